@@ -1,0 +1,6 @@
+// `npm run bench`: every published figure, beside its peer.
+import { buildPackage } from "./lib/package.mjs";
+import { handOver } from "./lib/process.mjs";
+
+await buildPackage();
+handOver(["benches/run.mjs", ...process.argv.slice(2)]);

@@ -1,0 +1,41 @@
+// `npm test [-- SUITE...]`: the Rust tests, and the Node tests in each suite's folder under tests/.
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { ensureChromium } from "./lib/chromium.mjs";
+import { buildPackage } from "./lib/package.mjs";
+import { fail, ROOT, say, succeeds } from "./lib/process.mjs";
+import { buildEngines, buildPlayground } from "./lib/steps.mjs";
+
+/** @type {Record<string, (() => unknown)[]>} What each suite needs, beyond the npm package. */
+const NEEDS = {
+  rust: [],
+  library: [],
+  cli: [],
+  hosts: [buildEngines],
+  browser: [ensureChromium, buildPlayground],
+  package: [ensureChromium],
+};
+
+/** @param {string} suite */
+function passes(suite) {
+  if (suite === "rust") return succeeds("cargo", ["test", "--locked"], { stdio: "inherit" });
+  const files = readdirSync(join(ROOT, "tests", suite))
+    .filter((name) => name.endsWith(".test.mjs"))
+    .map((name) => `tests/${suite}/${name}`);
+  if (files.length === 0) fail(`tests/${suite} holds no tests`);
+  const args = ["--test", "--test-reporter=spec", ...files];
+  return succeeds(process.execPath, args, { stdio: "inherit" });
+}
+
+const suites = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(NEEDS);
+const unknown = suites.find((suite) => !Object.hasOwn(NEEDS, suite));
+if (unknown) fail(`no suite "${unknown}": choose from ${Object.keys(NEEDS).join(", ")}`);
+
+await buildPackage();
+const failed = [];
+for (const suite of suites) {
+  for (const prepare of NEEDS[suite]) await prepare();
+  if (!passes(suite)) failed.push(suite);
+}
+say(failed.length > 0 ? `failed: ${failed.join(", ")}` : `passed: ${suites.join(", ")}`);
+process.exitCode = failed.length > 0 ? 1 : 0;

@@ -1,0 +1,18 @@
+import type { DescribedCluster, Location } from "./types.js";
+
+/** `<netvet-map>`: the result of `describe`, drawn. Importing this module defines the element. */
+export class NetvetMap extends HTMLElement {
+  /** The `clusters` of a `describe` result. While there are none, the element shows its children. */
+  get clusters(): readonly DescribedCluster[];
+  set clusters(clusters: readonly DescribedCluster[] | null | undefined);
+}
+
+declare global {
+  interface HTMLElementTagNameMap {
+    "netvet-map": NetvetMap;
+  }
+  interface HTMLElementEventMap {
+    /** The user chose something on a map, and `detail` is its place in the source. */
+    "netvet-select": CustomEvent<Location>;
+  }
+}

@@ -1,14 +1,14 @@
-// The CommonJS half of the package: the library for `require`, and the command as one file,
-// which starts faster than ES modules and carries its one dependency inside.
+// The CommonJS half of the package: the library for `require`, and the command, which starts
+// faster this way than as ES modules and carries its dependencies inside.
 import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "./process.mjs";
 
 const ENTRIES = { index: "pkg/index.js", encoding: "pkg/encoding.js", cli: "pkg/cli/main.js" };
 const DECLARATIONS = ["index.d.ts", "encoding.d.ts", "types.d.ts"];
-const BUNDLED_LICENCE = "node_modules/ignore/LICENSE-MIT";
+const BUNDLED_LICENCES = { ignore: "LICENSE-MIT", diff: "LICENSE" };
 
-/** Bundles run from pkg/dist, and find the module as the sources in pkg do. */
+/** A URL in pkg/, as the sources have, so that the bundles in pkg/dist find the module alike. */
 const SOURCE_URL = `require("node:url").pathToFileURL(__dirname).href`;
 
 /** @param {string} folder */
@@ -17,19 +17,26 @@ export async function bundleCommonJs(folder) {
   for (const [name, input] of Object.entries(ENTRIES)) {
     await build({
       cwd: ROOT,
-      input,
+      input: { [name]: input },
       platform: "node",
       transform: { define: { "import.meta.url": "__sourceUrl" } },
       output: {
-        file: join(folder, `${name}.js`),
+        dir: folder,
         format: "cjs",
         strict: true,
+        comments: false,
+        chunkFileNames: `${name}-[name].js`,
         intro: `const __sourceUrl = ${SOURCE_URL};`,
       },
     });
   }
   for (const name of DECLARATIONS) copyFileSync(join(ROOT, "pkg", name), join(folder, name));
   writeFileSync(join(folder, "package.json"), '{ "type": "commonjs" }\n');
-  const licence = readFileSync(join(ROOT, BUNDLED_LICENCE), "utf8");
-  writeFileSync(join(folder, "NOTICE"), `cli.js includes the npm package "ignore":\n\n${licence}`);
+  writeFileSync(join(folder, "NOTICE"), Object.entries(BUNDLED_LICENCES).map(notice).join("\n"));
+}
+
+/** @param {[string, string]} entry */
+function notice([name, file]) {
+  const licence = readFileSync(join(ROOT, "node_modules", name, file), "utf8");
+  return `The command includes the npm package "${name}":\n\n${licence}`;
 }

@@ -66,7 +66,10 @@ async function refresh(folder, inputs, build) {
 
   mkdirSync(live, { recursive: true });
   writeFileSync(stamp, "");
-  for (const name of readdirSync(staging)) renameSync(join(staging, name), join(live, name));
+  const built = readdirSync(staging);
+  const obsolete = readdirSync(live).filter((name) => name !== STAMP && !built.includes(name));
+  for (const name of built) renameSync(join(staging, name), join(live, name));
+  for (const name of obsolete) rmSync(join(live, name), { recursive: true });
   rmSync(staging, { recursive: true });
   writeFileSync(stamp, stampFor());
   return true;

@@ -1,0 +1,28 @@
+import { validate } from "../../index.js";
+import { loadInput } from "../input/sources.js";
+import { workflowCommand } from "../output/github.js";
+import { sarifLog } from "../output/sarif.js";
+import { print, printJson, write } from "../output/stream.js";
+import { summaryLines } from "../output/summary.js";
+import { findingLines } from "../output/text.js";
+
+/** @param {import("../arguments.js").Invocation} invocation */
+export function run(invocation) {
+  const { files, sources, statusOf } = loadInput(invocation);
+  const report = validate(sources);
+  switch (invocation.flags.format) {
+    case "json":
+      printJson(report);
+      break;
+    case "sarif":
+      printJson(sarifLog(report, files[0]?.name ?? invocation.operands[0]));
+      break;
+    case "github":
+      write(report.findings.map((finding) => `${workflowCommand(finding)}\n`).join(""));
+      print(summaryLines(report));
+      break;
+    default:
+      print([...findingLines(report.findings, files), ...summaryLines(report)]);
+  }
+  return statusOf(report);
+}

@@ -1,0 +1,55 @@
+// `.netvet.yaml`, with the command line laid over it.
+import { existsSync } from "node:fs";
+import { join, relative, resolve } from "node:path";
+import { settings } from "../../index.js";
+import { attempt } from "../failure.js";
+import { ancestors, contains } from "./ancestors.js";
+import { SETTINGS_FILE } from "./kinds.js";
+import { readText, STDIN } from "./read.js";
+
+/** @import { Options, Settings } from "../../types.js" */
+/** @import { Flags } from "../arguments.js" */
+
+/** @typedef {Settings & { folder: string }} Project `exclude` is relative to `folder`. */
+
+/**
+ * @param {string[]} paths
+ * @param {Flags} flags
+ * @returns {Project}
+ */
+export function loadProject(paths, flags) {
+  const folder = settingsFolder(paths);
+  const saved = folder ? readSettings(folder) : { options: {}, exclude: [], strict: false };
+  const reserved = [saved.options.reserved ?? [], (flags.reserved ?? []).map(reservedText)].flat();
+  const options = {
+    ...saved.options,
+    ...(flags["kubernetes-version"] && { kubernetesVersion: flags["kubernetes-version"] }),
+    ...(flags.grouping && { grouping: /** @type {Options["grouping"]} */ (flags.grouping) }),
+    reserved,
+  };
+  return { ...saved, options, folder: folder ?? ".", strict: flags.strict ?? saved.strict };
+}
+
+/**
+ * The nearest folder with settings that holds every path; failing that, the working directory's.
+ * @param {string[]} paths
+ */
+function settingsFolder(paths) {
+  const absolute = paths.map((path) => resolve(path));
+  const shared = ancestors(paths[0] ?? ".").filter((folder) =>
+    absolute.every((path) => contains(folder, path)),
+  );
+  return [...shared, ...ancestors(".")].find((folder) => existsSync(join(folder, SETTINGS_FILE)));
+}
+
+/** @param {string} folder */
+function readSettings(folder) {
+  const path = relative(".", join(folder, SETTINGS_FILE));
+  return attempt(`use ${path}`, () => settings({ input: readText(path) }));
+}
+
+/** @param {string} value */
+function reservedText(value) {
+  const isFile = value === STDIN || existsSync(value) || !/^\s*[\d.]+(\/|\s*$)|:/.test(value);
+  return isFile ? attempt(`read --reserved ${value}`, () => readText(value)) : value;
+}

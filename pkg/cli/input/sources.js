@@ -1,0 +1,123 @@
+// From a command line to the arguments of an operation that reads configuration.
+import { statSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { usageFailure } from "../arguments.js";
+import { attempt, causeOf, EXIT } from "../failure.js";
+import { complain } from "../output/stream.js";
+import { expectShortRun } from "../start-up.js";
+import { looksLikeInventory, VARIABLE_FOLDERS } from "./kinds.js";
+import { readInput, STDIN } from "./read.js";
+import { loadProject } from "./settings.js";
+import { filesUnder } from "./walk.js";
+
+/** @import { Report, Sources } from "../../types.js" */
+/** @import { Invocation } from "../arguments.js" */
+/** @import { InputFile } from "./read.js" */
+/** @import { Project } from "./settings.js" */
+
+/** @typedef {{ files: InputFile[], sources: Sources, statusOf(report: Report): number }} Input */
+
+const SHORT_RUN_BYTES = 1024 * 1024;
+
+/**
+ * @param {Invocation} invocation
+ * @returns {Input}
+ */
+export function loadInput(invocation) {
+  const { operands, flags } = invocation;
+  const folders = operands.filter(isFolder);
+  checkOperands(invocation, folders);
+  const named = distinct(operands.filter((path) => !folders.includes(path))).map(readNamed);
+  const old = flags.old === undefined ? undefined : readNamed(flags.old).utf8;
+
+  const namedBytes = named.reduce((sum, { bytes }) => sum + bytes.length, 0);
+  if (folders.length === 0 && namedBytes < SHORT_RUN_BYTES) expectShortRun();
+
+  const project = loadProject(operands, flags);
+  const { found, unread } = search([...folders, ...named.flatMap(variablesBeside)], named, project);
+  const files = [
+    ...named.map(({ name, utf8 }) => ({ name, input: utf8, required: true, ...(old && { old }) })),
+    ...found.map(({ name, utf8 }) => ({ name, input: utf8, required: false })),
+  ];
+  return {
+    files: [...named, ...found],
+    sources: { files, options: project.options },
+    statusOf({ valid, summary }) {
+      const doubtful = summary.warnings + unread > 0;
+      return !valid || (project.strict && doubtful) ? EXIT.faults : EXIT.clean;
+    },
+  };
+}
+
+/**
+ * @param {Invocation} invocation
+ * @param {string[]} folders
+ */
+function checkOperands({ command, operands, flags }, folders) {
+  if (operands.length === 0) {
+    throw usageFailure(command, "name a file, a folder, or - for standard input");
+  }
+  if (flags.old !== undefined && (operands.length > 1 || folders.length > 0)) {
+    throw usageFailure(command, "--old goes with exactly one file");
+  }
+  if ([operands, flags.old, flags.reserved].flat().filter((path) => path === STDIN).length > 1) {
+    throw usageFailure(command, "standard input (-) can be read only once");
+  }
+}
+
+/**
+ * Reads what the folders hold beyond the named files. One that cannot be read gets a warning.
+ * @param {string[]} folders
+ * @param {InputFile[]} named
+ * @param {Project} project
+ */
+function search(folders, named, project) {
+  let unread = 0;
+  /** @type {(path: string, error: unknown) => void} */
+  const unreadable = (path, error) => {
+    unread++;
+    complain(`warning: skipped ${path}: ${causeOf(error)}`);
+  };
+  const paths = distinct(folders).flatMap((folder) =>
+    attempt(`read ${folder}`, () => filesUnder(folder, project, unreadable)),
+  );
+  const found = [];
+  for (const path of distinct([...named.map(({ path }) => path), ...paths]).slice(named.length)) {
+    try {
+      found.push(readInput(path));
+    } catch (error) {
+      unreadable(path, error);
+    }
+  }
+  return { found, unread };
+}
+
+/** @param {string} path */
+const readNamed = (path) => attempt(`read ${path}`, () => readInput(path));
+
+/**
+ * An inventory means little without the variables that Ansible would load with it.
+ * @param {InputFile} file
+ */
+function variablesBeside(file) {
+  if (file.path === STDIN || !looksLikeInventory(file)) return [];
+  return VARIABLE_FOLDERS.map((name) => join(dirname(file.path), name)).filter(isFolder);
+}
+
+/** @param {string} path */
+function isFolder(path) {
+  try {
+    return path !== STDIN && Boolean(statSync(path, { throwIfNoEntry: false })?.isDirectory());
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * The first spelling of each path.
+ * @param {string[]} paths
+ */
+function distinct(paths) {
+  const seen = new Set();
+  return paths.filter((path) => !seen.has(resolve(path)) && seen.add(resolve(path)));
+}

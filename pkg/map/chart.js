@@ -6,6 +6,8 @@ import { createScale, merge } from "./scale.js";
 /** @import { Extent, Interval } from "./scale.js" */
 
 const MOST_ROWS = 40;
+/** How many characters fit along the narrowest axis that shows its labels. */
+const AXIS_CHARACTERS = 54;
 
 /**
  * One row for each range, all on one axis, with a band down through each faulty overlap.
@@ -21,10 +23,10 @@ export function drawChart(family, rows, select) {
   const islands = merge(marks);
   const left = rows.length - shown.length;
 
-  const ticks = islands.map((island) => {
-    const start = marks.find(({ first }) => first === island.first)?.start;
-    return placed("tick", scale(island), h("span", {}, start));
-  });
+  const starts = islands.flatMap(
+    (island) => marks.find(({ first }) => first === island.first) ?? [],
+  );
+  const ticks = drawTicks(starts.map((mark) => ({ text: mark.start, left: scale(mark).left })));
   const backdrop = h(
     "div",
     { className: "backdrop", ariaHidden: "true" },
@@ -43,6 +45,21 @@ export function drawChart(family, rows, select) {
     h("div", { className: "rows" }, backdrop, ...shown.map((row) => drawRow(row, scale, select))),
     left > 0 && h("p", { className: "aside" }, `${left.toLocaleString("en")} more are not drawn.`),
   );
+}
+
+/**
+ * Labels the start of each stretch of used addresses, where there is room.
+ * @param {{ text: string, left: number }[]} labels From left to right.
+ */
+function drawTicks(labels) {
+  let taken = 0;
+  return labels.flatMap(({ text, left }) => {
+    const width = (text.length + 1) / AXIS_CHARACTERS;
+    const start = Math.min(left, 1 - width);
+    if (start < taken) return [];
+    taken = start + width;
+    return placed(start < left ? "tick last" : "tick", { left: start, width }, text);
+  });
 }
 
 /**
@@ -91,7 +108,7 @@ function drawRow(row, scale, select) {
 /**
  * @param {string} className
  * @param {Extent} extent
- * @param {...Node} children
+ * @param {...string} children
  */
 function placed(className, { left, width }, ...children) {
   const element = h("span", { className }, ...children);

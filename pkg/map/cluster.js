@@ -39,7 +39,8 @@ function drawCapacity({ nodes, podsPerNode, services }) {
   const figures = Object.entries({ nodes, "pods a node": podsPerNode, services }).flatMap(
     ([unit, count]) => (count ? h("span", {}, h("b", {}, formatCount(count)), ` ${unit}`) : []),
   );
-  return figures.length > 0 && h("span", { className: "capacity" }, "Room for", ...figures);
+  const list = figures.flatMap((figure, index) => [index === 0 ? "Room for " : ", ", figure]);
+  return list.length > 0 && h("span", { className: "capacity" }, ...list);
 }
 
 /**

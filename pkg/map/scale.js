@@ -6,7 +6,7 @@ import { ascending, bitLength } from "./numbers.js";
 /** @typedef {{ left: number, width: number }} Extent Fractions of the axis. */
 
 const GAP = 0.7;
-const NARROWEST = 0.6;
+const NARROWEST = 0.8;
 const WIDEST = 6;
 
 /**
@@ -31,8 +31,8 @@ export function merge(intervals) {
  * @returns {Interval | undefined}
  */
 export function intersect(a, b) {
-  const first = a.first > b.first ? a.first : b.first;
-  const last = a.last < b.last ? a.last : b.last;
+  const { first } = a.first > b.first ? a : b;
+  const { last } = a.last < b.last ? a : b;
   return first <= last ? { first, last } : undefined;
 }
 

@@ -5,6 +5,7 @@ export const STYLES = `
   --conflict: var(--netvet-conflict, light-dark(#c9252d, #ff8078));
   --muted: color-mix(in srgb, currentColor 72%, transparent);
   --line: color-mix(in srgb, currentColor 13%, transparent);
+  --gap: color-mix(in srgb, Canvas 55%, transparent);
   --wash: color-mix(in srgb, currentColor 4%, transparent);
   display: block;
   container-type: inline-size;
@@ -15,19 +16,19 @@ button { padding: 0; border: 0; background: none; color: inherit; font: inherit;
 :focus-visible { outline: 2px solid var(--netvet-focus, Highlight); outline-offset: -1px; }
 code, .value, .tick { font-family: var(--mono); font-variant-ligatures: none; }
 
+[data-role] { --role: var(--netvet-reserved, light-dark(#97a1b0, #717c8e)); }
 [data-role="pods"] { --role: var(--netvet-pods, light-dark(#4b7be5, #6c9bff)); }
 [data-role="services"], [data-role="dns"] { --role: var(--netvet-services, light-dark(#1a9e8c, #3cc4b0)); }
 [data-role="nodes"], [data-role="node"], [data-role="endpoint"] { --role: var(--netvet-nodes, light-dark(#c98a14, #e3ad48)); }
 [data-role="load-balancer"] { --role: var(--netvet-load-balancer, light-dark(#9466dd, #b592f5)); }
-[data-role="reserved"] { --role: var(--netvet-reserved, light-dark(#7f8a9b, #8b96a8)); }
 
 .cluster + .cluster { margin-top: 1.4em; padding-top: 1.2em; border-top: 1px solid var(--line); }
 .summary { display: flex; flex-wrap: wrap; align-items: baseline; gap: 0.3em 0.6em; overflow-wrap: anywhere; }
 .summary strong { font-size: 1.08em; font-weight: 600; }
 .tag { padding: 0 0.5em; border: 1px solid var(--line); border-radius: 1em; color: var(--muted); font-size: 0.88em; }
-.capacity { display: flex; flex-wrap: wrap; gap: 0 0.4em; margin-left: auto; }
+.capacity { margin-left: auto; }
+.capacity span { white-space: nowrap; }
 .capacity b { font-weight: 600; }
-.capacity span + span::before { content: "·"; margin-right: 0.4em; }
 .aside { margin: 0.4em 0 0; color: var(--muted); }
 
 .chart { --names: max(19em, 36%); margin-top: 0.9em; }
@@ -36,14 +37,13 @@ code, .value, .tick { font-family: var(--mono); font-variant-ligatures: none; }
 .family { color: var(--muted); font-size: 0.88em; font-weight: 600; }
 .rows, .row, .track { position: relative; }
 .track > *, .backdrop, .backdrop > * { position: absolute; inset-block: 0; }
-.tick { container-type: inline-size; border-left: 1px solid var(--line); font-size: 0.8em; }
-.tick span { display: block; overflow: hidden; padding-left: 0.4em; color: var(--muted); text-overflow: ellipsis; white-space: nowrap; }
-@container (max-width: 7em) { .tick span { display: none; } }
+.tick { color: var(--muted); font-size: 0.82em; line-height: 1.9; white-space: nowrap; }
+.tick.last { text-align: right; }
 .backdrop { left: var(--names); right: 0; }
 .island { background: var(--wash); }
 .band { min-width: 3px; border-inline: 1px dashed color-mix(in srgb, var(--conflict) 60%, transparent); background: color-mix(in srgb, var(--conflict) 10%, transparent); }
 
-.row { --role: gray; border-bottom: 1px solid color-mix(in srgb, currentColor 7%, transparent); }
+.row { border-bottom: 1px solid color-mix(in srgb, currentColor 7%, transparent); }
 button.row:hover { background: var(--wash); }
 .name { position: relative; min-width: 0; padding: 0.35em 0.8em 0.35em 1.15em; line-height: 1.35; overflow-wrap: anywhere; }
 .name::before { content: ""; position: absolute; top: 0.75em; left: 0; width: 0.6em; height: 0.6em; border-radius: 2px; background: var(--role); }
@@ -54,8 +54,8 @@ button.row:hover { background: var(--wash); }
 .bar, .pin { height: 1.25em; min-width: 4px; margin-block: auto; border-radius: 3px; background: var(--role); }
 .pin { height: 0.65em; min-width: 0.65em; border-radius: 1em; }
 .default { border: 1.5px dashed var(--role); background: color-mix(in srgb, var(--role) 22%, transparent); }
-.bar.overlap { border-radius: 0; background: repeating-linear-gradient(135deg, var(--conflict) 0 3px, transparent 3px 7px); box-shadow: inset 0 0 0 1.5px var(--conflict); }
-.pin.overlap { background: var(--conflict); }
+.bar.overlap { border-radius: 1px; background: repeating-linear-gradient(135deg, transparent 0 4px, var(--gap) 4px 7px), var(--role); outline: 2px solid var(--conflict); }
+.pin.overlap { outline: 2px solid var(--conflict); }
 
 table { width: 100%; margin-top: 1.3em; border-collapse: collapse; }
 caption { padding-bottom: 0.2em; font-weight: 600; text-align: left; }
@@ -67,10 +67,12 @@ td code { font-size: 0.93em; }
 .link:hover, .more:hover { text-decoration-color: currentColor; }
 .more { padding-block: 0.3em; }
 
-@container (max-width: 36em) {
+@container (max-width: 46em) { .axis .track { display: none; } }
+@container (max-width: 34em) {
   .chart { --names: 0px; }
   .axis, .row { display: block; }
-  .axis .track { display: none; }
+  .island { display: none; }
+  .band { border: 0; }
   .row .track { display: block; height: 1.1em; margin-bottom: 0.5em; }
   .details { display: inline; margin-left: 0.7em; }
   .bar { height: 1em; }

@@ -1,0 +1,70 @@
+import { describe, type Finding } from "netvet";
+import { useMemo, useState } from "react";
+import { AddressMap } from "./address-map.js";
+import { FIELDS, fieldAt, toCluster, type Values } from "./cluster.js";
+
+const DEFAULTS: Values = {
+  pods: "10.244.0.0/16",
+  services: "10.96.0.0/12",
+  host: "192.168.10.10",
+  port: "6443",
+};
+
+export function ClusterForm() {
+  const [values, setValues] = useState(DEFAULTS);
+  const [manifest, setManifest] = useState("");
+  // `describe` gives the same report as `validate`, and the ranges for the map with it.
+  const { report, clusters } = useMemo(() => describe({ input: toCluster(values) }), [values]);
+
+  return (
+    <form
+      onSubmit={(event) => {
+        event.preventDefault();
+        setManifest(JSON.stringify(toCluster(values), null, 2));
+      }}
+    >
+      <h1>New cluster</h1>
+      {FIELDS.map((field) => {
+        const { name, label } = field;
+        const findings = report.findings.filter((finding) => fieldAt(finding) === field);
+        return (
+          <div className="field" key={name}>
+            <label htmlFor={name}>{label}</label>
+            <input
+              id={name}
+              value={values[name]}
+              aria-invalid={findings.some(({ severity }) => severity === "error")}
+              aria-describedby={`${name}-findings`}
+              onChange={({ target }) => {
+                setValues({ ...values, [name]: target.value });
+                setManifest("");
+              }}
+            />
+            <Findings id={`${name}-findings`} findings={findings} />
+          </div>
+        );
+      })}
+      <Findings id="other-findings" findings={report.findings.filter((f) => !fieldAt(f))} />
+      <AddressMap
+        clusters={clusters}
+        onSelect={(place) => document.getElementById(fieldAt(place)?.name ?? "")?.focus()}
+      />
+      <button type="submit" disabled={!report.valid}>
+        Show the manifest
+      </button>
+      {manifest && <pre>{manifest}</pre>}
+    </form>
+  );
+}
+
+function Findings({ id, findings }: { id: string; findings: Finding[] }) {
+  return (
+    <div id={id} aria-live="polite">
+      {findings.map(({ rule, path, severity, message, help }) => (
+        <p key={`${rule} ${path} ${message}`} className={severity}>
+          {message}. {help}
+        </p>
+      ))}
+    </div>
+  );
+}

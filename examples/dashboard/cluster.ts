@@ -1,0 +1,29 @@
+// The form's fields, and where each one goes in a Cluster API Cluster.
+import type { Location } from "netvet";
+
+export const FIELDS = [
+  { name: "pods", label: "Pod range", path: ["spec", "clusterNetwork", "pods"] },
+  { name: "services", label: "Service range", path: ["spec", "clusterNetwork", "services"] },
+  { name: "host", label: "Endpoint host", path: ["spec", "controlPlaneEndpoint", "host"] },
+  { name: "port", label: "Endpoint port", path: ["spec", "controlPlaneEndpoint", "port"] },
+] as const;
+
+export type Values = Record<(typeof FIELDS)[number]["name"], string>;
+
+export function toCluster({ pods, services, host, port }: Values) {
+  const blocks = (list: string) => ({ cidrBlocks: list.split(/[\s,]+/).filter(Boolean) });
+  return {
+    apiVersion: "cluster.x-k8s.io/v1beta2",
+    kind: "Cluster",
+    metadata: { name: "new-cluster" },
+    spec: {
+      clusterNetwork: { pods: blocks(pods), services: blocks(services) },
+      controlPlaneEndpoint: { host, port: Number(port) },
+    },
+  };
+}
+
+/** The field whose path a place's `segments` start with. */
+export function fieldAt({ segments }: Location) {
+  return FIELDS.find(({ path }) => path.every((segment, index) => segments[index] === segment));
+}

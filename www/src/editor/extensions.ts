@@ -1,0 +1,34 @@
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { yaml } from "@codemirror/lang-yaml";
+import { lintKeymap } from "@codemirror/lint";
+import { search, searchKeymap } from "@codemirror/search";
+import {
+  drawSelection,
+  EditorView,
+  highlightActiveLine,
+  highlightActiveLineGutter,
+  highlightSpecialChars,
+  keymap,
+  lineNumbers,
+  placeholder,
+} from "@codemirror/view";
+import { addressColours } from "./addresses.js";
+import { THEME } from "./theme.js";
+
+// Tab is left unbound: YAML has no use for it, and the keyboard can then leave the editor.
+export const EXTENSIONS = [
+  lineNumbers(),
+  history(),
+  drawSelection(),
+  highlightSpecialChars(),
+  highlightActiveLine(),
+  highlightActiveLineGutter(),
+  search({ top: true }),
+  placeholder("Paste YAML, JSON, an inventory or a command line, or drop files here."),
+  keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap, ...lintKeymap]),
+  // The page opens a dropped file as a tab; CodeMirror would paste it in as well.
+  EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
+  yaml(),
+  addressColours,
+  THEME,
+];

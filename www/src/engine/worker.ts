@@ -1,0 +1,17 @@
+import { init } from "netvet";
+import { type Greeting, jobs, type Reply, type Request } from "./jobs.js";
+
+addEventListener("message", async ({ data: { job, args } }: MessageEvent<Request>) => {
+  try {
+    await init();
+    postMessage({ result: Reflect.apply(jobs[job], undefined, args) } satisfies Reply);
+  } catch (error) {
+    postMessage({ error: error instanceof Error ? error.message : String(error) } satisfies Reply);
+  }
+});
+
+// A worker can end without any event. The release of its lock tells the page.
+navigator.locks?.request(`netvet-worker-${crypto.randomUUID()}`, (lock) => {
+  if (lock) postMessage({ lock: lock.name } satisfies Greeting);
+  return new Promise(() => {});
+});

@@ -1,0 +1,29 @@
+import { h } from "../../../pkg/map/dom.js";
+import { ADDRESS_LIKE } from "../editor/addresses.js";
+
+export { h, paged, table } from "../../../pkg/map/dom.js";
+
+/** An element of index.html. */
+export function byId<Found extends HTMLElement = HTMLElement>(id: string): Found {
+  const element = document.getElementById(id);
+  if (!element) throw new Error(`the page has no #${id}`);
+  return element as Found;
+}
+
+export function button(className: string, onclick: () => void, ...children: (Node | string)[]) {
+  return h("button", { type: "button", className, onclick }, ...children);
+}
+
+const CODE = new RegExp(`\`([^\`]+)\`|(${ADDRESS_LIKE.source})`, "gi");
+
+/** A message, with its addresses and `quoted` parts set as code. */
+export function prose(text: string): (Node | string)[] {
+  // Splitting gives the plain text, then each of the two groups, in turn.
+  return text
+    .split(CODE)
+    .flatMap<Node | string>((part, index) => (!part ? [] : index % 3 ? h("code", {}, part) : part));
+}
+
+export function plural(count: number, noun: string) {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}

@@ -5,7 +5,7 @@ import { settings } from "../../index.js";
 import { attempt } from "../failure.js";
 import { ancestors, contains } from "./ancestors.js";
 import { SETTINGS_FILE } from "./kinds.js";
-import { readText, STDIN } from "./read.js";
+import { readText } from "./read.js";
 
 /** @import { Options, Settings } from "../../types.js" */
 /** @import { Flags } from "../arguments.js" */
@@ -50,6 +50,7 @@ function readSettings(folder) {
 
 /** @param {string} value */
 function reservedText(value) {
-  const isFile = value === STDIN || existsSync(value) || !/^\s*[\d.]+(\/|\s*$)|:/.test(value);
-  return isFile ? attempt(`read --reserved ${value}`, () => readText(value)) : value;
+  const holdsAddress = /\d\.\d+\.\d|:/.test(value);
+  if (holdsAddress && !existsSync(value)) return value;
+  return attempt(`read --reserved ${value}`, () => readText(value));
 }

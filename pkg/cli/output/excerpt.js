@@ -10,6 +10,7 @@ const CONTEXT = 80;
 const LONGEST_MARK = 160;
 const CUT = "...";
 const LF = 0x0a;
+const CR = 0x0d;
 
 /**
  * The first line of each span, found in one pass over `utf8`.
@@ -26,7 +27,7 @@ export function excerpts(utf8, spans) {
 
   for (const span of spans.toSorted(byStart)) {
     for (; line < span.start.line; line++) {
-      lineStart = utf8.indexOf(LF, offset) + 1 || utf8.length;
+      lineStart = nextLine(utf8, offset);
       offset = lineStart;
       column = 1;
     }
@@ -65,8 +66,17 @@ function advance(utf8, from, units) {
  * @param {number} offset
  */
 function endsLine(utf8, offset) {
-  const byte = utf8[offset];
-  return byte === undefined || byte === LF || (byte === 0x0d && utf8[offset + 1] === LF);
+  return offset >= utf8.length || utf8[offset] === LF || utf8[offset] === CR;
+}
+
+/**
+ * @param {Buffer} utf8
+ * @param {number} from
+ */
+function nextLine(utf8, from) {
+  let end = from;
+  while (!endsLine(utf8, end)) end++;
+  return end + (utf8[end] === CR && utf8[end + 1] === LF ? 2 : 1);
 }
 
 /**

@@ -1,0 +1,24 @@
+/** `judgedAs` is the version that netvet is asked about. */
+function judge(component, release, count, { flags = [], judgedAs, suffix = "" } = {}) {
+  const minor = Number(release.split(".")[1]);
+  const id = `${component}-${release}${suffix}`;
+  return { id, component, release, minor, count, flags, judgedAs: judgedAs ?? `1.${minor}` };
+}
+
+/** The real components that netvet is held against, and how many inputs each gets. */
+export const JUDGES = [
+  judge("kube-apiserver", "1.25.3", 4000, {
+    flags: ["--runtime-config=networking.k8s.io/v1alpha1=true"],
+  }),
+  judge("kube-apiserver", "1.29.4", 4000),
+  judge("kube-apiserver", "1.33.4", 3000),
+  judge("kube-apiserver", "1.34.3", 8000),
+  // conda-forge has no 1.36, which turns this gate on by default.
+  judge("kube-apiserver", "1.34.3", 6000, {
+    flags: ["--feature-gates=StrictIPCIDRValidation=true"],
+    judgedAs: "1.36",
+    suffix: "-strict",
+  }),
+  judge("kubeadm", "1.29.4", 2000),
+  judge("kubeadm", "1.34.3", 3000),
+];

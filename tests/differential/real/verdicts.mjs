@@ -1,0 +1,44 @@
+import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { fail, say } from "../../../scripts/lib/process.mjs";
+import { CACHE, savedVerdicts } from "./cache.mjs";
+
+const RECORDER = fileURLToPath(new URL("record.mjs", import.meta.url));
+
+/** The folder of this release's programs, installed on first use. */
+function install(release) {
+  const prefix = join(CACHE, `kubernetes-${release}`);
+  const bin = join(prefix, "bin");
+  if (["etcd", "kube-apiserver", "kubeadm"].every((name) => existsSync(join(bin, name))))
+    return bin;
+
+  say(`installing Kubernetes ${release} and etcd into ${prefix}`);
+  const packages = [`kubernetes-server=${release}`, "etcd>=3.4.13"];
+  const args = ["create", "--yes", "--quiet", "--prefix", prefix, "-c", "conda-forge", ...packages];
+  if (spawnSync("micromamba", args, { stdio: "inherit" }).status !== 0) {
+    fail(`install micromamba, or put etcd, kube-apiserver and kubeadm ${release} in ${bin}`);
+  }
+  return bin;
+}
+
+/** What the real component says of each input. It is asked only about those not yet recorded. */
+export function realVerdicts(judge, inputs) {
+  const saved = savedVerdicts(judge, inputs);
+  const missing = inputs.filter((_, index) => !saved[index]);
+  if (missing.length === 0) return saved;
+
+  const bin = install(judge.release);
+  say(`asking ${judge.id} about ${missing.length} inputs`);
+  const { status } = spawnSync(
+    "unshare",
+    ["--map-root-user", "--net", process.execPath, RECORDER],
+    {
+      input: JSON.stringify({ judge, bin, inputs: missing }),
+      stdio: ["pipe", "inherit", "inherit"],
+    },
+  );
+  if (status !== 0) fail(`could not run ${judge.id}: it needs Linux, \`unshare -rn\` and \`ip\``);
+  return savedVerdicts(judge, inputs);
+}

@@ -4,8 +4,9 @@ import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "./process.mjs";
 
-const ENTRIES = { index: "pkg/index.js", encoding: "pkg/encoding.js", cli: "pkg/cli/main.js" };
-const DECLARATIONS = ["index.d.ts", "encoding.d.ts", "types.d.ts"];
+const LIBRARIES = ["index", "encoding", "codemirror", "map"];
+const ENTRIES = [...LIBRARIES.map((name) => [name, `pkg/${name}.js`]), ["cli", "pkg/cli/main.js"]];
+const DECLARATIONS = [...LIBRARIES, "types"].map((name) => `${name}.d.ts`);
 const BUNDLED_LICENCES = { ignore: "LICENSE-MIT", diff: "LICENSE" };
 
 /** A URL in pkg/, as the sources have, so that the bundles in pkg/dist find the module alike. */
@@ -14,7 +15,7 @@ const SOURCE_URL = `require("node:url").pathToFileURL(__dirname).href`;
 /** @param {string} folder */
 export async function bundleCommonJs(folder) {
   const { build } = await import("rolldown");
-  for (const [name, input] of Object.entries(ENTRIES)) {
+  for (const [name, input] of ENTRIES) {
     await build({
       cwd: ROOT,
       input: { [name]: input },
@@ -25,7 +26,7 @@ export async function bundleCommonJs(folder) {
         format: "cjs",
         strict: true,
         comments: false,
-        chunkFileNames: `${name}-[name].js`,
+        codeSplitting: false,
         intro: `const __sourceUrl = ${SOURCE_URL};`,
       },
     });

@@ -23,8 +23,8 @@ export function ensureRust() {
 
 /** The environment for compiling to WebAssembly, with no path of this machine in the output. */
 export function wasmBuildEnv() {
+  // Cargo already gives the crate's own files by relative path.
   const remapped = [
-    [ROOT, "netvet"],
     [process.env.CARGO_HOME || join(homedir(), ".cargo"), "cargo"],
     [outputOf("rustc", ["--print", "sysroot"]), "rust"],
   ];

@@ -15,7 +15,7 @@ export const EXAMPLES: Example[] = [
     title: "Accepted, then broken",
     summary:
       "Every component takes this file. Pods sit on the service range, and a pool on a node.",
-    snapshot: { files: files("overlap", "cluster.yaml"), reserved: "10.0.0.0/16" },
+    snapshot: { files: files("overlap", "cluster.yaml") },
   },
   {
     topic: "Cluster API",

@@ -11,7 +11,6 @@ import {
   otherFamily,
   range,
   size,
-  spellAddress,
   spellRange,
   WIDTH,
 } from "./addresses.mjs";

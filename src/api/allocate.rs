@@ -1,0 +1,85 @@
+//! `allocate`: the pod ranges that each node holds or will get, and why.
+
+use super::Error;
+use super::analysis::{analyse, one_unless_several};
+use super::sources::Sources;
+use crate::finding::counted;
+use crate::node::Reason;
+use crate::node::allocator::{Assignment, Outcome, forecast};
+use crate::node::selector::printed;
+use crate::plan::Pool;
+use crate::report::{Atlas, Location, Report};
+use serde::Serialize;
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct AllocateResult {
+    /// In input order. Which node gets which block is a forecast: a live controller serves nodes concurrently.
+    nodes: Vec<AllocatedNode>,
+    report: Report,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub struct AllocatedNode {
+    name: String,
+    #[serde(rename = "podCIDRs")]
+    pod_cidrs: Vec<String>,
+    #[serde(rename = "clusterCIDR", skip_serializing_if = "Option::is_none")]
+    cluster_cidr: Option<String>,
+    /// Named only when there are several.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cluster: Option<String>,
+    /// Its code is `held`, `allocated`, `no-pool`, `exhausted`, `no-allocator` or `unknown`.
+    reason: Reason,
+    place: Location,
+}
+
+pub fn allocate(sources: Sources) -> Result<AllocateResult, Error> {
+    let (files, options) = sources.into_files()?;
+    let (mut atlas, mut nodes, mut clusters) = (Atlas::new(&files), Vec::new(), 0);
+    let analysis = analyse(&files, &options.check()?, &one_unless_several, &mut |plan, _| {
+        let forecast = forecast(plan);
+        clusters += usize::from(!forecast.assignments.is_empty());
+        for assignment in &forecast.assignments {
+            let pool = assignment.pool.map(|pool| &forecast.pools[pool]).filter(|pool| !pool.name.is_empty());
+            nodes.push(AllocatedNode {
+                name: assignment.node.name.clone(),
+                pod_cidrs: assignment.ranges.iter().map(ToString::to_string).collect(),
+                cluster_cidr: pool.filter(|_| !assignment.ranges.is_empty()).map(|pool| pool.name.clone()),
+                cluster: Some(plan.name.clone()),
+                reason: reason(assignment, pool),
+                place: atlas.locate(&assignment.node.place),
+            });
+        }
+    })?;
+    nodes.iter_mut().filter(|_| clusters < 2).for_each(|node| node.cluster = None);
+    Ok(AllocateResult { nodes, report: analysis.report(&mut atlas) })
+}
+
+/// `pool` is `None` where the cluster's single range serves.
+fn reason(assignment: &Assignment<'_>, pool: Option<&Pool>) -> Reason {
+    let (code, message) = match (assignment.outcome, pool.map(|pool| pool.selector.as_deref())) {
+        (Outcome::Held, _) => ("held", "already held".into()),
+        (Outcome::Allocated, None) => ("allocated", "next free block".into()),
+        (Outcome::Allocated, Some(selector)) => {
+            let why = selector
+                .filter(|all| !all.is_empty())
+                .map_or("catch-all".into(), |requirements| format!("matches {}", printed(requirements)));
+            (
+                "allocated",
+                if assignment.passed_over == 0 {
+                    why
+                } else {
+                    format!("{why}, after {}", counted(&assignment.passed_over, "full pool"))
+                },
+            )
+        }
+        (Outcome::Exhausted, None) => ("exhausted", "the pod range is full".into()),
+        (Outcome::Exhausted, Some(_)) => ("exhausted", "every pool that selects it is full".into()),
+        (Outcome::NoPool, _) => ("no-pool", "no usable pool selects it".into()),
+        (Outcome::NoAllocator, _) => ("no-allocator", "nothing hands out node blocks".into()),
+        (Outcome::Unknown, _) => ("unknown", "it depends on a templated or faulty value".into()),
+    };
+    Reason { code, message }
+}

@@ -1,0 +1,167 @@
+//! Findings while they are being made: formats and rules add them, and `report` gives them their final form.
+
+mod component;
+
+pub use component::{Component, Components};
+
+use crate::limits;
+use crate::net::Interval;
+use crate::source::Place;
+use serde::Serialize;
+use std::ops::Range;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub enum Severity {
+    Note,
+    Warning,
+    Error,
+}
+
+/// All that is said about a rule. The command, the playground and `docs/rules.md` show this and nothing else.
+pub struct Rule {
+    pub id: &'static str,
+    /// The usual severity. A finding that is less certain, or that a component refuses, may differ.
+    pub severity: Severity,
+    pub summary: &'static str,
+    pub explanation: &'static str,
+    /// Input that raises the rule.
+    pub bad: &'static str,
+    /// What to replace in `bad`, and with what, so that it raises nothing.
+    pub repair: (&'static str, &'static str),
+}
+
+/// A Kubernetes release, by its minor number.
+pub type Minor = u8;
+
+pub struct Fix {
+    pub title: String,
+    /// It keeps the meaning that the text has, or plainly was meant to have.
+    pub safe: bool,
+    pub edits: Vec<(Place, String)>,
+}
+
+pub struct Draft {
+    pub rule: &'static Rule,
+    pub severity: Severity,
+    pub message: String,
+    pub help: Option<String>,
+    pub rejected_by: Components,
+    pub place: Place,
+    pub related: Vec<(String, Place)>,
+    pub fix: Option<Fix>,
+    /// The releases that it holds for. A document is read before its cluster's version is known.
+    pub versions: Range<Minor>,
+    pub cluster: Option<usize>,
+    pub is_cross_check: bool,
+    /// The two ranges that it sets against each other, for `describe` to mark.
+    pub conflict: Option<[Interval; 2]>,
+}
+
+impl Draft {
+    pub fn severity(&mut self, severity: Severity) -> &mut Draft {
+        self.severity = severity;
+        self
+    }
+
+    /// What a component refuses is always an error.
+    pub fn rejected_by(&mut self, component: Option<Component>) -> &mut Draft {
+        if let Some(component) = component {
+            self.rejected_by.insert(component);
+            self.severity = Severity::Error;
+        }
+        self
+    }
+
+    pub fn help(&mut self, help: &str) -> &mut Draft {
+        self.help = Some(help.into());
+        self
+    }
+
+    pub fn related(&mut self, place: &Place, message: &str) -> &mut Draft {
+        if !place.is_same(&self.place) {
+            self.related.push((message.into(), place.clone()));
+        }
+        self
+    }
+
+    pub fn between(&mut self, a: Interval, b: Interval) -> &mut Draft {
+        self.conflict = Some([a, b]);
+        self
+    }
+
+    pub fn versions(&mut self, versions: Range<Minor>) -> &mut Draft {
+        self.versions = versions;
+        self
+    }
+
+    /// Offers to write `text` in place of the faulty value.
+    pub fn replace(&mut self, text: &str, safe: bool) -> &mut Draft {
+        self.edit(format!("Write {text}"), self.place.clone(), text.into(), safe)
+    }
+
+    pub fn edit(&mut self, title: String, place: Place, text: String, safe: bool) -> &mut Draft {
+        if place.editable {
+            self.fix = Some(Fix { title, safe, edits: vec![(place, text)] });
+        }
+        self
+    }
+
+    pub fn places(&self) -> impl Iterator<Item = &Place> {
+        std::iter::once(&self.place).chain(self.related.iter().map(|(_, place)| place))
+    }
+}
+
+#[derive(Default)]
+pub struct Findings {
+    pub drafts: Vec<Draft>,
+    pub overflowed: bool,
+}
+
+impl Findings {
+    pub fn add(&mut self, rule: &'static Rule, place: &Place, message: String) -> &mut Draft {
+        if self.drafts.len() >= limits::FINDINGS {
+            self.overflowed = true;
+            self.drafts.pop();
+        }
+        let index = self.drafts.len();
+        self.drafts.push(Draft {
+            rule,
+            severity: rule.severity,
+            message,
+            help: None,
+            rejected_by: Components::default(),
+            place: place.clone(),
+            related: Vec::new(),
+            fix: None,
+            versions: 0..Minor::MAX,
+            cluster: None,
+            is_cross_check: false,
+            conflict: None,
+        });
+        &mut self.drafts[index]
+    }
+}
+
+/// A count with its noun: `1 node`, `2 nodes`.
+pub fn counted(count: &dyn std::fmt::Display, noun: &str) -> String {
+    let count = count.to_string();
+    let ending = if count == "1" {
+        ""
+    } else if noun.ends_with('s') {
+        "es"
+    } else {
+        "s"
+    };
+    format!("{count} {noun}{ending}")
+}
+
+pub fn joined<T: std::fmt::Display>(items: impl IntoIterator<Item = T>, separator: &str) -> String {
+    let mut text = String::new();
+    for item in items {
+        text += if text.is_empty() { "" } else { separator };
+        text += &item.to_string();
+    }
+    text
+}

@@ -1,0 +1,7 @@
+//! CNIs and load balancers, as manifests and as Helm values.
+
+pub mod calico;
+pub mod cilium;
+pub mod flannel;
+pub mod helm;
+pub mod metallb;

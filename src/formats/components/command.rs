@@ -1,0 +1,93 @@
+//! Command lines, pasted or in a container, and the program that each one starts.
+
+use super::{Flags, api_server, controller_manager, kube_proxy, kubelet};
+use crate::formats::installers::{k3s, kubeadm};
+use crate::formats::prelude::*;
+use crate::source::shell::Script;
+
+pub struct Program {
+    pub name: &'static str,
+    read: fn(&Flags<'_>, &mut Reader<'_>),
+}
+
+static PROGRAMS: &[Program] = &[
+    Program { name: "kube-apiserver", read: api_server::read_flags },
+    Program { name: "kube-controller-manager", read: controller_manager::read_flags },
+    Program { name: "kubelet", read: kubelet::read_flags },
+    Program { name: "kube-proxy", read: kube_proxy::read_flags },
+    Program { name: "etcd", read: etcd },
+    Program { name: "kubeadm", read: kubeadm::read_flags },
+    Program { name: "k3s", read: |flags, cx| k3s::read_flags(flags, Component::K3s, cx) },
+    Program { name: "rke2", read: |flags, cx| k3s::read_flags(flags, Component::Rke2, cx) },
+];
+
+impl Program {
+    pub fn run(&self, place: Place, arguments: &[Text<'_>], cx: &mut Reader<'_>) {
+        (self.read)(&Flags::from_words(arguments, place), cx);
+    }
+}
+
+fn program(path: &str) -> Option<&'static Program> {
+    let name = path.rsplit(['/', '=']).next()?;
+    PROGRAMS.iter().find(|program| program.name == name)
+}
+
+/// The program that a command starts, and its arguments. A prompt, `sudo` and the like may come first.
+pub fn recognise<'w, 't>(words: &'w [Text<'t>]) -> Option<(&'static Program, &'w [Text<'t>])> {
+    let is_prefix = |word: &Text<'_>| {
+        matches!(word.as_str(), "sudo" | "exec" | "env" | "-E")
+            || word.ends_with(['$', '#'])
+            || (word.contains('=') && !word.starts_with("ExecStart="))
+    };
+    let (first, arguments) = words[words.iter().position(|word| !is_prefix(word))?..].split_first()?;
+    // `curl … | sh -s - server --cluster-cidr=…` is how k3s is installed.
+    let is_installer = first.as_str() == "sh"
+        && arguments.iter().any(|word| word.starts_with("--cluster-cidr") || word.starts_with("--service-cidr"));
+    let program = program(if is_installer { "k3s" } else { first })?;
+    let has_settings =
+        arguments.iter().any(|word| word.starts_with("--") && !matches!(word.as_str(), "--help" | "--version"));
+    let is_other_command = program.name == "kubeadm" && arguments.first().is_some_and(|word| word.as_str() != "init");
+    (has_settings && !is_other_command).then_some((program, arguments))
+}
+
+/// Reads a container's `command` and `args`.
+pub fn read_container(container: Field<'_>, cx: &mut Reader<'_>) {
+    let (command, args) = (container.get("command"), container.get("args"));
+    let words: Vec<Text<'_>> = command.items().into_iter().chain(args.items()).filter_map(Field::text).collect();
+    let image = container.get("image").str();
+    let image_name = image.rsplit('/').next().and_then(|name| name.split([':', '@']).next()).unwrap_or("");
+    if image_name.contains("dns-node-cache") {
+        let listening = Flags::from_words(&words, args.place()).parts("localip");
+        let addresses = cx.addresses(listening, Judge::DROPPED);
+        return cx.state_addresses(AddressRole::NodeLocalDns, addresses);
+    }
+    // The list that holds the flags.
+    let place = || if args.is_set() && command.items().len() < 2 { args.place() } else { command.place() };
+    match &words[..] {
+        [shell, option, script] if shell.ends_with("sh") && option.starts_with('-') && option.ends_with('c') => {
+            if image_name.starts_with("kube-") || image_name == "etcd" {
+                let script = Script::within(*script);
+                for words in script.commands() {
+                    recognise(&words).inspect(|(program, arguments)| program.run(place(), arguments, cx));
+                }
+            }
+        }
+        // Without a command, the image's entry point runs.
+        [first, ..] if first.starts_with('-') => {
+            _ = program(image_name).inspect(|program| program.run(place(), &words, cx))
+        }
+        [first, arguments @ ..] => {
+            _ = program(first).filter(|_| !arguments.is_empty()).inspect(|program| program.run(place(), arguments, cx))
+        }
+        [] => {}
+    }
+    if image_name == "kube-apiserver" || image_name == "kube-controller-manager" {
+        cx.state_version(image, if image_name == "kube-apiserver" { Rank::Flag } else { Rank::Recorded });
+    }
+}
+
+/// etcd's URLs, which it splits into host and port when it starts.
+pub fn etcd(flags: &Flags<'_>, cx: &mut Reader<'_>) {
+    let holds_urls = |(name, _): &(Text<'_>, _)| name.ends_with("-urls") || name.as_str() == "initial-cluster";
+    flags.all().filter(holds_urls).for_each(|(_, urls)| cx.urls(urls));
+}

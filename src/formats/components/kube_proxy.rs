@@ -1,0 +1,64 @@
+//! kube-proxy: `KubeProxyConfiguration`, and its flags.
+
+use super::Flags;
+use crate::formats::prelude::*;
+use crate::net::{endpoint, grammar};
+
+pub const FORMAT: Format =
+    Format { recognises: |doc| doc.is("kubeproxy.config.k8s.io", "KubeProxyConfiguration"), read };
+
+const BY: Judge = Judge::lenient(Component::KubeProxy);
+
+fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
+    let keys = "clusterCIDR bindAddress metricsBindAddress healthzBindAddress nodePortAddresses";
+    cx.check_keys(doc.root, &[Section::open("", keys), Section::open("ipvs", "excludeCIDRs")], Judge::DROPPED);
+    let pods = cx.string(doc.get("clusterCIDR"), BY);
+    cluster_range(pods.filter(|pods| !pods.is_empty()), doc.get("detectLocalMode").str(), cx);
+    cx.address_in(doc.get("bindAddress"), BY);
+    for key in ["metricsBindAddress", "healthzBindAddress"] {
+        cx.word(doc.get(key), BY).inspect(|&text| listen_address(text, cx));
+    }
+    let node_port_addresses = cx.strings(doc.get("nodePortAddresses"), BY);
+    for &text in &node_port_addresses {
+        if text.as_str() != "primary" {
+            cx.range(text, Role::Nodes, BY);
+        } else if node_port_addresses.len() > 1 {
+            cx.refuse(BY, &CONFLICTING_FIELDS, &text.place(), "`primary` must stand alone".into());
+        }
+    }
+    if doc.get("mode").str() == "ipvs" {
+        cx.listed_ranges(doc.get("ipvs.excludeCIDRs"), Role::Nodes, BY);
+    }
+}
+
+pub fn read_flags(flags: &Flags<'_>, cx: &mut Reader<'_>) {
+    // A configuration file overrides the flags.
+    if !flags.has("config") {
+        cluster_range(flags.get("cluster-cidr"), flags.get("detect-local-mode").map_or("", Text::as_str), cx);
+    }
+}
+
+/// kube-proxy hands out no addresses: it only repeats a range that is set elsewhere, and only in this mode.
+fn cluster_range(text: Option<Text<'_>>, mode: &str, cx: &mut Reader<'_>) {
+    let Some(text) = text.filter(|_| matches!(mode, "" | "ClusterCIDR")) else { return };
+    let mut list = cx.comma_ranges(text, Role::LocalTraffic, BY);
+    cx.one_per_family(&mut list, BY);
+    if list.complete {
+        cx.state_ranges(list.ranges);
+    }
+}
+
+/// `address:port`, or a bare address that gets the default port.
+fn listen_address(text: Text<'_>, cx: &mut Reader<'_>) {
+    match endpoint::split_host_port(text.as_str()) {
+        _ if grammar::lenient(&text).is_some() => {}
+        Some((host, port)) => {
+            cx.address(text.part(host), BY);
+            if !endpoint::is_port(port.strip_prefix('+').unwrap_or(port)) {
+                cx.bad_port(text.part(port), BY);
+            }
+        }
+        None if cx.is_bracketed(text, BY) => _ = cx.address(text, BY),
+        None => {}
+    }
+}

@@ -1,0 +1,64 @@
+//! The kubelet: `KubeletConfiguration`, and its flags.
+
+use super::Flags;
+use crate::formats::prelude::*;
+use crate::node::addresses::{NodeIp, unusable};
+
+pub const FORMAT: Format = Format {
+    recognises: |doc| doc.is("kubelet.config.k8s.io", "KubeletConfiguration"),
+    read: |doc, cx| read_config(doc.root, cx),
+};
+
+const BY: Judge = Judge::lenient(Component::Kubelet);
+
+pub fn read_config(config: Field<'_>, cx: &mut Reader<'_>) {
+    cx.check_keys(config, &[Section::open("", "clusterDNS podCIDR address healthzBindAddress")], Judge::DROPPED);
+    // The kubelet logs and drops an entry that is no address.
+    let servers = cx.strings(config.get("clusterDNS"), BY);
+    let servers = cx.addresses(servers, Judge::DROPPED);
+    cx.state_addresses(AddressRole::KubeletDns, servers);
+    if let Some(domain) = config.get("clusterDomain").text().filter(|domain| !domain.is_empty() && !domain.is_unknown())
+    {
+        cx.state(Fact::Domain(Domain {
+            name: domain.trim_end_matches('.').into(),
+            rank: Rank::Repeated,
+            place: domain.place(),
+        }));
+    }
+    ["port", "readOnlyPort", "healthzPort"].into_iter().for_each(|key| cx.port(config.get(key), 0, BY));
+    let field = config.get("maxPods");
+    match cx.integer(field, BY) {
+        Some(..0) => _ = cx.reject(BY, &INVALID_VALUE, field, "`maxPods` may not be negative"),
+        max_pods => cx.state_amount(Quantity::MaxPods, max_pods.filter(|&pods| pods > 0), field.place()),
+    }
+}
+
+pub fn read_flags(flags: &Flags<'_>, cx: &mut Reader<'_>) {
+    let addresses = read_node_flags(flags, cx);
+    cx.state_node("", Origin::Setting, addresses);
+}
+
+/// Reads the flags, and returns the addresses that `--node-ip` names.
+pub fn read_node_flags(flags: &Flags<'_>, cx: &mut Reader<'_>) -> Vec<Located> {
+    let servers = cx.addresses(flags.parts("cluster-dns"), Judge::DROPPED);
+    cx.state_addresses(AddressRole::KubeletDns, servers);
+    if let Some((max_pods, place)) = flags.number("max-pods", BY, cx) {
+        cx.state_amount(Quantity::MaxPods, max_pods, place);
+    }
+    let Some(text) = flags.get("node-ip") else { return Vec::new() };
+    let addresses = cx.addresses(text.parts(b',').into_iter().map(Text::trimmed).collect(), Judge::DROPPED);
+    usable_node_ips(addresses, &text.place(), cx)
+}
+
+/// The addresses, if the kubelet takes them as its node IP and they name more than a family.
+pub fn usable_node_ips(addresses: Vec<Located>, place: &Place, cx: &mut Reader<'_>) -> Vec<Located> {
+    match NodeIp::new(addresses.iter().map(|address| address.value).collect()) {
+        Err(refusal) => _ = cx.refuse(BY, &RANGE_COUNT, place, refusal.0),
+        Ok(node_ip) if node_ip.named().is_empty() => {}
+        Ok(_) => match addresses.iter().find_map(|address| Some((unusable(address.value)?, &address.place))) {
+            Some((refusal, place)) => _ = cx.refuse(BY, &UNUSABLE_ADDRESS, place, refusal.0),
+            None => return addresses,
+        },
+    }
+    Vec::new()
+}

@@ -1,0 +1,136 @@
+//! k3s and RKE2: `config.yaml`, whose keys are the command's flags, and the command itself.
+
+use crate::formats::components::{Flags, api_server, controller_manager, kube_proxy, kubelet};
+use crate::formats::prelude::*;
+use crate::net::endpoint;
+
+pub const FORMAT: Format = Format { recognises, read };
+
+const NETWORK_KEYS: &str = "cluster-cidr service-cidr cluster-dns node-ip node-external-ip advertise-address";
+/// Keys that only a server's file has. Keys that start with `etcd-` or `datastore-` count too.
+const SERVER_KEYS: &str = "cluster-cidr service-cidr cluster-dns cluster-domain cluster-init advertise-address tls-san cni \
+    flannel-backend write-kubeconfig-mode disable disable-kube-proxy kube-apiserver-arg kube-controller-manager-arg kube-scheduler-arg";
+
+fn recognises(doc: &Doc<'_>) -> bool {
+    let has_own_key = doc.is_untyped_with(
+        "cluster-cidr service-cidr cluster-init node-ip node-external-ip tls-san flannel-backend kubelet-arg write-kubeconfig-mode",
+    );
+    let is_in_its_folder =
+        doc.path.contains("rancher/k3s/config.yaml") || doc.path.contains("rancher/rke2/config.yaml");
+    let joins = doc.get("server").str().starts_with("https://") && doc.is_untyped_with("token token-file");
+    let is_for_server = joins
+        && (doc.path.contains("k3s")
+            || doc.path.contains("rke2")
+            || doc.get("server").str().ends_with("443")
+            || doc.get("server").str().ends_with(":9345"));
+    has_own_key || is_for_server || (is_in_its_folder && doc.kind.is_empty() && doc.root.type_of() == Type::Map)
+}
+
+fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
+    let is_rke2 = doc.path.contains("rke2") || doc.has_any("cni") || doc.get("server").str().ends_with(":9345");
+    let owner = if is_rke2 { Component::Rke2 } else { Component::K3s };
+    let is_tidy = cx.check_keys(doc.root, &[Section::open("", NETWORK_KEYS)], Judge::DROPPED);
+    for key in NETWORK_KEYS.split(' ') {
+        doc.get(key).items().into_iter().for_each(|item| _ = cx.misread_ipv6(item, Judge::go(owner)));
+    }
+    let mut flags = Flags::from_field(doc.root);
+    // A drop-in file adds to a configuration that is elsewhere.
+    let is_drop_in = doc.path.contains(".yaml.d/");
+    flags.is_whole = is_tidy && !flags.is_open && !is_drop_in;
+    read_settings(&flags, Some(doc.root), doc.path, owner, cx);
+    if is_drop_in {
+        cx.statement.standing = Standing::Member;
+    }
+}
+
+/// On a command line, a configuration file may still hold what is left out.
+pub fn read_flags(flags: &Flags<'_>, owner: Component, cx: &mut Reader<'_>) {
+    read_settings(flags, None, "", owner, cx);
+}
+
+fn read_settings(flags: &Flags<'_>, root: Option<Field<'_>>, path: &str, owner: Component, cx: &mut Reader<'_>) {
+    let by = Judge::go(owner);
+    let parts = flags.parts("node-ip");
+    let (count, addresses) = (parts.len(), cx.addresses(parts, by));
+    let place = flags.get("node-ip").map_or_else(|| flags.place.clone(), Text::place);
+    let addresses = kubelet::usable_node_ips(addresses, &place, cx);
+    let external = cx.addresses(flags.parts("node-external-ip"), by);
+    let advertised = flags.get("advertise-address").and_then(|text| cx.address(text, by));
+    let advertised = advertised.or_else(|| external.first().or(addresses.first()).cloned());
+    let (first_family, knows_family) =
+        (addresses.first().map(|address| Family::of(address.value)), addresses.len() == count);
+    if knows_family && count > 0 {
+        let name = flags.get("node-name").map_or(path, Text::as_str);
+        cx.state(Fact::Node(Node { complete: true, ..Node::new(name, Origin::File, place, addresses) }));
+    }
+    cx.state_addresses(AddressRole::Endpoint, external);
+    kubelet::read_flags(&flags.nested("kubelet-arg"), cx);
+    kube_proxy::read_flags(&flags.nested("kube-proxy-arg"), cx);
+
+    let server = flags.get("server");
+    if let Some(url) = server.filter(|&url| cx.is_known(url, by) && cx.is_bracketed(url, Judge::UNCHECKED)) {
+        cx.statement.refers_to.push(endpoint_key(endpoint::host(&url)));
+        cx.state_amount(Quantity::NodesAtLeast, Some(2), url.place());
+        cx.endpoint("server", url);
+    }
+    let has_server_key = SERVER_KEYS.split(' ').any(|key| flags.has(key))
+        || flags.all().any(|(key, _)| key.starts_with("etcd-") || key.starts_with("datastore-"));
+    // Such a file may be an agent's, which says nothing about the ranges.
+    if !has_server_key && (server.is_some() || root.is_none()) {
+        return;
+    }
+    cx.declare(Standing::DeclaresPerNode, "");
+    let own_names = ["node-ip", "node-external-ip", "node-name", "advertise-address", "tls-san"]
+        .into_iter()
+        .flat_map(|key| flags.parts(key));
+    cx.statement.answers_to = own_names.map(|name| endpoint_key(&name)).collect();
+    if has_server_key {
+        api_server::advertise(advertised, cx);
+    }
+    read_server(flags, owner, cx);
+    for (key, role, v4, v6) in [
+        ("cluster-cidr", Role::Pods, Cidr::v4(10, 42, 0, 16), Cidr::v6(0xfd00, 0x42, 0, 56)),
+        ("service-cidr", Role::Services, Cidr::v4(10, 43, 0, 16), Cidr::v6(0xfd00, 0x43, 0, 112)),
+    ] {
+        let default = [first_family.unwrap_or(Family::V4).pick(v4, v6)];
+        let place = root.map(|root| root.get(key).place()).or(flags.get(key).map(Text::place));
+        let mut list = cx.ranges(&flags.parts(key), place.unwrap_or_else(|| flags.place.clone()), role, by);
+        cx.one_per_family(&mut list, Judge::UNCHECKED);
+        match root {
+            _ if flags.get(key).is_some() => cx.state(Fact::List(list)),
+            Some(root) if flags.is_whole => cx.state_list_or(list, Key::new(owner, root, key), &default),
+            None if flags.is_whole && !flags.has("config") => {
+                cx.state_default_list(role, &default, owner, &flags.place)
+            }
+            _ => {}
+        }
+    }
+}
+
+fn read_server(flags: &Flags<'_>, owner: Component, cx: &mut Reader<'_>) {
+    let refuses = |check| Trait::Refuses(check, owner);
+    cx.state_traits_at(
+        &flags.place,
+        &[refuses(Check::SameFamilies), refuses(Check::SameOnAllServers), Trait::DnsOffset(10)],
+    );
+    let cni = flags.parts("cni").pop().or(flags.get("flannel-backend"));
+    match cni.map_or("", Text::as_str) {
+        "calico" => cx.state_traits_at(&flags.place, &[Trait::OwnIpam]),
+        "none" => {}
+        _ => cx.state_traits_at(&flags.place, &[Trait::UsesNodeBlocks]),
+    }
+    if flags.is_on("disable-kube-proxy") {
+        cx.state_traits_at(&flags.place, &[Trait::NoKubeProxy]);
+    }
+    let dns = cx.addresses(flags.parts("cluster-dns"), Judge::go(owner));
+    cx.state_addresses(AddressRole::DnsService, dns);
+    if flags.is_whole {
+        cx.state_usual_masks(&flags.place, Rank::Default);
+    }
+    api_server::read_flags(&flags.nested("kube-apiserver-arg"), cx);
+    controller_manager::read_flags(&flags.nested("kube-controller-manager-arg"), cx);
+}
+
+fn endpoint_key(host: &str) -> String {
+    ["k3s/", &host.to_ascii_lowercase()].concat()
+}

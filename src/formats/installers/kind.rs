@@ -1,0 +1,88 @@
+//! kind's `Cluster`.
+
+use super::kubeadm;
+use crate::formats::components::{Flags, controller_manager, kubelet};
+use crate::formats::prelude::*;
+
+pub const FORMAT: Format = Format { recognises: |doc| doc.is("kind.x-k8s.io", "Cluster"), read };
+
+const BY: Judge = Judge::go(Component::Kind);
+
+const KEYS: &[Section] = &[
+    Section::open("", "networking"),
+    Section::closed(
+        "networking",
+        "ipFamily podSubnet serviceSubnet apiServerAddress apiServerPort disableDefaultCNI kubeProxyMode dnsSearch",
+    ),
+];
+
+fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
+    let (networking, nodes) = (doc.get("networking"), doc.get("nodes").items());
+    cx.declare(Standing::Declares, doc.get("name").str());
+    cx.check_keys(doc.root, KEYS, BY);
+    cx.state_traits(doc.root, &[Trait::Kubeadm, Trait::DnsOffset(10)]);
+    cx.state_amount(Quantity::Nodes, Some(nodes.len().max(1) as i64), doc.get("nodes").place());
+    nodes.first().inspect(|node| cx.state_version(node.get("image").str(), Rank::Declared));
+    if networking.get("disableDefaultCNI").is_off() || networking.get("disableDefaultCNI").is_left_out() {
+        cx.state_traits(networking, &[Trait::UsesNodeBlocks]);
+    }
+    if networking.get("kubeProxyMode").str() == "none" {
+        cx.state_traits(networking, &[Trait::NoKubeProxy]);
+    }
+    cx.address_in(networking.get("apiServerAddress"), Judge::UNCHECKED);
+    cx.port(networking.get("apiServerPort"), -1, BY);
+
+    let patched = read_patches(&[&[doc.root][..], &nodes].concat(), cx);
+    if !patched.contains("node-cidr") {
+        cx.state_usual_masks(&networking.place(), Rank::Default);
+    }
+    let field = networking.get("ipFamily");
+    let stack = cx.choice(field, &["ipv4", "ipv6", "dual"], BY).or(field.is_left_out().then_some("ipv4"));
+    for (path, role, v4, v6) in [
+        ("networking.podSubnet", Role::Pods, Cidr::v4(10, 244, 0, 16), Cidr::v6(0xfd00, 0x10, 0x244, 56)),
+        ("networking.serviceSubnet", Role::Services, Cidr::v4(10, 96, 0, 16), Cidr::v6(0xfd00, 0x10, 0x96, 112)),
+    ] {
+        let mut list = cx.comma_ranges_in(doc.get(path), role, BY);
+        cx.one_per_family(&mut list, BY);
+        let defaults = match stack {
+            Some("ipv4") => vec![v4],
+            Some("ipv6") => vec![v6],
+            _ => vec![v4, v6],
+        };
+        if let Some(stray) =
+            list.ranges.iter().find(|range| defaults.iter().all(|default| default.family() != range.family()))
+        {
+            let message =
+                format!("{} is {}, which `ipFamily: {}` leaves out", stray.cidr, stray.family(), stack.unwrap_or(""));
+            cx.refuse(BY, &WRONG_FAMILY, &stray.place, message).related(&field.place(), "the family");
+            list.complete = false;
+        }
+        if role == Role::Services {
+            list.ranges
+                .iter()
+                .for_each(|range| kubeadm::check_service_size(range, Judge::lenient(Component::Kubeadm), cx));
+        }
+        if !patched.contains("Subnet") && (stack.is_some() || !list.ranges.is_empty()) {
+            cx.state_list_or(list, Key::new(Component::Kind, doc.root, path), &defaults);
+        }
+    }
+}
+
+/// Reads the flags and kubelet settings in kubeadm patches. Returns what else they may change, as their text.
+fn read_patches(owners: &[Field<'_>], cx: &mut Reader<'_>) -> String {
+    let mut unread = String::new();
+    for owner in owners {
+        for patch in owner.get("kubeadmConfigPatches").items() {
+            unread += if patch.str().contains("Subnet") { "Subnet" } else { "" };
+            cx.embedded(patch, &mut |config, cx| match config.get("kind").str() {
+                "ClusterConfiguration" => {
+                    controller_manager::read_flags(&Flags::from_field(config.get("controllerManager.extraArgs")), cx)
+                }
+                "KubeletConfiguration" => kubelet::read_config(config, cx),
+                _ => {}
+            });
+        }
+        owner.get("kubeadmConfigPatchesJSON6902").items().iter().for_each(|entry| unread += entry.get("patch").str());
+    }
+    unread
+}

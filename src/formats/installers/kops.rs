@@ -1,0 +1,123 @@
+//! kOps' `Cluster`.
+
+use crate::formats::prelude::*;
+use crate::net::grammar::Quirk;
+
+pub const FORMAT: Format =
+    Format { recognises: |doc| doc.is("kops.k8s.io", "Cluster") || doc.is("kops", "Cluster"), read };
+
+const OWNER: Component = Component::Kops;
+const BY: Judge = Judge::go(OWNER).refusing(Quirk::HostBits);
+
+const KEYS: &[Section] = &[
+    Section::open("", "networkCIDR additionalNetworkCIDRs nonMasqueradeCIDR podCIDR serviceClusterIPRange subnets"),
+    Section::open("networking", "calico"),
+];
+
+fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
+    let (spec, cni) = (doc.get("spec"), doc.get("spec.networking"));
+    cx.declare(Standing::Declares, doc.name);
+    cx.check_keys(spec, KEYS, Judge::DROPPED);
+    cx.state_version(spec.get("kubernetesVersion").str(), Rank::Declared);
+    let refuses = |check| Trait::Refuses(check, OWNER);
+    cx.state_traits(
+        spec,
+        &[
+            refuses(Check::NodeNetworkOverlap),
+            refuses(Check::DnsInServices),
+            Trait::ServicesMayLieInPods,
+            Trait::DnsOffset(10),
+        ],
+    );
+    let networks = networks(spec, cx);
+
+    let is_amazon_vpc = cni.get("amazonvpc").is_present() || cni.get("amazonVPC").is_present();
+    let is_vpc_native = is_amazon_vpc
+        || cni.get("cilium.ipam").str() == "eni"
+        || ["gce", "gcp"].iter().any(|key| cni.get(key).is_present());
+    let outer = cx.range_or(Key::new(OWNER, spec, "nonMasqueradeCIDR"), Role::Pods, Cidr::v4(100, 64, 0, 10), BY);
+    // `::/0` is how kOps says IPv6, where pods take addresses from their node's subnet.
+    let family = outer.as_ref().map(Range::family);
+    let is_apart =
+        is_vpc_native || outer.as_ref().is_none_or(|outer| networks.iter().all(|network| cx.apart(outer, network, BY)));
+
+    let written = cx
+        .range_in(spec.get("podCIDR"), Role::Pods, BY)
+        .or_else(|| cx.range_in(spec.get("kubeControllerManager.clusterCIDR"), Role::Pods, BY));
+    if let Some((pods, outer)) =
+        written.as_ref().zip(outer.as_ref()).filter(|(pods, outer)| !outer.cidr.covers(pods.cidr) && !is_vpc_native)
+    {
+        let finding = cx.refuse(
+            BY,
+            &NOT_CONTAINED,
+            &pods.place,
+            format!("{pods} is not inside `nonMasqueradeCIDR`, {}", outer.cidr),
+        );
+        finding.related(&outer.place, "the range that must hold it");
+    }
+    let upper_half =
+        outer.filter(|_| spec.get("podCIDR").is_left_out() && family == Some(Family::V4) && !is_vpc_native);
+    let upper_half = upper_half.and_then(|outer| Cidr::new(outer.cidr.last(), outer.cidr.prefix() + 1));
+    let pods = written
+        .or_else(|| Some(cx.assume(Key::unwritable(OWNER, spec.get("nonMasqueradeCIDR")), Role::Pods, upper_half?)));
+    if let Some(pods) = pods.filter(|_| is_apart && !is_amazon_vpc) {
+        cx.state(Fact::List(RangeList::of(Role::Pods, vec![pods.clone()], pods.place)));
+    }
+    let services = spec.get("serviceClusterIPRange");
+    let default = family.unwrap_or(Family::V4).pick(Cidr::v4(100, 64, 0, 13), Cidr::v6(0xfd00, 0x5e4f, 0xce, 108));
+    let range = cx.range_or(Key::new(OWNER, spec, "serviceClusterIPRange"), Role::Services, default, BY);
+    if let Some(range) = range.filter(|range| family.is_some() || range.default.is_none()) {
+        cx.state(Fact::List(RangeList::of(Role::Services, vec![range], services.place())));
+    }
+
+    for (path, role) in [
+        ("kubeDNS.serverIP", AddressRole::DnsService),
+        ("kubeDNS.nodeLocalDNS.localIP", AddressRole::NodeLocalDns),
+        ("kubelet.clusterDNS", AddressRole::KubeletDns),
+    ] {
+        let address = cx.address_in(spec.get(path), BY);
+        cx.state_address(role, address);
+    }
+}
+
+/// States the subnets, and returns the network ranges that must hold them.
+fn networks(spec: Field<'_>, cx: &mut Reader<'_>) -> Vec<Range> {
+    let field = spec.get("networkCIDR");
+    let default = match spec.get("cloudProvider").str() {
+        // An existing network has a range of its own.
+        _ if spec.get("networkID").is_set() || !field.is_left_out() => None,
+        "aws" => Some(Cidr::v4(172, 20, 0, 16)),
+        "azure" => Some(Cidr::v4(10, 0, 0, 16)),
+        _ => None,
+    };
+    let first = cx
+        .range_in(field, Role::Nodes, BY)
+        .or_else(|| Some(cx.assume(Key::new(OWNER, spec, "networkCIDR"), Role::Nodes, default?)));
+    let more = cx.listed_ranges(spec.get("additionalNetworkCIDRs"), Role::Nodes, BY);
+    let is_complete = first.is_some() && more.complete;
+    let networks: Vec<Range> = first.into_iter().chain(more.ranges).collect();
+
+    let mut subnets = Vec::new();
+    for subnet in spec.get("subnets").items() {
+        subnets.extend(cx.range_in(subnet.get("cidr"), Role::Nodes, BY));
+        // `/64#a` is the VPC's tenth /64, whose addresses are not known yet.
+        if !subnet.get("ipv6CIDR").str().starts_with('/') {
+            let range = cx.range_in(subnet.get("ipv6CIDR"), Role::Nodes, BY);
+            cx.state_range(range);
+        }
+    }
+    let index = index_of(&networks);
+    for subnet in subnets.iter().filter(|_| is_complete) {
+        if !index.find(subnet.cidr.interval()).is_some_and(|at| networks[at].cidr.covers(subnet.cidr)) {
+            let finding = cx.refuse(
+                BY,
+                &NOT_CONTAINED,
+                &subnet.place,
+                format!("subnet {} is not inside {}", subnet.cidr, networks[0]),
+            );
+            finding.related(&networks[0].place, "the network");
+        }
+    }
+    cx.state_ranges(subnets);
+    networks
+}

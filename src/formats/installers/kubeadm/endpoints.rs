@@ -1,0 +1,73 @@
+//! The endpoints and certificate names in a kubeadm configuration. Each field has a grammar of its own.
+
+use super::BY;
+use crate::formats::prelude::*;
+use crate::net::{endpoint, grammar, name};
+
+/// `host:port`, or else all of it is the host.
+pub fn control_plane(text: Text<'_>, cx: &mut Reader<'_>) {
+    let (host, port) = endpoint::split_host_port(text.as_str()).unwrap_or((text.as_str(), ""));
+    let is_host = grammar::lenient(host).is_some() || name::is_dns_name(host);
+    if is_host && !port.is_empty() && !endpoint::is_port(port) && !port.starts_with("//") {
+        cx.bad_port(text.part(port), BY);
+    } else if !is_host || port.starts_with("//") {
+        not_host_and_port(text, cx);
+    } else if port.is_empty() && endpoint::unbracketed(host).is_some_and(|reading| reading.has_port) {
+        // kubeadm takes `fd00::1:6443` for one address, which is hardly what was meant.
+        cx.is_bracketed(text, Judge::DROPPED);
+    } else {
+        cx.endpoint("controlPlaneEndpoint", text);
+    }
+}
+
+/// It need only split into host and port. kubeadm examines neither half, and the join then fails.
+pub fn discovery(text: Text<'_>, cx: &mut Reader<'_>) {
+    match endpoint::split_host_port(text.as_str()) {
+        None => not_host_and_port(text, cx),
+        Some((_, port)) if !endpoint::is_port(port) => cx.bad_port(text.part(port), Judge::UNCHECKED),
+        Some(_) => cx.endpoint("apiServerEndpoint", text),
+    }
+}
+
+fn not_host_and_port(text: Text<'_>, cx: &mut Reader<'_>) {
+    if text.contains("://") || cx.is_bracketed(text, BY) {
+        let why = match () {
+            () if text.contains("://") => "it takes no scheme",
+            () if text.starts_with('[') && text.ends_with(']') => "brackets need a port after them",
+            () if !text.contains(':') && name::is_dns_name(&text) => "the port is missing",
+            () => "the host must be an address or a lower-case name",
+        };
+        let finding = cx.refuse(BY, &INVALID_ENDPOINT, &text.place(), format!("{text} is not a host and port: {why}"));
+        Some(endpoint::authority(&text))
+            .filter(|bare| bare.len() < text.len() && !bare.starts_with('['))
+            .map(|bare| finding.replace(bare, false));
+    }
+}
+
+/// An address, a name, or `*.` and a name.
+pub fn certificate_name(text: Text<'_>, is_lowered: bool, cx: &mut Reader<'_>) {
+    if cx.is_known(text, BY) && grammar::lenient(&text).is_none() {
+        let name = if is_lowered { text.to_ascii_lowercase() } else { text.as_str().into() };
+        cx.dns_name(text, name.strip_prefix("*.").filter(|_| name.len() <= 253).unwrap_or(&name), BY);
+    }
+}
+
+pub fn etcd(url: Text<'_>, needs_tls: bool, cx: &mut Reader<'_>) {
+    if !cx.is_known(url, BY) {
+        return;
+    }
+    let scheme = endpoint::split_scheme(&url).map_or("", |(scheme, _)| scheme);
+    let (by, why) = match endpoint::url_flaw(&url) {
+        Some(flaw) => (BY, flaw),
+        None if needs_tls && !scheme.eq_ignore_ascii_case("https") => (BY, "with certificate files it must be https"),
+        None if !cx.is_bracketed(url, Judge::UNCHECKED) => return,
+        None if !url.contains("://") => (Judge::DROPPED, "it has no scheme, such as https://"),
+        None => match endpoint::split_host_port(endpoint::authority(url.as_str())) {
+            Some((_, port)) if !port.is_empty() && !endpoint::is_port(port) => {
+                return cx.bad_port(url.part(port), Judge::UNCHECKED);
+            }
+            _ => return cx.endpoint("etcd", url),
+        },
+    };
+    cx.refuse(by, &INVALID_ENDPOINT, &url.place(), format!("{url} is not a usable URL: {why}"));
+}

@@ -1,0 +1,13 @@
+//! The files that declare a cluster. Each knows its installer's defaults.
+
+pub mod cluster_api;
+pub mod eksctl;
+pub mod k0s;
+pub mod k3s;
+pub mod kind;
+pub mod kops;
+pub mod kubeadm;
+pub mod kubeadm_control_plane;
+pub mod kubespray;
+pub mod openshift;
+pub mod talos;

@@ -1,0 +1,175 @@
+//! OpenShift's and OKD's `install-config.yaml`.
+
+use crate::formats::prelude::*;
+use crate::net::grammar::Quirk;
+
+pub const FORMAT: Format = Format {
+    recognises: |doc| doc.version == "v1" && doc.is_untyped_with("baseDomain") && doc.has_any("platform"),
+    read,
+};
+
+const OWNER: Component = Component::OpenShift;
+const BY: Judge = Judge::go(OWNER).refusing(Quirk::HostBits);
+
+const KEYS: &[Section] = &[
+    Section::open("", "networking"),
+    Section::closed(
+        "networking",
+        "networkType machineNetwork clusterNetwork serviceNetwork clusterNetworkMTU ovnKubernetesConfig machineCIDR serviceCIDR clusterNetworks type",
+    ),
+];
+
+/// What OVN-Kubernetes keeps for itself: the key that moves it, if any, the range, and its use.
+const OVN_RANGES: [(&str, &str, &str); 6] = [
+    ("ipv4.internalJoinSubnet", "100.64.0.0/16", "OVN's join subnet"),
+    ("ipv4.internalTransitSwitchSubnet", "100.88.0.0/16", "OVN's transit subnet"),
+    ("ipv4.internalMasqueradeSubnet", "169.254.0.0/17", "OVN's masquerade subnet"),
+    ("ipv6.internalJoinSubnet", "fd98::/64", "OVN's join subnet"),
+    ("ipv6.internalTransitSwitchSubnet", "fd97::/64", "OVN's transit subnet"),
+    ("ipv6.internalMasqueradeSubnet", "fd69::/112", "OVN's masquerade subnet"),
+];
+
+fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
+    let networking = doc.get("networking");
+    let (platform, settings) = doc.get("platform").entries().pop().unwrap_or(("", doc.get("platform")));
+    cx.declare(Standing::Declares, doc.name);
+    let is_tidy = cx.check_keys(doc.root, KEYS, Judge::DROPPED);
+    let checks = [Check::PodsWithinServices, Check::ServicesWithinPods, Check::NodeNetworkOverlap, Check::SameFamilies];
+    cx.state_traits(networking, &checks.map(|check| Trait::Refuses(check, OWNER)));
+    let is_ovn = matches!(networking.get("networkType").str(), "" | "OVNKubernetes");
+    let has_blocks = is_ovn || networking.get("networkType").str() == "OpenShiftSDN";
+    cx.state_traits(networking, &[if has_blocks { Trait::UsesNodeBlocks } else { Trait::OwnIpam }]);
+    let pools = [doc.get("controlPlane")].into_iter().chain(doc.get("compute").items());
+    cx.state_amount(
+        Quantity::Nodes,
+        Some(pools.filter_map(|pool| pool.get("replicas").int()).sum()),
+        doc.get("compute").place(),
+    );
+
+    let mut list = |path: &str, superseded: &str, role, default: Cidr| {
+        let field = networking.get(path).or(networking.get(superseded));
+        let entries =
+            if field.text().is_some() && !networking.get(path).is_set() { vec![field] } else { cx.list(field, BY) };
+        let mut ranges: Vec<Range> =
+            entries.iter().filter_map(|&entry| entry_range(entry, role, has_blocks, cx)).collect();
+        let complete = ranges.len() == entries.len() && (!entries.is_empty() || (field.is_left_out() && is_tidy));
+        cx.disjoint(&ranges, BY);
+        if complete && ranges.is_empty() {
+            let block = (role == Role::Pods).then(|| Block {
+                prefix: 23,
+                rank: Rank::Default,
+                place: field.place(),
+                allocator: Some(OWNER),
+            });
+            ranges.push(Range { block, ..cx.assume(Key::unwritable(OWNER, field), role, default) });
+        }
+        RangeList { complete, ..RangeList::of(role, ranges, field.place()) }
+    };
+    let pods = list("clusterNetwork", "clusterNetworks", Role::Pods, Cidr::v4(10, 128, 0, 14));
+    let mut services = list("serviceNetwork", "serviceCIDR", Role::Services, Cidr::v4(172, 30, 0, 16));
+    let machines = list(
+        "machineNetwork",
+        "machineCIDR",
+        Role::Nodes,
+        if platform == "libvirt" { Cidr::v4(192, 168, 126, 24) } else { Cidr::v4(10, 0, 0, 16) },
+    );
+
+    cx.one_per_family(&mut services, BY);
+    for range in &services.ranges {
+        size_fault(range, 0, 20).map(|message| cx.refuse(BY, &RANGE_SIZE, &range.place, message));
+    }
+    host_prefixes(&pods, cx);
+    if services.complete && services.is_dual_stack() {
+        if machines.complete && !machines.is_dual_stack() {
+            cx.refuse(
+                BY,
+                &WRONG_FAMILY,
+                &machines.place,
+                "a dual-stack cluster needs a machine network of each family".into(),
+            );
+        } else if services.ranges[0].family() == Family::V6
+            && !matches!(platform, "baremetal" | "vsphere" | "openstack")
+        {
+            cx.refuse(BY, &WRONG_FAMILY, &services.ranges[0].place, "on this platform, IPv4 must come first".into());
+        }
+    }
+    virtual_ips(platform, settings, &machines, cx);
+    if let Some(provisioning) = cx
+        .range_in(settings.get("provisioningNetworkCIDR"), Role::Reserved, BY)
+        .filter(|_| settings.get("provisioningNetwork").str() != "Disabled")
+    {
+        machines.ranges.iter().for_each(|network| _ = cx.apart(&provisioning, network, BY));
+    }
+    if is_ovn {
+        ovn_ranges(networking, cx);
+    }
+    cx.state_ranges(machines.ranges);
+    [pods, services].into_iter().for_each(|list| cx.state(Fact::List(list)));
+}
+
+fn entry_range(entry: Field<'_>, role: Role, has_blocks: bool, cx: &mut Reader<'_>) -> Option<Range> {
+    let is_bare = role == Role::Services || entry.text().is_some();
+    let range = cx.range_in(if is_bare { entry } else { entry.get("cidr") }, role, BY)?;
+    let field = entry.get("hostPrefix");
+    let prefix = if is_bare || !has_blocks { None } else { cx.integer(field, BY) };
+    Some(Range {
+        block: prefix.map(|prefix| Block {
+            prefix,
+            rank: Rank::Declared,
+            place: field.place(),
+            allocator: Some(OWNER),
+        }),
+        ..range
+    })
+}
+
+fn host_prefixes(pods: &RangeList, cx: &mut Reader<'_>) {
+    let first_ipv4 = pods.of_family(Family::V4).and_then(|range| range.block.as_ref()).map(|block| block.prefix);
+    for range in &pods.ranges {
+        let (wanted, why) = range.family().pick(
+            (first_ipv4, "every IPv4 range must have the same `hostPrefix`"),
+            (Some(64), "an IPv6 `hostPrefix` must be 64"),
+        );
+        if let Some(block) = range.block.as_ref().filter(|block| wanted.is_some_and(|wanted| wanted != block.prefix)) {
+            cx.refuse(BY, &INVALID_VALUE, &block.place, why.into());
+        }
+    }
+}
+
+fn virtual_ips(platform: &str, settings: Field<'_>, machines: &RangeList, cx: &mut Reader<'_>) {
+    let [api, ingress] = [("apiVIPs", "apiVIP"), ("ingressVIPs", "ingressVIP")].map(|(list, single)| {
+        let written = settings.get(list).or(settings.get(single)).each();
+        written.into_iter().take(8).filter_map(|address| cx.address_in(address, BY)).collect::<Vec<Located>>()
+    });
+    if settings.get("loadBalancer.type").str() != "UserManaged" {
+        if let Some(shared) = ingress.iter().find(|ingress| api.iter().any(|api| api.value == ingress.value)) {
+            cx.refuse(BY, &CONFLICTING_FIELDS, &shared.place, format!("{} is also the API's virtual IP", shared.value));
+        }
+        let is_outside = |address: &&Located| {
+            machines.complete && !machines.ranges.iter().any(|network| network.cidr.contains(address.value))
+        };
+        for address in
+            api.iter().chain(&ingress).filter(is_outside).filter(|_| matches!(platform, "baremetal" | "openstack"))
+        {
+            let finding = cx.refuse(
+                BY,
+                &NOT_CONTAINED,
+                &address.place,
+                format!("virtual IP {} is not inside {}", address.value, machines.ranges[0]),
+            );
+            finding.related(&machines.place, "the machine networks");
+        }
+    }
+    cx.state_addresses(AddressRole::Endpoint, [api, ingress].concat());
+}
+
+fn ovn_ranges(networking: Field<'_>, cx: &mut Reader<'_>) {
+    for (path, default, label) in OVN_RANGES {
+        let field = networking.get("ovnKubernetesConfig").get(path);
+        let default = crate::net::grammar::range(default).ok().filter(|_| field.is_left_out());
+        let range = cx
+            .range_in(field, Role::Reserved, BY)
+            .or_else(|| Some(Range::new(Role::Reserved, default?.cidr, networking.get("networkType").place())));
+        cx.state_range(range.map(|range| Range { label: Some(label.into()), owner: Some(OWNER), ..range }));
+    }
+}

@@ -1,0 +1,167 @@
+//! Talos machine configuration: the `v1alpha1` document, its patches, and the newer documents beside it.
+
+use super::kubeadm::DEFAULT_SERVICES;
+use crate::formats::components::{Flags, api_server, command, controller_manager, kubelet};
+use crate::formats::prelude::*;
+use crate::net::endpoint;
+use crate::net::grammar::Quirk;
+
+pub const FORMAT: Format = Format { recognises, read };
+
+const BY: Judge = Judge::go(Component::Talos);
+const DEFAULT_PODS: Cidr = Cidr::v4(10, 244, 0, 16);
+
+const KEYS: &[Section] = &[
+    Section::open("cluster", "network"),
+    Section::closed("cluster.network", "podSubnets serviceSubnets dnsDomain cni"),
+    Section::open("machine.network", "interfaces nameservers"),
+];
+
+fn recognises(doc: &Doc<'_>) -> bool {
+    let is_document = doc.group.is_empty()
+        && doc.version == "v1alpha1"
+        && matches!(
+            doc.kind,
+            "KubeNetworkConfig" | "LinkConfig" | "BondConfig" | "VLANConfig" | "BridgeConfig" | "Layer2VIPConfig"
+        );
+    let is_machine = doc.is_untyped_with("machine cluster") && doc.get("version").str() == "v1alpha1";
+    is_document
+        || is_machine
+        || doc.is_untyped_with("cluster.network.podSubnets cluster.network.serviceSubnets machine.network.interfaces")
+}
+
+fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
+    match doc.kind {
+        "" => machine(doc, cx),
+        "KubeNetworkConfig" => network_document(doc.root, cx),
+        "Layer2VIPConfig" => {
+            let address = cx.address_in(doc.get("name"), BY);
+            cx.state_address(AddressRole::Endpoint, address);
+        }
+        _ => {
+            let addresses = doc
+                .get("addresses")
+                .items()
+                .into_iter()
+                .filter_map(|entry| cx.interface_address(entry.get("address"), BY))
+                .collect();
+            state_machine(doc.path, addresses, false, cx);
+        }
+    }
+}
+
+fn machine(doc: &Doc<'_>, cx: &mut Reader<'_>) {
+    let (machine, cluster) = (doc.get("machine"), doc.get("cluster"));
+    // A whole configuration has its version and its endpoint. Anything less is a patch, and implies no default.
+    let url = cluster.get("controlPlane.endpoint");
+    let is_whole = doc.has_any("version") && url.is_set();
+    if is_whole {
+        cx.declare(Standing::DeclaresPerNode, cluster.get("clusterName").str());
+        cx.state_traits(cluster, &[Trait::DnsOffset(10)]);
+    } else {
+        doc.root.tree().set_partial(true);
+    }
+    let name_key = ["talos/", cluster.get("clusterName").str()].concat();
+    if let Some(url) = cx.word(url, BY).filter(|&url| cx.is_bracketed(url, Judge::UNCHECKED)) {
+        match endpoint::url_flaw(&url).or((!url.contains("://")).then_some("it has no scheme, such as https://")) {
+            Some(flaw) => {
+                _ = cx.refuse(BY, &INVALID_ENDPOINT, &url.place(), format!("{url} is not a usable URL: {flaw}"))
+            }
+            None => cx.endpoint("controlPlane.endpoint", url),
+        }
+        cx.statement.refers_to.push(["talos/", &url].concat());
+    } else if !cluster.get("clusterName").is_blank() {
+        cx.statement.refers_to.push(name_key.clone());
+    }
+    cx.statement.answers_to.push(name_key);
+
+    let is_tidy = cx.check_keys(doc.root, KEYS, BY);
+    for (path, role, default) in
+        [("network.podSubnets", Role::Pods, DEFAULT_PODS), ("network.serviceSubnets", Role::Services, DEFAULT_SERVICES)]
+    {
+        // Talos does not validate these lists.
+        let mut list = cx.listed_ranges(cluster.get(path), role, Judge::UNCHECKED);
+        cx.one_per_family(&mut list, Judge::UNCHECKED);
+        list.complete &= is_tidy || !list.ranges.is_empty();
+        cx.state_list_or(list, Key::list(Component::Talos, cluster, path), &[default]);
+    }
+    interfaces(machine.get("network"), doc.path, cx);
+    components(machine, cluster, cx);
+}
+
+fn interfaces(network: Field<'_>, path: &str, cx: &mut Reader<'_>) {
+    let (mut addresses, mut is_static) = (Vec::new(), !network.is_in_partial());
+    for interface in network.get("interfaces").items() {
+        // These carry local aliases, such as a DNS cache's, and no traffic between nodes.
+        if interface.get("interface").str() == "lo" || interface.get("dummy").is_on() || interface.get("ignore").is_on()
+        {
+            continue;
+        }
+        for link in [interface].into_iter().chain(interface.get("vlans").items()) {
+            let written = [cx.list(link.get("addresses"), BY), link.get("cidr").each()].concat();
+            let before = addresses.len();
+            addresses.extend(written.iter().filter_map(|&address| cx.interface_address(address, BY)));
+            is_static &= !link.get("dhcp").is_on() && addresses.len() - before == written.len();
+            let vip = cx.address_in(link.get("vip.ip"), BY);
+            cx.state_address(AddressRole::Endpoint, vip);
+        }
+    }
+    let hostname = network.get("hostname");
+    state_machine(if hostname.is_blank() { path } else { hostname.str() }, addresses, is_static, cx);
+}
+
+/// Talos picks the node's address by the cluster's family, not by the order written.
+fn state_machine(name: &str, mut addresses: Vec<Located>, complete: bool, cx: &mut Reader<'_>) {
+    addresses.retain(|address| crate::net::space::unusable_for_node(address.value).is_none());
+    if let Some(place) = addresses.first().map(|first| first.place.clone()) {
+        cx.state(Fact::Node(Node { ordered: false, complete, ..Node::new(name, Origin::File, place, addresses) }));
+    }
+}
+
+fn components(machine: Field<'_>, cluster: Field<'_>, cx: &mut Reader<'_>) {
+    let servers = cx.addresses_in(machine.get("kubelet.clusterDNS"), Judge::DROPPED);
+    cx.state_addresses(AddressRole::KubeletDns, servers);
+    let max_pods = machine.get("kubelet.extraConfig.maxPods");
+    cx.state_amount(Quantity::MaxPods, max_pods.int(), max_pods.place());
+    cx.state_version(cluster.get("apiServer.image").or(machine.get("kubelet.image")).str(), Rank::Declared);
+    kubelet::read_flags(&Flags::from_field(machine.get("kubelet.extraArgs")), cx);
+    api_server::read_flags(&Flags::from_field(cluster.get("apiServer.extraArgs")), cx);
+    controller_manager::read_flags(&Flags::from_field(cluster.get("controllerManager.extraArgs")), cx);
+    command::etcd(&Flags::from_field(cluster.get("etcd.extraArgs")), cx);
+    if cluster.get("proxy.disabled").is_on() {
+        cx.state_traits(cluster, &[Trait::NoKubeProxy]);
+    }
+    // A worker's file does not show the control plane's settings.
+    if matches!(machine.get("type").str(), "controlplane" | "init") && !machine.is_in_partial() {
+        cx.state_usual_masks(&cluster.place(), Rank::Default);
+        if matches!(cluster.get("network.cni.name").str(), "" | "flannel") {
+            cx.state_traits(cluster, &[Trait::UsesNodeBlocks]);
+        }
+    }
+}
+
+/// `KubeNetworkConfig`, which Talos validates more strictly than the lists that it replaces.
+fn network_document(config: Field<'_>, cx: &mut Reader<'_>) {
+    let by = Judge::netip(Component::Talos).refusing(Quirk::HostBits);
+    let keys = "apiVersion kind podSubnets serviceSubnets dnsDomain nodeCIDRMaskSizeIPv4 nodeCIDRMaskSizeIPv6";
+    cx.check_keys(config, &[Section::closed("", keys)], by);
+    cx.state_traits(config, &[Trait::Refuses(Check::BlockSize, Component::Talos)]);
+    for (key, role, most) in [("podSubnets", Role::Pods, 128), ("serviceSubnets", Role::Services, 20)] {
+        let mut list = cx.listed_ranges(config.get(key), role, by);
+        cx.one_per_family(&mut list, by);
+        for range in &list.ranges {
+            size_fault(range, 4, most).map(|message| cx.refuse(by, &RANGE_SIZE, &range.place, message));
+        }
+        if !config.get(key).each().is_empty() {
+            cx.state(Fact::List(list));
+        }
+    }
+    cx.state_usual_masks(&config.place(), Rank::Default);
+    for family in Family::BOTH {
+        let field = config.get(family.pick("nodeCIDRMaskSizeIPv4", "nodeCIDRMaskSizeIPv6"));
+        if field.is_set() {
+            let prefix = cx.integer(field, by);
+            cx.state_mask(Some(family), prefix, Rank::Declared, field.place());
+        }
+    }
+}

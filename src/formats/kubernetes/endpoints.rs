@@ -1,0 +1,81 @@
+//! `EndpointSlice` and `Endpoints`.
+
+use super::{SERVER, require_reachable};
+use crate::finding::Minor;
+use crate::formats::prelude::*;
+
+pub const FORMAT: Format = Format {
+    recognises: |doc| doc.is("discovery.k8s.io", "EndpointSlice") || doc.is("", "Endpoints"),
+    read: |doc, cx| if doc.kind == "Endpoints" { endpoints(doc, cx) } else { slice(doc, cx) },
+};
+
+fn endpoints(doc: &Doc<'_>, cx: &mut Reader<'_>) {
+    for subset in doc.get("subsets").items() {
+        for entry in ["addresses", "notReadyAddresses"].into_iter().flat_map(|key| subset.get(key).items()) {
+            cx.require(entry, "ip", SERVER);
+            cx.address_in(entry.get("ip"), SERVER).inspect(|address| require_reachable(address, cx));
+        }
+    }
+    // The cluster makes these itself, one for each Service. Only those that somebody wrote are worth a word.
+    if !doc.has_any("metadata.uid metadata.resourceVersion") {
+        let finding = cx.report(
+            &INEFFECTIVE_SETTING,
+            &doc.get("kind").place(),
+            "Endpoints is deprecated in favour of EndpointSlice".into(),
+        );
+        finding.severity(Severity::Note).versions(33..Minor::MAX);
+    }
+}
+
+fn slice(doc: &Doc<'_>, cx: &mut Reader<'_>) {
+    let field = doc.get("addressType");
+    cx.require(doc.root, "addressType", SERVER);
+    let kind = cx.choice(field, &["IPv4", "IPv6", "FQDN"], SERVER);
+    if cx.old().is_some_and(|old| field.differs_from(old.get("addressType"))) {
+        cx.frozen(SERVER, field, "`addressType`");
+    }
+    if kind == Some("FQDN") {
+        cx.report(&INEFFECTIVE_SETTING, &field.place(), "FQDN endpoints are deprecated, and no proxy uses them".into());
+    }
+    for endpoint in cx.list(doc.get("endpoints"), SERVER) {
+        let list = endpoint.get("addresses");
+        if !(1..=100).contains(&list.each().len()) && !list.is_unknown() {
+            cx.reject(SERVER, &INVALID_VALUE, list, "an endpoint has from 1 to 100 addresses");
+        }
+        for text in cx.strings(list, SERVER) {
+            match kind.map(Family::named) {
+                Some(Some(family)) => address(text, family, cx),
+                Some(None) => name(text, cx),
+                None => {}
+            }
+        }
+    }
+}
+
+fn address(text: Text<'_>, family: Family, cx: &mut Reader<'_>) {
+    if crate::net::grammar::lenient(&text).is_some_and(|address| Family::of(address) != family) {
+        cx.refuse(
+            SERVER,
+            &WRONG_FAMILY,
+            &text.place(),
+            format!("{text} is not an {family} address, as `addressType` requires"),
+        );
+    } else {
+        cx.address(text, family.pick(SERVER, Judge::NOW_CANONICAL)).inspect(|address| require_reachable(address, cx));
+    }
+}
+
+fn name(text: Text<'_>, cx: &mut Reader<'_>) {
+    let name = text.strip_suffix('.').unwrap_or(&text);
+    if cx.is_known(text, SERVER)
+        && cx.dns_name(text, name, SERVER)
+        && (!name.contains('.') || name.split('.').any(|label| label.len() > 63))
+    {
+        cx.refuse(
+            SERVER,
+            &INVALID_NAME,
+            &text.place(),
+            format!("{text} must have two labels or more, of at most 63 characters"),
+        );
+    }
+}

@@ -1,0 +1,38 @@
+//! `ServiceCIDR`. The one named `kubernetes` records the cluster's own service ranges.
+
+use super::served;
+use crate::finding::Minor;
+use crate::formats::prelude::*;
+
+pub const FORMAT: Format = Format { recognises: |doc| doc.is("networking.k8s.io", "ServiceCIDR"), read };
+
+fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
+    const BY: Judge = Judge::CANONICAL;
+    if doc.version == "v1" {
+        served(doc, 33..Minor::MAX, cx);
+    }
+    let (field, is_first) = (doc.get("spec.cidrs"), doc.name == "kubernetes");
+    let mut list = cx.listed_ranges(field, if is_first { Role::Services } else { Role::ExtraServices }, BY);
+    if list.complete && list.ranges.is_empty() {
+        cx.reject(BY, &MISSING_FIELD, field, "`spec.cidrs` needs a range");
+        list.complete = false;
+    }
+    cx.one_per_family(&mut list, BY);
+    if let Some(old) = cx.old().filter(|_| !field.is_unknown()) {
+        let (was, is) = (old.get("spec.cidrs").items(), field.items());
+        if is.len() < was.len() {
+            cx.frozen(BY, field, "the number of ranges");
+        }
+        is.iter()
+            .zip(was)
+            .filter(|(is, was)| is.differs_from(*was))
+            .for_each(|(&is, _)| _ = cx.frozen(BY, is, "a range"));
+    }
+    if is_first {
+        return cx.state(Fact::List(RangeList { rank: Rank::Recorded, ..list }));
+    }
+    if !list.complete {
+        cx.state_traits(field, &[Trait::UnknownServiceRange]);
+    }
+    cx.state_ranges(list.ranges);
+}

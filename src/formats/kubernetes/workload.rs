@@ -1,0 +1,55 @@
+//! Pods and the workloads that hold their templates: host aliases, name servers, and the components that they run.
+
+use super::SERVER;
+use crate::formats::addons::calico;
+use crate::formats::components::command;
+use crate::formats::prelude::*;
+
+pub const FORMAT: Format = Format { recognises: |doc| pod_spec_path(doc).is_some(), read };
+
+fn pod_spec_path(doc: &Doc<'_>) -> Option<&'static str> {
+    Some(match (doc.group, doc.kind) {
+        _ if doc.version.is_empty() => return None,
+        ("", "Pod") => "spec",
+        ("", "PodTemplate") => "template.spec",
+        ("batch", "CronJob") => "spec.jobTemplate.spec.template.spec",
+        ("", "ReplicationController") | ("batch", "Job") => "spec.template.spec",
+        ("apps", "Deployment" | "DaemonSet" | "StatefulSet" | "ReplicaSet") => "spec.template.spec",
+        _ => return None,
+    })
+}
+
+fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
+    let spec = doc.get(pod_spec_path(doc).unwrap_or("spec"));
+    for alias in spec.get("hostAliases").items() {
+        cx.require(alias, "ip", SERVER);
+        cx.address_in(alias.get("ip"), SERVER);
+    }
+    let servers = spec.get("dnsConfig.nameservers");
+    if servers.is_set() {
+        cx.addresses_in(servers, SERVER);
+    }
+    // Without containers it is a patch, and the base may have the name servers.
+    let is_whole = spec.get("containers").is_set() && !servers.is_unknown();
+    if servers.items().len() > 3 {
+        cx.reject(SERVER, &INVALID_VALUE, servers, "a pod has at most three name servers");
+    } else if spec.get("dnsPolicy").str() == "None" && servers.each().is_empty() && is_whole {
+        cx.reject(SERVER, &MISSING_FIELD, servers, "`dnsPolicy: None` needs a name server in `dnsConfig`");
+    }
+    // A component in any other kind of workload serves a hosted cluster, not the one that it runs in.
+    let is_of_this_cluster =
+        doc.kind == "DaemonSet" || (doc.kind == "Pod" && !doc.get("metadata.generateName").is_set());
+    for container in spec.get("containers").items() {
+        let stated = cx.statement.facts.len();
+        command::read_container(container, cx);
+        calico::read_container(container, cx);
+        if !is_of_this_cluster {
+            cx.statement.facts.truncate(stated);
+        }
+    }
+    if doc.kind == "Pod"
+        && matches!(doc.path.rsplit('/').next(), Some("kube-apiserver.yaml" | "kube-controller-manager.yaml"))
+    {
+        cx.statement.standing = Standing::StaticPod;
+    }
+}

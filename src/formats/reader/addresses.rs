@@ -1,0 +1,175 @@
+//! Addresses, ranges and lists of ranges, each by its judge's grammar.
+
+use super::judge::{AMBIGUOUS, STRICT_FROM, WARNS_FROM};
+use super::{Judge, Reader};
+use crate::finding::{Minor, counted};
+use crate::formats::faults::*;
+use crate::net::grammar::{self, Flaw, Quirk, Quirks};
+use crate::net::{Family, overlapping_pairs};
+use crate::plan::{Located, Range, RangeList, Rank, Role};
+use crate::source::{Field, Place, Text, Type};
+
+impl Reader<'_> {
+    pub fn address(&mut self, text: Text<'_>, by: Judge) -> Option<Located> {
+        if !self.is_known(text, by) {
+            return None;
+        }
+        let parsed = grammar::address(&text).map_err(|flaw| self.malformed(text, false, flaw, by)).ok()?;
+        self.spelling(text, parsed.quirks, &parsed.address, by);
+        Some(Located { value: parsed.address, place: text.place() })
+    }
+
+    /// An address in a field that may be left out.
+    pub fn address_in(&mut self, field: Field<'_>, by: Judge) -> Option<Located> {
+        self.word(field, by).and_then(|text| self.address(text, by))
+    }
+
+    pub fn addresses(&mut self, texts: Vec<Text<'_>>, by: Judge) -> Vec<Located> {
+        texts.into_iter().filter_map(|text| self.address(text, by)).collect()
+    }
+
+    pub fn addresses_in(&mut self, list: Field<'_>, by: Judge) -> Vec<Located> {
+        let texts = self.strings(list, by);
+        self.addresses(texts, by)
+    }
+
+    /// An interface's address, with or without the length of its network.
+    pub fn interface_address(&mut self, field: Field<'_>, by: Judge) -> Option<Located> {
+        let text = self.word(field, by)?;
+        if !text.contains('/') {
+            return self.address(text, by);
+        }
+        let parsed = grammar::range(&text).map_err(|flaw| self.malformed(text, false, flaw, by)).ok()?;
+        Some(Located { value: parsed.address, place: text.place() })
+    }
+
+    pub fn range(&mut self, text: Text<'_>, role: Role, by: Judge) -> Option<Range> {
+        if !self.is_known(text, by) {
+            return None;
+        }
+        let parsed = grammar::range(&text).map_err(|flaw| self.malformed(text, true, flaw, by)).ok()?;
+        self.spelling(text, parsed.quirks, &parsed.cidr, by);
+        Some(Range { written_prefix: parsed.written_prefix, ..Range::new(role, parsed.cidr, text.place()) })
+    }
+
+    /// A range in a field that may be left out.
+    pub fn range_in(&mut self, field: Field<'_>, role: Role, by: Judge) -> Option<Range> {
+        self.word(field, by).and_then(|text| self.range(text, role, by))
+    }
+
+    /// The range, if it is of the family that its key calls for.
+    pub fn of_family(&mut self, range: Option<Range>, family: Family, by: Judge) -> Option<Range> {
+        let range = range?;
+        if range.family() != family {
+            self.refuse(by, &WRONG_FAMILY, &range.place, format!("{} is not an {family} range", range.cidr));
+        }
+        (range.family() == family).then_some(range)
+    }
+
+    pub fn ranges(&mut self, texts: &[Text<'_>], place: Place, role: Role, by: Judge) -> RangeList {
+        let ranges: Vec<Range> = texts.iter().filter_map(|&text| self.range(text, role, by)).collect();
+        RangeList { role, rank: Rank::Declared, complete: ranges.len() == texts.len(), ranges, place }
+    }
+
+    /// The ranges of `a,b`.
+    pub fn comma_ranges(&mut self, text: Text<'_>, role: Role, by: Judge) -> RangeList {
+        self.ranges(&text.parts(b','), text.place(), role, by)
+    }
+
+    /// The ranges of a field that holds `a,b`. Empty and complete if it is left out.
+    pub fn comma_ranges_in(&mut self, field: Field<'_>, role: Role, by: Judge) -> RangeList {
+        match self.string(field, by).filter(|text| !text.is_empty()) {
+            Some(text) => self.comma_ranges(text, role, by),
+            None => RangeList { complete: field.is_left_out(), ..self.ranges(&[], field.place(), role, by) },
+        }
+    }
+
+    /// The ranges of a YAML list. Empty and complete if it is left out.
+    pub fn listed_ranges(&mut self, list: Field<'_>, role: Role, by: Judge) -> RangeList {
+        let texts = self.strings(list, by);
+        let mut ranges = self.ranges(&texts, list.place(), role, by);
+        ranges.complete &= list.is_left_out() || (list.type_of() == Type::List && texts.len() == list.items().len());
+        ranges
+    }
+
+    /// One range, or two of different families. A list that breaks this says nothing more about its cluster.
+    pub fn one_per_family(&mut self, list: &mut RangeList, by: Judge) {
+        let message = match &list.ranges[..] {
+            [a, b] if a.family() == b.family() => format!("both ranges are {}", a.family()),
+            [_, _, _, ..] => format!("there are {}", counted(&list.ranges.len(), "range")),
+            _ => return,
+        };
+        let finding =
+            self.refuse(by, &RANGE_COUNT, &list.place, message + ", and at most one of each family is allowed");
+        list.ranges.iter().take(8).for_each(|range| _ = finding.related(&range.place, range.family().name()));
+        list.complete = false;
+    }
+
+    /// Ranges of one list that may not overlap.
+    pub fn disjoint(&mut self, ranges: &[Range], by: Judge) {
+        for (later, earlier) in overlapping_pairs(ranges.iter().map(|range| range.cidr.interval()).collect()) {
+            self.apart(&ranges[later], &ranges[earlier], by);
+        }
+    }
+
+    /// Reports the two if they overlap, and says whether they are apart.
+    pub fn apart(&mut self, range: &Range, other: &Range, by: Judge) -> bool {
+        let overlaps = range.cidr.overlaps(other.cidr);
+        if overlaps {
+            let (first, second) = if range.default.is_some() { (other, range) } else { (range, other) };
+            let finding = self.refuse(by, &RANGE_OVERLAP, &first.place, format!("{first} overlaps {second}"));
+            finding.related(&second.place, second.role.name()).between(first.cidr.interval(), second.cidr.interval());
+        }
+        !overlaps
+    }
+
+    fn malformed(&mut self, text: Text<'_>, is_range: bool, flaw: Flaw, by: Judge) {
+        let (rule, noun) = if is_range { (&INVALID_RANGE, "a range") } else { (&INVALID_ADDRESS, "an address") };
+        let is_update = self.old.is_some();
+        let finding = self.refuse(by, rule, &text.place(), format!("{text} is not {noun}: {flaw}"));
+        let parses = |text: &str| if is_range { grammar::range(text).is_ok() } else { grammar::address(text).is_ok() };
+        let bare = text.replace([' ', '\t', '\n', '[', ']'], "").replace("./", "/");
+        let with_length = bare.split_once('/').and_then(|(address, mask)| {
+            Some(format!("{address}/{}", crate::net::prefix_length(mask, Family::of(grammar::lenient(address)?))?))
+        });
+        if let Some(meant) = [Some(bare), with_length].into_iter().flatten().find(|meant| parses(meant)) {
+            finding.replace(&meant, text.trim() == meant && !is_update);
+        }
+    }
+
+    /// Reports an odd spelling of `value`: refused, or accepted with a meaning that its author may not expect.
+    fn spelling(&mut self, text: Text<'_>, quirks: Quirks, value: &dyn std::fmt::Display, by: Judge) {
+        if quirks == Quirks::NONE {
+            return;
+        }
+        let (is_update, meant) = (self.old.is_some(), value.to_string());
+        // Strict validation lets an update keep a value that the object already had.
+        let strict_from =
+            if by.is_gated && !self.old.is_some_and(|old| old.holds(&text)) { STRICT_FROM } else { Minor::MAX };
+        let mut add = |quirk, refuser, versions| {
+            let what = match quirk {
+                Quirk::LeadingZeros => "has leading zeros, which some programs read as octal",
+                Quirk::Mapped => "is IPv4 written as IPv6, which some programs take for IPv6",
+                Quirk::PaddedPrefix => "has a leading zero in its prefix length",
+                Quirk::HostBits => "has bits set past its prefix",
+                Quirk::NotCanonical => "is not in canonical form",
+            };
+            let finding = self.report(&AMBIGUOUS_ADDRESS, &text.place(), format!("{text} {what}"));
+            let meant =
+                if meant.ends_with(':') && text.starts_unquoted() { format!("\"{meant}\"") } else { meant.clone() };
+            // Frozen fields are compared as text, so on an update even a respelling is a change.
+            finding.rejected_by(refuser).versions(versions).replace(&meant, !is_update);
+        };
+        match (quirks.first_of(by.refuses), quirks.first_of(AMBIGUOUS)) {
+            (Some(refused), _) => add(refused, by.refuser, by.refuses_from..Minor::MAX),
+            (None, Some(ambiguous)) => {
+                add(ambiguous, None, 0..strict_from);
+                if strict_from < Minor::MAX {
+                    add(ambiguous, by.refuser, strict_from..Minor::MAX);
+                }
+            }
+            (None, None) if by.is_gated => add(Quirk::NotCanonical, None, WARNS_FROM..Minor::MAX),
+            (None, None) => {}
+        }
+    }
+}

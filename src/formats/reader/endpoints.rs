@@ -1,0 +1,75 @@
+//! URLs, `host:port` and DNS names.
+
+use super::{Judge, Reader};
+use crate::formats::faults::*;
+use crate::net::endpoint::{self, Unbracketed};
+use crate::net::{grammar, name};
+use crate::plan::{AddressRole, Endpoint, Fact, Located};
+use crate::source::Text;
+
+impl Reader<'_> {
+    /// Reports an IPv6 host without brackets in a URL or `host:port`, and says whether the text is free of that.
+    pub fn is_bracketed(&mut self, text: Text<'_>, by: Judge) -> bool {
+        let authority = text.part(endpoint::authority(text.as_str()));
+        let Some(Unbracketed { bracketed, certain, .. }) = endpoint::unbracketed(&authority) else { return true };
+        let finding = self.refuse(
+            by,
+            &UNBRACKETED_IPV6,
+            &authority.place(),
+            format!("the IPv6 address in {text} needs brackets"),
+        );
+        match text
+            .field()
+            .text()
+            .filter(|_| authority.starts_unquoted() || (text.field().is_unquoted() && text.field().is_in_flow()))
+        {
+            // Unquoted, a bracket would open or close a list.
+            Some(whole) if whole.takes_quotes() => {
+                let quoted = format!("\"{}\"", whole.replacen(authority.as_str(), &bracketed, 1));
+                finding.edit(format!("Write {quoted}"), whole.place(), quoted, certain);
+            }
+            Some(_) => {}
+            None => _ = finding.replace(&bracketed, certain),
+        }
+        false
+    }
+
+    /// URLs that nobody checks before they are used, as in `a,b` or `name=a,name=b`.
+    pub fn urls(&mut self, text: Text<'_>) {
+        for part in text.parts(b',') {
+            let url = part.part(part.as_str().split_once('=').map_or(part.as_str(), |(_, url)| url));
+            _ = self.is_known(url, Judge::UNCHECKED) && self.is_bracketed(url, Judge::UNCHECKED);
+        }
+    }
+
+    /// States a URL or `host:port` by which the cluster is reached, and its host if that is an address.
+    pub fn endpoint(&mut self, name: &'static str, text: Text<'_>) {
+        let host = text.part(endpoint::host(text.as_str()));
+        if let Some(value) = grammar::lenient(&host) {
+            self.state_address(AddressRole::Endpoint, Some(Located { value, place: host.place() }));
+        }
+        self.state(Fact::Endpoint(Endpoint {
+            name,
+            value: text.as_str().into(),
+            host: None,
+            place: Some(text.place()),
+        }));
+    }
+
+    pub fn bad_port(&mut self, port: Text<'_>, by: Judge) {
+        self.refuse(by, &INVALID_PORT, &port.place(), format!("{port} is not a port from 1 to 65535"));
+    }
+
+    /// Reports text that is no lower-case DNS name. `name` is the part of it that must be one.
+    pub fn dns_name(&mut self, text: Text<'_>, name: &str, by: Judge) -> bool {
+        let is_name = name::is_dns_name(name);
+        if !is_name {
+            let finding = self.refuse(by, &INVALID_NAME, &text.place(), format!("{text} is not a valid name here"));
+            finding.help("A name is lower-case letters, digits and inner hyphens, joined by dots.");
+            if name::is_dns_name(&name.to_ascii_lowercase()) {
+                finding.replace(&text.to_ascii_lowercase(), false);
+            }
+        }
+        is_name
+    }
+}

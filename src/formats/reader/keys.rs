@@ -1,0 +1,135 @@
+//! Network keys that are misspelt, misplaced, invented or repeated. Their values are lost, often in silence.
+
+use super::{Judge, Reader};
+use crate::formats::faults::LOST_KEY;
+use crate::source::{Field, Type};
+
+/// A mapping of a format: its path (empty for the root) and the keys in it that concern the network.
+pub struct Section {
+    path: &'static str,
+    keys: &'static str,
+    /// The keys are all that it has, so any other is a mistake.
+    is_closed: bool,
+}
+
+impl Section {
+    pub const fn open(path: &'static str, keys: &'static str) -> Section {
+        Section { path, keys, is_closed: false }
+    }
+
+    pub const fn closed(path: &'static str, keys: &'static str) -> Section {
+        Section { path, keys, is_closed: true }
+    }
+
+    fn keys(&self) -> impl Iterator<Item = &'static str> {
+        self.keys.split(' ')
+    }
+}
+
+impl Reader<'_> {
+    /// `by` says what comes of a key that the format does not know. Says whether every key is in its place.
+    pub fn check_keys(&mut self, root: Field<'_>, sections: &[Section], by: Judge) -> bool {
+        self.check_keys_with(root, sections, by, str::eq)
+    }
+
+    /// For formats that Go's JSON decoder reads, to which the case of a key is nothing.
+    pub fn check_keys_in_any_case(&mut self, root: Field<'_>, sections: &[Section], by: Judge) -> bool {
+        self.check_keys_with(root, sections, by, str::eq_ignore_ascii_case)
+    }
+
+    fn check_keys_with(
+        &mut self,
+        root: Field<'_>,
+        sections: &[Section],
+        by: Judge,
+        same: fn(&str, &str) -> bool,
+    ) -> bool {
+        let mark = self.mark();
+        for section in sections {
+            let map = if section.path.is_empty() { root } else { root.get(section.path) };
+            for (name, value) in map.entries() {
+                let Some(key) = value.key_text().filter(|key| !key.is_unknown() && !name.starts_with('$')) else {
+                    continue;
+                };
+                if section.keys().any(|known| same(known, name)) {
+                    let last = map.key(name);
+                    if value.is_sibling_of(last) && !value.equals(last) && !map.is_in_partial() {
+                        let finding = self.report(
+                            &LOST_KEY,
+                            &key.place(),
+                            format!("{key} is written twice, and only the last counts"),
+                        );
+                        finding.related(&last.place(), "the one that counts");
+                    }
+                    continue;
+                }
+                let home = sections.iter().find(|other| other.keys().any(|known| known == name));
+                let near = section.keys().find(|known| resembles(name, known));
+                let is_suspect = section.is_closed || ((home.is_some() || near.is_some()) && holds_address(value, 2));
+                if !is_suspect {
+                    continue;
+                }
+                let finding =
+                    self.refuse(by, &LOST_KEY, &key.place(), format!("{key} is not a key here, so its value is lost"));
+                match (near, home) {
+                    (_, Some(home)) if home.path.is_empty() => _ = finding.help("It belongs further out."),
+                    (_, Some(home)) => _ = finding.help(&format!("It belongs under `{}`.", home.path)),
+                    (Some(near), _) if map.key(near).is_present() => {
+                        _ = finding.help(&format!("The key that is read is `{near}`."))
+                    }
+                    (Some(near), _) => _ = finding.help(&format!("Did you mean `{near}`?")).replace(near, false),
+                    (None, None) => {
+                        _ = finding.help(&format!("The keys here are {}.", section.keys.replace(' ', ", ")))
+                    }
+                }
+            }
+        }
+        self.mark() == mark
+    }
+}
+
+/// Whether the value, or one up to `depth` levels inside it, looks like an address or a range.
+fn holds_address(value: Field<'_>, depth: u8) -> bool {
+    match value.type_of() {
+        Type::List | Type::Map => {
+            let mut inner = value.items().into_iter().chain(value.entries().into_iter().map(|(_, inner)| inner));
+            depth > 0 && inner.any(|inner| holds_address(inner, depth - 1))
+        }
+        _ => value.str().split([',', '/', '-']).next().and_then(crate::net::grammar::lenient).is_some(),
+    }
+}
+
+/// The same but for case, separators, a family tacked on, a synonym for "range", or a slip or two of the hand.
+fn resembles(written: &str, known: &str) -> bool {
+    let fold = |key: &str| {
+        let key = key.to_ascii_lowercase().replace(['-', '_'], "");
+        let key = ["ipv4", "ipv6", "v4", "v6"].iter().fold(key, |key, family| key.replace(family, ""));
+        ["subnet", "range", "network"].iter().fold(key, |key, synonym| key.replace(synonym, "cidr")).into_bytes()
+    };
+    let slips = |key: &str| {
+        if key.len() < 6 {
+            0
+        } else if key.len() < 12 {
+            1
+        } else {
+            2
+        }
+    };
+    let plain = |key: &str| key.to_ascii_lowercase().into_bytes();
+    written.len() < 64
+        && written.len().abs_diff(known.len()) < 10
+        && (within(&plain(written), &plain(known), slips(known))
+            || within(&fold(written), &fold(known), slips(known).min(1)))
+}
+
+/// Whether `slips` insertions, deletions, changes or swaps turn `a` into `b`.
+fn within(a: &[u8], b: &[u8], slips: u8) -> bool {
+    let common = a.iter().zip(b).take_while(|(a, b)| a == b).count();
+    let (a, b) = (&a[common..], &b[common..]);
+    let is_swap = matches!((a, b), ([a0, a1, ..], [b0, b1, ..]) if a0 == b1 && a1 == b0);
+    let rest_matches = |(from_a, from_b): (usize, usize)| {
+        a.get(from_a..).zip(b.get(from_b..)).is_some_and(|(a, b)| within(a, b, slips - 1))
+    };
+    a == b
+        || (slips > 0 && ([(1, 0), (0, 1), (1, 1)].into_iter().any(rest_matches) || (is_swap && rest_matches((2, 2)))))
+}

@@ -1,0 +1,85 @@
+//! What formats read with. Reading a value reports a bad or templated one, so a format only says what it means.
+
+mod addresses;
+mod embedded;
+mod endpoints;
+mod judge;
+mod keys;
+mod stating;
+mod values;
+
+pub use judge::Judge;
+pub use keys::Section;
+pub use stating::Key;
+
+use crate::finding::{Draft, Findings, Rule, Severity};
+use crate::limits::Exceeded;
+use crate::plan::Statement;
+use crate::source::{Field, Place};
+
+pub struct Reader<'r> {
+    pub statement: Statement,
+    findings: &'r mut Findings,
+    /// The whole file, for the layout of a key that a fix inserts.
+    file_text: &'r str,
+    old: Option<Field<'r>>,
+    exceeded: Option<Exceeded>,
+}
+
+impl<'r> Reader<'r> {
+    pub fn new(findings: &'r mut Findings, file_text: &'r str, old: Option<Field<'r>>) -> Reader<'r> {
+        Reader { statement: Statement::default(), findings, file_text, old, exceeded: None }
+    }
+
+    pub fn finish(self) -> (Statement, Option<Exceeded>) {
+        (self.statement, self.exceeded)
+    }
+
+    /// The object's previous version, if this is an update.
+    pub fn old(&self) -> Option<Field<'r>> {
+        self.old
+    }
+
+    pub fn exceed(&mut self, what: &str) {
+        self.exceeded = Some(Exceeded(what.into()));
+    }
+
+    /// A finding of netvet's own, with the rule's usual severity.
+    pub fn report(&mut self, rule: &'static Rule, place: &Place, message: String) -> &mut Draft {
+        self.findings.add(rule, place, message)
+    }
+
+    /// A finding with the consequence that `by` gives it.
+    pub fn refuse(&mut self, by: Judge, rule: &'static Rule, place: &Place, message: String) -> &mut Draft {
+        let severity = if by.is_fatal { Severity::Error } else { Severity::Warning };
+        self.report(rule, place, message).severity(severity).rejected_by(by.refuser)
+    }
+
+    /// The same, at a field.
+    pub fn reject(&mut self, by: Judge, rule: &'static Rule, field: Field<'_>, message: &str) -> &mut Draft {
+        self.refuse(by, rule, &field.place(), message.into())
+    }
+
+    /// How many findings there are so far, to learn later whether a step added any.
+    pub fn mark(&self) -> usize {
+        self.findings.drafts.len()
+    }
+
+    pub fn has_error_since(&self, mark: usize) -> bool {
+        self.findings
+            .drafts
+            .iter()
+            .skip(mark)
+            .any(|draft| draft.severity == Severity::Error && draft.versions.start == 0)
+    }
+
+    /// Extends the findings since `mark` that lie at `original` to `twin`, which must hold the same text.
+    pub fn mirror(&mut self, mark: usize, original: Field<'_>, twin: Field<'_>) {
+        for draft in self.findings.drafts.iter_mut().skip(mark).filter(|draft| draft.place.is_same(&original.place())) {
+            draft.related(&twin.place(), "repeated here");
+            if let Some(fix) = &mut draft.fix {
+                fix.edits.push((twin.place(), fix.edits[0].1.clone()));
+            }
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! A document that does not parse: what caused it, and how to mend it where that is plain.
+
+use super::Doc;
+use super::faults::{STRAY_CHARACTER, SYNTAX_ERROR, UNCHECKED_VALUE, UNQUOTED_IPV6};
+use crate::finding::{Findings, Fix};
+use crate::limits::{self, Exceeded};
+use crate::net::{endpoint, grammar};
+use crate::source::yaml::{self, Cause, Parser, SyntaxError};
+use crate::source::{File, Locator, Object, Place, line_at, range_of, stray};
+use std::ops::Range;
+use std::rc::Rc;
+
+pub fn report(error: &SyntaxError, text: &str, object: &Rc<Object>, findings: &mut Findings) {
+    diagnose(error, text, &|span| Place::in_text(object.clone(), span), findings);
+}
+
+/// `place` turns bytes of `text` into a place, which for an embedded document lies in its host.
+pub fn diagnose(error: &SyntaxError, text: &str, place: &dyn Fn(Range<usize>) -> Place, findings: &mut Findings) {
+    let document = &text[error.span.clone()];
+    let at = (0..=error.at).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0);
+    let character = at..at + text[at..].chars().next().filter(|c| !matches!(c, '\n' | '\r')).map_or(0, char::len_utf8);
+    let line = line_at(text, at);
+    let fix = |title: &str, safe, edits: Vec<(Range<usize>, String)>| {
+        let edits: Vec<_> = edits.into_iter().map(|(span, text)| (place(span), text)).collect();
+        edits.iter().all(|(place, _)| place.editable).then(|| Fix { title: title.into(), safe, edits })
+    };
+    let lines = || document.lines().take(limits::PARTS);
+    let first_stray = || lines().find_map(|line| Some((range_of(text, line).start, *stray::structural(line).first()?)));
+
+    if document.bytes().take(4096).filter(|&byte| byte < 9 || (14..27).contains(&byte)).count() > 1 {
+        let message = "this is binary data, or text in an encoding other than UTF-8".into();
+        findings.add(&SYNTAX_ERROR, &place(character), message).help("Save the file as UTF-8 text.");
+    } else if error.is_templated {
+        let message = "this document is not YAML until its templates are filled in, so it was not checked".into();
+        findings.add(&UNCHECKED_VALUE, &place(character), message).help("Render it, and check the result.");
+    } else if error.cause == Cause::Tab {
+        let (edits, safe) = untabbed(text, &mut lines());
+        findings
+            .add(
+                &SYNTAX_ERROR,
+                &place(character),
+                "this line is indented with a tab, and YAML allows only spaces".into(),
+            )
+            .fix = fix("Indent with spaces", safe, edits);
+    } else if let Some((start, (offset, found))) =
+        first_stray().filter(|_| error.cause == Cause::Stray || line.contains(stray::is_stray))
+    {
+        let mut edits = Vec::new();
+        for line in lines() {
+            for (offset, found) in stray::structural(line) {
+                let at = range_of(text, line).start + offset;
+                edits.extend(stray::identify(found).map(|(_, meant)| (at..at + found.len_utf8(), meant.into())));
+            }
+        }
+        let span = start + offset..start + offset + found.len_utf8();
+        findings.add(&STRAY_CHARACTER, &place(span), stray_message(found)).fix = fix(PLAIN_CHARACTERS, true, edits);
+    } else if let Some(value) = unquoted_ipv6(line, at - range_of(text, line).start) {
+        let span = range_of(text, value);
+        let message = format!("`{value}` is not valid YAML without quotes");
+        findings.add(&UNQUOTED_IPV6, &place(span.clone()), message).fix =
+            fix("Quote it", true, vec![(span.clone(), format!("\"{value}\""))]);
+    } else if let Cause::Syntax(message) | Cause::Limit(message) = error.cause {
+        findings.add(&SYNTAX_ERROR, &place(character), message.into());
+    } else {
+        findings.add(&STRAY_CHARACTER, &place(character), stray_message(text[at..].chars().next().unwrap_or(' ')));
+    }
+}
+
+pub const PLAIN_CHARACTERS: &str = "Use plain quotes and spaces";
+
+pub fn stray_message(found: char) -> String {
+    let name = stray::identify(found).map_or("a stray character", |(name, _)| name);
+    format!("{name} (U+{:04X}) stands where YAML needs a plain one", u32::from(found))
+}
+
+/// Edits that indent with spaces. A tab's width is certain only if spaces never go deeper than one level.
+fn untabbed(text: &str, lines: &mut dyn Iterator<Item = &str>) -> (Vec<(Range<usize>, String)>, bool) {
+    let indents: Vec<&str> =
+        lines.map(|line| &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]).collect();
+    let widths =
+        || indents.iter().filter(|indent| !indent.is_empty() && !indent.contains('\t')).map(|indent| indent.len());
+    let step = widths().min().unwrap_or(2);
+    let tabbed = indents.iter().filter(|indent| indent.contains('\t'));
+    let edits = tabbed.map(|indent| (range_of(text, indent), indent.replace('\t', &" ".repeat(step))));
+    (edits.collect(), widths().all(|width| width == step))
+}
+
+/// The IPv6 address, range or endpoint that the error at `at` lies in or next to.
+fn unquoted_ipv6(line: &str, at: usize) -> Option<&str> {
+    let is_ipv6 = |text: &str| {
+        let host = endpoint::host(text.split('/').next().unwrap_or(text));
+        host.contains(':') && grammar::lenient(host).is_some()
+    };
+    line.split([' ', '\t', ','])
+        .filter(|word| (range_of(line, word).start..=range_of(line, word).end).contains(&at))
+        .find_map(|word| {
+            let is_endpoint = word.starts_with('[') && word.contains("]:");
+            Some(if is_endpoint { word } else { word.trim_matches(['[', ']', '{', '}']) })
+                .filter(|value| is_ipv6(value))
+        })
+}
+
+/// Whether the outermost keys of a broken document are those of a format that netvet reads.
+pub fn looks_like_ours(document: &str, path: &str) -> bool {
+    let mut outline = String::new();
+    for line in document.lines().take(limits::PARTS).filter(|line| line.len() < 200) {
+        let line = line.replace(stray::is_stray, " ");
+        let Some((key, value)) = line.trim_start_matches("  \"").split_once(':') else { continue };
+        let key = key.trim_end_matches('"');
+        if key.starts_with(char::is_alphabetic) && key.chars().all(|c| c.is_alphanumeric() || c == '-') {
+            let value = value.split_whitespace().next().unwrap_or("").trim_matches(['"', '\'', ',']);
+            outline += &[key, ": '", &value.replace('\'', ""), "'\n"].concat();
+        }
+    }
+    let (trees, _) = yaml::read_all(Parser::new(&outline, 0..outline.len(), true));
+    trees.first().is_some_and(|tree| Doc::new(tree.root(), path).format().is_some())
+}
+
+pub fn report_old(old: &str, at: usize, file: usize, findings: &mut Findings) {
+    let place = Place::in_text(Rc::new(Object { file, ..Object::default() }), 0..0);
+    let line = Locator::new(old).position(at).line;
+    findings.add(
+        &SYNTAX_ERROR,
+        &place,
+        format!("the old version does not parse at line {line}, so the update was not compared with it"),
+    );
+}
+
+pub fn past_limit(what: &str, file: &File, at: usize) -> Exceeded {
+    let line = Locator::new(&file.text).position(at).line;
+    Exceeded(format!("{}, line {line}: {what}", file.name.as_deref().unwrap_or("the input")))
+}

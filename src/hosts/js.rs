@@ -1,0 +1,115 @@
+//! The door for JavaScript: plain objects in and out.
+
+use crate::api::{self, Error, Reply};
+use js_sys::{Array, JSON, JsString, Object, Reflect, Uint8Array};
+use serde::Serialize;
+use serde_json::Value;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+extern "C" {
+    type TextEncoder;
+    #[wasm_bindgen(constructor)]
+    fn new() -> TextEncoder;
+    #[wasm_bindgen(method)]
+    fn encode(this: &TextEncoder, text: &JsString) -> Uint8Array;
+}
+
+/// Runs an operation, and returns `{result}` or `{error}`.
+#[wasm_bindgen]
+pub fn run(op: &str, args: JsValue) -> Result<JsValue, JsValue> {
+    // Set here, since the plain ABI must never reach an import.
+    console_error_panic_hook::set_once();
+    let reply = Reply::from(arguments(&args).and_then(|args| api::run(op, args)));
+    Ok(reply.serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
+}
+
+/// JSON text in, JSON text out.
+#[wasm_bindgen]
+pub fn call(request: JsString) -> String {
+    console_error_panic_hook::set_once();
+    text(&request, &mut 0).map_or_else(|error| api::encode(&Reply::Error(error)), |request| api::call(&request))
+}
+
+/// The inputs can be huge, so they are lifted out and cross as bytes. The rest crosses as objects.
+fn arguments(args: &JsValue) -> Result<Value, Error> {
+    if !args.is_object() || Array::is_array(args) {
+        return Ok(Value::Null);
+    }
+    let (rest, mut size) = (copy(args), 0);
+    let mut inputs = vec![lift(&rest, &mut size)?];
+    if let Some(files) = get(&rest, "files").dyn_ref::<Array>() {
+        let copies = Array::new();
+        for file in files.iter() {
+            let file = copy(&file);
+            inputs.push(lift(&file, &mut size)?);
+            copies.push(&file);
+        }
+        _ = Reflect::set(&rest, &"files".into(), &copies);
+    }
+    // The round trip gives a request the meaning that it has in every other host: a date is text, and `undefined`
+    // is absent and not `null`. It also refuses a cycle, on which the conversion would never end.
+    let plain = JSON::parse(&String::from(stringify(&rest)?)).unwrap_or(JsValue::NULL);
+    let mut args: Value =
+        serde_wasm_bindgen::from_value(plain).map_err(|_| Error::bad_arguments("the arguments are not JSON data"))?;
+    for (index, lifted) in inputs.into_iter().enumerate() {
+        let holder = if index == 0 { &mut args } else { &mut args["files"][index - 1] };
+        lifted.into_iter().for_each(|(key, input)| holder[key] = input);
+    }
+    Ok(args)
+}
+
+fn get(object: &JsValue, key: &str) -> JsValue {
+    Reflect::get(object, &key.into()).unwrap_or(JsValue::UNDEFINED)
+}
+
+fn copy(object: &JsValue) -> Object {
+    Object::assign(&Object::new(), object.unchecked_ref())
+}
+
+/// Takes `input` and `old` out of the object. `size` counts the bytes taken so far.
+fn lift(holder: &Object, size: &mut usize) -> Result<Vec<(&'static str, Value)>, Error> {
+    let mut lifted = Vec::new();
+    for key in ["input", "old"] {
+        let value = get(holder, key);
+        let input = if let Some(string) = value.dyn_ref::<JsString>() {
+            text(string, size)?.into()
+        } else if js_sys::ArrayBuffer::is_view(&value) {
+            bytes(value.unchecked_ref(), size)?.into()
+        } else if value.is_object() {
+            let objects = if Array::is_array(&value) { value.unchecked_into() } else { Array::of1(&value) };
+            api::parsed_input(|separator| {
+                let documents = Array::new();
+                objects.iter().try_for_each(|object| stringify(&object).map(|json| _ = documents.push(&json)))?;
+                text(&documents.join(separator), size)
+            })?
+        } else {
+            continue;
+        };
+        _ = Reflect::delete_property(holder, &key.into());
+        lifted.push((key, input));
+    }
+    Ok(lifted)
+}
+
+fn stringify(value: &JsValue) -> Result<JsString, Error> {
+    JSON::stringify(value).map_err(|_| {
+        Error::bad_arguments("the arguments are not JSON data: they hold a cycle or a BigInt, or are too large")
+    })
+}
+
+fn text(string: &JsString, size: &mut usize) -> Result<String, Error> {
+    // The generated glue copies a string one character at a time, which is quicker only for a short one.
+    const SHORT: u32 = 2048;
+    if string.length() < SHORT {
+        return Ok(string.into());
+    }
+    Error::check_size(*size + string.length() as usize)?;
+    bytes(&TextEncoder::new().encode(string), size)
+}
+
+fn bytes(array: &Uint8Array, size: &mut usize) -> Result<String, Error> {
+    *size = size.saturating_add(array.length() as usize);
+    Error::check_size(*size)?;
+    String::from_utf8(array.to_vec()).map_err(|_| Error::bad_arguments("the bytes are not UTF-8: decode them first"))
+}

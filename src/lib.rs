@@ -1,0 +1,19 @@
+//! netvet checks a Kubernetes cluster's network addressing before anything is created.
+//!
+//! Data flows one way: `source` turns text into trees, `formats` turn trees into facts, `plan` links the facts
+//! into clusters, `rules` compare them and `report` gives the findings lines and columns. [`api`] is the way in.
+
+pub mod api;
+mod finding;
+mod formats;
+mod hosts;
+mod limits;
+mod net;
+mod node;
+mod plan;
+mod report;
+mod rules;
+mod sort;
+mod source;
+
+pub use api::call;

@@ -1,0 +1,34 @@
+//! What netvet refuses to attempt. `docs/limits.md` states these figures for users.
+
+/// Bytes of text in one request.
+pub const INPUT_BYTES: usize = 512 << 20;
+/// Collections inside one another. The reader recurses, and WebAssembly's stack is 1 MB.
+pub const NESTING: usize = 200;
+/// Values held at once: those of one document, or of one item of a list.
+pub const VALUES: usize = 8_000_000;
+/// Values that the aliases of one file may stand for.
+pub const ALIAS_VALUES: usize = 2_000_000;
+/// Documents inside documents, as a ConfigMap holds them.
+pub const EMBEDDING: usize = 4;
+/// Objects in one request.
+pub const OBJECTS: usize = 1_000_000;
+/// Addresses, ranges and other facts in one request.
+pub const FACTS: usize = 1_000_000;
+/// Parts of one comma-separated value, or words of one command line.
+pub const PARTS: usize = 10_000;
+/// Hosts of one inventory, once ranges such as `node[1:3]` are expanded.
+pub const HOSTS: usize = 20_000;
+/// Groups of one inventory.
+pub const GROUPS: usize = 1_000;
+/// Variables looked up to evaluate one Jinja value, and the length of the result. Past either, it is unknown.
+pub const TEMPLATE_STEPS: usize = 64;
+pub const TEMPLATE_BYTES: usize = 4096;
+/// Findings that a report lists; the rest are only counted.
+pub const LISTED_FINDINGS: usize = 10_000;
+/// Findings that are counted.
+pub const FINDINGS: usize = 200_000;
+pub const TOO_MANY_FINDINGS: &str = "the input has more than 200,000 findings";
+
+/// A limit that the input passed, in words.
+#[derive(Debug)]
+pub struct Exceeded(pub String);

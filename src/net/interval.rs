@@ -1,0 +1,203 @@
+//! Runs of addresses, and the sorted structures that keep checks from comparing every pair.
+
+use super::cidr::number;
+use super::{Cidr, Count, Family, IpAddr};
+use crate::sort;
+use std::fmt;
+
+/// The addresses from `first` to `last`, both included and of one family.
+/// Every IPv4 address sorts before every IPv6 one, so families never overlap.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Interval {
+    pub first: IpAddr,
+    pub last: IpAddr,
+}
+
+impl Interval {
+    pub fn new(first: IpAddr, last: IpAddr) -> Option<Interval> {
+        (Family::of(first) == Family::of(last) && first <= last).then_some(Interval { first, last })
+    }
+
+    pub fn single(address: IpAddr) -> Interval {
+        Interval { first: address, last: address }
+    }
+
+    pub fn contains(self, address: IpAddr) -> bool {
+        self.overlaps(Interval::single(address))
+    }
+
+    #[inline(never)]
+    pub fn overlaps(self, other: Interval) -> bool {
+        self.first <= other.last && other.first <= self.last
+    }
+
+    pub fn size(self) -> Count {
+        Count(number(self.last) - number(self.first)).plus(Count(1))
+    }
+
+    fn as_cidr(self) -> Option<Cidr> {
+        let host_bits = 128 - (number(self.first) ^ number(self.last)).leading_zeros();
+        Cidr::new(self.first, Family::of(self.first).bits() - host_bits as u8).filter(|cidr| cidr.interval() == self)
+    }
+}
+
+impl fmt::Display for Interval {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.as_cidr() {
+            Some(cidr) => cidr.fmt(f),
+            None => write!(f, "{}-{}", self.first, self.last),
+        }
+    }
+}
+
+fn after(address: IpAddr) -> Option<IpAddr> {
+    Family::of(address).address(number(address).checked_add(1)?)
+}
+
+/// Finds, by binary search, one of many intervals that overlaps a given one.
+pub struct IntervalIndex {
+    intervals: Vec<Interval>,
+    by_first: Vec<usize>,
+    /// For each entry of `by_first`, the interval that reaches furthest among it and those before it.
+    furthest: Vec<usize>,
+}
+
+impl IntervalIndex {
+    pub fn new(intervals: Vec<Interval>) -> IntervalIndex {
+        let by_first = sort::order(intervals.len(), &|a, b| intervals[a].first.cmp(&intervals[b].first));
+        let mut furthest: Vec<usize> = Vec::with_capacity(by_first.len());
+        for &index in &by_first {
+            let earlier = furthest.last().filter(|&&earlier| intervals[earlier].last >= intervals[index].last);
+            furthest.push(earlier.copied().unwrap_or(index));
+        }
+        IntervalIndex { intervals, by_first, furthest }
+    }
+
+    /// The position, in the list given to `new`, of an interval that overlaps `wanted`.
+    pub fn find(&self, wanted: Interval) -> Option<usize> {
+        let starting = self.by_first.partition_point(|&index| self.intervals[index].first <= wanted.last);
+        let candidate = self.furthest[starting.checked_sub(1)?];
+        self.intervals[candidate].overlaps(wanted).then_some(candidate)
+    }
+
+    pub fn holding(&self, address: IpAddr) -> Option<usize> {
+        self.find(Interval::single(address))
+    }
+}
+
+/// Pairs of positions `(later, earlier)` that overlap. Every interval that overlaps another is in some pair,
+/// and there are fewer pairs than intervals.
+pub fn overlapping_pairs(intervals: Vec<Interval>) -> Vec<(usize, usize)> {
+    let index = IntervalIndex::new(intervals);
+    let neighbours = index.by_first.iter().skip(1).zip(&index.furthest);
+    let overlapping = neighbours.filter(|&(&a, &b)| index.intervals[a].overlaps(index.intervals[b]));
+    overlapping.map(|(&a, &b)| (a.max(b), a.min(b))).collect()
+}
+
+/// A set of addresses: sorted intervals that neither overlap nor touch.
+#[derive(Default)]
+pub struct IntervalSet(Vec<Interval>);
+
+impl IntervalSet {
+    pub fn new(intervals: &[Interval]) -> IntervalSet {
+        let mut set = IntervalSet::default();
+        for &interval in sort::sorted(intervals, |a, b| a.first.cmp(&b.first)) {
+            set.insert(interval);
+        }
+        set
+    }
+
+    pub fn insert(&mut self, mut new: Interval) {
+        let reach = |interval: &Interval| after(interval.last).unwrap_or(interval.last);
+        let start = self.0.partition_point(|held| reach(held) < new.first);
+        let end = self.0.partition_point(|held| held.first <= reach(&new));
+        if start == end {
+            return self.0.insert(start, new);
+        }
+        new.first = new.first.min(self.0[start].first);
+        new.last = new.last.max(self.0[end - 1].last);
+        self.0[start] = new;
+        self.0.drain(start + 1..end);
+    }
+
+    /// The lowest block of length `prefix` in `range` that starts at `from` or later and touches nothing in the
+    /// set. It steps over whole intervals, so the size of the range does not matter.
+    pub fn first_free(&self, range: Cidr, prefix: u8, mut from: IpAddr) -> Option<Cidr> {
+        loop {
+            let block = Cidr::new(from, prefix).filter(|&block| range.covers(block))?;
+            let next = self.0.partition_point(|held| held.last < block.first());
+            from = match self.0.get(next).filter(|held| held.overlaps(block.interval())) {
+                None if block.first() == from => return Some(block),
+                None => after(block.last())?,
+                Some(held) => after(held.last.max(block.last()))?,
+            };
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::collections::BTreeSet;
+
+    /// Windows of 256 addresses, at both ends of both families, where arithmetic overflows.
+    const WINDOWS: [(Family, u128); 4] =
+        [(Family::V4, 0), (Family::V4, 0xffff_ff00), (Family::V6, 0), (Family::V6, u128::MAX - 255)];
+
+    fn any_cidr(random: &mut fastrand::Rng) -> Cidr {
+        let (family, base) = WINDOWS[random.usize(..4)];
+        Cidr::new(family.address(base + random.u128(..256)).unwrap(), family.bits() - random.u8(..=7)).unwrap()
+    }
+
+    /// The model: every address, found by comparing leading bits.
+    fn members(cidr: Cidr) -> BTreeSet<IpAddr> {
+        let all = WINDOWS.iter().flat_map(|&(family, base)| (0..256).map(move |n| family.address(base + n).unwrap()));
+        let leading = |address| (Family::of(address), number(address) >> cidr.host_bits());
+        all.filter(|&address| leading(address) == leading(cidr.first())).collect()
+    }
+
+    #[test]
+    fn prefixes_agree_with_sets_of_addresses() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..1500 {
+            let (a, b) = (any_cidr(&mut random), any_cidr(&mut random));
+            let (in_a, in_b) = (members(a), members(b));
+            assert_eq!(a.overlaps(b), !in_a.is_disjoint(&in_b), "{a} {b}");
+            assert_eq!(a.interval().overlaps(b.interval()), !in_a.is_disjoint(&in_b), "{a} {b}");
+            assert_eq!(a.covers(b), in_a.is_superset(&in_b), "{a} {b}");
+            assert_eq!((a.size(), a.interval().size()), (Count(in_a.len() as u128), Count(in_a.len() as u128)));
+            assert_eq!((Some(&a.first()), Some(&a.last())), (in_a.first(), in_a.last()));
+            assert_eq!(a.nth(10), in_a.iter().nth(10).copied());
+            assert_eq!(a.interval().as_cidr(), Some(a));
+        }
+    }
+
+    #[test]
+    fn sorted_structures_agree_with_comparing_every_pair() {
+        let mut random = fastrand::Rng::with_seed(2);
+        for _ in 0..200 {
+            let cidrs: Vec<Cidr> = (0..random.usize(..14)).map(|_| any_cidr(&mut random)).collect();
+            let intervals: Vec<Interval> = cidrs.iter().map(|cidr| cidr.interval()).collect();
+            let wanted = any_cidr(&mut random);
+
+            let found = IntervalIndex::new(intervals.clone()).find(wanted.interval());
+            assert_eq!(found.is_some(), cidrs.iter().any(|cidr| cidr.overlaps(wanted)));
+            assert!(found.is_none_or(|index| cidrs[index].overlaps(wanted)));
+
+            let pairs = overlapping_pairs(intervals.clone());
+            assert!(pairs.iter().all(|&(a, b)| a > b && cidrs[a].overlaps(cidrs[b])));
+            for a in 0..cidrs.len() {
+                let collides = (0..cidrs.len()).any(|b| a != b && cidrs[a].overlaps(cidrs[b]));
+                assert_eq!(collides, pairs.iter().any(|pair| pair.0 == a || pair.1 == a));
+            }
+
+            let prefix = random.u8(wanted.prefix()..=wanted.family().bits());
+            let mut blocks = members(wanted).into_iter().map(|address| Cidr::new(address, prefix).unwrap());
+            let lowest = blocks.find(|&block| !cidrs.iter().any(|cidr| cidr.overlaps(block)));
+            let mut inserted = IntervalSet::default();
+            intervals.iter().for_each(|&interval| inserted.insert(interval));
+            assert_eq!(inserted.0, IntervalSet::new(&intervals).0);
+            assert_eq!(inserted.first_free(wanted, prefix, wanted.first()), lowest);
+        }
+    }
+}

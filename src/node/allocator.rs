@@ -1,0 +1,176 @@
+//! Which pod ranges each node will get. A live controller serves nodes concurrently, so this is a forecast: it
+//! serves those that hold ranges first, then the others in input order. It is arithmetic on intervals, not a bitmap.
+
+use super::selector::{all_hold, printed};
+use crate::net::{Cidr, Count, Family, IntervalIndex, IntervalSet, IpAddr};
+use crate::plan::{MOST_IPV6_BLOCK_BITS, Node, Origin, Plan, Pool, Range, Trait};
+use crate::sort;
+use std::cmp::Reverse;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Held,
+    Allocated,
+    /// No usable pool selects the node.
+    NoPool,
+    Exhausted,
+    /// Nothing hands out blocks, or the allocator cannot start.
+    NoAllocator,
+    /// A template or a fault hides something that the answer depends on.
+    Unknown,
+}
+
+pub struct Assignment<'f> {
+    pub node: &'f Node,
+    pub ranges: Vec<Cidr>,
+    /// The pool that serves it or, if all are full, the first that would have.
+    pub pool: Option<usize>,
+    /// How many preferred pools were full.
+    pub passed_over: usize,
+    pub outcome: Outcome,
+}
+
+pub struct Forecast<'f> {
+    /// The plan's pools, then the catch-all that stands for the cluster's own pod range, if that takes part.
+    pub pools: Vec<Pool>,
+    pub assignments: Vec<Assignment<'f>>,
+}
+
+/// The block length of a pool's range, if nodes can be served from it.
+fn block_prefix(range: &Range) -> Option<u8> {
+    let prefix = range.block.as_ref()?.prefix;
+    let gap = prefix - i64::from(range.written_prefix);
+    let fits = gap >= 0 && prefix <= range.family().bits().into();
+    (fits && (range.family() == Family::V4 || gap <= MOST_IPV6_BLOCK_BITS)).then_some(prefix as u8)
+}
+
+/// How many nodes a pool can serve: a dual-stack one counts its smaller family.
+pub fn capacity(ranges: &[Range]) -> Count {
+    ranges
+        .iter()
+        .map(|range| range.block.as_ref().map_or(Count(0), |block| range.cidr.blocks(block.prefix)))
+        .min()
+        .unwrap_or_default()
+}
+
+pub fn selects(pool: &Pool, node: &Node) -> bool {
+    pool.selector.as_ref().is_none_or(|requirements| all_hold(requirements, &node.labels))
+}
+
+/// The usable pools, most preferred first. Catch-alls come last, in the order given.
+fn by_preference(pools: &[Pool]) -> Vec<usize> {
+    let keys: Vec<_> = (pools.iter())
+        .map(|pool| {
+            let (requirements, first) = (pool.selector.as_ref()?, pool.ranges.first()?);
+            let selector = printed(requirements);
+            // The built-in allocator compares an encoding that starts with the key's length.
+            let key_length = requirements.first().filter(|_| pool.built_in).map(|requirement| requirement.key.len());
+            let size = (Reverse(requirements.len()), capacity(&pool.ranges), Reverse(block_prefix(first)));
+            Some((size, key_length, selector, first.cidr.to_string()))
+        })
+        .collect();
+    let mut order = sort::order(pools.len(), &|a, b| (keys[a].is_none(), &keys[a]).cmp(&(keys[b].is_none(), &keys[b])));
+    order.retain(|&index| pools[index].usable);
+    order
+}
+
+/// The cluster's pod range as a pool. It serves alone, or beside built-in ClusterCIDRs as their last resort.
+fn default_pool(plan: &Plan<'_>) -> Option<Pool> {
+    const NAME: &str = "default-cluster-cidr";
+    let pods = plan.known_pods().filter(|_| plan.pools.iter().all(|pool| pool.built_in && pool.name != NAME))?;
+    let mut ranges = pods.ranges.clone();
+    if !plan.pools.is_empty() {
+        // As a ClusterCIDR it has IPv4 first, and one number of host bits for both families.
+        let host_bits = |range: &Range| Some(i64::from(range.family().bits()) - range.block.as_ref()?.prefix);
+        let least = ranges.iter().filter_map(host_bits).min()?;
+        ranges = Family::BOTH.iter().filter_map(|&family| pods.of_family(family).cloned()).collect();
+        for range in &mut ranges {
+            range.block.as_mut()?.prefix = i64::from(range.cidr.family().bits()) - least;
+        }
+    }
+    let usable = ranges.iter().all(|range| block_prefix(range).is_some());
+    let name = if plan.pools.is_empty() { "" } else { NAME }.into();
+    Some(Pool { name, place: pods.place.clone(), ranges, host_bits: 0, selector: None, built_in: true, usable })
+}
+
+struct Allocator<'p> {
+    pools: &'p [Pool],
+    order: Vec<usize>,
+    /// Blocks taken from any pool: pools may overlap.
+    taken: IntervalSet,
+    /// For each pool and range, where the search goes on; `None` once it is full. Nothing is ever freed here.
+    cursors: Vec<Vec<Option<IpAddr>>>,
+}
+
+pub fn forecast<'f>(plan: &Plan<'f>) -> Forecast<'f> {
+    let pools: Vec<Pool> = plan.pools.iter().copied().cloned().chain(default_pool(plan)).collect();
+    let order = by_preference(&pools);
+    let is_vague = plan.has(Trait::UnknownPool)
+        || (plan.pools.is_empty() && plan.pods.as_ref().is_some_and(|pods| !pods.complete));
+    let mut taken = Vec::new();
+    if pools.iter().all(|pool| pool.built_in) {
+        taken.extend(plan.service_ranges().iter().map(|range| range.cidr.interval()));
+    }
+
+    let pooled =
+        IntervalIndex::new(pools.iter().flat_map(|pool| &pool.ranges).map(|range| range.cidr.interval()).collect());
+    let mut assignments = Vec::new();
+    for &node in plan.nodes.iter().filter(|node| node.origin == Origin::Object || node.origin == Origin::Host) {
+        let ranges: Vec<Cidr> = node.pod_ranges.iter().map(|&(cidr, _)| cidr).collect();
+        let serves = |&&index: &&usize| {
+            pools[index].ranges.iter().any(|own| ranges.iter().any(|&held| own.cidr.overlaps(held)))
+                && selects(&pools[index], node)
+        };
+        let is_pooled = ranges.iter().any(|held| pooled.find(held.interval()).is_some());
+        let pool = if is_pooled { order.iter().find(serves).copied() } else { None };
+        // A range in no pool that selects its node is not recorded, and can be handed out again.
+        taken.extend(ranges.iter().filter(|_| pool.is_some()).map(|held| held.interval()));
+        let outcome = match () {
+            () if !ranges.is_empty() => Outcome::Held,
+            () if is_vague || node.unknown => Outcome::Unknown,
+            () if plan.pools.is_empty() && order.is_empty() => Outcome::NoAllocator,
+            () => Outcome::NoPool,
+        };
+        assignments.push(Assignment { node, ranges, pool, passed_over: 0, outcome });
+    }
+
+    if assignments.iter().any(|assignment| assignment.outcome == Outcome::NoPool) {
+        let cursors =
+            pools.iter().map(|pool| pool.ranges.iter().map(|range| Some(range.cidr.first())).collect()).collect();
+        let mut allocator = Allocator { pools: &pools, order, taken: IntervalSet::new(&taken), cursors };
+        assignments
+            .iter_mut()
+            .filter(|waiting| waiting.outcome == Outcome::NoPool)
+            .for_each(|waiting| allocator.serve(waiting));
+    }
+    Forecast { pools, assignments }
+}
+
+impl Allocator<'_> {
+    fn serve(&mut self, assignment: &mut Assignment<'_>) {
+        for position in 0..self.order.len() {
+            let index = self.order[position];
+            if !selects(&self.pools[index], assignment.node) {
+                continue;
+            }
+            if let Some(blocks) = self.next_blocks(index) {
+                blocks.iter().for_each(|block| self.taken.insert(block.interval()));
+                (assignment.ranges, assignment.pool, assignment.outcome) = (blocks, Some(index), Outcome::Allocated);
+                return;
+            }
+            assignment.passed_over += 1;
+            (assignment.pool, assignment.outcome) = (assignment.pool.or(Some(index)), Outcome::Exhausted);
+        }
+    }
+
+    /// The lowest free block of each of the pool's ranges, or nothing if any of them is full.
+    fn next_blocks(&mut self, pool: usize) -> Option<Vec<Cidr>> {
+        let mut blocks = Vec::new();
+        for (range, cursor) in self.pools[pool].ranges.iter().zip(&mut self.cursors[pool]) {
+            let block = self.taken.first_free(range.cidr, block_prefix(range)?, (*cursor)?);
+            *cursor = block.map(Cidr::first);
+            blocks.push(block?);
+        }
+        Some(blocks)
+    }
+}

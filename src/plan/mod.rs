@@ -1,0 +1,228 @@
+//! One cluster's facts, linked: which value counts, and which ranges are really in use.
+
+mod facts;
+mod grouping;
+mod sizes;
+
+pub use facts::*;
+pub use grouping::{Grouping, Groups, Standing, Statement, group};
+pub use sizes::{MOST_IPV6_BLOCK_BITS, block_fault, max_pods_fault, size_fault};
+
+use crate::finding::{Component, Minor};
+use crate::net::{Cidr, Family, IntervalIndex, IntervalSet, IpAddr, space};
+use crate::source::Place;
+use std::cell::OnceCell;
+
+/// The oldest and newest releases whose behaviour netvet knows.
+pub const OLDEST: Minor = 25;
+pub const NEWEST: Minor = 36;
+
+/// The minor number of `1.34`, `v1.34.3+k3s1` and the like.
+pub fn minor_of(version: &str) -> Option<Minor> {
+    let rest = version.strip_prefix('v').unwrap_or(version).strip_prefix("1.")?;
+    rest.split(['.', '-', '+']).next()?.parse().ok().filter(|&minor| minor < Minor::MAX)
+}
+
+#[derive(Default)]
+pub struct Plan<'f> {
+    pub name: String,
+    pub version: Minor,
+    /// The lists that count, with their node blocks. `None` if no document says.
+    pub pods: Option<RangeList>,
+    pub services: Option<RangeList>,
+    /// Every range that pods or services get addresses from, without those that only repeat part of another.
+    pub in_use: Vec<Range>,
+    /// Every statement of a list, the ones that lost included.
+    pub lists: Vec<&'f RangeList>,
+    pub ranges: Vec<&'f Range>,
+    pub addresses: Vec<&'f Address>,
+    pub masks: Vec<&'f NodeMask>,
+    pub amounts: Vec<&'f Amount>,
+    pub domains: Vec<&'f Domain>,
+    pub endpoints: Vec<&'f Endpoint>,
+    pub nodes: Vec<&'f Node>,
+    pub service_objects: Vec<&'f Service>,
+    pub pools: Vec<&'f Pool>,
+    pub load_balancer_pools: Vec<&'f LoadBalancerPool>,
+    pub volumes: Vec<&'f Volume>,
+    /// The files that each configure one machine, in order.
+    pub machine_files: Vec<usize>,
+    /// The networks of the `reserved` option. They have no place.
+    pub site: &'f [Range],
+    extra_services: Vec<&'f Range>,
+    traits: Vec<(Trait, &'f Place)>,
+    taken: OnceCell<IntervalSet>,
+}
+
+impl<'f> Plan<'f> {
+    pub fn link(statements: &[&'f Statement], site: &'f [Range], version: Option<Minor>) -> Plan<'f> {
+        let mut plan = Plan { site, ..Plan::default() };
+        let mut named: Option<(Minor, Rank)> = None;
+        for fact in statements.iter().flat_map(|statement| &statement.facts) {
+            match fact {
+                Fact::List(list) => plan.lists.push(list),
+                Fact::Range(range) => plan.ranges.push(range),
+                Fact::Address(address) => plan.addresses.push(address),
+                Fact::NodeMask(mask) => plan.masks.push(mask),
+                Fact::Amount(amount) => plan.amounts.push(amount),
+                Fact::Trait(kind, place) if !plan.has(*kind) => plan.traits.push((*kind, place)),
+                Fact::Version(minor, rank) if named.is_none_or(|(_, best)| *rank > best) => {
+                    named = Some((*minor, *rank))
+                }
+                Fact::Trait(..) | Fact::Version(..) => {}
+                Fact::Domain(domain) => plan.domains.push(domain),
+                Fact::Endpoint(endpoint) => plan.endpoints.push(endpoint),
+                Fact::Node(node) => plan.nodes.push(node),
+                Fact::Service(service) => plan.service_objects.push(service),
+                Fact::Pool(pool) => plan.pools.push(pool),
+                Fact::LoadBalancerPool(pool) => plan.load_balancer_pools.push(pool),
+                Fact::Volume(volume) => plan.volumes.push(volume),
+            }
+        }
+        plan.machine_files =
+            statements.iter().filter(|own| own.standing == Standing::DeclaresPerNode).map(|own| own.file).collect();
+        plan.name =
+            statements.iter().find(|statement| !statement.name.is_empty()).map_or("", |named| &named.name).into();
+        plan.version = version.or(named.map(|(minor, _)| minor.max(OLDEST))).unwrap_or(NEWEST);
+        plan.services = plan.winner(Role::Services).cloned();
+        plan.pods = plan.winner(Role::Pods).cloned().map(|mut pods| {
+            for range in &mut pods.ranges {
+                range.block = range.block.take().or_else(|| plan.block(range.family()));
+            }
+            pods
+        });
+        plan.extra_services = plan.ranges_of(Role::ExtraServices).collect();
+        plan.in_use = plan.ranges_in_use();
+        plan
+    }
+
+    /// The first list of the highest rank.
+    fn winner(&self, role: Role) -> Option<&'f RangeList> {
+        self.lists.iter().copied().filter(|list| list.role == role).rev().max_by_key(|list| list.rank)
+    }
+
+    fn block(&self, family: Family) -> Option<Block> {
+        let masks = self.masks.iter().filter(|mask| mask.family.is_none_or(|own| own == family));
+        let mask = masks.max_by_key(|mask| mask.rank).filter(|_| !self.has(Trait::NoNodeBlocks))?;
+        let allocator = (mask.rank > Rank::Guess).then_some(Component::ControllerManager);
+        Some(Block { prefix: mask.prefix?, rank: mask.rank, place: mask.place.clone(), allocator })
+    }
+
+    fn ranges_in_use(&self) -> Vec<Range> {
+        let has_cni_pool = self.ranges_of(Role::CniPool).next().is_some();
+        let is_unused = has_cni_pool && self.has(Trait::NoKubeProxy);
+        let pods = if is_unused { &[] } else { self.pod_ranges() };
+        let pod_index = index_of(pods);
+        let is_repeat = |range: &Range| match range.role {
+            Role::CniPool | Role::NodePool => {
+                pod_index.find(range.cidr.interval()).is_some_and(|at| pods[at].cidr.covers(range.cidr))
+            }
+            Role::CniNetwork => self.pods.as_ref().is_some_and(|pods| pods.of_family(range.family()).is_some()),
+            Role::ExtraServices => false,
+            _ => true,
+        };
+        let others = self.ranges.iter().copied().chain(self.pools.iter().flat_map(|pool| &pool.ranges));
+        let mut in_use = [pods, self.service_ranges()].concat();
+        in_use.extend(others.filter(|range| !is_repeat(range)).cloned());
+        in_use
+    }
+
+    pub fn pod_ranges(&self) -> &[Range] {
+        self.pods.as_ref().map_or(&[], |list| &list.ranges)
+    }
+
+    pub fn service_ranges(&self) -> &[Range] {
+        self.services.as_ref().map_or(&[], |list| &list.ranges)
+    }
+
+    /// The pod list, if all of it is known and there is one.
+    pub fn known_pods(&self) -> Option<&RangeList> {
+        self.pods.as_ref().filter(|list| list.complete && !list.ranges.is_empty())
+    }
+
+    pub fn known_services(&self) -> Option<&RangeList> {
+        self.services.as_ref().filter(|list| list.complete && !list.ranges.is_empty())
+    }
+
+    pub fn ranges_of(&self, role: Role) -> impl Iterator<Item = &'f Range> + '_ {
+        self.ranges.iter().copied().filter(move |range| range.role == role)
+    }
+
+    pub fn addresses_of(&self, role: AddressRole) -> Vec<&'f Located> {
+        self.addresses.iter().filter(|address| address.role == role).map(|address| &address.at).collect()
+    }
+
+    /// Every address that must stay reachable from pods, with what it is and whose.
+    pub fn outside_addresses(&self) -> Vec<(&'f Located, Option<&'f Node>)> {
+        let of_nodes =
+            self.nodes.iter().flat_map(|&node| node.addresses.iter().map(move |address| (address, Some(node))));
+        let others =
+            self.addresses.iter().filter(|address| matches!(address.role, AddressRole::Api | AddressRole::Endpoint));
+        of_nodes.chain(others.map(|address| (&address.at, None))).collect()
+    }
+
+    /// Under some CNIs, pods are meant to live among the nodes.
+    pub fn must_avoid_nodes(&self, range: &Range) -> bool {
+        range.role.is_services() || !self.has(Trait::PodsShareNodeNetwork)
+    }
+
+    /// The range to point at, if no Service can be given this address.
+    pub fn service_range_missed_by(&self, address: IpAddr) -> Option<&Range> {
+        let list = self.known_services().filter(|_| !self.has(Trait::UnknownServiceRange))?;
+        let all = || list.ranges.iter().chain(self.extra_services.iter().copied());
+        let is_end = |cidr: Cidr| address == cidr.first() || (address.is_ipv4() && address == cidr.last());
+        if all().any(|range| range.cidr.contains(address) && !is_end(range.cidr)) {
+            return None;
+        }
+        all().find(|range| range.cidr.contains(address)).or(list.of_family(Family::of(address))).or(list.ranges.first())
+    }
+
+    pub fn has(&self, wanted: Trait) -> bool {
+        self.traits.iter().any(|&(kind, _)| kind == wanted)
+    }
+
+    pub fn traits(&self) -> &[(Trait, &'f Place)] {
+        &self.traits
+    }
+
+    /// The installer that makes this check itself.
+    pub fn refuser(&self, check: Check) -> Option<Component> {
+        self.traits.iter().find_map(|&(kind, _)| match kind {
+            Trait::Refuses(own, component) if own == check => Some(component),
+            _ => None,
+        })
+    }
+
+    /// Whether pods take their addresses from node blocks; `None` if no CNI is in sight.
+    pub fn uses_node_blocks(&self) -> Option<bool> {
+        let says_so = |&(kind, _): &(Trait, _)| matches!(kind, Trait::UsesNodeBlocks | Trait::NeedsNodeBlocks(_));
+        if self.has(Trait::OwnIpam) { Some(false) } else { self.traits.iter().any(says_so).then_some(true) }
+    }
+
+    /// The least number of nodes that the documents speak of.
+    pub fn node_count(&self) -> i64 {
+        let amounts = |quantity| self.amounts.iter().filter(move |amount| amount.quantity == quantity).map(|a| a.value);
+        let listed = |origin| self.nodes.iter().filter(|node| node.origin == origin).count() as i64;
+        let counts = [amounts(Quantity::Nodes).sum(), listed(Origin::Object), listed(Origin::Host)];
+        amounts(Quantity::NodesAtLeast).chain(counts).max().unwrap_or(0)
+    }
+
+    /// A private range of the same size that touches nothing in this plan: the next one up, if there is one.
+    pub fn free_like(&self, range: Cidr) -> Option<Cidr> {
+        let taken = self.taken.get_or_init(|| {
+            let ranges = self.in_use.iter().chain(self.site).chain(self.ranges.iter().copied());
+            let mut intervals: Vec<_> = ranges.map(|range| range.cidr.interval()).collect();
+            intervals.push(space::DOCKER_BRIDGE.interval());
+            intervals.extend(self.load_balancer_pools.iter().map(|pool| pool.interval));
+            intervals.extend(self.outside_addresses().iter().map(|(at, _)| crate::net::Interval::single(at.value)));
+            IntervalSet::new(&intervals)
+        });
+        let nearby = space::FOR_CLUSTERS.iter().filter(|space| space.family() == range.family() && space.covers(range));
+        let nearby = nearby.filter_map(|&space| taken.first_free(space, range.prefix(), range.first())).next();
+        nearby.or_else(|| space::free_range(taken, range.family(), range.prefix()))
+    }
+}
+
+pub fn index_of<'r>(ranges: impl IntoIterator<Item = &'r Range>) -> IntervalIndex {
+    IntervalIndex::new(ranges.into_iter().map(|range| range.cidr.interval()).collect())
+}

@@ -1,0 +1,204 @@
+//! The report that callers get. Byte offsets become lines and columns here, and nowhere else.
+
+mod settle;
+
+pub use settle::{Level, apply_settings, merge};
+
+use crate::finding::{Draft, Minor, Severity};
+use crate::limits;
+use crate::source::{File, Locator, Place, Position, Segment};
+use serde::Serialize;
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Report {
+    /// False exactly when there is an error.
+    pub valid: bool,
+    /// The release that it was judged by. Of several clusters, the first one's.
+    pub kubernetes_version: String,
+    pub findings: Vec<Finding>,
+    pub summary: Summary,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Summary {
+    pub errors: usize,
+    pub warnings: usize,
+    pub notes: usize,
+    /// Documents that were read.
+    pub checked: usize,
+    /// Documents of kinds that netvet does not know.
+    pub skipped: usize,
+    /// Values that could not be known.
+    pub unchecked: usize,
+    /// Findings that are counted and not listed.
+    pub omitted: usize,
+    /// A cluster has ranges, and no node address or reserved network to check them against.
+    pub site_unknown: bool,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub struct Finding {
+    pub rule: &'static str,
+    pub severity: Severity,
+    pub message: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub help: Option<String>,
+    /// The real components that refuse it. Empty when only netvet objects.
+    pub rejected_by: Vec<&'static str>,
+    /// Named only when there are several.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cluster: Option<String>,
+    #[serde(flatten)]
+    pub location: Location,
+    pub related: Vec<Related>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fix: Option<Fix>,
+}
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub struct Location {
+    /// Absent for an input with no name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+    /// Starts at 0. Empty documents are not counted.
+    pub document: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub object: Option<String>,
+    pub path: String,
+    pub segments: Vec<Segment>,
+    /// Absent for parsed objects.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub span: Option<Span>,
+}
+
+/// `end` is exclusive.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Span {
+    pub start: Position,
+    pub end: Position,
+}
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Related {
+    pub message: String,
+    #[serde(flatten)]
+    pub location: Location,
+}
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Fix {
+    pub title: String,
+    /// It keeps the meaning that the text has, or plainly was meant to have.
+    pub safe: bool,
+    pub edits: Vec<Edit>,
+}
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub struct Edit {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+    pub span: Span,
+    pub text: String,
+}
+
+pub fn version_name(minor: Minor) -> String {
+    format!("1.{minor}")
+}
+
+/// Turns places into locations.
+pub struct Atlas<'f> {
+    files: &'f [File],
+    locators: Vec<Locator<'f>>,
+}
+
+impl<'f> Atlas<'f> {
+    pub fn new(files: &'f [File]) -> Atlas<'f> {
+        Atlas { files, locators: files.iter().map(|file| Locator::new(&file.text)).collect() }
+    }
+
+    fn name(&self, place: &Place) -> Option<String> {
+        self.files.get(place.object.file)?.name.clone()
+    }
+
+    fn span(&mut self, place: &Place) -> Option<Span> {
+        let file = place.object.file;
+        let locator = self.locators.get_mut(file).filter(|_| !self.files[file].parsed)?;
+        Some(Span { start: locator.position(place.span.start), end: locator.position(place.span.end) })
+    }
+
+    pub fn locate(&mut self, place: &Place) -> Location {
+        let (document, object) = (place.object.document, place.object.label.clone());
+        Location {
+            file: self.name(place),
+            document,
+            object,
+            path: place.path(),
+            segments: place.segments(),
+            span: self.span(place),
+        }
+    }
+
+    /// `clusters` holds the name to give each cluster's findings, if any.
+    pub fn report(
+        &mut self,
+        drafts: Vec<Draft>,
+        mut summary: Summary,
+        version: Minor,
+        clusters: &[Option<String>],
+    ) -> Report {
+        let count = |severity| drafts.iter().filter(|draft| draft.severity == severity).count();
+        (summary.errors, summary.warnings, summary.notes) =
+            (count(Severity::Error), count(Severity::Warning), count(Severity::Note));
+        // Where not all can be listed, the gravest are.
+        let for_warnings = limits::LISTED_FINDINGS.saturating_sub(summary.errors);
+        let mut room = [for_warnings.saturating_sub(summary.warnings), for_warnings, limits::LISTED_FINDINGS];
+        let mut findings = Vec::new();
+        for draft in drafts {
+            match room[draft.severity as usize].checked_sub(1) {
+                Some(left) => room[draft.severity as usize] = left,
+                None => {
+                    summary.omitted += 1;
+                    continue;
+                }
+            }
+            let cluster = draft.cluster.and_then(|cluster| clusters[cluster].clone());
+            findings.push(self.finding(draft, cluster));
+        }
+        Report { valid: summary.errors == 0, kubernetes_version: version_name(version), findings, summary }
+    }
+
+    fn finding(&mut self, draft: Draft, cluster: Option<String>) -> Finding {
+        let Draft { rule, severity, message, help, rejected_by, place, related, fix, .. } = draft;
+        let related =
+            related.into_iter().map(|(message, place)| Related { message, location: self.locate(&place) }).collect();
+        let fix = fix.and_then(|fix| {
+            let edits = fix
+                .edits
+                .into_iter()
+                .map(|(place, text)| Some(Edit { file: self.name(&place), span: self.span(&place)?, text }));
+            Some(Fix { title: fix.title, safe: fix.safe, edits: edits.collect::<Option<_>>()? })
+        });
+        Finding {
+            rule: rule.id,
+            severity,
+            message,
+            help,
+            rejected_by: rejected_by.names(),
+            cluster,
+            location: self.locate(&place),
+            related,
+            fix,
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! What every cross-check needs, and the ways of wording a finding that several share.
+
+pub use crate::finding::{Component, Draft, Findings, Rule, Severity, counted, joined};
+pub use crate::net::Family;
+pub use crate::plan::*;
+pub use crate::sort::sorted;
+pub use crate::source::Place;
+
+use crate::net::{Cidr, Count, IpAddr};
+
+/// Adds the range as a related place. A default's place is where it could be written.
+pub fn point_at<'f>(finding: &'f mut Draft, range: &Range) -> &'f mut Draft {
+    match range.default {
+        Some(_) => finding.related(&range.place, &format!("no {} is set here", range.role.name())),
+        None => finding.related(&range.place, &format!("the {}", range.role.name())),
+    }
+}
+
+/// Adds further places with the same cause. A few stand for the rest.
+pub fn also(finding: &mut Draft, places: Vec<&Place>, label: &str) {
+    const SHOWN: usize = 8;
+    for (index, place) in places.iter().take(SHOWN).enumerate() {
+        let more = places.len().saturating_sub(SHOWN);
+        finding.related(
+            place,
+            &if index == SHOWN - 1 && more > 0 { format!("{label}, and {more} more") } else { label.into() },
+        );
+    }
+}
+
+/// A finding at whichever of the two is written.
+pub fn overlap<'f>(rule: &'static Rule, range: &Range, other: &Range, findings: &'f mut Findings) -> &'f mut Draft {
+    let (range, other) =
+        if range.default.is_some() && other.default.is_none() { (other, range) } else { (range, other) };
+    point_at(findings.add(rule, &range.place, format!("{range} overlaps {other}")), other)
+        .between(range.cidr.interval(), other.cidr.interval())
+}
+
+/// Offers to move the first of the ranges that is written, or else the first. Moving a range is never safe.
+pub fn offer_move(finding: &mut Draft, plan: &Plan<'_>, ranges: &[&Range]) {
+    let range = ranges.iter().find(|range| range.default.is_none()).unwrap_or(&ranges[0]);
+    if let Some(free) = plan.free_like(range.cidr).filter(|_| range.role != Role::Nodes) {
+        finding.help(&format!("Move the {}. {free} is free.", range.role.name()));
+        offer_value(finding, range, free, format!("Move the {} to {free}", range.role.name()));
+    }
+}
+
+/// Offers to write another value for the range: over the old one, or as a new key where it is a default.
+pub fn offer_value(finding: &mut Draft, range: &Range, value: Cidr, title: String) {
+    match range.default.as_ref().map(|default| &default.insertion) {
+        None => _ = finding.edit(title, range.place.clone(), value.to_string(), false),
+        Some(Some(Insertion { place, before, after })) => {
+            _ = finding.edit(title, place.clone(), format!("{before}{value}{after}"), false)
+        }
+        Some(None) => {}
+    }
+}
+
+/// How many of a pool's blocks are handed out before the one that holds this address.
+pub fn blocks_before(pool: &Range, address: IpAddr) -> Count {
+    let prefix = pool.block.as_ref().and_then(|block| u8::try_from(block.prefix).ok());
+    prefix.map_or(Count(0), |prefix| pool.cidr.blocks_before(address, prefix))
+}

@@ -1,0 +1,65 @@
+//! Two documents that give one setting different values.
+
+use super::prelude::*;
+
+pub static RULE: Rule = Rule {
+    id: "range-disagreement",
+    severity: Severity::Warning,
+    summary: "Two documents of one cluster disagree on its pod range, service range or domain.",
+    explanation: "Each component acts on its own copy. Servers of k3s and RKE2 refuse to join when theirs differ.",
+    bad: "\
+apiVersion: kubeadm.k8s.io/v1beta4
+kind: ClusterConfiguration
+networking:
+  podSubnet: 10.244.0.0/16
+controllerManager:
+  extraArgs:
+    - { name: cluster-cidr, value: 10.245.0.0/16 }
+",
+    repair: ("10.245", "10.244"),
+};
+
+pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
+    for winner in
+        [&plan.pods, &plan.services].into_iter().flatten().filter(|list| list.complete && !list.ranges.is_empty())
+    {
+        for list in
+            plan.lists.iter().filter(|list| list.role == winner.role && list.complete && !list.ranges.is_empty())
+        {
+            // A default gives way to a written value, but not to one in another machine's file.
+            let is_of_machine = |list: &RangeList| plan.machine_files.binary_search(&list.place.object.file).is_ok();
+            let are_peers =
+                is_of_machine(list) && is_of_machine(winner) && list.place.object.file != winner.place.object.file;
+            let is_overridden = || {
+                plan.lists.iter().any(|own| {
+                    own.role == list.role && own.rank > list.rank && own.place.object.file == list.place.object.file
+                })
+            };
+            if list.has_same_ranges(winner) || (list.rank == Rank::Default && (!are_peers || is_overridden())) {
+                continue;
+            }
+            let default = |list: &RangeList| if list.rank == Rank::Default { ", by default" } else { "" };
+            let message = format!(
+                "the {} is {} here{}, and {} elsewhere{}",
+                list.role.name(),
+                list.text(),
+                default(list),
+                winner.text(),
+                default(winner)
+            );
+            let finding = findings.add(&RULE, &list.place, message).related(&winner.place, "the other value");
+            if are_peers && list.rank != Rank::Default {
+                finding.severity(Severity::Error).rejected_by(plan.refuser(Check::SameOnAllServers));
+            }
+        }
+    }
+    let Some(declared) = plan.domains.iter().find(|domain| domain.rank == Rank::Declared) else { return };
+    for domain in plan.domains.iter().filter(|domain| domain.name != declared.name) {
+        let message =
+            format!("pods are told of the domain `{}`, but the cluster's DNS serves `{}`", domain.name, declared.name);
+        findings
+            .add(&RULE, &domain.place, message)
+            .related(&declared.place, "the cluster's domain")
+            .replace(&declared.name, false);
+    }
+}

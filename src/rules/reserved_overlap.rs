@@ -1,0 +1,45 @@
+//! Ranges over networks that are spoken for.
+
+use super::prelude::*;
+
+pub static RULE: Rule = Rule {
+    id: "reserved-overlap",
+    severity: Severity::Error,
+    summary: "A pod or service range overlaps a network that the site or the CNI already uses.",
+    explanation: "Pods cannot reach whatever lives in that network. The site's networks come from the `reserved` \
+        option; OVN-Kubernetes keeps some for itself.",
+    bad: "\
+apiVersion: v1
+baseDomain: example.com
+platform:
+  none: {}
+networking:
+  clusterNetwork:
+    - { cidr: 100.64.0.0/15, hostPrefix: 23 }
+",
+    repair: ("100.64", "100.68"),
+};
+
+pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
+    let (own, site): (Vec<&Range>, _) = (plan.ranges_of(Role::Reserved).collect(), index_of(plan.site));
+    let own_index = index_of(own.iter().copied());
+    for range in plan.in_use.iter().chain(plan.ranges_of(Role::Nodes)) {
+        let of_site = site.find(range.cidr.interval()).filter(|_| range.role != Role::Nodes);
+        if let Some(reserved) = of_site.map(|at| &plan.site[at]) {
+            let finding = findings.add(&RULE, &range.place, format!("{range} overlaps {reserved}"));
+            offer_move(finding.between(range.cidr.interval(), reserved.cidr.interval()), plan, &[range]);
+        } else if let Some(reserved) = own_index.find(range.cidr.interval()).map(|at| own[at]) {
+            offer_move(overlap(&RULE, range, reserved, findings).rejected_by(reserved.owner), plan, &[range]);
+        }
+    }
+    // Where no pod range is in sight, the nodes' blocks stand for it.
+    let held = plan
+        .nodes
+        .iter()
+        .flat_map(|node| &node.pod_ranges)
+        .filter(|_| plan.in_use.iter().take(4).all(|range| range.role.is_services()));
+    for (cidr, place) in held {
+        site.find(cidr.interval())
+            .inspect(|&at| _ = findings.add(&RULE, place, format!("node block {cidr} overlaps {}", plan.site[at])));
+    }
+}

@@ -1,0 +1,65 @@
+//! Byte offsets into lines and columns.
+
+use serde::Serialize;
+use std::ops::Range;
+
+/// Lines and columns start at 1. Columns count UTF-16 units, as editors do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Position {
+    pub line: u32,
+    pub column: u32,
+}
+
+/// Remembers the position at every `STRIDE` bytes, as far as it has been asked, so that a file on one long line
+/// costs no more than any other.
+pub struct Locator<'t> {
+    bytes: &'t [u8],
+    marks: Vec<Position>,
+}
+
+const STRIDE: usize = 256;
+
+impl<'t> Locator<'t> {
+    pub fn new(text: &'t str) -> Locator<'t> {
+        let column = if text.starts_with('\u{feff}') { 0 } else { 1 };
+        Locator { bytes: text.as_bytes(), marks: vec![Position { line: 1, column }] }
+    }
+
+    pub fn position(&mut self, offset: usize) -> Position {
+        let offset = offset.min(self.bytes.len());
+        let mark = offset / STRIDE;
+        while self.marks.len() <= mark {
+            let last = self.marks.len() - 1;
+            self.marks.push(self.advance(self.marks[last], last * STRIDE..(last + 1) * STRIDE));
+        }
+        let position = self.advance(self.marks[mark], mark * STRIDE..offset);
+        Position { column: position.column.max(1), ..position }
+    }
+
+    fn advance(&self, mut position: Position, over: Range<usize>) -> Position {
+        for at in over {
+            match self.bytes[at] {
+                b'\r' if self.bytes.get(at + 1) == Some(&b'\n') => {}
+                b'\n' | b'\r' => position = Position { line: position.line + 1, column: 1 },
+                0x80..=0xbf => {}
+                0xf0.. => position.column += 2,
+                _ => position.column += 1,
+            }
+        }
+        position
+    }
+}
+
+/// The line that holds `offset`, without its line end. Of a very long line, only the part near the offset.
+pub fn line_at(text: &str, offset: usize) -> &str {
+    const REACH: usize = 1000;
+    let bytes = text.as_bytes();
+    let offset = offset.min(bytes.len());
+    let is_edge = |at: usize, beyond: usize| {
+        matches!(bytes[beyond], b'\n' | b'\r') || (at.abs_diff(offset) >= REACH && text.is_char_boundary(at))
+    };
+    let start = (1..=offset).rev().find(|&at| is_edge(at, at - 1)).unwrap_or(0);
+    let end = (offset..bytes.len()).find(|&at| is_edge(at, at)).unwrap_or(bytes.len());
+    &text[start..end]
+}

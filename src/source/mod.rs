@@ -1,0 +1,55 @@
+//! Text into trees with spans. Nothing here knows about Kubernetes.
+
+mod decoded;
+mod field;
+pub mod ini;
+mod lines;
+pub mod paste;
+mod place;
+pub mod shell;
+pub mod stray;
+pub mod template;
+mod text;
+mod tree;
+pub mod yaml;
+
+pub use field::{Field, Type, integer};
+pub use lines::{Locator, Position, line_at};
+pub use place::{Object, Place, Segment};
+pub use text::Text;
+pub use tree::Tree;
+
+/// One input of a request.
+#[derive(Default)]
+pub struct File {
+    pub name: Option<String>,
+    pub text: String,
+    /// The previous version, which makes this an update.
+    pub old: Option<String>,
+    /// The text stands for parsed objects, so positions in it mean nothing to the caller.
+    pub parsed: bool,
+    /// The user named this file, so its syntax errors matter even if it does not look like netvet's.
+    pub required: bool,
+    /// `${X}` and `{{ x }}` are plain text, as they are at admission.
+    pub literal: bool,
+    /// It is the first file, and its object takes the place of any copy in the others.
+    pub is_admitted: bool,
+}
+
+impl File {
+    /// The name with forward slashes and no leading `./`.
+    pub fn path(&self) -> String {
+        self.name.as_deref().unwrap_or("").replace('\\', "/").trim_start_matches("./").into()
+    }
+}
+
+/// The folder of a path, with its final slash; empty at the top.
+pub fn folder_of(path: &str) -> &str {
+    &path[..path.rfind('/').map_or(0, |slash| slash + 1)]
+}
+
+/// Where `part`, a slice of `whole`, lies in it.
+pub fn range_of(whole: &str, part: &str) -> std::ops::Range<usize> {
+    let start = part.as_ptr() as usize - whole.as_ptr() as usize;
+    start..start + part.len()
+}

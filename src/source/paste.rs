@@ -1,0 +1,65 @@
+//! Configuration as people paste it: inside a Markdown fence or a shell here-document.
+
+use super::range_of;
+use std::ops::Range;
+
+/// A stretch of a file, and what to read it as.
+pub struct Region {
+    pub span: Range<usize>,
+    /// Prose or commands around the configuration: read as shell only.
+    pub is_surrounding: bool,
+}
+
+/// A paste shows its wrapper early. A dump is not searched to its end.
+const SEARCHED: usize = 16 << 10;
+
+pub fn regions(text: &str) -> Vec<Region> {
+    let mut regions = Vec::new();
+    let start = if text.starts_with('\u{feff}') { 3 } else { 0 };
+    split(text, start..text.len(), true, &mut regions);
+    regions
+}
+
+fn split(text: &str, span: Range<usize>, is_outermost: bool, regions: &mut Vec<Region>) {
+    let (mut rest, mut margin, mut is_yaml) = (span.start, None, false);
+    let mut lines = text[span.clone()].split_inclusive('\n');
+    while let Some(line) = lines.next() {
+        let (content, at) = (line.trim(), range_of(text, line));
+        if rest == span.start && at.start - span.start > SEARCHED {
+            break;
+        }
+        if content.is_empty() {
+            continue;
+        }
+        // In YAML, a script or a manual inside a block scalar is indented further than the document.
+        let indent = line.len() - line.trim_start().len();
+        if indent > *margin.get_or_insert(indent) && is_yaml {
+            continue;
+        }
+        is_yaml |= content.ends_with(':') || content.contains(": ") || content.starts_with("- ");
+        let is_fence = is_outermost && (content.starts_with("```") || content.starts_with("~~~"));
+        let Some(closer) = (if is_fence { Some(&content[..3]) } else { here_document(content) }) else { continue };
+        let closes = |line: &&str| if is_fence { line.trim().starts_with(closer) } else { line.trim() == closer };
+        let end = lines.find(closes).map_or(span.end..span.end, |closing| range_of(text, closing));
+        regions.push(Region { span: rest..if is_fence { at.start } else { at.end }, is_surrounding: true });
+        if is_fence {
+            split(text, at.end..end.start, false, regions);
+        } else {
+            regions.push(Region { span: at.end..end.start, is_surrounding: false });
+        }
+        (rest, is_yaml) = (end.end, false);
+    }
+    regions.push(Region { span: rest..span.end, is_surrounding: rest > span.start });
+}
+
+/// The word that ends the here-document that this line opens.
+fn here_document(line: &str) -> Option<&str> {
+    let at = line.as_bytes().windows(2).take(400).position(|pair| pair == b"<<")?;
+    let command = &line[..at];
+    if command.contains(": ") || command.contains("\":") || command.starts_with(['-', '#', '{']) {
+        return None;
+    }
+    let word = line[at + 2..].trim_start_matches(['-', ' ', '\'', '"', '\\']);
+    let length = word.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(word.len());
+    word.starts_with(char::is_alphabetic).then(|| &word[..length]).filter(|word| !word.is_empty())
+}

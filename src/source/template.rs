@@ -1,0 +1,102 @@
+//! Template syntax: `${VAR}` for clusterctl, envsubst and Terraform, `{{ … }}` and `{% … %}` for Go and Jinja.
+//! The readers step over a template where they meet it, so the text is never copied and offsets need no mapping.
+
+use super::decoded::Decoded;
+use super::range_of;
+use std::ops::Range;
+
+/// Whether a template, or a placeholder for somebody to fill in, decides this text.
+pub fn is_in(text: &str) -> bool {
+    let bytes = text.as_bytes();
+    let has_marker = bytes.windows(2).any(|pair| match pair {
+        [b'$', next] => matches!(next, b'{' | b'(' | b'_') || next.is_ascii_alphabetic(),
+        [b'{', b'{' | b'%'] | [b'%', b'{'] | [b'<', b'%'] | [b'(', b'('] => true,
+        [b'<' | b'{', next] => next.is_ascii_alphabetic(),
+        [b'_', next] => next.is_ascii_uppercase() && !text.contains(char::is_lowercase),
+        _ => false,
+    });
+    has_marker
+        || text.starts_with("ENC[")
+        || text.starts_with("op://")
+        || (text.starts_with("__") && text.ends_with("__"))
+}
+
+/// Whether the text holds a condition or a loop.
+pub fn has_statement(text: &str) -> bool {
+    text.as_bytes().windows(2).any(|pair| pair == b"{%")
+        || (text.contains('{') && text.split("{{").skip(1).any(|tag| nesting(tag) != 0))
+}
+
+/// How a tag changes the depth of conditions and loops.
+pub fn nesting(tag: &str) -> i32 {
+    let words = tag.trim_start_matches(['{', '%', '-', '+', '~', ' ']);
+    match words.split(|c: char| !c.is_ascii_alphabetic() && c != '_').next() {
+        Some("if" | "range" | "with" | "for" | "define" | "block" | "macro") => 1,
+        Some("end" | "endif" | "endfor" | "endwith" | "endblock" | "endmacro") => -1,
+        _ => 0,
+    }
+}
+
+/// Finds where templates end. It remembers a failed search, so text full of openers is still read in linear time.
+pub struct Scanner {
+    plain_until: usize,
+}
+
+impl Scanner {
+    pub fn new(enabled: bool) -> Scanner {
+        Scanner { plain_until: if enabled { 0 } else { usize::MAX } }
+    }
+
+    /// The end of the template that starts at `at`, if one does and it closes on its line.
+    pub fn end(&mut self, bytes: &[u8], at: usize) -> Option<usize> {
+        let closer: &[u8] = match bytes.get(at..at + 2).filter(|_| at >= self.plain_until)? {
+            b"${" | b"%{" => b"}",
+            b"{{" => b"}}",
+            b"{%" => b"%}",
+            b"{#" => b"#}",
+            b"<%" => b"%>",
+            _ => return None,
+        };
+        let (mut depth, mut end) = (0usize, at + 2);
+        while end < bytes.len() && !matches!(bytes[end], b'\n' | b'\r') {
+            if depth == 0 && bytes[end..].starts_with(closer) {
+                return Some(end + closer.len());
+            }
+            match bytes[end] {
+                b'{' => depth += 1,
+                b'}' => depth = depth.saturating_sub(1),
+                _ => {}
+            }
+            end += 1;
+        }
+        self.plain_until = end;
+        None
+    }
+}
+
+/// The default of `${VAR:=default}` or `${VAR:-default}`. An empty one says nothing about the value.
+pub fn default_of(template: &str) -> Option<&str> {
+    let inner = template.strip_prefix("${")?.strip_suffix('}')?.trim();
+    let operator = inner.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
+    let default = operator.strip_prefix(':').unwrap_or(operator).strip_prefix(['=', '-'])?;
+    (!default.is_empty()).then_some(default)
+}
+
+/// The scalar at `span` with each default in place of its variable, if it has any.
+pub(super) fn with_defaults(text: &str, span: Range<usize>) -> Option<Decoded> {
+    let (mut decoded, mut scanner) = (Decoded::default(), Scanner::new(true));
+    let (mut copied, mut at) = (span.start, span.start);
+    while at < span.end {
+        let end = scanner.end(&text.as_bytes()[..span.end], at);
+        if let Some((end, default)) = end.and_then(|end| Some((end, default_of(&text[at..end])?))) {
+            decoded.push(&text[copied..at], copied..at);
+            decoded.push(default, range_of(text, default));
+            copied = end;
+        }
+        at = end.unwrap_or(at + 1);
+    }
+    (copied > span.start).then(|| {
+        decoded.push(&text[copied..span.end], copied..span.end);
+        decoded
+    })
+}

@@ -1,0 +1,120 @@
+//! A scalar, or part of one, that can be cut further without losing its place.
+
+use super::tree::Kind;
+use super::{Field, Place, Tree, range_of, template};
+use crate::limits;
+use std::fmt;
+use std::ops::{Deref, Range};
+
+#[derive(Clone, Copy)]
+pub struct Text<'t> {
+    tree: &'t Tree<'t>,
+    id: u32,
+    is_key: bool,
+    value: &'t str,
+}
+
+impl<'t> Text<'t> {
+    pub(super) fn whole(tree: &'t Tree<'t>, id: u32) -> Text<'t> {
+        Text { tree, id, is_key: false, value: tree.value(id) }
+    }
+
+    pub(super) fn key(tree: &'t Tree<'t>, id: u32) -> Text<'t> {
+        Text { is_key: true, ..Text::whole(tree, id) }
+    }
+
+    pub fn as_str(self) -> &'t str {
+        self.value
+    }
+
+    /// The scalar that this is a part of.
+    pub fn field(self) -> Field<'t> {
+        Field::at(self.tree, self.id)
+    }
+
+    /// `part` must be a slice of this text.
+    pub fn part(self, part: &'t str) -> Text<'t> {
+        Text { value: part, ..self }
+    }
+
+    pub fn slice(self, range: Range<usize>) -> Text<'t> {
+        self.part(self.value.get(range).unwrap_or(self.value))
+    }
+
+    pub fn trimmed(self) -> Text<'t> {
+        self.part(self.value.trim())
+    }
+
+    /// The parts between separators, untrimmed. A template that holds a separator stays in one part.
+    pub fn parts(self, separator: u8) -> Vec<Text<'t>> {
+        let (mut parts, mut start, mut at) = (Vec::new(), 0, 0);
+        let mut templates = template::Scanner::new(!self.tree.literal);
+        while at < self.value.len() && parts.len() < limits::PARTS {
+            if self.value.as_bytes()[at] == separator {
+                parts.push(self.slice(start..at));
+                start = at + 1;
+            }
+            at = templates.end(self.value.as_bytes(), at).unwrap_or(at + 1);
+        }
+        parts.push(self.slice(start..self.value.len()));
+        parts
+    }
+
+    /// A template decides this text. Where one can add or drop parts, it decides them all.
+    pub fn is_unknown(self) -> bool {
+        let is_conditional = self.tree.node(self.id).opaque || template::has_statement(self.tree.value(self.id));
+        !self.tree.literal && (is_conditional || template::is_in(self.value))
+    }
+
+    pub fn is_literal(self) -> bool {
+        self.tree.literal
+    }
+
+    /// How many documents this one is inside.
+    pub fn embedding(self) -> usize {
+        self.tree.host.map_or(0, |host| host.embedding() + 1)
+    }
+
+    /// Whether a fix may put double quotes here without having to escape them.
+    pub fn takes_quotes(self) -> bool {
+        self.tree.host.is_none_or(|host| host.tree.node(host.id).kind == Kind::Block && host.takes_quotes())
+    }
+
+    /// Whether this starts an unquoted scalar, where a bracket would open a list.
+    pub fn starts_unquoted(self) -> bool {
+        self.field().is_unquoted() && self.value.as_ptr() == self.tree.value(self.id).as_ptr()
+    }
+
+    pub fn is_in_quotes(self) -> bool {
+        self.tree.text[..self.tree.node(self.id).start as usize].ends_with(['"', '\''])
+    }
+
+    pub fn place(self) -> Place {
+        let node = self.tree.node(self.id);
+        let (start, end) = (node.start as usize, node.end as usize);
+        let part = range_of(self.tree.value(self.id), self.value);
+        let (span, editable) = match self.tree.decoded.get(node.decoded as usize) {
+            Some(decoded) => decoded.source_of(part).unwrap_or((start..end, false)),
+            None => (start + part.start..start + part.end, true),
+        };
+        self.tree.place(self.id + u32::from(self.is_key), span, editable)
+    }
+}
+
+impl Deref for Text<'_> {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        self.value
+    }
+}
+
+/// In backticks, and cut short if it is long: this is how messages quote the user's text.
+impl fmt::Display for Text<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.value.char_indices().nth(80) {
+            Some((cut, _)) => write!(f, "`{}…`", &self.value[..cut]),
+            None => write!(f, "`{}`", self.value),
+        }
+    }
+}

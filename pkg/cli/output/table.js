@@ -12,7 +12,8 @@ const NARROWEST_WRAP = 16;
  * @param {string[]} [headings]
  */
 export function table(rows, headings) {
-  const used = (rows[0] ?? []).flatMap((_, i) => (rows.some((row) => row[i].length) ? [i] : []));
+  if (rows.length === 0) return [];
+  const used = rows[0].flatMap((_, i) => (rows.some((row) => row[i].length) ? [i] : []));
   const grid = [...(headings ? [headings] : []), ...rows].map((row) =>
     used.map((column) => [row[column]].flat().map(printable)),
   );

@@ -7,6 +7,7 @@ pub mod api;
 mod finding;
 mod formats;
 mod hosts;
+mod json;
 mod limits;
 mod net;
 mod node;

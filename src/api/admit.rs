@@ -6,50 +6,45 @@ use super::options::{Choices, Options};
 use super::sources::{self, Sources};
 use crate::finding::{Draft, Severity, joined};
 use crate::formats::faults::{NOTHING_CHECKED, STRAY_CHARACTER, SYNTAX_ERROR, UNQUOTED_IPV6};
+use crate::json::{Json, record};
 use crate::plan::{Grouping, Standing, Statement};
 use crate::source::File;
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 /// The API server cuts off longer warnings, and drops those past the total.
 const WARNING_LENGTH: usize = 256;
 const WARNINGS_LENGTH: usize = 4096;
 const MOST_REASONS: usize = 10;
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
-pub struct AdmitArgs {
-    #[cfg_attr(test, ts(type = "KubernetesObject"))]
-    request: Value,
-    /// The cluster's own configuration.
-    context: Option<Sources>,
-    options: Option<Options>,
+record! {
+    impl Decode for struct AdmitArgs {
+        request: Json = "KubernetesObject",
+        /// The cluster's own configuration.
+        context: Option<Sources>,
+        options: Option<Options>,
+    }
 }
 
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
-pub struct AdmissionResponse {
-    pub uid: String,
-    pub allowed: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub status: Option<AdmissionStatus>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub warnings: Option<Vec<String>>,
+record! {
+    impl Encode for struct AdmissionResponse {
+        pub uid: String,
+        pub allowed: bool,
+        pub status: Option<AdmissionStatus>,
+        pub warnings: Option<Vec<String>>,
+    }
 }
 
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct AdmissionStatus {
-    pub code: u16,
-    pub reason: &'static str,
-    pub message: String,
+record! {
+    impl Encode for struct AdmissionStatus {
+        pub code: i64,
+        pub reason: &'static str,
+        pub message: String,
+    }
 }
 
 pub fn admit(AdmitArgs { mut request, context, options }: AdmitArgs) -> Result<AdmissionResponse, Error> {
-    let uid = request["uid"].as_str().ok_or_else(|| Error::bad_arguments("the request has no `uid`"))?.into();
+    let uid = request.at(&["uid"]).as_str().ok_or_else(|| Error::bad_arguments("the request has no `uid`"))?.into();
     let choices = options.unwrap_or_default().check()?;
-    let is_update = match request["operation"].as_str() {
+    let is_update = match request.at(&["operation"]).as_str() {
         Some("CREATE") => false,
         Some("UPDATE") => true,
         Some("DELETE" | "CONNECT") => {
@@ -57,9 +52,10 @@ pub fn admit(AdmitArgs { mut request, context, options }: AdmitArgs) -> Result<A
         }
         _ => return Err(Error::bad_arguments("the request's `operation` is not CREATE, UPDATE, DELETE or CONNECT")),
     };
-    let old = Some(request["oldObject"].take()).filter(|old| is_update && old.is_object());
-    let object = Some(request["object"].take())
-        .filter(Value::is_object)
+    let old = request.take("oldObject").filter(|old| is_update && old.is_object());
+    let object = request
+        .take("object")
+        .filter(Json::is_object)
         .ok_or_else(|| Error::bad_arguments("the request has no `object`"))?;
     let mut files = vec![File { literal: true, is_admitted: true, ..sources::file(None, object, old, true)? }];
     if let Some(context) = context {

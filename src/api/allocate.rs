@@ -4,35 +4,32 @@ use super::Error;
 use super::analysis::{analyse, one_unless_several};
 use super::sources::Sources;
 use crate::finding::counted;
+use crate::json::record;
 use crate::node::Reason;
 use crate::node::allocator::{Assignment, Outcome, forecast};
 use crate::node::selector::printed;
 use crate::plan::Pool;
 use crate::report::{Atlas, Location, Report};
-use serde::Serialize;
 
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct AllocateResult {
-    /// In input order. Which node gets which block is a forecast: a live controller serves nodes concurrently.
-    nodes: Vec<AllocatedNode>,
-    report: Report,
+record! {
+    impl Encode for struct AllocateResult {
+        /// In input order. Which node gets which block is a forecast: a live controller serves nodes concurrently.
+        nodes: Vec<AllocatedNode>,
+        report: Report,
+    }
 }
 
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
-pub struct AllocatedNode {
-    name: String,
-    #[serde(rename = "podCIDRs")]
-    pod_cidrs: Vec<String>,
-    #[serde(rename = "clusterCIDR", skip_serializing_if = "Option::is_none")]
-    cluster_cidr: Option<String>,
-    /// Named only when there are several.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    cluster: Option<String>,
-    /// Its code is `held`, `allocated`, `no-pool`, `exhausted`, `no-allocator` or `unknown`.
-    reason: Reason,
-    place: Location,
+record! {
+    impl Encode for struct AllocatedNode {
+        name: String,
+        pod_cidrs as "podCIDRs": Vec<String>,
+        cluster_cidr as "clusterCIDR": Option<String>,
+        /// Named only when there are several.
+        cluster: Option<String>,
+        /// Its code is `held`, `allocated`, `no-pool`, `exhausted`, `no-allocator` or `unknown`.
+        reason: Reason,
+        place: Location,
+    }
 }
 
 pub fn allocate(sources: Sources) -> Result<AllocateResult, Error> {
@@ -75,7 +72,7 @@ fn reason(assignment: &Assignment<'_>, pool: Option<&Pool>) -> Reason {
                 },
             )
         }
-        (Outcome::Exhausted, None) => ("exhausted", "the pod range is full".into()),
+        (Outcome::Exhausted, None) => ("exhausted", "no block of the pod range is free of nodes and services".into()),
         (Outcome::Exhausted, Some(_)) => ("exhausted", "every pool that selects it is full".into()),
         (Outcome::NoPool, _) => ("no-pool", "no usable pool selects it".into()),
         (Outcome::NoAllocator, _) => ("no-allocator", "nothing hands out node blocks".into()),

@@ -1,61 +1,48 @@
 //! `fix`: applies findings' fixes until none is left. Only the bytes of their edits change.
 
+use super::Error;
 use super::analysis::{AUTO, analyse};
 use super::sources::Sources;
-use super::{Error, decode};
 use crate::finding::Draft;
+use crate::json::record;
 use crate::report::{Atlas, Report};
 use crate::sort;
 use crate::source::{File, Place};
-use serde::Serialize;
-use serde_json::Value;
 
 /// One fix can uncover the next, as when a document first parses. Real input settles in two or three rounds.
 const MOST_ROUNDS: usize = 24;
 
-#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
-pub struct FixArgs {
-    #[cfg_attr(test, ts(flatten))]
-    sources: Sources,
-    /// Also apply the fixes that change a meaning, such as moving a range.
-    r#unsafe: Option<bool>,
-}
-
-impl FixArgs {
-    /// By hand, since serde's `flatten` would copy the input and let unknown keys pass.
-    pub fn decode(mut args: Value) -> Result<FixArgs, Error> {
-        match args.as_object_mut().and_then(|args| args.remove("unsafe")).unwrap_or_default() {
-            flag @ (Value::Null | Value::Bool(_)) => Ok(FixArgs { sources: decode(args)?, r#unsafe: flag.as_bool() }),
-            _ => Err(Error::bad_arguments("`unsafe` is true or false")),
-        }
+record! {
+    impl Decode for struct FixArgs {
+        /// Also apply the fixes that change a meaning, such as moving a range.
+        allows_unsafe as "unsafe": Option<bool>,
+        sources as "": Sources,
     }
 }
 
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct FixResult {
-    /// Every input that is text, changed or not.
-    files: Vec<FixedFile>,
-    applied: Vec<AppliedFix>,
-    /// For the fixed text.
-    report: Report,
+record! {
+    impl Encode for struct FixResult {
+        /// Every input that is text, changed or not.
+        files: Vec<FixedFile>,
+        applied: Vec<AppliedFix>,
+        /// For the fixed text.
+        report: Report,
+    }
 }
 
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
-pub struct FixedFile {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    name: Option<String>,
-    text: String,
+record! {
+    impl Encode for struct FixedFile {
+        name: Option<String>,
+        text: String,
+    }
 }
 
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
-pub struct AppliedFix {
-    rule: &'static str,
-    title: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    file: Option<String>,
+record! {
+    impl Encode for struct AppliedFix {
+        rule: &'static str,
+        title: String,
+        file: Option<String>,
+    }
 }
 
 pub fn fix(args: FixArgs) -> Result<FixResult, Error> {
@@ -64,7 +51,7 @@ pub fn fix(args: FixArgs) -> Result<FixResult, Error> {
     let mut analysis = analyse(&files, &choices, AUTO, &mut |_, _| {})?;
     for _ in 0..MOST_ROUNDS {
         let before = applied.len();
-        apply_round(&analysis.drafts, &mut files, args.r#unsafe == Some(true), &mut applied);
+        apply_round(&analysis.drafts, &mut files, args.allows_unsafe == Some(true), &mut applied);
         if applied.len() == before {
             break;
         }

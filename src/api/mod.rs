@@ -8,26 +8,28 @@ mod fix;
 mod nodes;
 mod options;
 mod rules;
+mod settings;
 mod sources;
 mod suggest;
 #[cfg(test)]
 mod typescript;
 
+pub use crate::json::Json;
 pub use sources::parsed_input;
 
+use crate::json::{self, Decode, Encode, ParseError, record};
 use crate::limits::{self, Exceeded};
 use crate::node::Refusal;
-use serde::Serialize;
-use serde::de::DeserializeOwned;
-use serde_json::Value;
 
-/// `code` is `unknown-op`, `bad-arguments`, `refused`, `limit` or `internal`, and new ones may be added.
-#[derive(Debug, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "ErrorReply"))]
-pub struct Error {
-    pub code: &'static str,
-    pub message: String,
+record! {
+    /// `code` is `unknown-op`, `bad-arguments`, `refused`, `limit` or `internal`, and new ones may be added.
+    impl Encode for struct ErrorReply {
+        pub code: &'static str,
+        pub message: String,
+    }
 }
+
+pub type Error = ErrorReply;
 
 impl Error {
     pub fn bad_arguments(message: impl Into<String>) -> Error {
@@ -56,79 +58,57 @@ impl From<Refusal> for Error {
     }
 }
 
-#[derive(Serialize)]
-#[serde(untagged)]
-pub enum Answer {
-    Report(crate::report::Report),
-    Fix(fix::FixResult),
-    Describe(describe::DescribeResult),
-    Allocate(allocate::AllocateResult),
-    Suggest(suggest::SuggestResult),
-    NodeAddresses(nodes::NodeAddressesResult),
-    NodeIp(nodes::NodeIpResult),
-    ReconcileNode(nodes::ReconcileNodeResult),
-    VolumeAffinity(nodes::VolumeAffinityResult),
-    Admit(admit::AdmissionResponse),
-    Rules(Vec<rules::RuleInfo>),
-    Plain(Value),
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Reply {
-    Result(Box<Answer>),
-    Error(Error),
-}
-
-impl From<Result<Answer, Error>> for Reply {
-    fn from(outcome: Result<Answer, Error>) -> Reply {
-        outcome.map_or_else(Reply::Error, |answer| Reply::Result(Box::new(answer)))
+pub fn run(op: &str, args: Json) -> Result<Json, Error> {
+    match op {
+        "validate" => perform(analysis::validate, args),
+        "fix" => perform(fix::fix, args),
+        "describe" => perform(describe::describe, args),
+        "allocate" => perform(allocate::allocate, args),
+        "suggest" => perform(suggest::suggest, args),
+        "nodeAddresses" => perform(nodes::node_addresses, args),
+        "nodeIP" => perform(nodes::node_ip, args),
+        "reconcileNode" => perform(nodes::reconcile_node, args),
+        "volumeAffinity" => perform(nodes::volume_affinity, args),
+        "ipwrap" => perform(nodes::ipwrap, args),
+        "admit" => perform(admit::admit, args),
+        "rules" => Ok(rules::rules().encode()),
+        "settings" => perform(settings::settings, args),
+        _ => Err(Error { code: "unknown-op", message: format!("there is no operation `{op}`") }),
     }
 }
 
-pub fn run(op: &str, args: Value) -> Result<Answer, Error> {
-    Ok(match op {
-        "validate" => Answer::Report(analysis::validate(decode(args)?)?),
-        "fix" => Answer::Fix(fix::fix(fix::FixArgs::decode(args)?)?),
-        "describe" => Answer::Describe(describe::describe(decode(args)?)?),
-        "allocate" => Answer::Allocate(allocate::allocate(decode(args)?)?),
-        "suggest" => Answer::Suggest(suggest::suggest(decode(args)?)?),
-        "nodeAddresses" => Answer::NodeAddresses(nodes::node_addresses(decode(args)?)?),
-        "nodeIP" => Answer::NodeIp(nodes::node_ip(decode(args)?)?),
-        "reconcileNode" => Answer::ReconcileNode(nodes::reconcile_node(decode(args)?)?),
-        "volumeAffinity" => Answer::VolumeAffinity(nodes::volume_affinity(decode(args)?)?),
-        "ipwrap" => Answer::Plain(nodes::ipwrap(decode(args)?)?),
-        "admit" => Answer::Admit(admit::admit(decode(args)?)?),
-        "rules" => Answer::Rules(rules::rules()),
-        "settings" => Answer::Plain(options::settings(decode(args)?)?),
-        _ => return Err(Error { code: "unknown-op", message: format!("there is no operation `{op}`") }),
-    })
+fn perform<Args: Decode, Answer: Encode>(
+    operation: fn(Args) -> Result<Answer, Error>,
+    args: Json,
+) -> Result<Json, Error> {
+    operation(decode(args)?).map(Answer::encode)
+}
+
+fn decode<T: Decode>(json: Json) -> Result<T, Error> {
+    T::decode(json).map_err(Error::bad_arguments)
 }
 
 /// `{"op", "args"}` in, and `{"result"}` or `{"error"}` out, both as JSON text.
 pub fn call(request: &str) -> String {
-    let reply = Reply::from(Error::check_size(request.len()).and_then(|()| {
-        let mut request: Value = serde_json::from_str(request).map_err(|error| match error.to_string() {
-            cause if cause.starts_with("recursion limit") => {
-                Exceeded("the request is nested more than 128 deep".into()).into()
-            }
-            cause => Error::bad_arguments(format!("the request is not JSON: {cause}")),
-        })?;
-        let args = request.get_mut("args").map_or(Value::Null, Value::take);
-        run(request["op"].as_str().ok_or_else(|| Error::bad_arguments("the request has no `op`"))?, args)
-    }));
-    encode(&reply)
+    let outcome = parse(request).and_then(|mut request| {
+        let args = request.take("args").unwrap_or_default();
+        run(request.at(&["op"]).as_str().ok_or_else(|| Error::bad_arguments("the request has no `op`"))?, args)
+    });
+    reply(outcome).to_text()
 }
 
-pub fn encode(reply: &Reply) -> String {
-    serde_json::to_string(reply)
-        .unwrap_or_else(|_| r#"{"error":{"code":"internal","message":"the reply is not JSON"}}"#.into())
+pub fn parse(request: &str) -> Result<Json, Error> {
+    Error::check_size(request.len())?;
+    json::parse(request).map_err(|error| match error {
+        ParseError::Malformed(at) => Error::bad_arguments(format!("the request is not JSON, from byte {at}")),
+        ParseError::TooLarge => {
+            Exceeded("the request is nested more than 200 deep, or has more than 8,000,000 values".into()).into()
+        }
+    })
 }
 
-fn decode<T: DeserializeOwned>(args: Value) -> Result<T, Error> {
-    // serde would also take a list, for the fields in order.
-    match args {
-        Value::Object(_) => serde_json::from_value(args).map_err(|error| Error::bad_arguments(error.to_string())),
-        _ => Err(Error::bad_arguments("the arguments must be an object")),
-    }
+/// `{"result": …}` or `{"error": …}`.
+pub fn reply(outcome: Result<Json, Error>) -> Json {
+    let (key, value) = outcome.map_or_else(|error| ("error", error.encode()), |result| ("result", result));
+    Json::Object(vec![(key.into(), value)])
 }

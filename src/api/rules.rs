@@ -2,20 +2,19 @@
 
 use crate::finding::{Rule, Severity};
 use crate::formats::faults::ON_UPDATE;
-use serde::Serialize;
+use crate::json::record;
 
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
-pub struct RuleInfo {
-    id: &'static str,
-    severity: Severity,
-    summary: &'static str,
-    explanation: &'static str,
-    bad: &'static str,
-    good: String,
-    /// The previous version, where the examples are updates.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    old: Option<String>,
+record! {
+    impl Encode for struct RuleInfo {
+        id: &'static str,
+        severity: Severity,
+        summary: &'static str,
+        explanation: &'static str,
+        bad: &'static str,
+        good: String,
+        /// The previous version, where the examples are updates.
+        old: Option<String>,
+    }
 }
 
 pub fn rules() -> Vec<RuleInfo> {

@@ -2,37 +2,30 @@
 
 use super::Error;
 use super::options::Options;
+use crate::json::{Json, record};
 use crate::source::File;
-use serde::Deserialize;
-use serde_json::Value;
 
-/// One `input`, or several `files`.
-#[derive(Default, Deserialize)]
-#[serde(deny_unknown_fields)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
-pub struct Sources {
-    #[cfg_attr(test, ts(optional, type = "Input"))]
-    input: Option<Value>,
-    name: Option<String>,
-    /// The previous version, which makes it an update.
-    #[cfg_attr(test, ts(optional, type = "Input"))]
-    old: Option<Value>,
-    files: Option<Vec<SourceFile>>,
-    pub options: Option<Options>,
+record! {
+    /// One `input`, or several `files`.
+        impl Decode for struct Sources {
+        input: Option<Json> = "Input",
+        name: Option<String>,
+        /// The previous version, which makes it an update.
+        old: Option<Json> = "Input",
+        files: Option<Vec<SourceFile>>,
+        pub options: Option<Options>,
+    }
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
-pub struct SourceFile {
-    /// Its folder decides which files belong together.
-    name: String,
-    #[cfg_attr(test, ts(type = "Input"))]
-    input: Value,
-    #[cfg_attr(test, ts(optional, type = "Input"))]
-    old: Option<Value>,
-    /// Report its syntax errors even if it does not look like netvet's. The default is true for a lone file.
-    required: Option<bool>,
+record! {
+    impl Decode for struct SourceFile {
+        /// Its folder decides which files belong together.
+        name: String,
+        input: Json = "Input",
+        old: Option<Json> = "Input",
+        /// Report its syntax errors even if it does not look like netvet's. The default is true for a lone file.
+        required: Option<bool>,
+    }
 }
 
 impl Sources {
@@ -52,8 +45,8 @@ impl Sources {
     }
 }
 
-pub fn file(name: Option<String>, input: Value, old: Option<Value>, required: bool) -> Result<File, Error> {
-    let parsed = !input.is_string();
+pub fn file(name: Option<String>, input: Json, old: Option<Json>, required: bool) -> Result<File, Error> {
+    let parsed = input.as_str().is_none();
     let old = old.filter(|old| !old.is_null()).map(text_of).transpose()?;
     Ok(File { name, text: text_of(input)?, old, parsed, required, ..File::default() })
 }
@@ -62,23 +55,24 @@ pub fn file(name: Option<String>, input: Value, old: Option<Value>, required: bo
 const ALREADY_TEXT: &str = "\0documents";
 const SEPARATOR: &str = "\n---\n";
 
-/// Parsed objects that a door has already written as JSON, which is far cheaper than building a `Value` of them.
-pub fn parsed_input(write: impl FnOnce(&str) -> Result<String, Error>) -> Result<Value, Error> {
-    let mut input = Value::Null;
-    input[ALREADY_TEXT] = write(SEPARATOR)?.into();
-    Ok(input)
+/// Parsed objects that a door has already written as JSON, which is far cheaper than building a `Json` of them.
+pub fn parsed_input(write: impl FnOnce(&str) -> Result<String, Error>) -> Result<Json, Error> {
+    Ok(Json::Object(vec![(ALREADY_TEXT.into(), Json::String(write(SEPARATOR)?))]))
 }
 
 /// Parsed objects go through the same reader as text, one document each.
-fn text_of(mut input: Value) -> Result<String, Error> {
-    match input.get_mut(ALREADY_TEXT).map(Value::take).unwrap_or(input) {
-        Value::String(text) => Ok(text),
-        Value::Array(objects) => Ok(objects.iter().map(json).collect::<Vec<_>>().join(SEPARATOR)),
-        object @ Value::Object(_) => Ok(json(&object)),
+fn text_of(mut input: Json) -> Result<String, Error> {
+    match input.take(ALREADY_TEXT).unwrap_or(input) {
+        Json::String(text) => Ok(text),
+        Json::Array(objects) => {
+            let mut text = String::new();
+            for object in objects {
+                object.write(&mut text);
+                text += SEPARATOR;
+            }
+            Ok(text)
+        }
+        object @ Json::Object(_) => Ok(object.to_text()),
         _ => Err(Error::bad_arguments("an input is text, an object or a list of objects")),
     }
-}
-
-fn json(value: &Value) -> String {
-    serde_json::to_string(value).unwrap_or_default()
 }

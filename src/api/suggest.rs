@@ -3,43 +3,38 @@
 use super::Error;
 use super::options::networks;
 use crate::finding::joined;
+use crate::json::{Json, record};
 use crate::net::{Cidr, Family, IntervalSet, space};
 use crate::node::Refusal;
 use crate::plan::MOST_IPV6_BLOCK_BITS;
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 /// kubeadm's limits, which are the tightest of any component.
 const MOST_BLOCK_BITS: u8 = MOST_IPV6_BLOCK_BITS as u8;
 const MOST_SERVICE_BITS: u8 = 20;
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
-pub struct SuggestArgs {
-    nodes: u32,
-    /// The default is 110.
-    pods_per_node: Option<u32>,
-    /// The default is 2,000.
-    services: Option<u32>,
-    /// The primary family first. The default is IPv4 alone.
-    families: Option<Vec<Family>>,
-    #[cfg_attr(test, ts(optional, type = "Reserved[] | string"))]
-    avoid: Option<Value>,
+record! {
+    impl Decode for struct SuggestArgs {
+        nodes: u32,
+        /// The default is 110.
+        pods_per_node as "podsPerNode": Option<u32>,
+        /// The default is 2,000.
+        services: Option<u32>,
+        /// The primary family first. The default is IPv4 alone.
+        families: Option<Vec<Family>>,
+        avoid: Option<Json> = "Reserved[] | string",
+    }
 }
 
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct SuggestResult {
-    pods: Vec<String>,
-    services: Vec<String>,
-    /// In the order of `pods`.
-    node_mask_sizes: Vec<u8>,
-    #[serde(rename = "clusterDNS")]
-    cluster_dns: String,
-    /// The plan as a kubeadm configuration.
-    kubeadm: String,
+record! {
+    impl Encode for struct SuggestResult {
+        pods: Vec<String>,
+        services: Vec<String>,
+        /// In the order of `pods`.
+        node_mask_sizes as "nodeMaskSizes": Vec<i64>,
+        cluster_dns as "clusterDNS": String,
+        /// The plan as a kubeadm configuration.
+        kubeadm: String,
+    }
 }
 
 pub fn suggest(args: SuggestArgs) -> Result<SuggestResult, Error> {
@@ -74,7 +69,7 @@ pub fn suggest(args: SuggestArgs) -> Result<SuggestResult, Error> {
         let (range, mask) = sized.ok_or_else(full)?;
         taken.insert(range.interval());
         pods.push(range);
-        masks.push(mask);
+        masks.push(i64::from(mask));
         let sizes = [(service_bits + 1).clamp(family.pick(0, 16), MOST_SERVICE_BITS), service_bits];
         services.push(
             sizes
@@ -85,7 +80,7 @@ pub fn suggest(args: SuggestArgs) -> Result<SuggestResult, Error> {
     }
 
     let cluster_dns = joined(services[0].nth(10), "");
-    let flag = |(family, mask): (&Family, &u8)| {
+    let flag = |(family, mask): (&Family, &i64)| {
         format!("    - name: node-cidr-mask-size-{}\n      value: \"{mask}\"\n", family.pick("ipv4", "ipv6"))
     };
     let kubeadm = format!(

@@ -4,13 +4,13 @@ use super::components::command;
 use super::installers::kubespray;
 use super::reader::Reader;
 use super::{Doc, Format, syntax, update};
-use crate::finding::Findings;
+use crate::finding::{Component, Findings};
 use crate::limits::{self, Exceeded};
 use crate::plan::{Standing, Statement};
 use crate::source::shell::Script;
 use crate::source::yaml::{self, Cause, Parser, SyntaxError};
-use crate::source::{Field, File, Object, Tree, Type, folder_of, paste};
-use std::collections::BTreeMap;
+use crate::source::{Field, File, Object, Place, Tree, Type, folder_of, paste};
+use std::collections::HashMap;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -76,10 +76,18 @@ impl Reading {
     }
 
     /// Reports a document that could not be read.
-    pub(super) fn unreadable(&mut self, error: &SyntaxError, file: &File, object: Object) {
+    pub(super) fn unreadable(&mut self, error: &SyntaxError, file: &File, object: Object, reader: Option<Component>) {
         match error.cause {
             Cause::Limit(what) => self.exceeded = Some(syntax::past_limit(what, file, error.at)),
-            _ => syntax::report(error, &file.text, &Rc::new(object), &mut self.findings),
+            _ => {
+                let object = Rc::new(object);
+                syntax::diagnose(error, &file.text, &|span| Place::in_text(object.clone(), span), &mut self.findings);
+                self.findings
+                    .drafts
+                    .last_mut()
+                    .filter(|_| !error.is_templated)
+                    .map(|finding| finding.rejected_by(reader));
+            }
         }
     }
 }
@@ -184,12 +192,18 @@ impl Scan<'_> {
     }
 
     fn broken(&mut self, error: &SyntaxError, had_items: bool) {
-        let is_ours = had_items || syntax::looks_like_ours(&self.file.text[error.span.clone()], self.path);
+        let reader = syntax::reader_of(&self.file.text[error.span.clone()], self.path);
+        let is_ours = had_items || reader.is_some();
         if !is_ours && self.commands(error.span.clone()) {
             return;
         }
         if self.file.required || (is_ours && !error.is_templated) {
-            self.reading.unreadable(error, self.file, Object { statement: None, ..self.next_object() });
+            self.reading.unreadable(
+                error,
+                self.file,
+                Object { statement: None, ..self.next_object() },
+                reader.flatten(),
+            );
         } else {
             self.reading.skipped += 1;
         }
@@ -242,8 +256,8 @@ fn is_helm_template(path: &str, text: &str) -> bool {
 }
 
 /// The paths that some kustomization applies as patches.
-fn kustomize_patches(files: &[File], paths: &[String]) -> BTreeMap<String, usize> {
-    let mut patches = BTreeMap::new();
+fn kustomize_patches(files: &[File], paths: &[String]) -> HashMap<String, usize> {
+    let mut patches = HashMap::new();
     for (file, path) in files.iter().zip(paths) {
         let folder = folder_of(path);
         if !path[folder.len()..].starts_with("kustomization.") {

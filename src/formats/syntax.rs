@@ -2,17 +2,13 @@
 
 use super::Doc;
 use super::faults::{STRAY_CHARACTER, SYNTAX_ERROR, UNCHECKED_VALUE, UNQUOTED_IPV6};
-use crate::finding::{Findings, Fix};
+use crate::finding::{Component, Findings, Fix};
 use crate::limits::{self, Exceeded};
 use crate::net::{endpoint, grammar};
 use crate::source::yaml::{self, Cause, Parser, SyntaxError};
 use crate::source::{File, Locator, Object, Place, line_at, range_of, stray};
 use std::ops::Range;
 use std::rc::Rc;
-
-pub fn report(error: &SyntaxError, text: &str, object: &Rc<Object>, findings: &mut Findings) {
-    diagnose(error, text, &|span| Place::in_text(object.clone(), span), findings);
-}
 
 /// `place` turns bytes of `text` into a place, which for an embedded document lies in its host.
 pub fn diagnose(error: &SyntaxError, text: &str, place: &dyn Fn(Range<usize>) -> Place, findings: &mut Findings) {
@@ -100,12 +96,14 @@ fn unquoted_ipv6(line: &str, at: usize) -> Option<&str> {
         })
 }
 
-/// Whether the outermost keys of a broken document are those of a format that netvet reads.
-pub fn looks_like_ours(document: &str, path: &str) -> bool {
-    let mut outline = String::new();
-    for line in document.lines().take(limits::PARTS).filter(|line| line.len() < 200) {
+/// If the outermost keys of a broken document are those of a format that netvet reads: who would refuse it.
+pub fn reader_of(document: &str, path: &str) -> Option<Option<Component>> {
+    let (mut outline, mut margin) = (String::new(), None);
+    for line in document.lines().take(limits::PARTS).filter(|line| line.len() < 200 && line.contains(':')) {
+        let line =
+            line.strip_prefix(*margin.get_or_insert(&line[..line.len() - line.trim_start().len()])).unwrap_or(line);
         let line = line.replace(stray::is_stray, " ");
-        let Some((key, value)) = line.trim_start_matches("  \"").split_once(':') else { continue };
+        let Some((key, value)) = line.trim_start_matches('"').split_once(':') else { continue };
         let key = key.trim_end_matches('"');
         if key.starts_with(char::is_alphabetic) && key.chars().all(|c| c.is_alphanumeric() || c == '-') {
             let value = value.split_whitespace().next().unwrap_or("").trim_matches(['"', '\'', ',']);
@@ -113,7 +111,18 @@ pub fn looks_like_ours(document: &str, path: &str) -> bool {
         }
     }
     let (trees, _) = yaml::read_all(Parser::new(&outline, 0..outline.len(), true));
-    trees.first().is_some_and(|tree| Doc::new(tree.root(), path).format().is_some())
+    let doc = Doc::new(trees.first()?.root(), path);
+    doc.format().map(|_| match doc.group {
+        _ if doc.kind.is_empty() || doc.version == "v1alpha1" && doc.group.is_empty() => None,
+        "kubeadm.k8s.io" => Some(Component::Kubeadm),
+        "kubelet.config.k8s.io" => Some(Component::Kubelet),
+        "kubeproxy.config.k8s.io" => Some(Component::KubeProxy),
+        "kind.x-k8s.io" => Some(Component::Kind),
+        "" | "apps" | "batch" | "networking.k8s.io" | "networking.x-k8s.io" | "discovery.k8s.io" => {
+            Some(Component::ApiServer)
+        }
+        _ => None,
+    })
 }
 
 pub fn report_old(old: &str, at: usize, file: usize, findings: &mut Findings) {

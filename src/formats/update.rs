@@ -7,16 +7,16 @@ use super::{Doc, Format};
 use crate::finding::Findings;
 use crate::plan::{Fact, NodeMask, RangeList, Rank, Role};
 use crate::source::{Field, Tree};
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 pub struct OldObjects<'t> {
     objects: Vec<Field<'t>>,
-    by_identity: BTreeMap<String, usize>,
+    by_identity: HashMap<String, usize>,
 }
 
 impl<'t> OldObjects<'t> {
     pub fn new(trees: &'t [Tree<'t>]) -> OldObjects<'t> {
-        let mut old = OldObjects { objects: Vec::new(), by_identity: BTreeMap::new() };
+        let mut old = OldObjects { objects: Vec::new(), by_identity: HashMap::new() };
         for root in trees.iter().map(Tree::root) {
             let items = root.key("items").or(root).items().into_iter().filter_map(|item| item_doc(item, ""));
             for doc in items.chain([Doc::new(root, "")]) {

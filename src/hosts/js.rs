@@ -1,9 +1,8 @@
 //! The door for JavaScript: plain objects in and out.
 
-use crate::api::{self, Error, Reply};
+use crate::api::{self, Error, Json};
 use js_sys::{Array, JSON, JsString, Object, Reflect, Uint8Array};
-use serde::Serialize;
-use serde_json::Value;
+use serde::{Serialize, Serializer};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -20,21 +19,34 @@ extern "C" {
 pub fn run(op: &str, args: JsValue) -> Result<JsValue, JsValue> {
     // Set here, since the plain ABI must never reach an import.
     console_error_panic_hook::set_once();
-    let reply = Reply::from(arguments(&args).and_then(|args| api::run(op, args)));
+    let reply = api::reply(arguments(&args).and_then(|args| api::run(op, args)));
     Ok(reply.serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
+}
+
+impl Serialize for Json {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Json::Null => serializer.serialize_unit(),
+            Json::Bool(value) => serializer.serialize_bool(*value),
+            Json::Number(text) => serializer.serialize_f64(js_sys::parse_float(text)),
+            Json::String(text) => serializer.serialize_str(text),
+            Json::Array(items) => serializer.collect_seq(items),
+            Json::Object(entries) => serializer.collect_map(entries.iter().map(|(key, value)| (key, value))),
+        }
+    }
 }
 
 /// JSON text in, JSON text out.
 #[wasm_bindgen]
 pub fn call(request: JsString) -> String {
     console_error_panic_hook::set_once();
-    text(&request, &mut 0).map_or_else(|error| api::encode(&Reply::Error(error)), |request| api::call(&request))
+    text(&request, &mut 0).map_or_else(|error| api::reply(Err(error)).to_text(), |request| api::call(&request))
 }
 
-/// The inputs can be huge, so they are lifted out and cross as bytes. The rest crosses as objects.
-fn arguments(args: &JsValue) -> Result<Value, Error> {
+/// The inputs can be huge, so they are lifted out and cross as bytes. The rest crosses as JSON.
+fn arguments(args: &JsValue) -> Result<Json, Error> {
     if !args.is_object() || Array::is_array(args) {
-        return Ok(Value::Null);
+        return Ok(Json::Null);
     }
     let (rest, mut size) = (copy(args), 0);
     let mut inputs = vec![lift(&rest, &mut size)?];
@@ -47,15 +59,15 @@ fn arguments(args: &JsValue) -> Result<Value, Error> {
         }
         _ = Reflect::set(&rest, &"files".into(), &copies);
     }
-    // The round trip gives a request the meaning that it has in every other host: a date is text, and `undefined`
-    // is absent and not `null`. It also refuses a cycle, on which the conversion would never end.
-    let plain = JSON::parse(&String::from(stringify(&rest)?)).unwrap_or(JsValue::NULL);
-    let mut args: Value =
-        serde_wasm_bindgen::from_value(plain).map_err(|_| Error::bad_arguments("the arguments are not JSON data"))?;
-    for (index, lifted) in inputs.into_iter().enumerate() {
-        let holder = if index == 0 { &mut args } else { &mut args["files"][index - 1] };
-        lifted.into_iter().for_each(|(key, input)| holder[key] = input);
+    // As JSON text, a request has the meaning that it has in every other host: a date is a string, and `undefined`
+    // is absent and not `null`.
+    let mut args = api::parse(&text(&stringify(&rest)?, &mut size)?)?;
+    let mut files = args.take("files");
+    let of_files = if let Some(Json::Array(files)) = &mut files { &mut files[..] } else { &mut [] };
+    for (holder, lifted) in [&mut args].into_iter().chain(of_files).zip(inputs) {
+        lifted.into_iter().for_each(|(key, input)| holder.set(&[key], input));
     }
+    files.into_iter().for_each(|files| args.set(&["files"], files));
     Ok(args)
 }
 
@@ -68,14 +80,14 @@ fn copy(object: &JsValue) -> Object {
 }
 
 /// Takes `input` and `old` out of the object. `size` counts the bytes taken so far.
-fn lift(holder: &Object, size: &mut usize) -> Result<Vec<(&'static str, Value)>, Error> {
+fn lift(holder: &Object, size: &mut usize) -> Result<Vec<(&'static str, Json)>, Error> {
     let mut lifted = Vec::new();
     for key in ["input", "old"] {
         let value = get(holder, key);
         let input = if let Some(string) = value.dyn_ref::<JsString>() {
-            text(string, size)?.into()
+            Json::String(text(string, size)?)
         } else if js_sys::ArrayBuffer::is_view(&value) {
-            bytes(value.unchecked_ref(), size)?.into()
+            Json::String(bytes(value.unchecked_ref(), size)?)
         } else if value.is_object() {
             let objects = if Array::is_array(&value) { value.unchecked_into() } else { Array::of1(&value) };
             api::parsed_input(|separator| {

@@ -1,106 +1,74 @@
 //! The door for Kubewarden: a waPC policy over the `admit` operation.
 
-use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
+use crate::api::{self, Error, Json};
+use crate::json::Encode;
 use wapc_guest::{CallResult, register_function};
 
-use crate::api;
+const SETTINGS_VERSION: &str = "1";
 
-const SETTINGS_VERSION: u64 = 1;
+/// A request that any sound settings can judge.
+const TRIAL: &str = r#"{"uid": "settings", "operation": "CREATE", "object": {"apiVersion": "v1", "kind": "Service"}}"#;
 
-/// `version`, `context`, and the options under their own names. Absent or empty means defaults.
-type Settings = Option<Map<String, Value>>;
-
-#[derive(Deserialize)]
-struct ValidationRequest {
-    request: Value,
-    settings: Settings,
-}
-
-#[derive(Deserialize)]
-struct AdmissionResponse {
-    allowed: bool,
-    status: Option<Status>,
-    #[serde(default)]
-    warnings: Vec<String>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Status {
-    code: u16,
-    message: String,
-}
-
-#[derive(Serialize)]
-struct ValidationResponse {
-    accepted: bool,
-    #[serde(flatten)]
-    status: Option<Status>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    warnings: Vec<String>,
-}
-
-#[allow(unsafe_code, reason = "the host looks this function up by name")]
 #[unsafe(no_mangle)]
 pub extern "C" fn wapc_init() {
     register_function("validate", validate);
     register_function("validate_settings", validate_settings);
-    register_function("protocol_version", |_| encode(&"v1"));
+    register_function("protocol_version", |_| Ok(br#""v1""#.to_vec()));
 }
 
 fn validate(payload: &[u8]) -> CallResult {
-    let answer = serde_json::from_slice(payload)
-        .map_err(|error| error.to_string())
-        .and_then(|ValidationRequest { request, settings }| admit(request, settings));
-    encode(&match answer {
-        Ok(response) => ValidationResponse {
-            accepted: response.allowed,
-            status: response.status,
-            warnings: response.warnings,
-        },
-        Err(cause) => ValidationResponse {
-            accepted: false,
-            status: Some(Status {
-                code: 500,
-                message: format!("netvet could not check this request: {cause}"),
-            }),
-            warnings: Vec::new(),
-        },
-    })
+    let outcome = parse(payload).and_then(|mut payload| {
+        admit(payload.take("request").unwrap_or_default(), payload.take("settings").unwrap_or_default())
+    });
+    let mut reply = Json::Null;
+    match outcome {
+        Ok(response) => {
+            for (key, path) in [
+                ("accepted", &["allowed"][..]),
+                ("code", &["status", "code"]),
+                ("message", &["status", "message"]),
+                ("warnings", &["warnings"]),
+            ] {
+                if !response.at(path).is_null() {
+                    reply.set(&[key], response.at(path).clone());
+                }
+            }
+        }
+        Err(error) => {
+            reply.set(&["accepted"], false.encode());
+            reply.set(&["code"], 500_i64.encode());
+            reply.set(&["message"], format!("netvet could not check this request: {}", error.message).encode());
+        }
+    }
+    Ok(reply.to_text().into())
 }
 
 /// Settings are good when a request can be judged with them, whatever the verdict.
 fn validate_settings(payload: &[u8]) -> CallResult {
-    let trial = json!({
-        "uid": "settings",
-        "operation": "CREATE",
-        "object": { "apiVersion": "v1", "kind": "Service", "metadata": { "name": "settings" } },
-    });
-    let answer = serde_json::from_slice(payload)
-        .map_err(|error| format!("settings must be a map: {error}"))
-        .and_then(|settings| admit(trial, settings));
-    encode(&match answer {
-        Ok(_) => json!({ "valid": true }),
-        Err(message) => json!({ "valid": false, "message": message }),
-    })
-}
-
-fn admit(request: Value, settings: Settings) -> Result<AdmissionResponse, String> {
-    let mut options = settings.unwrap_or_default();
-    if !options.is_empty() && options.remove("version") != Some(SETTINGS_VERSION.into()) {
-        return Err(format!("settings must have `version: {SETTINGS_VERSION}`"));
+    let outcome = parse(payload).and_then(|settings| admit(api::parse(TRIAL)?, settings));
+    let mut reply = Json::Null;
+    reply.set(&["valid"], outcome.is_ok().encode());
+    if let Err(error) = outcome {
+        reply.set(&["message"], error.message.encode());
     }
-    let mut args = Map::new();
-    args.insert("request".into(), request);
-    args.extend(options.remove_entry("context"));
-    args.insert("options".into(), options.into());
-
-    let answer = api::run("admit", args.into()).map_err(|error| error.message)?;
-    serde_json::to_value(answer)
-        .and_then(serde_json::from_value)
-        .map_err(|error| error.to_string())
+    Ok(reply.to_text().into())
 }
 
-fn encode(reply: &impl Serialize) -> CallResult {
-    Ok(serde_json::to_vec(reply)?)
+fn parse(payload: &[u8]) -> Result<Json, Error> {
+    api::parse(str::from_utf8(payload).map_err(|_| Error::bad_arguments("the payload is not UTF-8"))?)
+}
+
+/// `settings` holds `version`, `context`, and the options under their own names. Absent or empty means defaults.
+fn admit(request: Json, mut settings: Json) -> Result<Json, Error> {
+    if !settings.is_null() && !settings.is_object() {
+        return Err(Error::bad_arguments("settings must be a map"));
+    }
+    if !settings.entries().is_empty() && settings.take("version") != Some(Json::Number(SETTINGS_VERSION.into())) {
+        return Err(Error::bad_arguments(format!("settings must have `version: {SETTINGS_VERSION}`")));
+    }
+    let mut args = Json::Null;
+    args.set(&["request"], request);
+    args.set(&["context"], settings.take("context").unwrap_or_default());
+    args.set(&["options"], settings);
+    api::run("admit", args)
 }

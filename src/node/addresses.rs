@@ -1,16 +1,15 @@
 //! The kubelet's `--node-ip`, and the addresses that a Node ends up reporting.
 
 use super::Refusal;
+use crate::json::record;
 use crate::net::{Family, IpAddr, grammar, space};
-use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct NodeAddress {
-    #[serde(rename = "type")]
-    pub kind: String,
-    pub address: String,
+record! {
+    #[derive(Clone)]
+    impl Decode + Encode for struct NodeAddress {
+        pub kind as "type": String,
+        pub address: String,
+    }
 }
 
 /// What the flag says: nothing, a preferred family, one address or a dual-stack pair.

@@ -1,10 +1,8 @@
 //! The cloud node controller and the cloud node lifecycle controller, as one step on a Node's current state.
 
 use super::addresses::{NodeAddress, NodeIp, narrowed};
-use super::json::{at, list, record, set, text};
 use super::{Reason, Refusal};
-use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use crate::json::{Encode, Json, keywords, record};
 
 pub const UNINITIALIZED: &str = "node.cloudprovider.kubernetes.io/uninitialized";
 const SHUTDOWN: &str = "node.cloudprovider.kubernetes.io/shutdown";
@@ -19,39 +17,34 @@ const TAINTS: &[&str] = &["spec", "taints"];
 const ADDRESSES: &[&str] = &["status", "addresses"];
 const CONDITIONS: &[&str] = &["status", "conditions"];
 
-/// The cloud's record of a machine.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
-pub struct Instance {
-    #[serde(rename = "providerID")]
-    provider_id: Option<String>,
-    instance_type: Option<String>,
-    zone: Option<String>,
-    region: Option<String>,
-    addresses: Option<Vec<NodeAddress>>,
-    #[cfg_attr(test, ts(optional, type = "Record<string, string>"))]
-    additional_labels: Option<Map<String, Value>>,
-    shutdown: Option<bool>,
-    /// The node has no network until the provider has made its routes, as with older providers.
-    needs_routes: Option<bool>,
+record! {
+    /// The cloud's record of a machine.
+    impl Decode for struct Instance {
+        provider_id as "providerID": Option<String>,
+        instance_type as "instanceType": Option<String>,
+        zone: Option<String>,
+        region: Option<String>,
+        addresses: Option<Vec<NodeAddress>>,
+        additional_labels as "additionalLabels": Option<Json> = "Record<string, string>",
+        shutdown: Option<bool>,
+        /// The node has no network until the provider has made its routes, as with older providers.
+        needs_routes as "needsRoutes": Option<bool>,
+    }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub enum Action {
-    Initialize,
-    Update,
-    None,
-    Delete,
+keywords! {
+    enum Action {
+        Initialize = "initialize",
+        Update = "update",
+        None = "none",
+        Delete = "delete",
+    }
 }
 
 /// Changes `node` as the controllers would. `instance` is `None` only if the cloud says that there is no such machine.
-pub fn reconcile(node: &mut Value, instance: Option<&Instance>) -> Result<(Action, Reason), Refusal> {
+pub fn reconcile(node: &mut Json, instance: Option<&Instance>) -> Result<(Action, Reason), Refusal> {
     let outcome = |action, code, message: &str| Ok((action, Reason { code, message: message.into() }));
-    let is_ready =
-        list(node, CONDITIONS).iter().any(|c| text(c, &["type"]) == "Ready" && text(c, &["status"]) == "True");
+    let is_ready = node.list(CONDITIONS).iter().any(|c| c.text(&["type"]) == "Ready" && c.text(&["status"]) == "True");
     let Some(instance) = instance else {
         return match is_ready {
             true => outcome(Action::None, "ready-without-instance", "the instance is not found, but the node is Ready"),
@@ -74,11 +67,11 @@ pub fn reconcile(node: &mut Value, instance: Option<&Instance>) -> Result<(Actio
     }
 }
 
-fn initialize(node: &mut Value, instance: &Instance) -> Result<(), Refusal> {
-    if text(node, &["spec", "providerID"]).is_empty() {
+fn initialize(node: &mut Json, instance: &Instance) -> Result<(), Refusal> {
+    if node.text(&["spec", "providerID"]).is_empty() {
         let id = instance.provider_id.as_deref().filter(|id| !id.is_empty());
         let id = id.ok_or_else(|| Refusal("neither the node nor its instance has a provider ID".into()))?;
-        set(node, &["spec", "providerID"], id.into());
+        node.set(&["spec", "providerID"], id.encode());
     }
     if let Some(node_ip) = provided_node_ip(node)? {
         narrowed(instance.addresses.clone().unwrap_or_default(), node_ip.all())?;
@@ -88,63 +81,61 @@ fn initialize(node: &mut Value, instance: &Instance) -> Result<(), Refusal> {
     for (keys, value) in [(INSTANCE_TYPE, &instance.instance_type), (ZONE, &instance.zone), (REGION, &instance.region)]
     {
         if let Some(value) = value.as_deref().filter(|value| !value.is_empty()) {
-            keys.iter().for_each(|key| set(node, &["metadata", "labels", key], value.into()));
+            keys.iter().for_each(|key| node.set(&["metadata", "labels", key], value.encode()));
         }
     }
-    for (key, value) in instance.additional_labels.iter().flatten() {
-        if !is_kubernetes_key(key) && at(node, &["metadata", "labels", key]).is_null() {
-            set(node, &["metadata", "labels", key], value.clone());
+    for (key, value) in instance.additional_labels.as_ref().map_or(&[][..], Json::entries) {
+        if !is_kubernetes_key(key) && node.at(&["metadata", "labels", key]).is_null() {
+            node.set(&["metadata", "labels", key], value.clone());
         }
     }
-    let has_condition =
-        list(node, CONDITIONS).iter().any(|condition| text(condition, &["type"]) == "NetworkUnavailable");
+    let has_condition = node.list(CONDITIONS).iter().any(|condition| condition.text(&["type"]) == "NetworkUnavailable");
     if instance.needs_routes == Some(true) && !has_condition {
         append(
             node,
             CONDITIONS,
-            record(&[("type", "NetworkUnavailable"), ("status", "True"), ("reason", "NoRouteCreated")]),
+            Json::of_strings(&[("type", "NetworkUnavailable"), ("status", "True"), ("reason", "NoRouteCreated")]),
         );
     }
     Ok(())
 }
 
-fn update(node: &mut Value, instance: &Instance, is_ready: bool) {
+fn update(node: &mut Json, instance: &Instance, is_ready: bool) {
     for [stable, beta] in [ZONE, REGION, INSTANCE_TYPE] {
-        let value = at(node, &["metadata", "labels", beta]).clone();
+        let value = node.at(&["metadata", "labels", beta]).clone();
         if !value.is_null() {
-            set(node, &["metadata", "labels", stable], value);
+            node.set(&["metadata", "labels", stable], value);
         }
     }
     if is_ready {
         remove_taint(node, SHUTDOWN);
     } else if instance.shutdown == Some(true) && !has_taint(node, SHUTDOWN) {
-        append(node, TAINTS, record(&[("key", SHUTDOWN), ("effect", "NoSchedule")]));
+        append(node, TAINTS, Json::of_strings(&[("key", SHUTDOWN), ("effect", "NoSchedule")]));
     }
     // On a node that is already initialised, a faulty annotation only leaves the addresses as they are.
     _ = set_addresses(node, instance);
 }
 
-fn provided_node_ip(node: &Value) -> Result<Option<NodeIp>, Refusal> {
-    at(node, &["metadata", "annotations", PROVIDED_NODE_IP]).as_str().map(NodeIp::from_annotation).transpose()
+fn provided_node_ip(node: &Json) -> Result<Option<NodeIp>, Refusal> {
+    node.at(&["metadata", "annotations", PROVIDED_NODE_IP]).as_str().map(NodeIp::from_annotation).transpose()
 }
 
-fn set_addresses(node: &mut Value, instance: &Instance) -> Result<(), Refusal> {
+fn set_addresses(node: &mut Json, instance: &Instance) -> Result<(), Refusal> {
     let Some(mut new) = instance.addresses.clone().filter(|addresses| !addresses.is_empty()) else { return Ok(()) };
-    let current = list(node, ADDRESSES);
-    let of_type = |kind: &str, entry: &&Value| text(entry, &["type"]) == kind;
+    let current = node.list(ADDRESSES);
+    let of_type = |kind: &str, entry: &&Json| entry.text(&["type"]) == kind;
     if !new.iter().any(|entry| entry.kind == "Hostname") {
         let own = current.iter().filter(|entry| of_type("Hostname", entry));
-        new.extend(own.map(|entry| NodeAddress { kind: "Hostname".into(), address: text(entry, &["address"]).into() }));
+        new.extend(own.map(|entry| NodeAddress { kind: "Hostname".into(), address: entry.text(&["address"]).into() }));
     }
     if let Some(node_ip) = provided_node_ip(node)? {
         new = narrowed(new, node_ip.all())?;
     }
     // The controller remembers one address a type, so a new order alone is no change to it.
     let last_of =
-        |kind: &str| current.iter().rfind(|entry| of_type(kind, entry)).map_or("", |last| text(last, &["address"]));
+        |kind: &str| current.iter().rfind(|entry| of_type(kind, entry)).map_or("", |last| last.text(&["address"]));
     if new.len() != current.len() || new.iter().any(|entry| last_of(&entry.kind) != entry.address) {
-        let entries = new.iter().map(|entry| record(&[("type", &entry.kind), ("address", &entry.address)]));
-        set(node, ADDRESSES, entries.collect());
+        node.set(ADDRESSES, new.encode());
     }
     Ok(())
 }
@@ -154,18 +145,18 @@ fn is_kubernetes_key(key: &str) -> bool {
     domain.ends_with(".kubernetes.io") || domain.ends_with(".k8s.io")
 }
 
-fn has_taint(node: &Value, key: &str) -> bool {
-    list(node, TAINTS).iter().any(|taint| text(taint, &["key"]) == key)
+fn has_taint(node: &Json, key: &str) -> bool {
+    node.list(TAINTS).iter().any(|taint| taint.text(&["key"]) == key)
 }
 
-fn remove_taint(node: &mut Value, key: &str) {
+fn remove_taint(node: &mut Json, key: &str) {
     if has_taint(node, key) {
-        let others = list(node, TAINTS).iter().filter(|taint| text(taint, &["key"]) != key).cloned().collect();
-        set(node, TAINTS, others);
+        let others = node.list(TAINTS).iter().filter(|taint| taint.text(&["key"]) != key).cloned().collect();
+        node.set(TAINTS, Json::Array(others));
     }
 }
 
-fn append(node: &mut Value, path: &[&str], item: Value) {
-    let items = list(node, path).iter().cloned().chain([item]).collect();
-    set(node, path, items);
+fn append(node: &mut Json, path: &[&str], item: Json) {
+    let items = node.list(path).iter().cloned().chain([item]).collect();
+    node.set(path, Json::Array(items));
 }

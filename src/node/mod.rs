@@ -1,21 +1,20 @@
 //! What happens to a node: its addresses, its initialisation by the cloud, and the pod ranges that it gets.
 
+use crate::json::record;
+
 pub mod addresses;
 pub mod allocator;
 pub mod cloud;
-mod json;
 pub mod selector;
 pub mod volume;
-
-use serde::Serialize;
 
 /// Why the modelled component would fail.
 pub struct Refusal(pub String);
 
-/// `code` is for programs, and new ones may be added.
-#[derive(Debug, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Reason {
-    pub code: &'static str,
-    pub message: String,
+record! {
+    /// `code` is for programs, and new ones may be added.
+    impl Encode for struct Reason {
+        pub code: &'static str,
+        pub message: String,
+    }
 }

@@ -2,9 +2,8 @@
 
 use super::Refusal;
 use super::cloud::{REGION, ZONE};
-use super::json::{at, list, record, set, text};
+use crate::json::{Encode, Json};
 use crate::sort;
-use serde_json::Value;
 
 /// The zones of a label such as `a__b`, sorted and without repeats.
 pub fn zones(label: &str) -> Result<Vec<&str>, Refusal> {
@@ -17,29 +16,29 @@ pub fn zones(label: &str) -> Result<Vec<&str>, Refusal> {
     Ok(zones)
 }
 
-pub fn add_affinity(volume: &mut Value) -> Result<(), Refusal> {
+pub fn add_affinity(volume: &mut Json) -> Result<(), Refusal> {
     const TERMS: &[&str] = &["spec", "nodeAffinity", "required", "nodeSelectorTerms"];
     const EXPRESSIONS: &[&str] = &["matchExpressions"];
-    let label = |key| at(volume, &["metadata", "labels", key]).as_str();
+    let label = |key| volume.at(&["metadata", "labels", key]).as_str();
     // The stable pair if both are there, otherwise the beta pair.
     let pair = (0..2).find_map(|age| Some((age, label(ZONE[age])?, label(REGION[age])?)));
     let Some((age, zone, region)) = pair else { return Ok(()) };
     let new = [(ZONE[age], zones(zone)?), (REGION[age], vec![region])].map(|(key, values)| {
-        let mut expression = record(&[("key", key), ("operator", "In")]);
-        set(&mut expression, &["values"], values.into());
+        let mut expression = Json::of_strings(&[("key", key), ("operator", "In")]);
+        expression.set(&["values"], values.encode());
         expression
     });
 
-    let mut terms = list(volume, TERMS).to_vec();
-    let mut existing = terms.iter().flat_map(|term| list(term, EXPRESSIONS));
-    if existing.any(|expression| [ZONE[age], REGION[age]].contains(&text(expression, &["key"]))) {
+    let mut terms = volume.list(TERMS).to_vec();
+    let mut existing = terms.iter().flat_map(|term| term.list(EXPRESSIONS));
+    if existing.any(|expression| [ZONE[age], REGION[age]].contains(&expression.text(&["key"]))) {
         return Ok(());
     }
-    terms.resize(terms.len().max(1), Value::Null);
+    terms.resize(terms.len().max(1), Json::Null);
     for term in &mut terms {
-        let expressions = [list(term, EXPRESSIONS), &new].concat();
-        set(term, EXPRESSIONS, expressions.into());
+        let expressions = [term.list(EXPRESSIONS), &new].concat();
+        term.set(EXPRESSIONS, Json::Array(expressions));
     }
-    set(volume, TERMS, terms.into());
+    volume.set(TERMS, Json::Array(terms));
     Ok(())
 }

@@ -1,18 +1,16 @@
 //! Which documents belong together. A wrong join is the likeliest source of false alarms, so a tie joins nothing.
 
 use super::Fact;
+use crate::json::keywords;
 use crate::source::{File, folder_of, template};
-use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub enum Grouping {
-    #[default]
-    Auto,
-    One,
-    None,
+keywords! {
+    enum Grouping {
+        Auto = "auto",
+        One = "one",
+        None = "none",
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -66,7 +64,7 @@ pub struct Groups {
 /// Declarers by key, by file and by folder.
 #[derive(Default)]
 struct Index {
-    positions: BTreeMap<String, usize>,
+    positions: HashMap<String, usize>,
     lists: Vec<Vec<usize>>,
 }
 

@@ -5,111 +5,101 @@ mod settle;
 pub use settle::{Level, apply_settings, merge};
 
 use crate::finding::{Draft, Minor, Severity};
+use crate::json::record;
 use crate::limits;
 use crate::source::{File, Locator, Place, Position, Segment};
-use serde::Serialize;
 
-#[derive(Debug, Serialize)]
-#[serde(rename_all = "camelCase")]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Report {
-    /// False exactly when there is an error.
-    pub valid: bool,
-    /// The release that it was judged by. Of several clusters, the first one's.
-    pub kubernetes_version: String,
-    pub findings: Vec<Finding>,
-    pub summary: Summary,
+record! {
+    impl Encode for struct Report {
+        /// False exactly when there is an error.
+        pub valid: bool,
+        /// The release that it was judged by. Of several clusters, the first one's.
+        pub kubernetes_version as "kubernetesVersion": String,
+        pub findings: Vec<Finding>,
+        pub summary: Summary,
+    }
 }
 
-#[derive(Clone, Copy, Debug, Default, Serialize)]
-#[serde(rename_all = "camelCase")]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Summary {
-    pub errors: usize,
-    pub warnings: usize,
-    pub notes: usize,
-    /// Documents that were read.
-    pub checked: usize,
-    /// Documents of kinds that netvet does not know.
-    pub skipped: usize,
-    /// Values that could not be known.
-    pub unchecked: usize,
-    /// Findings that are counted and not listed.
-    pub omitted: usize,
-    /// A cluster has ranges, and no node address or reserved network to check them against.
-    pub site_unknown: bool,
+record! {
+    #[derive(Clone, Copy, Default)]
+    impl Encode for struct Summary {
+        pub errors: usize,
+        pub warnings: usize,
+        pub notes: usize,
+        /// Documents that were read.
+        pub checked: usize,
+        /// Documents of kinds that netvet does not know.
+        pub skipped: usize,
+        /// Values that could not be known.
+        pub unchecked: usize,
+        /// Findings that are counted and not listed.
+        pub omitted: usize,
+        /// A cluster has ranges, and no node address or reserved network to check them against.
+        pub site_unknown as "siteUnknown": bool,
+    }
 }
 
-#[derive(Debug, Serialize)]
-#[serde(rename_all = "camelCase")]
-#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
-pub struct Finding {
-    pub rule: &'static str,
-    pub severity: Severity,
-    pub message: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub help: Option<String>,
-    /// The real components that refuse it. Empty when only netvet objects.
-    pub rejected_by: Vec<&'static str>,
-    /// Named only when there are several.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub cluster: Option<String>,
-    #[serde(flatten)]
-    pub location: Location,
-    pub related: Vec<Related>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub fix: Option<Fix>,
+record! {
+    impl Encode for struct Finding {
+        pub rule: &'static str,
+        pub severity: Severity,
+        pub message: String,
+        pub help: Option<String>,
+        /// The real components that refuse it. Empty when only netvet objects.
+        pub rejected_by as "rejectedBy": Vec<&'static str>,
+        /// Named only when there are several.
+        pub cluster: Option<String>,
+        pub location as "": Location,
+        pub related: Vec<Related>,
+        pub fix: Option<Fix>,
+    }
 }
 
-#[derive(Debug, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
-pub struct Location {
-    /// Absent for an input with no name.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub file: Option<String>,
-    /// Starts at 0. Empty documents are not counted.
-    pub document: usize,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub object: Option<String>,
-    pub path: String,
-    pub segments: Vec<Segment>,
-    /// Absent for parsed objects.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub span: Option<Span>,
+record! {
+    impl Encode for struct Location {
+        /// Absent for an input with no name.
+        pub file: Option<String>,
+        /// Starts at 0. Empty documents are not counted.
+        pub document: usize,
+        pub object: Option<String>,
+        pub path: String,
+        pub segments: Vec<Segment>,
+        /// Absent for parsed objects.
+        pub span: Option<Span>,
+    }
 }
 
-/// `end` is exclusive.
-#[derive(Clone, Copy, Debug, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Span {
-    pub start: Position,
-    pub end: Position,
+record! {
+    /// `end` is exclusive.
+    #[derive(Clone, Copy)]
+    impl Encode for struct Span {
+        pub start: Position,
+        pub end: Position,
+    }
 }
 
-#[derive(Debug, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Related {
-    pub message: String,
-    #[serde(flatten)]
-    pub location: Location,
+record! {
+    impl Encode for struct Related {
+        pub message: String,
+        pub location as "": Location,
+    }
 }
 
-#[derive(Debug, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Fix {
-    pub title: String,
-    /// It keeps the meaning that the text has, or plainly was meant to have.
-    pub safe: bool,
-    pub edits: Vec<Edit>,
+record! {
+    impl Encode for struct Fix {
+        pub title: String,
+        /// It keeps the meaning that the text has, or plainly was meant to have.
+        pub safe: bool,
+        pub edits: Vec<Edit>,
+    }
 }
 
-#[derive(Debug, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
-pub struct Edit {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub file: Option<String>,
-    pub span: Span,
-    pub text: String,
+record! {
+    impl Encode for struct Edit {
+        pub file: Option<String>,
+        pub span: Span,
+        pub text: String,
+    }
 }
 
 pub fn version_name(minor: Minor) -> String {

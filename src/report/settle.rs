@@ -1,18 +1,17 @@
 //! The last word on each finding: repeats are merged, and the user's own settings apply.
 
 use crate::finding::{Draft, Severity};
+use crate::json::keywords;
 use crate::sort;
 use crate::source::{File, Place, line_at, range_of};
-use serde::Deserialize;
 
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub enum Level {
-    Off,
-    Note,
-    Warning,
-    Error,
+keywords! {
+    enum Level {
+        Off = "off",
+        Note = "note",
+        Warning = "warning",
+        Error = "error",
+    }
 }
 
 /// The findings in file and line order, one for each cause.

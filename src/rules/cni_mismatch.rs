@@ -98,7 +98,7 @@ fn local_traffic(plan: &Plan<'_>, findings: &mut Findings) {
 
 fn mismatch<'f>(own: &Range, relation: &str, pods: &Range, findings: &'f mut Findings) -> &'f mut Draft {
     let finding = findings.add(&RULE, &own.place, format!("{own} {relation} {pods}"));
-    point_at(finding, pods);
+    point_at(finding, pods).between(own.cidr.interval(), pods.cidr.interval());
     if own.family() == pods.family() {
         offer_value(finding, own, pods.cidr, format!("Use the pod range, {}", pods.cidr));
     }

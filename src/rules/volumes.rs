@@ -3,7 +3,7 @@
 use super::prelude::*;
 use crate::node::cloud::{REGION, ZONE};
 use crate::node::selector::{Operator, Requirement, printed};
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 pub static RULE: Rule = Rule {
     id: "volume-unreachable",
@@ -33,7 +33,7 @@ pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
     if nodes.iter().all(|node| node.labels.is_empty()) || nodes.iter().any(|node| node.unknown) {
         return;
     }
-    let mut search = Search { nodes, by_label: Vec::new(), answers: BTreeMap::new() };
+    let mut search = Search { nodes, by_label: Vec::new(), answers: HashMap::new() };
     for volume in &plan.volumes {
         // An empty term matches no node.
         if !volume.terms.iter().any(|term| !term.is_empty() && search.has_match(term)) {
@@ -56,7 +56,7 @@ struct Search<'p> {
     nodes: Vec<&'p Node>,
     /// For each key that was asked for, the nodes sorted by their label under it.
     by_label: Vec<(&'p str, Vec<&'p Node>)>,
-    answers: BTreeMap<String, usize>,
+    answers: HashMap<String, usize>,
 }
 
 impl<'p> Search<'p> {

@@ -24,21 +24,28 @@ impl Type {
 pub struct Field<'t> {
     tree: &'t Tree<'t>,
     /// The node, or for an absent field the nearest one above it that is written.
-    id: u32,
-    present: bool,
+    /// `ABSENT` is one of its bits, which keeps a field small enough to be passed in registers.
+    marked_id: u32,
 }
+
+const ABSENT: u32 = 1 << 31;
 
 impl<'t> Field<'t> {
     pub(super) fn at(tree: &'t Tree<'t>, id: u32) -> Field<'t> {
-        Field { tree, id, present: true }
+        Field { tree, marked_id: id }
+    }
+
+    #[inline(always)]
+    fn id(self) -> u32 {
+        self.marked_id & !ABSENT
     }
 
     fn node(self) -> &'t Node {
-        self.tree.node(self.id)
+        self.tree.node(self.id())
     }
 
     fn is(self, kind: Kind) -> bool {
-        self.present && self.node().kind == kind
+        self.is_present() && self.node().kind == kind
     }
 
     pub fn tree(self) -> &'t Tree<'t> {
@@ -48,7 +55,7 @@ impl<'t> Field<'t> {
     /// Follows dot-separated keys.
     pub fn get(self, mut path: &str) -> Field<'t> {
         let mut field = self;
-        while let Some(dot) = path.bytes().position(|byte| byte == b'.').filter(|_| field.present) {
+        while let Some(dot) = path.bytes().position(|byte| byte == b'.').filter(|_| field.is_present()) {
             field = field.key(&path[..dot]);
             path = &path[dot + 1..];
         }
@@ -59,7 +66,7 @@ impl<'t> Field<'t> {
     pub fn key(self, key: &str) -> Field<'t> {
         let (mut found, mut merge) = (None, None);
         if self.is(Kind::Map) {
-            let (mut id, after) = (self.id + 1, self.node().after);
+            let (mut id, after) = (self.id() + 1, self.node().after);
             while id < after {
                 let name = self.tree.node(id);
                 let length = (name.end - name.start) as usize;
@@ -71,8 +78,8 @@ impl<'t> Field<'t> {
                 id = self.tree.node(id + 1).after;
             }
         }
-        let merged = || merge?.each().into_iter().map(|map| map.key(key)).find(|value| value.present);
-        found.or_else(merged).unwrap_or(Field { present: false, ..self })
+        let merged = || merge?.each().into_iter().map(|map| map.key(key)).find(|value| value.is_present());
+        found.or_else(merged).unwrap_or(Field { marked_id: self.marked_id | ABSENT, ..self })
     }
 
     /// The value of a key, as Go's JSON decoder finds it.
@@ -89,7 +96,7 @@ impl<'t> Field<'t> {
     /// The items of a list; nothing for any other value.
     pub fn items(self) -> Vec<Field<'t>> {
         let mut items = Vec::new();
-        let mut id = self.id + 1;
+        let mut id = self.id() + 1;
         while self.is(Kind::List) && id < self.node().after {
             items.extend((!self.tree.node(id).taken).then(|| Field::at(self.tree, id)));
             id = self.tree.node(id).after;
@@ -105,7 +112,7 @@ impl<'t> Field<'t> {
     /// The keys and values of a mapping, duplicates included. Merged ones come first, so the last always counts.
     pub fn entries(self) -> Vec<(&'t str, Field<'t>)> {
         let mut entries = Vec::new();
-        let mut id = self.id + 1;
+        let mut id = self.id() + 1;
         while self.is(Kind::Map) && id < self.node().after {
             let value = Field::at(self.tree, id + 1);
             if self.tree.is_merge_key(id) {
@@ -127,13 +134,13 @@ impl<'t> Field<'t> {
 
     /// Written, even if as null.
     pub fn is_present(self) -> bool {
-        self.present
+        self.marked_id & ABSENT == 0
     }
 
     /// Written, and not null.
     pub fn is_set(self) -> bool {
-        self.present
-            && !(self.is(Kind::Plain) && matches!(self.tree.value(self.id), "" | "~" | "null" | "Null" | "NULL"))
+        self.is_present()
+            && !(self.is(Kind::Plain) && matches!(self.tree.value(self.id()), "" | "~" | "null" | "Null" | "NULL"))
     }
 
     /// Absent, null or the empty string, which Go programs cannot tell apart.
@@ -150,7 +157,7 @@ impl<'t> Field<'t> {
     pub fn is_templated(self) -> bool {
         let Node { kind, opaque, .. } = *self.node();
         let is_scalar = !matches!(kind, Kind::Map | Kind::List);
-        !self.tree.literal && is_scalar && (opaque || template::is_in(self.tree.value(self.id)))
+        !self.tree.literal && is_scalar && (opaque || template::is_in(self.tree.value(self.id())))
     }
 
     pub fn is_in_partial(self) -> bool {
@@ -164,7 +171,7 @@ impl<'t> Field<'t> {
 
     /// The field itself if it is written, otherwise the nearest one above it that is.
     pub fn nearest(self) -> Field<'t> {
-        Field { present: true, ..self }
+        Field::at(self.tree, self.id())
     }
 
     pub fn type_of(self) -> Type {
@@ -194,7 +201,7 @@ impl<'t> Field<'t> {
     /// A scalar of any type that is set.
     pub fn text(self) -> Option<Text<'t>> {
         let is_scalar = self.is_set() && !matches!(self.node().kind, Kind::Map | Kind::List);
-        is_scalar.then(|| Text::whole(self.tree, self.id))
+        is_scalar.then(|| Text::whole(self.tree, self.id()))
     }
 
     /// A scalar's text, or the empty string.
@@ -228,7 +235,7 @@ impl<'t> Field<'t> {
     /// Whether an update certainly changes the value.
     pub fn differs_from(self, old: Field<'_>) -> bool {
         let has_template = |field: Field<'_>| {
-            field.present && (field.id..field.node().after).any(|id| Field::at(field.tree, id).is_templated())
+            field.is_present() && (field.id()..field.node().after).any(|id| Field::at(field.tree, id).is_templated())
         };
         !self.equals(old) && !self.is_unknown() && !old.is_unknown() && !has_template(self) && !has_template(old)
     }
@@ -241,21 +248,21 @@ impl<'t> Field<'t> {
             && items.len() == other_items.len()
             && items.iter().zip(other_items).all(|(item, other)| item.equals(other))
             && within(self, other)
-            && other.entries().iter().all(|&(key, value)| self.key(key).present || value.equals(self.key(key)))
+            && other.entries().iter().all(|&(key, value)| self.key(key).is_present() || value.equals(self.key(key)))
     }
 
     /// Whether this text is a value or key somewhere in the field.
     pub fn holds(self, text: &str) -> bool {
-        (self.id..self.node().after).any(|id| self.tree.value(id) == text)
+        (self.id()..self.node().after).any(|id| self.tree.value(id) == text)
     }
 
     pub fn first_key(self) -> Option<Text<'t>> {
-        (self.is(Kind::Map) && self.node().after > self.id + 1).then(|| Text::key(self.tree, self.id + 1))
+        (self.is(Kind::Map) && self.node().after > self.id() + 1).then(|| Text::key(self.tree, self.id() + 1))
     }
 
     /// The key that this value stands under.
     pub fn key_text(self) -> Option<Text<'t>> {
-        self.tree.key_of(self.id).map(|key| Text::key(self.tree, key))
+        self.tree.key_of(self.id()).map(|key| Text::key(self.tree, key))
     }
 
     /// A scalar, a collection on one line, or else the key above it.
@@ -265,11 +272,11 @@ impl<'t> Field<'t> {
         }
         let Node { start, end, flow, .. } = *self.node();
         let line = range_of(self.tree.text, line_at(self.tree.text, start as usize));
-        let is_inline = flow && self.present && end as usize <= line.end;
+        let is_inline = flow && self.is_present() && end as usize <= line.end;
         match self.key_text() {
-            Some(key) if !is_inline => Place { editable: false, ..key.place() },
+            Some(key) if !is_inline => key.place().with_span(key.place().span.clone(), false),
             _ => self.tree.place(
-                self.id,
+                self.id(),
                 start as usize..if flow { line.end.min(end as usize) } else { line.end },
                 false,
             ),
@@ -278,7 +285,7 @@ impl<'t> Field<'t> {
 
     /// A value in brackets, such as `[fd00::1]`, with the brackets.
     pub fn bracketed_place(self) -> Place {
-        self.tree.place(self.id, self.node().start as usize..self.node().end as usize, true)
+        self.tree.place(self.id(), self.node().start as usize..self.node().end as usize, true)
     }
 }
 

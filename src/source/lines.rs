@@ -1,14 +1,15 @@
 //! Byte offsets into lines and columns.
 
-use serde::Serialize;
+use crate::json::record;
 use std::ops::Range;
 
-/// Lines and columns start at 1. Columns count UTF-16 units, as editors do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Position {
-    pub line: u32,
-    pub column: u32,
+record! {
+    /// Lines and columns start at 1. Columns count UTF-16 units, as editors do.
+    #[derive(Clone, Copy)]
+    impl Encode for struct Position {
+        pub line: usize,
+        pub column: usize,
+    }
 }
 
 /// Remembers the position at every `STRIDE` bytes, as far as it has been asked, so that a file on one long line

@@ -1,7 +1,7 @@
 //! Where a value stands. A place outlives the tree that it came from.
 
-use serde::Serialize;
-use std::ops::Range;
+use crate::json::{Encode, Json};
+use std::ops::{Deref, Range};
 use std::rc::Rc;
 
 /// A document, or an item of a list.
@@ -17,32 +17,65 @@ pub struct Object {
     pub statement: Option<usize>,
 }
 
-#[derive(Clone, Debug)]
-pub struct Place {
+/// Shared, since facts and findings pass it around far more often than they make one.
+#[derive(Clone)]
+pub struct Place(Rc<Whereabouts>);
+
+pub struct Whereabouts {
     pub object: Rc<Object>,
     /// Bytes of the file.
     pub span: Range<usize>,
     /// The span is the value, letter for letter, so a fix may replace it.
     pub editable: bool,
     /// Segments, each led by `KEY` or `INDEX`.
-    pub(super) route: Rc<str>,
+    pub(super) route: String,
+}
+
+impl Deref for Place {
+    type Target = Whereabouts;
+
+    fn deref(&self) -> &Whereabouts {
+        &self.0
+    }
 }
 
 pub(super) const KEY: char = '\u{1f}';
 pub(super) const INDEX: char = '\u{1e}';
 
-#[derive(Clone, Debug, Serialize)]
-#[serde(untagged)]
-#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Segment {
     Key(String),
     Index(usize),
 }
 
+impl Encode for Segment {
+    fn encode(self) -> Json {
+        match self {
+            Segment::Key(key) => key.encode(),
+            Segment::Index(index) => index.encode(),
+        }
+    }
+}
+
+#[cfg(test)]
+impl crate::json::typescript::Declared for Segment {
+    fn declare(all: &mut crate::json::typescript::Declarations) -> String {
+        all.alias("Segment", "string | number")
+    }
+}
+
 impl Place {
     /// A place with no path, for a fault in the text itself.
     pub fn in_text(object: Rc<Object>, span: Range<usize>) -> Place {
-        Place { object, span, editable: true, route: "".into() }
+        Place::new(object, span, true, String::new())
+    }
+
+    pub(super) fn new(object: Rc<Object>, span: Range<usize>, editable: bool, route: String) -> Place {
+        Place(Rc::new(Whereabouts { object, span, editable, route }))
+    }
+
+    /// The same path, at other bytes.
+    pub fn with_span(&self, span: Range<usize>, editable: bool) -> Place {
+        Place::new(self.object.clone(), span, editable, self.route.clone())
     }
 
     /// The place of what an option gives, which is in no file.

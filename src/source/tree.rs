@@ -114,12 +114,12 @@ impl<'t> Tree<'t> {
         let (mut route, object, span, editable) = match self.host {
             Some(host) => {
                 let outer = host.slice(span).place();
-                (outer.route.to_string(), outer.object, outer.span, editable && outer.editable)
+                (outer.route.clone(), outer.object.clone(), outer.span.clone(), editable && outer.editable)
             }
-            None => (String::with_capacity(64), self.object.borrow().clone(), span, editable),
+            None => (String::with_capacity(48), self.object.borrow().clone(), span, editable),
         };
         self.write_route(id, &mut route);
-        Place { object, span, editable, route: route.into() }
+        Place::new(object, span, editable, route)
     }
 
     fn write_route(&self, id: u32, route: &mut String) {

@@ -1,22 +1,18 @@
 //! How many nodes, pods and Services a plan has room for.
 
+use crate::json::record;
 use crate::net::{Count, Family, overlapping_pairs};
 use crate::node::allocator;
 use crate::plan::{Plan, Range, Role};
-use serde::Serialize;
 
-/// What the smaller family allows. A figure that cannot be known is absent.
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
-pub struct Capacity {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    nodes: Option<String>,
-    /// Addresses for pods in the smallest node block. `maxPods` may allow fewer.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pods_per_node: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    services: Option<String>,
+record! {
+    /// What the smaller family allows. A figure that cannot be known is absent.
+    impl Encode for struct Capacity {
+        nodes: Option<String>,
+        /// Addresses for pods in the smallest node block. `maxPods` may allow fewer.
+        pods_per_node as "podsPerNode": Option<String>,
+        services: Option<String>,
+    }
 }
 
 pub fn capacity(plan: &Plan<'_>) -> Capacity {

@@ -1,64 +1,57 @@
 //! A cluster's ranges and addresses as a map would draw them, with the collisions marked.
 
 use crate::finding::{Draft, Severity};
+use crate::json::{keywords, record};
 use crate::net::{Family, Interval, IntervalIndex};
 use crate::plan::{AddressRole, Located, Plan, Range, Role};
 use crate::report::{Atlas, Location};
 use crate::source::Place;
-use serde::Serialize;
 
 /// No picture shows more, and each costs a search of the ranges.
 const MOST_CONFLICTS: usize = 1000;
 
-#[derive(Clone, Copy, PartialEq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub enum RangeRole {
-    Pods,
-    Services,
-    Nodes,
-    LoadBalancer,
-    Reserved,
+keywords! {
+    enum RangeRole {
+        Pods = "pods",
+        Services = "services",
+        Nodes = "nodes",
+        LoadBalancer = "load-balancer",
+        Reserved = "reserved",
+    }
 }
 
-/// Counts can pass 2^53, so they are decimal strings.
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
-pub struct DescribedRange {
-    role: RangeRole,
-    label: String,
-    /// A prefix, or `first-last` for a pool that is none.
-    cidr: String,
-    family: Family,
-    first: String,
-    last: String,
-    addresses: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    node_prefix: Option<i32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    node_blocks: Option<String>,
-    /// It is not written: its installer assumes it.
-    default: bool,
-    /// Positions in `ranges` of those that it wrongly overlaps.
-    conflicts: Vec<usize>,
-    /// Absent for the `reserved` option.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    place: Option<Location>,
+record! {
+    /// Counts can pass 2^53, so they are decimal strings.
+    impl Encode for struct DescribedRange {
+        role: RangeRole,
+        label: String,
+        /// A prefix, or `first-last` for a pool that is none.
+        cidr: String,
+        family: Family,
+        first: String,
+        last: String,
+        addresses: String,
+        node_prefix as "nodePrefix": Option<i64>,
+        node_blocks as "nodeBlocks": Option<String>,
+        /// It is not written: its installer assumes it.
+        default: bool,
+        /// Positions in `ranges` of those that it overlaps or fails to fit.
+        conflicts: Vec<usize>,
+        /// Absent for the `reserved` option.
+        place: Option<Location>,
+    }
 }
 
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
-pub struct DescribedAddress {
-    #[cfg_attr(test, ts(type = r#""node" | "endpoint" | "dns""#))]
-    role: &'static str,
-    address: String,
-    family: Family,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    node: Option<String>,
-    /// Positions in `ranges` of those that wrongly hold it.
-    conflicts: Vec<usize>,
-    place: Location,
+record! {
+    impl Encode for struct DescribedAddress {
+        role: &'static str = r#""node" | "endpoint" | "dns""#,
+        address: String,
+        family: Family,
+        node: Option<String>,
+        /// Positions in `ranges` of those that wrongly hold it.
+        conflicts: Vec<usize>,
+        place: Location,
+    }
 }
 
 #[derive(Default)]
@@ -136,7 +129,7 @@ impl Chart {
         };
         let described = self.add(role, label.unwrap_or(range.role.name()), range.cidr.interval(), &range.place, atlas);
         described.default = range.default.is_some();
-        described.node_prefix = range.block.as_ref().map(|block| block.prefix as i32);
+        described.node_prefix = range.block.as_ref().map(|block| block.prefix);
         described.node_blocks = range.block.as_ref().map(|block| range.cidr.blocks(block.prefix).to_string());
     }
 

@@ -7,6 +7,7 @@ use super::Error;
 use super::analysis::{AUTO, analyse};
 use super::sources::Sources;
 use crate::finding::Draft;
+use crate::json::record;
 use crate::net::Family;
 use crate::node::allocator::{self, Forecast};
 use crate::node::selector::printed;
@@ -14,60 +15,51 @@ use crate::plan::Plan;
 use crate::report::{Atlas, Location, Report, version_name};
 use capacity::{Capacity, capacity};
 use chart::{Chart, DescribedAddress, DescribedRange};
-use serde::Serialize;
 
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct DescribeResult {
-    clusters: Vec<DescribedCluster>,
-    report: Report,
+record! {
+    impl Encode for struct DescribeResult {
+        clusters: Vec<DescribedCluster>,
+        report: Report,
+    }
 }
 
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct DescribedCluster {
-    name: String,
-    #[cfg_attr(test, ts(type = r#""IPv4" | "IPv6" | "dual-stack" | "unknown""#))]
-    family: &'static str,
-    kubernetes_version: String,
-    ranges: Vec<DescribedRange>,
-    addresses: Vec<DescribedAddress>,
-    capacity: Capacity,
-    endpoints: Vec<Endpoint>,
-    #[serde(rename = "clusterCIDRs")]
-    cluster_cidrs: Vec<DescribedPool>,
+record! {
+    impl Encode for struct DescribedCluster {
+        name: String,
+        family: &'static str = r#""IPv4" | "IPv6" | "dual-stack" | "unknown""#,
+        kubernetes_version as "kubernetesVersion": String,
+        ranges: Vec<DescribedRange>,
+        addresses: Vec<DescribedAddress>,
+        capacity: Capacity,
+        endpoints: Vec<Endpoint>,
+        cluster_cidrs as "clusterCIDRs": Vec<DescribedPool>,
+    }
 }
 
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
-pub struct Endpoint {
-    name: &'static str,
-    value: String,
-    /// The inventory host that it is built for.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    host: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    place: Option<Location>,
+record! {
+    impl Encode for struct Endpoint {
+        name: &'static str,
+        value: String,
+        /// The inventory host that it is built for.
+        host: Option<String>,
+        place: Option<Location>,
+    }
 }
 
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
-pub struct DescribedPool {
-    name: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    ipv4: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    ipv6: Option<String>,
-    per_node_host_bits: i32,
-    /// Empty for a pool that selects every node.
-    selector: String,
-    node_blocks: String,
-    /// Nodes that it serves in the forecast.
-    used: usize,
-    usable: bool,
-    place: Location,
+record! {
+    impl Encode for struct DescribedPool {
+        name: String,
+        ipv4: Option<String>,
+        ipv6: Option<String>,
+        per_node_host_bits as "perNodeHostBits": i64,
+        /// Empty for a pool that selects every node.
+        selector: String,
+        node_blocks as "nodeBlocks": String,
+        /// Nodes that it serves in the forecast.
+        used: usize,
+        usable: bool,
+        place: Location,
+    }
 }
 
 pub fn describe(sources: Sources) -> Result<DescribeResult, Error> {
@@ -122,7 +114,7 @@ fn pools(plan: &Plan<'_>, forecast: &Forecast<'_>, atlas: &mut Atlas<'_>) -> Vec
             name: pool.name.clone(),
             ipv4: range(Family::V4),
             ipv6: range(Family::V6),
-            per_node_host_bits: pool.host_bits as i32,
+            per_node_host_bits: pool.host_bits,
             selector: pool.selector.as_deref().map_or(String::new(), printed),
             node_blocks: allocator::capacity(&pool.ranges).to_string(),
             used,

@@ -53,7 +53,7 @@ pub fn read_node_flags(flags: &Flags<'_>, cx: &mut Reader<'_>) -> Vec<Located> {
 /// The addresses, if the kubelet takes them as its node IP and they name more than a family.
 pub fn usable_node_ips(addresses: Vec<Located>, place: &Place, cx: &mut Reader<'_>) -> Vec<Located> {
     match NodeIp::new(addresses.iter().map(|address| address.value).collect()) {
-        Err(refusal) => _ = cx.refuse(BY, &RANGE_COUNT, place, refusal.0),
+        Err(refusal) => _ = cx.refuse(BY, &INVALID_NODE_IP, place, refusal.0),
         Ok(node_ip) if node_ip.named().is_empty() => {}
         Ok(_) => match addresses.iter().find_map(|address| Some((unusable(address.value)?, &address.place))) {
             Some((refusal, place)) => _ = cx.refuse(BY, &UNUSABLE_ADDRESS, place, refusal.0),

@@ -58,7 +58,7 @@ pub static RANGE_COUNT: Rule = Rule {
     id: "range-count",
     severity: Severity::Error,
     summary: "A list has more than one range of a family.",
-    explanation: "Pod ranges, service ranges and node IPs come alone, or as one IPv4 and one IPv6. Cluster API \
+    explanation: "Pod ranges, service ranges and cluster IPs come alone, or as one IPv4 and one IPv6. Cluster API \
         admits any number, and the machines then fail.",
     bad: "\
 apiVersion: kubeadm.k8s.io/v1beta4

@@ -3,7 +3,7 @@
 use super::node_selector::{self, Judges};
 use super::served;
 use crate::formats::prelude::*;
-use crate::net::grammar::Quirk;
+use crate::net::grammar::{self, Quirk};
 use crate::node::selector::Requirement;
 
 pub const FORMAT: Format = Format {
@@ -29,7 +29,19 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     let mut ranges = Vec::new();
     for (field, family) in fields.into_iter().zip(Family::BOTH) {
         let range = cx.range_in(field, Role::NodePool, by);
-        ranges.extend(cx.of_family(range, family, by));
+        // In `::ffff:10.0.0.0/16`, the API server goes by the address, and the controller by what the mask leaves.
+        let of_address = grammar::range(field.str()).map(|parsed| Family::of(parsed.address));
+        let is_misread = built_in && range.as_ref().is_some_and(|range| of_address != Ok(range.family()));
+        match range.filter(|_| !is_misread) {
+            None if is_misread => {
+                let host_bits = spec.get("perNodeHostBits").int().unwrap_or(0);
+                let fits =
+                    grammar::range(field.str()).is_ok_and(|parsed| i64::from(parsed.written_prefix) + host_bits <= 32);
+                let by = if family == Family::V4 && fits { Judge::UNCHECKED } else { by };
+                cx.reject(by, &WRONG_FAMILY, field, "this is an IPv4-mapped address under an IPv6 mask");
+            }
+            range => ranges.extend(cx.of_family(range, family, by)),
+        }
     }
     let bits = spec.get("perNodeHostBits");
     cx.require(spec, "perNodeHostBits", by);

@@ -11,7 +11,11 @@ pub const FORMAT: Format = Format {
 
 fn endpoints(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     for subset in doc.get("subsets").items() {
-        for entry in ["addresses", "notReadyAddresses"].into_iter().flat_map(|key| subset.get(key).items()) {
+        let lists = [subset.get("addresses"), subset.get("notReadyAddresses")];
+        if lists.iter().all(|list| list.each().is_empty() && !list.is_unknown()) {
+            cx.reject(SERVER, &MISSING_FIELD, lists[0], "a subset needs an address, ready or not");
+        }
+        for entry in [cx.list(lists[0], SERVER), cx.list(lists[1], SERVER)].concat() {
             cx.require(entry, "ip", SERVER);
             cx.address_in(entry.get("ip"), SERVER).inspect(|address| require_reachable(address, cx));
         }

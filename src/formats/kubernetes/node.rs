@@ -73,10 +73,9 @@ fn addresses(list: Field<'_>, cx: &mut Reader<'_>) -> Vec<Located> {
         );
     }
     let mut internal = Vec::new();
-    for (entry, (kind, _)) in
-        entries.iter().zip(keys).filter(|(_, (kind, _))| matches!(*kind, "InternalIP" | "ExternalIP"))
-    {
-        let Some(address) = cx.address_in(entry.get("address"), Judge::DROPPED) else { continue };
+    for (entry, (kind, _)) in entries.iter().zip(keys) {
+        let text = cx.string(entry.get("address"), SERVER).filter(|_| matches!(kind, "InternalIP" | "ExternalIP"));
+        let Some(address) = text.and_then(|text| cx.address(text, Judge::DROPPED)) else { continue };
         if let Some(refusal) = unusable(address.value) {
             cx.refuse(Judge::DROPPED, &UNUSABLE_ADDRESS, &address.place, refusal.0);
         } else if kind == "InternalIP" {
@@ -97,7 +96,7 @@ fn provided_node_ip(annotation: Field<'_>, node: &mut Node, cx: &mut Reader<'_>)
         return;
     }
     match NodeIp::new(addresses.iter().map(|address| address.value).collect()) {
-        Err(refusal) => _ = cx.reject(Judge::UNCHECKED, &RANGE_COUNT, annotation, &refusal.0),
+        Err(refusal) => _ = cx.reject(Judge::UNCHECKED, &INVALID_NODE_IP, annotation, &refusal.0),
         Ok(node_ip) => match node_ip.named().iter().find_map(|&address| unusable(address)) {
             Some(refusal) => _ = cx.reject(Judge::UNCHECKED, &UNUSABLE_ADDRESS, annotation, &refusal.0),
             None if node.addresses.is_empty() && !node_ip.named().is_empty() => node.addresses = addresses,

@@ -1,10 +1,11 @@
 //! `Service`: cluster IPs, families and policy, external addresses and source ranges.
 
-use super::{SERVER, list_or_single, require_reachable};
+use super::{list_or_single, require_reachable};
 use crate::formats::prelude::*;
 
 pub const FORMAT: Format = Format { recognises: |doc| doc.is("", "Service"), read };
 
+const SERVER: Judge = Judge::SERVICE;
 const SINGLE_STACK: &str = "SingleStack";
 const REQUIRE_DUAL_STACK: &str = "RequireDualStack";
 
@@ -69,7 +70,8 @@ fn external_name(service: &Spec<'_>, old: Option<&Spec<'_>>, cx: &mut Reader<'_>
             }
             _ => old.spec.get(key).is_blank() || field.equals(old.spec.get(key)),
         });
-        if !field.each().iter().all(|entry| entry.is_blank() || entry.is_templated()) && !is_left_over {
+        let is_empty = field.each().is_empty() || (key == "clusterIP" && field.is_blank());
+        if !is_empty && !field.is_templated() && !is_left_over {
             cx.reject(SERVER, &CONFLICTING_FIELDS, field, &format!("an ExternalName Service has no `{key}`"));
         }
     }
@@ -127,12 +129,14 @@ fn cluster_ips(service: &Spec<'_>, old: Option<&Spec<'_>>, cx: &mut Reader<'_>) 
             cx.reject(SERVER, &CONFLICTING_FIELDS, list, "`clusterIPs` must start with the value of `clusterIP`");
         }
     }
-    if service.is_headless() {
+    let stays_headless = service.cluster_ips.is_empty() && old.is_some_and(Spec::is_headless);
+    if service.is_headless() || stays_headless {
         if service.cluster_ips.len() > 1 {
             cx.reject(SERVER, &CONFLICTING_FIELDS, list, "`None` must stand alone in `clusterIPs`");
         } else if matches!(service.kind, "NodePort" | "LoadBalancer") {
-            let message = format!("a {} Service needs a cluster IP", service.kind);
-            cx.reject(SERVER, &CONFLICTING_FIELDS, service.cluster_ips[0], &message);
+            let message = format!("a {} Service needs a cluster IP, and this one is headless", service.kind);
+            let at = if stays_headless { service.spec.get("type") } else { service.cluster_ips[0] };
+            cx.reject(SERVER, &CONFLICTING_FIELDS, at, &message);
         }
         return Vec::new();
     }
@@ -244,13 +248,23 @@ fn load_balancer(doc: &Doc<'_>, service: &Spec<'_>, cx: &mut Reader<'_>) {
         }
         ranges => (list, ranges),
     };
-    let is_written = !ranges.is_empty() || field.text().is_some_and(|_| !field.is_templated());
+    let is_written =
+        !ranges.is_empty() || (field.is_present() && field.type_of() != Type::List && !field.is_templated());
     if is_written && service.kind != "LoadBalancer" && !service.spec.get("type").is_unknown() {
         cx.reject(SERVER, &CONFLICTING_FIELDS, field, "only a LoadBalancer Service has source ranges");
     }
-    ranges.into_iter().for_each(|range| _ = cx.range(range.trimmed(), Role::Nodes, SERVER));
+    for range in ranges {
+        if cx.range(range.trimmed(), Role::Nodes, SERVER).is_some()
+            && range.trim().len() < range.len()
+            && !list.items().is_empty()
+        {
+            let finding = cx.report(&AMBIGUOUS_ADDRESS, &range.place(), format!("{range} has a space around it"));
+            finding.versions(27..33).replace(range.trim(), true);
+        }
+    }
 
-    let mut requested = Vec::from_iter(cx.address_in(service.spec.get("loadBalancerIP"), Judge::DROPPED));
+    let wanted = cx.string(service.spec.get("loadBalancerIP"), SERVER).filter(|text| !text.is_empty());
+    let mut requested = Vec::from_iter(wanted.and_then(|text| cx.address(text, Judge::LOAD_BALANCER_IP)));
     for key in [
         "metallb.io/loadBalancerIPs",
         "metallb.universe.tf/loadBalancerIPs",

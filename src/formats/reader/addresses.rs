@@ -1,6 +1,6 @@
 //! Addresses, ranges and lists of ranges, each by its judge's grammar.
 
-use super::judge::{AMBIGUOUS, STRICT_FROM, WARNS_FROM};
+use super::judge::{AMBIGUOUS, History, SERVICE_WARNS_FROM, STRICT_FROM, WARNS_FROM};
 use super::{Judge, Reader};
 use crate::finding::{Minor, counted};
 use crate::formats::faults::*;
@@ -144,8 +144,13 @@ impl Reader<'_> {
         }
         let (is_update, meant) = (self.old.is_some(), value.to_string());
         // Strict validation lets an update keep a value that the object already had.
-        let strict_from =
-            if by.is_gated && !self.old.is_some_and(|old| old.holds(&text)) { STRICT_FROM } else { Minor::MAX };
+        let strict_from = if matches!(by.history, History::Gated | History::GatedInService)
+            && !self.old.is_some_and(|old| old.holds(&text))
+        {
+            STRICT_FROM
+        } else {
+            Minor::MAX
+        };
         let mut add = |quirk, refuser, versions| {
             let what = match quirk {
                 Quirk::LeadingZeros => "has leading zeros, which some programs read as octal",
@@ -161,15 +166,22 @@ impl Reader<'_> {
             finding.rejected_by(refuser).versions(versions).replace(&meant, !is_update);
         };
         match (quirks.first_of(by.refuses), quirks.first_of(AMBIGUOUS)) {
-            (Some(refused), _) => add(refused, by.refuser, by.refuses_from..Minor::MAX),
+            (Some(refused), _) => {
+                add(refused, by.refuser, if by.history == History::Tightened { WARNS_FROM } else { 0 }..Minor::MAX)
+            }
             (None, Some(ambiguous)) => {
                 add(ambiguous, None, 0..strict_from);
                 if strict_from < Minor::MAX {
                     add(ambiguous, by.refuser, strict_from..Minor::MAX);
                 }
             }
-            (None, None) if by.is_gated => add(Quirk::NotCanonical, None, WARNS_FROM..Minor::MAX),
-            (None, None) => {}
+            (None, None) => match by.history {
+                History::Gated => add(Quirk::NotCanonical, None, WARNS_FROM..Minor::MAX),
+                History::GatedInService | History::WarnedInService => {
+                    add(Quirk::NotCanonical, None, SERVICE_WARNS_FROM..Minor::MAX)
+                }
+                History::Unchanged | History::Tightened => {}
+            },
         }
     }
 }

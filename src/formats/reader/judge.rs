@@ -4,16 +4,30 @@ use crate::finding::{Component, Minor};
 use crate::net::grammar::{Quirk, Quirks};
 
 #[derive(Clone, Copy)]
+#[repr(align(4))]
 pub struct Judge {
     pub refuser: Option<Component>,
     /// A bad value stops something, and is not just dropped.
     pub is_fatal: bool,
     pub refuses: Quirks,
-    pub(super) refuses_from: Minor,
-    /// It warns of every odd spelling from `WARNS_FROM`, and refuses most from `STRICT_FROM`.
-    pub(super) is_gated: bool,
+    pub(super) history: History,
 }
 
+/// How a field's grammar has changed over the API server's releases.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum History {
+    Unchanged,
+    /// It warns of every odd spelling from `WARNS_FROM`, and refuses most from `STRICT_FROM`.
+    Gated,
+    /// The same, but it has warned since `SERVICE_WARNS_FROM`.
+    GatedInService,
+    /// It has warned since then, and refuses nothing.
+    WarnedInService,
+    /// It has refused what it does since `WARNS_FROM`.
+    Tightened,
+}
+
+pub(super) const SERVICE_WARNS_FROM: Minor = 27;
 pub(super) const WARNS_FROM: Minor = 33;
 pub(super) const STRICT_FROM: Minor = 36;
 pub(super) const AMBIGUOUS: Quirks =
@@ -22,17 +36,19 @@ pub(super) const AMBIGUOUS: Quirks =
 impl Judge {
     /// Nobody checks the value, and what uses it then fails.
     pub const UNCHECKED: Judge =
-        Judge { refuser: None, is_fatal: true, refuses: Quirks::NONE, refuses_from: 0, is_gated: false };
+        Judge { refuser: None, is_fatal: true, refuses: Quirks::NONE, history: History::Unchanged };
     /// A bad value is ignored.
     pub const DROPPED: Judge = Judge { is_fatal: false, ..Judge::UNCHECKED };
     /// Most fields of the API server's objects.
-    pub const API_SERVER: Judge = Judge { is_gated: true, ..Judge::lenient(Component::ApiServer) };
+    pub const API_SERVER: Judge = Judge { history: History::Gated, ..Judge::lenient(Component::ApiServer) };
+    pub const SERVICE: Judge = Judge { history: History::GatedInService, ..Judge::API_SERVER };
+    pub const LOAD_BALANCER_IP: Judge = Judge { history: History::WarnedInService, ..Judge::DROPPED };
     /// The API server's newer fields, which take one spelling only.
     pub const CANONICAL: Judge =
         Judge { refuses: AMBIGUOUS.and(Quirk::NotCanonical), ..Judge::lenient(Component::ApiServer) };
 
     /// A field that was lenient until the API server began to warn of spellings.
-    pub const NOW_CANONICAL: Judge = Judge { refuses_from: WARNS_FROM, ..Judge::CANONICAL };
+    pub const NOW_CANONICAL: Judge = Judge { history: History::Tightened, ..Judge::CANONICAL };
 
     /// Kubernetes' own parser, which takes every odd spelling.
     pub const fn lenient(component: Component) -> Judge {

@@ -120,9 +120,9 @@ impl Reader<'_> {
         let first_key = map
             .first_key()
             .filter(|first| first.takes_quotes() && map.type_of() == Type::Map && !map.get(missing).is_present())?;
-        let mut place = first_key.place();
+        let place = first_key.place();
         let start = place.span.start - usize::from(!first_key.field().is_unquoted());
-        place.span = start..start;
+        let place = place.with_span(start..start, place.editable);
         let line = range_of(self.file_text, line_at(self.file_text, start));
         let line_end = if self.file_text[line.end..].starts_with('\r') { "\r\n" } else { "\n" };
         let indent = " ".repeat(self.file_text.get(line.start..start)?.trim_start_matches('\u{feff}').len());

@@ -5,7 +5,7 @@ use crate::finding::{Component, Draft, Severity, joined};
 use crate::formats::faults::*;
 use crate::formats::syntax::{PLAIN_CHARACTERS, stray_message};
 use crate::net::grammar;
-use crate::source::{Field, Place, Text, Type, stray};
+use crate::source::{Field, Text, Type, stray};
 
 impl Reader<'_> {
     /// A string, perhaps empty or partly templated.
@@ -115,7 +115,8 @@ impl Reader<'_> {
         let (written, wanted) = if field.is_present() { (field, wanted) } else { (field.nearest(), Type::Map) };
         let found = written.type_of();
         match written.text() {
-            Some(text) if !self.is_known(text, by) => return false,
+            // Whoever parses a string looks at its characters.
+            Some(text) if (found != wanted || text.is_unknown()) && !self.is_known(text, by) => return false,
             _ if found == wanted || found == Type::Null => return field.is_set(),
             _ => {}
         }
@@ -151,8 +152,7 @@ impl Reader<'_> {
             (_, [(key, value)]) if !value.is_set() && !field.is_flow() => {
                 let key_place = value.key_text().map_or_else(|| field.place(), Text::place);
                 let span = key_place.span.start..key_place.span.end + 1;
-                let mut place: Place = field.place();
-                (place.span, place.editable) = (span, key_place.editable);
+                let place = field.place().with_span(span, key_place.editable);
                 (format!("{key}:"), place, "a mapping")
             }
             _ => return false,

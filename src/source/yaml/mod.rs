@@ -15,7 +15,7 @@ use super::template::Scanner;
 use super::tree::{Kind, NONE, Node};
 use super::{Field, Text, Tree};
 use crate::limits;
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::ops::Range;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,7 +54,7 @@ pub struct Parser<'t> {
     /// The indentation of the whole stream, as pasted from an indented block.
     margin: usize,
     depth: usize,
-    anchors: BTreeMap<String, usize>,
+    anchors: HashMap<String, usize>,
     /// Nodes below this are kept, since an alias may still ask for them.
     last_anchor: usize,
     aliased: usize,
@@ -91,7 +91,7 @@ impl<'t> Parser<'t> {
             line_content: span.start,
             margin: first.bytes().take_while(|&byte| byte == b' ').count(),
             depth: 0,
-            anchors: BTreeMap::new(),
+            anchors: HashMap::new(),
             last_anchor: 0,
             aliased: 0,
             templates: Scanner::new(!tree.literal),

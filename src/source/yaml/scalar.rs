@@ -219,8 +219,9 @@ impl Parser<'_> {
 
     /// Decodes the escape at `at`, and returns where it ends.
     fn escape(&mut self, at: usize, value: &mut Decoded) -> Parsed<usize> {
-        const LETTERS: &[u8] = b"0abt\tnvfre \"/\\'N_LP";
-        const MEANINGS: &str = "\0\x07\x08\t\t\n\x0b\x0c\r\x1b \"/\\'\u{85}\u{a0}\u{2028}\u{2029}";
+        // Those that JSON lacks.
+        const LETTERS: &[u8] = b"0a\tve 'N_LP";
+        const MEANINGS: &str = "\0\x07\t\x0b\x1b '\u{85}\u{a0}\u{2028}\u{2029}";
         let letter = self.byte(at + 1);
         if matches!(letter, b'\n' | b'\r') {
             let (breaks, line, content) = self.after_breaks(at + 1);
@@ -228,23 +229,15 @@ impl Parser<'_> {
             self.line_start = line;
             return Ok(content);
         }
-        let hex = |from: usize, length: usize| digits(self.tree.text[..self.bytes.len()].get(from..from + length)?, 16);
-        let (code, length) = match letter {
-            b'x' => (hex(at + 2, 2), 4),
-            b'U' => (hex(at + 2, 8), 10),
-            b'u' => match (hex(at + 2, 4), hex(at + 8, 4).filter(|_| self.byte(at + 6) == b'\\')) {
-                (Some(high @ 0xd800..0xdc00), Some(low @ 0xdc00..0xe000)) => {
-                    (Some(0x10000 + ((high & 0x3ff) << 10 | low & 0x3ff)), 12)
-                }
-                (Some(0xd800..0xe000), _) => (Some(0xfffd), 6),
-                (code, _) => (code, 6),
-            },
-            _ => (
-                LETTERS.iter().position(|&known| known == letter).and_then(|n| MEANINGS.chars().nth(n)).map(u32::from),
-                2,
-            ),
+        let rest = &self.tree.text[at..self.bytes.len()];
+        let hex = |length: usize| Some((char::from_u32(digits(rest.get(2..length)?, 16)?)?, length));
+        let escape = match (letter, LETTERS.iter().position(|&known| known == letter)) {
+            (b'x', _) => hex(4),
+            (b'U', _) => hex(10),
+            (_, Some(position)) => MEANINGS.chars().nth(position).zip(Some(2)),
+            (_, None) => crate::json::unescape(rest),
         };
-        let Some(character) = code.and_then(char::from_u32) else {
+        let Some((character, length)) = escape else {
             return Err(self.fail(at, Cause::Syntax("this is no escape that double quotes know; use single quotes")));
         };
         value.push(character.encode_utf8(&mut [0; 4]), at..at + length);

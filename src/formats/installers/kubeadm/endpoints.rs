@@ -1,6 +1,7 @@
 //! The endpoints and certificate names in a kubeadm configuration. Each field has a grammar of its own.
 
 use super::BY;
+use crate::finding::Minor;
 use crate::formats::prelude::*;
 use crate::net::{endpoint, grammar, name};
 
@@ -53,14 +54,21 @@ pub fn certificate_name(text: Text<'_>, is_lowered: bool, cx: &mut Reader<'_>) {
 }
 
 pub fn etcd(url: Text<'_>, needs_tls: bool, cx: &mut Reader<'_>) {
-    if !cx.is_known(url, BY) {
+    if url.is_unknown() {
         return;
     }
     let scheme = endpoint::split_scheme(&url).map_or("", |(scheme, _)| scheme);
     let (by, why) = match endpoint::url_flaw(&url) {
         Some(flaw) => (BY, flaw),
         None if needs_tls && !scheme.eq_ignore_ascii_case("https") => (BY, "with certificate files it must be https"),
-        None if !cx.is_bracketed(url, Judge::UNCHECKED) => return,
+        None if endpoint::brackets_no_ipv6(&url) => {
+            let message = format!("{url} is not a usable URL: its brackets hold no IPv6 address");
+            // It is Go's URL parser that refuses this, since the release of Go that 1.34 is built with.
+            cx.refuse(Judge::UNCHECKED, &INVALID_ENDPOINT, &url.place(), message.clone()).versions(0..34);
+            cx.refuse(BY, &INVALID_ENDPOINT, &url.place(), message).versions(34..Minor::MAX);
+            return;
+        }
+        None if !cx.is_known(url, Judge::UNCHECKED) || !cx.is_bracketed(url, Judge::UNCHECKED) => return,
         None if !url.contains("://") => (Judge::DROPPED, "it has no scheme, such as https://"),
         None => match endpoint::split_host_port(endpoint::authority(url.as_str())) {
             Some((_, port)) if !port.is_empty() && !endpoint::is_port(port) => {

@@ -4,7 +4,7 @@ use super::scope::Scope;
 use super::{PartRole, patterns};
 use crate::source::Field;
 use crate::{limits, sort};
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 /// The groups whose hosts are nodes, under their present and their older names. The first two hold the others.
 pub const NODE_GROUPS: [&str; 8] = [
@@ -44,7 +44,7 @@ pub struct Inventory<'t> {
     /// For each group, its position when all are sorted by how much their variables count.
     precedence: Vec<usize>,
     pub hosts: Vec<Host<'t>>,
-    by_name: BTreeMap<String, usize>,
+    by_name: HashMap<String, usize>,
     /// What a default points at.
     pub root: Field<'t>,
     /// Some variables are out of sight, so no default can be assumed.
@@ -61,7 +61,7 @@ impl<'t> Inventory<'t> {
         let is_partial = is_partial || parts.iter().any(|(_, root)| root.is_in_partial());
         let (groups, precedence, hosts, layers) = Default::default();
         let mut inventory =
-            Inventory { groups, precedence, hosts, by_name: BTreeMap::new(), root, is_partial, layers, listings: 0 };
+            Inventory { groups, precedence, hosts, by_name: HashMap::new(), root, is_partial, layers, listings: 0 };
         for name in ["all"].into_iter().chain(NODE_GROUPS) {
             let group = inventory.group(name)?;
             // Kubespray makes these children of k8s_cluster, whether or not the inventory does.

@@ -55,7 +55,7 @@ pub fn read_all(files: &[File], paths: &[String], reading: &mut Reading) -> Vec<
                 if file.required
                     || (!error.is_templated && (role == PartRole::Hosts || has_own_variable(&file.text))) =>
             {
-                reading.unreadable(&error, file, Object { file: index, ..Object::default() });
+                reading.unreadable(&error, file, Object { file: index, ..Object::default() }, None);
                 trees.iter().for_each(|tree| tree.set_partial(true));
             }
             _ => {}

@@ -1,8 +1,8 @@
-/**
- * For a run that will be over in milliseconds. V8 otherwise starts to optimise the module's
- * hottest function, and Node waits for that at exit, for longer than the whole run took.
- * It must come before the first operation.
- */
+/** Tunes V8 for a run that will be over in milliseconds. It must come before the first operation. */
 export function expectShortRun() {
-  process.getBuiltinModule("node:v8").setFlagsFromString("--wasm-tiering-budget=2000000000");
+  const { setFlagsFromString } = process.getBuiltinModule("node:v8");
+  // Otherwise V8 starts to optimise the hottest function, and Node waits for that at exit.
+  setFlagsFromString("--wasm-tiering-budget=2000000000");
+  // One file needs a small part of the module: validate each function only when it is first called.
+  setFlagsFromString("--wasm-lazy-validation");
 }

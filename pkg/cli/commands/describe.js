@@ -28,24 +28,45 @@ export function run(invocation) {
 
 /** @param {T.DescribedCluster} cluster */
 function clusterLines(cluster) {
-  const { name, family, kubernetesVersion, ranges, clusterCIDRs, endpoints, capacity } = cluster;
+  const { name, family, kubernetesVersion, clusterCIDRs, endpoints, capacity } = cluster;
+  const pools = new Set(clusterCIDRs.map(({ name }) => name));
+  const ranges = cluster.ranges.filter(({ label }) => !pools.has(label));
+  const home = sharedPath([...ranges, ...clusterCIDRs].flatMap(({ place }) => place?.file ?? []));
+  const rangeRows = ranges.map((range) => rangeRow(range, home));
   const sections = [
-    table(ranges.map(rangeRow), ["ROLE", "RANGE", "ADDRESSES", "NODE BLOCKS", "SET AT"]),
+    table(rangeRows, ["ROLE", "RANGE", "ADDRESSES", "NODE BLOCKS", "SET AT"]),
     table(clusterCIDRs.map(poolRow), ["POOL", "RANGE", "BLOCK", "USED", "SELECTOR"]),
     table(endpoints.map(endpointRow), ["ENDPOINT", "HOST", "VALUE"]),
     capacityLines(capacity),
-  ];
+  ].filter((lines) => lines.length > 0);
   const traits = family === "unknown" ? "" : `${family}, `;
   return [
     `${bold(printable(name))} (${traits}Kubernetes ${kubernetesVersion})`,
-    ...sections.flatMap((lines) => (lines.length > 0 ? ["", ...lines.map((l) => `  ${l}`)] : [])),
+    ...(home && home !== name ? [`in ${printable(home)}`] : []),
+    ...sections.flatMap((lines) => ["", ...lines.map((line) => `  ${line}`)]),
   ];
 }
 
-/** @param {T.DescribedRange} range */
-function rangeRow({ role, cidr, addresses, nodeBlocks, nodePrefix, place, default: assumed }) {
+/**
+ * The one file, or else the folder with its final slash, that holds all of `files`.
+ * @param {string[]} files
+ */
+function sharedPath(files) {
+  let shared = files[0] ?? "";
+  if (files.every((file) => file === shared)) return shared;
+  do shared = shared.replace(/[^/]*\/?$/, "");
+  while (!files.every((file) => file.startsWith(shared)));
+  return shared;
+}
+
+/**
+ * @param {T.DescribedRange} range
+ * @param {string} home The part of each file's name that the heading has given.
+ */
+function rangeRow({ label, cidr, addresses, nodeBlocks, nodePrefix, place, ...range }, home) {
   const blocks = nodeBlocks ? `${amount(nodeBlocks)} of /${nodePrefix}` : "";
-  return [role, cidr, amount(addresses), blocks, assumed ? "(default)" : fileAndLine(place)];
+  const setAt = fileAndLine(place).slice(home.length).replace(/^:/, "line ");
+  return [label, cidr, amount(addresses), blocks, range.default ? "(default)" : setAt];
 }
 
 /** @param {T.DescribedPool} pool */

@@ -16,6 +16,6 @@ export function annotationLines({ message, rejectedBy, help }) {
  * @param {string} file
  */
 export function checkoutPath(file) {
-  const path = relative(".", file).split(sep).join("/");
+  const path = relative(".", file).split(sep).join("/") || ".";
   return path.startsWith("../") || isAbsolute(path) ? file : path;
 }

@@ -1,6 +1,6 @@
 // GitHub Actions workflow commands, which annotate a pull request.
 import { annotationLines, checkoutPath } from "./annotation.js";
-import { printable } from "./escape.js";
+import { printable, withoutLogCommands } from "./escape.js";
 import { fileAndLine } from "./text.js";
 
 /** @import { Finding } from "../../types.js" */
@@ -33,4 +33,4 @@ export function workflowCommand(finding) {
  * @param {string} text
  * @param {RegExp} special
  */
-const encode = (text, special) => text.replace(special, encodeURIComponent);
+const encode = (text, special) => withoutLogCommands(text).replace(special, encodeURIComponent);

@@ -13,13 +13,28 @@ import { bold, bySeverity, frame } from "./style.js";
  */
 
 /**
- * Each finding, followed by an empty line.
+ * Each finding, followed by an empty line. Notes that only state a fact, of which a template has
+ * dozens, come first and take a line each, so that they do not bury the faults.
  * @param {Finding[]} findings
  * @param {{ name: string, utf8: Buffer }[]} files
  */
 export function findingLines(findings, files) {
-  const quotes = quoteAll(findings, files);
-  return findings.flatMap((finding) => [...render(finding, quotes), ""]);
+  const remarks = findings.filter(isRemark).map(remark);
+  const faults = findings.filter((finding) => !isRemark(finding));
+  const quotes = quoteAll(faults, files);
+  const blocks = [remarks, ...faults.map((finding) => render(finding, quotes))];
+  return blocks.flatMap((lines) => (lines.length > 0 ? [...lines, ""] : []));
+}
+
+/** @param {Finding} finding */
+function isRemark({ severity, related, rejectedBy, help, fix }) {
+  return severity === "note" && related.length + rejectedBy.length === 0 && !help && !fix;
+}
+
+/** @param {Finding} finding */
+function remark(finding) {
+  const text = [fileAndLine(finding), finding.message].filter(Boolean).join(": ");
+  return `${bySeverity.note(`note[${finding.rule}]`)}: ${printable(text)}`;
 }
 
 /**
@@ -119,11 +134,11 @@ const shown = (source) => printable(source).replaceAll("\t", "    ");
  * @param {Finding} finding
  * @returns {string[][]}
  */
-function notes({ related, cluster, rejectedBy, help, fix }) {
+function notes({ file, related, cluster, rejectedBy, help, fix }) {
   const unquoted = related.filter(({ span }) => !span).map(({ message }) => ["note", message]);
   return [
     ...unquoted,
-    ["cluster", cluster ?? ""],
+    ["cluster", cluster && cluster !== file ? cluster : ""],
     ["refused by", rejectedBy.join(", ")],
     ["help", help ?? ""],
     [fix?.safe ? "fix" : "unsafe fix", fix?.title ?? ""],

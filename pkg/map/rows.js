@@ -15,7 +15,7 @@ import { intersect, merge } from "./scale.js";
  * @property {boolean} isDefault
  * @property {(Interval & { start: string })[]} marks One for a range, several for many addresses.
  * @property {Interval[]} overlaps The parts that it wrongly shares with a range.
- * @property {string[]} against The ranges that a finding sets against it.
+ * @property {string[]} against What a finding sets against it.
  * @property {Location} [place]
  */
 
@@ -28,9 +28,10 @@ const MOST_MARKS = 6;
  * @param {Family} family
  * @returns {Row[]} In address order, the larger first.
  */
-export function rowsOf({ ranges, addresses }, family) {
+export function rowsOf(cluster, family) {
+  const { ranges, addresses } = cluster;
   const rows = [
-    ...ranges.filter((range) => range.family === family).map((range) => rangeRow(range, ranges)),
+    ...ranges.filter((range) => range.family === family).map((range) => rangeRow(range, cluster)),
     ...groupAddresses(addresses.filter((address) => address.family === family)).map((group) =>
       addressRow(group, ranges),
     ),
@@ -42,14 +43,17 @@ export function rowsOf({ ranges, addresses }, family) {
 
 /**
  * @param {DescribedRange} range
- * @param {DescribedRange[]} ranges
+ * @param {DescribedCluster} cluster
  * @returns {Row}
  */
-function rangeRow(range, ranges) {
+function rangeRow(range, { ranges, addresses }) {
   const marks = [{ ...intervalOf(range), start: range.first }];
   const size = range.nodeBlocks
     ? `${formatCount(range.nodeBlocks)} × /${range.nodePrefix}`
     : `${formatCount(range.addresses)} ${range.addresses === "1" ? "address" : "addresses"}`;
+  const { overlaps, against } = conflictsOf(range, marks, ranges);
+  const held = addresses.find(({ conflicts }) => conflicts.some((at) => ranges[at] === range));
+  if (held) against.push(`${ADDRESS_LABELS[held.role]} ${held.address}`);
   return {
     role: range.role,
     value: range.cidr,
@@ -58,21 +62,22 @@ function rangeRow(range, ranges) {
     isRange: true,
     isDefault: range.default,
     marks,
-    ...conflictsOf(range, marks, ranges),
+    overlaps,
+    against,
     place: range.place,
   };
 }
 
 /**
- * Gives the first few faulty addresses a row each, and the rest one row for each role and fault.
+ * One row for each role and fault; if only a few addresses are at fault, each has its own.
  * @param {DescribedAddress[]} addresses
  */
 function groupAddresses(addresses) {
   /** @type {Map<string, [DescribedAddress, ...DescribedAddress[]]>} */
   const groups = new Map();
-  let faulty = 0;
+  const faulty = addresses.filter(({ conflicts }) => conflicts.length > 0).length;
   for (const address of addresses) {
-    const isAlone = address.conflicts.length > 0 && faulty++ < MOST_FAULTY_ADDRESSES;
+    const isAlone = address.conflicts.length > 0 && faulty <= MOST_FAULTY_ADDRESSES;
     const key = `${address.role} ${isAlone ? address.address : address.conflicts}`;
     const group = groups.get(key);
     if (group) group.push(address);
@@ -89,13 +94,14 @@ function groupAddresses(addresses) {
 function addressRow(group, ranges) {
   const [lead] = group;
   const distinct = [...new Set(group.map(({ address }) => address))];
-  const others = distinct.length - 1;
+  const isMany = distinct.length > 1;
   const marks = runsOf(distinct);
   const label = ADDRESS_LABELS[lead.role];
   return {
     role: lead.role,
-    value: others > 0 ? `${lead.address} +${others.toLocaleString("en")}` : lead.address,
+    value: isMany ? `${lead.address}, …` : lead.address,
     label: lead.node && group.length === 1 ? `${label} of ${lead.node}` : label,
+    size: isMany ? `${distinct.length.toLocaleString("en")} in all` : undefined,
     isRange: false,
     isDefault: false,
     marks,

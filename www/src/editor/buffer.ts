@@ -1,6 +1,7 @@
 import { EditorState, type StateEffect, type TransactionSpec } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { EXTENSIONS } from "./extensions.js";
+import { language } from "./language.js";
 
 /** One text with its history, selection and underlines, whether or not it is on screen. */
 export class TextBuffer {
@@ -15,6 +16,7 @@ export class TextBuffer {
       doc: text,
       extensions: [
         EXTENSIONS,
+        language(text),
         EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
         EditorView.updateListener.of((update) => this.#advance(update)),
       ],

@@ -14,7 +14,7 @@ export const EXAMPLES: Example[] = [
     topic: "kubeadm and MetalLB",
     title: "Accepted, then broken",
     summary:
-      "Every component takes this file. Pods sit on the service range, and a pool on a node.",
+      "Every component takes this file. Pods sit in the service range, and a node in a pool.",
     snapshot: { files: files("overlap", "cluster.yaml") },
   },
   {
@@ -27,7 +27,11 @@ export const EXAMPLES: Example[] = [
     topic: "kubeadm and Flannel",
     title: "Two valid files that disagree",
     summary: "The pod range was changed, and Flannel's stock manifest was not.",
-    snapshot: { files: files("flannel", "kube-flannel.yaml", "kubeadm.yaml"), grouping: "one" },
+    snapshot: {
+      files: files("flannel", "kube-flannel.yaml", "kubeadm.yaml"),
+      reserved: "10.0.0.0/16",
+      grouping: "one",
+    },
   },
   {
     topic: "ClusterCIDR",

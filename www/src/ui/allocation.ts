@@ -7,12 +7,17 @@ const CAPTION = "Who gets which block: a forecast, in input order";
 const LEFT_OUT = ["no-pool", "exhausted"];
 
 export function drawAllocation(workspace: Workspace, nodes: AllocatedNode[]) {
-  const cells = ({ name, podCIDRs, reason, place }: AllocatedNode) => [
+  const cells = ({ name, podCIDRs, clusterCIDR, reason, place }: AllocatedNode) => [
     button("link", () => reveal(workspace, place), name),
     podCIDRs.length > 0
       ? h("span", { className: "blocks" }, ...podCIDRs.map((cidr) => h("code", {}, cidr)))
       : h("span", { className: LEFT_OUT.includes(reason.code) ? "fault" : "" }, "none"),
-    h("span", { className: "why" }, ...prose(reason.message)),
+    h(
+      "span",
+      { className: "why" },
+      clusterCIDR && `pool ${clusterCIDR}: `,
+      ...prose(reason.message),
+    ),
   ];
   const allocates = nodes.some(({ reason }) => reason.code !== "no-allocator");
   byId("allocation").replaceChildren(

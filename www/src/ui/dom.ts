@@ -14,7 +14,8 @@ export function button(className: string, onclick: () => void, ...children: (Nod
   return h("button", { type: "button", className, onclick }, ...children);
 }
 
-const CODE = new RegExp(`\`([^\`]+)\`|(${ADDRESS_LIKE.source})`, "gi");
+const ENDPOINT = String.raw`(?:\[${ADDRESS_LIKE.source}\]|${ADDRESS_LIKE.source})(?::\d+)?`;
+const CODE = new RegExp(`\`([^\`]+)\`|(${ENDPOINT})`, "gi");
 
 /** A message, with its addresses and `quoted` parts set as code. */
 export function prose(text: string): (Node | string)[] {

@@ -6,6 +6,7 @@ import { icon } from "./icons.js";
 import { ruleUrl } from "./links.js";
 
 const FINDINGS_PER_PAGE = 50;
+const RELATED_PER_PAGE = 3;
 
 export function drawReport(workspace: Workspace, { findings, summary, kubernetesVersion }: Report) {
   const scope = `${plural(summary.checked, "document")} · Kubernetes ${kubernetesVersion}`;
@@ -45,12 +46,13 @@ function caveats({ omitted, skipped, unchecked, siteUnknown }: Summary) {
     omitted > 0 && `Not listed: ${plural(omitted, "more finding")}.`,
     skipped > 0 && `Skipped: ${plural(skipped, "document")} that netvet does not read.`,
     unchecked > 0 && `Not checked: ${plural(unchecked, "value")} that netvet cannot know.`,
-    siteUnknown && "Add reserved networks or nodes to check these ranges against your own network.",
+    siteUnknown &&
+      "Add reserved networks or node addresses to check these ranges against your site.",
   ].filter((caveat) => caveat !== false);
 }
 
 function drawFinding(workspace: Workspace, finding: Finding) {
-  const { severity, message, help, rule, rejectedBy, related, fix } = finding;
+  const { severity, message, help, rule, related, fix } = finding;
   const link = (place: Location, ...label: (Node | string)[]) =>
     button("link", () => reveal(workspace, place), ...label);
 
@@ -63,17 +65,26 @@ function drawFinding(workspace: Workspace, finding: Finding) {
     h(
       "p",
       { className: "facts" },
-      rejectedBy.length > 0
-        ? h("span", { className: "refusal" }, `Refused by ${rejectedBy.join(", ")}`)
-        : severity !== "note" && h("span", { className: "admitted" }, "No component refuses it"),
+      drawRefusal(finding),
       h("span", {}, where(finding)),
-      ...related.map((place) => link(place, ...prose(place.message), `, ${where(place, finding)}`)),
+      ...paged(related, RELATED_PER_PAGE, (place) =>
+        link(place, ...prose(place.message), `, ${where(place, finding)}`),
+      ),
       h("a", { href: ruleUrl(rule) }, rule),
     ),
     fix && drawFix(workspace, fix),
   );
   item.dataset.rule = rule;
   return item;
+}
+
+function drawRefusal({ rejectedBy, severity, path }: Finding) {
+  if (rejectedBy.length > 0) {
+    return h("span", { className: "refusal" }, `Refused by ${rejectedBy.join(", ")}`);
+  }
+  // A note, or a finding about the text as a whole, is nothing that a component could refuse.
+  if (severity === "note" || path === "") return undefined;
+  return h("span", { className: "admitted" }, "Nothing refuses it up front");
 }
 
 function drawFix(workspace: Workspace, fix: Fix) {

@@ -64,7 +64,7 @@ function readForm(form: HTMLFormElement): SuggestArgs {
   };
 }
 
-function drawPlan({ pods, services, nodeMaskSizes, clusterDNS, clusters }: Plan) {
+function drawPlan({ pods, services, nodeMaskSizes, clusterDNS, clusters, kubeadm }: Plan) {
   const facts = Object.entries({
     Pods: pods,
     Services: services,
@@ -82,5 +82,5 @@ function drawPlan({ pods, services, nodeMaskSizes, clusterDNS, clusters }: Plan)
       addresses: [],
     })),
   });
-  return [h("dl", {}, ...facts), map];
+  return [h("dl", {}, ...facts), map, h("pre", {}, kubeadm)];
 }

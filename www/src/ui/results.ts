@@ -20,11 +20,12 @@ export function connectResults(workspace: Workspace) {
 
   const check = latest({
     start: () => run("check", toSources(workspace.snapshot())),
-    show({ report, clusters, nodes }) {
+    show({ report, clusters, nodes, shortened }) {
       workspace.accept(report.findings);
       drawReport(workspace, report);
       drawAllocation(workspace, nodes);
       map.clusters = clusters;
+      byId("shortened").hidden = !shortened;
       results.ariaBusy = "false";
     },
     fail(message) {
@@ -32,6 +33,7 @@ export function connectResults(workspace: Workspace) {
       drawFailure(message);
       drawAllocation(workspace, []);
       map.clusters = [];
+      byId("shortened").hidden = true;
       results.ariaBusy = "false";
     },
   });

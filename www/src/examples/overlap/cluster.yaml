@@ -4,6 +4,7 @@ apiVersion: kubeadm.k8s.io/v1beta4
 kind: ClusterConfiguration
 clusterName: production
 kubernetesVersion: v1.34.0
+controlPlaneEndpoint: 192.168.10.10:6443
 networking:
   podSubnet: 10.100.0.0/16
   serviceSubnet: 10.96.0.0/12

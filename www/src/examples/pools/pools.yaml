@@ -2,6 +2,18 @@
 apiVersion: networking.x-k8s.io/v1
 kind: ClusterCIDR
 metadata:
+  name: rack-b
+spec:
+  ipv4: 10.30.0.0/23
+  perNodeHostBits: 8
+  nodeSelector:
+    nodeSelectorTerms:
+      - matchExpressions:
+          - { key: rack, operator: In, values: [b] }
+---
+apiVersion: networking.x-k8s.io/v1
+kind: ClusterCIDR
+metadata:
   name: rack-a
 spec:
   ipv4: 10.10.0.0/20
@@ -23,15 +35,3 @@ spec:
       - matchExpressions:
           - { key: rack, operator: In, values: [a] }
           - { key: gpu, operator: In, values: [h100] }
----
-apiVersion: networking.x-k8s.io/v1
-kind: ClusterCIDR
-metadata:
-  name: rack-b
-spec:
-  ipv4: 10.30.0.0/23
-  perNodeHostBits: 8
-  nodeSelector:
-    nodeSelectorTerms:
-      - matchExpressions:
-          - { key: rack, operator: In, values: [b] }

@@ -8,4 +8,6 @@ spec:
   nodeSelector:
     nodeSelectorTerms:
       - matchExpressions:
-          - { key: rack, operator: In, values: [b] }
+          - key: rack
+            operator: In
+            values: [b]

@@ -1,0 +1,43 @@
+import assert from "node:assert/strict";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { test } from "node:test";
+import { fileURLToPath } from "node:url";
+import { build } from "vite";
+import { serve } from "../support/browser.mjs";
+import { accessibilityViolations, visit } from "./playground.mjs";
+
+async function openDashboard(t) {
+  const root = fileURLToPath(new URL("../../examples/dashboard", import.meta.url));
+  const outDir = mkdtempSync(join(tmpdir(), "netvet-"));
+  t.after(() => rmSync(outDir, { recursive: true }));
+  await build({ root, logLevel: "error", build: { outDir } });
+  const server = await serve(outDir);
+  t.after(server.close);
+  return (await visit(t, server.url)).page;
+}
+
+test("the dashboard example puts each finding under its own field", async (t) => {
+  const page = await openDashboard(t);
+  const submit = page.getByRole("button", { name: "Show the manifest" });
+  const invalid = () =>
+    page.locator("[aria-invalid=true]").evaluateAll((inputs) => inputs.map(({ id }) => id));
+  await submit.waitFor();
+  assert.deepEqual(await invalid(), []);
+
+  await page.getByLabel("Pod range", { exact: true }).fill("10.100.0.0/16");
+  await page.getByLabel("Endpoint port").fill("70000");
+  assert.deepEqual(await invalid(), ["services", "port"]);
+  assert.match(await page.locator("#services-findings").innerText(), /10\.100\.0\.0\/16/);
+  assert.ok(await submit.isDisabled());
+  assert.deepEqual(await accessibilityViolations(page), []);
+
+  await page.locator("netvet-map [data-role=pods]").click();
+  await page.keyboard.press("ControlOrMeta+a");
+  await page.keyboard.type("10.200.0.0/16");
+  await page.getByLabel("Endpoint port").fill("443");
+  await submit.click();
+  const { spec } = JSON.parse(await page.locator("pre").innerText());
+  assert.deepEqual(spec.clusterNetwork.pods.cidrBlocks, ["10.200.0.0/16"]);
+});

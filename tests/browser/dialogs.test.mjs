@@ -1,0 +1,63 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { rules } from "netvet";
+import { OVERLAPPING } from "./inputs.mjs";
+import { openPlayground } from "./playground.mjs";
+
+test("a finding links to its rule, whose example opens and raises it", async (t) => {
+  const playground = await openPlayground(t);
+  const { page } = playground;
+  await playground.paste(OVERLAPPING);
+  await page.getByRole("link", { name: "range-overlap" }).click();
+
+  const { summary, bad } = rules().find(({ id }) => id === "range-overlap");
+  await page.locator("#rule").getByText(summary).waitFor();
+  assert.equal(await page.locator("#rule-list button").count(), rules().length);
+
+  await page.locator("#rule").getByText("Open in the editor").first().click();
+  await playground.checked();
+  assert.equal(await playground.text(), bad);
+  assert.ok((await playground.rules()).includes("range-overlap"));
+});
+
+test("a rule has an address of its own, and the list can be filtered", async (t) => {
+  const playground = await openPlayground(t, { fragment: "#rule=nothing-checked" });
+  const { page } = playground;
+  assert.match(await page.locator("#rule h3").innerText(), /^nothing-checked/);
+
+  await page.getByLabel("Filter the rules").fill("range-overlap");
+  const listed = await page.locator("#rule-list button:visible").allInnerTexts();
+  assert.ok(listed.includes("range-overlap") && !listed.includes("nothing-checked"));
+
+  await playground.press("Close");
+  await page.goto(`${playground.url}#rule=no-such-rule`);
+  await playground.notice.getByText("no rule named").waitFor();
+});
+
+test("a plan avoids the given networks, and opens clean", async (t) => {
+  const playground = await openPlayground(t);
+  const { page } = playground;
+  await playground.press("Plan a cluster");
+  await page.getByLabel("Nodes", { exact: true }).fill("1000");
+  await page.getByLabel("Families").selectOption("IPv4,IPv6");
+  await page.getByLabel("Networks to avoid").fill("10.0.0.0/8");
+  await playground.press("Open in the editor");
+
+  assert.match(await playground.text(), /podSubnet: (?!10\.)[\d.]+\/\d+,f/);
+  const [, room] = /([\d,]+) nodes/.exec(await page.locator("#map .capacity").innerText());
+  assert.ok(Number(room.replaceAll(",", "")) >= 1000);
+  assert.deepEqual(await playground.rules(), []);
+  assert.equal(await page.locator("#reserved").inputValue(), "10.0.0.0/8");
+});
+
+test("a plan that cannot be made says why", async (t) => {
+  const playground = await openPlayground(t);
+  const { page } = playground;
+  await playground.press("Plan a cluster");
+  await page.getByLabel("Networks to avoid").fill("0.0.0.0/1 128.0.0.0/1");
+  await page.locator("#plan [role=alert]").waitFor();
+  assert.ok(await playground.button("Open in the editor").isDisabled());
+
+  await page.getByLabel("Nodes", { exact: true }).fill("");
+  await page.locator("#plan [role=alert]", { hasText: "Nodes:" }).waitFor();
+});

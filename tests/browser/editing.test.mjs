@@ -1,0 +1,146 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { cluster, documents, HEALTHY, kubeadm, node, OVERLAPPING } from "./inputs.mjs";
+import { openPlayground } from "./playground.mjs";
+
+test("a pasted Cluster with overlapping ranges shows its finding", async (t) => {
+  const playground = await openPlayground(t);
+  await playground.paste(cluster("10.100.0.0/16", "10.96.0.0/12"));
+
+  assert.deepEqual(await playground.findings(), [["range-overlap", "10.96.0.0/12"]]);
+  const finding = await playground.page.locator(".finding").innerText();
+  assert.match(finding, /10\.100\.0\.0\/16/);
+  assert.match(finding, /Nothing refuses it up front/);
+});
+
+test("typing underlines a fault, says who refuses it, and clears it again", async (t) => {
+  const playground = await openPlayground(t);
+  const { page, editor } = playground;
+  await playground.paste(HEALTHY.trimEnd());
+  assert.deepEqual(await playground.rules(), []);
+
+  await page.keyboard.type("9");
+  await playground.checked();
+  const underline = editor.locator(".cm-lintRange-error");
+  assert.equal(await underline.innerText(), "10.96.0.0/129");
+  assert.match(await page.locator(".refusal").innerText(), /kubeadm/);
+
+  await underline.hover();
+  const hover = await page.locator(".cm-tooltip-lint").innerText();
+  assert.match(hover, /10\.96\.0\.0\/129.*refused by .*kubeadm/s);
+
+  await page.keyboard.press("Backspace");
+  await playground.checked();
+  assert.equal(await underline.count(), 0);
+});
+
+test("a fix is one click, and one undo takes back the fix alone", async (t) => {
+  const playground = await openPlayground(t);
+  const { page } = playground;
+  await playground.paste(OVERLAPPING);
+  const fromTheList = () => page.locator(".fix").click();
+  const fromTheHover = async () => {
+    await page.locator(".cm-lintRange-error").hover();
+    await page.locator(".cm-diagnosticAction").click();
+  };
+
+  for (const [fix, undo] of [
+    [fromTheList, () => page.keyboard.press("ControlOrMeta+z")],
+    [fromTheHover, () => playground.button("Undo").click()],
+  ]) {
+    await fix();
+    await playground.checked();
+    assert.deepEqual(await playground.rules(), []);
+    await undo();
+    await playground.checked();
+    assert.equal(await playground.text(), OVERLAPPING);
+  }
+});
+
+test("a place is exact after wide characters and Windows line ends", async (t) => {
+  const playground = await openPlayground(t);
+  const text = HEALTHY.replace(
+    /networking:.*/s,
+    "networking: { dnsDomain: é😀, podSubnet: 10.0.0/8 }\n",
+  );
+  await playground.paste(text.replaceAll("\n", "\r\n"));
+  assert.ok((await playground.findings()).some(([, selected]) => selected === "10.0.0/8"));
+});
+
+test("reserved networks take the output of ip route, and a bad one is named", async (t) => {
+  const playground = await openPlayground(t);
+  const reserved = playground.page.getByLabel("Reserved networks");
+  await playground.paste(HEALTHY);
+
+  await reserved.fill("default via 10.244.8.1 dev eth0\n10.244.8.0/24 dev eth0 scope link");
+  await playground.checked();
+  assert.deepEqual(
+    (await playground.findings()).map(([, text]) => text),
+    ["10.244.0.0/16"],
+  );
+
+  await reserved.fill("10.0.0.0/99");
+  await playground.checked();
+  assert.match(await playground.page.locator("#findings-panel").innerText(), /Not checked.*99/s);
+});
+
+test("the Kubernetes version changes the verdict", async (t) => {
+  const playground = await openPlayground(t);
+  const { page } = playground;
+  await playground.paste(
+    "apiVersion: v1\nkind: Service\nmetadata: { name: a }\nspec: { externalIPs: [192.168.010.1] }\n",
+  );
+  for (const [version, refusals] of [
+    ["1.35", 0],
+    ["1.36", 1],
+  ]) {
+    await page.locator("#version").selectOption(version);
+    await playground.checked();
+    assert.equal(await page.locator(".refusal").count(), refusals);
+  }
+});
+
+test("update mode checks the step from the old text to the new", async (t) => {
+  const playground = await openPlayground(t);
+  const withRange = (range) => `${node("a", "192.168.0.1")}spec: { podCIDRs: [${range}] }\n`;
+  await playground.paste(withRange("10.244.0.0/24"));
+  await playground.page.getByLabel("Check as an update").check();
+  await playground.paste(withRange("10.244.1.0/24"));
+  assert.deepEqual(await playground.rules(), ["immutable-field"]);
+
+  const old = playground.page.locator("#old-editor .cm-content");
+  await playground.paste(withRange("10.244.1.0/24"), old);
+  assert.deepEqual(await playground.rules(), []);
+});
+
+test("markup in names stays text in the findings, hover, map and tables", async (t) => {
+  const playground = await openPlayground(t);
+  const { page } = playground;
+  const markup = '<img src="x" class="injected">';
+  const named = `${kubeadm("10.244.0.0/16", "10.96.0.0/12")}clusterName: '${markup}'\n`;
+  await playground.paste(documents(named, node("a", "192.168.0.1"), node(markup, "192.168.0.1")));
+  await playground.press("Rename this file");
+  await page.keyboard.type(`${markup}\n`);
+  await playground.checked();
+  await page.locator(".cm-lintRange-error").first().hover();
+
+  for (const part of ["#findings", ".cm-tooltip-lint", ".summary", "#tabs", "#allocation"]) {
+    assert.ok((await page.locator(part).innerText()).includes(markup), part);
+  }
+
+  await playground.paste(node(markup, "192.168.0.1"));
+  assert.ok((await page.locator(".chart").innerText()).includes(markup));
+  assert.equal(await page.locator(".injected").count(), 0);
+});
+
+test("a reload keeps the text, and an example never takes it away", async (t) => {
+  const playground = await openPlayground(t);
+  await playground.paste(HEALTHY);
+  await playground.page.reload();
+  assert.equal(await playground.text(), HEALTHY);
+
+  await playground.openExample("A dual-stack Cluster");
+  await playground.page.reload();
+  await playground.openExample("Your earlier work");
+  assert.equal(await playground.text(), HEALTHY);
+});

@@ -1,0 +1,99 @@
+import assert from "node:assert/strict";
+import { createHash } from "node:crypto";
+import { test } from "node:test";
+import { deflateSync, inflateSync } from "node:zlib";
+import { HEALTHY, OVERLAPPING } from "./inputs.mjs";
+import { openPlayground } from "./playground.mjs";
+
+// Links like this one are out in the world: never regenerate it.
+const VERSION_1 =
+  "#share=1.eJy1jjFOxDAURK9iTW2ZOBuB9FtoaCgoaDZbmPVnZW3ybdlOtKsop-BM3AsFUazoaWdG782CjzBwAe0XiBsZBImVi7m6cYBG5UsFAau-6T3_qV0Kb5xLiEJqtr2cg3hSL9FzLyNX5111pBa1EUjJ1-fk1dpLSXzc4hT94_PTayG1t41pu85Y09y13WEbQSMO_j8kzY1kPWi4Yw0zg6zGeXrnLFy5_CpBsGa3g0bmwnnm7ZF9aI29_-HYFhqnHKcU5ARCFIbGlLyrDKp54vUbNVJ1fg";
+
+const linkTo = (json) => `#share=1.${deflateSync(JSON.stringify(json)).toString("base64url")}`;
+
+async function share(playground) {
+  await playground.press("Share");
+  await playground.notice.getByText("Link copied").waitFor();
+  return new URL(await playground.page.evaluate(() => navigator.clipboard.readText())).hash;
+}
+
+test("a version 1 link opens with its files and settings", async (t) => {
+  const playground = await openPlayground(t, { fragment: VERSION_1 });
+  const { page } = playground;
+  await page.locator(".tab[aria-current]", { hasText: "node.yaml" }).waitFor();
+
+  assert.deepEqual(await playground.tabs(), ["notes.yaml", "node.yaml"]);
+  assert.match(await playground.text(), /nœud.*10\.244\.1\.0\/24/s);
+  assert.match(await page.locator("#old-editor .cm-content").innerText(), /10\.244\.0\.0\/24/);
+  assert.equal(await page.locator("#version").inputValue(), "1.33");
+  assert.equal(await page.locator("#reserved").inputValue(), "172.16.0.0/12");
+  assert.equal(await page.locator("#grouping").inputValue(), "one");
+});
+
+test("a colleague sees what was shared, and no text that was out of sight", async (t) => {
+  const sender = await openPlayground(t);
+  const update = sender.page.getByLabel("Check as an update");
+  await update.check();
+  await update.uncheck();
+  await sender.paste(OVERLAPPING);
+  const fragment = await share(sender);
+
+  const json = JSON.parse(
+    inflateSync(Buffer.from(fragment.slice("#share=1.".length), "base64url")),
+  );
+  assert.deepEqual(json.files, [{ name: "cluster.yaml", text: OVERLAPPING }]);
+
+  const colleague = await openPlayground(t, { fragment });
+  await colleague.page.locator("#verdict", { hasText: "1 document" }).waitFor();
+  assert.equal(await colleague.text(), OVERLAPPING);
+  assert.deepEqual(await colleague.rules(), ["range-overlap"]);
+
+  await colleague.editor.press("x");
+  assert.equal(
+    colleague.page.url(),
+    colleague.url,
+    "an edit takes the link out of the address bar",
+  );
+});
+
+test("a link that cannot be opened says why, and leaves the text alone", async (t) => {
+  const playground = await openPlayground(t);
+  const file = { name: "a.yaml", text: "" };
+  await playground.paste(HEALTHY);
+
+  for (const [fragment, why] of [
+    [VERSION_1.slice(0, -9), "damaged"],
+    [VERSION_1.replace(/(?<=^.{60})./, (letter) => (letter === "A" ? "B" : "A")), "damaged"],
+    ["#share=", "damaged"],
+    ["#share=1.%%%", "damaged"],
+    [linkTo(null), "damaged"],
+    [linkTo({ files: [] }), "damaged"],
+    [linkTo({ files: [{ name: "a.yaml", text: 7 }] }), "damaged"],
+    [linkTo({ files: [file], active: 1 }), "damaged"],
+    [VERSION_1.replace("=1.", "=2."), "newer"],
+    [`#share=1.${"A".repeat(70_000)}`, "too large"],
+    [linkTo({ files: [{ ...file, text: " ".repeat(30_000_000) }] }), "too large"],
+  ]) {
+    await playground.page.goto(playground.url + fragment);
+    await playground.notice.getByText(why).waitFor();
+    assert.equal(await playground.text(), HEALTHY);
+    await playground.press("Dismiss");
+  }
+});
+
+test("a good link sets the user's text aside, one click away", async (t) => {
+  const playground = await openPlayground(t);
+  await playground.paste(HEALTHY);
+  await playground.page.goto(playground.url + VERSION_1);
+  await playground.press("Go back");
+  assert.equal(await playground.text(), HEALTHY);
+});
+
+test("files too large for a link are refused", async (t) => {
+  const playground = await openPlayground(t);
+  const noise = createHash("shake256", { outputLength: 60_000 }).digest("base64");
+  await playground.paste(noise.replace(/.{80}/g, "# $&\n"));
+  await playground.press("Share");
+  await playground.notice.getByText("too large for a link").waitFor();
+  assert.equal(playground.page.url(), playground.url);
+});

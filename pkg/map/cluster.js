@@ -50,7 +50,11 @@ function drawCapacity({ nodes, podsPerNode, services }) {
 function drawPools(pools, select) {
   return table("ClusterCIDR pools", ["Pool", "Ranges", "Selects", "Blocks used"], pools, (pool) => [
     link(pool.name, pool.place, select),
-    h("code", {}, [pool.ipv4, pool.ipv6].filter(Boolean).join(" ")),
+    h(
+      "span",
+      { className: "ranges" },
+      ...[pool.ipv4, pool.ipv6].map((cidr) => cidr && h("code", {}, cidr)),
+    ),
     pool.selector ? h("code", {}, pool.selector) : "any node",
     pool.usable
       ? `${pool.used} of ${formatCount(pool.nodeBlocks)}`

@@ -60,8 +60,9 @@ button.row:hover { background: var(--wash); }
 table { width: 100%; margin-top: 1.3em; border-collapse: collapse; }
 caption { padding-bottom: 0.2em; font-weight: 600; text-align: left; }
 th { color: var(--muted); font-size: 0.9em; font-weight: 500; }
-th, td { padding: 0.3em 1em 0.3em 0; border-bottom: 1px solid var(--line); text-align: left; vertical-align: baseline; }
+th, td { padding: 0.3em 1em 0.3em 0; border-bottom: 1px solid var(--line); text-align: left; vertical-align: top; }
 td { overflow-wrap: anywhere; }
+.ranges code { display: block; overflow-wrap: normal; }
 td code { font-size: 0.93em; }
 .link, .more { text-decoration: underline; text-decoration-color: var(--line); text-underline-offset: 0.2em; }
 .link:hover, .more:hover { text-decoration-color: currentColor; }
@@ -74,7 +75,8 @@ td code { font-size: 0.93em; }
   .island { display: none; }
   .band { border: 0; }
   .row .track { display: block; height: 1.1em; margin-bottom: 0.5em; }
-  .details { display: inline; margin-left: 0.7em; }
+  .name { display: flex; flex-wrap: wrap; align-items: baseline; gap: 0 0.6em; padding-right: 0; }
+  .alert { margin: 0; }
   .bar { height: 1em; }
   .capacity { width: 100%; }
 }

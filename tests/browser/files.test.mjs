@@ -24,8 +24,11 @@ async function opened(playground, name) {
 test("dropped files replace the example, and are checked together", async (t) => {
   const playground = await openPlayground(t);
   const folder = folderWith(t, { "kubeadm.yaml": HEALTHY, "node.yaml": node("a", "10.244.0.9") });
+  const reserved = playground.page.getByLabel("Reserved networks");
+  await reserved.fill("172.16.0.0/12");
   await playground.drop(join(folder, "kubeadm.yaml"), join(folder, "node.yaml"));
   await opened(playground, "kubeadm.yaml");
+  assert.equal(await reserved.inputValue(), "172.16.0.0/12");
 
   assert.deepEqual(await playground.tabs(), ["kubeadm.yaml", "node.yaml"]);
   assert.equal(await playground.text(), HEALTHY);

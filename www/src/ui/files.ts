@@ -54,7 +54,7 @@ async function upload(workspace: Workspace, uploads: Upload[] | Promise<Upload[]
     if (names.size > MOST_FILES) throw new Error(TOO_MANY);
 
     if (!keep) {
-      const settings = workspace.edited ? workspace.settings : {};
+      const settings = workspace.edited ? workspace.settings : workspace.chosen;
       return open(workspace, { ...settings, files }, { edited: true });
     }
     const replaced = files.filter((file) => put(workspace, file));

@@ -46,7 +46,7 @@ async function openShared(workspace: Workspace, payload: string) {
   const snapshot = await unpack(payload);
   // After a reload, the draft already holds what the link does.
   const alreadyOpen = payload === (await pack(workspace.snapshot()).catch(() => undefined));
-  if (!alreadyOpen) open(workspace, snapshot);
+  if (!alreadyOpen) open(workspace, snapshot, { edited: true });
 }
 
 async function share(workspace: Workspace) {

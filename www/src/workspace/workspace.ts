@@ -14,6 +14,8 @@ type Change = "input" | "layout" | "checked";
 export class Workspace {
   files: OpenFile[] = [];
   settings: Settings = {};
+  /** The settings that the user chose, and not an example. */
+  chosen: Settings = {};
   /** The findings of the last check, which are for the present text only while `checked`. */
   findings: Finding[] = [];
   checked = false;
@@ -93,7 +95,8 @@ export class Workspace {
 
   configure(settings: Settings) {
     this.settings = { ...this.settings, ...settings };
-    this.#changed();
+    this.chosen = { ...this.chosen, ...settings };
+    this.#changed(this.edited);
   }
 
   accept(findings: Finding[]) {
@@ -106,6 +109,7 @@ export class Workspace {
     this.files = [];
     for (const file of files) this.files.push(this.#open(file));
     this.settings = settings;
+    this.chosen = {};
     this.findings = [];
     this.#activeIndex = active;
     this.#ensureOld();

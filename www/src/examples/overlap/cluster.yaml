@@ -1,5 +1,5 @@
-# kubeadm, the API server and MetalLB all accept this.
-# Edit it, or paste your own cluster over it.
+# Every component accepts this file.
+# Edit it, or paste your own over it.
 apiVersion: kubeadm.k8s.io/v1beta4
 kind: ClusterConfiguration
 clusterName: production

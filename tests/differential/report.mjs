@@ -11,7 +11,7 @@ function groupBy(items, keyOf) {
 /** A cause without the values in it, so that inputs which differ for one reason fall together. */
 function outline(cause) {
   return cause
-    .replace(/^\w+ - "|^.* is invalid: \[?/, "")
+    .replace(/^\w+ - "|^.* is invalid: \[?|^.*(?=yaml: )|^error: /, "")
     .replace(/(\[\]string)?(\\?"[^"]*"|\[[^\]]*\]|\{[^}]*\}|'[^']*')|\S*\d\S*/g, "_")
     .slice(0, 100);
 }

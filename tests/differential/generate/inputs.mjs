@@ -22,7 +22,7 @@ function apiServerInput(random, { minor }) {
     text: toText(random, object),
     old: old && JSON.stringify(old),
     stack,
-    context: stack && toYaml(random, clusterContext(stack, minor)),
+    context: stack && clusterContext(stack, minor),
   };
 }
 

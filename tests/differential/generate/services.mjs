@@ -72,6 +72,20 @@ function freshSpec(random, stack) {
   return { type, ...clusterFields(random, stack), ...outsideFields(random, type) };
 }
 
+/** A spec that the cluster accepts, so that more updates have something to replace. */
+function soundSpec(random, stack) {
+  const wanted = random.pick([stack, stack.toReversed(), [random.pick(stack)]]);
+  const headless = random.chance(0.25);
+  const inside = (family) => canonical(offset(SERVICE_RANGES[family], random.int(2, 4000)));
+  const ips = headless ? ["None"] : wanted.map(inside);
+  return {
+    clusterIP: ips[0],
+    clusterIPs: random.maybe(0.7, () => ips),
+    ipFamilies: random.maybe(0.7, () => wanted.map((family) => `IPv${family}`)),
+    ipFamilyPolicy: random.pick(wanted.length > 1 ? POLICIES.slice(1) : POLICIES.slice(0, 2)),
+  };
+}
+
 function editedSpec(random, stack, spec) {
   const other = clusterFields(random, stack);
   const key = random.pick(Object.keys(other));
@@ -98,7 +112,8 @@ function editedSpec(random, stack, spec) {
 
 /** `{object, old?}` */
 export function anyService(random, stack) {
-  const spec = freshSpec(random, stack);
+  const isUpdate = random.chance(0.4);
+  const spec = (isUpdate && random.chance(0.6) ? soundSpec : freshSpec)(random, stack);
   const annotations = random.maybe(spec.type === "LoadBalancer" ? 0.25 : 0.01, () => ({
     [SOURCE_RANGES]: random.list(0, 2, () => anyRange(random)).join(random.pick([",", ", "])),
   }));
@@ -109,7 +124,7 @@ export function anyService(random, stack) {
     metadata: { name: "sample", annotations },
     spec: { ...fields, selector, ports: [{ port: 80 }] },
   });
-  if (random.chance(0.65)) return { object: service(spec) };
+  if (!isUpdate) return { object: service(spec) };
   return { old: service(spec), object: service(editedSpec(random, stack, spec)) };
 }
 
@@ -117,19 +132,22 @@ export function anyService(random, stack) {
 export function clusterContext(stack, minor) {
   const ranges = serviceRanges(stack);
   if (minor >= 33) {
-    const metadata = { name: "kubernetes" };
-    return {
-      apiVersion: "networking.k8s.io/v1",
-      kind: "ServiceCIDR",
-      metadata,
-      spec: { cidrs: ranges },
-    };
+    return `apiVersion: networking.k8s.io/v1
+kind: ServiceCIDR
+metadata:
+  name: kubernetes
+spec:
+  cidrs: ${JSON.stringify(ranges)}
+`;
   }
-  const command = ["kube-apiserver", `--service-cluster-ip-range=${ranges.join(",")}`];
-  return {
-    apiVersion: "v1",
-    kind: "Pod",
-    metadata: { name: "kube-apiserver", namespace: "kube-system" },
-    spec: { containers: [{ name: "kube-apiserver", image: "kube-apiserver", command }] },
-  };
+  return `apiVersion: v1
+kind: Pod
+metadata:
+  name: kube-apiserver
+spec:
+  containers:
+    - name: kube-apiserver
+      image: kube-apiserver
+      command: [kube-apiserver, "--service-cluster-ip-range=${ranges.join(",")}"]
+`;
 }

@@ -94,6 +94,12 @@ export async function withApiServer(bin, { flags }, stack, work) {
   }
 }
 
+/** A few inputs make the server abort that one request. Nothing is stored, so it is a refusal. */
+function aborted(error) {
+  if (error.code !== "ECONNRESET") throw error;
+  return { ok: false, warnings: [], body: JSON.stringify({ message: "aborted the request" }) };
+}
+
 function toVerdict({ ok, warnings, body }) {
   return { refused: !ok, reason: ok ? undefined : JSON.parse(body).message, warnings };
 }
@@ -122,11 +128,11 @@ export async function apiServerVerdict({ apiVersion, kind, text, old }) {
   if (before?.ok) {
     const stored = JSON.parse(before.body);
     const path = `${collection}/${stored.metadata.name}`;
-    const reply = await send("PUT", path + query, text);
+    const reply = await send("PUT", path + query, text).catch(aborted);
     await remove(path);
     return { ...toVerdict(reply), old: isService ? storedService(stored) : old };
   }
-  const reply = await send("POST", collection + query, text);
+  const reply = await send("POST", collection + query, text).catch(aborted);
   if (reply.ok && isService) await remove(`${collection}/${JSON.parse(reply.body).metadata.name}`);
   return toVerdict(reply);
 }

@@ -12,13 +12,26 @@ if (Object.keys(networkInterfaces()).length > 0) {
 execFileSync("ip", ["link", "set", "lo", "up"]);
 const { judge, bin, inputs } = await json(process.stdin);
 
+/** Refused requests can leak a cluster IP, so a server that has seen many may be wrong about one. */
+const isTaken = ({ reason }) => reason?.includes("already allocated");
+
+async function askApiServer(batch, isDoubtful) {
+  const doubtful = [];
+  await withApiServer(bin, judge, batch[0].stack, async () => {
+    for (const input of batch) {
+      const verdict = await apiServerVerdict(input);
+      if (isDoubtful(verdict)) doubtful.push(input);
+      else saveVerdict(judge, input, verdict);
+    }
+  });
+  if (doubtful.length > 0) await askApiServer(doubtful, () => false);
+}
+
 if (judge.component === "kubeadm") {
   for (const input of inputs) saveVerdict(judge, input, kubeadmVerdict(bin, input));
 } else {
   for (const stack of new Set(inputs.map((input) => String(input.stack)))) {
     const batch = inputs.filter((input) => String(input.stack) === stack);
-    await withApiServer(bin, judge, batch[0].stack, async () => {
-      for (const input of batch) saveVerdict(judge, input, await apiServerVerdict(input));
-    });
+    await askApiServer(batch, isTaken);
   }
 }

@@ -3,7 +3,6 @@ import { NetvetError } from "../index.js";
 import { parseCommandLine } from "./arguments.js";
 import * as check from "./commands/check.js";
 import { EXIT, Failure } from "./failure.js";
-import { helpText } from "./help.js";
 import { complain, print } from "./output/stream.js";
 import { chooseColour } from "./output/style.js";
 
@@ -11,7 +10,7 @@ import { chooseColour } from "./output/style.js";
 
 /**
  * All but `check` load on demand: for one file, start-up is most of the run.
- * @type {Record<CommandName, () => Promise<{ run(invocation: Invocation): number }>>}
+ * @type {Record<CommandName, () => Promise<{ run(invocation: Invocation): number | Promise<number> }>>}
  */
 const LOADERS = {
   check: async () => check,
@@ -38,9 +37,8 @@ export async function main(argv) {
 async function dispatch(invocation) {
   const { command, implied, flags } = invocation;
   chooseColour(flags.color);
-  if (flags.help || flags.version) {
-    print(flags.help ? helpText(implied ? undefined : command) : [`netvet ${manifest.version}`]);
-    return EXIT.clean;
-  }
-  return (await LOADERS[command]()).run(invocation);
+  if (flags.help) print((await import("./help.js")).helpText(implied ? undefined : command));
+  else if (flags.version) print([`netvet ${manifest.version}`]);
+  else return (await LOADERS[command]()).run(invocation);
+  return EXIT.clean;
 }

@@ -20,13 +20,15 @@ export async function bundleCommonJs(folder) {
       cwd: ROOT,
       input: { [name]: input },
       platform: "node",
+      // What loads on demand then shares the entry's code, in place of many small common files.
+      preserveEntrySignatures: "allow-extension",
       transform: { define: { "import.meta.url": "__sourceUrl" } },
       output: {
         dir: folder,
         format: "cjs",
         strict: true,
         comments: false,
-        codeSplitting: false,
+        chunkFileNames: `${name}-[name].js`,
         intro: `const __sourceUrl = ${SOURCE_URL};`,
       },
     });

@@ -8,8 +8,8 @@ import { table } from "../output/table.js";
 /** @import { AllocatedNode } from "../../types.js" */
 
 /** @param {import("../arguments.js").Invocation} invocation */
-export function run(invocation) {
-  const { sources, statusOf } = loadInput(invocation);
+export async function run(invocation) {
+  const { sources, statusOf } = await loadInput(invocation);
   const result = allocate(sources);
   if (invocation.flags.format === "json") printJson(result);
   else print([...forecast(result.nodes), ...findingsPointer(result.report)]);

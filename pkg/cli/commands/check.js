@@ -1,22 +1,23 @@
 import { validate } from "../../index.js";
 import { loadInput } from "../input/sources.js";
 import { workflowCommand } from "../output/github.js";
-import { sarifLog } from "../output/sarif.js";
 import { print, printJson, write } from "../output/stream.js";
 import { summaryLines } from "../output/summary.js";
 import { findingLines } from "../output/text.js";
 
 /** @param {import("../arguments.js").Invocation} invocation */
-export function run(invocation) {
-  const { files, sources, statusOf } = loadInput(invocation);
+export async function run(invocation) {
+  const { files, sources, statusOf } = await loadInput(invocation);
   const report = validate(sources);
   switch (invocation.flags.format) {
     case "json":
       printJson(report);
       break;
-    case "sarif":
+    case "sarif": {
+      const { sarifLog } = await import("../output/sarif.js");
       printJson(sarifLog(report, files[0]?.name ?? invocation.operands[0]));
       break;
+    }
     case "github":
       write(report.findings.map((finding) => `${workflowCommand(finding)}\n`).join(""));
       print(summaryLines(report));

@@ -11,8 +11,8 @@ import { fileAndLine } from "../output/text.js";
 /** @import * as T from "../../types.js" */
 
 /** @param {import("../arguments.js").Invocation} invocation */
-export function run(invocation) {
-  const { sources, statusOf } = loadInput(invocation);
+export async function run(invocation) {
+  const { sources, statusOf } = await loadInput(invocation);
   const result = describe(sources);
   if (invocation.flags.format === "json") {
     printJson(result);

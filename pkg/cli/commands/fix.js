@@ -19,13 +19,13 @@ import { findingLines } from "../output/text.js";
 /** @typedef {{ file: InputFile, name: string, text: string, utf8: Buffer }} Fixed */
 
 /** @param {import("../arguments.js").Invocation} invocation */
-export function run(invocation) {
+export async function run(invocation) {
   const { flags, operands } = invocation;
   const json = flags.format === "json";
   const filtering = operands.includes(STDIN);
   if (filtering && operands.length > 1) throw usageFailure("fix", "give either - or paths");
 
-  const { files, sources, statusOf } = loadInput(invocation);
+  const { files, sources, statusOf } = await loadInput(invocation);
   const result = fix({ ...sources, unsafe: flags.unsafe ?? false });
   const fixed = pair(files, result);
   const changed = fixed.filter(({ file, utf8 }) => !utf8.equals(file.utf8));

@@ -8,7 +8,6 @@ import { expectShortRun } from "../start-up.js";
 import { looksLikeInventory, VARIABLE_FOLDERS } from "./kinds.js";
 import { readInput, STDIN } from "./read.js";
 import { loadProject } from "./settings.js";
-import { filesUnder } from "./walk.js";
 
 /** @import { Report, Sources } from "../../types.js" */
 /** @import { Invocation } from "../arguments.js" */
@@ -21,9 +20,9 @@ const SHORT_RUN_BYTES = 1024 * 1024;
 
 /**
  * @param {Invocation} invocation
- * @returns {Input}
+ * @returns {Promise<Input>}
  */
-export function loadInput(invocation) {
+export async function loadInput(invocation) {
   const { operands, flags } = invocation;
   const folders = operands.filter(isFolder);
   checkOperands(invocation, folders);
@@ -34,7 +33,8 @@ export function loadInput(invocation) {
   if (folders.length === 0 && namedBytes < SHORT_RUN_BYTES) expectShortRun();
 
   const project = loadProject(operands, flags);
-  const { found, unread } = search([...folders, ...named.flatMap(variablesBeside)], named, project);
+  const roots = [...folders, ...named.flatMap(variablesBeside)];
+  const { found, unread } = await search(roots, named, project);
   const files = [
     ...named.map(({ name, utf8 }) => ({ name, input: utf8, required: true, ...(old && { old }) })),
     ...found.map(({ name, utf8 }) => ({ name, input: utf8, required: false })),
@@ -71,7 +71,9 @@ function checkOperands({ command, operands, flags }, folders) {
  * @param {InputFile[]} named
  * @param {Project} project
  */
-function search(folders, named, project) {
+async function search(folders, named, project) {
+  if (folders.length === 0) return { found: [], unread: 0 };
+  const { filesUnder } = await import("./walk.js");
   let unread = 0;
   /** @type {(path: string, error: unknown) => void} */
   const unreadable = (path, error) => {
@@ -93,7 +95,8 @@ function search(folders, named, project) {
 }
 
 /** @param {string} path */
-const readNamed = (path) => attempt(`read ${path}`, () => readInput(path));
+const readNamed = (path) =>
+  attempt(`read ${path === STDIN ? "standard input" : path}`, () => readInput(path));
 
 /**
  * An inventory means little without the variables that Ansible would load with it.

@@ -9,6 +9,7 @@
 const CONTEXT = 80;
 const LONGEST_MARK = 160;
 const CUT = "...";
+const BOM = "efbbbf";
 const LF = 0x0a;
 const CR = 0x0d;
 
@@ -21,7 +22,7 @@ export function excerpts(utf8, spans) {
   /** @type {Map<Span, Excerpt>} */
   const found = new Map();
   let line = 1;
-  let lineStart = utf8.toString("utf8", 0, 3) === "\ufeff" ? 3 : 0;
+  let lineStart = utf8.toString("hex", 0, 3) === BOM ? 3 : 0;
   let column = 1;
   let offset = lineStart;
 

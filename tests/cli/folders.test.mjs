@@ -1,0 +1,120 @@
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { chmodSync, cpSync, mkdirSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { ROOT, scratch } from "../support/command.mjs";
+import { HEALTHY, OVERLAPPING } from "../support/specs.mjs";
+
+/** Each of these files has one finding, so a report tells which of them were read. */
+const faulty = (...names) => Object.fromEntries(names.map((name) => [name, OVERLAPPING]));
+const reported = ({ findings }) => findings.map(({ file }) => file).sort();
+
+const INVENTORY =
+  "[kube_control_plane]\nnode1 ip=10.50.0.5\n\n[kube_node]\nnode1\n\n[etcd]\nnode1\n";
+const PODS_OVER_NODE = "kube_pods_subnet: 10.50.0.0/16\n";
+
+test("configuration and its templates are read; other files and tool folders are not", (t) => {
+  const read = [".ci/a.yml", "b.YAML", "c.yaml.j2", "d.yaml.tmpl", "e.yml.tpl", "f/g/h.yaml"];
+  const passed = ["notes.txt", "nginx.conf.j2", "node_modules/x/a.yaml", ".git/a.yaml"];
+  assert.deepEqual(reported(scratch(t, faulty(...read, ...passed)).json(["."])), read);
+});
+
+test("a foreign file that does not parse is skipped in a folder, and reported when named", (t) => {
+  const { json } = scratch(t, { "a.yaml": HEALTHY, "chart.yaml": "a: [\nb: }" });
+  assert.deepEqual(reported(json(["."])), []);
+  assert.deepEqual(reported(json(["a.yaml", "chart.yaml"])), ["chart.yaml"]);
+});
+
+test("an empty folder does not look like a clean one", (t) => {
+  const { findings } = scratch(t).json(["."]);
+  assert.deepEqual(
+    findings.map(({ rule }) => rule),
+    ["nothing-checked"],
+  );
+});
+
+test("a file that is given twice is read once", (t) => {
+  const { json, path } = scratch(t, faulty("a/x.yaml"));
+  symlinkSync("x.yaml", path("a/alias.yaml"));
+  assert.deepEqual(reported(json(["a/x.yaml", "./a/x.yaml", "a", "."])), ["a/x.yaml"]);
+});
+
+test(".gitignore applies with no git checkout, nested and from above", (t) => {
+  const { json } = scratch(t, {
+    ".gitignore": "\ufeffout/\r\n*.gen.yaml\r\n/top.yaml\r\n",
+    "a/.gitignore": "!kept.gen.yaml\nlocal.yaml\n",
+    ...faulty("top.yaml", "local.yaml", "out/x.yaml"),
+    ...faulty("a/top.yaml", "a/local.yaml", "a/kept.gen.yaml", "a/b.gen.yaml"),
+  });
+  assert.deepEqual(reported(json(["."])), ["a/kept.gen.yaml", "a/top.yaml", "local.yaml"]);
+  assert.deepEqual(reported(json(["a"])), ["a/kept.gen.yaml", "a/top.yaml"]);
+  assert.deepEqual(reported(json(["out", "top.yaml"])), ["out/x.yaml", "top.yaml"]);
+});
+
+test("in a checkout, ignore files apply from its top down", (t) => {
+  const { json, path } = scratch(t, {
+    ".gitignore": "c.yaml\n",
+    "repo/.git/info/exclude": "a.yaml\n",
+    "repo/.gitignore": "b.yaml\n",
+    ...faulty("repo/sub/a.yaml", "repo/sub/b.yaml", "repo/sub/c.yaml"),
+  });
+  assert.deepEqual(reported(json(["."], { cwd: path("repo/sub") })), ["c.yaml"]);
+});
+
+test("links are followed, each folder once, and loops end", (t) => {
+  const { run, path } = scratch(t, faulty("tree/v2/a.yaml", "elsewhere/b.yaml", "outside.yaml"));
+  symlinkSync("v2", path("tree/current"));
+  symlinkSync("../elsewhere", path("tree/shared"));
+  symlinkSync("../tree", path("elsewhere/back"));
+  symlinkSync("..", path("tree/up"));
+  symlinkSync("self.yaml", path("tree/self.yaml"));
+  symlinkSync("nowhere", path("tree/dangling.yaml"));
+  spawnSync("mkfifo", [path("tree/pipe.yaml")]);
+  const { status, stdout, stderr } = run(["tree", "--format=json"]);
+  assert.deepEqual(reported(JSON.parse(stdout)), ["tree/shared/b.yaml", "tree/v2/a.yaml"]);
+  assert.deepEqual(stderr.match(/skipped \S+/g), [
+    "skipped tree/dangling.yaml:",
+    "skipped tree/self.yaml:",
+  ]);
+  assert.equal(status, 1);
+});
+
+test("an unreadable file or folder gets a warning, which --strict makes a failure", (t) => {
+  const { folder, path } = scratch(t, { "in/a.yaml": HEALTHY, ...faulty("in/secret.yaml") });
+  mkdirSync(path("in/vault"), { mode: 0 });
+  chmodSync(path("in/secret.yaml"), 0);
+  // Root reads anything, so the command then runs as nobody, from a copy that nobody can reach.
+  chmodSync(folder, 0o755);
+  cpSync(join(ROOT, "pkg"), path("pkg"), { recursive: true });
+  const options = { cwd: folder, encoding: "utf8", ...(process.getuid() === 0 && { uid: 65534 }) };
+  const run = (...args) => spawnSync(process.execPath, ["pkg/bin/netvet.cjs", ...args], options);
+
+  const { status, stdout, stderr } = run("in");
+  assert.match(stderr, /skipped in\/secret.yaml: permission denied/);
+  assert.match(stderr, /skipped in\/vault: permission denied/);
+  assert.match(stdout, /^No faults in 1 document/);
+  assert.equal(status, 0);
+  assert.equal(run("in", "--strict").status, 1);
+  assert.equal(run("in/secret.yaml").status, 2);
+});
+
+test("a named inventory brings the variables beside it", (t) => {
+  const { run } = scratch(t, { "prod/hosts": INVENTORY, "prod/group_vars/all": PODS_OVER_NODE });
+  for (const operand of ["prod/hosts", "."]) {
+    const { status, stdout } = run([operand]);
+    assert.match(stdout, /prod\/hosts:2:10/);
+    assert.match(stdout, /prod\/group_vars\/all:1:19/);
+    assert.equal(status, 1);
+  }
+});
+
+test("inventories that share variables through a link each get them", (t) => {
+  const { json, path } = scratch(t, {
+    "a/hosts.ini": INVENTORY,
+    "a/group_vars/all/net.yml": PODS_OVER_NODE,
+    "b/hosts.ini": INVENTORY,
+  });
+  symlinkSync("../a/group_vars", path("b/group_vars"));
+  assert.deepEqual(reported(json(["."])), ["a/hosts.ini", "b/hosts.ini"]);
+});

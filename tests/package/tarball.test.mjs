@@ -1,0 +1,120 @@
+import assert from "node:assert/strict";
+import { cpSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { test } from "node:test";
+import { promisify } from "node:util";
+import * as vite from "vite";
+import webpack from "webpack";
+import { launchBrowser, serve } from "../support/browser.mjs";
+import { ROOT, scratch } from "../support/command.mjs";
+import { assertCommandWorks, install, succeed, USER_ENV } from "./install.mjs";
+
+const REPORT = "not-initialized, then refused by kube-apiserver";
+const tool = (name) => join(ROOT, "node_modules/.bin", name);
+const pageWith = (scripts) => `<!doctype html><link rel="icon" href="data:,">${scripts}`;
+
+/** A PATH with Node and npm, and so no Rust. */
+function pathWithoutRust(t) {
+  const { folder, path } = scratch(t);
+  symlinkSync(process.execPath, path("node"));
+  symlinkSync(succeed("sh", ["-c", "command -v npm"]).trim(), path("npm"));
+  return folder;
+}
+
+async function titleOf(browser, url) {
+  const page = await browser.newPage();
+  const failure = new Promise((_, reject) => page.on("pageerror", reject));
+  await Promise.race([failure, page.goto(url).then(() => page.waitForFunction("document.title"))]);
+  return page.title();
+}
+
+test("the packed tarball, installed with no Rust", async (t) => {
+  const { folder: cwd, path } = scratch(t);
+  const project = { cwd, env: { ...USER_ENV, PATH: pathWithoutRust(t) } };
+  succeed("npm", ["pack", "--pack-destination", cwd], { cwd: ROOT });
+  const tarball = path(readdirSync(cwd)[0]);
+  install(tarball, project);
+  cpSync(new URL("consumer", import.meta.url), cwd, { recursive: true });
+
+  const browser = await launchBrowser();
+  t.after(() => browser.close());
+  async function titleServedFrom(folder, page = "") {
+    const server = await serve(folder, { base: "/sub/path/" });
+    t.after(server.close);
+    return titleOf(browser, server.url + page);
+  }
+
+  await t.test("brings no other package, and no path of the machine that built it", () => {
+    const installed = readdirSync(path("node_modules")).filter((name) => !name.startsWith("."));
+    assert.deepEqual(installed, ["netvet"]);
+    const entries = readdirSync(path("node_modules/netvet"), {
+      recursive: true,
+      withFileTypes: true,
+    });
+    for (const entry of entries.filter((entry) => entry.isFile())) {
+      const content = readFileSync(join(entry.parentPath, entry.name));
+      for (const local of [ROOT, `${homedir()}/.`]) assert.ok(!content.includes(local), entry.name);
+    }
+  });
+
+  await t.test("runs the command", () => assertCommandWorks(project));
+
+  await t.test("loads in Node by import and by require", () => {
+    const use = `.ipwrap({ value: "::1" }))`;
+    for (const args of [
+      ["--input-type=module", "-e", `console.log((await import("netvet"))${use}`],
+      ["--input-type=commonjs", "-e", `console.log(require("netvet")${use}`],
+    ]) {
+      assert.equal(succeed("node", args, project), "[::1]\n");
+    }
+  });
+
+  await t.test("type-checks under tsc --strict, with neither DOM nor Node types", () => {
+    cpSync(path("typed.ts"), path("typed-require.cts"));
+    const strict = ["--strict", "--noEmit", "--lib", "es2022", "typed.ts"];
+    succeed(tool("tsc"), [...strict, "--module", "node16", "typed-require.cts"], project);
+    succeed(tool("tsc"), [...strict, "--module", "preserve"], project);
+  });
+
+  writeFileSync(path("index.html"), pageWith('<script type="module" src="main.js"></script>'));
+
+  await t.test("runs from a Vite build, on the page and in a worker", async () => {
+    await vite.build({ root: cwd, base: "./", logLevel: "warn", build: { outDir: "by-vite" } });
+    assert.equal(await titleServedFrom(path("by-vite")), `${REPORT}; ${REPORT}`);
+  });
+
+  await t.test("runs from Vite's development server", async (t) => {
+    const server = await vite.createServer({ root: cwd, logLevel: "warn", server: { port: 0 } });
+    t.after(() => server.close());
+    await server.listen();
+    assert.equal(await titleOf(browser, server.resolvedUrls.local[0]), `${REPORT}; ${REPORT}`);
+  });
+
+  await t.test("runs from a webpack build, on the page and in a worker", async () => {
+    const output = { path: path("by-webpack") };
+    const config = {
+      mode: "production",
+      context: cwd,
+      entry: "./main.js",
+      output,
+      performance: false,
+    };
+    const stats = await promisify(webpack)(config);
+    assert.ok(!stats.hasErrors() && !stats.hasWarnings(), stats.toString("errors-warnings"));
+    writeFileSync(join(output.path, "index.html"), pageWith('<script src="main.js"></script>'));
+    assert.equal(await titleServedFrom(output.path), `${REPORT}; ${REPORT}`);
+  });
+
+  await t.test("runs from a plain module script", async () => {
+    const scripts = `
+      <script type="importmap">{"imports": {"netvet": "./node_modules/netvet/pkg/index.js"}}</script>
+      <script type="module">import { report } from "./report.js"; document.title = await report()</script>`;
+    writeFileSync(path("plain.html"), pageWith(scripts));
+    assert.equal(await titleServedFrom(cwd, "plain.html"), REPORT);
+  });
+
+  await t.test("passes publint", () => void succeed(tool("publint"), ["run", "--strict", tarball]));
+
+  await t.test("passes attw", () => void succeed(tool("attw"), [tarball]));
+});

@@ -1,6 +1,6 @@
 /**
  * How a file's text is stored. `mixed` is UTF-8 with stray bytes, each of which reads as one
- * private-use character. `latin-1` is what remains: one character a byte.
+ * private-use character. `latin-1` is what remains: one character a byte, as in Windows-1252.
  */
 export type Encoding = "utf-8" | "utf-16le" | "utf-16be" | "mixed" | "latin-1";
 

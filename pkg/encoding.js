@@ -8,6 +8,11 @@ const STRAY = /([\uf780-\uf7ff])/;
 const HIGH_BYTES =
   /[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}|[\x80-\xff]/g;
 
+/** What Windows means by the bytes 0x80 to 0x9f: typographic quotes and dashes, above all. */
+const WINDOWS_HIGH =
+  "\u20ac\x81\u201a\u0192\u201e\u2026\u2020\u2021\u02c6\u2030\u0160\u2039\u0152\x8d\u017d\x8f" +
+  "\x90\u2018\u2019\u201c\u201d\u2022\u2013\u2014\u02dc\u2122\u0161\u203a\u0153\x9d\u017e\u0178";
+
 /** @type {typeof import("./encoding.js").decode} */
 export function decode(bytes) {
   for (const encoding of [utf16Order(bytes), /** @type {const} */ ("utf-8")]) {
@@ -68,26 +73,25 @@ function decodeStrictly(bytes, encoding) {
  * @returns {{ text: string, encoding: "mixed" | "latin-1" }}
  */
 function decodeBytewise(bytes) {
-  const latin1 = decodeLatin1(bytes);
+  const raw = oneCharacterEach(bytes);
   let holdsUtf8 = false;
-  const mixed = latin1.replace(HIGH_BYTES, (run) => {
+  const mixed = raw.replace(HIGH_BYTES, (run) => {
     const character = run.length > 1 && decodeStrictly(encodeLatin1(run), "utf-8");
     // A character that is itself one of the stand-ins is kept as stray bytes, to stay distinct.
     if (!character || STRAY.test(character)) return Array.from(run, standIn).join("");
     holdsUtf8 = true;
     return character;
   });
-  return holdsUtf8 ? { text: mixed, encoding: "mixed" } : { text: latin1, encoding: "latin-1" };
+  if (holdsUtf8) return { text: mixed, encoding: "mixed" };
+  const text = raw.replace(/[\x80-\x9f]/g, (byte) => WINDOWS_HIGH[byte.charCodeAt(0) - 0x80]);
+  return { text, encoding: "latin-1" };
 }
 
 /** @param {string} byte */
 const standIn = (byte) => String.fromCharCode(STRAY_BASE + byte.charCodeAt(0));
 
-/**
- * Not TextDecoder, whose "latin1" is windows-1252.
- * @param {Uint8Array} bytes
- */
-function decodeLatin1(bytes) {
+/** @param {Uint8Array} bytes */
+function oneCharacterEach(bytes) {
   const step = 8192;
   let text = "";
   for (let start = 0; start < bytes.length; start += step) {
@@ -101,8 +105,9 @@ function encodeLatin1(text) {
   const bytes = new Uint8Array(text.length);
   for (let index = 0; index < text.length; index++) {
     const code = text.charCodeAt(index);
-    if (code > 0xff) throw new RangeError(`Latin-1 cannot hold "${text[index]}"`);
-    bytes[index] = code;
+    const high = code > 0xff ? WINDOWS_HIGH.indexOf(text[index]) : undefined;
+    if (high === -1) throw new RangeError(`Latin-1 cannot hold "${text[index]}"`);
+    bytes[index] = high === undefined ? code : 0x80 + high;
   }
   return bytes;
 }

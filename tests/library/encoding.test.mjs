@@ -16,6 +16,7 @@ for (const [name, bytes, text, encoding] of [
   ["UTF-16 LE without a BOM", utf16le(TEXT), TEXT, "utf-16le"],
   ["UTF-16 BE without a BOM", utf16be(TEXT), TEXT, "utf-16be"],
   ["UTF-8 with one NUL", Buffer.from(`${TEXT}\0`), `${TEXT}\0`, "utf-8"],
+  ["Windows-1252", Buffer.from("80819361949f", "hex"), "€\x81“a”Ÿ", "latin-1"],
   ["Latin-1", Buffer.from(TEXT, "latin1"), TEXT, "latin-1"],
   [
     "UTF-8 with a BOM and a stray byte",
@@ -56,5 +57,5 @@ test("any bytes survive the round trip, as text that the module can hold", () =>
 });
 
 test("a character that Latin-1 cannot hold is refused, not mangled", () => {
-  assert.throws(() => encode("€", "latin-1"), /Latin-1 cannot hold "€"/);
+  assert.throws(() => encode("日", "latin-1"), /Latin-1 cannot hold "日"/);
 });

@@ -102,7 +102,7 @@ fn touching_object(files: &[File], choices: &Choices) -> Result<Vec<Draft>, Erro
     let grouping = |statements: &[Statement]| {
         // A Cluster, and what belongs to one, is not part of the cluster that admits it.
         let is_foreign = |own: &Statement| {
-            own.file == 0 && (own.standing == Standing::DeclaresWorkload || !own.refers_to.is_empty())
+            own.file == 0 && matches!(own.standing, Standing::DeclaresWorkload | Standing::OfWorkload)
         };
         if statements.first().is_some_and(is_foreign) { Grouping::Auto } else { one_unless_several(statements) }
     };

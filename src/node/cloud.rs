@@ -55,6 +55,8 @@ pub fn reconcile(node: &mut Json, instance: Option<&Instance>) -> Result<(Action
     };
     if has_taint(node, UNINITIALIZED) {
         initialize(node, instance)?;
+        // The controllers would come round to it next, so one step leaves nothing for a second.
+        update(node, instance, is_ready);
         return outcome(Action::Initialize, "uninitialized", "the node has the uninitialized taint");
     }
     let before = node.clone();
@@ -134,7 +136,11 @@ fn set_addresses(node: &mut Json, instance: &Instance) -> Result<(), Refusal> {
     // The controller remembers one address a type, so a new order alone is no change to it.
     let last_of =
         |kind: &str| current.iter().rfind(|entry| of_type(kind, entry)).map_or("", |last| last.text(&["address"]));
-    if new.len() != current.len() || new.iter().any(|entry| last_of(&entry.kind) != entry.address) {
+    let is_same = new
+        .iter()
+        .zip(current)
+        .all(|(entry, own)| own.text(&["type"]) == entry.kind && own.text(&["address"]) == entry.address);
+    if new.len() != current.len() || (!is_same && new.iter().any(|entry| last_of(&entry.kind) != entry.address)) {
         node.set(ADDRESSES, new.encode());
     }
     Ok(())

@@ -19,6 +19,8 @@ pub enum Standing {
     Member,
     /// A Node or Service: beside a Cluster API `Cluster`, it is as likely the management cluster's.
     Resident,
+    /// Part of a workload cluster, and never of the cluster that stores it.
+    OfWorkload,
     /// A control plane's static pod, which goes with the others of its folder.
     StaticPod,
     /// A patch: it means nothing without its base.
@@ -189,6 +191,10 @@ impl Linker<'_> {
         let Statement { file, standing, is_labelled, .. } = self.statements[own];
         let is_host = |other: &Statement| other.standing != Standing::DeclaresWorkload;
         let in_file = format!("{file}\0");
+        if standing == Standing::OfWorkload {
+            let only_cluster = self.one_of(&in_file, &|other| !is_host(other) && !is_labelled);
+            return (if let Found::Nobody = only_cluster { Found::Several } else { only_cluster }, false);
+        }
         match (self.one_of(&in_file, &|_| true), self.one_of(&in_file, &is_host)) {
             (Found::One(declarer), _) if !is_labelled => return (Found::One(declarer), false),
             (Found::Nobody, _) => {}
@@ -212,7 +218,7 @@ impl Linker<'_> {
     fn join_members(&mut self, guessed: &mut [bool]) {
         let mut unattached = Index::default();
         // A dump repeats one question thousands of times.
-        let mut last: Option<((usize, Standing, bool), (Found, bool))> = None;
+        let mut last = None;
         for (own, statement) in self.statements.iter().enumerate() {
             if statement.declares() || statement.standing == Standing::Alone {
                 continue;

@@ -127,7 +127,13 @@ fn enough_blocks(plan: &Plan<'_>, cut: &[(&Range, &Block)], is_used: Option<bool
     finding.severity(if is_used.is_some() { Severity::Error } else { Severity::Warning }).rejected_by(refuser);
     let counts = plan.amounts.iter().filter(|amount| amount.quantity != Quantity::MaxPods).map(|amount| &amount.place);
     let last_node = plan.nodes.iter().rfind(|node| node.origin <= Origin::Host).map(|node| &node.place);
-    counts.chain(last_node).take(8).for_each(|place| _ = finding.related(place, "the nodes"));
+    for place in counts.chain(last_node).take(8) {
+        // With both left to their defaults, the nodes are all that is written.
+        if range.default.is_some() && block.rank <= Rank::Default && finding.place.is_same(&range.place) {
+            finding.place = place.clone();
+        }
+        finding.related(place, "the nodes");
+    }
 }
 
 fn large_enough(plan: &Plan<'_>, block: &Block, family: Family, is_used: Option<bool>, findings: &mut Findings) {

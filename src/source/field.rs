@@ -1,7 +1,7 @@
 //! A value that a format asks for. It may be absent, and always knows where to point.
 
 use super::tree::{Kind, NONE, Node};
-use super::{Place, Text, Tree, line_at, range_of, template};
+use super::{Place, Text, Tree, line_at, range_of};
 
 /// The type that Kubernetes' YAML 1.1 reader gives a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -155,9 +155,8 @@ impl<'t> Field<'t> {
 
     /// A template decides this value, or the value that it would be a part of.
     pub fn is_templated(self) -> bool {
-        let Node { kind, opaque, .. } = *self.node();
-        let is_scalar = !matches!(kind, Kind::Map | Kind::List);
-        !self.tree.literal && is_scalar && (opaque || template::is_in(self.tree.value(self.id())))
+        !matches!(self.node().kind, Kind::Map | Kind::List)
+            && self.tree.is_templated(self.id(), self.tree.value(self.id()))
     }
 
     pub fn is_in_partial(self) -> bool {

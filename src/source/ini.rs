@@ -10,17 +10,18 @@ use std::ops::Range;
 
 pub fn parse(text: &str, span: Range<usize>) -> Result<Tree<'_>, SyntaxError> {
     let mut tree = Tree::new(text, None, false);
-    let root = tree.push(Kind::Map, span.start..span.start, NONE);
+    let lines = text[span.clone()]
+        .split(['\n', '\r'])
+        .map(str::trim)
+        .filter(|line| !line.is_empty() && !line.starts_with(['#', ';']));
+    let root = tree.push(Kind::Map, lines.clone().next().map_or(span.clone(), |first| range_of(text, first)), NONE);
     let mut section = open_section(&mut tree, root, span.start..span.start, "ungrouped", "hosts");
     let mut part = "hosts";
-    for line in text[span.clone()].split(['\n', '\r']).map(str::trim) {
+    for line in lines {
         let fail =
             |cause| SyntaxError { at: range_of(text, line).start, cause, span: span.clone(), is_templated: false };
         if tree.nodes.len() > limits::VALUES {
             return Err(fail(Cause::Limit("the inventory has more than 8,000,000 values")));
-        }
-        if line.is_empty() || line.starts_with(['#', ';']) {
-            continue;
         }
         if line.starts_with("{%")
             || line.starts_with("%{")

@@ -60,10 +60,9 @@ impl<'t> Text<'t> {
         parts
     }
 
-    /// A template decides this text. Where one can add or drop parts, it decides them all.
+    /// A template decides this text.
     pub fn is_unknown(self) -> bool {
-        let is_conditional = self.tree.node(self.id).opaque || template::has_statement(self.tree.value(self.id));
-        !self.tree.literal && (is_conditional || template::is_in(self.value))
+        self.tree.is_templated(self.id, self.value)
     }
 
     pub fn is_literal(self) -> bool {

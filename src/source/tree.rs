@@ -2,7 +2,7 @@
 
 use super::decoded::Decoded;
 use super::place::{INDEX, KEY};
-use super::{Field, Object, Place, Text};
+use super::{Field, Object, Place, Text, template};
 use std::cell::{Cell, RefCell};
 use std::fmt::Write;
 use std::ops::Range;
@@ -51,6 +51,8 @@ pub struct Tree<'t> {
     pub(super) host: Option<Text<'t>>,
     /// Templates are plain text.
     pub(super) literal: bool,
+    /// What opens a value that is filled in only after the object is stored, and so is never plain text.
+    late_opener: Cell<Option<&'static str>>,
     pub(super) partial: Cell<bool>,
     object: RefCell<Rc<Object>>,
 }
@@ -58,7 +60,16 @@ pub struct Tree<'t> {
 impl<'t> Tree<'t> {
     pub(super) fn new(text: &'t str, host: Option<Text<'t>>, literal: bool) -> Tree<'t> {
         let (nodes, decoded) = (Vec::new(), Vec::new());
-        Tree { text, nodes, decoded, host, literal, partial: Cell::new(false), object: RefCell::default() }
+        Tree {
+            text,
+            nodes,
+            decoded,
+            host,
+            literal,
+            late_opener: Cell::new(None),
+            partial: Cell::new(false),
+            object: RefCell::default(),
+        }
     }
 
     pub fn root(&self) -> Field<'_> {
@@ -73,6 +84,23 @@ impl<'t> Tree<'t> {
     /// Says that the document shows only part of a configuration, so what it leaves out is unknown.
     pub fn set_partial(&self, is_partial: bool) {
         self.partial.set(is_partial);
+    }
+
+    pub fn set_late_opener(&self, opener: &'static str) {
+        self.late_opener.set(Some(opener));
+    }
+
+    /// Whether a template decides this text of node `id`.
+    pub(super) fn is_templated(&self, id: u32, text: &str) -> bool {
+        match self.literal {
+            true => self.late_opener.get().is_some_and(|opener| text.contains(opener)),
+            // Where a condition can add or drop parts of a value, it decides them all.
+            false => {
+                self.node(id).opaque
+                    || template::is_in(text)
+                    || (text.len() < self.value(id).len() && template::has_statement(self.value(id)))
+            }
+        }
     }
 
     pub(super) fn node(&self, id: u32) -> &Node {

@@ -82,16 +82,26 @@ pub fn read_values(values: Field<'_>, default_mode: &'static str, cx: &mut Reade
     let sections = [
         Section::open("", "ipv4NativeRoutingCIDR ipv6NativeRoutingCIDR"),
         Section::open("ipam", "operator"),
-        Section::open("ipam.operator", "clusterPoolIPv4PodCIDRList clusterPoolIPv6PodCIDRList"),
+        Section::open(
+            "ipam.operator",
+            "clusterPoolIPv4PodCIDRList clusterPoolIPv6PodCIDRList clusterPoolIPv4PodCIDR clusterPoolIPv6PodCIDR",
+        ),
         Section::open("operator", "replicas"),
     ];
+    // A copy of an older chart's own values loses nothing.
     let superseded =
-        ["clusterPoolIPv4PodCIDR", "clusterPoolIPv6PodCIDR"].map(|key| values.get("ipam.operator").get(key));
-    for key in superseded.iter().filter(|field| !field.is_blank()).filter_map(|field| field.key_text()) {
+        [("clusterPoolIPv4PodCIDR", "10.0.0.0/8"), ("clusterPoolIPv6PodCIDR", "fd00::/104")].map(|(key, stock)| {
+            let (field, list) =
+                (values.get("ipam.operator").get(key), values.get("ipam.operator").get(&[key, "List"].concat()));
+            field
+                .key_text()
+                .filter(|_| !field.is_blank() && field.str() != stock && !(list.is_set() && list.holds(field.str())))
+        });
+    for key in superseded.iter().flatten() {
         let finding = cx.report(&LOST_KEY, &key.place(), format!("{key} is no longer read, so its value is lost"));
         finding.help(&format!("Put the range in a list under `{}List`.", key.as_str()));
     }
-    let is_tidy = superseded.iter().all(|field| field.is_blank()) && cx.check_keys(values, &sections, Judge::DROPPED);
+    let is_tidy = cx.check_keys(values, &sections, Judge::DROPPED) && superseded.iter().all(Option::is_none);
     let stack = |family: Family| {
         let pool = family.pick("ipam.operator.clusterPoolIPv4PodCIDRList", "ipam.operator.clusterPoolIPv6PodCIDRList");
         Stack {

@@ -127,7 +127,7 @@ pub fn check_length<'t>(field: Field<'t>, least: usize, most: usize, cx: &mut Re
 fn machines(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     let replicas = doc.get("spec.replicas");
     cx.state_amount(Quantity::Nodes, replicas.int(), replicas.place());
-    cx.statement.standing = Standing::Resident;
+    cx.statement.standing = Standing::OfWorkload;
     cx.statement.refers_to.push(cluster_key(doc.namespace(), doc.get("spec.clusterName").str()));
 }
 

@@ -17,7 +17,9 @@ const KEYS: &[Section] = &[
 fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     let (spec, cni) = (doc.get("spec"), doc.get("spec.networking"));
     cx.declare(Standing::Declares, doc.name);
-    cx.check_keys(spec, KEYS, Judge::DROPPED);
+    // v1alpha3 moves the ranges in beside the CNI.
+    let ranges = if doc.version == "v1alpha3" { cni } else { spec };
+    cx.check_keys(ranges, KEYS, Judge::DROPPED);
     cx.state_version(spec.get("kubernetesVersion").str(), Rank::Declared);
     let refuses = |check| Trait::Refuses(check, OWNER);
     cx.state_traits(
@@ -29,20 +31,20 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
             Trait::DnsOffset(10),
         ],
     );
-    let networks = networks(spec, cx);
+    let networks = networks(ranges, spec.get("cloudProvider"), cx);
 
     let is_amazon_vpc = cni.get("amazonvpc").is_present() || cni.get("amazonVPC").is_present();
     let is_vpc_native = is_amazon_vpc
         || cni.get("cilium.ipam").str() == "eni"
         || ["gce", "gcp"].iter().any(|key| cni.get(key).is_present());
-    let outer = cx.range_or(Key::new(OWNER, spec, "nonMasqueradeCIDR"), Role::Pods, Cidr::v4(100, 64, 0, 10), BY);
+    let outer = cx.range_or(Key::new(OWNER, ranges, "nonMasqueradeCIDR"), Role::Pods, Cidr::v4(100, 64, 0, 10), BY);
     // `::/0` is how kOps says IPv6, where pods take addresses from their node's subnet.
     let family = outer.as_ref().map(Range::family);
     let is_apart =
         is_vpc_native || outer.as_ref().is_none_or(|outer| networks.iter().all(|network| cx.apart(outer, network, BY)));
 
     let written = cx
-        .range_in(spec.get("podCIDR"), Role::Pods, BY)
+        .range_in(ranges.get("podCIDR"), Role::Pods, BY)
         .or_else(|| cx.range_in(spec.get("kubeControllerManager.clusterCIDR"), Role::Pods, BY));
     if let Some((pods, outer)) =
         written.as_ref().zip(outer.as_ref()).filter(|(pods, outer)| !outer.cidr.covers(pods.cidr) && !is_vpc_native)
@@ -56,16 +58,16 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
         finding.related(&outer.place, "the range that must hold it");
     }
     let upper_half =
-        outer.filter(|_| spec.get("podCIDR").is_left_out() && family == Some(Family::V4) && !is_vpc_native);
+        outer.filter(|_| ranges.get("podCIDR").is_left_out() && family == Some(Family::V4) && !is_vpc_native);
     let upper_half = upper_half.and_then(|outer| Cidr::new(outer.cidr.last(), outer.cidr.prefix() + 1));
     let pods = written
-        .or_else(|| Some(cx.assume(Key::unwritable(OWNER, spec.get("nonMasqueradeCIDR")), Role::Pods, upper_half?)));
+        .or_else(|| Some(cx.assume(Key::unwritable(OWNER, ranges.get("nonMasqueradeCIDR")), Role::Pods, upper_half?)));
     if let Some(pods) = pods.filter(|_| is_apart && !is_amazon_vpc) {
         cx.state(Fact::List(RangeList::of(Role::Pods, vec![pods.clone()], pods.place)));
     }
-    let services = spec.get("serviceClusterIPRange");
+    let services = ranges.get("serviceClusterIPRange");
     let default = family.unwrap_or(Family::V4).pick(Cidr::v4(100, 64, 0, 13), Cidr::v6(0xfd00, 0x5e4f, 0xce, 108));
-    let range = cx.range_or(Key::new(OWNER, spec, "serviceClusterIPRange"), Role::Services, default, BY);
+    let range = cx.range_or(Key::new(OWNER, ranges, "serviceClusterIPRange"), Role::Services, default, BY);
     if let Some(range) = range.filter(|range| family.is_some() || range.default.is_none()) {
         cx.state(Fact::List(RangeList::of(Role::Services, vec![range], services.place())));
     }
@@ -81,9 +83,9 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
 }
 
 /// States the subnets, and returns the network ranges that must hold them.
-fn networks(spec: Field<'_>, cx: &mut Reader<'_>) -> Vec<Range> {
+fn networks(spec: Field<'_>, cloud: Field<'_>, cx: &mut Reader<'_>) -> Vec<Range> {
     let field = spec.get("networkCIDR");
-    let default = match spec.get("cloudProvider").str() {
+    let default = match cloud.first_key().or(cloud.text()).map_or("", Text::as_str) {
         // An existing network has a range of its own.
         _ if spec.get("networkID").is_set() || !field.is_left_out() => None,
         "aws" => Some(Cidr::v4(172, 20, 0, 16)),

@@ -21,7 +21,9 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     let path = config_path(doc).unwrap_or("spec");
     let (config, is_v1beta2) = (doc.get(path), !doc.version.starts_with("v1alpha") && doc.version != "v1beta1");
     let (cluster, schema) = (config.get("clusterConfiguration"), Schema { types: BY, has_argument_lists: is_v1beta2 });
-    cx.statement.standing = Standing::Resident;
+    // cloud-init fills these in on the machine.
+    doc.root.tree().set_late_opener("{{");
+    cx.statement.standing = Standing::OfWorkload;
     cx.statement.refers_to.push(doc.identity());
     if doc.kind == "KubeadmControlPlane" {
         cx.state_version(doc.get("spec.version").str(), Rank::Declared);

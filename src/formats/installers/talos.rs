@@ -45,7 +45,7 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
                 .into_iter()
                 .filter_map(|entry| cx.interface_address(entry.get("address"), BY))
                 .collect();
-            state_machine(doc.path, addresses, false, cx);
+            state_machine("", addresses, false, cx);
         }
     }
 }
@@ -107,14 +107,21 @@ fn interfaces(network: Field<'_>, path: &str, cx: &mut Reader<'_>) {
         }
     }
     let hostname = network.get("hostname");
-    state_machine(if hostname.is_blank() { path } else { hostname.str() }, addresses, is_static, cx);
+    // A patch with no hostname may be for any machine.
+    state_machine(
+        if hostname.is_blank() && !network.is_in_partial() { path } else { hostname.str() },
+        addresses,
+        is_static,
+        cx,
+    );
 }
 
 /// Talos picks the node's address by the cluster's family, not by the order written.
 fn state_machine(name: &str, mut addresses: Vec<Located>, complete: bool, cx: &mut Reader<'_>) {
     addresses.retain(|address| crate::net::space::unusable_for_node(address.value).is_none());
     if let Some(place) = addresses.first().map(|first| first.place.clone()) {
-        cx.state(Fact::Node(Node { ordered: false, complete, ..Node::new(name, Origin::File, place, addresses) }));
+        let origin = if name.is_empty() { Origin::Setting } else { Origin::File };
+        cx.state(Fact::Node(Node { ordered: false, complete, ..Node::new(name, origin, place, addresses) }));
     }
 }
 

@@ -109,8 +109,8 @@ fn selector(selector: Field<'_>, built_in: bool, cx: &mut Reader<'_>) -> Option<
     }
     let controller = Judge::lenient(Component::NodeIpamController);
     let by = match built_in {
-        true => Judges { schema: BUILT_IN, shape: BUILT_IN, content: Judge::UNCHECKED },
-        false => Judges { schema: CRD, shape: controller, content: controller },
+        true => Judges { schema: BUILT_IN, key: BUILT_IN, shape: BUILT_IN, content: Judge::UNCHECKED },
+        false => Judges { schema: CRD, key: Judge::DROPPED, shape: controller, content: controller },
     };
     let list = selector.get("nodeSelectorTerms");
     let terms = cx.list(list, by.schema);

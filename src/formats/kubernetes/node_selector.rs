@@ -28,7 +28,9 @@ pub fn of_term(term: Field<'_>) -> Option<Vec<Requirement>> {
 pub struct Judges {
     /// Types and required keys.
     pub schema: Judge,
-    /// Operators, keys and the number of values.
+    /// Label keys.
+    pub key: Judge,
+    /// Operators and the number of values.
     pub shape: Judge,
     /// The values themselves.
     pub content: Judge,
@@ -64,7 +66,7 @@ fn check_requirement(entry: Field<'_>, values: &[Text<'_>], is_node_name: bool, 
     if is_node_name && key.str() != "metadata.name" && !key.is_unknown() {
         refuse(by.shape, "key", "the only field that can be selected is `metadata.name`");
     } else if !name::is_label_key(key.str()) && !key.is_unknown() {
-        refuse(by.shape, "key", "this is not a valid label key");
+        refuse(by.key, "key", "this is not a valid label key, so no node can have it");
     }
     let operator = match Operator::named(entry.get("operator").str()) {
         _ if entry.get("operator").is_unknown() || entry.get("values").is_unknown() => return,

@@ -39,6 +39,8 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     // A component in any other kind of workload serves a hosted cluster, not the one that it runs in.
     let is_of_this_cluster =
         doc.kind == "DaemonSet" || (doc.kind == "Pod" && !doc.get("metadata.generateName").is_set());
+    // The kubelet expands these in a command.
+    doc.root.tree().set_late_opener("$(");
     for container in spec.get("containers").items() {
         let stated = cx.statement.facts.len();
         command::read_container(container, cx);

@@ -247,7 +247,9 @@ impl<'t> Parser<'t> {
     #[inline]
     fn apply(&mut self, properties: cursor::Properties<'t>, id: u32) {
         if let Some(name) = properties.anchor {
-            self.anchors.insert(name.into(), id as usize);
+            // Of two anchors with one name the later counts, also if it lies inside the earlier.
+            let anchored = self.anchors.entry(name.into()).or_default();
+            *anchored = (*anchored).max(id as usize);
             self.last_anchor = self.tree.nodes.len();
         }
         match properties.tag {

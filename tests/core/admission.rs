@@ -1,0 +1,112 @@
+//! `admit`.
+
+use crate::support::*;
+use serde_json::{Value, json};
+
+fn pool(ipv4: &str) -> Value {
+    json!({ "apiVersion": "networking.x-k8s.io/v1", "kind": "ClusterCIDR", "metadata": { "name": "a" }, "spec": { "ipv4": ipv4, "perNodeHostBits": 8 } })
+}
+
+fn workload_cluster(pods: &str) -> Value {
+    let network = json!({ "pods": { "cidrBlocks": [pods] }, "services": { "cidrBlocks": ["10.96.0.0/12"] } });
+    json!({ "apiVersion": "cluster.x-k8s.io/v1beta2", "kind": "Cluster", "metadata": { "name": "a" }, "spec": { "clusterNetwork": network } })
+}
+
+fn request(object: Value, old: Value) -> Value {
+    json!({ "uid": "1", "operation": if old.is_null() { "CREATE" } else { "UPDATE" }, "object": object, "oldObject": old, "dryRun": false })
+}
+
+/// In a cluster whose own configuration has a fault that touches no admitted object.
+fn admit(object: Value, old: Value) -> Value {
+    let context = stream(&[
+        &kubeadm("10.244.0.0/16", "10.96.0.0/12"),
+        &node("n", "10.244.0.5"),
+        &service("web", "clusterIP: 10.96.0.7"),
+    ]);
+    let options = json!({ "reserved": [{ "cidr": "192.168.0.0/20", "name": "office" }] });
+    run("admit", json!({ "request": request(object, old), "context": { "input": context }, "options": options }))
+}
+
+#[test]
+fn context_and_reserved_refuse_what_the_api_server_accepts() {
+    assert_eq!(admit(pool("10.1.0.0/16"), Value::Null), json!({ "uid": "1", "allowed": true }));
+    for (object, cause) in [(pool("10.96.0.0/16"), "spec.ipv4: "), (workload_cluster("192.168.0.0/16"), "office")] {
+        let response = admit(object, Value::Null);
+        assert!(response["allowed"] == false && text(&response["status"]["message"]).contains(cause), "{response}");
+    }
+    // A workload cluster may repeat the ranges of the cluster that admits it.
+    assert_eq!(admit(workload_cluster("10.244.0.0/16"), Value::Null), json!({ "uid": "1", "allowed": true }));
+}
+
+#[test]
+fn an_update_is_not_refused_for_a_fault_that_the_object_had() {
+    let kept = admit(workload_cluster("192.168.0.0/16"), workload_cluster("192.168.0.0/16"));
+    assert!(kept["allowed"] == true && list(&kept["warnings"]).len() == 1, "{kept}");
+    assert_eq!(admit(workload_cluster("10.100.0.0/16"), workload_cluster("192.168.0.0/16"))["allowed"], false);
+    assert_eq!(admit(pool("10.2.0.0/16"), pool("10.1.0.0/16"))["allowed"], false);
+}
+
+#[test]
+fn an_object_does_not_collide_with_its_own_copy_in_the_context() {
+    let service = |name| json!({ "apiVersion": "v1", "kind": "Service", "metadata": { "name": name }, "spec": { "clusterIP": "10.96.0.7" } });
+    assert_eq!(
+        json!([admit(service("web"), Value::Null)["allowed"], admit(service("other"), Value::Null)["allowed"]]),
+        json!([true, false])
+    );
+}
+
+#[test]
+fn a_template_is_plain_text_and_so_is_a_comment() {
+    for pods in ["${PODS}", "${PODS:=10.1.0.0/16}", "{{ pods }}", "x # netvet: ignore invalid-range"] {
+        assert_eq!(admit(workload_cluster(pods), Value::Null)["allowed"], false, "{pods}");
+    }
+}
+
+#[test]
+fn what_is_filled_in_after_admission_stays_unknown_and_a_control_plane_is_not_this_clusters() {
+    let config = json!({
+        "initConfiguration": { "localAPIEndpoint": { "advertiseAddress": "{{ ds.meta_data.local_ipv4 }}" } },
+        "clusterConfiguration": { "controllerManager": { "extraArgs": [{ "name": "cluster-cidr", "value": "172.20.0.0/16" }] } },
+    });
+    let control_plane = json!({ "apiVersion": "controlplane.cluster.x-k8s.io/v1beta2", "kind": "KubeadmControlPlane", "spec": { "kubeadmConfigSpec": config } });
+    let pod = json!({ "apiVersion": "v1", "kind": "Pod", "spec": { "containers": [{ "command": ["kubelet", "--node-ip=$(HOST_IP)"] }] } });
+    for object in [control_plane, pod] {
+        assert_eq!(admit(object, Value::Null), json!({ "uid": "1", "allowed": true }));
+    }
+}
+
+#[test]
+fn deletes_and_unknown_kinds_are_allowed() {
+    assert_eq!(
+        admit(json!({ "apiVersion": "v1", "kind": "Secret" }), Value::Null),
+        json!({ "uid": "1", "allowed": true })
+    );
+    assert_eq!(
+        run("admit", json!({ "request": { "uid": "1", "operation": "DELETE", "oldObject": pool("x") } }))["allowed"],
+        true
+    );
+}
+
+#[test]
+fn warnings_fit_the_api_servers_limits() {
+    let addresses: Vec<Value> =
+        (0..99).map(|n| json!({ "type": "InternalIP", "address": format!("{n}\n{}", "😀".repeat(99)) })).collect();
+    let response =
+        admit(json!({ "apiVersion": "v1", "kind": "Node", "status": { "addresses": addresses } }), Value::Null);
+    let warnings: Vec<&str> = list(&response["warnings"]).iter().map(text).collect();
+    assert!(warnings.len() > 5 && warnings.concat().len() <= 4096);
+    assert!(warnings.iter().all(|warning| warning.len() <= 256 && !warning.contains('\n')));
+}
+
+#[test]
+fn what_cannot_be_judged_is_an_error_and_never_allowed() {
+    let good = request(pool("10.1.0.0/16"), Value::Null);
+    for args in [
+        json!({ "request": { "uid": "1", "operation": "CREATE" } }),
+        json!({ "request": { "uid": "1", "object": pool("x") } }),
+        json!({ "request": good, "context": { "input": stream(&[&node("n", "10.0.0.1"), "a: ["]) } }),
+        json!({ "request": good, "context": { "input": "kind: Nothing" } }),
+    ] {
+        assert_eq!(error_code("admit", args.clone()), "bad-arguments", "{args}");
+    }
+}

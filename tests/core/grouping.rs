@@ -1,0 +1,93 @@
+//! Which documents belong together.
+
+use crate::support::*;
+use serde_json::json;
+
+fn pods_over_lan() -> String {
+    kubeadm("192.168.0.0/16", "10.96.0.0/12")
+}
+
+#[test]
+fn a_join_in_one_file_is_an_error_and_a_join_by_folder_a_warning() {
+    let (config, node) = (pods_over_lan(), node("a", "192.168.1.5"));
+    vet(&stream(&[&config, &node])).assert_alarms(&["error address-in-range: 192.168.1.5"]);
+    vet_files(&[("prod/kubeadm.yaml", &config), ("prod/nodes/a.yaml", &node)])
+        .assert_alarms(&["warning address-in-range: 192.168.1.5"]);
+    vet_files(&[("prod/kubeadm.yaml", &config), ("dev/a.yaml", &node)]).assert_quiet();
+}
+
+#[test]
+fn a_tie_joins_nothing_and_two_clusters_may_share_ranges() {
+    let (config, node) = (pods_over_lan(), node("a", "192.168.1.5"));
+    vet_files(&[("dev.yaml", &config), ("prod.yaml", &config), ("a.yaml", &node)]).assert_quiet();
+    vet(&stream(&[&config, &config, &node])).assert_quiet();
+}
+
+#[test]
+fn the_option_overrides_the_layout() {
+    let (config, node) = (pods_over_lan(), node("a", "192.168.1.5"));
+    let files = json!([{ "name": "a/kubeadm.yaml", "input": config }, { "name": "b/node.yaml", "input": node }]);
+    vet_with(json!({ "files": files, "options": { "grouping": "one" } }))
+        .assert_alarms(&["error address-in-range: 192.168.1.5"]);
+    vet_with(json!({ "input": stream(&[&config, &node]), "options": { "grouping": "none" } })).assert_quiet();
+}
+
+#[test]
+fn nodes_join_a_cluster_api_cluster_only_by_reference_or_in_its_file() {
+    let (blue, green) =
+        (cluster("blue", "192.168.0.0/16", "10.96.0.0/12"), cluster("green", "172.20.0.0/16", "10.96.0.0/12"));
+    let node = node("a", "192.168.1.5");
+    let of = |name: &str| {
+        node.replace("  name: a", &format!("  name: a\n  annotations: {{cluster.x-k8s.io/cluster-name: {name}}}"))
+    };
+    vet_files(&[("blue.yaml", &blue), ("node.yaml", &node)]).assert_quiet();
+    vet(&stream(&[&blue, &node])).assert_alarms(&["error address-in-range: 192.168.1.5"]);
+    vet(&stream(&[&blue, &of("management")])).assert_quiet();
+    let vetted = vet_files(&[("a/blue.yaml", &blue), ("a/green.yaml", &green), ("b/node.yaml", &of("blue"))]);
+    assert_eq!(vetted.assert_alarms(&["error address-in-range: 192.168.1.5"]).findings()[0]["cluster"], "blue");
+}
+
+#[test]
+fn servers_that_name_one_endpoint_are_compared() {
+    let first = "cluster-init: true\nnode-ip: 192.168.1.10\ncluster-cidr: 10.52.0.0/16\n";
+    let second = |host: &str, pods: &str| format!("server: https://{host}:6443\ntls-san: [x]\n{pods}");
+    let both = |second: &str| vet_files(&[("a/config.yaml", first), ("b/config.yaml", second)]);
+    both(&second("192.168.1.10", "cluster-cidr: 10.53.0.0/16\n"))
+        .assert_alarms(&["error range-disagreement: 10.53.0.0/16"]);
+    both(&second("192.168.1.10", "")).assert_alarms(&["warning range-disagreement: server: https://192.168.1.10:6443"]);
+    both(&second("192.168.1.10", "cluster-cidr: 10.52.0.0/16\n")).assert_quiet();
+    both(&second("192.168.2.10", "cluster-cidr: 10.53.0.0/16\n")).assert_quiet();
+}
+
+#[test]
+fn overlays_and_patches_are_not_held_against_their_base() {
+    let (dev, prod) = (metallb("lan", "192.168.9.10-192.168.9.20"), metallb("lan", "192.168.9.15-192.168.9.30"));
+    vet_files(&[
+        ("kubeadm.yaml", &kubeadm("10.244.0.0/16", "10.96.0.0/12")),
+        ("dev/pool.yaml", &dev),
+        ("prod/pool.yaml", &prod),
+    ])
+    .assert_quiet();
+
+    let partial =
+        "apiVersion: networking.x-k8s.io/v1\nkind: ClusterCIDR\nmetadata: {name: a}\nspec: {ipv4: 10.1.0.0/16}\n";
+    vet_files(&[("dev/kustomization.yaml", "patches:\n- path: ../common/pool.yaml\n"), ("common/pool.yaml", partial)])
+        .assert_quiet();
+    vet_files(&[("dev/kustomization.yaml", "resources:\n- pool.yaml\n"), ("dev/pool.yaml", partial)])
+        .assert_alarms(&["error missing-field: spec"]);
+}
+
+#[test]
+fn in_a_folder_only_netvets_own_files_have_syntax_errors() {
+    let good = kubeadm("10.244.0.0/16", "10.96.0.0/12");
+    let helm = "apiVersion: v1\nkind: Service\nspec:\n  clusterIP: {{ .Values.ip }}\n{{ toYaml .Values.more | indent 2 }}: [\n";
+    let vetted = vet_files(&[
+        ("a.yaml", &good),
+        ("ci.yml", "on: [push\n"),
+        ("chart/templates/web.yaml", helm),
+        ("deep.json", &"[".repeat(999)),
+    ]);
+    assert_eq!((vetted.findings().len(), &vetted.report["summary"]["skipped"]), (0, &json!(3)));
+    vet_files(&[("a.yaml", &good), ("b/b.yaml", &(good.clone() + "  x: [\n"))])
+        .assert_alarms(&["error syntax-error: ["]);
+}

@@ -1,0 +1,76 @@
+//! An inventory as a set of files: precedence, overrides and endpoints.
+
+use crate::support::*;
+use serde_json::json;
+
+const HOSTS: &str = "[kube_control_plane]\ncp ip=192.168.1.10 ip6=fd00::10\n[etcd:children]\nkube_control_plane\n[kube_node]\nw[01:02]\n";
+
+#[test]
+fn a_hosts_file_beats_a_groups_which_beats_the_inventory() {
+    let (hosts, cluster_vars) =
+        (format!("{HOSTS}[k8s_cluster:vars]\nkube_pods_subnet=192.168.0.0/16\n"), "lab/group_vars/k8s_cluster/net.yml");
+    vet_files(&[("lab/hosts.ini", &hosts)]).assert_alarms(&["error address-in-range: 192.168.1.10"]);
+    let all = ("lab/group_vars/all.yml", "kube_pods_subnet: 10.1.0.0/16\n");
+    vet_files(&[("lab/hosts.ini", &hosts), all]).assert_quiet();
+    vet_files(&[("lab/hosts.ini", &hosts), ("other/group_vars/all.yml", all.1)])
+        .assert_alarms(&["error address-in-range: 192.168.1.10"]);
+    let files = [
+        ("lab/hosts.ini", &*hosts),
+        all,
+        (cluster_vars, "lan: 10.2.0.0/16\nkube_pods_subnet: '{{ lan }}'\n"),
+        ("lab/host_vars/w02.yml", "ip: 10.2.0.7\n"),
+    ];
+    let vetted = vet_files(&files);
+    let related = &vetted.assert_alarms(&["error address-in-range: 10.2.0.7"]).findings()[0]["related"][0];
+    assert_eq!((text(&related["file"]), text(&related["path"])), (cluster_vars, "lan"));
+}
+
+#[test]
+fn variables_are_checked_with_no_inventory_in_sight() {
+    vet("kube_network_plugin: flannel\nkube_pods_subnet: 10.233.0.0/20\n")
+        .assert_alarms(&["error range-overlap: 10.233.0.0/20"]);
+}
+
+#[test]
+fn an_override_is_evaluated_for_each_host_and_fixed_with_ipwrap() {
+    let with = |url: &str| format!("{HOSTS}[all:vars]\netcd_peer_url=https://{url}:2380\n");
+    vet(&with("{{ ip }}")).assert_quiet();
+    vet(&with("{{ ip6 | default(ip) }}")).assert_quiet();
+    vet(&with("{{ ip6 }}")).assert_alarms(&["error unbracketed-ipv6: https://{{ ip6 }}:2380"]);
+    assert_eq!(
+        run("fix", json!({ "input": with("{{ ip6 }}") }))["files"][0]["text"],
+        with("{{ ip6 | ansible.utils.ipwrap }}")
+    );
+}
+
+#[test]
+fn describe_lists_the_endpoints_that_kubespray_builds() {
+    let endpoints = |variables: &str| {
+        let described = run("describe", json!({ "input": format!("{HOSTS}[all:vars]\n{variables}") }));
+        let lines = list(&described["clusters"][0]["endpoints"]).iter();
+        lines
+            .map(|own| format!("{} {} {}", text(&own["host"]), text(&own["name"]), text(&own["value"])))
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(
+        endpoints("ipv4_stack=False\nipv6_stack=True\n"),
+        [
+            "cp etcd_peer_url https://[fd00::10]:2380",
+            "cp etcd_client_url https://[fd00::10]:2379",
+            "cp kube_apiserver_endpoint https://127.0.0.1:6443",
+            "w01 kube_apiserver_endpoint https://localhost:6443",
+            "w02 kube_apiserver_endpoint https://localhost:6443",
+            " etcd_access_addresses https://[fd00::10]:2379",
+            " etcd_peer_addresses etcd1=https://[fd00::10]:2380",
+            " kube_apiserver_global_endpoint https://[fd00::10]:6443",
+        ]
+    );
+    assert_eq!(endpoints("")[0], "cp etcd_peer_url https://192.168.1.10:2380");
+}
+
+#[test]
+fn an_update_of_a_variables_file_is_compared() {
+    let vars = json!({ "name": "group_vars/all.yml", "input": "kube_pods_subnet: 10.2.0.0/16\n", "old": "kube_pods_subnet: 10.1.0.0/16\n" });
+    vet_with(json!({ "files": [{ "name": "hosts.ini", "input": HOSTS }, vars] }))
+        .assert_alarms(&["warning range-changed: 10.2.0.0/16"]);
+}

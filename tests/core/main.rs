@@ -1,0 +1,15 @@
+//! The core, through its public operations. One binary, so that it links once.
+
+mod admission;
+mod conformance;
+mod cross_checks;
+mod files_as_saved;
+mod fixes;
+mod grouping;
+mod hostile_input;
+mod invariants;
+mod kubespray;
+mod nodes;
+mod report;
+mod rule_examples;
+mod support;

@@ -18,7 +18,7 @@ const MEANT_TO_SHOW = {
     ["node-without-pool", "c-1"],
   ],
   "Node IPs that cannot work": [
-    ["range-count", "192.168.10.23,192.168.20.23"],
+    ["invalid-node-ip", "192.168.10.23,192.168.20.23"],
     ["duplicate-node-address", "192.168.10.21"],
   ],
   "A stuck node and a stranded volume": [

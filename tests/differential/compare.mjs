@@ -1,7 +1,7 @@
 // Asks netvet about the same inputs, and sets its verdicts against the real ones.
 import { spawnSync } from "node:child_process";
 import { fail, ROOT } from "../../scripts/lib/process.mjs";
-import { DIFFERENCES, isSyntaxError } from "./differences.mjs";
+import { DIFFERENCES } from "./differences.mjs";
 
 function toRequest(judge, { text, context }, { old }) {
   const input = context ? `${context}---\n${text}` : text;
@@ -34,8 +34,8 @@ function departure({ component }, real, { result, error }) {
   const refusal = result.findings.find((finding) => finding.rejectedBy.includes(component));
   if (real.refused) return refusal ? undefined : { type: "missed refusal", cause: real.reason };
   if (refusal) return { type: "false refusal", cause: `${refusal.rule} at ${refusal.path}` };
-  const syntax = result.findings.find(isSyntaxError);
-  if (syntax) return { type: "false syntax error", cause: syntax.rule };
+  const syntax = result.findings.find((finding) => finding.rule === "syntax-error");
+  if (syntax) return { type: "false syntax error", cause: syntax.message };
 
   const [warning] = addressWarnings(real);
   const speaksUp = result.findings.some((finding) => finding.severity !== "note");

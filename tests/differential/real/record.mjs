@@ -2,6 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { networkInterfaces } from "node:os";
 import { json } from "node:stream/consumers";
+import { canonical, offset, SERVICE_RANGES } from "../generate/addresses.mjs";
 import { apiServerVerdict, withApiServer } from "./api-server.mjs";
 import { saveVerdict } from "./cache.mjs";
 import { kubeadmVerdict } from "./kubeadm.mjs";
@@ -12,19 +13,29 @@ if (Object.keys(networkInterfaces()).length > 0) {
 execFileSync("ip", ["link", "set", "lo", "up"]);
 const { judge, bin, inputs } = await json(process.stdin);
 
-/** Refused requests can leak a cluster IP, so a server that has seen many may be wrong about one. */
-const isTaken = ({ reason }) => reason?.includes("already allocated");
+/** Whether the address was taken by something other than the server's own Service. */
+function isTaken({ reason }, stack) {
+  if (!reason?.includes("already allocated")) return false;
+  return !reason.includes(`IP ${canonical(offset(SERVICE_RANGES[stack[0]], 1))}: `);
+}
 
-async function askApiServer(batch, isDoubtful) {
-  const doubtful = [];
-  await withApiServer(bin, judge, batch[0].stack, async () => {
-    for (const input of batch) {
-      const verdict = await apiServerVerdict(input);
-      if (isDoubtful(verdict)) doubtful.push(input);
-      else saveVerdict(judge, input, verdict);
+/**
+ * A refused request can leak its cluster IP. So an input whose address is taken is put to a new
+ * server, less any previous version that was refused, until nothing came before it.
+ */
+async function askApiServer(questions) {
+  const { stack } = questions[0].input;
+  const again = [];
+  await withApiServer(bin, judge, stack, async () => {
+    for (const [index, { input, old }] of questions.entries()) {
+      const verdict = await apiServerVerdict({ ...input, old });
+      const accepted = verdict.old && old;
+      const isUndisturbed = index === 0 && accepted === old;
+      if (isUndisturbed || !isTaken(verdict, stack)) saveVerdict(judge, input, verdict);
+      else again.push({ input, old: accepted });
     }
   });
-  if (doubtful.length > 0) await askApiServer(doubtful, () => false);
+  if (again.length > 0) await askApiServer(again);
 }
 
 if (judge.component === "kubeadm") {
@@ -32,6 +43,6 @@ if (judge.component === "kubeadm") {
 } else {
   for (const stack of new Set(inputs.map((input) => String(input.stack)))) {
     const batch = inputs.filter((input) => String(input.stack) === stack);
-    await askApiServer(batch, isTaken);
+    await askApiServer(batch.map((input) => ({ input, old: input.old })));
   }
 }

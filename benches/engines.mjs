@@ -109,7 +109,7 @@ async function measure({ object, allowed }) {
 
 const quantile = (sorted, q) => sorted[Math.ceil(sorted.length * q) - 1];
 const row = (name, ...cells) =>
-  console.log(name.padEnd(32) + cells.map((cell) => cell.padStart(12)).join(""));
+  console.log(name.padEnd(32) + cells.map((cell) => cell.padStart(13)).join(""));
 
 console.log(
   `Admission of a dual-stack Cluster, JSON in to JSON out, ${ROUNDS * BATCH} requests each`,

@@ -7,6 +7,23 @@ import { wapc } from "./support/programs.mjs";
 const good = admissionRequest(cluster(["192.168.0.0/16"]));
 const overTheOffice = admissionRequest(cluster(["10.20.0.0/16"]));
 
+/** Its pod range is not the admitting cluster's, and cloud-init fills its address in later. */
+const workloadControlPlane = {
+  apiVersion: "controlplane.cluster.x-k8s.io/v1beta2",
+  kind: "KubeadmControlPlane",
+  metadata: { name: "demo" },
+  spec: {
+    kubeadmConfigSpec: {
+      clusterConfiguration: {
+        controllerManager: { extraArgs: [{ name: "cluster-cidr", value: "192.168.0.0/16" }] },
+      },
+      initConfiguration: {
+        localAPIEndpoint: { advertiseAddress: "{{ ds.meta_data.local_ipv4 }}" },
+      },
+    },
+  },
+};
+
 const BAD_SETTINGS = [
   [{ reserved: [] }, /version: 1/],
   [{ version: 2 }, /version: 1/],
@@ -56,6 +73,7 @@ const got = replies({
       oldObject: overTheOffice.object,
     }),
     validate(admissionRequest({ apiVersion: "example.com/v1", kind: "Widget" })),
+    validate(admissionRequest(workloadControlPlane)),
   ],
   refused: [validate(overTheOffice), validate(admissionRequest(readYaml("engines/refused.yaml")))],
   warned: [validate(admissionRequest(cluster(["192.168.1.7/16"])))],

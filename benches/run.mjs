@@ -1,0 +1,187 @@
+// `npm run bench`: each figure beside its peer, measured in turns so that both meet the same noise.
+import { spawnSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { cpus, tmpdir } from "node:os";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import yaml from "js-yaml";
+import { validate } from "netvet";
+import { writeDump } from "./dump.mjs";
+
+const COMMAND = "pkg/bin/netvet.cjs";
+
+const KUBEADM = `apiVersion: kubeadm.k8s.io/v1beta4
+kind: InitConfiguration
+localAPIEndpoint:
+  advertiseAddress: 192.168.10.11
+  bindPort: 6443
+nodeRegistration:
+  name: cp-1
+  criSocket: unix:///run/containerd/containerd.sock
+  kubeletExtraArgs:
+    - name: node-ip
+      value: 192.168.10.11,fd00:1::11
+---
+apiVersion: kubeadm.k8s.io/v1beta4
+kind: ClusterConfiguration
+kubernetesVersion: v1.34.3
+clusterName: lab
+controlPlaneEndpoint: api.example.com:6443
+networking:
+  dnsDomain: cluster.local
+  podSubnet: 10.244.0.0/16,fd00:10:244::/56
+  serviceSubnet: 10.96.0.0/16,fd00:10:96::/112
+apiServer:
+  certSANs:
+    - api.example.com
+    - 192.168.10.10
+controllerManager:
+  extraArgs:
+    - name: node-cidr-mask-size-ipv4
+      value: "24"
+etcd:
+  local:
+    dataDir: /var/lib/etcd
+---
+apiVersion: kubelet.config.k8s.io/v1beta1
+kind: KubeletConfiguration
+cgroupDriver: systemd
+clusterDNS:
+  - 10.96.0.10
+`;
+
+const CLUSTER = `apiVersion: cluster.x-k8s.io/v1beta2
+kind: Cluster
+metadata:
+  name: lab
+  namespace: default
+spec:
+  clusterNetwork:
+    pods:
+      cidrBlocks: ["192.168.0.0/16"]
+    services:
+      cidrBlocks: ["10.128.0.0/12"]
+    serviceDomain: cluster.local
+  controlPlaneRef:
+    apiGroup: controlplane.cluster.x-k8s.io
+    kind: KubeadmControlPlane
+    name: lab-control-plane
+  infrastructureRef:
+    apiGroup: infrastructure.cluster.x-k8s.io
+    kind: DockerCluster
+    name: lab
+`;
+
+/**
+ * The median milliseconds of one call of each job. The first round only warms up.
+ * @param {{ rounds: number, calls?: number }} plan
+ * @param {(() => unknown)[]} jobs
+ */
+function race({ rounds, calls = 1 }, ...jobs) {
+  /** @type {number[][]} */
+  const times = jobs.map(() => []);
+  for (let round = 0; round <= rounds; round++) {
+    for (const [index, job] of jobs.entries()) {
+      const start = performance.now();
+      for (let call = 0; call < calls; call++) job();
+      if (round > 0) times[index].push((performance.now() - start) / calls);
+    }
+  }
+  return times.map((all) => all.sort((a, b) => a - b)[all.length >> 1]);
+}
+
+/**
+ * A job that fails unless netvet read every object and found nothing.
+ * @param {string} input
+ * @param {number} objects
+ */
+const vetting = (input, objects) => () => {
+  const { summary, findings } = validate(input);
+  if (summary.checked !== objects || findings.length > 0) throw new Error(JSON.stringify([summary, findings[0]]));
+};
+
+/**
+ * Runs a program to its end, and returns what it wrote to standard error.
+ * @param {string[]} command
+ */
+function runProcess([program, ...args]) {
+  // Extra certificates more than double Node's own start, which would flatter the ratio.
+  const { NODE_EXTRA_CA_CERTS: _, ...env } = process.env;
+  const { status, stderr } = spawnSync(program, args, { env, encoding: "utf8" });
+  if (status !== 0) throw new Error(`${program} failed: ${stderr}`);
+  return stderr;
+}
+
+/** @param {number} ms */
+const time = (ms) => (ms < 1 ? `${(ms * 1000).toFixed(0)} µs` : `${ms.toFixed(0)} ms`);
+/** @param {number} bytes */
+const size = (bytes) => (bytes < 1e6 ? `${(bytes / 1e3).toFixed(1)} KB` : `${(bytes / 1e6).toFixed(0)} MB`);
+
+/**
+ * @param {string} work
+ * @param {string} peer
+ * @param {number[]} figures netvet's, then the peer's.
+ * @param {number | null} target The largest ratio that meets it.
+ */
+function row(work, peer, [own, other], target, show = time) {
+  const verdict = target === null ? "" : `${target} (${own / other <= target ? "met" : "MISSED"})`;
+  console.log(`| ${work} | ${show(own)} | ${peer}: ${show(other)} | ${(own / other).toFixed(2)} | ${verdict} |`);
+}
+
+function smallFiles() {
+  for (const [name, text, objects] of /** @type {const} */ ([["kubeadm", KUBEADM, 3], ["Cluster", CLUSTER, 1]])) {
+    const times = race({ rounds: 21, calls: 1000 }, vetting(text, objects), () => yaml.loadAll(text));
+    row(`a ${name} file, warm`, "js-yaml", times, 1);
+  }
+}
+
+/** @param {string} folder */
+function dumps(folder) {
+  const [small, json, large] = ["small.yaml", "small.json", "large.yaml"].map((name) => join(folder, name));
+  writeDump(small, 5000);
+  writeDump(json, 5000);
+  const [asYaml, asJson] = [small, json].map((path) => readFileSync(path, "utf8"));
+  const vetYaml = vetting(asYaml, 5050);
+  row(`5,000 Nodes, ${size(asYaml.length)} of YAML`, "js-yaml", race({ rounds: 7 }, vetYaml, () => yaml.load(asYaml)), 0.5);
+  row(`the same, ${size(asJson.length)} of JSON`, "JSON.parse", race({ rounds: 7 }, vetting(asJson, 5050), () => JSON.parse(asJson)), 3);
+
+  writeDump(large, 50_000);
+  row("50,000 Nodes, YAML", "5,000", race({ rounds: 5 }, vetting(readFileSync(large, "utf8"), 50_050), vetYaml), 12);
+  const printPeak = "data:text/javascript,process.on('exit',()=>console.error(process.resourceUsage().maxRSS))";
+  const peak = Number(runProcess([process.execPath, "--import", printPeak, COMMAND, large])) * 1024;
+  row("the command's peak memory on it", "the file", [peak, statSync(large).size], 5, size);
+}
+
+/** @param {string} folder */
+function wholeProcess(folder) {
+  const file = join(folder, "kubeadm.yaml");
+  writeFileSync(file, KUBEADM);
+  const check = () => runProcess([process.execPath, COMMAND, "check", file]);
+  row("`netvet check`, whole process", "`node -e 0`", race({ rounds: 41 }, check, () => runProcess([process.execPath, "-e", "0"])), 2);
+
+  // In a network namespace of its own, kubeadm can reach nothing.
+  const kubeadm = ["unshare", "-rn", process.env.KUBEADM ?? "kubeadm", "config", "validate", "--config", file];
+  if (spawnSync(kubeadm[0], kubeadm.slice(1)).status === 0) {
+    row("the same", "`kubeadm config validate`", race({ rounds: 21 }, check, () => runProcess(kubeadm)), null);
+  } else {
+    console.log("| the same | | kubeadm: not measured; put it on the PATH, or its path in KUBEADM | | |");
+  }
+}
+
+const folder = mkdtempSync(join(tmpdir(), "netvet-bench-"));
+try {
+  console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.version}\n`);
+  console.log("| work | netvet | peer | ratio | target |\n| --- | --- | --- | --- | --- |");
+  const gzipped = gzipSync(readFileSync("pkg/wasm/netvet_bg.wasm"), { level: 9 }).length;
+  row("the module, gzipped", "the budget", [gzipped, 250_000], 1, size);
+  wholeProcess(folder);
+  smallFiles();
+  dumps(folder);
+} finally {
+  rmSync(folder, { recursive: true });
+}
+
+if (!process.argv.includes("--no-engines")) {
+  console.log();
+  process.exitCode = spawnSync(process.execPath, ["benches/engines.mjs"], { stdio: "inherit" }).status ?? 1;
+}

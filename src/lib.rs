@@ -4,6 +4,7 @@
 //! into clusters, `rules` compare them and `report` gives the findings lines and columns. [`api`] is the way in.
 
 pub mod api;
+mod compact;
 mod finding;
 mod formats;
 mod hosts;
@@ -14,7 +15,6 @@ mod node;
 mod plan;
 mod report;
 mod rules;
-mod sort;
 mod source;
 
 pub use api::call;

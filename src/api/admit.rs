@@ -4,6 +4,7 @@ use super::Error;
 use super::analysis::{analyse, one_unless_several};
 use super::options::{Choices, Options};
 use super::sources::{self, Sources};
+use crate::compact::CollectVec;
 use crate::finding::{Draft, Severity, joined};
 use crate::formats::faults::{NOTHING_CHECKED, STRAY_CHARACTER, SYNTAX_ERROR, UNQUOTED_IPV6};
 use crate::json::{Json, record};
@@ -88,7 +89,7 @@ pub fn admit(AdmitArgs { mut request, context, options }: AdmitArgs) -> Result<A
     let more = if errors > MOST_REASONS { format!("; and {} more", errors - MOST_REASONS) } else { String::new() };
     let message = joined(lines(Severity::Error).take(MOST_REASONS), "; ") + &more;
     let fits = |warning: &String| room.checked_sub(warning.len()).map(|left| room = left).is_some();
-    let warnings: Vec<String> = lines(Severity::Warning).map(shortened).take_while(fits).collect();
+    let warnings: Vec<String> = lines(Severity::Warning).map(shortened).take_while(fits).collect_vec();
     Ok(AdmissionResponse {
         uid,
         allowed: errors == 0,
@@ -121,7 +122,7 @@ fn touching_object(files: &[File], choices: &Choices) -> Result<Vec<Draft>, Erro
     }
     let touches =
         |draft: &Draft| draft.rule.id != NOTHING_CHECKED.id && draft.places().any(|place| place.object.file == 0);
-    Ok(analysis.drafts.into_iter().filter(touches).collect())
+    Ok(analysis.drafts.into_iter().filter(touches).collect_vec())
 }
 
 /// One line, as `kubectl` prints it. A header may hold no control character.

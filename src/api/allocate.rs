@@ -3,6 +3,7 @@
 use super::Error;
 use super::analysis::{analyse, one_unless_several};
 use super::sources::Sources;
+use crate::compact::CollectVec;
 use crate::finding::counted;
 use crate::json::record;
 use crate::node::Reason;
@@ -42,7 +43,7 @@ pub fn allocate(sources: Sources) -> Result<AllocateResult, Error> {
             let pool = assignment.pool.map(|pool| &forecast.pools[pool]).filter(|pool| !pool.name.is_empty());
             nodes.push(AllocatedNode {
                 name: assignment.node.name.clone(),
-                pod_cidrs: assignment.ranges.iter().map(ToString::to_string).collect(),
+                pod_cidrs: assignment.ranges.iter().map(ToString::to_string).collect_vec(),
                 cluster_cidr: pool.filter(|_| !assignment.ranges.is_empty()).map(|pool| pool.name.clone()),
                 cluster: Some(plan.name.clone()),
                 reason: reason(assignment, pool),

@@ -3,6 +3,7 @@
 use super::Error;
 use super::options::Choices;
 use super::sources::Sources;
+use crate::compact::CollectVec;
 use crate::finding::{Components, Draft, Findings, Minor, Severity};
 use crate::formats::faults::{NOTHING_CHECKED, UNCHECKED_VALUE};
 use crate::limits::{self, Exceeded};
@@ -47,7 +48,7 @@ pub fn analyse(
     let formats::Reading { statements, findings, checked, skipped, superseded, .. } = formats::read(files)?;
     let groups = plan::group(&statements, files, choices.grouping.unwrap_or_else(|| grouping(&statements)));
     let mut drafts = Vec::new();
-    let mut of_cluster: Vec<Vec<Draft>> = groups.members.iter().map(|_| Vec::new()).collect();
+    let mut of_cluster: Vec<Vec<Draft>> = groups.members.iter().map(|_| Vec::new()).collect_vec();
     for draft in findings.drafts {
         draft
             .place
@@ -60,7 +61,7 @@ pub fn analyse(
     let mut summary = Summary { checked, skipped, ..Summary::default() };
     let (mut names, mut version) = (Vec::new(), None);
     for (cluster, (members, own)) in groups.members.iter().zip(of_cluster).enumerate() {
-        let members: Vec<&Statement> = members.iter().map(|&member| &statements[member]).collect();
+        let members: Vec<&Statement> = members.iter().map(|&member| &statements[member]).collect_vec();
         let mut plan = Plan::link(&members, &choices.site, choices.version);
         let declarer = members.iter().find(|member| member.declares());
         if plan.name.is_empty() {
@@ -106,7 +107,7 @@ pub fn analyse(
         knows_context,
         summary,
         version,
-        names: names.into_iter().map(|(name, _)| name.filter(|_| are_several)).collect(),
+        names: names.into_iter().map(|(name, _)| name.filter(|_| are_several)).collect_vec(),
     })
 }
 

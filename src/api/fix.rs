@@ -3,10 +3,10 @@
 use super::Error;
 use super::analysis::{AUTO, analyse};
 use super::sources::Sources;
+use crate::compact::{self, CollectVec};
 use crate::finding::Draft;
 use crate::json::record;
 use crate::report::{Atlas, Report};
-use crate::sort;
 use crate::source::{File, Place};
 
 /// One fix can uncover the next, as when a document first parses. Real input settles in two or three rounds.
@@ -62,12 +62,12 @@ pub fn fix(args: FixArgs) -> Result<FixResult, Error> {
         .into_iter()
         .filter(|file| !file.parsed)
         .map(|file| FixedFile { name: file.name, text: file.text })
-        .collect();
+        .collect_vec();
     Ok(FixResult { files, applied, report })
 }
 
 fn apply_round(drafts: &[Draft], files: &mut [File], allows_unsafe: bool, applied: &mut Vec<AppliedFix>) {
-    let mut fixes: Vec<_> = drafts.iter().filter_map(|draft| Some((draft, draft.fix.as_ref()?))).collect();
+    let mut fixes: Vec<_> = drafts.iter().filter_map(|draft| Some((draft, draft.fix.as_ref()?))).collect_vec();
     fixes.retain(|(_, fix)| fix.edits.iter().all(|(place, _)| !files[place.object.file].parsed));
     if fixes.iter().any(|(_, fix)| fix.safe) || !allows_unsafe {
         fixes.retain(|(_, fix)| fix.safe);
@@ -88,8 +88,8 @@ fn apply_round(drafts: &[Draft], files: &mut [File], allows_unsafe: bool, applie
         .iter()
         .enumerate()
         .flat_map(|(index, (_, fix))| fix.edits.iter().map(move |edit| (index, edit)))
-        .collect();
-    let edits = sort::sorted(&edits, |a, b| start(&a.1.0).cmp(&start(&b.1.0)));
+        .collect_vec();
+    let edits = compact::sorted(&edits, |a, b| start(&a.1.0).cmp(&start(&b.1.0)));
     // A fix that touches an earlier one waits for the next round, whole.
     let (mut waits, mut reach) = (vec![false; fixes.len()], None);
     for &&(index, (place, _)) in &edits {

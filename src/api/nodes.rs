@@ -1,6 +1,7 @@
 //! The small operations, each of which answers as one component would.
 
 use super::{Error, decode};
+use crate::compact::CollectVec;
 use crate::json::{Json, record};
 use crate::net::{self, grammar};
 use crate::node::addresses::{NodeAddress, NodeIp, narrowed};
@@ -113,7 +114,7 @@ pub fn ipwrap(args: IpwrapArgs) -> Result<Json, Error> {
     let wrap = |value: &Json| value.as_str().map(|text| Json::String(net::ipwrap(text)));
     match &args.value {
         Json::Array(items) => {
-            Ok(Json::Array(items.iter().map(|item| wrap(item).unwrap_or_else(|| item.clone())).collect()))
+            Ok(Json::Array(items.iter().map(|item| wrap(item).unwrap_or_else(|| item.clone())).collect_vec()))
         }
         value => wrap(value).ok_or_else(|| Error::bad_arguments("`value` is a string or a list")),
     }

@@ -1,6 +1,7 @@
 //! The options of the operations that read configuration.
 
 use super::{Error, decode};
+use crate::compact::CollectVec;
 use crate::finding::Minor;
 use crate::json::{Json, record};
 use crate::net::{Cidr, grammar, routes};
@@ -38,7 +39,7 @@ impl Options {
         let mut levels = Vec::new();
         for (id, level) in self.rules.as_ref().map_or(&[][..], Json::entries) {
             let rule = crate::rules::all()
-                .find(|rule| rule.id == id)
+                .find(|rule| rule.id == *id)
                 .ok_or_else(|| Error::bad_arguments(format!("there is no rule `{id}`")))?;
             levels.push((rule.id, decode(level.clone())?));
         }
@@ -49,7 +50,7 @@ impl Options {
             label: name.map(Into::into),
             ..Range::new(Role::Reserved, cidr, Place::nowhere())
         };
-        let site = networks(self.reserved.as_ref())?.into_iter().map(reserve).collect();
+        let site = networks(self.reserved.as_ref())?.into_iter().map(reserve).collect_vec();
         Ok(Choices { version: version.transpose()?, grouping: self.grouping, site, levels })
     }
 }

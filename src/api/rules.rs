@@ -1,5 +1,6 @@
 //! `rules`: what each rule is about, with its examples.
 
+use crate::compact::CollectVec;
 use crate::finding::{Rule, Severity};
 use crate::formats::faults::ON_UPDATE;
 use crate::json::record;
@@ -23,5 +24,5 @@ pub fn rules() -> Vec<RuleInfo> {
         let old = ON_UPDATE.iter().any(|rule| rule.id == id).then(|| good.clone());
         RuleInfo { id, severity, summary, explanation, bad, good, old }
     };
-    crate::rules::all().map(info).collect()
+    crate::rules::all().map(info).collect_vec()
 }

@@ -2,6 +2,7 @@
 
 use super::options::Options;
 use super::{Error, decode};
+use crate::compact::CollectVec;
 use crate::json::{Encode, Json, record};
 use crate::source::yaml::{self, Parser};
 use crate::source::{Field, Locator, Type};
@@ -49,10 +50,10 @@ pub fn settings(SettingsArgs { input }: SettingsArgs) -> Result<Settings, Error>
 /// Every scalar stays the text that was written, so `1.30` is not 1.3 and `off` is not false.
 fn as_json(field: Field<'_>) -> Json {
     match field.type_of() {
-        Type::List => Json::Array(field.items().into_iter().map(as_json).collect()),
+        Type::List => Json::Array(field.items().into_iter().map(as_json).collect_vec()),
         Type::Map => {
             let entries = field.entries().into_iter().filter(|(_, value)| value.is_set());
-            Json::Object(entries.map(|(key, value)| (key.into(), as_json(value))).collect())
+            Json::Object(entries.map(|(key, value)| (String::from(key).into(), as_json(value))).collect_vec())
         }
         _ => field.str().encode(),
     }

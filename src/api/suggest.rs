@@ -2,6 +2,7 @@
 
 use super::Error;
 use super::options::networks;
+use crate::compact::CollectVec;
 use crate::finding::joined;
 use crate::json::{Json, record};
 use crate::net::{Cidr, Family, IntervalSet, space};
@@ -55,7 +56,7 @@ pub fn suggest(args: SuggestArgs) -> Result<SuggestResult, Error> {
         .into());
     }
     let avoided = networks(args.avoid.as_ref())?.into_iter().map(|(cidr, _)| cidr).chain([space::DOCKER_BRIDGE]);
-    let mut taken = IntervalSet::new(&avoided.map(Cidr::interval).collect::<Vec<_>>());
+    let mut taken = IntervalSet::new(&avoided.map(Cidr::interval).collect_vec());
 
     let (mut pods, mut services, mut masks) = (Vec::new(), Vec::new(), Vec::new());
     for &family in &families {
@@ -91,7 +92,7 @@ pub fn suggest(args: SuggestArgs) -> Result<SuggestResult, Error> {
         joined(&services, ","),
         joined(families.iter().zip(&masks).map(flag), ""),
     );
-    let texts = |ranges: &[Cidr]| ranges.iter().map(Cidr::to_string).collect();
+    let texts = |ranges: &[Cidr]| ranges.iter().map(Cidr::to_string).collect_vec();
     Ok(SuggestResult { pods: texts(&pods), services: texts(&services), node_mask_sizes: masks, cluster_dns, kubeadm })
 }
 

@@ -1,5 +1,7 @@
 //! The real programs whose verdicts netvet gives.
 
+use crate::compact::CollectVec;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Component {
     ApiServer,
@@ -48,6 +50,6 @@ impl Components {
     }
 
     pub fn names(self) -> Vec<&'static str> {
-        NAMES.split(' ').enumerate().filter(|(bit, _)| self.0 >> bit & 1 == 1).map(|(_, name)| name).collect()
+        NAMES.split(' ').enumerate().filter(|(bit, _)| self.0 >> bit & 1 == 1).map(|(_, name)| name).collect_vec()
     }
 }

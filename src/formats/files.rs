@@ -4,12 +4,13 @@ use super::components::command;
 use super::installers::kubespray;
 use super::reader::Reader;
 use super::{Doc, Format, syntax, update};
+use crate::compact::CollectVec;
 use crate::finding::{Component, Findings};
 use crate::limits::{self, Exceeded};
 use crate::plan::{Standing, Statement};
 use crate::source::shell::Script;
 use crate::source::yaml::{self, Cause, Parser, SyntaxError};
-use crate::source::{Field, File, Object, Place, Tree, Type, folder_of, paste};
+use crate::source::{Field, File, Object, Place, Tree, Type, folder_of, paste, scan};
 use std::collections::HashMap;
 use std::ops::Range;
 use std::rc::Rc;
@@ -30,7 +31,7 @@ pub struct Reading {
 
 pub fn read(files: &[File]) -> Result<Reading, Exceeded> {
     let mut reading = Reading::default();
-    let paths: Vec<String> = files.iter().map(File::path).collect();
+    let paths: Vec<String> = files.iter().map(File::path).collect_vec();
     let patches = kustomize_patches(files, &paths);
     let inventories = kubespray::read_all(files, &paths, &mut reading);
     for (index, file) in files.iter().enumerate().filter(|&(index, _)| !inventories[index]) {
@@ -39,7 +40,7 @@ pub fn read(files: &[File]) -> Result<Reading, Exceeded> {
             reading.skipped += 1;
             continue;
         }
-        let is_patch = patches.contains_key(path) || path.rsplit('/').take(2).any(|part| part.contains("patch"));
+        let is_patch = patches.contains_key(path) || path.rsplit('/').take(2).any(|part| scan::contains(part, "patch"));
         let old_trees = file.old.as_deref().map_or(Vec::new(), |old| read_old(old, index, file, &mut reading));
         let old = update::OldObjects::new(&old_trees);
         let mut scan = Scan { reading: &mut reading, file, index, path, is_patch, old: &old, document: 0 };
@@ -135,7 +136,7 @@ impl Scan<'_> {
         }
         // To YAML, a command line is a string, or a key if it happens to end in a colon.
         let is_words =
-            doc.root.type_of() == Type::String || doc.root.first_key().is_some_and(|key| key.contains(" --"));
+            doc.root.type_of() == Type::String || doc.root.first_key().is_some_and(|key| scan::contains(&key, " --"));
         if !(is_words && self.commands(span)) {
             self.object(&doc);
         }
@@ -161,7 +162,7 @@ impl Scan<'_> {
             identity,
             ..self.next_object()
         }));
-        let is_patch = self.is_patch || doc.has_any("$patch spec.$patch");
+        let is_patch = self.is_patch || doc.get("$patch").is_present() || doc.get("spec.$patch").is_present();
         let was_partial = doc.root.is_in_partial();
         doc.root.tree().set_partial(was_partial || is_patch);
         self.reading.state(self.index, &self.file.text, old, &mut |cx| read_object(format, doc, is_patch, cx));

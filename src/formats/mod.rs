@@ -13,7 +13,7 @@ mod update;
 
 pub use files::{Reading, read};
 
-use crate::source::Field;
+use crate::source::{Field, stray};
 use reader::Reader;
 
 /// What every format's file needs.
@@ -21,6 +21,7 @@ mod prelude {
     pub(super) use super::faults::*;
     pub(super) use super::reader::{Judge, Key, Reader, Section};
     pub(super) use super::{Doc, Format};
+    pub(super) use crate::compact::CollectVec;
     pub(super) use crate::finding::{Component, Severity};
     pub(super) use crate::net::{Cidr, Family};
     pub(super) use crate::plan::*;
@@ -83,8 +84,9 @@ impl<'t> Doc<'t> {
 
     /// A document whose `apiVersion` and `kind` are those of `typed`.
     fn typed(root: Field<'t>, typed: Field<'t>, path: &'t str) -> Doc<'t> {
-        let word = |key| typed.key(key).str().trim_matches(crate::source::stray::is_stray);
-        let (group, version) = word("apiVersion").rsplit_once('/').unwrap_or(("", word("apiVersion")));
+        let word = |key| typed.key(key).str().trim_matches(stray::is_stray);
+        let api_version = word("apiVersion");
+        let (group, version) = api_version.rsplit_once('/').unwrap_or(("", api_version));
         Doc { root, group, version, kind: word("kind"), name: root.get("metadata.name").str(), path }
     }
 

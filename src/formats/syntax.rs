@@ -2,6 +2,7 @@
 
 use super::Doc;
 use super::faults::{STRAY_CHARACTER, SYNTAX_ERROR, UNCHECKED_VALUE, UNQUOTED_IPV6};
+use crate::compact::CollectVec;
 use crate::finding::{Component, Findings, Fix};
 use crate::limits::{self, Exceeded};
 use crate::net::{endpoint, grammar};
@@ -17,7 +18,7 @@ pub fn diagnose(error: &SyntaxError, text: &str, place: &dyn Fn(Range<usize>) ->
     let character = at..at + text[at..].chars().next().filter(|c| !matches!(c, '\n' | '\r')).map_or(0, char::len_utf8);
     let line = line_at(text, at);
     let fix = |title: &str, safe, edits: Vec<(Range<usize>, String)>| {
-        let edits: Vec<_> = edits.into_iter().map(|(span, text)| (place(span), text)).collect();
+        let edits: Vec<_> = edits.into_iter().map(|(span, text)| (place(span), text)).collect_vec();
         edits.iter().all(|(place, _)| place.editable).then(|| Fix { title: title.into(), safe, edits })
     };
     let lines = || document.lines().take(limits::PARTS);
@@ -72,13 +73,13 @@ pub fn stray_message(found: char) -> String {
 /// Edits that indent with spaces. A tab's width is certain only if spaces never go deeper than one level.
 fn untabbed(text: &str, lines: &mut dyn Iterator<Item = &str>) -> (Vec<(Range<usize>, String)>, bool) {
     let indents: Vec<&str> =
-        lines.map(|line| &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]).collect();
+        lines.map(|line| &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]).collect_vec();
     let widths =
         || indents.iter().filter(|indent| !indent.is_empty() && !indent.contains('\t')).map(|indent| indent.len());
     let step = widths().min().unwrap_or(2);
     let tabbed = indents.iter().filter(|indent| indent.contains('\t'));
     let edits = tabbed.map(|indent| (range_of(text, indent), indent.replace('\t', &" ".repeat(step))));
-    (edits.collect(), widths().all(|width| width == step))
+    (edits.collect_vec(), widths().all(|width| width == step))
 }
 
 /// The IPv6 address, range or endpoint that the error at `at` lies in or next to.
@@ -105,7 +106,9 @@ pub fn reader_of(document: &str, path: &str) -> Option<Option<Component>> {
         let line = line.replace(stray::is_stray, " ");
         let Some((key, value)) = line.trim_start_matches('"').split_once(':') else { continue };
         let key = key.trim_end_matches('"');
-        if key.starts_with(char::is_alphabetic) && key.chars().all(|c| c.is_alphanumeric() || c == '-') {
+        if key.starts_with(|c: char| c.is_ascii_alphabetic())
+            && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '-')
+        {
             let value = value.split_whitespace().next().unwrap_or("").trim_matches(['"', '\'', ',']);
             outline += &[key, ": '", &value.replace('\'', ""), "'\n"].concat();
         }

@@ -1,12 +1,17 @@
 //! The door for JavaScript: plain objects in and out.
 
 use crate::api::{self, Error, Json};
+use crate::json::Key;
 use js_sys::{Array, JSON, JsString, Object, Reflect, Uint8Array};
-use serde::{Serialize, Serializer};
+use serde::ser::{Serialize, SerializeStruct, Serializer};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
 extern "C" {
+    type Sources;
+    #[wasm_bindgen(method, getter)]
+    fn input(this: &Sources) -> JsValue;
+
     type TextEncoder;
     #[wasm_bindgen(constructor)]
     fn new() -> TextEncoder;
@@ -28,10 +33,23 @@ impl Serialize for Json {
         match self {
             Json::Null => serializer.serialize_unit(),
             Json::Bool(value) => serializer.serialize_bool(*value),
-            Json::Number(text) => serializer.serialize_f64(js_sys::parse_float(text)),
+            Json::Number(text) => {
+                let small = crate::net::grammar::digits(text, 10).filter(|_| text.len() < 10);
+                serializer.serialize_f64(small.map_or_else(|| js_sys::parse_float(text), f64::from))
+            }
             Json::String(text) => serializer.serialize_str(text),
             Json::Array(items) => serializer.collect_seq(items),
-            Json::Object(entries) => serializer.collect_map(entries.iter().map(|(key, value)| (key, value))),
+            // The keys of a struct are made once, and kept.
+            Json::Object(entries) if entries.iter().all(|(key, _)| matches!(key, Key::Borrowed(_))) => {
+                let mut record = serializer.serialize_struct("", entries.len())?;
+                for (key, value) in entries {
+                    if let Key::Borrowed(key) = key {
+                        record.serialize_field(key, value)?;
+                    }
+                }
+                record.end()
+            }
+            Json::Object(entries) => serializer.collect_map(entries.iter().map(|(key, value)| (&**key, value))),
         }
     }
 }
@@ -47,6 +65,12 @@ pub fn call(request: JsString) -> String {
 fn arguments(args: &JsValue) -> Result<Json, Error> {
     if !args.is_object() || Array::is_array(args) {
         return Ok(Json::Null);
+    }
+    // The usual call, on every keystroke.
+    if let Some(input) = args.unchecked_ref::<Sources>().input().dyn_ref::<JsString>()
+        && Object::keys::<JsValue>(args.unchecked_ref()).length() == 1
+    {
+        return Ok(Json::Object(vec![("input".into(), Json::String(text(input, &mut 0)?))]));
     }
     let (rest, mut size) = (copy(args), 0);
     let mut inputs = vec![lift(&rest, &mut size)?];

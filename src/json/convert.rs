@@ -1,6 +1,6 @@
 //! Between JSON and the typed arguments and answers of the operations.
 
-use super::Json;
+use super::{Json, Key};
 
 pub trait Encode {
     fn encode(self) -> Json;
@@ -117,7 +117,7 @@ impl<T: Decode> Decode for Vec<T> {
 /// An object that a record is put into or taken out of, field by field. The empty key stands for a record whose
 /// fields lie beside the others.
 #[derive(Default)]
-pub struct Fields(Vec<(String, Json)>);
+pub struct Fields(Vec<(Key, Json)>);
 
 impl Fields {
     pub fn of(json: Json) -> Result<Fields, String> {
@@ -125,7 +125,7 @@ impl Fields {
     }
 
     /// A field that is `None` is left out.
-    pub fn put(&mut self, key: &str, value: Json) {
+    pub fn put(&mut self, key: &'static str, value: Json) {
         match value {
             Json::Null => {}
             Json::Object(mut entries) if key.is_empty() => self.0.append(&mut entries),

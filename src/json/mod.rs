@@ -13,6 +13,9 @@ pub(crate) use record::{keywords, record};
 
 use std::fmt::Write;
 
+/// The keys of records are not copied.
+pub type Key = std::borrow::Cow<'static, str>;
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Json {
     #[default]
@@ -23,7 +26,7 @@ pub enum Json {
     String(String),
     Array(Vec<Json>),
     /// In order. Of two entries with one key, the last counts.
-    Object(Vec<(String, Json)>),
+    Object(Vec<(Key, Json)>),
 }
 
 impl Json {
@@ -46,7 +49,7 @@ impl Json {
         if let Json::Array(items) = self.at(path) { items } else { &[] }
     }
 
-    pub fn entries(&self) -> &[(String, Json)] {
+    pub fn entries(&self) -> &[(Key, Json)] {
         if let Json::Object(entries) = self { entries } else { &[] }
     }
 
@@ -70,7 +73,7 @@ impl Json {
         }
         if let Json::Object(entries) = self {
             let position = entries.iter().rposition(|(own, _)| own == key).unwrap_or_else(|| {
-                entries.push((key.into(), Json::Null));
+                entries.push((Key::Owned(key.into()), Json::Null));
                 entries.len() - 1
             });
             entries[position].1.set(rest, new);

@@ -59,7 +59,7 @@ impl Parser<'_> {
                 let mut entries = Vec::new();
                 while self.has_next(b'}', entries.is_empty())? {
                     let key = self.string().filter(|_| self.eat(b':'))?;
-                    entries.push((key, self.value(depth + 1)?));
+                    entries.push((key.into(), self.value(depth + 1)?));
                 }
                 Some(Json::Object(entries))
             }

@@ -69,7 +69,8 @@ pub fn address(text: &str) -> Result<ParsedAddress, Flaw> {
 
 /// The address that lenient components read, if any.
 pub fn lenient(text: &str) -> Option<IpAddr> {
-    address(text).ok().map(|parsed| parsed.address)
+    let mut quirks = Quirks::NONE;
+    v4(text, &mut quirks).map(IpAddr::from).or_else(|| Some(v6(text, &mut quirks)?.to_canonical()))
 }
 
 pub fn range(text: &str) -> Result<ParsedRange, Flaw> {
@@ -103,7 +104,7 @@ const SPACE: Flaw = "it holds a space";
 /// The address as written: a mapped one is still IPv6.
 pub fn written_address(text: &str) -> Result<(IpAddr, Quirks), Flaw> {
     let mut quirks = Quirks::NONE;
-    let parsed = if text.contains(':') {
+    let parsed = if text.as_bytes().contains(&b':') {
         v6(text, &mut quirks).map(|address| {
             let mapped = address.to_ipv4_mapped().is_some();
             quirks.note(Quirk::Mapped, mapped);
@@ -128,7 +129,7 @@ fn flaw(text: &str) -> Flaw {
         () if count(b'%') > 0 => "it names a zone",
         () if count(b':') == 1 => "it has a port",
         () if count(b':') > 1 => "IPv6 is eight groups of up to four hex digits, with one :: at most",
-        () if text.contains(char::is_alphabetic) => "it is a name",
+        () if text.contains(|c: char| c.is_ascii_alphabetic()) => "it is a name",
         () => "IPv4 is four numbers from 0 to 255",
     }
 }
@@ -143,22 +144,28 @@ pub fn digits(text: &str, radix: u32) -> Option<u32> {
 }
 
 fn v4(text: &str, quirks: &mut Quirks) -> Option<Ipv4Addr> {
-    let mut parts = text.split('.');
-    let mut octets = [0; 4];
-    for octet in &mut octets {
-        let part = parts.next()?;
-        *octet = digits(part, 10)?.try_into().ok()?;
-        quirks.note(Quirk::LeadingZeros, part.len() > 1 && part.starts_with('0'));
+    let (bytes, mut bits, mut at) = (text.as_bytes(), 0, 0);
+    for is_last in [false, false, false, true] {
+        let (start, mut octet) = (at, 0);
+        while at < bytes.len() && matches!(bytes[at], b'0'..=b'9') && octet <= 255 {
+            (octet, at) = (octet * 10 + u32::from(bytes[at] - b'0'), at + 1);
+        }
+        if at == start || octet > 255 || if is_last { at < bytes.len() } else { at >= bytes.len() || bytes[at] != b'.' }
+        {
+            return None;
+        }
+        quirks.note(Quirk::LeadingZeros, at - start > 1 && bytes[start] == b'0');
+        (bits, at) = (bits << 8 | octet, at + 1);
     }
-    parts.next().is_none().then(|| octets.into())
+    Some(Ipv4Addr::from_bits(bits))
 }
 
 fn v6(text: &str, quirks: &mut Quirks) -> Option<Ipv6Addr> {
-    let Some((head, tail)) = text.split_once("::") else {
+    let Some(gap) = text.as_bytes().windows(2).position(|pair| matches!(pair, b"::")) else {
         return groups(text, true, quirks).filter(|&(_, count)| count == 8).map(|(bits, _)| bits.into());
     };
-    let (high, before) = groups(head, false, quirks)?;
-    let (low, behind) = groups(tail, true, quirks)?;
+    let (high, before) = groups(&text[..gap], false, quirks)?;
+    let (low, behind) = groups(&text[gap + 2..], true, quirks)?;
     (before + behind < 8).then(|| (high.checked_shl(16 * (8 - before)).unwrap_or(0) | low).into())
 }
 

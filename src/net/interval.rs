@@ -2,7 +2,7 @@
 
 use super::cidr::number;
 use super::{Cidr, Count, Family, IpAddr};
-use crate::sort;
+use crate::compact::{self, CollectVec};
 use std::fmt;
 
 /// The addresses from `first` to `last`, both included and of one family.
@@ -64,7 +64,7 @@ pub struct IntervalIndex {
 
 impl IntervalIndex {
     pub fn new(intervals: Vec<Interval>) -> IntervalIndex {
-        let by_first = sort::order(intervals.len(), &|a, b| intervals[a].first.cmp(&intervals[b].first));
+        let by_first = compact::order(intervals.len(), &|a, b| intervals[a].first.cmp(&intervals[b].first));
         let mut furthest: Vec<usize> = Vec::with_capacity(by_first.len());
         for &index in &by_first {
             let earlier = furthest.last().filter(|&&earlier| intervals[earlier].last >= intervals[index].last);
@@ -91,7 +91,7 @@ pub fn overlapping_pairs(intervals: Vec<Interval>) -> Vec<(usize, usize)> {
     let index = IntervalIndex::new(intervals);
     let neighbours = index.by_first.iter().skip(1).zip(&index.furthest);
     let overlapping = neighbours.filter(|&(&a, &b)| index.intervals[a].overlaps(index.intervals[b]));
-    overlapping.map(|(&a, &b)| (a.max(b), a.min(b))).collect()
+    overlapping.map(|(&a, &b)| (a.max(b), a.min(b))).collect_vec()
 }
 
 /// A set of addresses: sorted intervals that neither overlap nor touch.
@@ -101,7 +101,7 @@ pub struct IntervalSet(Vec<Interval>);
 impl IntervalSet {
     pub fn new(intervals: &[Interval]) -> IntervalSet {
         let mut set = IntervalSet::default();
-        for &interval in sort::sorted(intervals, |a, b| a.first.cmp(&b.first)) {
+        for &interval in compact::sorted(intervals, |a, b| a.first.cmp(&b.first)) {
             set.insert(interval);
         }
         set

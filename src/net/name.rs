@@ -2,7 +2,8 @@
 
 /// Lower-case labels joined by dots. Only the whole name's length is limited.
 pub fn is_dns_name(text: &str) -> bool {
-    text.len() <= 253 && text.split('.').all(|label| is_word(label, b"-") && !label.contains(char::is_uppercase))
+    text.len() <= 253
+        && text.split('.').all(|label| is_word(label, b"-") && !label.contains(|c: char| c.is_ascii_uppercase()))
 }
 
 pub fn is_label_key(text: &str) -> bool {

@@ -1,6 +1,7 @@
 //! The kubelet's `--node-ip`, and the addresses that a Node ends up reporting.
 
 use super::Refusal;
+use crate::compact::CollectVec;
 use crate::json::record;
 use crate::net::{Family, IpAddr, grammar, space};
 
@@ -18,7 +19,7 @@ pub struct NodeIp(Vec<IpAddr>);
 impl NodeIp {
     /// As the kubelet reads its flag: parts are trimmed, and one that is no address is dropped.
     pub fn from_flag(flag: &str) -> Result<NodeIp, Refusal> {
-        let node_ip = NodeIp::new(flag.split(',').filter_map(|part| grammar::lenient(part.trim())).collect())?;
+        let node_ip = NodeIp::new(flag.split(',').filter_map(|part| grammar::lenient(part.trim())).collect_vec())?;
         match node_ip.named().iter().find_map(|&address| unusable(address)) {
             Some(refusal) => Err(refusal),
             None => Ok(node_ip),

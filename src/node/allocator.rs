@@ -2,9 +2,9 @@
 //! serves those that hold ranges first, then the others in input order. It is arithmetic on intervals, not a bitmap.
 
 use super::selector::{all_hold, printed};
+use crate::compact::{self, CollectVec};
 use crate::net::{Cidr, Count, Family, IntervalIndex, IntervalSet, IpAddr};
 use crate::plan::{MOST_IPV6_BLOCK_BITS, Node, Origin, Plan, Pool, Range, Trait};
-use crate::sort;
 use std::cmp::Reverse;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,8 +68,9 @@ fn by_preference(pools: &[Pool]) -> Vec<usize> {
             let size = (Reverse(requirements.len()), capacity(&pool.ranges), Reverse(block_prefix(first)));
             Some((size, key_length, selector, first.cidr.to_string()))
         })
-        .collect();
-    let mut order = sort::order(pools.len(), &|a, b| (keys[a].is_none(), &keys[a]).cmp(&(keys[b].is_none(), &keys[b])));
+        .collect_vec();
+    let mut order =
+        compact::order(pools.len(), &|a, b| (keys[a].is_none(), &keys[a]).cmp(&(keys[b].is_none(), &keys[b])));
     order.retain(|&index| pools[index].usable);
     order
 }
@@ -83,7 +84,7 @@ fn default_pool(plan: &Plan<'_>) -> Option<Pool> {
         // As a ClusterCIDR it has IPv4 first, and one number of host bits for both families.
         let host_bits = |range: &Range| Some(i64::from(range.family().bits()) - range.block.as_ref()?.prefix);
         let least = ranges.iter().filter_map(host_bits).min()?;
-        ranges = Family::BOTH.iter().filter_map(|&family| pods.of_family(family).cloned()).collect();
+        ranges = Family::BOTH.iter().filter_map(|&family| pods.of_family(family).cloned()).collect_vec();
         for range in &mut ranges {
             range.block.as_mut()?.prefix = i64::from(range.cidr.family().bits()) - least;
         }
@@ -103,7 +104,7 @@ struct Allocator<'p> {
 }
 
 pub fn forecast<'f>(plan: &Plan<'f>) -> Forecast<'f> {
-    let pools: Vec<Pool> = plan.pools.iter().copied().cloned().chain(default_pool(plan)).collect();
+    let pools: Vec<Pool> = plan.pools.iter().copied().cloned().chain(default_pool(plan)).collect_vec();
     let order = by_preference(&pools);
     let is_vague = plan.has(Trait::UnknownPool)
         || (plan.pools.is_empty() && plan.pods.as_ref().is_some_and(|pods| !pods.complete));
@@ -113,10 +114,10 @@ pub fn forecast<'f>(plan: &Plan<'f>) -> Forecast<'f> {
     }
 
     let pooled =
-        IntervalIndex::new(pools.iter().flat_map(|pool| &pool.ranges).map(|range| range.cidr.interval()).collect());
+        IntervalIndex::new(pools.iter().flat_map(|pool| &pool.ranges).map(|range| range.cidr.interval()).collect_vec());
     let mut assignments = Vec::new();
     for &node in plan.nodes.iter().filter(|node| node.origin == Origin::Object || node.origin == Origin::Host) {
-        let ranges: Vec<Cidr> = node.pod_ranges.iter().map(|&(cidr, _)| cidr).collect();
+        let ranges: Vec<Cidr> = node.pod_ranges.iter().map(|&(cidr, _)| cidr).collect_vec();
         let serves = |&&index: &&usize| {
             pools[index].ranges.iter().any(|own| ranges.iter().any(|&held| own.cidr.overlaps(held)))
                 && selects(&pools[index], node)
@@ -135,8 +136,10 @@ pub fn forecast<'f>(plan: &Plan<'f>) -> Forecast<'f> {
     }
 
     if assignments.iter().any(|assignment| assignment.outcome == Outcome::NoPool) {
-        let cursors =
-            pools.iter().map(|pool| pool.ranges.iter().map(|range| Some(range.cidr.first())).collect()).collect();
+        let cursors = pools
+            .iter()
+            .map(|pool| pool.ranges.iter().map(|range| Some(range.cidr.first())).collect_vec())
+            .collect_vec();
         let mut allocator = Allocator { pools: &pools, order, taken: IntervalSet::new(&taken), cursors };
         assignments
             .iter_mut()

@@ -2,6 +2,7 @@
 
 use super::addresses::{NodeAddress, NodeIp, narrowed};
 use super::{Reason, Refusal};
+use crate::compact::CollectVec;
 use crate::json::{Encode, Json, keywords, record};
 
 pub const UNINITIALIZED: &str = "node.cloudprovider.kubernetes.io/uninitialized";
@@ -157,12 +158,12 @@ fn has_taint(node: &Json, key: &str) -> bool {
 
 fn remove_taint(node: &mut Json, key: &str) {
     if has_taint(node, key) {
-        let others = node.list(TAINTS).iter().filter(|taint| taint.text(&["key"]) != key).cloned().collect();
+        let others = node.list(TAINTS).iter().filter(|taint| taint.text(&["key"]) != key).cloned().collect_vec();
         node.set(TAINTS, Json::Array(others));
     }
 }
 
 fn append(node: &mut Json, path: &[&str], item: Json) {
-    let items = node.list(path).iter().cloned().chain([item]).collect();
+    let items = node.list(path).iter().cloned().chain([item]).collect_vec();
     node.set(path, Json::Array(items));
 }

@@ -1,7 +1,7 @@
 //! Node labels, and requirements on them.
 
+use crate::compact;
 use crate::finding::joined;
-use crate::sort;
 use std::fmt;
 
 /// Keys and values in one string: a dump has a dozen labels on each of thousands of nodes.
@@ -87,7 +87,7 @@ impl fmt::Display for Requirement {
             Operator::Gt => ("", ">", ""),
             Operator::Lt => ("", "<", ""),
         };
-        write!(f, "{before}{}{between}{}{after}", self.key, joined(sort::sorted(&self.values, Ord::cmp), ","))
+        write!(f, "{before}{}{between}{}{after}", self.key, joined(compact::sorted(&self.values, Ord::cmp), ","))
     }
 }
 
@@ -97,5 +97,5 @@ pub fn all_hold(requirements: &[Requirement], labels: &Labels) -> bool {
 
 /// As Kubernetes prints a selector: `rack in (r1,r2),!spot`.
 pub fn printed(requirements: &[Requirement]) -> String {
-    joined(sort::sorted(requirements, |a, b| a.key.cmp(&b.key)), ",")
+    joined(compact::sorted(requirements, |a, b| a.key.cmp(&b.key)), ",")
 }

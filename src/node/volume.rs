@@ -2,16 +2,16 @@
 
 use super::Refusal;
 use super::cloud::{REGION, ZONE};
+use crate::compact::{self, CollectVec};
 use crate::json::{Encode, Json};
-use crate::sort;
 
 /// The zones of a label such as `a__b`, sorted and without repeats.
 pub fn zones(label: &str) -> Result<Vec<&str>, Refusal> {
-    let parts: Vec<&str> = label.split("__").map(str::trim).collect();
+    let parts: Vec<&str> = label.split("__").map(str::trim).collect_vec();
     if parts.contains(&"") {
         return Err(Refusal(format!("the zone label `{label}` has an empty part")));
     }
-    let mut zones: Vec<&str> = sort::sorted(&parts, Ord::cmp).into_iter().copied().collect();
+    let mut zones: Vec<&str> = compact::sorted(&parts, Ord::cmp).into_iter().copied().collect_vec();
     zones.dedup();
     Ok(zones)
 }

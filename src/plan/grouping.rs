@@ -1,6 +1,7 @@
 //! Which documents belong together. A wrong join is the likeliest source of false alarms, so a tie joins nothing.
 
 use super::Fact;
+use crate::compact::CollectVec;
 use crate::json::keywords;
 use crate::source::{File, folder_of, template};
 use std::collections::HashMap;
@@ -99,11 +100,11 @@ enum Found {
 }
 
 pub fn group(statements: &[Statement], files: &[File], grouping: Grouping) -> Groups {
-    let leaders = (0..statements.len()).map(|own| if grouping == Grouping::One { 0 } else { own }).collect();
+    let leaders = (0..statements.len()).map(|own| if grouping == Grouping::One { 0 } else { own }).collect_vec();
     let mut linker =
-        Linker { statements, paths: files.iter().map(File::path).collect(), index: Index::default(), leaders };
+        Linker { statements, paths: files.iter().map(File::path).collect_vec(), index: Index::default(), leaders };
     let mut groups = Groups { members: Vec::new(), cluster: Vec::new(), guessed: vec![false; statements.len()] };
-    if grouping == Grouping::Auto {
+    if grouping == Grouping::Auto && statements.len() > 1 {
         linker.index_declarers();
         linker.join_members(&mut groups.guessed);
     }

@@ -8,6 +8,7 @@ pub use facts::*;
 pub use grouping::{Grouping, Groups, Standing, Statement, group};
 pub use sizes::{MOST_IPV6_BLOCK_BITS, block_fault, max_pods_fault, size_fault};
 
+use crate::compact::CollectVec;
 use crate::finding::{Component, Minor};
 use crate::net::{Cidr, Family, IntervalIndex, IntervalSet, IpAddr, space};
 use crate::source::Place;
@@ -80,7 +81,7 @@ impl<'f> Plan<'f> {
             }
         }
         plan.machine_files =
-            statements.iter().filter(|own| own.standing == Standing::DeclaresPerNode).map(|own| own.file).collect();
+            statements.iter().filter(|own| own.standing == Standing::DeclaresPerNode).map(|own| own.file).collect_vec();
         plan.name =
             statements.iter().find(|statement| !statement.name.is_empty()).map_or("", |named| &named.name).into();
         plan.version = version.or(named.map(|(minor, _)| minor.max(OLDEST))).unwrap_or(NEWEST);
@@ -91,7 +92,7 @@ impl<'f> Plan<'f> {
             }
             pods
         });
-        plan.extra_services = plan.ranges_of(Role::ExtraServices).collect();
+        plan.extra_services = plan.ranges_of(Role::ExtraServices).collect_vec();
         plan.in_use = plan.ranges_in_use();
         plan
     }
@@ -149,7 +150,7 @@ impl<'f> Plan<'f> {
     }
 
     pub fn addresses_of(&self, role: AddressRole) -> Vec<&'f Located> {
-        self.addresses.iter().filter(|address| address.role == role).map(|address| &address.at).collect()
+        self.addresses.iter().filter(|address| address.role == role).map(|address| &address.at).collect_vec()
     }
 
     /// Every address that must stay reachable from pods, with what it is and whose.
@@ -158,7 +159,7 @@ impl<'f> Plan<'f> {
             self.nodes.iter().flat_map(|&node| node.addresses.iter().map(move |address| (address, Some(node))));
         let others =
             self.addresses.iter().filter(|address| matches!(address.role, AddressRole::Api | AddressRole::Endpoint));
-        of_nodes.chain(others.map(|address| (&address.at, None))).collect()
+        of_nodes.chain(others.map(|address| (&address.at, None))).collect_vec()
     }
 
     /// Under some CNIs, pods are meant to live among the nodes.
@@ -211,7 +212,7 @@ impl<'f> Plan<'f> {
     pub fn free_like(&self, range: Cidr) -> Option<Cidr> {
         let taken = self.taken.get_or_init(|| {
             let ranges = self.in_use.iter().chain(self.site).chain(self.ranges.iter().copied());
-            let mut intervals: Vec<_> = ranges.map(|range| range.cidr.interval()).collect();
+            let mut intervals: Vec<_> = ranges.map(|range| range.cidr.interval()).collect_vec();
             intervals.push(space::DOCKER_BRIDGE.interval());
             intervals.extend(self.load_balancer_pools.iter().map(|pool| pool.interval));
             intervals.extend(self.outside_addresses().iter().map(|(at, _)| crate::net::Interval::single(at.value)));
@@ -224,5 +225,5 @@ impl<'f> Plan<'f> {
 }
 
 pub fn index_of<'r>(ranges: impl IntoIterator<Item = &'r Range>) -> IntervalIndex {
-    IntervalIndex::new(ranges.into_iter().map(|range| range.cidr.interval()).collect())
+    IntervalIndex::new(ranges.into_iter().map(|range| range.cidr.interval()).collect_vec())
 }

@@ -4,6 +4,7 @@ mod settle;
 
 pub use settle::{Level, apply_settings, merge};
 
+use crate::compact::CollectVec;
 use crate::finding::{Draft, Minor, Severity};
 use crate::json::record;
 use crate::limits;
@@ -114,7 +115,7 @@ pub struct Atlas<'f> {
 
 impl<'f> Atlas<'f> {
     pub fn new(files: &'f [File]) -> Atlas<'f> {
-        Atlas { files, locators: files.iter().map(|file| Locator::new(&file.text)).collect() }
+        Atlas { files, locators: files.iter().map(|file| Locator::new(&file.text)).collect_vec() }
     }
 
     fn name(&self, place: &Place) -> Option<String> {
@@ -170,8 +171,10 @@ impl<'f> Atlas<'f> {
 
     fn finding(&mut self, draft: Draft, cluster: Option<String>) -> Finding {
         let Draft { rule, severity, message, help, rejected_by, place, related, fix, .. } = draft;
-        let related =
-            related.into_iter().map(|(message, place)| Related { message, location: self.locate(&place) }).collect();
+        let related = related
+            .into_iter()
+            .map(|(message, place)| Related { message, location: self.locate(&place) })
+            .collect_vec();
         let fix = fix.and_then(|fix| {
             let edits = fix
                 .edits

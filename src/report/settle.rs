@@ -1,8 +1,8 @@
 //! The last word on each finding: repeats are merged, and the user's own settings apply.
 
+use crate::compact::{self, CollectVec};
 use crate::finding::{Draft, Severity};
 use crate::json::keywords;
-use crate::sort;
 use crate::source::{File, Place, line_at, range_of};
 
 keywords! {
@@ -20,8 +20,8 @@ pub fn merge(drafts: Vec<Draft>) -> Vec<Draft> {
         let Draft { place, rule, message, .. } = &drafts[index];
         (place.object.file, place.span.start, place.span.end, rule.id, message.as_str())
     };
-    let order = sort::order(drafts.len(), &|a, b| key(a).cmp(&key(b)));
-    let mut unsorted: Vec<Option<Draft>> = drafts.into_iter().map(Some).collect();
+    let order = compact::order(drafts.len(), &|a, b| key(a).cmp(&key(b)));
+    let mut unsorted: Vec<Option<Draft>> = drafts.into_iter().map(Some).collect_vec();
     let mut settled: Vec<Draft> = Vec::new();
     for draft in order.into_iter().filter_map(|index| unsorted[index].take()) {
         match settled.last_mut().filter(|last| {

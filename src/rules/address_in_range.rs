@@ -19,7 +19,7 @@ node-ip: 10.42.1.37
 const FAR_IN: i64 = 256;
 
 pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
-    let ranges: Vec<&Range> = plan.in_use.iter().filter(|range| plan.must_avoid_nodes(range)).collect();
+    let ranges: Vec<&Range> = plan.in_use.iter().filter(|range| plan.must_avoid_nodes(range)).collect_vec();
     let (index, networks) = (index_of(ranges.iter().copied()), index_of(plan.ranges_of(Role::Nodes)));
     let mut caught = vec![Vec::new(); ranges.len()];
     // An address in a node network has that network's overlap as its cause.
@@ -32,7 +32,7 @@ pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
             format!("{} {} is inside {range}", if node.is_some() { "node address" } else { "endpoint" }, first.value);
         let finding = findings.add(&RULE, &first.place, message);
         point_at(finding, range);
-        also(finding, caught[1..].iter().map(|(address, _)| &address.place).collect(), "also inside it");
+        also(finding, caught[1..].iter().map(|(address, _)| &address.place).collect_vec(), "also inside it");
         offer_move(finding, plan, &[range]);
         if range.role == Role::CniPool && (range.default.is_some() || blocks_before(range, first.value).holds(FAR_IN)) {
             finding.severity(Severity::Warning);

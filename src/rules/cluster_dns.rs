@@ -40,11 +40,11 @@ pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
     let known = dns_services.chain(chosen.iter().copied()).next();
     let expected = known.map(|known| known.value).or_else(|| derived(plan, plan.known_services()?.ranges.first()?));
     let mut served: Vec<IpAddr> =
-        plan.service_objects.iter().flat_map(|service| &service.cluster_ips).map(|at| at.value).collect();
+        plan.service_objects.iter().flat_map(|service| &service.cluster_ips).map(|at| at.value).collect_vec();
     served.extend(chosen.iter().chain(&plan.addresses_of(AddressRole::NodeLocalDns)).map(|at| at.value));
     served.extend(plan.outside_addresses().iter().map(|(at, _)| at.value));
     served.extend(plan.service_ranges().iter().filter(|_| known.is_none()).filter_map(|range| derived(plan, range)));
-    let served = IntervalIndex::new(served.into_iter().map(Interval::single).collect());
+    let served = IntervalIndex::new(served.into_iter().map(Interval::single).collect_vec());
     // A cache on each node listens outside the service range on purpose.
     let is_served =
         |server: &Located| served.holding(server.value).is_some() || space::unusable_for_node(server.value).is_some();

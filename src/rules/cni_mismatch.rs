@@ -45,7 +45,7 @@ pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
         }
     }
 
-    let networks: Vec<&Range> = plan.ranges_of(Role::CniNetwork).collect();
+    let networks: Vec<&Range> = plan.ranges_of(Role::CniNetwork).collect_vec();
     for range in pods.ranges.iter().filter(|_| !networks.is_empty()) {
         let of_family = || networks.iter().filter(|network| network.family() == range.family());
         for network in of_family().filter(|network| !network.cidr.covers(range.cidr)) {
@@ -65,7 +65,7 @@ pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
 }
 
 fn local_traffic(plan: &Plan<'_>, findings: &mut Findings) {
-    let pools: Vec<&Range> = plan.ranges_of(Role::CniPool).filter(|pool| pool.default.is_none()).take(64).collect();
+    let pools: Vec<&Range> = plan.ranges_of(Role::CniPool).filter(|pool| pool.default.is_none()).take(64).collect_vec();
     for local in plan.ranges_of(Role::LocalTraffic) {
         let pools = pools.iter().copied().filter(|pool| pool.family() == local.family());
         let holds_pools = pools.clone().next().is_some() && pools.clone().all(|pool| local.cidr.covers(pool.cidr));

@@ -34,7 +34,7 @@ status:
 pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
     let named = plan.nodes.iter().filter(|node| node.origin != Origin::Setting);
     let held: Vec<(&Node, &Located)> =
-        named.flat_map(|&node| node.addresses.iter().map(move |address| (node, address))).collect();
+        named.flat_map(|&node| node.addresses.iter().map(move |address| (node, address))).collect_vec();
     let key = |(node, address): &(&Node, &Located)| (address.value, node.origin);
     for sharing in sorted(&held, |a, b| key(a).cmp(&key(b))).chunk_by(|a, b| key(a) == key(b)) {
         let (first, taken) = sharing[0];
@@ -47,7 +47,7 @@ pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
         );
         also(
             finding.related(&taken.place, "first used here"),
-            others.map(|(_, address)| &address.place).collect(),
+            others.map(|(_, address)| &address.place).collect_vec(),
             "also used here",
         );
         // Two files may be two drafts of one machine.

@@ -60,11 +60,11 @@ pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
     if pools.is_empty() {
         return;
     }
-    let intervals: Vec<Interval> = pools.iter().map(|pool| pool.interval).collect();
+    let intervals: Vec<Interval> = pools.iter().map(|pool| pool.interval).collect_vec();
     let nodes: Vec<&Located> =
-        plan.nodes.iter().flat_map(|node| &node.addresses).chain(plan.addresses_of(AddressRole::Api)).collect();
-    let node_index = IntervalIndex::new(nodes.iter().map(|address| Interval::single(address.value)).collect());
-    let ranges: Vec<&Range> = plan.in_use.iter().filter(|range| plan.must_avoid_nodes(range)).collect();
+        plan.nodes.iter().flat_map(|node| &node.addresses).chain(plan.addresses_of(AddressRole::Api)).collect_vec();
+    let node_index = IntervalIndex::new(nodes.iter().map(|address| Interval::single(address.value)).collect_vec());
+    let ranges: Vec<&Range> = plan.in_use.iter().filter(|range| plan.must_avoid_nodes(range)).collect_vec();
     let range_index = index_of(ranges.iter().copied());
     for pool in pools {
         if let Some(node) = node_index.find(pool.interval).map(|at| nodes[at]) {

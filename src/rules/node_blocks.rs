@@ -30,15 +30,18 @@ pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
     }
     // A CNI with a pool of its own cuts that one up, and the controller manager still cuts up the pod range.
     for role in [Role::Pods, Role::CniPool] {
-        let ranges: Vec<&Range> =
-            if role == Role::Pods { plan.pod_ranges().iter().collect() } else { plan.ranges_of(role).collect() };
+        let ranges: Vec<&Range> = if role == Role::Pods {
+            plan.pod_ranges().iter().collect_vec()
+        } else {
+            plan.ranges_of(role).collect_vec()
+        };
         let is_used = if role == Role::Pods { plan.uses_node_blocks() } else { Some(true) };
         for family in Family::BOTH {
             let of_family = ranges.iter().copied().filter(|range| range.family() == family);
             let cut: Vec<(&Range, &Block)> = of_family
                 .clone()
                 .filter_map(|range| Some((range, range.block.as_ref().filter(|block| block.rank > Rank::Guess)?)))
-                .collect();
+                .collect_vec();
             let faulty = cut.iter().filter(|(range, block)| !fits(plan, range, block, findings)).count();
             if faulty == 0 && !cut.is_empty() && cut.len() == of_family.count() {
                 enough_blocks(plan, &cut, is_used, findings);
@@ -51,8 +54,13 @@ pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
 /// Which mask flags the controller manager takes depends on the families of the pod range.
 fn mask_flags_agree(plan: &Plan<'_>, findings: &mut Findings) -> bool {
     let Some(pods) = plan.known_pods().filter(|_| !plan.has(Trait::NoNodeBlocks)) else { return true };
-    let flags: Vec<&NodeMask> =
-        plan.masks.iter().copied().filter(|mask| mask.rank == Rank::Flag && mask.prefix.is_some()).take(16).collect();
+    let flags: Vec<&NodeMask> = plan
+        .masks
+        .iter()
+        .copied()
+        .filter(|mask| mask.rank == Rank::Flag && mask.prefix.is_some())
+        .take(16)
+        .collect_vec();
     let before = findings.drafts.len();
     for mask in &flags {
         let beside = flags

@@ -51,8 +51,8 @@ spec:
 
 pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
     let held: Vec<(&Node, &(Cidr, Place))> =
-        plan.nodes.iter().flat_map(|&node| node.pod_ranges.iter().map(move |range| (node, range))).collect();
-    for (later, earlier) in overlapping_pairs(held.iter().map(|(_, (cidr, _))| cidr.interval()).collect()) {
+        plan.nodes.iter().flat_map(|&node| node.pod_ranges.iter().map(move |range| (node, range))).collect_vec();
+    for (later, earlier) in overlapping_pairs(held.iter().map(|(_, (cidr, _))| cidr.interval()).collect_vec()) {
         let ((node, (cidr, place)), (other, (taken, first))) = (held[later], held[earlier]);
         if node.name != other.name {
             findings
@@ -84,5 +84,5 @@ pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
         .and_then(|block| block.allocator)
         .filter(|&own| own == Component::ControllerManager);
     let finding = findings.add(&OUTSIDE, place, message).severity(Severity::Warning).rejected_by(allocator);
-    also(finding.related(&pods.place, "pod range"), strays.map(|(_, place)| place).collect(), "so is this node's");
+    also(finding.related(&pods.place, "pod range"), strays.map(|(_, place)| place).collect_vec(), "so is this node's");
 }

@@ -63,7 +63,7 @@ pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
         return;
     }
     let forecast = allocator::forecast(plan);
-    let broken: Vec<&Pool> = forecast.pools.iter().filter(|pool| !pool.usable).collect();
+    let broken: Vec<&Pool> = forecast.pools.iter().filter(|pool| !pool.usable).collect_vec();
     let (mut unselected, mut unrecorded, mut left_over) =
         (Vec::new(), Vec::new(), vec![Vec::new(); forecast.pools.len()]);
     for Assignment { node, pool, outcome, .. } in &forecast.assignments {

@@ -1,9 +1,9 @@
 //! What every cross-check needs, and the ways of wording a finding that several share.
 
+pub use crate::compact::{CollectVec, sorted};
 pub use crate::finding::{Component, Draft, Findings, Rule, Severity, counted, joined};
 pub use crate::net::Family;
 pub use crate::plan::*;
-pub use crate::sort::sorted;
 pub use crate::source::Place;
 
 use crate::net::{Cidr, Count, IpAddr};

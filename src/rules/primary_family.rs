@@ -59,6 +59,6 @@ pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
         let message = format!("the node goes by {}, but the cluster's first {first} is {}", own.value, first.family());
         let finding = findings.add(&RULE, &own.place, message);
         point_at(finding, first);
-        also(finding, others.iter().map(|address| &address.place).collect(), "so does this node");
+        also(finding, others.iter().map(|address| &address.place).collect_vec(), "so does this node");
     }
 }

@@ -16,7 +16,7 @@ pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
         services.iter().filter_map(|&services| Some((pods[pod_index.find(services.cidr.interval())?], services)));
     from_pods.chain(from_services).for_each(|(pods, services)| pods_and_services(plan, pods, services, findings));
 
-    let networks: Vec<&Range> = plan.ranges_of(Role::Nodes).collect();
+    let networks: Vec<&Range> = plan.ranges_of(Role::Nodes).collect_vec();
     let index = index_of(networks.iter().copied());
     for range in plan.in_use.iter().filter(|range| plan.must_avoid_nodes(range)) {
         if let Some(network) = index.find(range.cidr.interval()) {
@@ -25,8 +25,8 @@ pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
         }
     }
 
-    let exclusive: Vec<&Range> = plan.ranges.iter().copied().filter(|range| range.exclusive.is_some()).collect();
-    for (later, earlier) in overlapping_pairs(exclusive.iter().map(|range| range.cidr.interval()).collect()) {
+    let exclusive: Vec<&Range> = plan.ranges.iter().copied().filter(|range| range.exclusive.is_some()).collect_vec();
+    for (later, earlier) in overlapping_pairs(exclusive.iter().map(|range| range.cidr.interval()).collect_vec()) {
         let (range, other) = (exclusive[later], exclusive[earlier]);
         if !range.place.is_other_version_of(&other.place) {
             overlap(&RANGE_OVERLAP, range, other, findings)

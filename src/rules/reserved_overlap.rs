@@ -21,7 +21,7 @@ networking:
 };
 
 pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
-    let (own, site): (Vec<&Range>, _) = (plan.ranges_of(Role::Reserved).collect(), index_of(plan.site));
+    let (own, site): (Vec<&Range>, _) = (plan.ranges_of(Role::Reserved).collect_vec(), index_of(plan.site));
     let own_index = index_of(own.iter().copied());
     for range in plan.in_use.iter().chain(plan.ranges_of(Role::Nodes)) {
         let of_site = site.find(range.cidr.interval()).filter(|_| range.role != Role::Nodes);

@@ -28,8 +28,12 @@ metadata:
 };
 
 pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
-    let nodes: Vec<&Node> =
-        plan.nodes.iter().copied().filter(|node| node.origin == Origin::Object && !plan.volumes.is_empty()).collect();
+    let nodes: Vec<&Node> = plan
+        .nodes
+        .iter()
+        .copied()
+        .filter(|node| node.origin == Origin::Object && !plan.volumes.is_empty())
+        .collect_vec();
     if nodes.iter().all(|node| node.labels.is_empty()) || nodes.iter().any(|node| node.unknown) {
         return;
     }
@@ -77,7 +81,7 @@ impl<'p> Search<'p> {
         let position = self.by_label.iter().position(|(known, _)| known == key).unwrap_or_else(|| {
             self.by_label.push((
                 key,
-                sorted(&self.nodes, |a, b| label(a, key).cmp(&label(b, key))).into_iter().copied().collect(),
+                sorted(&self.nodes, |a, b| label(a, key).cmp(&label(b, key))).into_iter().copied().collect_vec(),
             ));
             self.by_label.len() - 1
         });

@@ -1,7 +1,8 @@
 //! A value that a format asks for. It may be absent, and always knows where to point.
 
 use super::tree::{Kind, NONE, Node};
-use super::{Place, Text, Tree, line_at, range_of};
+use super::{Place, Text, Tree, line_at, range_of, scan};
+use crate::compact::CollectVec;
 
 /// The type that Kubernetes' YAML 1.1 reader gives a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,33 +54,42 @@ impl<'t> Field<'t> {
     }
 
     /// Follows dot-separated keys.
-    pub fn get(self, mut path: &str) -> Field<'t> {
-        let mut field = self;
-        while let Some(dot) = path.bytes().position(|byte| byte == b'.').filter(|_| field.is_present()) {
-            field = field.key(&path[..dot]);
-            path = &path[dot + 1..];
+    pub fn get(self, path: &str) -> Field<'t> {
+        let (mut field, mut start) = (self, 0);
+        while start <= path.len() && field.is_present() {
+            let end = scan::find(path, start, b'.');
+            field = field.child(&path.as_bytes()[start..end]);
+            start = end + 1;
         }
-        field.key(path)
+        field
     }
 
     /// The value of one key, which may hold dots. The last duplicate counts, and own keys beat merged ones.
     pub fn key(self, key: &str) -> Field<'t> {
-        let (mut found, mut merge) = (None, None);
-        if self.is(Kind::Map) {
-            let (mut id, after) = (self.id() + 1, self.node().after);
-            while id < after {
-                let name = self.tree.node(id);
-                let length = (name.end - name.start) as usize;
-                if (length == key.len() || name.decoded != NONE) && self.tree.value(id) == key {
-                    found = Some(Field::at(self.tree, id + 1));
-                } else if length == 2 && self.tree.is_merge_key(id) {
-                    merge = Some(Field::at(self.tree, id + 1));
-                }
-                id = self.tree.node(id + 1).after;
+        self.child(key.as_bytes())
+    }
+
+    fn child(self, key: &[u8]) -> Field<'t> {
+        let nodes: &[Node] = &self.tree.nodes;
+        let (map, mut found, mut merge) = (&nodes[self.id() as usize], self.marked_id | ABSENT, None);
+        let mut id = self.id() + 1;
+        while self.is_present() && map.kind == Kind::Map && id < map.after {
+            let name = &nodes[id as usize];
+            let length = (name.end - name.start) as usize;
+            if (length == key.len() || name.decoded != NONE) && scan::same(self.tree.value(id).as_bytes(), key) {
+                found = id + 1;
+            } else if length == 2 && self.tree.is_merge_key(id) {
+                merge = Some(Field::at(self.tree, id + 1));
             }
+            id = nodes[id as usize + 1].after;
         }
-        let merged = || merge?.each().into_iter().map(|map| map.key(key)).find(|value| value.is_present());
-        found.or_else(merged).unwrap_or(Field { marked_id: self.marked_id | ABSENT, ..self })
+        let own = Field { marked_id: found, ..self };
+        match merge {
+            Some(maps) if !own.is_present() => {
+                maps.each().into_iter().map(|map| map.child(key)).find(|value| value.is_present()).unwrap_or(own)
+            }
+            _ => own,
+        }
     }
 
     /// The value of a key, as Go's JSON decoder finds it.
@@ -116,7 +126,7 @@ impl<'t> Field<'t> {
         while self.is(Kind::Map) && id < self.node().after {
             let value = Field::at(self.tree, id + 1);
             if self.tree.is_merge_key(id) {
-                let mut merged: Vec<_> = value.each().into_iter().rev().flat_map(Field::entries).collect();
+                let mut merged: Vec<_> = value.each().into_iter().rev().flat_map(Field::entries).collect_vec();
                 merged.append(&mut entries);
                 entries = merged;
             } else {
@@ -127,9 +137,9 @@ impl<'t> Field<'t> {
         entries
     }
 
-    /// Whether the two are values of the very same mapping, not merged in from another.
+    /// Whether the two are different values of the very same mapping, not merged in from another.
     pub fn is_sibling_of(self, other: Field<'_>) -> bool {
-        self.node().parent == other.node().parent
+        self.node().parent == other.node().parent && self.id() != other.id()
     }
 
     /// Written, even if as null.
@@ -139,8 +149,11 @@ impl<'t> Field<'t> {
 
     /// Written, and not null.
     pub fn is_set(self) -> bool {
+        let node = self.node();
+        let may_be_null = node.kind == Kind::Plain && (node.end - node.start <= 4 || node.decoded != NONE);
         self.is_present()
-            && !(self.is(Kind::Plain) && matches!(self.tree.value(self.id()), "" | "~" | "null" | "Null" | "NULL"))
+            && !(may_be_null
+                && matches!(self.tree.value(self.id()).as_bytes(), b"" | b"~" | b"null" | b"Null" | b"NULL"))
     }
 
     /// Absent, null or the empty string, which Go programs cannot tell apart.
@@ -178,8 +191,8 @@ impl<'t> Field<'t> {
             _ if !self.is_set() => Type::Null,
             Kind::Map => Type::Map,
             Kind::List => Type::List,
-            Kind::Plain if self.bool().is_some() => Type::Bool,
-            Kind::Plain if self.int().is_some() || is_float(self.str()) => Type::Number,
+            Kind::Plain if self.str().len() <= 5 && self.bool().is_some() => Type::Bool,
+            Kind::Plain if may_be_number(self.str()) && (self.int().is_some() || is_float(self.str())) => Type::Number,
             _ => Type::String,
         }
     }
@@ -286,6 +299,12 @@ impl<'t> Field<'t> {
     pub fn bracketed_place(self) -> Place {
         self.tree.place(self.id(), self.node().start as usize..self.node().end as usize, true)
     }
+}
+
+/// Rules out words, addresses and ranges at a glance.
+fn may_be_number(text: &str) -> bool {
+    let after_dot = scan::find(text, 0, b'.') + 1;
+    matches!(text.as_bytes(), [b'0'..=b'9' | b'-' | b'+' | b'.', ..]) && scan::find(text, after_dot, b'.') >= text.len()
 }
 
 fn is_float(text: &str) -> bool {

@@ -6,6 +6,7 @@ pub mod ini;
 mod lines;
 pub mod paste;
 mod place;
+pub mod scan;
 pub mod shell;
 pub mod stray;
 pub mod template;

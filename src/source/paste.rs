@@ -1,6 +1,6 @@
 //! Configuration as people paste it: inside a Markdown fence or a shell here-document.
 
-use super::range_of;
+use super::{range_of, scan};
 use std::ops::Range;
 
 /// A stretch of a file, and what to read it as.
@@ -16,7 +16,12 @@ const SEARCHED: usize = 16 << 10;
 pub fn regions(text: &str) -> Vec<Region> {
     let mut regions = Vec::new();
     let start = if text.starts_with('\u{feff}') { 3 } else { 0 };
-    split(text, start..text.len(), true, &mut regions);
+    let searched = &text[..(0..=text.len().min(SEARCHED)).rfind(|&end| text.is_char_boundary(end)).unwrap_or(0)];
+    if ["```", "~~~", "<<"].iter().any(|opener| scan::contains(searched, opener)) {
+        split(text, start..text.len(), true, &mut regions);
+    } else {
+        regions.push(Region { span: start..text.len(), is_surrounding: false });
+    }
     regions
 }
 
@@ -61,5 +66,5 @@ fn here_document(line: &str) -> Option<&str> {
     }
     let word = line[at + 2..].trim_start_matches(['-', ' ', '\'', '"', '\\']);
     let length = word.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(word.len());
-    word.starts_with(char::is_alphabetic).then(|| &word[..length]).filter(|word| !word.is_empty())
+    word.starts_with(|c: char| c.is_ascii_alphabetic()).then(|| &word[..length]).filter(|word| !word.is_empty())
 }

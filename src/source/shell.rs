@@ -3,6 +3,7 @@
 use super::decoded::Decoded;
 use super::tree::{Kind, NONE};
 use super::{Text, Tree, template};
+use crate::compact::CollectVec;
 use crate::limits;
 use std::ops::Range;
 
@@ -45,7 +46,10 @@ impl<'t> Script<'t> {
     }
 
     pub fn commands(&self) -> Vec<Vec<Text<'_>>> {
-        self.commands.iter().map(|words| words.clone().map(|id| Text::whole(&self.tree, id)).collect()).collect()
+        self.commands
+            .iter()
+            .map(|words| words.clone().map(|id| Text::whole(&self.tree, id)).collect_vec())
+            .collect_vec()
     }
 }
 

@@ -2,29 +2,30 @@
 //! The readers step over a template where they meet it, so the text is never copied and offsets need no mapping.
 
 use super::decoded::Decoded;
-use super::range_of;
+use super::{range_of, scan};
 use std::ops::Range;
 
 /// Whether a template, or a placeholder for somebody to fill in, decides this text.
 pub fn is_in(text: &str) -> bool {
-    let bytes = text.as_bytes();
-    let has_marker = bytes.windows(2).any(|pair| match pair {
-        [b'$', next] => matches!(next, b'{' | b'(' | b'_') || next.is_ascii_alphabetic(),
-        [b'{', b'{' | b'%'] | [b'%', b'{'] | [b'<', b'%'] | [b'(', b'('] => true,
-        [b'<' | b'{', next] => next.is_ascii_alphabetic(),
-        [b'_', next] => next.is_ascii_uppercase() && !text.contains(char::is_lowercase),
-        _ => false,
-    });
-    has_marker
-        || text.starts_with("ENC[")
-        || text.starts_with("op://")
-        || (text.starts_with("__") && text.ends_with("__"))
+    let (bytes, mut at) = (text.as_bytes(), 0);
+    while at + 1 < bytes.len() {
+        let is_marker = match (bytes[at], bytes[at + 1]) {
+            (b'$', b'{' | b'(' | b'_') | (b'{', b'{' | b'%') | (b'%', b'{') | (b'<', b'%') | (b'(', b'(') => true,
+            (b'$' | b'<' | b'{', next) => next.is_ascii_alphabetic(),
+            (b'_', b'A'..=b'Z') => bytes.len() < 100 && !bytes.iter().any(u8::is_ascii_lowercase),
+            _ => false,
+        };
+        if is_marker {
+            return true;
+        }
+        at += 1;
+    }
+    matches!(bytes, [b'E', b'N', b'C', b'[', ..] | [b'o', b'p', b':', b'/', b'/', ..] | [b'_', b'_', .., b'_', b'_'])
 }
 
 /// Whether the text holds a condition or a loop.
 pub fn has_statement(text: &str) -> bool {
-    text.as_bytes().windows(2).any(|pair| pair == b"{%")
-        || (text.contains('{') && text.split("{{").skip(1).any(|tag| nesting(tag) != 0))
+    scan::has(text, b'{') && (text.contains("{%") || text.split("{{").skip(1).any(|tag| nesting(tag) != 0))
 }
 
 /// How a tag changes the depth of conditions and loops.
@@ -49,6 +50,9 @@ impl Scanner {
 
     /// The end of the template that starts at `at`, if one does and it closes on its line.
     pub fn end(&mut self, bytes: &[u8], at: usize) -> Option<usize> {
+        if at >= bytes.len() || !matches!(bytes[at], b'$' | b'%' | b'{' | b'<') {
+            return None;
+        }
         let closer: &[u8] = match bytes.get(at..at + 2).filter(|_| at >= self.plain_until)? {
             b"${" | b"%{" => b"}",
             b"{{" => b"}}",

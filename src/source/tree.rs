@@ -104,7 +104,8 @@ impl<'t> Tree<'t> {
     }
 
     pub(super) fn node(&self, id: u32) -> &Node {
-        &self.nodes[id as usize]
+        let nodes: &[Node] = &self.nodes;
+        &nodes[id as usize]
     }
 
     /// Appends a node with no children yet.
@@ -131,9 +132,9 @@ impl<'t> Tree<'t> {
     #[inline]
     pub(super) fn value(&self, id: u32) -> &str {
         let node = self.node(id);
-        match self.decoded.get(node.decoded as usize) {
-            Some(decoded) => &decoded.value,
-            None => &self.text[node.start as usize..node.end as usize],
+        match node.decoded {
+            NONE => &self.text[node.start as usize..node.end as usize],
+            index => &self.decoded[index as usize].value,
         }
     }
 

@@ -1,5 +1,6 @@
 //! How many nodes, pods and Services a plan has room for.
 
+use crate::compact::CollectVec;
 use crate::json::record;
 use crate::net::{Count, Family, overlapping_pairs};
 use crate::node::allocator;
@@ -21,18 +22,18 @@ pub fn capacity(plan: &Plan<'_>) -> Capacity {
     };
     let pooled = plan.pools.iter().filter(|pool| pool.usable).flat_map(|pool| &pool.ranges);
     let cut: Vec<&Range> = match plan.uses_node_blocks() {
-        _ if !plan.pools.is_empty() => pooled.collect(),
-        Some(false) => plan.ranges_of(Role::CniPool).collect(),
-        _ => plan.pod_ranges().iter().collect(),
+        _ if !plan.pools.is_empty() => pooled.collect_vec(),
+        Some(false) => plan.ranges_of(Role::CniPool).collect_vec(),
+        _ => plan.pod_ranges().iter().collect_vec(),
     };
-    let services: Vec<&Range> = plan.in_use.iter().filter(|range| range.role.is_services()).collect();
+    let services: Vec<&Range> = plan.in_use.iter().filter(|range| range.role.is_services()).collect_vec();
     let blocks = |range: &Range| Some(range.cidr.blocks(range.block.as_ref()?.prefix));
     let room =
         |range: &&Range| Some(Count::of_bits(i64::from(range.family().bits()) - range.block.as_ref()?.prefix).minus(2));
     let nodes = match plan.pools.len() {
         0 => least(&|family| total(&cut, family, &blocks)),
         // Pools that share a range compete for it, so no single figure is true.
-        _ if !overlapping_pairs(cut.iter().map(|range| range.cidr.interval()).collect()).is_empty() => None,
+        _ if !overlapping_pairs(cut.iter().map(|range| range.cidr.interval()).collect_vec()).is_empty() => None,
         _ => Some(
             plan.pools
                 .iter()
@@ -51,8 +52,9 @@ pub fn capacity(plan: &Plan<'_>) -> Capacity {
 
 /// The sum over the ranges of a family, without those that lie inside another.
 fn total(ranges: &[&Range], family: Family, count: &dyn Fn(&Range) -> Option<Count>) -> Option<Count> {
-    let ordered =
-        crate::sort::sorted(ranges, |a, b| (a.cidr.first(), a.cidr.prefix()).cmp(&(b.cidr.first(), b.cidr.prefix())));
+    let ordered = crate::compact::sorted(ranges, |a, b| {
+        (a.cidr.first(), a.cidr.prefix()).cmp(&(b.cidr.first(), b.cidr.prefix()))
+    });
     let (mut sum, mut reach) = (None, None);
     for range in ordered.into_iter().filter(|range| range.family() == family) {
         if reach < Some(range.cidr.first()) {

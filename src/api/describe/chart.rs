@@ -1,5 +1,6 @@
 //! A cluster's ranges and addresses as a map would draw them, with the collisions marked.
 
+use crate::compact::CollectVec;
 use crate::finding::{Draft, Severity};
 use crate::json::{keywords, record};
 use crate::net::{Family, Interval, IntervalIndex};
@@ -139,12 +140,13 @@ impl Chart {
             .iter()
             .filter(|range| plan.must_avoid_nodes(range))
             .map(|range| range.cidr.interval())
-            .collect();
+            .collect_vec();
         let (avoided, all) = (IntervalIndex::new(avoided), &self.intervals);
         // The charted ranges of each role that an address may collide with.
         let indexes = [RangeRole::Pods, RangeRole::Services, RangeRole::LoadBalancer].map(|role| {
-            let positions: Vec<usize> = (0..all.len()).filter(|&position| self.ranges[position].role == role).collect();
-            (role, IntervalIndex::new(positions.iter().map(|&position| all[position]).collect()), positions)
+            let positions: Vec<usize> =
+                (0..all.len()).filter(|&position| self.ranges[position].role == role).collect_vec();
+            (role, IntervalIndex::new(positions.iter().map(|&position| all[position]).collect_vec()), positions)
         });
         let mut describe = |role: &'static str, at: &Located, node: Option<&str>| {
             let collides = |own| {
@@ -164,7 +166,7 @@ impl Chart {
                 address,
                 family: Family::of(at.value),
                 node,
-                conflicts: conflicts.collect(),
+                conflicts: conflicts.collect_vec(),
                 place: atlas.locate(&at.place),
             }
         };

@@ -6,6 +6,7 @@ pub mod chart;
 use super::Error;
 use super::analysis::{AUTO, analyse};
 use super::sources::Sources;
+use crate::compact::CollectVec;
 use crate::finding::Draft;
 use crate::json::record;
 use crate::net::Family;
@@ -94,7 +95,7 @@ fn cluster(plan: &Plan<'_>, drafts: &[Draft], atlas: &mut Atlas<'_>) -> Option<D
         ranges: chart.ranges,
         addresses,
         capacity: capacity(plan),
-        endpoints: plan.endpoints.iter().map(endpoint).collect(),
+        endpoints: plan.endpoints.iter().map(endpoint).collect_vec(),
         cluster_cidrs: pools(plan, &forecast, atlas),
     })
 }
@@ -122,5 +123,5 @@ fn pools(plan: &Plan<'_>, forecast: &Forecast<'_>, atlas: &mut Atlas<'_>) -> Vec
             place: atlas.locate(&pool.place),
         }
     };
-    plan.pools.iter().zip(used).map(describe).collect()
+    plan.pools.iter().zip(used).map(describe).collect_vec()
 }

@@ -56,9 +56,9 @@ pub fn read_installation(spec: Field<'_>, cx: &mut Reader<'_>) {
         &[if ipam.str() == "HostLocal" { Trait::NeedsNodeBlocks(Component::Calico) } else { Trait::OwnIpam }],
     );
     let entries = cx.list(spec.get("calicoNetwork.ipPools"), BY);
-    let pools: Vec<Range> = entries.into_iter().filter_map(|entry| pool(entry, BY, cx)).collect();
+    let pools: Vec<Range> = entries.into_iter().filter_map(|entry| pool(entry, BY, cx)).collect_vec();
     cx.disjoint(&pools, BY);
-    cx.state_ranges(pools.into_iter().map(|range| Range { owner: Some(Component::Calico), ..range }).collect());
+    cx.state_ranges(pools.into_iter().map(|range| Range { owner: Some(Component::Calico), ..range }).collect_vec());
 }
 
 /// Checks a pool, and returns its range if pods get addresses from it.

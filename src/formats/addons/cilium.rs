@@ -174,9 +174,10 @@ fn cluster_pool(stack: &Stack<'_>, family: Family, cx: &mut Reader<'_>) -> Vec<R
         .filter_map(Field::text)
         .flat_map(|text| text.parts(b' '))
         .flat_map(|text| text.parts(b','));
-    let texts: Vec<Text<'_>> = texts.map(Text::trimmed).filter(|text| !text.is_empty()).collect();
+    let texts: Vec<Text<'_>> = texts.map(Text::trimmed).filter(|text| !text.is_empty()).collect_vec();
     let written = cx.ranges(&texts, stack.pool.place(), Role::CniPool, BY).ranges;
-    let mut pools: Vec<Range> = written.into_iter().filter_map(|range| cx.of_family(Some(range), family, BY)).collect();
+    let mut pools: Vec<Range> =
+        written.into_iter().filter_map(|range| cx.of_family(Some(range), family, BY)).collect_vec();
     cx.disjoint(&pools, BY);
     if stack.pool.is_left_out() {
         pools.push(cx.assume(

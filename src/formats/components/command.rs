@@ -53,7 +53,7 @@ pub fn recognise<'w, 't>(words: &'w [Text<'t>]) -> Option<(&'static Program, &'w
 /// Reads a container's `command` and `args`.
 pub fn read_container(container: Field<'_>, cx: &mut Reader<'_>) {
     let (command, args) = (container.get("command"), container.get("args"));
-    let words: Vec<Text<'_>> = command.items().into_iter().chain(args.items()).filter_map(Field::text).collect();
+    let words: Vec<Text<'_>> = command.items().into_iter().chain(args.items()).filter_map(Field::text).collect_vec();
     let image = container.get("image").str();
     let image_name = image.rsplit('/').next().and_then(|name| name.split([':', '@']).next()).unwrap_or("");
     if image_name.contains("dns-node-cache") {

@@ -9,7 +9,7 @@ pub const FORMAT: Format = Format { recognises: |doc| doc.is("", "ConfigMap") &&
 fn settings<'t>(doc: &Doc<'t>) -> Vec<Field<'t>> {
     let groups = ["kubeadm.k8s.io/", "kubelet.config.k8s.io/", "kubeproxy.config.k8s.io/"];
     let values = KEYS.iter().map(|key| doc.get("data").key(key));
-    values.filter(|value| groups.iter().any(|&group| value.str().contains(group))).collect()
+    values.filter(|value| groups.iter().any(|&group| value.str().contains(group))).collect_vec()
 }
 
 fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {

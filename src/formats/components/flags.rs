@@ -24,7 +24,7 @@ impl<'t> Flags<'t> {
     /// `--name=value` and `--name value`.
     pub fn from_words(words: &[Text<'t>], place: Place) -> Flags<'t> {
         let flags = words.iter().enumerate().filter(|(_, word)| word.starts_with('-'));
-        let flags = flags.map(|(index, &word)| Flag::new(word, words.get(index + 1).copied())).collect();
+        let flags = flags.map(|(index, &word)| Flag::new(word, words.get(index + 1).copied())).collect_vec();
         // A variable that stands for whole words can add any flag.
         let is_open = |(index, word): (usize, &Text<'_>)| {
             let is_value = index > 0 && words[index - 1].starts_with('-') && !words[index - 1].contains('=');
@@ -53,7 +53,7 @@ impl<'t> Flags<'t> {
 
     /// The flags that are passed on to another program, each as a `name=value` value of this flag.
     pub fn nested(&self, name: &str) -> Flags<'t> {
-        let flags = self.values(name).into_iter().map(|value| Flag::new(value, None)).collect();
+        let flags = self.values(name).into_iter().map(|value| Flag::new(value, None)).collect_vec();
         Flags { flags, place: self.place.clone(), is_whole: false, is_open: self.is_open }
     }
 
@@ -62,7 +62,7 @@ impl<'t> Flags<'t> {
         let same = |own: &str| {
             own.len() == name.len() && own.bytes().zip(name.bytes()).all(|(a, b)| a == b || (a, b) == (b'_', b'-'))
         };
-        self.flags.iter().copied().filter(|flag| same(&flag.name)).collect()
+        self.flags.iter().copied().filter(|flag| same(&flag.name)).collect_vec()
     }
 
     pub fn has(&self, name: &str) -> bool {
@@ -76,12 +76,12 @@ impl<'t> Flags<'t> {
 
     /// Every value of a flag that may be repeated.
     pub fn values(&self, name: &str) -> Vec<Text<'t>> {
-        self.named(name).iter().filter_map(|flag| flag.value).filter(|value| !value.is_empty()).collect()
+        self.named(name).iter().filter_map(|flag| flag.value).filter(|value| !value.is_empty()).collect_vec()
     }
 
     /// The same, with each value split at commas.
     pub fn parts(&self, name: &str) -> Vec<Text<'t>> {
-        self.values(name).into_iter().flat_map(|value| value.parts(b',')).collect()
+        self.values(name).into_iter().flat_map(|value| value.parts(b',')).collect_vec()
     }
 
     pub fn all(&self) -> impl Iterator<Item = (Text<'t>, Text<'t>)> + '_ {

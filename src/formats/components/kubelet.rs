@@ -46,13 +46,13 @@ pub fn read_node_flags(flags: &Flags<'_>, cx: &mut Reader<'_>) -> Vec<Located> {
         cx.state_amount(Quantity::MaxPods, max_pods, place);
     }
     let Some(text) = flags.get("node-ip") else { return Vec::new() };
-    let addresses = cx.addresses(text.parts(b',').into_iter().map(Text::trimmed).collect(), Judge::DROPPED);
+    let addresses = cx.addresses(text.parts(b',').into_iter().map(Text::trimmed).collect_vec(), Judge::DROPPED);
     usable_node_ips(addresses, &text.place(), cx)
 }
 
 /// The addresses, if the kubelet takes them as its node IP and they name more than a family.
 pub fn usable_node_ips(addresses: Vec<Located>, place: &Place, cx: &mut Reader<'_>) -> Vec<Located> {
-    match NodeIp::new(addresses.iter().map(|address| address.value).collect()) {
+    match NodeIp::new(addresses.iter().map(|address| address.value).collect_vec()) {
         Err(refusal) => _ = cx.refuse(BY, &INVALID_NODE_IP, place, refusal.0),
         Ok(node_ip) if node_ip.named().is_empty() => {}
         Ok(_) => match addresses.iter().find_map(|address| Some((unusable(address.value)?, &address.place))) {

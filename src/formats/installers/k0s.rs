@@ -86,7 +86,7 @@ fn read_spec(spec: Field<'_>, cx: &mut Reader<'_>) {
         let complete = ranges.iter().all(Option::is_some) && !dual_stack.get("enabled").is_unknown();
         cx.state(Fact::List(RangeList {
             complete,
-            ..RangeList::of(role, ranges.into_iter().flatten().collect(), field.place())
+            ..RangeList::of(role, ranges.into_iter().flatten().collect_vec(), field.place())
         }));
     }
 

@@ -83,7 +83,7 @@ fn read_settings(flags: &Flags<'_>, root: Option<Field<'_>>, path: &str, owner: 
     let own_names = ["node-ip", "node-external-ip", "node-name", "advertise-address", "tls-san"]
         .into_iter()
         .flat_map(|key| flags.parts(key));
-    cx.statement.answers_to = own_names.map(|name| endpoint_key(&name)).collect();
+    cx.statement.answers_to = own_names.map(|name| endpoint_key(&name)).collect_vec();
     if has_server_key {
         api_server::advertise(advertised, cx);
     }

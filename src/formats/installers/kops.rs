@@ -97,7 +97,7 @@ fn networks(spec: Field<'_>, cloud: Field<'_>, cx: &mut Reader<'_>) -> Vec<Range
         .or_else(|| Some(cx.assume(Key::new(OWNER, spec, "networkCIDR"), Role::Nodes, default?)));
     let more = cx.listed_ranges(spec.get("additionalNetworkCIDRs"), Role::Nodes, BY);
     let is_complete = first.is_some() && more.complete;
-    let networks: Vec<Range> = first.into_iter().chain(more.ranges).collect();
+    let networks: Vec<Range> = first.into_iter().chain(more.ranges).collect_vec();
 
     let mut subnets = Vec::new();
     for subnet in spec.get("subnets").items() {

@@ -51,7 +51,7 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
         let entries =
             if field.text().is_some() && !networking.get(path).is_set() { vec![field] } else { cx.list(field, BY) };
         let mut ranges: Vec<Range> =
-            entries.iter().filter_map(|&entry| entry_range(entry, role, has_blocks, cx)).collect();
+            entries.iter().filter_map(|&entry| entry_range(entry, role, has_blocks, cx)).collect_vec();
         let complete = ranges.len() == entries.len() && (!entries.is_empty() || (field.is_left_out() && is_tidy));
         cx.disjoint(&ranges, BY);
         if complete && ranges.is_empty() {
@@ -139,7 +139,7 @@ fn host_prefixes(pods: &RangeList, cx: &mut Reader<'_>) {
 fn virtual_ips(platform: &str, settings: Field<'_>, machines: &RangeList, cx: &mut Reader<'_>) {
     let [api, ingress] = [("apiVIPs", "apiVIP"), ("ingressVIPs", "ingressVIP")].map(|(list, single)| {
         let written = settings.get(list).or(settings.get(single)).each();
-        written.into_iter().take(8).filter_map(|address| cx.address_in(address, BY)).collect::<Vec<Located>>()
+        written.into_iter().take(8).filter_map(|address| cx.address_in(address, BY)).collect_vec()
     });
     if settings.get("loadBalancer.type").str() != "UserManaged" {
         if let Some(shared) = ingress.iter().find(|ingress| api.iter().any(|api| api.value == ingress.value)) {

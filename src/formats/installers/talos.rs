@@ -44,7 +44,7 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
                 .items()
                 .into_iter()
                 .filter_map(|entry| cx.interface_address(entry.get("address"), BY))
-                .collect();
+                .collect_vec();
             state_machine("", addresses, false, cx);
         }
     }

@@ -51,6 +51,6 @@ fn list_or_single<'t>(list: Field<'t>, single: Field<'t>) -> Vec<Field<'t>> {
 
 /// Positions of entries that equal an earlier one.
 fn repeats(keys: &[(&str, &str)]) -> Vec<usize> {
-    let order = crate::sort::order(keys.len(), &|a, b| keys[a].cmp(&keys[b]));
-    order.windows(2).filter(|pair| keys[pair[0]] == keys[pair[1]]).map(|pair| pair[1]).collect()
+    let order = crate::compact::order(keys.len(), &|a, b| keys[a].cmp(&keys[b]));
+    order.windows(2).filter(|pair| keys[pair[0]] == keys[pair[1]]).map(|pair| pair[1]).collect_vec()
 }

@@ -47,7 +47,7 @@ fn pod_ranges(spec: Field<'_>, node: &mut Node, cx: &mut Reader<'_>) {
         finding.related(&single.place(), "this replaces it");
     }
     let mark = cx.mark();
-    let texts: Vec<Text<'_>> = entries.iter().filter_map(|&entry| cx.item(entry, SERVER)).collect();
+    let texts: Vec<Text<'_>> = entries.iter().filter_map(|&entry| cx.item(entry, SERVER)).collect_vec();
     let mut ranges = cx.ranges(&texts, list.place(), Role::Pods, SERVER);
     cx.one_per_family(&mut ranges, SERVER);
     if !listed.is_empty() && !is_replaced && !single.is_blank() {
@@ -55,14 +55,14 @@ fn pod_ranges(spec: Field<'_>, node: &mut Node, cx: &mut Reader<'_>) {
     }
     node.unknown |= !ranges.complete || list.is_templated();
     if ranges.complete {
-        node.pod_ranges = ranges.ranges.into_iter().map(|range| (range.cidr, range.place)).collect();
+        node.pod_ranges = ranges.ranges.into_iter().map(|range| (range.cidr, range.place)).collect_vec();
     }
 }
 
 /// The API server stores addresses as text, and never parses them.
 fn addresses(list: Field<'_>, cx: &mut Reader<'_>) -> Vec<Located> {
     let entries = cx.list(list, SERVER);
-    let keys: Vec<_> = entries.iter().map(|entry| (entry.get("type").str(), entry.get("address").str())).collect();
+    let keys: Vec<_> = entries.iter().map(|entry| (entry.get("type").str(), entry.get("address").str())).collect_vec();
     for repeat in repeats(&keys) {
         let by = if cx.old().is_some() { SERVER } else { Judge::DROPPED };
         cx.reject(
@@ -95,7 +95,7 @@ fn provided_node_ip(annotation: Field<'_>, node: &mut Node, cx: &mut Reader<'_>)
     if addresses.len() < count {
         return;
     }
-    match NodeIp::new(addresses.iter().map(|address| address.value).collect()) {
+    match NodeIp::new(addresses.iter().map(|address| address.value).collect_vec()) {
         Err(refusal) => _ = cx.reject(Judge::UNCHECKED, &INVALID_NODE_IP, annotation, &refusal.0),
         Ok(node_ip) => match node_ip.named().iter().find_map(|&address| unusable(address)) {
             Some(refusal) => _ = cx.reject(Judge::UNCHECKED, &UNUSABLE_ADDRESS, annotation, &refusal.0),
@@ -107,7 +107,7 @@ fn provided_node_ip(annotation: Field<'_>, node: &mut Node, cx: &mut Reader<'_>)
 
 fn taints(list: Field<'_>, cx: &mut Reader<'_>) {
     let taints = cx.list(list, SERVER);
-    let keys: Vec<_> = taints.iter().map(|taint| (taint.get("key").str(), taint.get("effect").str())).collect();
+    let keys: Vec<_> = taints.iter().map(|taint| (taint.get("key").str(), taint.get("effect").str())).collect_vec();
     for &taint in &taints {
         if cx.require(taint, "effect", SERVER) {
             cx.choice(taint.get("effect"), &["NoSchedule", "PreferNoSchedule", "NoExecute"], SERVER);

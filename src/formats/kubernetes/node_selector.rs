@@ -17,7 +17,7 @@ pub fn of_term(term: Field<'_>) -> Option<Vec<Requirement>> {
         Some(Requirement {
             key: key.str().into(),
             operator,
-            values: values.items().iter().map(|value| value.str().into()).collect(),
+            values: values.items().iter().map(|value| value.str().into()).collect_vec(),
         })
     };
     entries(term).into_iter().map(requirement).collect()
@@ -46,7 +46,8 @@ pub fn check_term(term: Field<'_>, by: Judges, is_built_in: bool, cx: &mut Reade
                 cx.string(entry.get(key), by.schema);
             }
             let values = cx.list(entry.get("values"), by.schema);
-            let values: Vec<Text<'_>> = values.into_iter().filter_map(|value| cx.string(value, by.schema)).collect();
+            let values: Vec<Text<'_>> =
+                values.into_iter().filter_map(|value| cx.string(value, by.schema)).collect_vec();
             if !cx.has_error_since(mark) {
                 check_requirement(entry, &values, is_field && is_built_in, by, cx);
             }

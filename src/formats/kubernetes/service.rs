@@ -140,7 +140,7 @@ fn cluster_ips(service: &Spec<'_>, old: Option<&Spec<'_>>, cx: &mut Reader<'_>) 
         }
         return Vec::new();
     }
-    let texts = service.cluster_ips.iter().filter_map(|&entry| cx.item(entry, SERVER)).collect();
+    let texts = service.cluster_ips.iter().filter_map(|&entry| cx.item(entry, SERVER)).collect_vec();
     let addresses = cx.addresses(texts, SERVER);
     if service.cluster_ips.len() > 2 || matches!(&addresses[..], [a, b] if Family::of(a.value) == Family::of(b.value)) {
         cx.reject(SERVER, &RANGE_COUNT, list, "a Service has at most one cluster IP of each family");
@@ -272,7 +272,8 @@ fn load_balancer(doc: &Doc<'_>, service: &Spec<'_>, cx: &mut Reader<'_>) {
         "io.cilium/lb-ipam-ips",
     ] {
         if let Some(text) = annotations.key(key).text().filter(|text| !text.is_empty()) {
-            requested.extend(cx.addresses(text.parts(b',').into_iter().map(Text::trimmed).collect(), Judge::DROPPED));
+            requested
+                .extend(cx.addresses(text.parts(b',').into_iter().map(Text::trimmed).collect_vec(), Judge::DROPPED));
         }
     }
     // Another class of load balancer has pools that are not in sight.

@@ -36,13 +36,13 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
             cx.report(&VOLUME_ZONE_MISMATCH, &affinity.place(), message).related(&label.place(), "the label");
             return;
         }
-        let values = values.into_iter().map(String::from).collect();
+        let values = values.into_iter().map(String::from).collect_vec();
         from_labels.push((Requirement { key: keys[0].into(), operator: Operator::In, values }, label.place()));
     }
     let place =
         from_labels.first().filter(|_| terms.is_empty()).map_or_else(|| affinity.place(), |(_, place)| place.clone());
     if terms.is_empty() && !from_labels.is_empty() {
-        terms.push(from_labels.into_iter().map(|(requirement, _)| requirement).collect());
+        terms.push(from_labels.into_iter().map(|(requirement, _)| requirement).collect_vec());
     }
     if !terms.is_empty() {
         cx.statement.standing = Standing::Resident;

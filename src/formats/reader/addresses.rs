@@ -2,6 +2,7 @@
 
 use super::judge::{AMBIGUOUS, History, SERVICE_WARNS_FROM, STRICT_FROM, WARNS_FROM};
 use super::{Judge, Reader};
+use crate::compact::CollectVec;
 use crate::finding::{Minor, counted};
 use crate::formats::faults::*;
 use crate::net::grammar::{self, Flaw, Quirk, Quirks};
@@ -25,7 +26,7 @@ impl Reader<'_> {
     }
 
     pub fn addresses(&mut self, texts: Vec<Text<'_>>, by: Judge) -> Vec<Located> {
-        texts.into_iter().filter_map(|text| self.address(text, by)).collect()
+        texts.into_iter().filter_map(|text| self.address(text, by)).collect_vec()
     }
 
     pub fn addresses_in(&mut self, list: Field<'_>, by: Judge) -> Vec<Located> {
@@ -67,7 +68,7 @@ impl Reader<'_> {
     }
 
     pub fn ranges(&mut self, texts: &[Text<'_>], place: Place, role: Role, by: Judge) -> RangeList {
-        let ranges: Vec<Range> = texts.iter().filter_map(|&text| self.range(text, role, by)).collect();
+        let ranges: Vec<Range> = texts.iter().filter_map(|&text| self.range(text, role, by)).collect_vec();
         RangeList { role, rank: Rank::Declared, complete: ranges.len() == texts.len(), ranges, place }
     }
 
@@ -107,7 +108,7 @@ impl Reader<'_> {
 
     /// Ranges of one list that may not overlap.
     pub fn disjoint(&mut self, ranges: &[Range], by: Judge) {
-        for (later, earlier) in overlapping_pairs(ranges.iter().map(|range| range.cidr.interval()).collect()) {
+        for (later, earlier) in overlapping_pairs(ranges.iter().map(|range| range.cidr.interval()).collect_vec()) {
             self.apart(&ranges[later], &ranges[earlier], by);
         }
     }

@@ -2,11 +2,12 @@
 
 use super::{Judge, Reader};
 use crate::formats::faults::LOST_KEY;
-use crate::source::{Field, Type};
+use crate::source::{Field, Type, scan};
 
 /// A mapping of a format: its path (empty for the root) and the keys in it that concern the network.
 pub struct Section {
     path: &'static str,
+    /// Separated by spaces.
     keys: &'static str,
     /// The keys are all that it has, so any other is a mistake.
     is_closed: bool,
@@ -21,8 +22,16 @@ impl Section {
         Section { path, keys, is_closed: true }
     }
 
-    fn keys(&self) -> impl Iterator<Item = &'static str> {
-        self.keys.split(' ')
+    fn find(&self, matches: &dyn Fn(&str) -> bool) -> Option<&'static str> {
+        let mut start = 0;
+        while start < self.keys.len() {
+            let end = scan::find(self.keys, start, b' ');
+            if matches(&self.keys[start..end]) {
+                return Some(&self.keys[start..end]);
+            }
+            start = end + 1;
+        }
+        None
     }
 }
 
@@ -48,25 +57,19 @@ impl Reader<'_> {
         for section in sections {
             let map = if section.path.is_empty() { root } else { root.get(section.path) };
             for (name, value) in map.entries() {
+                if section.find(&|known| same(known, name)).is_some() {
+                    self.check_repeat(value, map.key(name));
+                    continue;
+                }
+                if !section.is_closed && !holds_address(value, 2) {
+                    continue;
+                }
                 let Some(key) = value.key_text().filter(|key| !key.is_unknown() && !name.starts_with('$')) else {
                     continue;
                 };
-                if section.keys().any(|known| same(known, name)) {
-                    let last = map.key(name);
-                    if value.is_sibling_of(last) && !value.equals(last) && !map.is_in_partial() {
-                        let finding = self.report(
-                            &LOST_KEY,
-                            &key.place(),
-                            format!("{key} is written twice, and only the last counts"),
-                        );
-                        finding.related(&last.place(), "the one that counts");
-                    }
-                    continue;
-                }
-                let home = sections.iter().find(|other| other.keys().any(|known| known == name));
-                let near = section.keys().find(|known| resembles(name, known));
-                let is_suspect = section.is_closed || ((home.is_some() || near.is_some()) && holds_address(value, 2));
-                if !is_suspect {
+                let home = sections.iter().find(|other| other.find(&|known| known == name).is_some());
+                let near = section.find(&|known| resembles(name, known));
+                if !section.is_closed && home.is_none() && near.is_none() {
                     continue;
                 }
                 let finding =
@@ -86,16 +89,28 @@ impl Reader<'_> {
         }
         self.mark() == mark
     }
+
+    fn check_repeat(&mut self, value: Field<'_>, last: Field<'_>) {
+        if let Some(key) =
+            value.key_text().filter(|_| value.is_sibling_of(last) && !value.equals(last) && !value.is_in_partial())
+        {
+            let finding =
+                self.report(&LOST_KEY, &key.place(), format!("{key} is written twice, and only the last counts"));
+            finding.related(&last.place(), "the one that counts");
+        }
+    }
 }
 
 /// Whether the value, or one up to `depth` levels inside it, looks like an address or a range.
 fn holds_address(value: Field<'_>, depth: u8) -> bool {
     match value.type_of() {
-        Type::List | Type::Map => {
-            let mut inner = value.items().into_iter().chain(value.entries().into_iter().map(|(_, inner)| inner));
-            depth > 0 && inner.any(|inner| holds_address(inner, depth - 1))
+        Type::List => depth > 0 && value.items().into_iter().any(|inner| holds_address(inner, depth - 1)),
+        Type::Map => depth > 0 && value.entries().into_iter().any(|(_, inner)| holds_address(inner, depth - 1)),
+        _ => {
+            let length =
+                value.str().bytes().take_while(|byte| byte.is_ascii_hexdigit() || b".:".contains(byte)).count();
+            length > 1 && crate::net::grammar::lenient(&value.str()[..length]).is_some()
         }
-        _ => value.str().split([',', '/', '-']).next().and_then(crate::net::grammar::lenient).is_some(),
     }
 }
 

@@ -1,6 +1,7 @@
 //! Telling the plan what a document says, and what it leaves to a default.
 
 use super::Reader;
+use crate::compact::CollectVec;
 use crate::finding::Component;
 use crate::net::{Cidr, Family, Interval};
 use crate::plan::*;
@@ -65,7 +66,7 @@ impl Reader<'_> {
         let default = Some(Rc::new(Assumed { owner, insertion: None }));
         let ranges =
             defaults.iter().map(|&cidr| Range { default: default.clone(), ..Range::new(role, cidr, place.clone()) });
-        self.state(Fact::List(RangeList::of(role, ranges.collect(), place.clone())));
+        self.state(Fact::List(RangeList::of(role, ranges.collect_vec(), place.clone())));
     }
 
     /// The release that a version, or the tag of an image, names.
@@ -91,7 +92,7 @@ impl Reader<'_> {
         if list.ranges.is_empty() && list.complete {
             // Writing one range of a pair would drop the other.
             let key = if defaults.len() == 1 { key } else { Key::unwritable(key.owner, field) };
-            list.ranges = defaults.iter().map(|&cidr| self.assume(key, list.role, cidr)).collect();
+            list.ranges = defaults.iter().map(|&cidr| self.assume(key, list.role, cidr)).collect_vec();
             list.rank = Rank::Default;
         }
         if list.complete || !list.ranges.is_empty() || field.is_templated() || field.is_set() {

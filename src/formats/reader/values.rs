@@ -1,6 +1,7 @@
 //! Strings, lists, numbers and choices.
 
 use super::{Judge, Reader};
+use crate::compact::CollectVec;
 use crate::finding::{Component, Draft, Severity, joined};
 use crate::formats::faults::*;
 use crate::formats::syntax::{PLAIN_CHARACTERS, stray_message};
@@ -35,7 +36,7 @@ impl Reader<'_> {
 
     /// The strings of a list.
     pub fn strings<'t>(&mut self, field: Field<'t>, by: Judge) -> Vec<Text<'t>> {
-        self.list(field, by).into_iter().filter_map(|item| self.item(item, by)).collect()
+        self.list(field, by).into_iter().filter_map(|item| self.item(item, by)).collect_vec()
     }
 
     pub fn integer(&mut self, field: Field<'_>, by: Judge) -> Option<i64> {
@@ -94,8 +95,11 @@ impl Reader<'_> {
     }
 
     pub fn is_free_of_strays(&mut self, text: Text<'_>, refuser: Option<Component>) -> bool {
+        if text.is_ascii() {
+            return true;
+        }
         // Quotes around `a,b` lie in two parts, and are one fault.
-        let whole = text.field().text().filter(|_| !text.is_ascii()).filter(|whole| whole.len() < 400).unwrap_or(text);
+        let whole = text.field().text().filter(|whole| whole.len() < 400).unwrap_or(text);
         let Some(found) = whole.chars().find(|&c| stray::is_stray(c)) else { return true };
         let plain = whole.replace(stray::is_stray, "");
         let is_quoted = whole.starts_unquoted() && whole.trim_start().starts_with(['“', '‘', '„']);

@@ -117,7 +117,7 @@ fn is_unbracketed(scope: &Scope<'_>, name: &str, cx: &mut Reader<'_>) -> bool {
     let is_ipv6 = |variable| {
         scope.value(variable).and_then(|value| grammar::lenient(&value)).is_some_and(|address| address.is_ipv6())
     };
-    if let [(variable, _)] = tags.filter(|&(variable, wraps)| !wraps && is_ipv6(variable)).collect::<Vec<_>>()[..] {
+    if let [(variable, _)] = tags.filter(|&(variable, wraps)| !wraps && is_ipv6(variable)).collect_vec()[..] {
         // On a host's line of an INI file, a space would end the value.
         let filter = if text.contains(' ') { " | ansible.utils.ipwrap" } else { "|ansible.utils.ipwrap" };
         finding.edit(

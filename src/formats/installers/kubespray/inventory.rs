@@ -2,8 +2,9 @@
 
 use super::scope::Scope;
 use super::{PartRole, patterns};
+use crate::compact::CollectVec;
 use crate::source::Field;
-use crate::{limits, sort};
+use crate::{compact, limits};
 use std::collections::HashMap;
 
 /// The groups whose hosts are nodes, under their present and their older names. The first two hold the others.
@@ -143,17 +144,19 @@ impl<'t> Inventory<'t> {
             }
         }
         let key = |index: usize| (depths[index], self.groups[index].name);
-        let order = sort::order(self.groups.len(), &|a, b| key(a).cmp(&key(b)));
-        self.precedence = sort::order(order.len(), &|a, b| order[a].cmp(&order[b]));
+        let order = compact::order(self.groups.len(), &|a, b| key(a).cmp(&key(b)));
+        self.precedence = compact::order(order.len(), &|a, b| order[a].cmp(&order[b]));
         for &index in &order {
             let inherited = self.groups[index].parents.iter().flat_map(|&parent| &self.groups[parent].lineage);
-            self.groups[index].lineage = self.by_precedence(inherited.copied().chain([index, ALL]).collect());
+            self.groups[index].lineage = self.by_precedence(inherited.copied().chain([index, ALL]).collect_vec());
         }
     }
 
     fn by_precedence(&self, groups: Vec<usize>) -> Vec<usize> {
-        let mut groups: Vec<usize> =
-            sort::sorted(&groups, |&a, &b| self.precedence[b].cmp(&self.precedence[a])).into_iter().copied().collect();
+        let mut groups: Vec<usize> = compact::sorted(&groups, |&a, &b| self.precedence[b].cmp(&self.precedence[a]))
+            .into_iter()
+            .copied()
+            .collect_vec();
         groups.dedup();
         groups
     }
@@ -173,11 +176,12 @@ impl<'t> Inventory<'t> {
     /// The variables that a host sees; without one, those of any node.
     pub fn scope<'i>(&'i self, host: Option<&'i Host<'t>>) -> Scope<'i> {
         let own = host.map_or(&[CLUSTER][..], |host| &host.groups);
-        let groups = self.by_precedence(own.iter().flat_map(|&group| &self.groups[group].lineage).copied().collect());
+        let groups =
+            self.by_precedence(own.iter().flat_map(|&group| &self.groups[group].lineage).copied().collect_vec());
         let of_groups = [1, 0]
             .into_iter()
             .flat_map(|source| groups.iter().flat_map(move |&group| self.groups[group].variables[source].iter().rev()));
-        let layers = host.iter().flat_map(|host| host.variables.iter().rev()).chain(of_groups).copied().collect();
+        let layers = host.iter().flat_map(|host| host.variables.iter().rev()).chain(of_groups).copied().collect_vec();
         Scope { inventory: self, host: host.map_or("", |host| &host.name), layers }
     }
 }

@@ -10,7 +10,7 @@ mod scope;
 use crate::formats::prelude::*;
 use crate::formats::{Reading, update};
 use crate::source::yaml::{self, Parser};
-use crate::source::{File, Object, Tree, folder_of, ini, paste};
+use crate::source::{File, Object, Tree, folder_of, ini, paste, scan};
 use inventory::{Inventory, NODE_GROUPS};
 use std::rc::Rc;
 
@@ -71,12 +71,12 @@ pub fn read_all(files: &[File], paths: &[String], reading: &mut Reading) -> Vec<
         let is_variables = |other: &&Part<'_>| matches!(other.role, PartRole::GroupVars(_) | PartRole::HostVars(_));
         let is_marked = |other: &Part<'_>| is_variables(&other) && has_own_variable(&files[other.file].text);
         let members: Vec<&Part<'_>> = match part.role {
-            PartRole::Hosts => [part].into_iter().chain(beside().filter(is_variables)).collect(),
+            PartRole::Hosts => [part].into_iter().chain(beside().filter(is_variables)).collect_vec(),
             PartRole::Loose => vec![part],
             // With no hosts, the first file that is plainly Kubespray's stands for the folder.
             _ if !is_marked(part) || beside().any(|other| other.role == PartRole::Hosts) => continue,
             _ if parts[..position].iter().any(|other| other.folder == part.folder && is_marked(other)) => continue,
-            _ => beside().filter(is_variables).collect(),
+            _ => beside().filter(is_variables).collect_vec(),
         };
         read_inventory(&members, part, files, reading);
     }
@@ -154,8 +154,10 @@ fn has_own_variable(text: &str) -> bool {
 /// A guess from the path and a glance at the text, which spares other files a second parse.
 fn role_of<'t>(path: &'t str, text: &str) -> Option<(&'t str, PartRole<'t>)> {
     for (marker, role) in [("group_vars/", PartRole::GroupVars as fn(_) -> _), ("host_vars/", PartRole::HostVars)] {
-        if let Some((folder, rest)) =
-            path.rsplit_once(marker).filter(|(folder, _)| folder.is_empty() || folder.ends_with('/'))
+        if let Some((folder, rest)) = scan::contains(path, marker)
+            .then(|| path.rsplit_once(marker))
+            .flatten()
+            .filter(|(folder, _)| folder.is_empty() || folder.ends_with('/'))
         {
             let file = [".yml", ".yaml", ".json"].iter().find_map(|&extension| rest.strip_suffix(extension));
             let is_read = file.is_some() || !rest[folder_of(rest).len()..].contains('.') || marker == "host_vars/";
@@ -164,7 +166,9 @@ fn role_of<'t>(path: &'t str, text: &str) -> Option<(&'t str, PartRole<'t>)> {
         }
     }
     let start = &text[..(0..=text.len().min(4096)).rfind(|&end| text.is_char_boundary(end))?];
-    if start.contains("apiVersion") || !text.contains('_') && !text.contains("[kube-") && !text.contains("kube-node") {
+    if scan::contains(start, "apiVersion")
+        || !text.contains('_') && !text.contains("[kube-") && !text.contains("kube-node")
+    {
         return None;
     }
     let has_groups = text.lines().any(|line| group_named(line).is_some())

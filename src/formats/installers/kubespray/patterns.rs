@@ -1,5 +1,6 @@
 //! Host ranges: `node[01:20]`, `rack[a:c]`, `node[0:10:2]`.
 
+use crate::compact::CollectVec;
 use crate::net::grammar::digits;
 
 /// The names that a pattern stands for, or `None` if there are more than `most`.
@@ -19,7 +20,8 @@ pub fn expand(pattern: &str, most: usize) -> Option<Vec<String>> {
             Some(width) => format!("{value:0width$}"),
             None => char::from(value as u8).into(),
         });
-        names = names.iter().flat_map(|name| values.clone().map(move |value| [name, head, &value].concat())).collect();
+        names =
+            names.iter().flat_map(|name| values.clone().map(move |value| [name, head, &value].concat())).collect_vec();
         rest = tail;
     }
     // What follows a single colon is the port for SSH.

@@ -31,8 +31,12 @@ pub fn read(scope: &Scope<'_>, cx: &mut Reader<'_>) -> Vec<Family> {
         scope.switch("ipv4_stack", Some(true)),
         scope.switch("ipv6_stack", scope.switch("enable_dual_stack_networks", Some(false))),
     ];
-    let families: Vec<Family> =
-        Family::BOTH.into_iter().zip(stacks).filter(|&(_, on)| on == Some(true)).map(|(family, _)| family).collect();
+    let families: Vec<Family> = Family::BOTH
+        .into_iter()
+        .zip(stacks)
+        .filter(|&(_, on)| on == Some(true))
+        .map(|(family, _)| family)
+        .collect_vec();
     ["ipv4_stack", "ipv6_stack", "enable_dual_stack_networks"]
         .into_iter()
         .filter_map(|name| scope.get(name)?.text())
@@ -40,7 +44,7 @@ pub fn read(scope: &Scope<'_>, cx: &mut Reader<'_>) -> Vec<Family> {
 
     for (role, pair) in [(Role::Pods, PODS), (Role::Services, SERVICES)] {
         let ranges: Vec<Range> =
-            families.iter().filter_map(|&family| range(scope, pair[family as usize], family, role, cx)).collect();
+            families.iter().filter_map(|&family| range(scope, pair[family as usize], family, role, cx)).collect_vec();
         let place = ranges
             .iter()
             .find(|range| range.default.is_none())

@@ -7,7 +7,19 @@ const POOLS = 50;
 const TIME = "2025-03-04T09:12:45Z";
 /** @type {import("js-yaml").DumpOptions} */
 const YAML_STYLE = { noArrayIndent: true, noRefs: true, lineWidth: -1, quotingType: '"' };
-const IMAGES = ["cilium/agent", "metrics/collector", "ingress/controller", "shop/checkout", "shop/catalogue", "cache/server", "kube/proxy", "dns/server", "storage/registrar", "metrics/exporter", "kube/pause"];
+const IMAGES = [
+  "cilium/agent",
+  "metrics/collector",
+  "ingress/controller",
+  "shop/checkout",
+  "shop/catalogue",
+  "cache/server",
+  "kube/proxy",
+  "dns/server",
+  "storage/registrar",
+  "metrics/exporter",
+  "kube/pause",
+];
 const CONDITIONS = ["NetworkUnavailable", "MemoryPressure", "DiskPressure", "PIDPressure", "Ready"];
 
 /** @param {string} text */
@@ -33,9 +45,20 @@ function clusterCidr(pool) {
 function node(index) {
   const [slot, pool, name] = [Math.floor(index / POOLS), index % POOLS, `node-${index}`];
   const [high, low] = [slot >> 8, slot & 255];
-  const tail = high > 0 ? `${high}:${(low << 8).toString(16)}` : low > 0 ? (low << 8).toString(16) : "";
-  const podCIDRs = [`10.${pool * 4 + high}.${low}.0/24`, `fd00:10:${(pool + 1).toString(16)}::${tail}/120`];
-  const resources = () => ({ cpu: "8", "ephemeral-storage": "101430960Ki", "hugepages-1Gi": "0", "hugepages-2Mi": "0", memory: "32861836Ki", pods: "110" });
+  const tail =
+    high > 0 ? `${high}:${(low << 8).toString(16)}` : low > 0 ? (low << 8).toString(16) : "";
+  const podCIDRs = [
+    `10.${pool * 4 + high}.${low}.0/24`,
+    `fd00:10:${(pool + 1).toString(16)}::${tail}/120`,
+  ];
+  const resources = () => ({
+    cpu: "8",
+    "ephemeral-storage": "101430960Ki",
+    "hugepages-1Gi": "0",
+    "hugepages-2Mi": "0",
+    memory: "32861836Ki",
+    pods: "110",
+  });
   return {
     apiVersion: "v1",
     kind: "Node",
@@ -81,7 +104,10 @@ function node(index) {
       })),
       daemonEndpoints: { kubeletEndpoint: { Port: 10250 } },
       images: IMAGES.map((image) => ({
-        names: [`registry.example.com/${image}@sha256:${digest(image)}`, `registry.example.com/${image}:v1.2.3`],
+        names: [
+          `registry.example.com/${image}@sha256:${digest(image)}`,
+          `registry.example.com/${image}:v1.2.3`,
+        ],
         sizeBytes: 105_433_086,
       })),
       nodeInfo: {
@@ -108,7 +134,10 @@ function node(index) {
 export function writeDump(path, nodes) {
   const isJson = path.endsWith(".json");
   const file = openSync(path, "w");
-  writeSync(file, isJson ? '{\n    "apiVersion": "v1",\n    "items": [' : "apiVersion: v1\nitems:\n");
+  writeSync(
+    file,
+    isJson ? '{\n    "apiVersion": "v1",\n    "items": [' : "apiVersion: v1\nitems:\n",
+  );
   for (let index = 0; index < POOLS + nodes; index++) {
     const item = index < POOLS ? clusterCidr(index) : node(index - POOLS);
     const text = isJson

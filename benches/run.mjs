@@ -97,7 +97,8 @@ function race({ rounds, calls = 1 }, ...jobs) {
  */
 const vetting = (input, objects) => () => {
   const { summary, findings } = validate(input);
-  if (summary.checked !== objects || findings.length > 0) throw new Error(JSON.stringify([summary, findings[0]]));
+  if (summary.checked !== objects || findings.length > 0)
+    throw new Error(JSON.stringify([summary, findings[0]]));
 };
 
 /**
@@ -115,7 +116,8 @@ function runProcess([program, ...args]) {
 /** @param {number} ms */
 const time = (ms) => (ms < 1 ? `${(ms * 1000).toFixed(0)} µs` : `${ms.toFixed(0)} ms`);
 /** @param {number} bytes */
-const size = (bytes) => (bytes < 1e6 ? `${(bytes / 1e3).toFixed(1)} KB` : `${(bytes / 1e6).toFixed(0)} MB`);
+const size = (bytes) =>
+  bytes < 1e6 ? `${(bytes / 1e3).toFixed(1)} KB` : `${(bytes / 1e6).toFixed(0)} MB`;
 
 /**
  * @param {string} work
@@ -125,29 +127,54 @@ const size = (bytes) => (bytes < 1e6 ? `${(bytes / 1e3).toFixed(1)} KB` : `${(by
  */
 function row(work, peer, [own, other], target, show = time) {
   const verdict = target === null ? "" : `${target} (${own / other <= target ? "met" : "MISSED"})`;
-  console.log(`| ${work} | ${show(own)} | ${peer}: ${show(other)} | ${(own / other).toFixed(2)} | ${verdict} |`);
+  console.log(
+    `| ${work} | ${show(own)} | ${peer}: ${show(other)} | ${(own / other).toFixed(2)} | ${verdict} |`,
+  );
 }
 
 function smallFiles() {
-  for (const [name, text, objects] of /** @type {const} */ ([["kubeadm", KUBEADM, 3], ["Cluster", CLUSTER, 1]])) {
-    const times = race({ rounds: 21, calls: 1000 }, vetting(text, objects), () => yaml.loadAll(text));
+  for (const [name, text, objects] of /** @type {const} */ ([
+    ["kubeadm", KUBEADM, 3],
+    ["Cluster", CLUSTER, 1],
+  ])) {
+    const times = race({ rounds: 21, calls: 1000 }, vetting(text, objects), () =>
+      yaml.loadAll(text),
+    );
     row(`a ${name} file, warm`, "js-yaml", times, 1);
   }
 }
 
 /** @param {string} folder */
 function dumps(folder) {
-  const [small, json, large] = ["small.yaml", "small.json", "large.yaml"].map((name) => join(folder, name));
+  const [small, json, large] = ["small.yaml", "small.json", "large.yaml"].map((name) =>
+    join(folder, name),
+  );
   writeDump(small, 5000);
   writeDump(json, 5000);
   const [asYaml, asJson] = [small, json].map((path) => readFileSync(path, "utf8"));
   const vetYaml = vetting(asYaml, 5050);
-  row(`5,000 Nodes, ${size(asYaml.length)} of YAML`, "js-yaml", race({ rounds: 7 }, vetYaml, () => yaml.load(asYaml)), 0.5);
-  row(`the same, ${size(asJson.length)} of JSON`, "JSON.parse", race({ rounds: 7 }, vetting(asJson, 5050), () => JSON.parse(asJson)), 3);
+  row(
+    `5,000 Nodes, ${size(asYaml.length)} of YAML`,
+    "js-yaml",
+    race({ rounds: 7 }, vetYaml, () => yaml.load(asYaml)),
+    0.5,
+  );
+  row(
+    `the same, ${size(asJson.length)} of JSON`,
+    "JSON.parse",
+    race({ rounds: 7 }, vetting(asJson, 5050), () => JSON.parse(asJson)),
+    3,
+  );
 
   writeDump(large, 50_000);
-  row("50,000 Nodes, YAML", "5,000", race({ rounds: 5 }, vetting(readFileSync(large, "utf8"), 50_050), vetYaml), 12);
-  const printPeak = "data:text/javascript,process.on('exit',()=>console.error(process.resourceUsage().maxRSS))";
+  row(
+    "50,000 Nodes, YAML",
+    "5,000",
+    race({ rounds: 5 }, vetting(readFileSync(large, "utf8"), 50_050), vetYaml),
+    12,
+  );
+  const printPeak =
+    "data:text/javascript,process.on('exit',()=>console.error(process.resourceUsage().maxRSS))";
   const peak = Number(runProcess([process.execPath, "--import", printPeak, COMMAND, large])) * 1024;
   row("the command's peak memory on it", "the file", [peak, statSync(large).size], 5, size);
 }
@@ -157,14 +184,34 @@ function wholeProcess(folder) {
   const file = join(folder, "kubeadm.yaml");
   writeFileSync(file, KUBEADM);
   const check = () => runProcess([process.execPath, COMMAND, "check", file]);
-  row("`netvet check`, whole process", "`node -e 0`", race({ rounds: 41 }, check, () => runProcess([process.execPath, "-e", "0"])), 2);
+  row(
+    "`netvet check`, whole process",
+    "`node -e 0`",
+    race({ rounds: 41 }, check, () => runProcess([process.execPath, "-e", "0"])),
+    2,
+  );
 
   // In a network namespace of its own, kubeadm can reach nothing.
-  const kubeadm = ["unshare", "-rn", process.env.KUBEADM ?? "kubeadm", "config", "validate", "--config", file];
+  const kubeadm = [
+    "unshare",
+    "-rn",
+    process.env.KUBEADM ?? "kubeadm",
+    "config",
+    "validate",
+    "--config",
+    file,
+  ];
   if (spawnSync(kubeadm[0], kubeadm.slice(1)).status === 0) {
-    row("the same", "`kubeadm config validate`", race({ rounds: 21 }, check, () => runProcess(kubeadm)), null);
+    row(
+      "the same",
+      "`kubeadm config validate`",
+      race({ rounds: 21 }, check, () => runProcess(kubeadm)),
+      null,
+    );
   } else {
-    console.log("| the same | | kubeadm: not measured; put it on the PATH, or its path in KUBEADM | | |");
+    console.log(
+      "| the same | | kubeadm: not measured; put it on the PATH, or its path in KUBEADM | | |",
+    );
   }
 }
 
@@ -183,5 +230,6 @@ try {
 
 if (!process.argv.includes("--no-engines")) {
   console.log();
-  process.exitCode = spawnSync(process.execPath, ["benches/engines.mjs"], { stdio: "inherit" }).status ?? 1;
+  process.exitCode =
+    spawnSync(process.execPath, ["benches/engines.mjs"], { stdio: "inherit" }).status ?? 1;
 }

@@ -7,19 +7,38 @@ const cases = readdirSync(folder)
   .flatMap((name) => readFileSync(new URL(name, folder), "utf8").split("\n"))
   .filter(Boolean)
   .map((line) => JSON.parse(line));
-const texts = [...cases.filter((own) => !own.op), ...rules().map(({ bad, old }) => ({ input: bad, old }))];
+const texts = [
+  ...cases.filter((own) => !own.op),
+  ...rules().map(({ bad, old }) => ({ input: bad, old })),
+];
 
-const object = { apiVersion: "v1", kind: "Node", metadata: { name: "a" }, spec: { podCIDR: "10.1.0.0/24" } };
+const object = {
+  apiVersion: "v1",
+  kind: "Node",
+  metadata: { name: "a" },
+  spec: { podCIDR: "10.1.0.0/24" },
+};
 const reserved = ["10.1.0.0/16 dev eth0\n2: eth1: <UP>\n  inet 10.2.0.1/24", { cidr: "fd00::/8" }];
-const options = { kubernetesVersion: "1.34", grouping: "one", reserved, rules: { "lost-key": "off" } };
+const options = {
+  kubernetesVersion: "1.34",
+  grouping: "one",
+  reserved,
+  rules: { "lost-key": "off" },
+};
 const request = { uid: "1", operation: "UPDATE", object, oldObject: object };
 const files = texts.slice(-3).map(({ input }, index) => ({ name: `a/${index}/b.yaml`, input }));
 const requests = [
   ...cases.filter((own) => own.op).map(({ op, args }) => ({ op, args })),
   ...["validate", "fix", "describe", "allocate"].map((op) => ({ op, args: { files, options } })),
   { op: "admit", args: { request, context: { files }, options } },
-  { op: "suggest", args: { nodes: 9, podsPerNode: 9, services: 9, families: ["IPv6", "IPv4"], avoid: reserved } },
-  { op: "settings", args: { input: "version: 1\nrules: {lost-key: off}\nexclude: [a]\nstrict: true" } },
+  {
+    op: "suggest",
+    args: { nodes: 9, podsPerNode: 9, services: 9, families: ["IPv6", "IPv4"], avoid: reserved },
+  },
+  {
+    op: "settings",
+    args: { input: "version: 1\nrules: {lost-key: off}\nexclude: [a]\nstrict: true" },
+  },
 ];
 
 const seeds = {
@@ -29,5 +48,6 @@ const seeds = {
 for (const [target, inputs] of Object.entries(seeds)) {
   const corpus = new URL(`corpus/${target}/`, import.meta.url);
   mkdirSync(corpus, { recursive: true });
-  for (const [index, input] of inputs.entries()) writeFileSync(new URL(`seed-${index}`, corpus), input);
+  for (const [index, input] of inputs.entries())
+    writeFileSync(new URL(`seed-${index}`, corpus), input);
 }

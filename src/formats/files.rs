@@ -63,7 +63,7 @@ impl Reading {
         let mut cx = Reader::new(&mut self.findings, text, old);
         read(&mut cx);
         let (mut statement, exceeded) = cx.finish();
-        statement.file = file;
+        (statement.index, statement.file) = (self.statements.len(), file);
         statement.facts.shrink_to_fit();
         self.facts += statement.facts.len();
         self.checked += 1;

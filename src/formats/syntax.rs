@@ -19,9 +19,17 @@ pub fn diagnose(error: &SyntaxError, text: &str, place: &dyn Fn(Range<usize>) ->
     let line = line_at(text, at);
     let fix = |title: &str, safe, edits: Vec<(Range<usize>, String)>| {
         let edits: Vec<_> = edits.into_iter().map(|(span, text)| (place(span), text)).collect_vec();
-        edits.iter().all(|(place, _)| place.editable).then(|| Fix { title: title.into(), safe, edits })
+        (!edits.is_empty() && edits.iter().all(|(place, _)| place.editable)).then(|| Fix {
+            title: title.into(),
+            safe,
+            edits,
+        })
     };
-    let lines = || document.lines().take(limits::PARTS);
+    let layout = layout_of(document);
+    let lines = || layout.iter().map(|&(line, _)| line);
+    // How far a block scalar was meant to be indented is a guess.
+    let is_sure =
+        |is_changed: &dyn Fn(&str) -> bool| !layout.iter().any(|&(line, in_scalar)| in_scalar && is_changed(line));
     let first_stray = || lines().find_map(|line| Some((range_of(text, line).start, *stray::structural(line).first()?)));
 
     if document.bytes().take(4096).filter(|&byte| byte < 9 || (14..27).contains(&byte)).count() > 1 {
@@ -38,7 +46,7 @@ pub fn diagnose(error: &SyntaxError, text: &str, place: &dyn Fn(Range<usize>) ->
                 &place(character),
                 "this line is indented with a tab, and YAML allows only spaces".into(),
             )
-            .fix = fix("Indent with spaces", safe, edits);
+            .fix = fix("Indent with spaces", safe && is_sure(&|line| line.contains('\t')), edits);
     } else if let Some((start, (offset, found))) =
         first_stray().filter(|_| error.cause == Cause::Stray || line.contains(stray::is_stray))
     {
@@ -50,7 +58,8 @@ pub fn diagnose(error: &SyntaxError, text: &str, place: &dyn Fn(Range<usize>) ->
             }
         }
         let span = start + offset..start + offset + found.len_utf8();
-        findings.add(&STRAY_CHARACTER, &place(span), stray_message(found)).fix = fix(PLAIN_CHARACTERS, true, edits);
+        findings.add(&STRAY_CHARACTER, &place(span), stray_message(found)).fix =
+            fix(PLAIN_CHARACTERS, is_sure(&|line| !line.is_ascii()), edits);
     } else if let Some(value) = unquoted_ipv6(line, at - range_of(text, line).start) {
         let span = range_of(text, value);
         let message = format!("`{value}` is not valid YAML without quotes");
@@ -63,6 +72,27 @@ pub fn diagnose(error: &SyntaxError, text: &str, place: &dyn Fn(Range<usize>) ->
     }
 }
 
+fn indent_of(line: &str) -> &str {
+    &line[..line.len() - line.trim_start().len()]
+}
+
+/// The part of each line that is YAML's own, and whether it is in a block scalar, where only the margin is.
+fn layout_of(document: &str) -> Vec<(&str, bool)> {
+    let (mut layout, mut header, mut margin) = (Vec::new(), None, None);
+    for line in document.split(['\n', '\r']).take(limits::PARTS * 2) {
+        let depth = indent_of(line).chars().count();
+        if header.is_some_and(|header| depth > header) || (header.is_some() && line.trim().is_empty()) {
+            let width = if line.trim().is_empty() { margin.unwrap_or(0) } else { *margin.get_or_insert(depth) };
+            layout.push((&line[..line.char_indices().nth(width.min(depth)).map_or(line.len(), |(at, _)| at)], true));
+        } else {
+            let opens_scalar = line.trim_end().trim_end_matches(['-', '+', '1', '2', '3', '4']).ends_with(['|', '>']);
+            (header, margin) = (opens_scalar.then_some(depth), None);
+            layout.push((line, false));
+        }
+    }
+    layout
+}
+
 pub const PLAIN_CHARACTERS: &str = "Use plain quotes and spaces";
 
 pub fn stray_message(found: char) -> String {
@@ -72,8 +102,7 @@ pub fn stray_message(found: char) -> String {
 
 /// Edits that indent with spaces. A tab's width is certain only if spaces never go deeper than one level.
 fn untabbed(text: &str, lines: &mut dyn Iterator<Item = &str>) -> (Vec<(Range<usize>, String)>, bool) {
-    let indents: Vec<&str> =
-        lines.map(|line| &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]).collect_vec();
+    let indents: Vec<&str> = lines.map(indent_of).collect_vec();
     let widths =
         || indents.iter().filter(|indent| !indent.is_empty() && !indent.contains('\t')).map(|indent| indent.len());
     let step = widths().min().unwrap_or(2);
@@ -101,8 +130,7 @@ fn unquoted_ipv6(line: &str, at: usize) -> Option<&str> {
 pub fn reader_of(document: &str, path: &str) -> Option<Option<Component>> {
     let (mut outline, mut margin) = (String::new(), None);
     for line in document.lines().take(limits::PARTS).filter(|line| line.len() < 200 && line.contains(':')) {
-        let line =
-            line.strip_prefix(*margin.get_or_insert(&line[..line.len() - line.trim_start().len()])).unwrap_or(line);
+        let line = line.strip_prefix(*margin.get_or_insert(indent_of(line))).unwrap_or(line);
         let line = line.replace(stray::is_stray, " ");
         let Some((key, value)) = line.trim_start_matches('"').split_once(':') else { continue };
         let key = key.trim_end_matches('"');

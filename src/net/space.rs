@@ -20,8 +20,10 @@ pub const FOR_CLUSTERS: [Cidr; 7] = [
     Cidr::v6(0xfd00, 0, 0, 8),
 ];
 
-/// Not private, but not routed on the internet either: shared, benchmarking, future use and documentation.
-const UNROUTED: [Cidr; 7] = [
+/// Not private, but not routed on the internet either: shared, benchmarking, future use, documentation, and
+/// the range that Google keeps for the Services of every GKE cluster.
+const UNROUTED: [Cidr; 8] = [
+    Cidr::v4(34, 118, 224, 20),
     SHARED,
     Cidr::v4(198, 18, 0, 15),
     Cidr::v4(240, 0, 0, 4),

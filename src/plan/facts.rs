@@ -10,6 +10,8 @@ use std::rc::Rc;
 pub enum Fact {
     List(RangeList),
     Range(Range),
+    /// The pool that a CNI makes when it has none and the cluster has no pod range.
+    LastResort(Range),
     Address(Address),
     NodeMask(NodeMask),
     Amount(Amount),
@@ -38,6 +40,8 @@ pub enum Rank {
     Declared,
     /// The flag of the component that acts on it.
     Flag,
+    /// Written in order to replace the value in another file.
+    Replacement,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,8 +53,11 @@ pub enum Role {
     CniNetwork,
     /// kube-proxy takes traffic from it for local. It must hold the pod range.
     LocalTraffic,
+    /// A CNI masquerades traffic that leaves it. It must hold the pod range.
+    NativeRouting,
     /// A ClusterCIDR's range.
     NodePool,
+    NodeBlock,
     Services,
     /// A further ServiceCIDR.
     ExtraServices,
@@ -65,6 +72,8 @@ impl Role {
             Role::CniPool => "pod pool",
             Role::CniNetwork => "CNI network",
             Role::LocalTraffic => "kube-proxy's cluster range",
+            Role::NativeRouting => "native routing range",
+            Role::NodeBlock => "node block",
             Role::NodePool => "ClusterCIDR range",
             Role::Services | Role::ExtraServices => "service range",
             Role::Nodes => "node network",
@@ -266,6 +275,8 @@ pub enum Trait {
     DnsOffset(u8),
     /// The controller manager hands out no node blocks.
     NoNodeBlocks,
+    /// Nor does a cloud provider.
+    NoAllocator,
     /// Pods take their addresses from their node's block.
     UsesNodeBlocks,
     /// This CNI does, and cannot start without one.
@@ -273,6 +284,8 @@ pub enum Trait {
     /// The CNI hands out addresses without regard to node blocks.
     OwnIpam,
     PodsShareNodeNetwork,
+    /// Before this release, the installer passes the IPv6 pod range first whatever is written.
+    Ipv6PodsFirstBefore(Minor),
     NoKubeProxy,
     NoEndpointReconciler,
     /// Its owner allows a service range inside the pod range.

@@ -33,9 +33,14 @@ pub enum Standing {
     DeclaresWorkload,
 }
 
+/// A key that starts with this means something only within one file.
+pub const IN_FILE: &str = "./";
+
 /// What one document says.
 #[derive(Default)]
 pub struct Statement {
+    /// Its position among all statements.
+    pub index: usize,
     pub file: usize,
     pub standing: Standing,
     /// The cluster's name, if it declares one.
@@ -151,16 +156,28 @@ impl Linker<'_> {
                 self.scoped(own, key).into_iter().for_each(|key| self.index.add(key, own));
             }
         }
-        // Each key is joined once, by the first declarer that refers to it.
-        let mut joined = Index::default();
+        // A machine joins those that it names in its own file; else in its folder; else anywhere.
         for (own, statement) in declarers() {
-            for key in statement.refers_to.iter().filter(|key| !template::is_in(key)) {
-                if joined.get(key).is_empty() {
-                    joined.add(key.clone(), own);
-                    self.index.get(&format!("\0{key}")).to_vec().into_iter().for_each(|other| self.join(own, other));
-                }
-            }
+            let scopes = statement.refers_to.iter().flat_map(|key| self.reach(own, key));
+            let found =
+                scopes.map(|scoped| self.index.get(&scoped)).find(|found| found.iter().any(|&other| other != own));
+            // All join the first few, and so each other.
+            let others = found.unwrap_or(&[]).iter().copied().take(64).collect_vec();
+            others.into_iter().for_each(|other| self.join(own, other));
         }
+    }
+
+    /// The scopes in which a key means the same thing, narrowest first.
+    fn reach(&self, statement: usize, key: &str) -> Vec<String> {
+        // Every template calls its cluster `${CLUSTER_NAME}`, so that name does not reach beyond the folder.
+        let scopes = if key.starts_with(IN_FILE) {
+            1
+        } else if template::is_in(key) {
+            2
+        } else {
+            3
+        };
+        self.scoped(statement, key).into_iter().take(scopes).collect_vec()
     }
 
     fn one_of(&self, key: &str, eligible: &dyn Fn(&Statement) -> bool) -> Found {
@@ -176,8 +193,7 @@ impl Linker<'_> {
 
     fn by_reference(&self, own: usize) -> Found {
         for key in &self.statements[own].refers_to {
-            // Every template calls its cluster `${CLUSTER_NAME}`, so that name does not reach beyond the folder.
-            for scoped in self.scoped(own, key).iter().take(if template::is_in(key) { 2 } else { 3 }) {
+            for scoped in &self.reach(own, key) {
                 match self.one_of(scoped, &|_| true) {
                     Found::Nobody => {}
                     found => return found,

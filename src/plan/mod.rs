@@ -5,7 +5,7 @@ mod grouping;
 mod sizes;
 
 pub use facts::*;
-pub use grouping::{Grouping, Groups, Standing, Statement, group};
+pub use grouping::{Grouping, Groups, IN_FILE, Standing, Statement, group};
 pub use sizes::{MOST_IPV6_BLOCK_BITS, block_fault, max_pods_fault, size_fault};
 
 use crate::compact::CollectVec;
@@ -46,8 +46,8 @@ pub struct Plan<'f> {
     pub pools: Vec<&'f Pool>,
     pub load_balancer_pools: Vec<&'f LoadBalancerPool>,
     pub volumes: Vec<&'f Volume>,
-    /// The files that each configure one machine, in order.
-    pub machine_files: Vec<usize>,
+    /// The statements that each configure one machine, in order.
+    machines: Vec<usize>,
     /// The networks of the `reserved` option. They have no place.
     pub site: &'f [Range],
     extra_services: Vec<&'f Range>,
@@ -59,10 +59,12 @@ impl<'f> Plan<'f> {
     pub fn link(statements: &[&'f Statement], site: &'f [Range], version: Option<Minor>) -> Plan<'f> {
         let mut plan = Plan { site, ..Plan::default() };
         let mut named: Option<(Minor, Rank)> = None;
+        let mut last_resort = None;
         for fact in statements.iter().flat_map(|statement| &statement.facts) {
             match fact {
                 Fact::List(list) => plan.lists.push(list),
                 Fact::Range(range) => plan.ranges.push(range),
+                Fact::LastResort(range) => last_resort = Some(range),
                 Fact::Address(address) => plan.addresses.push(address),
                 Fact::NodeMask(mask) => plan.masks.push(mask),
                 Fact::Amount(amount) => plan.amounts.push(amount),
@@ -80,8 +82,8 @@ impl<'f> Plan<'f> {
                 Fact::Volume(volume) => plan.volumes.push(volume),
             }
         }
-        plan.machine_files =
-            statements.iter().filter(|own| own.standing == Standing::DeclaresPerNode).map(|own| own.file).collect_vec();
+        let of_machines = statements.iter().filter(|own| own.standing == Standing::DeclaresPerNode);
+        plan.machines = of_machines.map(|own| own.index).collect_vec();
         plan.name =
             statements.iter().find(|statement| !statement.name.is_empty()).map_or("", |named| &named.name).into();
         plan.version = version.or(named.map(|(minor, _)| minor.max(OLDEST))).unwrap_or(NEWEST);
@@ -92,6 +94,10 @@ impl<'f> Plan<'f> {
             }
             pods
         });
+        let has_no_range = plan.pods.as_ref().is_some_and(|pods| pods.complete && pods.ranges.is_empty());
+        if has_no_range && plan.ranges_of(Role::CniPool).next().is_none() {
+            plan.ranges.extend(last_resort);
+        }
         plan.extra_services = plan.ranges_of(Role::ExtraServices).collect_vec();
         plan.in_use = plan.ranges_in_use();
         plan
@@ -162,6 +168,19 @@ impl<'f> Plan<'f> {
         of_nodes.chain(others.map(|address| (&address.at, None))).collect_vec()
     }
 
+    /// Whether the place is in a document that configures one machine of several.
+    pub fn is_of_machine(&self, place: &Place) -> bool {
+        place.object.statement.is_some_and(|statement| self.machines.binary_search(&statement).is_ok())
+    }
+
+    /// Where no pod range is in sight, the blocks that nodes hold stand for it.
+    pub fn blocks_in_place_of_pods(&self) -> Vec<Range> {
+        let is_hidden =
+            self.in_use.iter().all(|range| range.role.is_services()) && self.uses_node_blocks() != Some(false);
+        let held = self.nodes.iter().filter(|_| is_hidden).flat_map(|node| &node.pod_ranges);
+        held.map(|(cidr, place)| Range::new(Role::NodeBlock, *cidr, place.clone())).collect_vec()
+    }
+
     /// Under some CNIs, pods are meant to live among the nodes.
     pub fn must_avoid_nodes(&self, range: &Range) -> bool {
         range.role.is_services() || !self.has(Trait::PodsShareNodeNetwork)
@@ -220,7 +239,9 @@ impl<'f> Plan<'f> {
         });
         let nearby = space::FOR_CLUSTERS.iter().filter(|space| space.family() == range.family() && space.covers(range));
         let nearby = nearby.filter_map(|&space| taken.first_free(space, range.prefix(), range.first())).next();
-        nearby.or_else(|| space::free_range(taken, range.family(), range.prefix()))
+        let free = nearby.or_else(|| space::free_range(taken, range.family(), range.prefix()));
+        // Some installers take private ranges only, so shared space is offered only to a range that is in it.
+        free.filter(|&free| !space::SHARED.covers(free) || space::SHARED.covers(range))
     }
 }
 

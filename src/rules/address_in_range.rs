@@ -19,7 +19,9 @@ node-ip: 10.42.1.37
 const FAR_IN: i64 = 256;
 
 pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
-    let ranges: Vec<&Range> = plan.in_use.iter().filter(|range| plan.must_avoid_nodes(range)).collect_vec();
+    let blocks = plan.blocks_in_place_of_pods();
+    let ranges: Vec<&Range> =
+        plan.in_use.iter().chain(&blocks).filter(|range| plan.must_avoid_nodes(range)).collect_vec();
     let (index, networks) = (index_of(ranges.iter().copied()), index_of(plan.ranges_of(Role::Nodes)));
     let mut caught = vec![Vec::new(); ranges.len()];
     // An address in a node network has that network's overlap as its cause.

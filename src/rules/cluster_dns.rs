@@ -50,10 +50,21 @@ pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
         |server: &Located| served.holding(server.value).is_some() || space::unusable_for_node(server.value).is_some();
 
     // A list with one good server may name others as a fallback.
-    for list in servers
-        .chunk_by(|a, b| a.place.object.statement == b.place.object.statement)
-        .filter(|list| !list.iter().any(|server| is_served(server)))
-    {
+    for list in servers.chunk_by(|a, b| a.place.object.statement == b.place.object.statement) {
+        if list.iter().any(|server| is_served(server)) {
+            let usual = plan
+                .known_services()
+                .filter(|own| plan.has(Trait::Kubeadm) && own.place.object.file == list[0].place.object.file);
+            if let Some(usual) = usual
+                .and_then(|own| derived(plan, &own.ranges[0]))
+                .filter(|&usual| list.len() > 1 || list[0].value != usual)
+            {
+                findings
+                    .add(&RULE, &list[0].place, format!("kubeadm will warn that this is not {usual} alone"))
+                    .severity(Severity::Note);
+            }
+            continue;
+        }
         let server = list[0];
         let finding = match (outside(server), expected) {
             (Some(range), _) => point_at(

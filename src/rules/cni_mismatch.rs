@@ -27,7 +27,7 @@ data:
 
 pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
     local_traffic(plan, findings);
-    let Some(pods) = plan.known_pods() else { return };
+    let Some(pods) = plan.known_pods() else { return node_blocks(plan, findings) };
     let index = index_of(&pods.ranges);
     for pool in plan.ranges_of(Role::CniPool) {
         let is_inside = index.find(pool.cidr.interval()).is_some_and(|at| pods.ranges[at].cidr.covers(pool.cidr));
@@ -42,6 +42,12 @@ pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
         let finding = mismatch(pool, "is not inside", range, findings).rejected_by(refuser);
         if pool.default.is_some() && range.default.is_some() {
             finding.severity(Severity::Note);
+        }
+    }
+
+    for native in plan.ranges_of(Role::NativeRouting) {
+        if let Some(range) = pods.of_family(native.family()).filter(|range| !native.cidr.covers(range.cidr)) {
+            mismatch(native, "does not hold", range, findings);
         }
     }
 
@@ -60,6 +66,19 @@ pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
                 ),
                 range,
             );
+        }
+    }
+}
+
+/// Where no pod range is in sight, the nodes' blocks stand for it.
+fn node_blocks(plan: &Plan<'_>, findings: &mut Findings) {
+    for network in plan.ranges_of(Role::CniNetwork) {
+        let mut held = plan.nodes.iter().flat_map(|node| &node.pod_ranges);
+        if let Some((cidr, place)) =
+            held.find(|(cidr, _)| cidr.family() == network.family() && !network.cidr.covers(*cidr))
+        {
+            let finding = findings.add(&RULE, &network.place, format!("{network} does not hold node block {cidr}"));
+            finding.severity(Severity::Error).related(place, "the node's block");
         }
     }
 }

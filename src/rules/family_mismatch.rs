@@ -26,7 +26,11 @@ pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
     let (severity, message) =
         if let Some(orphan) = services.ranges.iter().find(|range| pods.of_family(range.family()).is_none()) {
             // A provider that is not in sight may well set the list that is left out.
-            let severity = if is_delegated && orphan.default.is_some() { Severity::Note } else { Severity::Error };
+            let severity = match orphan.default {
+                Some(_) if is_delegated => Severity::Note,
+                Some(_) if services.is_dual_stack() => Severity::Warning,
+                _ => Severity::Error,
+            };
             (severity, format!("{orphan} is {}, but no pod range is", orphan.family()))
         } else if refuser.is_some() && pods.is_dual_stack() != services.is_dual_stack() {
             (Severity::Error, format!("the pod ranges are dual-stack, but {} stands alone", services.ranges[0]))

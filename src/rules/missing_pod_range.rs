@@ -23,22 +23,25 @@ data:
 };
 
 pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
-    let Some(pods) = plan.pods.as_ref().filter(|pods| pods.complete && pods.ranges.is_empty()) else { return };
-    // A copy of the range, a pool or a node that holds a block all show that something else hands blocks out.
-    let has_range = plan.lists.iter().any(|list| list.role == Role::Pods && !list.ranges.is_empty());
-    if has_range || !plan.pools.is_empty() || plan.nodes.iter().any(|node| !node.pod_ranges.is_empty()) {
+    // A pool, or a node that holds a block, shows that something else hands blocks out.
+    if !plan.pools.is_empty() || plan.nodes.iter().any(|node| !node.pod_ranges.is_empty()) {
         return;
     }
+    let has_range = plan.lists.iter().any(|list| list.role == Role::Pods && !list.ranges.is_empty());
+    let turned_off = plan.traits().iter().find(|(kind, _)| *kind == Trait::NoAllocator);
+    let (cause, why, severity) = match (plan.pods.as_ref().filter(|pods| pods.complete && !has_range), turned_off) {
+        (Some(pods), _) => (&pods.place, "the cluster has no pod range", Severity::Error),
+        // Somebody may be setting each node's block by hand.
+        (None, Some(&(_, place))) => (place, "the controller manager hands none out", Severity::Warning),
+        (None, None) => return,
+    };
     for &(kind, place) in plan.traits() {
         if let Trait::NeedsNodeBlocks(cni) = kind {
-            let finding = findings.add(
-                &RULE,
-                place,
-                format!("{} needs a block for each node, but the cluster has no pod range", cni.name()),
-            );
+            let finding = findings.add(&RULE, place, format!("{} needs a block for each node, but {why}", cni.name()));
             finding
-                .related(&pods.place, "no pod range is set here")
-                .help("Set the cluster's pod range before it is created.");
+                .severity(severity)
+                .related(cause, why)
+                .help("Give the cluster a pod range to allocate from, before it is created.");
         }
     }
 }

@@ -105,7 +105,10 @@ fn fits(plan: &Plan<'_>, range: &Range, block: &Block, findings: &mut Findings) 
         .filter(|_| is_too_small || block.allocator != Some(Component::OpenShift));
     let allocator = block.allocator.filter(|_| by_allocator.is_some());
     if let Some(message) = by_allocator.or_else(|| installer.and(block_fault(range, block.prefix, true))) {
-        let finding = blame(&NODE_BLOCK_SIZE, range, block, message, findings);
+        let finding = match too_small_or_large(range, findings) {
+            Some(earlier) => &mut findings.drafts[earlier],
+            None => blame(&NODE_BLOCK_SIZE, range, block, message, findings),
+        };
         finding
             .rejected_by(allocator)
             .rejected_by(installer)

@@ -64,8 +64,37 @@ pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
     let Some(pods) = plan.known_pods().filter(|_| plan.pools.is_empty() && !plan.has(Trait::NoNodeBlocks)) else {
         return;
     };
-    // Other installers reorder their lists before they pass them on.
-    let is_positional = pods.rank == Rank::Flag || plan.has(Trait::Kubeadm);
+    let mut lacking = plan
+        .nodes
+        .iter()
+        .filter(|node| node.pod_ranges.len() == 1 && pods.is_dual_stack() && plan.uses_node_blocks() == Some(true));
+    if let Some(node) = lacking.next() {
+        let finding = findings.add(
+            &OUTSIDE,
+            &node.pod_ranges[0].1,
+            "the cluster is dual-stack, but this node keeps its one block".into(),
+        );
+        also(
+            finding.severity(Severity::Warning).related(&pods.place, "pod range"),
+            lacking.map(|node| &node.pod_ranges[0].1).collect_vec(),
+            "so does this one",
+        );
+    }
+    let reorders_before = plan
+        .traits()
+        .iter()
+        .find_map(|&(kind, _)| if let Trait::Ipv6PodsFirstBefore(release) = kind { Some(release) } else { None });
+    // What other installers pass on is not known.
+    let is_positional = pods.rank == Rank::Flag
+        || plan.has(Trait::Kubeadm)
+        || (reorders_before.is_some() && plan.nodes.iter().all(|node| node.pod_ranges.len() != 1));
+    let mut pods = pods.clone();
+    if reorders_before.is_some_and(|release| plan.version < release)
+        && pods.rank < Rank::Flag
+        && pods.ranges[0].family() == Family::V4
+    {
+        pods.ranges.reverse();
+    }
     let mut strays = plan.nodes.iter().filter_map(|node| {
         let is_stray = |&(index, (cidr, _)): &(usize, &(Cidr, Place))| match is_positional {
             true => pods.ranges.get(index).is_none_or(|own| !own.cidr.overlaps(*cidr)),

@@ -39,7 +39,12 @@ pub fn overlap<'f>(rule: &'static Rule, range: &Range, other: &Range, findings: 
 /// Offers to move the first of the ranges that is written, or else the first. Moving a range is never safe.
 pub fn offer_move(finding: &mut Draft, plan: &Plan<'_>, ranges: &[&Range]) {
     let range = ranges.iter().find(|range| range.default.is_none()).unwrap_or(&ranges[0]);
-    if let Some(free) = plan.free_like(range.cidr).filter(|_| range.role != Role::Nodes) {
+    // Through an alias, moving one range would move the other with it.
+    let is_shared =
+        ranges.len() > 1 && ranges.iter().all(|own| own.default.is_none() && own.place.span == range.place.span);
+    if let Some(free) =
+        plan.free_like(range.cidr).filter(|_| !matches!(range.role, Role::Nodes | Role::NodeBlock) && !is_shared)
+    {
         finding.help(&format!("Move the {}. {free} is free.", range.role.name()));
         offer_value(finding, range, free, format!("Move the {} to {free}", range.role.name()));
     }
@@ -54,6 +59,14 @@ pub fn offer_value(finding: &mut Draft, range: &Range, value: Cidr, title: Strin
         }
         Some(None) => {}
     }
+}
+
+/// The finding that an installer's own limit has already made of this range's size.
+pub fn too_small_or_large(range: &Range, findings: &Findings) -> Option<usize> {
+    findings
+        .drafts
+        .iter()
+        .position(|draft| draft.rule.id == crate::formats::faults::RANGE_SIZE.id && draft.place.is_same(&range.place))
 }
 
 /// How many of a pool's blocks are handed out before the one that holds this address.

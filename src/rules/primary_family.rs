@@ -51,6 +51,16 @@ pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
         if let Some((range, refuser)) = lacking.zip(plan.refuser(Check::SameFamilies)) {
             let message = format!("the node has no {} address to go with {range}", range.family());
             point_at(findings.add(&RULE, &own.place, message).rejected_by(Some(refuser)), range);
+        } else if node.complete
+            && node.origin == Origin::File
+            && plan.refuser(Check::SameFamilies).is_some()
+            && node.addresses.len() > 1
+            && !list.is_dual_stack()
+        {
+            point_at(
+                findings.add(&RULE, &node.place, format!("the node is dual-stack, but {first} stands alone")),
+                first,
+            );
         } else if if node.ordered { differs(own) } else { node.complete && !has(first.family()) } {
             at_odds.push(own);
         }

@@ -27,15 +27,22 @@ pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
             plan.lists.iter().filter(|list| list.role == winner.role && list.complete && !list.ranges.is_empty())
         {
             // A default gives way to a written value, but not to one in another machine's file.
-            let is_of_machine = |list: &RangeList| plan.machine_files.binary_search(&list.place.object.file).is_ok();
+            let (own, other) = (&list.place, &winner.place);
             let are_peers =
-                is_of_machine(list) && is_of_machine(winner) && list.place.object.file != winner.place.object.file;
+                plan.is_of_machine(own) && plan.is_of_machine(other) && own.object.statement != other.object.statement;
             let is_overridden = || {
-                plan.lists.iter().any(|own| {
-                    own.role == list.role && own.rank > list.rank && own.place.object.file == list.place.object.file
-                })
+                let is_beside = |place: &Place| {
+                    place.object.statement == own.object.statement
+                        || (place.object.file == own.object.file && !plan.is_of_machine(place))
+                };
+                plan.lists
+                    .iter()
+                    .any(|written| written.role == list.role && written.rank > list.rank && is_beside(&written.place))
             };
-            if list.has_same_ranges(winner) || (list.rank == Rank::Default && (!are_peers || is_overridden())) {
+            if list.has_same_ranges(winner)
+                || winner.rank == Rank::Replacement
+                || (list.rank == Rank::Default && (!are_peers || is_overridden()))
+            {
                 continue;
             }
             let default = |list: &RangeList| if list.rank == Rank::Default { ", by default" } else { "" };

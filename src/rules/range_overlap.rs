@@ -21,7 +21,13 @@ pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
     for range in plan.in_use.iter().filter(|range| plan.must_avoid_nodes(range)) {
         if let Some(network) = index.find(range.cidr.interval()) {
             let finding = overlap(&RANGE_OVERLAP, range, networks[network], findings);
-            offer_move(finding.rejected_by(plan.refuser(Check::NodeNetworkOverlap)), plan, &[range]);
+            // An installer sees only its own ranges.
+            let refuser =
+                plan.refuser(Check::NodeNetworkOverlap).filter(|_| matches!(range.role, Role::Pods | Role::Services));
+            offer_move(finding.rejected_by(refuser), plan, &[range]);
+            if range.role == Role::CniPool && range.default.is_some() {
+                finding.severity(Severity::Warning);
+            }
         }
     }
 

@@ -23,7 +23,10 @@ networking:
 pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
     let (own, site): (Vec<&Range>, _) = (plan.ranges_of(Role::Reserved).collect_vec(), index_of(plan.site));
     let own_index = index_of(own.iter().copied());
-    for range in plan.in_use.iter().chain(plan.ranges_of(Role::Nodes)) {
+    if own.is_empty() && plan.site.is_empty() {
+        return;
+    }
+    for range in plan.in_use.iter().chain(plan.ranges_of(Role::Nodes)).chain(&plan.blocks_in_place_of_pods()) {
         let of_site = site.find(range.cidr.interval()).filter(|_| range.role != Role::Nodes);
         if let Some(reserved) = of_site.map(|at| &plan.site[at]) {
             let finding = findings.add(&RULE, &range.place, format!("{range} overlaps {reserved}"));
@@ -31,15 +34,5 @@ pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
         } else if let Some(reserved) = own_index.find(range.cidr.interval()).map(|at| own[at]) {
             offer_move(overlap(&RULE, range, reserved, findings).rejected_by(reserved.owner), plan, &[range]);
         }
-    }
-    // Where no pod range is in sight, the nodes' blocks stand for it.
-    let held = plan
-        .nodes
-        .iter()
-        .flat_map(|node| &node.pod_ranges)
-        .filter(|_| plan.in_use.iter().take(4).all(|range| range.role.is_services()));
-    for (cidr, place) in held {
-        site.find(cidr.interval())
-            .inspect(|&at| _ = findings.add(&RULE, place, format!("node block {cidr} overlaps {}", plan.site[at])));
     }
 }

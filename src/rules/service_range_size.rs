@@ -19,13 +19,8 @@ pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
             }
             None => continue,
         };
-        // The installer's own limit may have caught it already.
-        match findings
-            .drafts
-            .iter_mut()
-            .find(|draft| draft.rule.id == RANGE_SIZE.id && draft.place.is_same(&range.place))
-        {
-            Some(earlier) => earlier.rejected_by(refuser),
+        match too_small_or_large(range, findings) {
+            Some(earlier) => findings.drafts[earlier].rejected_by(refuser),
             None => findings.add(&RANGE_SIZE, &range.place, message).rejected_by(refuser),
         };
     }

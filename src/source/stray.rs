@@ -18,9 +18,10 @@ pub fn is_stray(character: char) -> bool {
 }
 
 /// The stray characters of a line that stand where YAML expects punctuation, with their offsets.
-/// Those in the middle of a value or in a comment are the author's own.
+/// Those in quotes, in the middle of a value or in a comment are the author's own.
 pub fn structural(line: &str) -> Vec<(usize, char)> {
-    let content = line.split('#').next().unwrap_or(line);
+    // From a plain quote on, the line is a value that is already well delimited.
+    let content = line.split(['#', '"', '\'']).next().unwrap_or(line);
     let is_edge = |c: Option<char>| c.is_none_or(|c| ":-,[]{}".contains(c));
     let is_filler = |&c: &char| c == ' ' || is_stray(c);
     let strays = content.char_indices().filter(|&(_, character)| is_stray(character));

@@ -163,3 +163,51 @@ fn an_update_may_not_move_a_range_but_may_write_out_a_default() {
     update(stock(), kubeadm("10.244.0.0/16", "10.112.0.0/12")).assert_alarms(&["warning range-changed: 10.112.0.0/12"]);
     update(kubeadm("10.244.0.0/16", ""), stock()).assert_quiet();
 }
+
+#[test]
+fn a_cni_is_held_against_whatever_shows_where_pods_live() {
+    let flannel = "Network: 10.244.0.0/16\nBackend: {Type: vxlan}\n";
+    let holding = |block: &str| node("a", "192.168.1.5") + &format!("spec: {{podCIDR: {block}}}\n");
+    vet(&stream(&[flannel, &holding("10.200.0.0/24")])).assert_alarms(&["error cni-range-mismatch: 10.244.0.0/16"]);
+    vet(&stream(&[flannel, &holding("10.244.1.0/24")])).assert_quiet();
+    vet(&holding("192.168.1.0/24")).assert_alarms(&["error address-in-range: 192.168.1.5"]);
+
+    let off = stock() + "controllerManager: {extraArgs: [{name: allocate-node-cidrs, value: 'false'}]}\n";
+    vet(&stream(&[&off, flannel])).assert_alarms(&["warning missing-pod-range: 10.244.0.0/16"]);
+
+    let cilium =
+        |native: &str| format!("ipam: {{mode: kubernetes}}\nroutingMode: native\nipv4NativeRoutingCIDR: {native}\n");
+    vet(&stream(&[&stock(), &cilium("10.9.0.0/16")])).assert_alarms(&["warning cni-range-mismatch: 10.9.0.0/16"]);
+    vet(&stream(&[&stock(), &cilium("10.0.0.0/8")])).assert_quiet();
+}
+
+#[test]
+fn calicos_own_default_applies_only_without_a_pod_range() {
+    let (calico, node) =
+        ("apiVersion: operator.tigera.io/v1\nkind: Installation\nspec: {}\n", node("a", "192.168.1.5"));
+    vet(&stream(&[&kubeadm("", ""), calico, &node])).assert_alarms(&["warning address-in-range: 192.168.1.5"]);
+    vet(&stream(&[&stock(), calico, &node])).assert_quiet();
+}
+
+#[test]
+fn the_public_range_that_gke_gives_to_services_is_quiet() {
+    vet(&kubeadm("10.244.0.0/16", "34.118.224.0/20")).assert_quiet();
+    vet(&kubeadm("10.244.0.0/16", "34.118.240.0/20")).assert_alarms(&["warning special-range: 34.118.240.0/20"]);
+}
+
+#[test]
+fn k0s_changed_the_order_of_its_pod_ranges_in_1_36() {
+    let k0s = "apiVersion: k0s.k0sproject.io/v1beta1\nkind: ClusterConfig\nspec: {network: {dualStack: {enabled: true, IPv6podCIDR: 'fd00::/108', IPv6serviceCIDR: 'fd01::/108'}}}\n";
+    let input = stream(&[k0s, &(node("a", "192.168.1.5") + "spec: {podCIDRs: [fd00::800/117, 10.244.1.0/24]}\n")]);
+    let by = |version| vet_with(json!({ "input": input, "options": { "kubernetesVersion": version } }));
+    by("1.35").assert_quiet();
+    by("1.36").assert_alarms(&["error node-range-outside: fd00::800/117"]);
+}
+
+#[test]
+fn a_join_implies_a_second_node_and_cilium_needs_a_real_api_address() {
+    let join = "apiVersion: kubeadm.k8s.io/v1beta4\nkind: JoinConfiguration\n";
+    vet(&stream(&[&kubeadm("10.244.0.0/24", ""), join])).assert_alarms(&["warning too-few-node-blocks: 10.244.0.0/24"]);
+    let cilium = "ipam: {mode: kubernetes}\nkubeProxyReplacement: true\nk8sServiceHost: 10.96.0.1\n";
+    vet(&stream(&[&stock(), cilium])).assert_alarms(&["error address-in-range: 10.96.0.1"]);
+}

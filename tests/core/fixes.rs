@@ -84,8 +84,10 @@ fn brackets_come_with_the_quotes_that_they_need() {
         format!("apiVersion: kubeadm.k8s.io/v1beta4\nkind: ClusterConfiguration\ncontrolPlaneEndpoint: {value}\n")
     };
     for written in ["fd00::10:6443", "\"fd00::10:6443\"", "[fd00::10]:6443"] {
-        assert_eq!(fixed(&config(written), false), config("\"[fd00::10]:6443\""));
+        assert_eq!(fixed(&config(written), true), config("\"[fd00::10]:6443\""));
     }
+    // To kubeadm that is one valid address, so the port is a guess.
+    assert_eq!(fixed(&config("fd00::10:6443"), false), config("fd00::10:6443"));
 }
 
 #[test]
@@ -138,4 +140,24 @@ fn every_suggested_plan_is_clean_and_large_enough() {
     assert!(planned > 350, "only {planned} plans were made");
     assert_eq!(error_code("suggest", json!({ "nodes": 100_000 })), "refused");
     assert_eq!(error_code("suggest", json!({ "nodes": 0 })), "bad-arguments");
+}
+
+#[test]
+fn a_fix_of_the_layout_leaves_the_users_data_alone() {
+    let data = "data:\n  a: |\n    {\"msg\": \"Note: “hi”\"}\n    \tindented: “so”\n  b: \"Prix\u{a0}: 5\"\n";
+    for indent in ["\u{a0}\u{a0}", "\t"] {
+        let with = |indent: &str| format!("apiVersion: v1\nkind: ConfigMap\nmetadata:\n{indent}name: x\n{data}");
+        assert_eq!(fixed(&with(indent), true), with("  "));
+    }
+}
+
+#[test]
+fn a_tab_is_fixed_whatever_ends_the_lines() {
+    assert_eq!(fixed("a:\r\tb: 1\r", false), "a:\r  b: 1\r");
+}
+
+#[test]
+fn a_range_that_an_alias_shares_is_not_moved() {
+    let input = "apiVersion: cluster.x-k8s.io/v1beta2\nkind: Cluster\nspec: {clusterNetwork: {pods: &a {cidrBlocks: [10.0.0.0/16]}, services: *a}}\n";
+    assert_eq!(fixed(input, true), input);
 }

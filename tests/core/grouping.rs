@@ -91,3 +91,30 @@ fn in_a_folder_only_netvets_own_files_have_syntax_errors() {
     vet_files(&[("a.yaml", &good), ("b/b.yaml", &(good.clone() + "  x: [\n"))])
         .assert_alarms(&["error syntax-error: ["]);
 }
+
+#[test]
+fn a_host_name_means_the_nearest_machine_of_that_name() {
+    let first = |pods: &str| format!("cluster-init: true\nnode-name: master\ncluster-cidr: {pods}\n");
+    let second = |pods: &str| format!("server: https://master:6443\ncluster-cidr: {pods}\n");
+    let (dev, prod) = ("10.52.0.0/16", "10.62.0.0/16");
+    vet_files(&[
+        ("dev/1.yaml", &first(dev)),
+        ("dev/2.yaml", &second(dev)),
+        ("prod/1.yaml", &first(prod)),
+        ("prod/2.yaml", &second(prod)),
+    ])
+    .assert_quiet();
+    vet(&stream(&[&first(dev), &second(prod).replace("master", "vip")]))
+        .assert_alarms(&["error range-disagreement: 10.62.0.0/16"]);
+}
+
+#[test]
+fn a_k3s_drop_in_replaces_or_appends() {
+    let base = ("rancher/k3s/config.yaml", "cluster-cidr: 10.43.0.0/16\n");
+    vet_files(&[base]).assert_alarms(&["error range-overlap: 10.43.0.0/16"]);
+    vet_files(&[
+        base,
+        ("rancher/k3s/config.yaml.d/a.yaml", "cluster-cidr: 10.52.0.0/16\nnode-external-ip+: [203.0.113.5]\n"),
+    ])
+    .assert_quiet();
+}

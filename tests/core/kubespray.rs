@@ -74,3 +74,12 @@ fn an_update_of_a_variables_file_is_compared() {
     vet_with(json!({ "files": [{ "name": "hosts.ini", "input": HOSTS }, vars] }))
         .assert_alarms(&["warning range-changed: 10.2.0.0/16"]);
 }
+
+#[test]
+fn a_slip_in_a_range_variable_is_found_and_an_ini_dictionary_is_read() {
+    let with = |variables: &str| vet(&format!("{HOSTS}[all:vars]\n{variables}\n"));
+    with("kube_pod_subnet=10.1.0.0/16").assert_alarms(&["warning lost-key: kube_pod_subnet"]);
+    with("loadbalancer_apiserver={'address': '10.233.0.50', 'port': 6443}")
+        .assert_alarms(&["error address-in-range: 10.233.0.50"]);
+    with("loadbalancer_apiserver={'address': '192.0.2.9'}\nkube_apiserver_bind_address=2001:db8::11").assert_quiet();
+}

@@ -64,7 +64,8 @@ pub struct Chart {
 impl Chart {
     pub fn of(plan: &Plan<'_>, drafts: &[Draft], atlas: &mut Atlas<'_>) -> Chart {
         let mut chart = Chart::default();
-        let others = plan.ranges.iter().copied().filter(|range| range.role != Role::LocalTraffic);
+        let others =
+            plan.ranges.iter().copied().filter(|range| !matches!(range.role, Role::LocalTraffic | Role::NativeRouting));
         for range in plan.pod_ranges().iter().chain(plan.service_ranges()).chain(others) {
             chart.add_range(range, range.label.as_deref(), atlas);
         }

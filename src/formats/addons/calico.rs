@@ -55,7 +55,12 @@ pub fn read_installation(spec: Field<'_>, cx: &mut Reader<'_>) {
         ipam,
         &[if ipam.str() == "HostLocal" { Trait::NeedsNodeBlocks(Component::Calico) } else { Trait::OwnIpam }],
     );
-    let entries = cx.list(spec.get("calicoNetwork.ipPools"), BY);
+    let list = spec.get("calicoNetwork.ipPools");
+    if list.is_left_out() {
+        let default = cx.assume(Key::unwritable(Component::Calico, list), Role::CniPool, Cidr::v4(192, 168, 0, 16));
+        cx.state(Fact::LastResort(default));
+    }
+    let entries = cx.list(list, BY);
     let pools: Vec<Range> = entries.into_iter().filter_map(|entry| pool(entry, BY, cx)).collect_vec();
     cx.disjoint(&pools, BY);
     cx.state_ranges(pools.into_iter().map(|range| Range { owner: Some(Component::Calico), ..range }).collect_vec());

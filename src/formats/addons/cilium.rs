@@ -113,6 +113,11 @@ pub fn read_values(values: Field<'_>, default_mode: &'static str, cx: &mut Reade
             native: values.get(family.pick("ipv4NativeRoutingCIDR", "ipv6NativeRoutingCIDR")),
         }
     };
+    // With no kube-proxy, nothing serves a cluster IP until Cilium has reached the API server.
+    if let Some(host) = values.get("k8sServiceHost").text().filter(|_| values.get("kubeProxyReplacement").is_on()) {
+        let address = crate::net::grammar::lenient(&host).filter(|address| !address.is_loopback());
+        cx.state_address(AddressRole::Endpoint, address.map(|value| Located { value, place: host.place() }));
+    }
     let in_cloud = ["eni.enabled", "azure.enabled", "gke.enabled", "alibabacloud.enabled"]
         .iter()
         .any(|path| values.get(path).is_on());
@@ -151,8 +156,9 @@ fn read_settings(settings: &Settings<'_>, cx: &mut Reader<'_>) {
         if !family.pick(!stack.enabled.is_off(), stack.enabled.is_on()) {
             continue;
         }
-        let native = cx.range_in(stack.native, Role::CniNetwork, Judge::go(Component::Cilium));
+        let native = cx.range_in(stack.native, Role::NativeRouting, Judge::go(Component::Cilium));
         let native = cx.of_family(native, family, BY).filter(|_| settings.masquerades_outside);
+        cx.state_range(native.clone().filter(|_| mode == "kubernetes"));
         let pools = if mode == CLUSTER_POOL { cluster_pool(stack, family, cx) } else { Vec::new() };
         if let Some((native, pool)) = native
             .and_then(|native| pools.iter().find(|pool| !native.cidr.covers(pool.cidr)).map(|pool| (native, pool)))

@@ -25,6 +25,9 @@ pub fn read_flags(flags: &Flags<'_>, cx: &mut Reader<'_>) {
     let is_off = allocates == Some(false) || uses_cloud;
     if is_off {
         cx.state_traits_at(&flags.place, &[Trait::NoNodeBlocks]);
+        if !uses_cloud && !flags.has("cloud-provider") {
+            cx.state_traits_at(&flags.place, &[Trait::NoAllocator]);
+        }
     } else if flags.is_whole && allocates.is_some() {
         cx.state_usual_masks(&flags.place, Rank::Default);
     }

@@ -91,7 +91,10 @@ fn read_spec(spec: Field<'_>, cx: &mut Reader<'_>) {
     }
 
     let provider = network.get("provider");
-    cx.state_traits(network, &[Trait::DnsOffset(10), Trait::Refuses(Check::SameFamilies, Component::K0s)]);
+    cx.state_traits(
+        network,
+        &[Trait::DnsOffset(10), Trait::Ipv6PodsFirstBefore(36), Trait::Refuses(Check::SameFamilies, Component::K0s)],
+    );
     match provider.str() {
         "" | "kuberouter" => cx.state_traits(provider, &[Trait::UsesNodeBlocks]),
         "calico" => cx.state_traits(provider, &[Trait::OwnIpam]),

@@ -29,7 +29,19 @@ fn recognises(doc: &Doc<'_>) -> bool {
 fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     let is_rke2 = doc.path.contains("rke2") || doc.has_any("cni") || doc.get("server").str().ends_with(":9345");
     let owner = if is_rke2 { Component::Rke2 } else { Component::K3s };
-    let is_tidy = cx.check_keys(doc.root, &[Section::open("", NETWORK_KEYS)], Judge::DROPPED);
+    let mut is_tidy = cx.check_keys(doc.root, &[Section::open("", NETWORK_KEYS)], Judge::DROPPED);
+    // Other installers' names for the pod range.
+    for key in doc
+        .root
+        .entries()
+        .iter()
+        .filter(|(name, _)| name.starts_with("pod-") && (name.ends_with("cidr") || name.ends_with("subnet")))
+        .filter_map(|(_, value)| value.key_text())
+    {
+        let finding = cx.report(&LOST_KEY, &key.place(), format!("{key} is not a key here, so its value is lost"));
+        finding.help("Did you mean `cluster-cidr`?");
+        is_tidy = false;
+    }
     for key in NETWORK_KEYS.split(' ') {
         doc.get(key).items().into_iter().for_each(|item| _ = cx.misread_ipv6(item, Judge::go(owner)));
     }
@@ -40,6 +52,11 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     read_settings(&flags, Some(doc.root), doc.path, owner, cx);
     if is_drop_in {
         cx.statement.standing = Standing::Member;
+        for fact in &mut cx.statement.facts {
+            if let Fact::List(list) = fact {
+                list.rank = Rank::Replacement;
+            }
+        }
     }
 }
 
@@ -69,7 +86,7 @@ fn read_settings(flags: &Flags<'_>, root: Option<Field<'_>>, path: &str, owner: 
 
     let server = flags.get("server");
     if let Some(url) = server.filter(|&url| cx.is_known(url, by) && cx.is_bracketed(url, Judge::UNCHECKED)) {
-        cx.statement.refers_to.push(endpoint_key(endpoint::host(&url)));
+        cx.statement.refers_to = vec![endpoint_key(endpoint::host(&url)), [IN_FILE, "k3s"].concat()];
         cx.state_amount(Quantity::NodesAtLeast, Some(2), url.place());
         cx.endpoint("server", url);
     }
@@ -84,6 +101,7 @@ fn read_settings(flags: &Flags<'_>, root: Option<Field<'_>>, path: &str, owner: 
         .into_iter()
         .flat_map(|key| flags.parts(key));
     cx.statement.answers_to = own_names.map(|name| endpoint_key(&name)).collect_vec();
+    cx.statement.answers_to.push([IN_FILE, "k3s"].concat());
     if has_server_key {
         api_server::advertise(advertised, cx);
     }

@@ -69,7 +69,7 @@ fn machine(doc: &Doc<'_>, cx: &mut Reader<'_>) {
             }
             None => cx.endpoint("controlPlane.endpoint", url),
         }
-        cx.statement.refers_to.push(["talos/", &url].concat());
+        cx.statement.refers_to.push([&name_key, "/", url.as_str()].concat());
     } else if !cluster.get("clusterName").is_blank() {
         cx.statement.refers_to.push(name_key.clone());
     }

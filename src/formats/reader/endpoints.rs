@@ -12,6 +12,8 @@ impl Reader<'_> {
     pub fn is_bracketed(&mut self, text: Text<'_>, by: Judge) -> bool {
         let authority = text.part(endpoint::authority(text.as_str()));
         let Some(Unbracketed { bracketed, certain, .. }) = endpoint::unbracketed(&authority) else { return true };
+        // Where it is not fatal, the text is also a valid address as it stands.
+        let certain = certain && by.is_fatal;
         let finding = self.refuse(
             by,
             &UNBRACKETED_IPV6,

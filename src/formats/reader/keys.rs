@@ -64,7 +64,7 @@ impl Reader<'_> {
                 if !section.is_closed && !holds_address(value, 2) {
                     continue;
                 }
-                let Some(key) = value.key_text().filter(|key| !key.is_unknown() && !name.starts_with('$')) else {
+                let Some(key) = value.key_text().filter(|key| !key.is_unknown() && !is_directive(name)) else {
                     continue;
                 };
                 let home = sections.iter().find(|other| other.find(&|known| known == name).is_some());
@@ -99,6 +99,11 @@ impl Reader<'_> {
             finding.related(&last.place(), "the one that counts");
         }
     }
+}
+
+/// `$patch` in a patch, and k3s's `key+`, which appends.
+fn is_directive(key: &str) -> bool {
+    key.starts_with('$') || key.ends_with('+')
 }
 
 /// Whether the value, or one up to `depth` levels inside it, looks like an address or a range.

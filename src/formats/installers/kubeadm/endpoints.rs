@@ -25,6 +25,7 @@ pub fn control_plane(text: Text<'_>, cx: &mut Reader<'_>) {
 pub fn discovery(text: Text<'_>, cx: &mut Reader<'_>) {
     match endpoint::split_host_port(text.as_str()) {
         None => not_host_and_port(text, cx),
+        Some(_) if !cx.is_known(text, Judge::UNCHECKED) => {}
         Some((_, port)) if !endpoint::is_port(port) => cx.bad_port(text.part(port), Judge::UNCHECKED),
         Some(_) => cx.endpoint("apiServerEndpoint", text),
     }

@@ -63,6 +63,7 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
         }
         _ => {
             read_node(doc.root, "controlPlane.localAPIEndpoint", schema, cx);
+            cx.state_amount(Quantity::NodesAtLeast, Some(2), doc.get("kind").place());
             let token = doc.get("discovery.bootstrapToken");
             if token.is_set() {
                 cx.require(token, "apiServerEndpoint", BY);
@@ -112,7 +113,8 @@ pub fn read_node(config: Field<'_>, local_endpoint: &str, schema: Schema, cx: &m
         if name.is_blank() || name.is_unknown() { Origin::Setting } else { Origin::File },
         addresses,
     );
-    cx.word(config.get("discovery.bootstrapToken.apiServerEndpoint"), schema.types)
+    cx.string(config.get("discovery.bootstrapToken.apiServerEndpoint"), schema.types)
+        .filter(|text| !text.is_empty() && !text.is_unknown())
         .inspect(|&text| endpoints::discovery(text, cx));
     if config.get("skipPhases").items().iter().any(|phase| phase.str() == "addon/kube-proxy") {
         cx.state_traits(config, &[Trait::NoKubeProxy]);

@@ -7,17 +7,18 @@ use crate::net::{endpoint, grammar};
 
 const ETCD_URLS: [&str; 4] = ["etcd_peer_url", "etcd_client_url", "etcd_events_peer_url", "etcd_events_client_url"];
 const BIND_ADDRESS: &str = "kube_apiserver_bind_address";
-const LOAD_BALANCER: &str = "loadbalancer_apiserver.address";
 /// Each is evaluated for every host, so their number is bounded.
 const MOST_OVERRIDES: usize = 32;
 
 pub fn read(inventory: &Inventory<'_>, of_cluster: &Scope<'_>, cx: &mut Reader<'_>) {
     let mut overrides = literal_values(inventory, cx);
-    if let Some(host) = of_cluster.get(LOAD_BALANCER).and_then(|field| cx.word(field, Judge::UNCHECKED)) {
-        cx.state_address(
-            AddressRole::Endpoint,
-            grammar::lenient(&host).map(|value| Located { value, place: host.place() }),
-        );
+    of_cluster.get("loadbalancer_apiserver.address").inspect(|&address| load_balancer(address, cx));
+    // In an INI file it is a Python dictionary, which reads as YAML.
+    if let Some(literal) = of_cluster
+        .get("loadbalancer_apiserver")
+        .filter(|field| field.str().starts_with('{') && !field.str().contains("{{"))
+    {
+        cx.embedded(literal, &mut |balancer, cx| load_balancer(balancer.get("address"), cx));
     }
     if let Some(names) = of_cluster.get("supplementary_addresses_in_ssl_keys") {
         names.items().into_iter().for_each(|name| _ = cx.misread_ipv6(name, Judge::UNCHECKED));
@@ -130,6 +131,14 @@ fn is_unbracketed(scope: &Scope<'_>, name: &str, cx: &mut Reader<'_>) -> bool {
     true
 }
 
+fn load_balancer(address: Field<'_>, cx: &mut Reader<'_>) {
+    let host = cx.word(address, Judge::UNCHECKED);
+    cx.state_address(
+        AddressRole::Endpoint,
+        host.and_then(|host| Some(Located { value: grammar::lenient(&host)?, place: host.place() })),
+    );
+}
+
 fn load_balancer_url(scope: &Scope<'_>) -> Option<String> {
     scope.evaluate("https://{{loadbalancer_apiserver.address|ipwrap}}:{{loadbalancer_apiserver.port}}")
 }
@@ -137,7 +146,7 @@ fn load_balancer_url(scope: &Scope<'_>) -> Option<String> {
 fn api_server_url(scope: &Scope<'_>, is_control_plane: bool, cx: &mut Reader<'_>) -> Option<String> {
     if scope.get("kube_apiserver_endpoint").is_some() {
         return scope.value("kube_apiserver_endpoint");
-    } else if scope.get(LOAD_BALANCER).is_some() {
+    } else if scope.get("loadbalancer_apiserver").is_some() {
         return load_balancer_url(scope);
     } else if !is_control_plane {
         return scope.evaluate("https://localhost:{{loadbalancer_apiserver_port}}");

@@ -21,6 +21,13 @@ const OWN_VARIABLES: &str = "kube_pods_subnet kube_service_addresses kube_pods_s
     kube_network_plugin kube_network_node_prefix kube_apiserver_endpoint kube_apiserver_bind_address etcd_peer_url etcd_client_url \
     loadbalancer_apiserver supplementary_addresses_in_ssl_keys ipv6_stack";
 
+/// Those that are worth catching a slip in, and Kubespray's own that resemble them.
+const RANGE_VARIABLES: &[Section] = &[Section::open(
+    "",
+    "kube_pods_subnet kube_pods_subnet_ipv6 kube_service_addresses kube_service_addresses_ipv6 calico_pool_cidr \
+     calico_pool_cidr_ipv6 kube_pods_subnets kube_service_subnets",
+)];
+
 /// A file of an inventory.
 struct Part<'t> {
     file: usize,
@@ -120,6 +127,7 @@ fn read_inventory(parts: &[&Part<'_>], main: &Part<'_>, files: &[File], reading:
 
 fn state(inventory: &Inventory<'_>, folder: &str, cx: &mut Reader<'_>) {
     cx.declare(Standing::Declares, folder.trim_end_matches('/').rsplit('/').next().unwrap_or(""));
+    inventory.layers.iter().for_each(|&layer| _ = cx.check_keys(layer, RANGE_VARIABLES, Judge::DROPPED));
     // Kubespray asserts once, with the variables of its first node.
     let scope = inventory.scope(inventory.hosts.iter().find(|host| inventory.is_node(host)));
     let families = ranges::read(&scope, cx);

@@ -7,6 +7,7 @@ import { gzipSync } from "node:zlib";
 import yaml from "js-yaml";
 import { validate } from "netvet";
 import { writeDump } from "./dump.mjs";
+import { printLimits } from "./limits.mjs";
 
 const COMMAND = "pkg/bin/netvet.cjs";
 
@@ -224,6 +225,7 @@ try {
   wholeProcess(folder);
   smallFiles();
   dumps(folder);
+  printLimits(folder);
 } finally {
   rmSync(folder, { recursive: true });
 }

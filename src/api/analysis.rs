@@ -85,7 +85,7 @@ pub fn analyse(
             || plan.ranges_of(Role::Nodes).next().is_some()
             || !plan.outside_addresses().is_empty();
         summary.site_unknown |= !plan.in_use.is_empty() && !has_site;
-        version = version.or(declarer.map(|_| plan.version));
+        version = version.max(declarer.map(|_| plan.version));
         names.push((declarer.map(|_| plan.name.clone()), plan.version));
         drafts.append(&mut findings.drafts);
         if findings.overflowed || drafts.len() > limits::FINDINGS {

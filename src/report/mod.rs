@@ -14,7 +14,7 @@ record! {
     impl Encode for struct Report {
         /// False exactly when there is an error.
         pub valid: bool,
-        /// The release that it was judged by. Of several clusters, the first one's.
+        /// The release that it was judged by. Of several clusters, the newest: `describe` gives each one's.
         pub kubernetes_version as "kubernetesVersion": String,
         pub findings: Vec<Finding>,
         pub summary: Summary,

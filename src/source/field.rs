@@ -1,7 +1,7 @@
 //! A value that a format asks for. It may be absent, and always knows where to point.
 
 use super::tree::{Kind, NONE, Node};
-use super::{Place, Text, Tree, line_at, range_of, scan};
+use super::{Place, Text, Tree, line_at, scan};
 use crate::compact::CollectVec;
 
 /// The type that Kubernetes' YAML 1.1 reader gives a value.
@@ -283,13 +283,12 @@ impl<'t> Field<'t> {
             return text.place();
         }
         let Node { start, end, flow, .. } = *self.node();
-        let line = range_of(self.tree.text, line_at(self.tree.text, start as usize));
-        let is_inline = flow && self.is_present() && end as usize <= line.end;
+        let line_end = || start as usize + line_at(&self.tree.text[start as usize..], 0).len();
         match self.key_text() {
-            Some(key) if !is_inline => key.place().with_span(key.place().span.clone(), false),
+            Some(key) if !(flow && self.is_present() && end as usize <= line_end()) => key.place_as(false),
             _ => self.tree.place(
                 self.id(),
-                start as usize..if flow { line.end.min(end as usize) } else { line.end },
+                start as usize..if flow { line_end().min(end as usize) } else { line_end() },
                 false,
             ),
         }

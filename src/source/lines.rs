@@ -57,10 +57,18 @@ pub fn line_at(text: &str, offset: usize) -> &str {
     const REACH: usize = 1000;
     let bytes = text.as_bytes();
     let offset = offset.min(bytes.len());
-    let is_edge = |at: usize, beyond: usize| {
-        matches!(bytes[beyond], b'\n' | b'\r') || (at.abs_diff(offset) >= REACH && text.is_char_boundary(at))
-    };
-    let start = (1..=offset).rev().find(|&at| is_edge(at, at - 1)).unwrap_or(0);
-    let end = (offset..bytes.len()).find(|&at| is_edge(at, at)).unwrap_or(bytes.len());
+    let (mut start, mut end) = (offset, offset);
+    while start > 0
+        && !matches!(bytes[start - 1], b'\n' | b'\r')
+        && (offset - start < REACH || !text.is_char_boundary(start))
+    {
+        start -= 1;
+    }
+    while end < bytes.len()
+        && !matches!(bytes[end], b'\n' | b'\r')
+        && (end - offset < REACH || !text.is_char_boundary(end))
+    {
+        end += 1;
+    }
     &text[start..end]
 }

@@ -89,6 +89,10 @@ impl<'t> Text<'t> {
     }
 
     pub fn place(self) -> Place {
+        self.place_as(true)
+    }
+
+    pub(super) fn place_as(self, may_edit: bool) -> Place {
         let node = self.tree.node(self.id);
         let (start, end) = (node.start as usize, node.end as usize);
         let part = range_of(self.tree.value(self.id), self.value);
@@ -96,7 +100,7 @@ impl<'t> Text<'t> {
             Some(decoded) => decoded.source_of(part).unwrap_or((start..end, false)),
             None => (start + part.start..start + part.end, true),
         };
-        self.tree.place(self.id + u32::from(self.is_key), span, editable)
+        self.tree.place(self.id + u32::from(self.is_key), span, editable && may_edit)
     }
 }
 

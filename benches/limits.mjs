@@ -50,7 +50,7 @@ export function printLimits(folder) {
     "an alias bomb": () => `a0: &a0 [x, x]\n${levels.join("\n")}`,
     "100,000 open brackets": () => "[".repeat(100_000),
     "`node[1:99999999]`": () => "[kube_node]\nnode[1:99999999]\n",
-    "a list of 9,000,000 values": () => `a: [${"1,".repeat(9e6)}]`,
+    "a list of 3,000,000 values": () => `a: [${"1,".repeat(3e6)}]`,
     "250,000 faulty addresses": () =>
       `{apiVersion: v1, kind: Service, spec: {externalIPs: [${"x,".repeat(25e4)}]}}`,
     "33,000 Nodes as JSON": dump,

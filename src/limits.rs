@@ -5,9 +5,11 @@ pub const INPUT_BYTES: usize = 512 << 20;
 /// Collections inside one another. The reader recurses, and WebAssembly's stack is 1 MB.
 pub const NESTING: usize = 200;
 /// Values held at once: those of one document, or of one item of a list.
-pub const VALUES: usize = 8_000_000;
+pub const VALUES: usize = 2_000_000;
+/// Values in the JSON of a request, where all parsed objects are held at once.
+pub const REQUEST_VALUES: usize = 8_000_000;
 /// Values that the aliases of one file may stand for.
-pub const ALIAS_VALUES: usize = 2_000_000;
+pub const ALIAS_VALUES: usize = 1_000_000;
 /// Documents inside documents, as a ConfigMap holds them.
 pub const EMBEDDING: usize = 4;
 /// Objects in one request.

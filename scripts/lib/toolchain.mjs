@@ -23,8 +23,10 @@ export function ensureRust() {
 
 /** The environment for compiling to WebAssembly, with no path of this machine in the output. */
 export function wasmBuildEnv() {
-  // Cargo already gives the crate's own files by relative path.
+  // Of two prefixes that match, the later counts.
   const remapped = [
+    [join(ROOT, "src"), "src"],
+    [`${join(ROOT, "target/module")}/../../src`, "src"],
     [process.env.CARGO_HOME || join(homedir(), ".cargo"), "cargo"],
     [outputOf("rustc", ["--print", "sysroot"]), "rust"],
   ];

@@ -45,7 +45,7 @@ impl Parser<'_> {
 
     fn value(&mut self, depth: usize) -> Option<Json> {
         self.values += 1;
-        self.is_too_large = depth > limits::NESTING || self.values > limits::VALUES;
+        self.is_too_large = depth > limits::NESTING || self.values > limits::REQUEST_VALUES;
         match self.token().filter(|_| !self.is_too_large)? {
             b'"' => self.string().map(Json::String),
             b'[' => {

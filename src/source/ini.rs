@@ -21,7 +21,7 @@ pub fn parse(text: &str, span: Range<usize>) -> Result<Tree<'_>, SyntaxError> {
         let fail =
             |cause| SyntaxError { at: range_of(text, line).start, cause, span: span.clone(), is_templated: false };
         if tree.nodes.len() > limits::VALUES {
-            return Err(fail(Cause::Limit("the inventory has more than 8,000,000 values")));
+            return Err(fail(Cause::Limit("the inventory has more than 2,000,000 values")));
         }
         if line.starts_with("{%")
             || line.starts_with("%{")

@@ -207,7 +207,7 @@ impl<'t> Parser<'t> {
     #[inline]
     fn check_size(&mut self) -> Parsed {
         if self.tree.nodes.len() > limits::VALUES {
-            return Err(self.fail(self.at, Cause::Limit("one object has more than 8,000,000 values")));
+            return Err(self.fail(self.at, Cause::Limit("one object has more than 2,000,000 values")));
         }
         Ok(())
     }
@@ -273,7 +273,7 @@ impl<'t> Parser<'t> {
         let (id, after) = (self.tree.nodes.len() as u32, self.tree.nodes[first].after as usize);
         self.aliased += after - first;
         if self.aliased > limits::ALIAS_VALUES {
-            return Err(self.fail(start, Cause::Limit("aliases expand to more than 2,000,000 values")));
+            return Err(self.fail(start, Cause::Limit("aliases expand to more than 1,000,000 values")));
         }
         let shift = id - first as u32;
         let mut open = Vec::new();

@@ -23,10 +23,8 @@ export function ensureRust() {
 
 /** The environment for compiling to WebAssembly, with no path of this machine in the output. */
 export function wasmBuildEnv() {
-  // Of two prefixes that match, the later counts.
+  // Cargo already gives the crate's own files by relative path.
   const remapped = [
-    [join(ROOT, "src"), "src"],
-    [`${join(ROOT, "target/module")}/../../src`, "src"],
     [process.env.CARGO_HOME || join(homedir(), ".cargo"), "cargo"],
     [outputOf("rustc", ["--print", "sysroot"]), "rust"],
   ];

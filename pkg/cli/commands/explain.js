@@ -4,13 +4,11 @@ import { pageWidth, wrap } from "../output/layout.js";
 import { print, printJson } from "../output/stream.js";
 import { bold, bySeverity } from "../output/style.js";
 import { table } from "../output/table.js";
-import { expectShortRun } from "../start-up.js";
 
 /** @import { RuleInfo } from "../../types.js" */
 
 /** @param {import("../arguments.js").Invocation} invocation */
 export function run({ operands: [id], flags }) {
-  expectShortRun();
   const all = rules();
   const rule = id === undefined ? undefined : find(all, id);
   if (flags.format === "json") printJson(rule ?? all);

@@ -4,7 +4,6 @@ import { EXIT, Failure } from "../failure.js";
 import { loadProject } from "../input/settings.js";
 import { print, printJson } from "../output/stream.js";
 import { table } from "../output/table.js";
-import { expectShortRun } from "../start-up.js";
 
 /** @import { Family, SuggestResult } from "../../types.js" */
 /** @import { Flags, Invocation } from "../arguments.js" */
@@ -13,7 +12,6 @@ import { expectShortRun } from "../start-up.js";
 export function run({ flags }) {
   const nodes = wholeNumber(flags, "nodes");
   if (nodes === undefined) throw usageFailure("suggest", "say how many nodes: --nodes N");
-  expectShortRun();
   const plan = suggest({
     nodes,
     podsPerNode: wholeNumber(flags, "pods-per-node"),

@@ -4,7 +4,6 @@ import { dirname, join, resolve } from "node:path";
 import { usageFailure } from "../arguments.js";
 import { attempt, causeOf, EXIT } from "../failure.js";
 import { complain } from "../output/stream.js";
-import { expectShortRun } from "../start-up.js";
 import { looksLikeInventory, VARIABLE_FOLDERS } from "./kinds.js";
 import { readInput, STDIN } from "./read.js";
 import { loadProject } from "./settings.js";
@@ -16,8 +15,6 @@ import { loadProject } from "./settings.js";
 
 /** @typedef {{ files: InputFile[], sources: Sources, statusOf(report: Report): number }} Input */
 
-const SHORT_RUN_BYTES = 1024 * 1024;
-
 /**
  * @param {Invocation} invocation
  * @returns {Promise<Input>}
@@ -28,9 +25,6 @@ export async function loadInput(invocation) {
   checkOperands(invocation, folders);
   const named = distinct(operands.filter((path) => !folders.includes(path))).map(readNamed);
   const old = flags.old === undefined ? undefined : readNamed(flags.old).utf8;
-
-  const namedBytes = named.reduce((sum, { bytes }) => sum + bytes.length, 0);
-  if (folders.length === 0 && namedBytes < SHORT_RUN_BYTES) expectShortRun();
 
   const project = loadProject(operands, flags);
   const roots = [...folders, ...named.flatMap(variablesBeside)];

@@ -1,8 +1,11 @@
-// The manual's examples print what their last comment says.
+// The examples in the manual print what it says they do.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { execFileSync, spawnSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { test } from "node:test";
+import { fileURLToPath } from "node:url";
 
 const root = new URL("../../", import.meta.url);
 const read = (path) => readFileSync(new URL(path, root), "utf8").replaceAll("\r", "");
@@ -16,4 +19,14 @@ test("every example in docs/nodes.md runs", () => {
     const printed = execFileSync(process.execPath, ["--input-type=module"], { input, cwd: root });
     assert.equal(String(printed), input.slice(input.lastIndexOf("; // ") + 5));
   }
+});
+
+test("the README shows what the command prints for its spec", () => {
+  const page = read("README.md");
+  const folder = mkdtempSync(join(tmpdir(), "netvet-readme-"));
+  writeFileSync(join(folder, "kubeadm.yaml"), blocks(page, "yaml")[0]);
+  const command = fileURLToPath(new URL("pkg/bin/netvet.cjs", root));
+  const { stdout } = spawnSync(process.execPath, [command, "kubeadm.yaml"], { cwd: folder });
+  rmSync(folder, { recursive: true });
+  assert.equal(`$ netvet kubeadm.yaml\n${stdout}`, blocks(page, "console")[0]);
 });

@@ -74,6 +74,12 @@ fn the_sites_networks_come_from_ranges_or_from_ip_route_and_ip_addr() {
 }
 
 #[test]
+fn an_address_as_an_external_name_is_only_a_note() {
+    let vetted = vet(&service("web", "type: ExternalName, externalName: 192.168.1.5"));
+    assert_eq!(vetted.assert_alarms(&[]).findings()[0]["rule"], "ineffective-setting");
+}
+
+#[test]
 fn a_further_service_range_makes_room_for_a_cluster_ip() {
     let web = service("web", "clusterIP: 10.200.0.5");
     let extra =

@@ -85,7 +85,10 @@ fn external_name(service: &Spec<'_>, old: Option<&Spec<'_>>, cx: &mut Reader<'_>
             &name.place(),
             format!("{name} is looked up as a DNS name, not used as an address"),
         );
-        finding.help("For a fixed address, use a Service with no selector and an EndpointSlice.");
+        // Some ingress controllers do use it as an address.
+        finding
+            .severity(Severity::Note)
+            .help("For a fixed address, use a Service with no selector and an EndpointSlice.");
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::components::command;
 use super::installers::kubespray;
+use super::patches::Patches;
 use super::reader::Reader;
 use super::{Doc, Format, syntax, update};
 use crate::compact::CollectVec;
@@ -10,8 +11,7 @@ use crate::limits::{self, Exceeded};
 use crate::plan::{Standing, Statement};
 use crate::source::shell::Script;
 use crate::source::yaml::{self, Cause, Parser, SyntaxError};
-use crate::source::{Field, File, Object, Place, Tree, Type, folder_of, paste, scan};
-use std::collections::HashMap;
+use crate::source::{Field, File, Object, Place, Tree, Type, paste, scan};
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -32,7 +32,7 @@ pub struct Reading {
 pub fn read(files: &[File]) -> Result<Reading, Exceeded> {
     let mut reading = Reading::default();
     let paths: Vec<String> = files.iter().map(File::path).collect_vec();
-    let patches = kustomize_patches(files, &paths);
+    let patches = Patches::new(files, &paths);
     let inventories = kubespray::read_all(files, &paths, &mut reading);
     for (index, file) in files.iter().enumerate().filter(|&(index, _)| !inventories[index]) {
         let path = paths[index].as_str();
@@ -40,7 +40,7 @@ pub fn read(files: &[File]) -> Result<Reading, Exceeded> {
             reading.skipped += 1;
             continue;
         }
-        let is_patch = patches.contains_key(path) || path.rsplit('/').take(2).any(|part| scan::contains(part, "patch"));
+        let is_patch = patches.has(path);
         let old_trees = file.old.as_deref().map_or(Vec::new(), |old| read_old(old, index, file, &mut reading));
         let old = update::OldObjects::new(&old_trees);
         let mut scan = Scan { reading: &mut reading, file, index, path, is_patch, old: &old, document: 0 };
@@ -254,25 +254,4 @@ fn is_helm_template(path: &str, text: &str) -> bool {
     path.contains("templates/")
         && text.contains("{{")
         && [".Values", ".Release", "include \""].iter().any(|&sign| text.contains(sign))
-}
-
-/// The paths that some kustomization applies as patches.
-fn kustomize_patches(files: &[File], paths: &[String]) -> HashMap<String, usize> {
-    let mut patches = HashMap::new();
-    for (file, path) in files.iter().zip(paths) {
-        let folder = folder_of(path);
-        if !path[folder.len()..].starts_with("kustomization.") {
-            continue;
-        }
-        for tree in yaml::read_all(Parser::new(&file.text, 0..file.text.len(), false)).0 {
-            for patch in ["patches", "patchesStrategicMerge"].iter().flat_map(|key| tree.root().key(key).items()) {
-                let (mut base, mut relative) = (folder, patch.get("path").or(patch).str().trim_start_matches("./"));
-                while let Some(rest) = relative.strip_prefix("../") {
-                    (base, relative) = (folder_of(base.trim_end_matches('/')), rest);
-                }
-                patches.insert([base, relative].concat(), 0);
-            }
-        }
-    }
-    patches
 }

@@ -7,6 +7,7 @@ pub mod faults;
 mod files;
 mod installers;
 mod kubernetes;
+mod patches;
 mod reader;
 mod syntax;
 mod update;

@@ -147,7 +147,7 @@ fn v4(text: &str, quirks: &mut Quirks) -> Option<Ipv4Addr> {
     let (bytes, mut bits, mut at) = (text.as_bytes(), 0, 0);
     for is_last in [false, false, false, true] {
         let (start, mut octet) = (at, 0);
-        while at < bytes.len() && matches!(bytes[at], b'0'..=b'9') && octet <= 255 {
+        while at < bytes.len() && bytes[at].is_ascii_digit() && octet <= 255 {
             (octet, at) = (octet * 10 + u32::from(bytes[at] - b'0'), at + 1);
         }
         if at == start || octet > 255 || if is_last { at < bytes.len() } else { at >= bytes.len() || bytes[at] != b'.' }

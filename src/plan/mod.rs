@@ -2,11 +2,15 @@
 
 mod facts;
 mod grouping;
+mod ranges;
 mod sizes;
+mod traits;
 
 pub use facts::*;
 pub use grouping::{Grouping, Groups, IN_FILE, Standing, Statement, group};
+pub use ranges::*;
 pub use sizes::{MOST_IPV6_BLOCK_BITS, block_fault, max_pods_fault, size_fault};
+pub use traits::*;
 
 use crate::compact::CollectVec;
 use crate::finding::{Component, Minor};

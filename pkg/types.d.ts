@@ -284,7 +284,7 @@ export type Related = Location & {
 export type Report = {
   /** False exactly when there is an error. */
   valid: boolean;
-  /** The release that it was judged by. Of several clusters, the first one's. */
+  /** The release that it was judged by. Of several clusters, the newest: `describe` gives each one's. */
   kubernetesVersion: string;
   findings: Finding[];
   summary: Summary;

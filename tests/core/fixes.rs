@@ -35,10 +35,12 @@ fn a_safe_fix_removes_its_finding_adds_none_and_is_idempotent() {
             let output = text(&result["files"][0]["text"]);
             applied += list(&result["applied"]).len();
             assert!(list(&result["report"]["findings"]).iter().all(|own| own["fix"]["safe"] != true), "{input}");
-            // A document that did not parse shows the findings of the clean one once it does.
-            let known = [&input, clean].map(|input| outline(&run("validate", arguments(&case, input)))).concat();
+            // Text that did not parse hid its findings. The clean text tells which, unless it does not parse either.
+            let before = [&input, clean].map(|input| run("validate", arguments(&case, input)));
+            let known: Vec<Value> = before.iter().flat_map(outline).collect();
+            let is_unread = list(&before[1]["findings"]).iter().any(|own| own["path"] == "" && own["object"].is_null());
             assert!(
-                outline(&result["report"]).iter().all(|own| known.contains(own)),
+                is_unread || outline(&result["report"]).iter().all(|own| known.contains(own)),
                 "{input}\n{:#}",
                 result["report"]
             );

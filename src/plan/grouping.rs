@@ -3,6 +3,7 @@
 use super::Fact;
 use crate::compact::CollectVec;
 use crate::json::keywords;
+use crate::limits;
 use crate::source::{File, folder_of, template};
 use std::collections::HashMap;
 
@@ -183,7 +184,7 @@ impl Linker<'_> {
     fn one_of(&self, key: &str, eligible: &dyn Fn(&Statement) -> bool) -> Found {
         let candidates = self.index.get(key).iter().filter(|&&other| eligible(&self.statements[other]));
         // Past a few dozen files that all agree, the rest are taken on trust.
-        let mut leaders = candidates.take(64).map(|&other| self.leader(other));
+        let mut leaders = candidates.take(limits::CANDIDATE_CLUSTERS).map(|&other| self.leader(other));
         match leaders.next() {
             None => Found::Nobody,
             Some(first) if leaders.all(|leader| leader == first) => Found::One(first),

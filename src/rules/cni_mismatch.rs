@@ -1,6 +1,7 @@
 //! A CNI or kube-proxy whose idea of the pod range is not the cluster's.
 
 use super::prelude::*;
+use crate::limits;
 
 pub static RULE: Rule = Rule {
     id: "cni-range-mismatch",
@@ -84,7 +85,11 @@ fn node_blocks(plan: &Plan<'_>, findings: &mut Findings) {
 }
 
 fn local_traffic(plan: &Plan<'_>, findings: &mut Findings) {
-    let pools: Vec<&Range> = plan.ranges_of(Role::CniPool).filter(|pool| pool.default.is_none()).take(64).collect_vec();
+    let pools: Vec<&Range> =
+        plan.ranges_of(Role::CniPool).filter(|pool| pool.default.is_none()).take(limits::CNI_POOLS).collect_vec();
+    let is_local = |range: &Range| plan.ranges_of(Role::LocalTraffic).any(|local| local.cidr == range.cidr);
+    let differs = |pods: &RangeList| pods.complete && (pods.ranges.is_empty() || !pods.ranges.iter().all(is_local));
+    let kubeadm_warns = plan.has(Trait::Kubeadm) && plan.pods.as_ref().is_some_and(differs);
     for local in plan.ranges_of(Role::LocalTraffic) {
         let pools = pools.iter().copied().filter(|pool| pool.family() == local.family());
         let holds_pools = pools.clone().next().is_some() && pools.clone().all(|pool| local.cidr.covers(pool.cidr));
@@ -93,24 +98,12 @@ fn local_traffic(plan: &Plan<'_>, findings: &mut Findings) {
             Some(range) if !local.cidr.covers(range.cidr) && !holds_pools => {
                 _ = mismatch(local, "does not hold", range, findings)
             }
-            _ if !plan.has(Trait::Kubeadm) => {}
-            _ => {
-                let is_same = |pods: &&RangeList| {
-                    pods.ranges
-                        .iter()
-                        .all(|range| plan.ranges_of(Role::LocalTraffic).any(|local| local.cidr == range.cidr))
-                };
-                if plan
-                    .pods
-                    .as_ref()
-                    .filter(|pods| pods.complete)
-                    .is_some_and(|pods| pods.ranges.is_empty() || !is_same(&pods))
-                {
-                    findings
-                        .add(&RULE, &local.place, "this is not `podSubnet`, which kubeadm will warn of".into())
-                        .severity(Severity::Note);
-                }
+            _ if kubeadm_warns => {
+                findings
+                    .add(&RULE, &local.place, "this is not `podSubnet`, which kubeadm will warn of".into())
+                    .severity(Severity::Note);
             }
+            _ => {}
         }
     }
 }

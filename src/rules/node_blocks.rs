@@ -2,6 +2,7 @@
 
 use super::prelude::*;
 use crate::formats::faults::{CONFLICTING_FIELDS, MAX_PODS, NODE_BLOCK_SIZE};
+use crate::limits;
 use crate::net::Count;
 
 pub static TOO_FEW: Rule = Rule {
@@ -59,7 +60,7 @@ fn mask_flags_agree(plan: &Plan<'_>, findings: &mut Findings) -> bool {
         .iter()
         .copied()
         .filter(|mask| mask.rank == Rank::Flag && mask.prefix.is_some())
-        .take(16)
+        .take(limits::MASK_FLAGS)
         .collect_vec();
     let before = findings.drafts.len();
     for mask in &flags {

@@ -12,6 +12,7 @@ const NEEDS = {
   library: [],
   cli: [],
   hosts: [buildEngines],
+  release: [buildEngines],
   browser: [ensureChromium, buildPlayground],
   package: [ensureChromium],
 };

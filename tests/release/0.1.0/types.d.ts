@@ -1,0 +1,388 @@
+// The types as 0.1.0 released them. Never edit.
+
+/** Text, UTF-8 bytes, or an already parsed object or array of objects. */
+export type Input = string | Uint8Array | object;
+
+/** A string is one range, several, or the output of `ip route` or `ip addr`. */
+export type Reserved = string | { cidr: string; name?: string };
+
+export type KubernetesObject = Record<string, any>;
+
+export type Action = "initialize" | "update" | "none" | "delete";
+
+export type AdmissionResponse = {
+  uid: string;
+  allowed: boolean;
+  status?: AdmissionStatus;
+  warnings?: string[];
+};
+
+export type AdmissionStatus = {
+  code: number;
+  reason: string;
+  message: string;
+};
+
+export type AdmitArgs = {
+  request: KubernetesObject;
+  /** The cluster's own configuration. */
+  context?: Sources;
+  options?: Options;
+};
+
+export type AllocateResult = {
+  /** In input order. Which node gets which block is a forecast: a live controller serves nodes concurrently. */
+  nodes: AllocatedNode[];
+  report: Report;
+};
+
+export type AllocatedNode = {
+  name: string;
+  podCIDRs: string[];
+  clusterCIDR?: string;
+  /** Named only when there are several. */
+  cluster?: string;
+  /** Its code is `held`, `allocated`, `no-pool`, `exhausted`, `no-allocator` or `unknown`. */
+  reason: Reason;
+  place: Location;
+};
+
+export type AppliedFix = {
+  rule: string;
+  title: string;
+  file?: string;
+};
+
+/** What the smaller family allows. A figure that cannot be known is absent. */
+export type Capacity = {
+  nodes?: string;
+  /** Addresses for pods in the smallest node block. `maxPods` may allow fewer. */
+  podsPerNode?: string;
+  services?: string;
+};
+
+export type DescribeResult = {
+  clusters: DescribedCluster[];
+  report: Report;
+};
+
+export type DescribedAddress = {
+  role: "node" | "endpoint" | "dns";
+  address: string;
+  family: Family;
+  node?: string;
+  /** Positions in `ranges` of those that wrongly hold it. */
+  conflicts: number[];
+  place: Location;
+};
+
+export type DescribedCluster = {
+  name: string;
+  family: "IPv4" | "IPv6" | "dual-stack" | "unknown";
+  kubernetesVersion: string;
+  ranges: DescribedRange[];
+  addresses: DescribedAddress[];
+  capacity: Capacity;
+  endpoints: Endpoint[];
+  clusterCIDRs: DescribedPool[];
+};
+
+export type DescribedPool = {
+  name: string;
+  ipv4?: string;
+  ipv6?: string;
+  perNodeHostBits: number;
+  /** Empty for a pool that selects every node. */
+  selector: string;
+  nodeBlocks: string;
+  /** Nodes that it serves in the forecast. */
+  used: number;
+  usable: boolean;
+  place: Location;
+};
+
+/** Counts can pass 2^53, so they are decimal strings. */
+export type DescribedRange = {
+  role: RangeRole;
+  label: string;
+  /** A prefix, or `first-last` for a pool that is none. */
+  cidr: string;
+  family: Family;
+  first: string;
+  last: string;
+  addresses: string;
+  nodePrefix?: number;
+  nodeBlocks?: string;
+  /** It is not written: its installer assumes it. */
+  default: boolean;
+  /** Positions in `ranges` of those that it overlaps or fails to fit. */
+  conflicts: number[];
+  /** Absent for the `reserved` option. */
+  place?: Location;
+};
+
+export type Edit = {
+  file?: string;
+  span: Span;
+  text: string;
+};
+
+export type Endpoint = {
+  name: string;
+  value: string;
+  /** The inventory host that it is built for. */
+  host?: string;
+  place?: Location;
+};
+
+/** `code` is `unknown-op`, `bad-arguments`, `refused`, `limit` or `internal`, and new ones may be added. */
+export type ErrorReply = {
+  code: string;
+  message: string;
+};
+
+export type Family = "IPv4" | "IPv6";
+
+export type Finding = Location & {
+  rule: string;
+  severity: Severity;
+  message: string;
+  help?: string;
+  /** The real components that refuse it. Empty when only netvet objects. */
+  rejectedBy: string[];
+  /** Named only when there are several. */
+  cluster?: string;
+  related: Related[];
+  fix?: Fix;
+};
+
+export type Fix = {
+  title: string;
+  /** It keeps the meaning that the text has, or plainly was meant to have. */
+  safe: boolean;
+  edits: Edit[];
+};
+
+export type FixArgs = Sources & {
+  /** Also apply the fixes that change a meaning, such as moving a range. */
+  unsafe?: boolean;
+};
+
+export type FixResult = {
+  /** Every input that is text, changed or not. */
+  files: FixedFile[];
+  applied: AppliedFix[];
+  /** For the fixed text. */
+  report: Report;
+};
+
+export type FixedFile = {
+  name?: string;
+  text: string;
+};
+
+export type Grouping = "auto" | "one" | "none";
+
+/** The cloud's record of a machine. */
+export type Instance = {
+  providerID?: string;
+  instanceType?: string;
+  zone?: string;
+  region?: string;
+  addresses?: NodeAddress[];
+  additionalLabels?: Record<string, string>;
+  shutdown?: boolean;
+  /** The node has no network until the provider has made its routes, as with older providers. */
+  needsRoutes?: boolean;
+};
+
+export type IpwrapArgs = {
+  value: string | string[];
+};
+
+export type Level = "off" | "note" | "warning" | "error";
+
+export type Location = {
+  /** Absent for an input with no name. */
+  file?: string;
+  /** Starts at 0. Empty documents are not counted. */
+  document: number;
+  object?: string;
+  path: string;
+  segments: Segment[];
+  /** Absent for parsed objects. */
+  span?: Span;
+};
+
+export type NodeAddress = {
+  type: string;
+  address: string;
+};
+
+export type NodeAddressesArgs = {
+  nodeIP?: string;
+  /** The cloud's list. */
+  addresses: NodeAddress[];
+};
+
+export type NodeAddressesResult = {
+  addresses: NodeAddress[];
+};
+
+export type NodeIpArgs = {
+  nodeIP?: string;
+  hostname?: string;
+  /** The hostname's addresses. netvet resolves nothing itself. */
+  resolved?: string[];
+};
+
+export type NodeIpResult = {
+  nodeIP: string;
+  defaultNameserver: string;
+};
+
+export type Options = {
+  /** `"1.25"` or later. The default is the release that the input names, or else the newest. */
+  kubernetesVersion?: string;
+  grouping?: Grouping;
+  /** Networks that the site already uses. */
+  reserved?: Reserved[] | string;
+  rules?: Record<string, Level>;
+};
+
+/** Lines and columns start at 1. Columns count UTF-16 units, as editors do. */
+export type Position = {
+  line: number;
+  column: number;
+};
+
+export type RangeRole = "pods" | "services" | "nodes" | "load-balancer" | "reserved";
+
+/** `code` is for programs, and new ones may be added. */
+export type Reason = {
+  code: string;
+  message: string;
+};
+
+export type ReconcileNodeArgs = {
+  node: KubernetesObject;
+  /** `null` only if the cloud says that there is no such machine, and never for a failed lookup: it deletes nodes. */
+  instance: Instance | null;
+};
+
+export type ReconcileNodeResult = {
+  action: Action;
+  /** The Node afterwards, unless it is deleted. */
+  node?: KubernetesObject;
+  reason: Reason;
+};
+
+export type Related = Location & {
+  message: string;
+};
+
+export type Report = {
+  /** False exactly when there is an error. */
+  valid: boolean;
+  /** The release that it was judged by. Of several clusters, the newest: `describe` gives each one's. */
+  kubernetesVersion: string;
+  findings: Finding[];
+  summary: Summary;
+};
+
+export type RuleInfo = {
+  id: string;
+  severity: Severity;
+  summary: string;
+  explanation: string;
+  bad: string;
+  good: string;
+  /** The previous version, where the examples are updates. */
+  old?: string;
+};
+
+export type Segment = string | number;
+
+export type Settings = {
+  options: Options;
+  /** Patterns in the syntax of `.gitignore`. */
+  exclude: string[];
+  strict: boolean;
+};
+
+export type SettingsArgs = {
+  /** The text of a `.netvet.yaml`. */
+  input: string;
+};
+
+export type Severity = "note" | "warning" | "error";
+
+export type SourceFile = {
+  /** Its folder decides which files belong together. */
+  name: string;
+  input: Input;
+  old?: Input;
+  /** Report its syntax errors even if it does not look like netvet's. The default is true for a lone file. */
+  required?: boolean;
+};
+
+/** One `input`, or several `files`. */
+export type Sources = {
+  input?: Input;
+  name?: string;
+  /** The previous version, which makes it an update. */
+  old?: Input;
+  files?: SourceFile[];
+  options?: Options;
+};
+
+/** `end` is exclusive. */
+export type Span = {
+  start: Position;
+  end: Position;
+};
+
+export type SuggestArgs = {
+  nodes: number;
+  /** The default is 110. */
+  podsPerNode?: number;
+  /** The default is 2,000. */
+  services?: number;
+  /** The primary family first. The default is IPv4 alone. */
+  families?: Family[];
+  avoid?: Reserved[] | string;
+};
+
+export type SuggestResult = {
+  pods: string[];
+  services: string[];
+  /** In the order of `pods`. */
+  nodeMaskSizes: number[];
+  clusterDNS: string;
+  /** The plan as a kubeadm configuration. */
+  kubeadm: string;
+};
+
+export type Summary = {
+  errors: number;
+  warnings: number;
+  notes: number;
+  /** Documents that were read. */
+  checked: number;
+  /** Documents of kinds that netvet does not know. */
+  skipped: number;
+  /** Values that could not be known. */
+  unchecked: number;
+  /** Findings that are counted and not listed. */
+  omitted: number;
+  /** A cluster has ranges, and no node address or reserved network to check them against. */
+  siteUnknown: boolean;
+};
+
+export type VolumeAffinityArgs = {
+  volume: KubernetesObject;
+};
+
+export type VolumeAffinityResult = {
+  volume: KubernetesObject;
+};

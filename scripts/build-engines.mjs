@@ -10,21 +10,19 @@ import { buildPackage } from "./lib/package.mjs";
 import { fail, outputOf, ROOT, run, say } from "./lib/process.mjs";
 import { ensureRust, optimise, WASM_TARGET, wasmBuildEnv } from "./lib/toolchain.mjs";
 
-// Apart from the browser's build, which writes a netvet.wasm of its own.
-const TARGET = join(ROOT, "target/kubewarden");
+const TARGET = process.env.CARGO_TARGET_DIR ?? join(ROOT, "target");
 
 function buildPolicy() {
   const policy = join(ROOT, "dist/netvet-kubewarden.wasm");
-  const stamp = join(TARGET, ".fingerprint");
+  const stamp = join(TARGET, "kubewarden.fingerprint");
   const wanted = fingerprint([...MODULE_INPUTS, "scripts/build-engines.mjs"]);
   if (existsSync(policy) && existsSync(stamp) && readFileSync(stamp, "utf8") === wanted) return;
 
   say("building dist/netvet-kubewarden.wasm");
   ensureRust();
-  const features = ["--no-default-features", "--features", "kubewarden"];
   const output = ["--release", "--target", WASM_TARGET, "--target-dir", TARGET];
-  run("cargo", ["build", "--locked", "--lib", ...features, ...output], { env: wasmBuildEnv() });
-  optimise(join(TARGET, WASM_TARGET, "release/netvet.wasm"), policy);
+  run("cargo", ["build", "--locked", "-p", "netvet-kubewarden", ...output], { env: wasmBuildEnv() });
+  optimise(join(TARGET, WASM_TARGET, "release/netvet_kubewarden.wasm"), policy);
   writeFileSync(stamp, wanted);
 }
 
@@ -40,5 +38,5 @@ async function buildOpa() {
 const { values } = parseArgs({ options: { opa: { type: "boolean" } } });
 await ensureNodeModules();
 mkdirSync(join(ROOT, "dist"), { recursive: true });
-await withLock(`${TARGET}.lock`, buildPolicy);
+await withLock(join(TARGET, "kubewarden.lock"), buildPolicy);
 if (values.opa) await buildOpa();

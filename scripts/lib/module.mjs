@@ -1,12 +1,5 @@
-// Compiles the crate to the WebAssembly module and its JavaScript glue.
-import {
-  appendFileSync,
-  copyFileSync,
-  mkdirSync,
-  readFileSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs";
+// Compiles the JavaScript door to the WebAssembly module and its JavaScript glue.
+import { appendFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT, run } from "./process.mjs";
 import { ensureRust, optimise, pathWithWasmPack, wasmBuildEnv } from "./toolchain.mjs";
@@ -15,6 +8,7 @@ export const MODULE_INPUTS = [
   "Cargo.toml",
   "Cargo.lock",
   "src",
+  "doors",
   "scripts/lib/module.mjs",
   "scripts/lib/toolchain.mjs",
 ];
@@ -28,22 +22,6 @@ export function reinstantiate() {
 }
 `;
 
-/**
- * Cargo turns link-time optimisation off for a crate that is also an rlib, which costs 13 KB, and
- * wasm-pack cannot ask for the cdylib alone. So it gets a manifest of the same crate that says so.
- */
-function moduleManifest() {
-  const folder = join(ROOT, "target/module");
-  const manifest = readFileSync(join(ROOT, "Cargo.toml"), "utf8").replace(
-    /^crate-type = .*/m,
-    'crate-type = ["cdylib"]\npath = "../../src/lib.rs"',
-  );
-  mkdirSync(folder, { recursive: true });
-  writeFileSync(join(folder, "Cargo.toml"), `${manifest}\n[workspace]\n`);
-  copyFileSync(join(ROOT, "Cargo.lock"), join(folder, "Cargo.lock"));
-  return folder;
-}
-
 /** @param {string} folder */
 export async function compileModule(folder) {
   ensureRust();
@@ -55,9 +33,8 @@ export async function compileModule(folder) {
   // Left to itself, wasm-pack downloads wasm-bindgen and wasm-opt from GitHub.
   const offline = ["--mode", "no-install", "--no-opt"];
   const output = ["--target", "web", "--release", "--no-pack", "--out-dir", folder];
-  run("wasm-pack", ["--log-level", "error", "build", moduleManifest(), ...offline, ...output], {
-    env,
-  });
+  const door = [join(ROOT, "doors/js"), "--out-name", "netvet"];
+  run("wasm-pack", ["--log-level", "error", "build", ...door, ...offline, ...output], { env });
 
   const module = join(folder, "netvet_bg.wasm");
   optimise(module, module);

@@ -30,6 +30,7 @@ test("a copy of the checkout needs Rust only once its Rust changes, and says so 
   for (const name of [
     "Cargo.toml",
     "Cargo.lock",
+    "doors",
     "package.json",
     "package-lock.json",
     "src",

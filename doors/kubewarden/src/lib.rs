@@ -1,7 +1,7 @@
 //! The door for Kubewarden: a waPC policy over the `admit` operation.
 
-use crate::api::{self, Error, Json};
-use crate::json::Encode;
+use netvet::api::{self, Error, Json};
+use netvet::json::Encode;
 use wapc_guest::{CallResult, register_function};
 
 const SETTINGS_VERSION: &str = "1";

@@ -1,6 +1,6 @@
 //! The plain ABI, for any WebAssembly host. These functions never call an import.
 
-use crate::api::{self, Error};
+use netvet::api::{self, Error};
 
 /// A buffer of `len` bytes for a request. Past the limit on input, the call is refused without reading it.
 #[unsafe(no_mangle)]

@@ -1,9 +1,9 @@
 //! The door for JavaScript: plain objects in and out.
 
-use crate::api::{self, Error, Json};
-use crate::json::Key;
+mod abi;
+
 use js_sys::{Array, JSON, JsString, Object, Reflect, Uint8Array};
-use serde::ser::{Serialize, SerializeStruct, Serializer};
+use netvet::api::{self, Error, Json};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -25,33 +25,7 @@ pub fn run(op: &str, args: JsValue) -> Result<JsValue, JsValue> {
     // Set here, since the plain ABI must never reach an import.
     console_error_panic_hook::set_once();
     let reply = api::reply(arguments(&args).and_then(|args| api::run(op, args)));
-    Ok(reply.serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
-}
-
-impl Serialize for Json {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self {
-            Json::Null => serializer.serialize_unit(),
-            Json::Bool(value) => serializer.serialize_bool(*value),
-            Json::Number(text) => {
-                let small = crate::net::grammar::digits(text, 10).filter(|_| text.len() < 10);
-                serializer.serialize_f64(small.map_or_else(|| js_sys::parse_float(text), f64::from))
-            }
-            Json::String(text) => serializer.serialize_str(text),
-            Json::Array(items) => serializer.collect_seq(items),
-            // The keys of a struct are made once, and kept.
-            Json::Object(entries) if entries.iter().all(|(key, _)| matches!(key, Key::Borrowed(_))) => {
-                let mut record = serializer.serialize_struct("", entries.len())?;
-                for (key, value) in entries {
-                    if let Key::Borrowed(key) = key {
-                        record.serialize_field(key, value)?;
-                    }
-                }
-                record.end()
-            }
-            Json::Object(entries) => serializer.collect_map(entries.iter().map(|(key, value)| (&**key, value))),
-        }
-    }
+    JSON::parse(&reply.to_text())
 }
 
 /// JSON text in, JSON text out.

@@ -8,7 +8,7 @@ const STRAY = /([\uf780-\uf7ff])/;
 const HIGH_BYTES =
   /[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}|[\x80-\xff]/g;
 
-/** What Windows means by the bytes 0x80 to 0x9f: typographic quotes and dashes, above all. */
+/** The bytes 0x80 to 0x9f in Windows-1252, which Node 20's TextDecoder reads as control codes. */
 const WINDOWS_HIGH =
   "\u20ac\x81\u201a\u0192\u201e\u2026\u2020\u2021\u02c6\u2030\u0160\u2039\u0152\x8d\u017d\x8f" +
   "\x90\u2018\u2019\u201c\u201d\u2022\u2013\u2014\u02dc\u2122\u0161\u203a\u0153\x9d\u017e\u0178";
@@ -73,7 +73,7 @@ function decodeStrictly(bytes, encoding) {
  * @returns {{ text: string, encoding: "mixed" | "latin-1" }}
  */
 function decodeBytewise(bytes) {
-  const raw = oneCharacterEach(bytes);
+  const raw = new TextDecoder("utf-16le").decode(new Uint16Array(bytes));
   let holdsUtf8 = false;
   const mixed = raw.replace(HIGH_BYTES, (run) => {
     const character = run.length > 1 && decodeStrictly(encodeLatin1(run), "utf-8");
@@ -89,16 +89,6 @@ function decodeBytewise(bytes) {
 
 /** @param {string} byte */
 const standIn = (byte) => String.fromCharCode(STRAY_BASE + byte.charCodeAt(0));
-
-/** @param {Uint8Array} bytes */
-function oneCharacterEach(bytes) {
-  const step = 8192;
-  let text = "";
-  for (let start = 0; start < bytes.length; start += step) {
-    text += Reflect.apply(String.fromCharCode, null, bytes.subarray(start, start + step));
-  }
-  return text;
-}
 
 /** @param {string} text */
 function encodeLatin1(text) {

@@ -1,4 +1,6 @@
 // Builds what the npm package ships. npm runs it before packing, and when installing from git.
 import { buildPackage } from "./lib/package.mjs";
+import { insistOnRelease } from "./lib/profile.mjs";
 
+insistOnRelease();
 await buildPackage();

@@ -4,17 +4,18 @@ import { join } from "node:path";
 import { ensureChromium } from "./lib/chromium.mjs";
 import { buildPackage } from "./lib/package.mjs";
 import { fail, ROOT, say, succeeds } from "./lib/process.mjs";
-import { buildEngines, buildPlayground } from "./lib/steps.mjs";
+import { insistOnRelease } from "./lib/profile.mjs";
+import { buildPlayground, buildPolicy, buildRustTests } from "./lib/steps.mjs";
 
 /** @type {Record<string, (() => unknown)[]>} What each suite needs, beyond the npm package. */
 const NEEDS = {
-  rust: [],
+  rust: [buildRustTests],
   library: [],
   cli: [],
-  hosts: [buildEngines],
-  release: [buildEngines],
+  hosts: [buildPolicy],
+  release: [buildPolicy],
   browser: [ensureChromium, buildPlayground],
-  package: [ensureChromium],
+  package: [ensureChromium, insistOnRelease, buildPackage],
 };
 
 /** @param {string} suite */

@@ -1,69 +1,28 @@
-import { mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
-import { say } from "./process.mjs";
+import { step } from "./progress.mjs";
 
-const POLL_MS = 200;
+/** A lock whose owner has not touched it for this long is taken over. */
+const STALE_MS = 20_000;
+const AN_HOUR = { retries: 3600, factor: 1, minTimeout: 1000 };
 
 /**
- * Runs `work` while no other process holds the lock at `path`. A dead process's lock is taken over.
- * @template T
+ * Runs `work` while no other process holds the lock on `path`. `work` must not block the event
+ * loop, which keeps the lock fresh.
  * @param {string} path
- * @param {() => T | Promise<T>} work
+ * @param {() => Promise<unknown>} work
  */
 export async function withLock(path, work) {
+  const { check, lock } = await import("proper-lockfile");
+  const options = { realpath: false, stale: STALE_MS, retries: AN_HOUR };
   mkdirSync(dirname(path), { recursive: true });
-  for (let polls = 0; !createExclusively(path); polls++) {
-    if (polls === 5) say(`waiting for another build to release ${path}`);
-    removeIfAbandoned(path);
-    await sleep(POLL_MS);
-  }
-  const release = () => rmSync(path, { force: true });
-  process.once("exit", release);
+  const busy = await check(path, options);
+  const held = lock(path, options);
+  if (busy) await step("waiting for another build", () => held);
+  const release = await held;
   try {
-    return await work();
+    await work();
   } finally {
-    process.off("exit", release);
-    release();
+    await release();
   }
 }
-
-/** @param {string} path */
-function createExclusively(path) {
-  try {
-    writeFileSync(path, String(process.pid), { flag: "wx" });
-    return true;
-  } catch (error) {
-    if (codeOf(error) === "EEXIST") return false;
-    throw error;
-  }
-}
-
-/** @param {string} path */
-function removeIfAbandoned(path) {
-  // Of two waiters that both see the dead owner, the slower must not remove the faster's new lock.
-  const turn = `${path}.takeover`;
-  if (!isAbandoned(path)) return;
-  if (createExclusively(turn)) {
-    if (isAbandoned(path)) rmSync(path);
-    rmSync(turn);
-  } else if (isAbandoned(turn)) {
-    rmSync(turn, { force: true });
-  }
-}
-
-/** @param {string} path */
-function isAbandoned(path) {
-  try {
-    const owner = Number(readFileSync(path, "utf8"));
-    // The file is empty for a moment, before its owner has written to it.
-    if (!owner) return Date.now() - statSync(path).mtimeMs > 10_000;
-    process.kill(owner, 0);
-    return false;
-  } catch (error) {
-    return codeOf(error) === "ESRCH";
-  }
-}
-
-/** @param {unknown} error */
-const codeOf = (error) => /** @type {NodeJS.ErrnoException} */ (error).code;

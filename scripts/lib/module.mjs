@@ -1,14 +1,17 @@
 // Compiles the JavaScript door to the WebAssembly module and its JavaScript glue.
-import { appendFileSync, rmSync } from "node:fs";
+import { appendFileSync } from "node:fs";
 import { join } from "node:path";
-import { ROOT, run } from "./process.mjs";
-import { ensureRust, optimise, pathWithWasmPack, wasmBuildEnv } from "./toolchain.mjs";
+import { fingerprint } from "./fingerprint.mjs";
+import { profile } from "./profile.mjs";
+import { runStep } from "./progress.mjs";
+import { compileDoor, ensureRust, glueWriter, optimise } from "./toolchain.mjs";
 
-export const MODULE_INPUTS = [
+const INPUTS = [
   "Cargo.toml",
   "Cargo.lock",
   "src",
   "doors",
+  "scripts/glue",
   "scripts/lib/module.mjs",
   "scripts/lib/toolchain.mjs",
 ];
@@ -22,24 +25,18 @@ export function reinstantiate() {
 }
 `;
 
+/** Names the profile and all that a WebAssembly build is made from. */
+export const rustFingerprint = () => `${profile()} ${fingerprint(INPUTS)}`;
+
 /** @param {string} folder */
 export async function compileModule(folder) {
-  ensureRust();
-  const env = {
-    ...wasmBuildEnv(),
-    PATH: await pathWithWasmPack(),
-    CARGO_TARGET_DIR: process.env.CARGO_TARGET_DIR ?? join(ROOT, "target"),
-  };
-  // Left to itself, wasm-pack downloads wasm-bindgen and wasm-opt from GitHub.
-  const offline = ["--mode", "no-install", "--no-opt"];
-  const output = ["--target", "web", "--release", "--no-pack", "--out-dir", folder];
-  const door = [join(ROOT, "doors/js"), "--out-name", "netvet"];
-  run("wasm-pack", ["--log-level", "error", "build", ...door, ...offline, ...output], { env });
-
-  const module = join(folder, "netvet_bg.wasm");
-  optimise(module, module);
+  await ensureRust();
+  const [bindgen, compiled] = await Promise.all([
+    glueWriter(),
+    compileDoor(`compiling the ${profile()} module`, "netvet-js"),
+  ]);
+  await runStep("writing its JavaScript glue", bindgen, [compiled, folder]);
   appendFileSync(join(folder, "netvet.js"), REINSTANTIATE);
   appendFileSync(join(folder, "netvet.d.ts"), "\nexport function reinstantiate(): InitOutput;\n");
-  // It ignores everything, and `npm pack` would obey.
-  rmSync(join(folder, ".gitignore"), { force: true });
+  await optimise("optimising the module", join(folder, "netvet_bg.wasm"));
 }

@@ -9,33 +9,24 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
-import { gzipSync } from "node:zlib";
 import { bundleCommonJs } from "./bundle.mjs";
 import { fingerprint } from "./fingerprint.mjs";
 import { withLock } from "./lock.mjs";
-import { compileModule, MODULE_INPUTS } from "./module.mjs";
+import { compileModule, rustFingerprint } from "./module.mjs";
 import { ensureNodeModules } from "./npm.mjs";
-import { ROOT, say } from "./process.mjs";
+import { ROOT } from "./process.mjs";
+import { step } from "./progress.mjs";
 
-const GZIP_BUDGET = 250_000;
 const STAMP = ".fingerprint";
 
 export async function buildPackage() {
   await ensureNodeModules();
-  await withLock(join(ROOT, "target/package.lock"), async () => {
-    if (await refresh("pkg/wasm", MODULE_INPUTS, compileModule)) saySize();
-    await refresh("pkg/dist", bundleInputs(), bundleCommonJs);
+  await withLock(join(ROOT, "target/package"), async () => {
+    await refresh("pkg/wasm", rustFingerprint(), compileModule);
+    await refresh("pkg/dist", fingerprint(bundleInputs()), (folder) =>
+      step("building pkg/dist", () => bundleCommonJs(folder)),
+    );
   });
-}
-
-function gzippedSize() {
-  return gzipSync(readFileSync(join(ROOT, "pkg/wasm/netvet_bg.wasm")), { level: 9 }).length;
-}
-
-export function saySize() {
-  const size = gzippedSize();
-  const verdict = size > GZIP_BUDGET ? "OVER the budget of" : "budget";
-  say(`the module is ${(size / 1000).toFixed(1)} KB gzipped (${verdict} ${GZIP_BUDGET / 1000} KB)`);
 }
 
 function bundleInputs() {
@@ -44,20 +35,18 @@ function bundleInputs() {
 }
 
 /**
- * Rebuilds `folder` if its inputs have changed, and says whether it did. The build goes to the
+ * Rebuilds `folder` unless it is stamped with the `wanted` fingerprint. The build goes to the
  * side and each file is renamed into place, so a reader never sees one missing or half written.
  * @param {string} folder
- * @param {string[]} inputs
+ * @param {string} wanted
  * @param {(folder: string) => Promise<void>} build
  */
-async function refresh(folder, inputs, build) {
+async function refresh(folder, wanted, build) {
   const live = join(ROOT, folder);
   const stamp = join(live, STAMP);
-  const wanted = fingerprint(inputs);
   const stampFor = () => `${wanted} ${readdirSync(live).sort()}\n`;
-  if (existsSync(stamp) && readFileSync(stamp, "utf8") === stampFor()) return false;
+  if (existsSync(stamp) && readFileSync(stamp, "utf8") === stampFor()) return;
 
-  say(`building ${folder}`);
   // Beside the live folder, since a rename cannot cross file systems.
   const staging = `${live}.staging`;
   rmSync(staging, { recursive: true, force: true });
@@ -72,5 +61,4 @@ async function refresh(folder, inputs, build) {
   for (const name of obsolete) rmSync(join(live, name), { recursive: true });
   rmSync(staging, { recursive: true });
   writeFileSync(stamp, stampFor());
-  return true;
 }

@@ -9,6 +9,8 @@ export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
  * @param {string} message
  */
 export function say(message) {
+  // A step may be showing its progress on this line.
+  if (process.stderr.isTTY) process.stderr.clearLine(0);
   console.error(`netvet: ${message}`);
 }
 

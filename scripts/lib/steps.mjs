@@ -1,7 +1,40 @@
 // The builds that come after the npm package.
+import { copyFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { withLock } from "./lock.mjs";
+import { rustFingerprint } from "./module.mjs";
 import { VITE } from "./npm.mjs";
-import { run } from "./process.mjs";
+import { fail, outputOf, ROOT } from "./process.mjs";
+import { profile } from "./profile.mjs";
+import { runStep } from "./progress.mjs";
+import { compileDoor, ensureRust, optimise } from "./toolchain.mjs";
 
-export const buildEngines = () => run(process.execPath, ["scripts/build-engines.mjs"]);
+export async function buildPolicy() {
+  const policy = join(ROOT, "dist/netvet-kubewarden.wasm");
+  const stamp = join(ROOT, "dist/.fingerprint");
+  await withLock(join(ROOT, "target/policy"), async () => {
+    const wanted = rustFingerprint();
+    if (existsSync(policy) && existsSync(stamp) && readFileSync(stamp, "utf8") === wanted) return;
 
-export const buildPlayground = () => run(process.execPath, [VITE, "build", "www"]);
+    await ensureRust();
+    const compiled = await compileDoor(`compiling the ${profile()} policy`, "netvet-kubewarden");
+    mkdirSync(join(ROOT, "dist"), { recursive: true });
+    rmSync(stamp, { force: true });
+    copyFileSync(compiled, policy);
+    await optimise("optimising the policy", policy);
+    writeFileSync(stamp, wanted);
+  });
+}
+
+export function buildOpa() {
+  if (!outputOf("go", ["version"])) fail("Go is needed to build OPA: see https://go.dev/dl");
+  const command = join(ROOT, "engines/opa/cmd/opa");
+  copyFileSync(join(ROOT, "pkg/wasm/netvet_bg.wasm"), join(command, "netvet_bg.wasm"));
+  return runStep("building dist/opa", "go", ["build", "-C", command, "-o", join(ROOT, "dist/opa")]);
+}
+
+export const buildPlayground = () =>
+  runStep("building www/dist", process.execPath, [VITE, "build", "www"]);
+
+export const buildRustTests = () =>
+  runStep("compiling the Rust tests", "cargo", ["test", "--locked", "--no-run"]);

@@ -1,19 +1,46 @@
 import assert from "node:assert/strict";
 import { execFile, spawnSync } from "node:child_process";
-import { cpSync, existsSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { promisify } from "node:util";
 import { ROOT, scratch } from "../support/command.mjs";
 import { HEALTHY } from "../support/specs.mjs";
 
+const script = (name) => JSON.stringify(import.meta.resolve(`../../scripts/lib/${name}.mjs`));
+
+test("a step is one line, and shows its program's output only on failure", () => {
+  function exitingWith(status) {
+    const program = `console.log("out"); console.error("Building [=> ] 1/9: a\\rerr"); process.exitCode = ${status}`;
+    const source = `import { runStep } from ${script("progress")};
+      await runStep("working", process.execPath, ["-e", ${JSON.stringify(program)}]);`;
+    return spawnSync(process.execPath, ["--input-type=module", "-e", source], { encoding: "utf8" });
+  }
+  const passed = exitingWith(0);
+  assert.deepEqual([passed.status, passed.stdout, passed.stderr], [0, "", "netvet: working\n"]);
+
+  const failed = exitingWith(1);
+  assert.deepEqual([failed.status, failed.stdout], [2, ""]);
+  assert.match(failed.stderr, /^out$/m);
+  assert.match(failed.stderr, /^err$/m);
+});
+
 test("the build lock admits one process at a time, and outlives a dead owner", async (t) => {
   const { folder, path } = scratch(t, { log: "" });
-  writeFileSync(path("lock"), String(spawnSync(process.execPath, ["-e", "0"]).pid));
+  mkdirSync(path("build.lock"));
+  utimesSync(path("build.lock"), 0, 0);
   const source = `import { appendFileSync } from "node:fs";
     import { setTimeout } from "node:timers/promises";
-    import { withLock } from ${JSON.stringify(import.meta.resolve("../../scripts/lib/lock.mjs"))};
-    await withLock("lock", async () => {
+    import { withLock } from ${script("lock")};
+    await withLock("build", async () => {
       appendFileSync("log", "(");
       await setTimeout(100);
       appendFileSync("log", ")");
@@ -22,7 +49,7 @@ test("the build lock admits one process at a time, and outlives a dead owner", a
     promisify(execFile)(process.execPath, ["--input-type=module", "-e", source], { cwd: folder });
   await Promise.all([contend(), contend(), contend(), contend()]);
   assert.equal(readFileSync(path("log"), "utf8"), "()()()()");
-  assert.ok(!existsSync(path("lock")));
+  assert.ok(!existsSync(path("build.lock")));
 });
 
 test("a copy of the checkout needs Rust only once its Rust changes, and says so in one line", (t) => {
@@ -40,9 +67,12 @@ test("a copy of the checkout needs Rust only once its Rust changes, and says so 
     cpSync(join(ROOT, name), path(name), { recursive: true });
   }
   symlinkSync(join(ROOT, "node_modules"), path("node_modules"));
-  const options = { cwd: folder, env: { PATH: "" }, encoding: "utf8" };
-  const vet = () =>
-    spawnSync(process.execPath, ["scripts/vet.mjs", "a.yaml", "--format=json"], options);
+  const options = { cwd: folder, encoding: "utf8" };
+  const vet = (env) =>
+    spawnSync(process.execPath, ["scripts/vet.mjs", "a.yaml", "--format=json"], {
+      ...options,
+      env: { PATH: "", ...env },
+    });
 
   assert.equal(vet().stderr, "");
 
@@ -50,6 +80,9 @@ test("a copy of the checkout needs Rust only once its Rust changes, and says so 
   const rebundled = vet();
   assert.equal(rebundled.stderr, "netvet: building pkg/dist\n");
   assert.equal(JSON.parse(rebundled.stdout).valid, true);
+
+  // The release build does not pass for a quick one.
+  assert.match(vet({ NETVET_QUICK: "1" }).stderr, /Rust is needed/);
 
   writeFileSync(path("src/lib.rs"), "// changed\n", { flag: "a" });
   const { status, stderr } = vet();

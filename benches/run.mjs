@@ -3,9 +3,9 @@ import { spawnSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
-import { gzipSync } from "node:zlib";
 import yaml from "js-yaml";
 import { validate } from "netvet";
+import { GZIP_CEILING, gzippedSize } from "../scripts/lib/size.mjs";
 import { writeDump } from "./dump.mjs";
 import { printLimits } from "./limits.mjs";
 
@@ -73,6 +73,8 @@ spec:
     name: lab
 `;
 
+const OVERLAPPING_CLUSTER = CLUSTER.replace("192.168.0.0/16", "10.130.0.0/16");
+
 /**
  * The median milliseconds of one call of each job. The first round only warms up.
  * @param {{ rounds: number, calls?: number }} plan
@@ -92,15 +94,18 @@ function race({ rounds, calls = 1 }, ...jobs) {
 }
 
 /**
- * A job that fails unless netvet read every object and found nothing.
+ * A job that fails unless netvet read every object and found just what it should.
  * @param {string} input
  * @param {number} objects
+ * @param {string[]} rules
  */
-const vetting = (input, objects) => () => {
-  const { summary, findings } = validate(input);
-  if (summary.checked !== objects || findings.length > 0)
-    throw new Error(JSON.stringify([summary, findings[0]]));
-};
+const vetting =
+  (input, objects, ...rules) =>
+  () => {
+    const { summary, findings } = validate(input);
+    if (summary.checked !== objects || findings.map(({ rule }) => rule).join() !== rules.join())
+      throw new Error(JSON.stringify([summary, findings[0]]));
+  };
 
 /**
  * Runs a program to its end, and returns what it wrote to standard error.
@@ -134,14 +139,19 @@ function row(work, peer, [own, other], target, show = time) {
 }
 
 function smallFiles() {
-  for (const [name, text, objects] of /** @type {const} */ ([
-    ["kubeadm", KUBEADM, 3],
-    ["Cluster", CLUSTER, 1],
-  ])) {
-    const times = race({ rounds: 21, calls: 1000 }, vetting(text, objects), () =>
-      yaml.loadAll(text),
-    );
-    row(`a ${name} file, warm`, "js-yaml", times, 1);
+  for (const { name, text, objects, rules = [], target } of [
+    { name: "a kubeadm file", text: KUBEADM, objects: 3, target: 1 },
+    { name: "a Cluster file", text: CLUSTER, objects: 1, target: 1 },
+    {
+      name: "a Cluster with one overlap",
+      text: OVERLAPPING_CLUSTER,
+      objects: 1,
+      rules: ["range-overlap"],
+      target: 2,
+    },
+  ]) {
+    const jobs = [vetting(text, objects, ...rules), () => yaml.loadAll(text)];
+    row(`${name}, warm`, "js-yaml", race({ rounds: 21, calls: 1000 }, ...jobs), target);
   }
 }
 
@@ -158,13 +168,13 @@ function dumps(folder) {
     `5,000 Nodes, ${size(asYaml.length)} of YAML`,
     "js-yaml",
     race({ rounds: 7 }, vetYaml, () => yaml.load(asYaml)),
-    0.5,
+    0.25,
   );
   row(
     `the same, ${size(asJson.length)} of JSON`,
     "JSON.parse",
     race({ rounds: 7 }, vetting(asJson, 5050), () => JSON.parse(asJson)),
-    3,
+    2,
   );
 
   writeDump(large, 50_000);
@@ -220,8 +230,8 @@ const folder = mkdtempSync(join(tmpdir(), "netvet-bench-"));
 try {
   console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.version}\n`);
   console.log("| work | netvet | peer | ratio | target |\n| --- | --- | --- | --- | --- |");
-  const gzipped = gzipSync(readFileSync("pkg/wasm/netvet_bg.wasm"), { level: 9 }).length;
-  row("the module, gzipped", "the budget", [gzipped, 250_000], 1, size);
+  const gzipped = gzippedSize("pkg/wasm/netvet_bg.wasm");
+  row("the module, gzipped", "the ceiling", [gzipped, GZIP_CEILING], 1, size);
   wholeProcess(folder);
   smallFiles();
   dumps(folder);

@@ -4,6 +4,7 @@
 //! into clusters, `rules` compare them and `report` gives the findings lines and columns. [`api`] is the way in.
 
 pub mod api;
+mod catalogue;
 mod compact;
 mod finding;
 mod formats;

@@ -25,10 +25,6 @@ pub const GROUPS: usize = 1_000;
 /// Variables looked up to evaluate one Jinja value, and the length of the result. Past either, it is unknown.
 pub const TEMPLATE_STEPS: usize = 64;
 pub const TEMPLATE_BYTES: usize = 4096;
-/// CNI pools of one cluster that kube-proxy's range is compared with.
-pub const CNI_POOLS: usize = 64;
-/// Node mask flags of one cluster that are compared with each other.
-pub const MASK_FLAGS: usize = 16;
 /// Documents that are asked which cluster another one belongs to.
 pub const CANDIDATE_CLUSTERS: usize = 64;
 /// Findings that a report lists; the rest are only counted.

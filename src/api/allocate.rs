@@ -8,8 +8,8 @@ use crate::finding::counted;
 use crate::json::record;
 use crate::node::Reason;
 use crate::node::allocator::{Assignment, Outcome, forecast};
-use crate::node::selector::printed;
 use crate::plan::Pool;
+use crate::plan::selector::printed;
 use crate::report::{Atlas, Location, Report};
 
 record! {

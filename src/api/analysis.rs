@@ -3,9 +3,9 @@
 use super::Error;
 use super::options::Choices;
 use super::sources::Sources;
+use crate::catalogue::{NOTHING_CHECKED, UNCHECKED_VALUE};
 use crate::compact::CollectVec;
 use crate::finding::{Components, Draft, Findings, Minor, Severity};
-use crate::formats::faults::{NOTHING_CHECKED, UNCHECKED_VALUE};
 use crate::limits::{self, Exceeded};
 use crate::plan::{self, Grouping, Groups, Plan, Role, Statement};
 use crate::report::{self, Atlas, Report, Summary};

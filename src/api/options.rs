@@ -38,7 +38,7 @@ impl Options {
         });
         let mut levels = Vec::new();
         for (id, level) in self.rules.as_ref().map_or(&[][..], Json::entries) {
-            let rule = crate::rules::all()
+            let rule = crate::catalogue::all()
                 .find(|rule| rule.id == *id)
                 .ok_or_else(|| Error::bad_arguments(format!("there is no rule `{id}`")))?;
             levels.push((rule.id, decode(level.clone())?));

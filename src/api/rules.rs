@@ -1,8 +1,8 @@
 //! `rules`: what each rule is about, with its examples.
 
+use crate::catalogue::ON_UPDATE;
 use crate::compact::CollectVec;
 use crate::finding::{Rule, Severity};
-use crate::formats::faults::ON_UPDATE;
 use crate::json::record;
 
 record! {
@@ -24,5 +24,5 @@ pub fn rules() -> Vec<RuleInfo> {
         let old = ON_UPDATE.iter().any(|rule| rule.id == id).then(|| good.clone());
         RuleInfo { id, severity, summary, explanation, bad, good, old }
     };
-    crate::rules::all().map(info).collect_vec()
+    crate::catalogue::all().map(info).collect_vec()
 }

@@ -1,8 +1,9 @@
 //! The real programs whose verdicts netvet gives.
 
-use crate::compact::CollectVec;
+use std::collections::BTreeSet;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A report lists them in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Component {
     ApiServer,
     ControllerManager,
@@ -27,29 +28,47 @@ pub enum Component {
     MetalLb,
 }
 
-/// In the order of the variants.
-const NAMES: &str = "kube-apiserver kube-controller-manager kubelet kube-proxy kubeadm cluster-api kubespray \
-    node-ipam-controller kind k3s rke2 k0s talos kops openshift-install eksctl eks flannel calico cilium metallb";
-
 impl Component {
     pub fn name(self) -> &'static str {
-        NAMES.split(' ').nth(self as usize).unwrap_or("")
+        match self {
+            Component::ApiServer => "kube-apiserver",
+            Component::ControllerManager => "kube-controller-manager",
+            Component::Kubelet => "kubelet",
+            Component::KubeProxy => "kube-proxy",
+            Component::Kubeadm => "kubeadm",
+            Component::ClusterApi => "cluster-api",
+            Component::Kubespray => "kubespray",
+            Component::NodeIpamController => "node-ipam-controller",
+            Component::Kind => "kind",
+            Component::K3s => "k3s",
+            Component::Rke2 => "rke2",
+            Component::K0s => "k0s",
+            Component::Talos => "talos",
+            Component::Kops => "kops",
+            Component::OpenShift => "openshift-install",
+            Component::Eksctl => "eksctl",
+            Component::Eks => "eks",
+            Component::Flannel => "flannel",
+            Component::Calico => "calico",
+            Component::Cilium => "cilium",
+            Component::MetalLb => "metallb",
+        }
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Components(u32);
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Components(BTreeSet<Component>);
 
 impl Components {
     pub fn insert(&mut self, component: Component) {
-        self.0 |= 1 << component as u32;
+        self.0.insert(component);
     }
 
     pub fn merge(&mut self, others: Components) {
-        self.0 |= others.0;
+        self.0.extend(others.0);
     }
 
-    pub fn names(self) -> Vec<&'static str> {
-        NAMES.split(' ').enumerate().filter(|(bit, _)| self.0 >> bit & 1 == 1).map(|(_, name)| name).collect_vec()
+    pub fn names(&self) -> Vec<&'static str> {
+        self.0.iter().map(|component| component.name()).collect()
     }
 }

@@ -32,6 +32,9 @@ pub struct Rule {
     pub repair: (&'static str, &'static str),
 }
 
+/// How many places with one cause a finding points at. These stand for the rest.
+pub const RELATED_PLACES: usize = 8;
+
 /// A Kubernetes release, by its minor number.
 pub type Minor = u8;
 

@@ -1,6 +1,6 @@
 //! Takes each file apart into documents, and hands each document to its format.
 
-use super::components::command;
+use super::commands;
 use super::installers::kubespray;
 use super::patches::Patches;
 use super::reader::Reader;
@@ -183,7 +183,7 @@ impl Scan<'_> {
         let script = Script::new(&self.file.text, span, self.file.literal);
         let before = self.reading.checked;
         for words in script.commands() {
-            if let Some((program, arguments)) = command::recognise(&words) {
+            if let Some((program, arguments)) = commands::recognise(&words) {
                 script.tree.set_object(Rc::new(Object { label: Some(program.name.into()), ..self.next_object() }));
                 self.reading
                     .state(self.index, &self.file.text, None, &mut |cx| program.run(words[0].place(), arguments, cx));
@@ -193,7 +193,7 @@ impl Scan<'_> {
     }
 
     fn broken(&mut self, error: &SyntaxError, had_items: bool) {
-        let reader = syntax::reader_of(&self.file.text[error.span.clone()], self.path);
+        let reader = super::outline::reader_of(&self.file.text[error.span.clone()], self.path);
         let is_ours = had_items || reader.is_some();
         if !is_ours && self.commands(error.span.clone()) {
             return;

@@ -1,12 +1,10 @@
 //! A document that does not parse: what caused it, and how to mend it where that is plain.
 
-use super::Doc;
-use super::faults::{STRAY_CHARACTER, SYNTAX_ERROR, UNCHECKED_VALUE, UNQUOTED_IPV6};
-use crate::compact::CollectVec;
-use crate::finding::{Component, Findings, Fix};
+use crate::catalogue::{STRAY_CHARACTER, SYNTAX_ERROR, UNCHECKED_VALUE, UNQUOTED_IPV6};
+use crate::finding::{Findings, Fix};
 use crate::limits::{self, Exceeded};
 use crate::net::{endpoint, grammar};
-use crate::source::yaml::{self, Cause, Parser, SyntaxError};
+use crate::source::yaml::{Cause, SyntaxError};
 use crate::source::{File, Locator, Object, Place, line_at, range_of, stray};
 use std::ops::Range;
 use std::rc::Rc;
@@ -18,7 +16,7 @@ pub fn diagnose(error: &SyntaxError, text: &str, place: &dyn Fn(Range<usize>) ->
     let character = at..at + text[at..].chars().next().filter(|c| !matches!(c, '\n' | '\r')).map_or(0, char::len_utf8);
     let line = line_at(text, at);
     let fix = |title: &str, safe, edits: Vec<(Range<usize>, String)>| {
-        let edits: Vec<_> = edits.into_iter().map(|(span, text)| (place(span), text)).collect_vec();
+        let edits: Vec<_> = edits.into_iter().map(|(span, text)| (place(span), text)).collect();
         (!edits.is_empty() && edits.iter().all(|(place, _)| place.editable)).then(|| Fix {
             title: title.into(),
             safe,
@@ -72,7 +70,7 @@ pub fn diagnose(error: &SyntaxError, text: &str, place: &dyn Fn(Range<usize>) ->
     }
 }
 
-fn indent_of(line: &str) -> &str {
+pub fn indent_of(line: &str) -> &str {
     &line[..line.len() - line.trim_start().len()]
 }
 
@@ -102,13 +100,13 @@ pub fn stray_message(found: char) -> String {
 
 /// Edits that indent with spaces. A tab's width is certain only if spaces never go deeper than one level.
 fn untabbed(text: &str, lines: &mut dyn Iterator<Item = &str>) -> (Vec<(Range<usize>, String)>, bool) {
-    let indents: Vec<&str> = lines.map(indent_of).collect_vec();
+    let indents: Vec<&str> = lines.map(indent_of).collect();
     let widths =
         || indents.iter().filter(|indent| !indent.is_empty() && !indent.contains('\t')).map(|indent| indent.len());
     let step = widths().min().unwrap_or(2);
     let tabbed = indents.iter().filter(|indent| indent.contains('\t'));
     let edits = tabbed.map(|indent| (range_of(text, indent), indent.replace('\t', &" ".repeat(step))));
-    (edits.collect_vec(), widths().all(|width| width == step))
+    (edits.collect(), widths().all(|width| width == step))
 }
 
 /// The IPv6 address, range or endpoint that the error at `at` lies in or next to.
@@ -124,36 +122,6 @@ fn unquoted_ipv6(line: &str, at: usize) -> Option<&str> {
             Some(if is_endpoint { word } else { word.trim_matches(['[', ']', '{', '}']) })
                 .filter(|value| is_ipv6(value))
         })
-}
-
-/// If the outermost keys of a broken document are those of a format that netvet reads: who would refuse it.
-pub fn reader_of(document: &str, path: &str) -> Option<Option<Component>> {
-    let (mut outline, mut margin) = (String::new(), None);
-    for line in document.lines().take(limits::PARTS).filter(|line| line.len() < 200 && line.contains(':')) {
-        let line = line.strip_prefix(*margin.get_or_insert(indent_of(line))).unwrap_or(line);
-        let line = line.replace(stray::is_stray, " ");
-        let Some((key, value)) = line.trim_start_matches('"').split_once(':') else { continue };
-        let key = key.trim_end_matches('"');
-        if key.starts_with(|c: char| c.is_ascii_alphabetic())
-            && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '-')
-        {
-            let value = value.split_whitespace().next().unwrap_or("").trim_matches(['"', '\'', ',']);
-            outline += &[key, ": '", &value.replace('\'', ""), "'\n"].concat();
-        }
-    }
-    let (trees, _) = yaml::read_all(Parser::new(&outline, 0..outline.len(), true));
-    let doc = Doc::new(trees.first()?.root(), path);
-    doc.format().map(|_| match doc.group {
-        _ if doc.kind.is_empty() || doc.version == "v1alpha1" && doc.group.is_empty() => None,
-        "kubeadm.k8s.io" => Some(Component::Kubeadm),
-        "kubelet.config.k8s.io" => Some(Component::Kubelet),
-        "kubeproxy.config.k8s.io" => Some(Component::KubeProxy),
-        "kind.x-k8s.io" => Some(Component::Kind),
-        "" | "apps" | "batch" | "networking.k8s.io" | "networking.x-k8s.io" | "discovery.k8s.io" => {
-            Some(Component::ApiServer)
-        }
-        _ => None,
-    })
 }
 
 pub fn report_old(old: &str, at: usize, file: usize, findings: &mut Findings) {

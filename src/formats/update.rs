@@ -1,9 +1,9 @@
 //! Updates: pairing an object with its old version, and the settings that a live cluster cannot change.
 
-use super::faults::RANGE_CHANGED;
 use super::files::item_doc;
 use super::reader::Reader;
 use super::{Doc, Format};
+use crate::catalogue::RANGE_CHANGED;
 use crate::finding::Findings;
 use crate::plan::{Fact, NodeMask, RangeList, Rank, Role};
 use crate::source::{Field, Tree};
@@ -39,7 +39,7 @@ pub fn compare(cx: &mut Reader<'_>, read_old: &mut dyn FnMut(&mut Reader<'_>)) {
     let mut ignored = Findings::default();
     let mut before = Reader::new(&mut ignored, "", None);
     read_old(&mut before);
-    let (old, new) = (before.finish().0.facts, std::mem::take(&mut cx.statement.facts));
+    let (old, new) = (before.finish().0.facts, std::mem::take(&mut cx.plan.facts));
     const HELP: &str =
         "Nodes and Services keep the addresses that they have. Build a new cluster, or follow a migration.";
     for role in [Role::Pods, Role::Services] {
@@ -65,7 +65,7 @@ pub fn compare(cx: &mut Reader<'_>, read_old: &mut dyn FnMut(&mut Reader<'_>)) {
             }
         }
     }
-    cx.statement.facts = new;
+    cx.plan.facts = new;
 }
 
 /// A ServiceCIDR has rules of its own for updates, and a copy may be corrected at any time.

@@ -1,10 +1,9 @@
 //! Which pod ranges each node will get. A live controller serves nodes concurrently, so this is a forecast: it
 //! serves those that hold ranges first, then the others in input order. It is arithmetic on intervals, not a bitmap.
 
-use super::selector::{all_hold, printed};
-use crate::compact::{self, CollectVec};
 use crate::net::{Cidr, Count, Family, IntervalIndex, IntervalSet, IpAddr};
-use crate::plan::{MOST_IPV6_BLOCK_BITS, Node, Origin, Plan, Pool, Range, Trait};
+use crate::plan::selector::{all_hold, printed};
+use crate::plan::{MOST_IPV6_BLOCK_BITS, Node, Origin, Plan, Pool, Range, Unknown};
 use std::cmp::Reverse;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,27 +63,30 @@ fn by_preference(pools: &[Pool]) -> Vec<usize> {
             let (requirements, first) = (pool.selector.as_ref()?, pool.ranges.first()?);
             let selector = printed(requirements);
             // The built-in allocator compares an encoding that starts with the key's length.
-            let key_length = requirements.first().filter(|_| pool.built_in).map(|requirement| requirement.key.len());
+            let key_length =
+                if pool.built_in { requirements.first().map(|requirement| requirement.key.len()) } else { None };
             let size = (Reverse(requirements.len()), capacity(&pool.ranges), Reverse(block_prefix(first)));
             Some((size, key_length, selector, first.cidr.to_string()))
         })
-        .collect_vec();
-    let mut order =
-        compact::order(pools.len(), &|a, b| (keys[a].is_none(), &keys[a]).cmp(&(keys[b].is_none(), &keys[b])));
-    order.retain(|&index| pools[index].usable);
+        .collect();
+    let mut order: Vec<usize> = (0..pools.len()).filter(|&index| pools[index].usable).collect();
+    order.sort_by_key(|&index| (keys[index].is_none(), &keys[index]));
     order
 }
 
 /// The cluster's pod range as a pool. It serves alone, or beside built-in ClusterCIDRs as their last resort.
 fn default_pool(plan: &Plan<'_>) -> Option<Pool> {
     const NAME: &str = "default-cluster-cidr";
-    let pods = plan.known_pods().filter(|_| plan.pools.iter().all(|pool| pool.built_in && pool.name != NAME))?;
+    if plan.pools.iter().any(|pool| !pool.built_in || pool.name == NAME) {
+        return None;
+    }
+    let pods = plan.known_pods()?;
     let mut ranges = pods.ranges.clone();
     if !plan.pools.is_empty() {
         // As a ClusterCIDR it has IPv4 first, and one number of host bits for both families.
         let host_bits = |range: &Range| Some(i64::from(range.family().bits()) - range.block.as_ref()?.prefix);
         let least = ranges.iter().filter_map(host_bits).min()?;
-        ranges = Family::BOTH.iter().filter_map(|&family| pods.of_family(family).cloned()).collect_vec();
+        ranges = Family::BOTH.iter().filter_map(|&family| pods.of_family(family).cloned()).collect();
         for range in &mut ranges {
             range.block.as_mut()?.prefix = i64::from(range.cidr.family().bits()) - least;
         }
@@ -104,9 +106,9 @@ struct Allocator<'p> {
 }
 
 pub fn forecast<'f>(plan: &Plan<'f>) -> Forecast<'f> {
-    let pools: Vec<Pool> = plan.pools.iter().copied().cloned().chain(default_pool(plan)).collect_vec();
+    let pools: Vec<Pool> = plan.pools.iter().copied().cloned().chain(default_pool(plan)).collect();
     let order = by_preference(&pools);
-    let is_vague = plan.has(Trait::UnknownPool)
+    let is_vague = plan.profile.is_unknown(Unknown::NodePools)
         || (plan.pools.is_empty() && plan.pods.as_ref().is_some_and(|pods| !pods.complete));
     let mut taken = Vec::new();
     if pools.iter().all(|pool| pool.built_in) {
@@ -114,10 +116,10 @@ pub fn forecast<'f>(plan: &Plan<'f>) -> Forecast<'f> {
     }
 
     let pooled =
-        IntervalIndex::new(pools.iter().flat_map(|pool| &pool.ranges).map(|range| range.cidr.interval()).collect_vec());
+        IntervalIndex::new(pools.iter().flat_map(|pool| &pool.ranges).map(|range| range.cidr.interval()).collect());
     let mut assignments = Vec::new();
     for &node in plan.nodes.iter().filter(|node| node.origin == Origin::Object || node.origin == Origin::Host) {
-        let ranges: Vec<Cidr> = node.pod_ranges.iter().map(|&(cidr, _)| cidr).collect_vec();
+        let ranges: Vec<Cidr> = node.pod_ranges.iter().map(|&(cidr, _)| cidr).collect();
         let serves = |&&index: &&usize| {
             pools[index].ranges.iter().any(|own| ranges.iter().any(|&held| own.cidr.overlaps(held)))
                 && selects(&pools[index], node)
@@ -125,26 +127,28 @@ pub fn forecast<'f>(plan: &Plan<'f>) -> Forecast<'f> {
         let is_pooled = ranges.iter().any(|held| pooled.find(held.interval()).is_some());
         let pool = if is_pooled { order.iter().find(serves).copied() } else { None };
         // A range in no pool that selects its node is not recorded, and can be handed out again.
-        taken.extend(ranges.iter().filter(|_| pool.is_some()).map(|held| held.interval()));
-        let outcome = match () {
-            () if !ranges.is_empty() => Outcome::Held,
-            () if is_vague || node.unknown => Outcome::Unknown,
-            () if plan.pools.is_empty() && order.is_empty() => Outcome::NoAllocator,
-            () => Outcome::NoPool,
+        if pool.is_some() {
+            taken.extend(ranges.iter().map(|held| held.interval()));
+        }
+        let outcome = if !ranges.is_empty() {
+            Outcome::Held
+        } else if is_vague || node.unknown {
+            Outcome::Unknown
+        } else if plan.pools.is_empty() && order.is_empty() {
+            Outcome::NoAllocator
+        } else {
+            Outcome::NoPool
         };
         assignments.push(Assignment { node, ranges, pool, passed_over: 0, outcome });
     }
 
     if assignments.iter().any(|assignment| assignment.outcome == Outcome::NoPool) {
-        let cursors = pools
-            .iter()
-            .map(|pool| pool.ranges.iter().map(|range| Some(range.cidr.first())).collect_vec())
-            .collect_vec();
+        let cursors: Vec<_> =
+            pools.iter().map(|pool| pool.ranges.iter().map(|range| Some(range.cidr.first())).collect()).collect();
         let mut allocator = Allocator { pools: &pools, order, taken: IntervalSet::new(&taken), cursors };
-        assignments
-            .iter_mut()
-            .filter(|waiting| waiting.outcome == Outcome::NoPool)
-            .for_each(|waiting| allocator.serve(waiting));
+        for waiting in assignments.iter_mut().filter(|waiting| waiting.outcome == Outcome::NoPool) {
+            allocator.serve(waiting);
+        }
     }
     Forecast { pools, assignments }
 }
@@ -157,7 +161,9 @@ impl Allocator<'_> {
                 continue;
             }
             if let Some(blocks) = self.next_blocks(index) {
-                blocks.iter().for_each(|block| self.taken.insert(block.interval()));
+                for block in blocks.iter() {
+                    self.taken.insert(block.interval());
+                }
                 (assignment.ranges, assignment.pool, assignment.outcome) = (blocks, Some(index), Outcome::Allocated);
                 return;
             }

@@ -5,7 +5,6 @@ use crate::json::record;
 pub mod addresses;
 pub mod allocator;
 pub mod cloud;
-pub mod selector;
 pub mod volume;
 
 /// Why the modelled component would fail.

@@ -1,9 +1,9 @@
 //! What a document can say about a cluster's addressing, in terms that name no format.
 
-use super::{NodeMask, Range, RangeList, Trait};
+use super::selector::{Labels, Requirement};
+use super::{NodeMask, Range, RangeList, Setting};
 use crate::finding::{Component, Minor};
 use crate::net::{Cidr, Family, Interval, IpAddr};
-use crate::node::selector::{Labels, Requirement};
 use crate::source::Place;
 
 pub enum Fact {
@@ -14,7 +14,7 @@ pub enum Fact {
     Address(Address),
     NodeMask(NodeMask),
     Amount(Amount),
-    Trait(Trait, Place),
+    Setting(Setting, Rank, Place),
     Version(Minor, Rank),
     Domain(Domain),
     Endpoint(Endpoint),
@@ -162,6 +162,8 @@ pub struct LoadBalancerPool {
     pub interval: Interval,
     pub place: Place,
     pub owner: Component,
+    /// Its owner refuses a pool that overlaps another of its own.
+    pub refuses_overlap: bool,
 }
 
 pub struct Volume {

@@ -2,17 +2,17 @@
 
 mod facts;
 mod grouping;
+mod profile;
 mod ranges;
+pub mod selector;
 mod sizes;
-mod traits;
 
 pub use facts::*;
 pub use grouping::{Grouping, Groups, IN_FILE, Standing, Statement, group};
+pub use profile::*;
 pub use ranges::*;
 pub use sizes::{MOST_IPV6_BLOCK_BITS, block_fault, max_pods_fault, size_fault};
-pub use traits::*;
 
-use crate::compact::CollectVec;
 use crate::finding::{Component, Minor};
 use crate::net::{Cidr, Family, IntervalIndex, IntervalSet, IpAddr, space};
 use crate::source::Place;
@@ -32,6 +32,7 @@ pub fn minor_of(version: &str) -> Option<Minor> {
 pub struct Plan<'f> {
     pub name: String,
     pub version: Minor,
+    pub profile: Profile<'f>,
     /// The lists that count, with their node blocks. `None` if no document says.
     pub pods: Option<RangeList>,
     pub services: Option<RangeList>,
@@ -55,7 +56,7 @@ pub struct Plan<'f> {
     /// The networks of the `reserved` option. They have no place.
     pub site: &'f [Range],
     extra_services: Vec<&'f Range>,
-    traits: Vec<(Trait, &'f Place)>,
+
     taken: OnceCell<IntervalSet>,
 }
 
@@ -72,11 +73,11 @@ impl<'f> Plan<'f> {
                 Fact::Address(address) => plan.addresses.push(address),
                 Fact::NodeMask(mask) => plan.masks.push(mask),
                 Fact::Amount(amount) => plan.amounts.push(amount),
-                Fact::Trait(kind, place) if !plan.has(*kind) => plan.traits.push((*kind, place)),
+                Fact::Setting(setting, rank, place) => plan.profile.offer(*setting, *rank, place),
                 Fact::Version(minor, rank) if named.is_none_or(|(_, best)| *rank > best) => {
                     named = Some((*minor, *rank))
                 }
-                Fact::Trait(..) | Fact::Version(..) => {}
+                Fact::Version(..) => {}
                 Fact::Domain(domain) => plan.domains.push(domain),
                 Fact::Endpoint(endpoint) => plan.endpoints.push(endpoint),
                 Fact::Node(node) => plan.nodes.push(node),
@@ -87,7 +88,7 @@ impl<'f> Plan<'f> {
             }
         }
         let of_machines = statements.iter().filter(|own| own.standing == Standing::DeclaresPerNode);
-        plan.machines = of_machines.map(|own| own.index).collect_vec();
+        plan.machines = of_machines.map(|own| own.index).collect();
         plan.name =
             statements.iter().find(|statement| !statement.name.is_empty()).map_or("", |named| &named.name).into();
         plan.version = version.or(named.map(|(minor, _)| minor.max(OLDEST))).unwrap_or(NEWEST);
@@ -102,7 +103,7 @@ impl<'f> Plan<'f> {
         if has_no_range && plan.ranges_of(Role::CniPool).next().is_none() {
             plan.ranges.extend(last_resort);
         }
-        plan.extra_services = plan.ranges_of(Role::ExtraServices).collect_vec();
+        plan.extra_services = plan.ranges_of(Role::ExtraServices).collect();
         plan.in_use = plan.ranges_in_use();
         plan
     }
@@ -113,15 +114,18 @@ impl<'f> Plan<'f> {
     }
 
     fn block(&self, family: Family) -> Option<Block> {
+        if !self.profile.cuts_pod_range() {
+            return None;
+        }
         let masks = self.masks.iter().filter(|mask| mask.family.is_none_or(|own| own == family));
-        let mask = masks.max_by_key(|mask| mask.rank).filter(|_| !self.has(Trait::NoNodeBlocks))?;
+        let mask = masks.max_by_key(|mask| mask.rank)?;
         let allocator = (mask.rank > Rank::Guess).then_some(Component::ControllerManager);
-        Some(Block { prefix: mask.prefix?, rank: mask.rank, place: mask.place.clone(), allocator })
+        Some(Block { prefix: mask.prefix?, rank: mask.rank, place: mask.place.clone(), allocator, has_bitmap: true })
     }
 
     fn ranges_in_use(&self) -> Vec<Range> {
         let has_cni_pool = self.ranges_of(Role::CniPool).next().is_some();
-        let is_unused = has_cni_pool && self.has(Trait::NoKubeProxy);
+        let is_unused = has_cni_pool && self.profile.runs_kube_proxy.is(false);
         let pods = if is_unused { &[] } else { self.pod_ranges() };
         let pod_index = index_of(pods);
         let is_repeat = |range: &Range| match range.role {
@@ -160,7 +164,7 @@ impl<'f> Plan<'f> {
     }
 
     pub fn addresses_of(&self, role: AddressRole) -> Vec<&'f Located> {
-        self.addresses.iter().filter(|address| address.role == role).map(|address| &address.at).collect_vec()
+        self.addresses.iter().filter(|address| address.role == role).map(|address| &address.at).collect()
     }
 
     /// Every address that must stay reachable from pods, with what it is and whose.
@@ -169,7 +173,7 @@ impl<'f> Plan<'f> {
             self.nodes.iter().flat_map(|&node| node.addresses.iter().map(move |address| (address, Some(node))));
         let others =
             self.addresses.iter().filter(|address| matches!(address.role, AddressRole::Api | AddressRole::Endpoint));
-        of_nodes.chain(others.map(|address| (&address.at, None))).collect_vec()
+        of_nodes.chain(others.map(|address| (&address.at, None))).collect()
     }
 
     /// Whether the place is in a document that configures one machine of several.
@@ -181,18 +185,24 @@ impl<'f> Plan<'f> {
     pub fn blocks_in_place_of_pods(&self) -> Vec<Range> {
         let is_hidden =
             self.in_use.iter().all(|range| range.role.is_services()) && self.uses_node_blocks() != Some(false);
-        let held = self.nodes.iter().filter(|_| is_hidden).flat_map(|node| &node.pod_ranges);
-        held.map(|(cidr, place)| Range::new(Role::NodeBlock, *cidr, place.clone())).collect_vec()
+        if !is_hidden {
+            return Vec::new();
+        }
+        let held = self.nodes.iter().flat_map(|node| &node.pod_ranges);
+        held.map(|(cidr, place)| Range::new(Role::NodeBlock, *cidr, place.clone())).collect()
     }
 
     /// Under some CNIs, pods are meant to live among the nodes.
     pub fn must_avoid_nodes(&self, range: &Range) -> bool {
-        range.role.is_services() || !self.has(Trait::PodsShareNodeNetwork)
+        range.role.is_services() || !self.profile.pods_share_node_network.is(true)
     }
 
     /// The range to point at, if no Service can be given this address.
     pub fn service_range_missed_by(&self, address: IpAddr) -> Option<&Range> {
-        let list = self.known_services().filter(|_| !self.has(Trait::UnknownServiceRange))?;
+        if self.profile.is_unknown(Unknown::ServiceRanges) {
+            return None;
+        }
+        let list = self.known_services()?;
         let all = || list.ranges.iter().chain(self.extra_services.iter().copied());
         let is_end = |cidr: Cidr| address == cidr.first() || (address.is_ipv4() && address == cidr.last());
         if all().any(|range| range.cidr.contains(address) && !is_end(range.cidr)) {
@@ -201,26 +211,12 @@ impl<'f> Plan<'f> {
         all().find(|range| range.cidr.contains(address)).or(list.of_family(Family::of(address))).or(list.ranges.first())
     }
 
-    pub fn has(&self, wanted: Trait) -> bool {
-        self.traits.iter().any(|&(kind, _)| kind == wanted)
-    }
-
-    pub fn traits(&self) -> &[(Trait, &'f Place)] {
-        &self.traits
-    }
-
-    /// The installer that makes this check itself.
-    pub fn refuser(&self, check: Check) -> Option<Component> {
-        self.traits.iter().find_map(|&(kind, _)| match kind {
-            Trait::Refuses(own, component) if own == check => Some(component),
-            _ => None,
-        })
-    }
-
     /// Whether pods take their addresses from node blocks; `None` if no CNI is in sight.
     pub fn uses_node_blocks(&self) -> Option<bool> {
-        let says_so = |&(kind, _): &(Trait, _)| matches!(kind, Trait::UsesNodeBlocks | Trait::NeedsNodeBlocks(_));
-        if self.has(Trait::OwnIpam) { Some(false) } else { self.traits.iter().any(says_so).then_some(true) }
+        match self.profile.ipam.get() {
+            Some(ipam) => Some(ipam == Ipam::NodeBlocks),
+            None => (!self.profile.needs_node_blocks.is_empty()).then_some(true),
+        }
     }
 
     /// The least number of nodes that the documents speak of.
@@ -235,7 +231,7 @@ impl<'f> Plan<'f> {
     pub fn free_like(&self, range: Cidr) -> Option<Cidr> {
         let taken = self.taken.get_or_init(|| {
             let ranges = self.in_use.iter().chain(self.site).chain(self.ranges.iter().copied());
-            let mut intervals: Vec<_> = ranges.map(|range| range.cidr.interval()).collect_vec();
+            let mut intervals: Vec<_> = ranges.map(|range| range.cidr.interval()).collect();
             intervals.push(space::DOCKER_BRIDGE.interval());
             intervals.extend(self.load_balancer_pools.iter().map(|pool| pool.interval));
             intervals.extend(self.outside_addresses().iter().map(|(at, _)| crate::net::Interval::single(at.value)));
@@ -250,5 +246,5 @@ impl<'f> Plan<'f> {
 }
 
 pub fn index_of<'r>(ranges: impl IntoIterator<Item = &'r Range>) -> IntervalIndex {
-    IntervalIndex::new(ranges.into_iter().map(|range| range.cidr.interval()).collect_vec())
+    IntervalIndex::new(ranges.into_iter().map(|range| range.cidr.interval()).collect())
 }

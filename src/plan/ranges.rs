@@ -162,6 +162,8 @@ pub struct Block {
     pub rank: Rank,
     pub place: Place,
     pub allocator: Option<Component>,
+    /// The allocator keeps a bit for each block, which bounds their number in IPv6.
+    pub has_bitmap: bool,
 }
 
 pub struct NodeMask {

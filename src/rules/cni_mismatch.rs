@@ -1,30 +1,7 @@
 //! A CNI or kube-proxy whose idea of the pod range is not the cluster's.
 
 use super::prelude::*;
-use crate::limits;
-
-pub static RULE: Rule = Rule {
-    id: "cni-range-mismatch",
-    severity: Severity::Warning,
-    summary: "A CNI's pool or network, or kube-proxy's range, does not fit the pod range.",
-    explanation: "Flannel's network and kube-proxy's `clusterCIDR` must hold the pod range. Calico's pools belong \
-        inside it, as do Cilium's unless Cilium replaces kube-proxy, which otherwise masquerades their pods. Stock \
-        manifests do not follow the cluster.",
-    bad: "\
-apiVersion: kubeadm.k8s.io/v1beta4
-kind: ClusterConfiguration
-networking:
-  podSubnet: 10.32.0.0/16
----
-apiVersion: v1
-kind: ConfigMap
-metadata:
-  name: kube-flannel-cfg
-data:
-  net-conf.json: '{\"Network\": \"10.244.0.0/16\"}'
-",
-    repair: ("10.32", "10.244"),
-};
+use std::collections::BTreeSet;
 
 pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
     local_traffic(plan, findings);
@@ -32,14 +9,13 @@ pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
     let index = index_of(&pods.ranges);
     for pool in plan.ranges_of(Role::CniPool) {
         let is_inside = index.find(pool.cidr.interval()).is_some_and(|at| pods.ranges[at].cidr.covers(pool.cidr));
-        // Calico's operator compares its pools with kubeadm's record.
-        let refuser = plan.refuser(Check::PoolInsidePods).or(pool.owner.filter(|_| plan.has(Trait::Kubeadm)));
-        let Some(range) = pods
-            .of_family(pool.family())
-            .filter(|_| !is_inside && (refuser.is_some() || !plan.has(Trait::NoKubeProxy)))
-        else {
+        // A CNI's operator compares its pools with the range that the installer publishes.
+        let operator = if plan.profile.publishes_pod_range.is(true) { pool.owner } else { None };
+        let refuser = plan.profile.enforcer(Check::PoolInsidePods).or(operator);
+        if is_inside || (refuser.is_none() && plan.profile.runs_kube_proxy.is(false)) {
             continue;
-        };
+        }
+        let Some(range) = pods.of_family(pool.family()) else { continue };
         let finding = mismatch(pool, "is not inside", range, findings).rejected_by(refuser);
         if pool.default.is_some() && range.default.is_some() {
             finding.severity(Severity::Note);
@@ -52,16 +28,19 @@ pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
         }
     }
 
-    let networks: Vec<&Range> = plan.ranges_of(Role::CniNetwork).collect_vec();
-    for range in pods.ranges.iter().filter(|_| !networks.is_empty()) {
+    let networks: Vec<&Range> = plan.ranges_of(Role::CniNetwork).collect();
+    if networks.is_empty() {
+        return;
+    }
+    for range in &pods.ranges {
         let of_family = || networks.iter().filter(|network| network.family() == range.family());
         for network in of_family().filter(|network| !network.cidr.covers(range.cidr)) {
             mismatch(network, "does not hold", range, findings).severity(Severity::Error);
         }
-        if of_family().next().is_none() && !plan.has(Trait::UnknownCniNetwork) {
+        if of_family().next().is_none() && !plan.profile.is_unknown(Unknown::CniNetworks) {
             point_at(
                 findings.add(
-                    &RULE,
+                    &CNI_RANGE_MISMATCH,
                     &networks[0].place,
                     format!("the CNI has no {} network for {range}", range.family()),
                 ),
@@ -78,38 +57,53 @@ fn node_blocks(plan: &Plan<'_>, findings: &mut Findings) {
         if let Some((cidr, place)) =
             held.find(|(cidr, _)| cidr.family() == network.family() && !network.cidr.covers(*cidr))
         {
-            let finding = findings.add(&RULE, &network.place, format!("{network} does not hold node block {cidr}"));
+            let finding =
+                findings.add(&CNI_RANGE_MISMATCH, &network.place, format!("{network} does not hold node block {cidr}"));
             finding.severity(Severity::Error).related(place, "the node's block");
         }
     }
 }
 
 fn local_traffic(plan: &Plan<'_>, findings: &mut Findings) {
-    let pools: Vec<&Range> =
-        plan.ranges_of(Role::CniPool).filter(|pool| pool.default.is_none()).take(limits::CNI_POOLS).collect_vec();
-    let is_local = |range: &Range| plan.ranges_of(Role::LocalTraffic).any(|local| local.cidr == range.cidr);
-    let differs = |pods: &RangeList| pods.complete && (pods.ranges.is_empty() || !pods.ranges.iter().all(is_local));
-    let kubeadm_warns = plan.has(Trait::Kubeadm) && plan.pods.as_ref().is_some_and(differs);
+    let outermost = Family::BOTH.map(|family| outermost_pools(plan, family));
+    let warner = proxy_range_warner(plan);
     for local in plan.ranges_of(Role::LocalTraffic) {
-        let pools = pools.iter().copied().filter(|pool| pool.family() == local.family());
-        let holds_pools = pools.clone().next().is_some() && pools.clone().all(|pool| local.cidr.covers(pool.cidr));
-        let own = plan.known_pods().map(|pods| pods.of_family(local.family()).unwrap_or(&pods.ranges[0]));
-        match own.or(pools.clone().find(|pool| !local.cidr.covers(pool.cidr))) {
-            Some(range) if !local.cidr.covers(range.cidr) && !holds_pools => {
-                _ = mismatch(local, "does not hold", range, findings)
-            }
-            _ if kubeadm_warns => {
-                findings
-                    .add(&RULE, &local.place, "this is not `podSubnet`, which kubeadm will warn of".into())
-                    .severity(Severity::Note);
-            }
-            _ => {}
+        let pools = &outermost[local.family() as usize];
+        let left_out = pools.iter().copied().find(|pool| !local.cidr.covers(pool.cidr));
+        let holds_pools = !pools.is_empty() && left_out.is_none();
+        let pods = plan.known_pods().map(|pods| pods.of_family(local.family()).unwrap_or(&pods.ranges[0]));
+        if let Some(range) = pods.or(left_out)
+            && !local.cidr.covers(range.cidr)
+            && !holds_pools
+        {
+            mismatch(local, "does not hold", range, findings);
+        } else if let Some(installer) = warner {
+            let message = format!("this is not the pod range, which {} will warn of", installer.name());
+            findings.add(&CNI_RANGE_MISMATCH, &local.place, message).severity(Severity::Note);
         }
     }
 }
 
+/// The written pools that reach lowest and highest. A range that holds these two holds them all.
+fn outermost_pools<'f>(plan: &Plan<'f>, family: Family) -> Vec<&'f Range> {
+    let pools = || plan.ranges_of(Role::CniPool).filter(|pool| pool.default.is_none() && pool.family() == family);
+    let lowest = pools().min_by_key(|pool| pool.cidr.first());
+    let highest = pools().max_by_key(|pool| pool.cidr.last());
+    lowest.into_iter().chain(highest).collect()
+}
+
+/// The installer that will warn that kube-proxy's ranges are not the very pod ranges.
+fn proxy_range_warner(plan: &Plan<'_>) -> Option<Component> {
+    let installer = plan.profile.warner(Check::ProxyRangeIsPods)?;
+    let pods = plan.pods.as_ref().filter(|pods| pods.complete)?;
+    let ends = |range: &Range| (range.cidr.first(), range.cidr.last());
+    let local: BTreeSet<_> = plan.ranges_of(Role::LocalTraffic).map(ends).collect();
+    let is_same = !pods.ranges.is_empty() && pods.ranges.iter().all(|range| local.contains(&ends(range)));
+    (!is_same).then_some(installer)
+}
+
 fn mismatch<'f>(own: &Range, relation: &str, pods: &Range, findings: &'f mut Findings) -> &'f mut Draft {
-    let finding = findings.add(&RULE, &own.place, format!("{own} {relation} {pods}"));
+    let finding = findings.add(&CNI_RANGE_MISMATCH, &own.place, format!("{own} {relation} {pods}"));
     point_at(finding, pods).between(own.cidr.interval(), pods.cidr.interval());
     if own.family() == pods.family() {
         offer_value(finding, own, pods.cidr, format!("Use the pod range, {}", pods.cidr));

@@ -1,27 +1,9 @@
 //! Whether the pod range can be cut into blocks, and into enough blocks that are large enough.
 
 use super::prelude::*;
-use crate::formats::faults::{CONFLICTING_FIELDS, MAX_PODS, NODE_BLOCK_SIZE};
-use crate::limits;
-use crate::net::Count;
 
-pub static TOO_FEW: Rule = Rule {
-    id: "too-few-node-blocks",
-    severity: Severity::Error,
-    summary: "The pod range has fewer node blocks than the cluster has nodes.",
-    explanation: "The nodes that come last get no block, and run no pod. It is a warning when no CNI is in sight, \
-        since some ignore node blocks.",
-    bad: "\
-apiVersion: kind.x-k8s.io/v1alpha4
-kind: Cluster
-networking:
-  podSubnet: 10.244.0.0/24
-nodes:
-  - role: control-plane
-  - role: worker
-",
-    repair: ("/24", "/16"),
-};
+use crate::net::Count;
+use std::collections::BTreeSet;
 
 const DEFAULT_MAX_PODS: i64 = 110;
 
@@ -31,18 +13,15 @@ pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
     }
     // A CNI with a pool of its own cuts that one up, and the controller manager still cuts up the pod range.
     for role in [Role::Pods, Role::CniPool] {
-        let ranges: Vec<&Range> = if role == Role::Pods {
-            plan.pod_ranges().iter().collect_vec()
-        } else {
-            plan.ranges_of(role).collect_vec()
-        };
+        let ranges: Vec<&Range> =
+            if role == Role::Pods { plan.pod_ranges().iter().collect() } else { plan.ranges_of(role).collect() };
         let is_used = if role == Role::Pods { plan.uses_node_blocks() } else { Some(true) };
         for family in Family::BOTH {
             let of_family = ranges.iter().copied().filter(|range| range.family() == family);
             let cut: Vec<(&Range, &Block)> = of_family
                 .clone()
                 .filter_map(|range| Some((range, range.block.as_ref().filter(|block| block.rank > Rank::Guess)?)))
-                .collect_vec();
+                .collect();
             let faulty = cut.iter().filter(|(range, block)| !fits(plan, range, block, findings)).count();
             if faulty == 0 && !cut.is_empty() && cut.len() == of_family.count() {
                 enough_blocks(plan, &cut, is_used, findings);
@@ -54,22 +33,21 @@ pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
 
 /// Which mask flags the controller manager takes depends on the families of the pod range.
 fn mask_flags_agree(plan: &Plan<'_>, findings: &mut Findings) -> bool {
-    let Some(pods) = plan.known_pods().filter(|_| !plan.has(Trait::NoNodeBlocks)) else { return true };
-    let flags: Vec<&NodeMask> = plan
-        .masks
-        .iter()
-        .copied()
-        .filter(|mask| mask.rank == Rank::Flag && mask.prefix.is_some())
-        .take(limits::MASK_FLAGS)
-        .collect_vec();
+    if !plan.profile.cuts_pod_range() {
+        return true;
+    }
+    let Some(pods) = plan.known_pods() else { return true };
+    let flags = || plan.masks.iter().filter(|mask| mask.rank == Rank::Flag && mask.prefix.is_some());
+    let with_family_flag: BTreeSet<_> =
+        flags().filter(|mask| mask.family.is_some()).map(|mask| mask.place.object.statement).collect();
     let before = findings.drafts.len();
-    for mask in &flags {
-        let beside = flags
-            .iter()
-            .find(|other| other.family.is_some() && other.place.object.statement == mask.place.object.statement);
+    for mask in flags() {
+        let is_beside_family_flag = with_family_flag.contains(&mask.place.object.statement);
         let message = match mask.family {
             None if pods.is_dual_stack() => "a dual-stack cluster takes only the -ipv4 and -ipv6 mask flags".into(),
-            None if beside.is_some() => "--node-cidr-mask-size may not be given beside its -ipv4 or -ipv6 form".into(),
+            None if is_beside_family_flag => {
+                "--node-cidr-mask-size may not be given beside its -ipv4 or -ipv6 form".into()
+            }
             Some(family) if pods.of_family(family).is_none() => format!("there is no {family} pod range for this mask"),
             _ => continue,
         };
@@ -99,21 +77,19 @@ fn blame<'f>(
 }
 
 fn fits(plan: &Plan<'_>, range: &Range, block: &Block, findings: &mut Findings) -> bool {
-    let installer = plan.refuser(Check::BlockSize);
+    let installer = plan.profile.enforcer(Check::BlockSize);
     let is_too_small = block.prefix < range.written_prefix.into();
-    // OVN-Kubernetes counts blocks without a bitmap.
-    let by_allocator = block_fault(range, block.prefix, false)
-        .filter(|_| is_too_small || block.allocator != Some(Component::OpenShift));
-    let allocator = block.allocator.filter(|_| by_allocator.is_some());
+    let by_allocator = if is_too_small || block.has_bitmap { block_fault(range, block.prefix, false) } else { None };
+    let allocator = by_allocator.as_ref().and(block.allocator);
     if let Some(message) = by_allocator.or_else(|| installer.and(block_fault(range, block.prefix, true))) {
         let finding = match too_small_or_large(range, findings) {
             Some(earlier) => &mut findings.drafts[earlier],
             None => blame(&NODE_BLOCK_SIZE, range, block, message, findings),
         };
-        finding
-            .rejected_by(allocator)
-            .rejected_by(installer)
-            .rejected_by(plan.refuser(Check::BlockCount).filter(|_| is_too_small));
+        finding.rejected_by(allocator).rejected_by(installer);
+        if is_too_small {
+            finding.rejected_by(plan.profile.enforcer(Check::BlockCount));
+        }
     } else if block.prefix > range.family().bits().into() {
         findings.add(
             &NODE_BLOCK_SIZE,
@@ -127,7 +103,7 @@ fn fits(plan: &Plan<'_>, range: &Range, block: &Block, findings: &mut Findings) 
 }
 
 fn enough_blocks(plan: &Plan<'_>, cut: &[(&Range, &Block)], is_used: Option<bool>, findings: &mut Findings) {
-    let (nodes, refuser) = (plan.node_count(), plan.refuser(Check::BlockCount));
+    let (nodes, refuser) = (plan.node_count(), plan.profile.enforcer(Check::BlockCount));
     let blocks = cut.iter().fold(Count(0), |sum, (range, block)| sum.plus(range.cidr.blocks(block.prefix)));
     // With ClusterCIDRs, the pod range is only one pool among several.
     if blocks.holds(nodes) || !plan.pools.is_empty() || (is_used == Some(false) && refuser.is_none()) {
@@ -135,11 +111,12 @@ fn enough_blocks(plan: &Plan<'_>, cut: &[(&Range, &Block)], is_used: Option<bool
     }
     let (range, block) = cut[0];
     let message = format!("{range} has {} of /{} for at least {nodes} nodes", counted(&blocks, "block"), block.prefix);
-    let finding = blame(&TOO_FEW, range, block, message, findings).help("Use a larger range, or smaller node blocks.");
+    let finding = blame(&TOO_FEW_NODE_BLOCKS, range, block, message, findings)
+        .help("Use a larger range, or smaller node blocks.");
     finding.severity(if is_used.is_some() { Severity::Error } else { Severity::Warning }).rejected_by(refuser);
     let counts = plan.amounts.iter().filter(|amount| amount.quantity != Quantity::MaxPods).map(|amount| &amount.place);
     let last_node = plan.nodes.iter().rfind(|node| node.origin <= Origin::Host).map(|node| &node.place);
-    for place in counts.chain(last_node).take(8) {
+    for place in counts.chain(last_node).take(RELATED_PLACES) {
         // With both left to their defaults, the nodes are all that is written.
         if range.default.is_some() && block.rank <= Rank::Default && finding.place.is_same(&range.place) {
             finding.place = place.clone();
@@ -150,7 +127,7 @@ fn enough_blocks(plan: &Plan<'_>, cut: &[(&Range, &Block)], is_used: Option<bool
 
 fn large_enough(plan: &Plan<'_>, block: &Block, family: Family, is_used: Option<bool>, findings: &mut Findings) {
     // Kubespray makes this check itself, host by host.
-    if is_used == Some(false) || plan.refuser(Check::BlockCount).is_some() {
+    if is_used == Some(false) || plan.profile.enforcer(Check::BlockCount).is_some() {
         return;
     }
     let mut limits = plan.amounts.iter().filter(|amount| amount.quantity == Quantity::MaxPods).peekable();

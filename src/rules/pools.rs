@@ -1,69 +1,14 @@
 //! Nodes that no ClusterCIDR will serve.
 
-use super::node_ranges::OUTSIDE;
 use super::prelude::*;
 use crate::node::allocator::{self, Assignment, Outcome};
 
-pub static NO_POOL: Rule = Rule {
-    id: "node-without-pool",
-    severity: Severity::Warning,
-    summary: "No ClusterCIDR selects a node.",
-    explanation: "The node gets no pod range, and so runs no pod. A pool with no selector serves as a last resort.",
-    bad: "\
-apiVersion: networking.x-k8s.io/v1
-kind: ClusterCIDR
-metadata:
-  name: pool
-spec:
-  perNodeHostBits: 8
-  ipv4: 10.244.0.0/24
-  nodeSelector:
-    nodeSelectorTerms:
-      - matchExpressions:
-          - { key: rack, operator: Exists }
----
-apiVersion: v1
-kind: Node
-metadata:
-  name: worker-1
-",
-    repair: ("worker-1\n", "worker-1\n  labels: { rack: r1 }\n"),
-};
-
-pub static EXHAUSTED: Rule = Rule {
-    id: "pool-exhausted",
-    severity: Severity::Error,
-    summary: "Every ClusterCIDR that selects a node is full.",
-    explanation: "A dual-stack pool is full when either family is. Which nodes are left over is a forecast, in input \
-        order; that some are is certain.",
-    bad: "\
-apiVersion: networking.x-k8s.io/v1
-kind: ClusterCIDR
-metadata:
-  name: pool
-spec:
-  perNodeHostBits: 8
-  ipv4: 10.244.0.0/24
----
-apiVersion: v1
-kind: Node
-metadata:
-  name: worker-1
----
-apiVersion: v1
-kind: Node
-metadata:
-  name: worker-2
-",
-    repair: ("/24", "/16"),
-};
-
 pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
-    if plan.pools.is_empty() || plan.nodes.is_empty() || plan.has(Trait::UnknownPool) {
+    if plan.pools.is_empty() || plan.nodes.is_empty() || plan.profile.is_unknown(Unknown::NodePools) {
         return;
     }
     let forecast = allocator::forecast(plan);
-    let broken: Vec<&Pool> = forecast.pools.iter().filter(|pool| !pool.usable).collect_vec();
+    let broken: Vec<&Pool> = forecast.pools.iter().filter(|pool| !pool.usable).collect();
     let (mut unselected, mut unrecorded, mut left_over) =
         (Vec::new(), Vec::new(), vec![Vec::new(); forecast.pools.len()]);
     for Assignment { node, pool, outcome, .. } in &forecast.assignments {
@@ -74,7 +19,7 @@ pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
                     forecast.pools[pool].name
                 );
                 findings
-                    .add(&OUTSIDE, &node.pod_ranges[1].1, message)
+                    .add(&NODE_RANGE_OUTSIDE, &node.pod_ranges[1].1, message)
                     .severity(Severity::Warning)
                     .related(&forecast.pools[pool].place, "the pool");
             }
@@ -94,9 +39,14 @@ pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
             also(finding.related(&plan.pools[0].place, "a pool"), places, "nor this one");
         }
     };
-    report(&NO_POOL, unselected, "no ClusterCIDR selects this node, so it gets no pod range", Severity::Warning);
     report(
-        &OUTSIDE,
+        &NODE_WITHOUT_POOL,
+        unselected,
+        "no ClusterCIDR selects this node, so it gets no pod range",
+        Severity::Warning,
+    );
+    report(
+        &NODE_RANGE_OUTSIDE,
         unrecorded,
         "no ClusterCIDR that selects this node holds its range, so the range is not recorded as taken",
         Severity::Warning,
@@ -105,7 +55,7 @@ pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
         let message =
             format!("pool {} runs out, which leaves {} with no pod range", pool.name, counted(&nodes.len(), "node"));
         also(
-            findings.add(&EXHAUSTED, &pool.ranges[0].place, message).help("Add a ClusterCIDR that selects them."),
+            findings.add(&POOL_EXHAUSTED, &pool.ranges[0].place, message).help("Add a ClusterCIDR that selects them."),
             nodes,
             "left over",
         );

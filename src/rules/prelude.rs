@@ -1,7 +1,7 @@
 //! What every cross-check needs, and the ways of wording a finding that several share.
 
-pub use crate::compact::{CollectVec, sorted};
-pub use crate::finding::{Component, Draft, Findings, Rule, Severity, counted, joined};
+pub use crate::catalogue::*;
+pub use crate::finding::{Component, Draft, Findings, RELATED_PLACES, Rule, Severity, counted, joined};
 pub use crate::net::Family;
 pub use crate::plan::*;
 pub use crate::source::Place;
@@ -17,14 +17,16 @@ pub fn point_at<'f>(finding: &'f mut Draft, range: &Range) -> &'f mut Draft {
 }
 
 /// Adds further places with the same cause. A few stand for the rest.
-pub fn also(finding: &mut Draft, places: Vec<&Place>, label: &str) {
-    const SHOWN: usize = 8;
-    for (index, place) in places.iter().take(SHOWN).enumerate() {
-        let more = places.len().saturating_sub(SHOWN);
-        finding.related(
-            place,
-            &if index == SHOWN - 1 && more > 0 { format!("{label}, and {more} more") } else { label.into() },
-        );
+pub fn also<'p>(finding: &mut Draft, places: impl IntoIterator<Item = &'p Place>, label: &str) {
+    let mut places = places.into_iter();
+    for place in places.by_ref().take(RELATED_PLACES - 1) {
+        finding.related(place, label);
+    }
+    if let Some(last) = places.next() {
+        match places.count() {
+            0 => finding.related(last, label),
+            more => finding.related(last, &format!("{label}, and {more} more")),
+        };
     }
 }
 
@@ -53,9 +55,11 @@ pub fn offer_move(finding: &mut Draft, plan: &Plan<'_>, ranges: &[&Range]) {
 /// Offers to write another value for the range: over the old one, or as a new key where it is a default.
 pub fn offer_value(finding: &mut Draft, range: &Range, value: Cidr, title: String) {
     match range.default.as_ref().map(|default| &default.insertion) {
-        None => _ = finding.edit(title, range.place.clone(), value.to_string(), false),
+        None => {
+            finding.edit(title, range.place.clone(), value.to_string(), false);
+        }
         Some(Some(Insertion { place, before, after })) => {
-            _ = finding.edit(title, place.clone(), format!("{before}{value}{after}"), false)
+            finding.edit(title, place.clone(), format!("{before}{value}{after}"), false);
         }
         Some(None) => {}
     }
@@ -63,10 +67,7 @@ pub fn offer_value(finding: &mut Draft, range: &Range, value: Cidr, title: Strin
 
 /// The finding that an installer's own limit has already made of this range's size.
 pub fn too_small_or_large(range: &Range, findings: &Findings) -> Option<usize> {
-    findings
-        .drafts
-        .iter()
-        .position(|draft| draft.rule.id == crate::formats::faults::RANGE_SIZE.id && draft.place.is_same(&range.place))
+    findings.drafts.iter().position(|draft| draft.rule.id == RANGE_SIZE.id && draft.place.is_same(&range.place))
 }
 
 /// How many of a pool's blocks are handed out before the one that holds this address.

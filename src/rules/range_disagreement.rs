@@ -2,23 +2,6 @@
 
 use super::prelude::*;
 
-pub static RULE: Rule = Rule {
-    id: "range-disagreement",
-    severity: Severity::Warning,
-    summary: "Two documents of one cluster disagree on its pod range, service range or domain.",
-    explanation: "Each component acts on its own copy. Servers of k3s and RKE2 refuse to join when theirs differ.",
-    bad: "\
-apiVersion: kubeadm.k8s.io/v1beta4
-kind: ClusterConfiguration
-networking:
-  podSubnet: 10.244.0.0/16
-controllerManager:
-  extraArgs:
-    - { name: cluster-cidr, value: 10.245.0.0/16 }
-",
-    repair: ("10.245", "10.244"),
-};
-
 pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
     for winner in
         [&plan.pods, &plan.services].into_iter().flatten().filter(|list| list.complete && !list.ranges.is_empty())
@@ -54,9 +37,10 @@ pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
                 winner.text(),
                 default(winner)
             );
-            let finding = findings.add(&RULE, &list.place, message).related(&winner.place, "the other value");
+            let finding =
+                findings.add(&RANGE_DISAGREEMENT, &list.place, message).related(&winner.place, "the other value");
             if are_peers && list.rank != Rank::Default {
-                finding.severity(Severity::Error).rejected_by(plan.refuser(Check::SameOnAllServers));
+                finding.severity(Severity::Error).rejected_by(plan.profile.enforcer(Check::SameOnAllServers));
             }
         }
     }
@@ -65,7 +49,7 @@ pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
         let message =
             format!("pods are told of the domain `{}`, but the cluster's DNS serves `{}`", domain.name, declared.name);
         findings
-            .add(&RULE, &domain.place, message)
+            .add(&RANGE_DISAGREEMENT, &domain.place, message)
             .related(&declared.place, "the cluster's domain")
             .replace(&declared.name, false);
     }

@@ -1,7 +1,6 @@
 //! Pod, service and node ranges that share addresses.
 
 use super::prelude::*;
-use crate::formats::faults::RANGE_OVERLAP;
 use crate::net::overlapping_pairs;
 
 /// A pool is handed out from its low end. No cluster gets this many blocks in.
@@ -14,16 +13,20 @@ pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
     let from_pods = pods.iter().filter_map(|&pods| Some((pods, services[service_index.find(pods.cidr.interval())?])));
     let from_services =
         services.iter().filter_map(|&services| Some((pods[pod_index.find(services.cidr.interval())?], services)));
-    from_pods.chain(from_services).for_each(|(pods, services)| pods_and_services(plan, pods, services, findings));
+    for (pods, services) in from_pods.chain(from_services) {
+        pods_and_services(plan, pods, services, findings);
+    }
 
-    let networks: Vec<&Range> = plan.ranges_of(Role::Nodes).collect_vec();
+    let networks: Vec<&Range> = plan.ranges_of(Role::Nodes).collect();
     let index = index_of(networks.iter().copied());
     for range in plan.in_use.iter().filter(|range| plan.must_avoid_nodes(range)) {
         if let Some(network) = index.find(range.cidr.interval()) {
             let finding = overlap(&RANGE_OVERLAP, range, networks[network], findings);
             // An installer sees only its own ranges.
-            let refuser =
-                plan.refuser(Check::NodeNetworkOverlap).filter(|_| matches!(range.role, Role::Pods | Role::Services));
+            let refuser = plan
+                .profile
+                .enforcer(Check::NodeNetworkOverlap)
+                .filter(|_| matches!(range.role, Role::Pods | Role::Services));
             offer_move(finding.rejected_by(refuser), plan, &[range]);
             if range.role == Role::CniPool && range.default.is_some() {
                 finding.severity(Severity::Warning);
@@ -31,8 +34,8 @@ pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
         }
     }
 
-    let exclusive: Vec<&Range> = plan.ranges.iter().copied().filter(|range| range.exclusive.is_some()).collect_vec();
-    for (later, earlier) in overlapping_pairs(exclusive.iter().map(|range| range.cidr.interval()).collect_vec()) {
+    let exclusive: Vec<&Range> = plan.ranges.iter().copied().filter(|range| range.exclusive.is_some()).collect();
+    for (later, earlier) in overlapping_pairs(exclusive.iter().map(|range| range.cidr.interval()).collect()) {
         let (range, other) = (exclusive[later], exclusive[earlier]);
         if !range.place.is_other_version_of(&other.place) {
             overlap(&RANGE_OVERLAP, range, other, findings)
@@ -43,14 +46,14 @@ pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
 
 fn pods_and_services(plan: &Plan<'_>, pods: &Range, services: &Range, findings: &mut Findings) {
     let is_within_pods = !services.cidr.covers(pods.cidr);
-    if is_within_pods && plan.has(Trait::ServicesMayLieInPods) {
+    if is_within_pods && plan.profile.services_may_lie_in_pods.is(true) {
         return;
     }
     let finding = overlap(&RANGE_OVERLAP, services, pods, findings);
     let is_withheld = services.role == Role::Services
         && plan.uses_node_blocks() != Some(false)
         && pods.owner != Some(Component::NodeIpamController)
-        && !plan.has(Trait::Delegated);
+        && !plan.profile.delegates_ranges.is(true);
     if is_within_pods && pods.role == Role::CniPool && blocks_before(pods, services.cidr.first()).holds(OUT_OF_REACH) {
         let blocks = counted(&blocks_before(pods, services.cidr.first()), "node block");
         finding.severity(Severity::Note).help(&format!("The pool reaches the service range only after {blocks}."));
@@ -60,7 +63,7 @@ fn pods_and_services(plan: &Plan<'_>, pods: &Range, services: &Range, findings: 
     if is_within_pods && is_withheld {
         finding.severity(Severity::Warning);
     }
-    finding.rejected_by(plan.refuser(if is_within_pods {
+    finding.rejected_by(plan.profile.enforcer(if is_within_pods {
         Check::ServicesWithinPods
     } else {
         Check::PodsWithinServices

@@ -2,26 +2,8 @@
 
 use super::prelude::*;
 
-pub static RULE: Rule = Rule {
-    id: "reserved-overlap",
-    severity: Severity::Error,
-    summary: "A pod or service range overlaps a network that the site or the CNI already uses.",
-    explanation: "Pods cannot reach whatever lives in that network. The site's networks come from the `reserved` \
-        option; OVN-Kubernetes keeps some for itself.",
-    bad: "\
-apiVersion: v1
-baseDomain: example.com
-platform:
-  none: {}
-networking:
-  clusterNetwork:
-    - { cidr: 100.64.0.0/15, hostPrefix: 23 }
-",
-    repair: ("100.64", "100.68"),
-};
-
 pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
-    let (own, site): (Vec<&Range>, _) = (plan.ranges_of(Role::Reserved).collect_vec(), index_of(plan.site));
+    let (own, site): (Vec<&Range>, _) = (plan.ranges_of(Role::Reserved).collect(), index_of(plan.site));
     let own_index = index_of(own.iter().copied());
     if own.is_empty() && plan.site.is_empty() {
         return;
@@ -29,10 +11,14 @@ pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
     for range in plan.in_use.iter().chain(plan.ranges_of(Role::Nodes)).chain(&plan.blocks_in_place_of_pods()) {
         let of_site = site.find(range.cidr.interval()).filter(|_| range.role != Role::Nodes);
         if let Some(reserved) = of_site.map(|at| &plan.site[at]) {
-            let finding = findings.add(&RULE, &range.place, format!("{range} overlaps {reserved}"));
+            let finding = findings.add(&RESERVED_OVERLAP, &range.place, format!("{range} overlaps {reserved}"));
             offer_move(finding.between(range.cidr.interval(), reserved.cidr.interval()), plan, &[range]);
         } else if let Some(reserved) = own_index.find(range.cidr.interval()).map(|at| own[at]) {
-            offer_move(overlap(&RULE, range, reserved, findings).rejected_by(reserved.owner), plan, &[range]);
+            offer_move(
+                overlap(&RESERVED_OVERLAP, range, reserved, findings).rejected_by(reserved.owner),
+                plan,
+                &[range],
+            );
         }
     }
 }

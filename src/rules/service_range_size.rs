@@ -1,7 +1,6 @@
 //! Service ranges that the API server cannot work with, whichever installer passes them on.
 
 use super::prelude::*;
-use crate::formats::faults::RANGE_SIZE;
 
 /// The first release that takes a service range of any size.
 const UNLIMITED_FROM: u8 = 34;

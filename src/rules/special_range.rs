@@ -3,22 +3,6 @@
 use super::prelude::*;
 use crate::net::space;
 
-pub static RULE: Rule = Rule {
-    id: "special-range",
-    severity: Severity::Warning,
-    summary: "A pod or service range lies in public, multicast, link-local or other special space.",
-    explanation: "Pods cannot reach the real owners of a public IPv4 range, and nothing can be reached in multicast, \
-        loopback or link-local space. Docker's default bridge is a note. 100.64.0.0/10, the documentation ranges and \
-        global IPv6 are fine.",
-    bad: "\
-apiVersion: kubeadm.k8s.io/v1beta4
-kind: ClusterConfiguration
-networking:
-  podSubnet: 172.32.0.0/16
-",
-    repair: ("172.32", "172.31"),
-};
-
 pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
     for range in plan.in_use.iter().filter(|range| range.default.is_none()) {
         let (severity, what) = if let Some((space, name)) = space::unusable_space(range.cidr) {
@@ -32,7 +16,7 @@ pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
         } else {
             continue;
         };
-        let finding = findings.add(&RULE, &range.place, format!("{range} {what}")).severity(severity);
+        let finding = findings.add(&SPECIAL_RANGE, &range.place, format!("{range} {what}")).severity(severity);
         if severity > Severity::Note {
             offer_move(finding, plan, &[range]);
         }

@@ -2,47 +2,28 @@
 
 use super::prelude::*;
 use crate::node::cloud::{REGION, ZONE};
-use crate::node::selector::{Operator, Requirement, printed};
+use crate::plan::selector::{Operator, Requirement, printed};
 use std::collections::HashMap;
 
-pub static RULE: Rule = Rule {
-    id: "volume-unreachable",
-    severity: Severity::Warning,
-    summary: "No given node satisfies a volume's node affinity.",
-    explanation: "A pod that claims the volume stays pending. Where there is no affinity, the zone and region labels \
-        decide. This is checked only when nodes with labels are in sight.",
-    bad: "\
-apiVersion: v1
-kind: PersistentVolume
-metadata:
-  name: data
-  labels: { topology.kubernetes.io/zone: north-b }
----
-apiVersion: v1
-kind: Node
-metadata:
-  name: worker-1
-  labels: { topology.kubernetes.io/zone: north-a }
-",
-    repair: ("north-b", "north-a"),
-};
+const TERMS_SHOWN: usize = 4;
 
 pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
-    let nodes: Vec<&Node> = plan
-        .nodes
-        .iter()
-        .copied()
-        .filter(|node| node.origin == Origin::Object && !plan.volumes.is_empty())
-        .collect_vec();
+    if plan.volumes.is_empty() {
+        return;
+    }
+    let nodes: Vec<&Node> = plan.nodes.iter().copied().filter(|node| node.origin == Origin::Object).collect();
     if nodes.iter().all(|node| node.labels.is_empty()) || nodes.iter().any(|node| node.unknown) {
         return;
     }
-    let mut search = Search { nodes, by_label: Vec::new(), answers: HashMap::new() };
+    let mut search = Search { nodes, by_label: HashMap::new(), answers: HashMap::new() };
     for volume in &plan.volumes {
         // An empty term matches no node.
         if !volume.terms.iter().any(|term| !term.is_empty() && search.has_match(term)) {
-            let wanted = joined(volume.terms.iter().take(4).map(|term| printed(term)), " or ");
-            let finding = findings.add(&RULE, &volume.place, format!("no node here matches {wanted}"));
+            let mut wanted = joined(volume.terms.iter().take(TERMS_SHOWN).map(|term| printed(term)), " or ");
+            if volume.terms.len() > TERMS_SHOWN {
+                wanted += &format!(" or {}", counted(&(volume.terms.len() - TERMS_SHOWN), "further term"));
+            }
+            let finding = findings.add(&VOLUME_UNREACHABLE, &volume.place, format!("no node here matches {wanted}"));
             finding.related(&search.nodes[0].place, "one of the nodes");
         }
     }
@@ -59,15 +40,15 @@ fn label<'n>(node: &'n Node, key: &str) -> Option<&'n str> {
 struct Search<'p> {
     nodes: Vec<&'p Node>,
     /// For each key that was asked for, the nodes sorted by their label under it.
-    by_label: Vec<(&'p str, Vec<&'p Node>)>,
-    answers: HashMap<String, usize>,
+    by_label: HashMap<&'p str, Vec<&'p Node>>,
+    answers: HashMap<String, bool>,
 }
 
 impl<'p> Search<'p> {
     fn has_match(&mut self, term: &'p [Requirement]) -> bool {
         let question = printed(term);
-        let answer = self.answers.get(&question).map(|&answer| answer == 1).unwrap_or_else(|| self.search(term));
-        self.answers.insert(question, answer.into());
+        let answer = self.answers.get(&question).copied().unwrap_or_else(|| self.search(term));
+        self.answers.insert(question, answer);
         answer
     }
 
@@ -78,14 +59,11 @@ impl<'p> Search<'p> {
         else {
             return self.nodes.iter().any(matches);
         };
-        let position = self.by_label.iter().position(|(known, _)| known == key).unwrap_or_else(|| {
-            self.by_label.push((
-                key,
-                sorted(&self.nodes, |a, b| label(a, key).cmp(&label(b, key))).into_iter().copied().collect_vec(),
-            ));
-            self.by_label.len() - 1
+        let nodes = self.by_label.entry(key).or_insert_with(|| {
+            let mut nodes = self.nodes.clone();
+            nodes.sort_by_key(|&node| label(node, key));
+            nodes
         });
-        let nodes = &self.by_label[position].1;
         values.iter().any(|value| {
             let first = nodes.partition_point(|node| label(node, key) < Some(value));
             nodes[first..].iter().take_while(|node| label(node, key) == Some(value)).any(matches)

@@ -5,13 +5,21 @@ use crate::formats::prelude::*;
 pub const FORMAT: Format = Format { recognises, read };
 
 pub const CLUSTER_POOL: &str = "cluster-pool";
-const BY: Judge = Judge::netip(Component::Cilium);
+const BY: Validator = Validator::netip(Component::Cilium);
 
 fn recognises(doc: &Doc<'_>) -> bool {
     (doc.is("", "ConfigMap") && doc.name == "cilium-config")
         || doc.is("cilium.io", "CiliumLoadBalancerIPPool")
         || doc.is("cilium.io", "CiliumPodIPPool")
-        || doc.is_untyped_with("ipam.mode ipam.operator kubeProxyReplacement routingMode ipv4NativeRoutingCIDR cilium.ipam.mode cilium.ipam.operator")
+        || doc.is_untyped_with(&[
+            "ipam.mode",
+            "ipam.operator",
+            "kubeProxyReplacement",
+            "routingMode",
+            "ipv4NativeRoutingCIDR",
+            "cilium.ipam.mode",
+            "cilium.ipam.operator",
+        ])
 }
 
 fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
@@ -20,13 +28,12 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
         "CiliumLoadBalancerIPPool" => load_balancer_pool(doc.get("spec"), cx),
         "CiliumPodIPPool" => {
             for (family, path) in [(Family::V4, "spec.ipv4.cidrs"), (Family::V6, "spec.ipv6.cidrs")] {
-                cx.listed_ranges(doc.get(path), Role::CniPool, BY)
-                    .ranges
-                    .into_iter()
-                    .for_each(|range| _ = cx.of_family(Some(range), family, BY));
+                for range in cx.listed_ranges(doc.get(path), Role::CniPool, BY).ranges {
+                    require::family(Some(range), family, BY, cx);
+                }
             }
         }
-        _ => read_values(if doc.has_any("cilium.ipam") { doc.get("cilium") } else { doc.root }, CLUSTER_POOL, cx),
+        _ => read_values(if doc.has_any(&["cilium.ipam"]) { doc.get("cilium") } else { doc.root }, CLUSTER_POOL, cx),
     }
 }
 
@@ -49,8 +56,9 @@ struct Stack<'t> {
 }
 
 fn read_config_map(data: Field<'_>, cx: &mut Reader<'_>) {
-    let keys = "cluster-pool-ipv4-cidr cluster-pool-ipv6-cidr ipv4-native-routing-cidr ipv6-native-routing-cidr";
-    cx.check_keys(data, &[Section::open("", keys)], Judge::DROPPED);
+    let keys =
+        &["cluster-pool-ipv4-cidr", "cluster-pool-ipv6-cidr", "ipv4-native-routing-cidr", "ipv6-native-routing-cidr"];
+    keys::check(data, &[Section::open("", keys)], Validator::DROPPED, cx);
     let stack = |family: Family| {
         let pool = family.pick("cluster-pool-ipv4-cidr", "cluster-pool-ipv6-cidr");
         Stack {
@@ -80,13 +88,18 @@ fn read_config_map(data: Field<'_>, cx: &mut Reader<'_>) {
 
 pub fn read_values(values: Field<'_>, default_mode: &'static str, cx: &mut Reader<'_>) {
     let sections = [
-        Section::open("", "ipv4NativeRoutingCIDR ipv6NativeRoutingCIDR"),
-        Section::open("ipam", "operator"),
+        Section::open("", &["ipv4NativeRoutingCIDR", "ipv6NativeRoutingCIDR"]),
+        Section::open("ipam", &["operator"]),
         Section::open(
             "ipam.operator",
-            "clusterPoolIPv4PodCIDRList clusterPoolIPv6PodCIDRList clusterPoolIPv4PodCIDR clusterPoolIPv6PodCIDR",
+            &[
+                "clusterPoolIPv4PodCIDRList",
+                "clusterPoolIPv6PodCIDRList",
+                "clusterPoolIPv4PodCIDR",
+                "clusterPoolIPv6PodCIDR",
+            ],
         ),
-        Section::open("operator", "replicas"),
+        Section::open("operator", &["replicas"]),
     ];
     // A copy of an older chart's own values loses nothing.
     let superseded =
@@ -101,7 +114,8 @@ pub fn read_values(values: Field<'_>, default_mode: &'static str, cx: &mut Reade
         let finding = cx.report(&LOST_KEY, &key.place(), format!("{key} is no longer read, so its value is lost"));
         finding.help(&format!("Put the range in a list under `{}List`.", key.as_str()));
     }
-    let is_tidy = cx.check_keys(values, &sections, Judge::DROPPED) && superseded.iter().all(Option::is_none);
+    let no_key_is_lost =
+        keys::check(values, &sections, Validator::DROPPED, cx) && superseded.iter().all(Option::is_none);
     let stack = |family: Family| {
         let pool = family.pick("ipam.operator.clusterPoolIPv4PodCIDRList", "ipam.operator.clusterPoolIPv6PodCIDRList");
         Stack {
@@ -116,7 +130,7 @@ pub fn read_values(values: Field<'_>, default_mode: &'static str, cx: &mut Reade
     // With no kube-proxy, nothing serves a cluster IP until Cilium has reached the API server.
     if let Some(host) = values.get("k8sServiceHost").text().filter(|_| values.get("kubeProxyReplacement").is_on()) {
         let address = crate::net::grammar::lenient(&host).filter(|address| !address.is_loopback());
-        cx.state_address(AddressRole::Endpoint, address.map(|value| Located { value, place: host.place() }));
+        cx.plan.address(AddressRole::Endpoint, address.map(|value| Located { value, place: host.place() }));
     }
     let in_cloud = ["eni.enabled", "azure.enabled", "gke.enabled", "alibabacloud.enabled"]
         .iter()
@@ -127,7 +141,7 @@ pub fn read_values(values: Field<'_>, default_mode: &'static str, cx: &mut Reade
         mode: values.get("ipam.mode"),
         default_mode: if in_cloud || is_chained { "" } else { default_mode },
         replaces_kube_proxy: values.get("kubeProxyReplacement"),
-        masquerades_outside: is_tidy
+        masquerades_outside: no_key_is_lost
             && is_native
             && !values.get("enableIPv4Masquerade").is_off()
             && !values.get("ipMasqAgent.enabled").is_on(),
@@ -139,36 +153,36 @@ pub fn read_values(values: Field<'_>, default_mode: &'static str, cx: &mut Reade
 fn read_settings(settings: &Settings<'_>, cx: &mut Reader<'_>) {
     let replacement = settings.replaces_kube_proxy;
     if replacement.is_on() || replacement.str() == "strict" || replacement.is_unknown() {
-        cx.state_traits(replacement, &[Trait::NoKubeProxy]);
+        cx.plan.set(replacement, &[Setting::RunsKubeProxy(false)]);
     }
     let mode = match settings.mode.str() {
         "" if settings.mode.is_left_out() => settings.default_mode,
         CLUSTER_POOL if settings.default_mode.is_empty() => "",
         mode => mode,
     };
-    let traits: &[Trait] = match mode {
-        "kubernetes" => &[Trait::NeedsNodeBlocks(Component::Cilium)],
-        "eni" | "azure" | "alibabacloud" => &[Trait::OwnIpam, Trait::PodsShareNodeNetwork],
-        _ => &[Trait::OwnIpam],
+    let ipam: &[Setting] = match mode {
+        "kubernetes" => &[Setting::NeedsNodeBlocks(Component::Cilium)],
+        "eni" | "azure" | "alibabacloud" => &[Setting::Ipam(Ipam::Cni), Setting::PodsShareNodeNetwork(true)],
+        _ => &[Setting::Ipam(Ipam::Cni)],
     };
-    cx.state_traits(settings.mode, traits);
+    cx.plan.set(settings.mode, ipam);
     for (family, stack) in Family::BOTH.into_iter().zip(&settings.stacks) {
         if !family.pick(!stack.enabled.is_off(), stack.enabled.is_on()) {
             continue;
         }
-        let native = cx.range_in(stack.native, Role::NativeRouting, Judge::go(Component::Cilium));
-        let native = cx.of_family(native, family, BY).filter(|_| settings.masquerades_outside);
-        cx.state_range(native.clone().filter(|_| mode == "kubernetes"));
+        let native = cx.range_in(stack.native, Role::NativeRouting, Validator::go(Component::Cilium));
+        let native = require::family(native, family, BY, cx).filter(|_| settings.masquerades_outside);
+        cx.plan.range(native.clone().filter(|_| mode == "kubernetes"));
         let pools = if mode == CLUSTER_POOL { cluster_pool(stack, family, cx) } else { Vec::new() };
         if let Some((native, pool)) = native
             .and_then(|native| pools.iter().find(|pool| !native.cidr.covers(pool.cidr)).map(|pool| (native, pool)))
         {
             let message =
                 format!("{pool} is not inside the native routing range, so traffic between pods is masqueraded");
-            let finding = cx.refuse(Judge::DROPPED, &NOT_CONTAINED, &native.place, message);
+            let finding = cx.refuse(Validator::DROPPED, &NOT_CONTAINED, &native.place, message);
             finding.related(&pool.place, "the pool").help("The native routing range does not set the pool. Set both.");
         }
-        cx.state_ranges(pools);
+        cx.plan.ranges(pools);
     }
 }
 
@@ -180,13 +194,13 @@ fn cluster_pool(stack: &Stack<'_>, family: Family, cx: &mut Reader<'_>) -> Vec<R
         .filter_map(Field::text)
         .flat_map(|text| text.parts(b' '))
         .flat_map(|text| text.parts(b','));
-    let texts: Vec<Text<'_>> = texts.map(Text::trimmed).filter(|text| !text.is_empty()).collect_vec();
+    let texts: Vec<Text<'_>> = texts.map(Text::trimmed).filter(|text| !text.is_empty()).collect();
     let written = cx.ranges(&texts, stack.pool.place(), Role::CniPool, BY).ranges;
     let mut pools: Vec<Range> =
-        written.into_iter().filter_map(|range| cx.of_family(Some(range), family, BY)).collect_vec();
-    cx.disjoint(&pools, BY);
+        written.into_iter().filter_map(|range| require::family(Some(range), family, BY, cx)).collect();
+    require::disjoint(&pools, BY, cx);
     if stack.pool.is_left_out() {
-        pools.push(cx.assume(
+        pools.push(cx.plan.assume(
             stack.pool_key,
             Role::CniPool,
             family.pick(Cidr::v4(10, 0, 0, 8), Cidr::v6(0xfd00, 0, 0, 104)),
@@ -195,17 +209,22 @@ fn cluster_pool(stack: &Stack<'_>, family: Family, cx: &mut Reader<'_>) -> Vec<R
     let prefix = if stack.mask.is_left_out() { Some(family.pick(24, 120)) } else { stack.mask.str().parse().ok() };
     let rank = if stack.mask.is_set() { Rank::Declared } else { Rank::Default };
     for pool in &mut pools {
-        pool.block =
-            prefix.map(|prefix| Block { prefix, rank, place: stack.mask.place(), allocator: Some(Component::Cilium) });
+        pool.block = prefix.map(|prefix| Block {
+            prefix,
+            rank,
+            place: stack.mask.place(),
+            allocator: Some(Component::Cilium),
+            has_bitmap: true,
+        });
     }
     pools
 }
 
 /// Cilium admits any pool, and only marks a faulty one in its status.
 fn load_balancer_pool(spec: Field<'_>, cx: &mut Reader<'_>) {
-    let (list, by) = (spec.get("blocks").or(spec.get("cidrs")), Judge::UNCHECKED);
+    let (list, by) = (spec.get("blocks").or(spec.get("cidrs")), Validator::UNCHECKED);
     if list.is_unknown() {
-        cx.state_traits(list, &[Trait::UnknownLoadBalancerPool]);
+        cx.plan.set(list, &[Setting::Unknown(Unknown::LoadBalancerPools)]);
     }
     for block in cx.list(list, by) {
         let (cidr, start) = (block.get("cidr"), block.get("start"));
@@ -217,6 +236,6 @@ fn load_balancer_pool(spec: Field<'_>, cx: &mut Reader<'_>) {
         };
         // A disabled pool hands out nothing more, but Services keep what they have from it.
         let interval = interval.filter(|_| !spec.get("disabled").is_on());
-        cx.state_load_balancer_pool(interval, cidr.or(start).place(), Component::Cilium);
+        cx.plan.load_balancer_pool(interval, cidr.or(start).place(), Component::Cilium, Validator::UNCHECKED);
     }
 }

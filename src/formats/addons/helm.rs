@@ -15,7 +15,7 @@ fn chart<'t>(doc: &Doc<'t>) -> Option<&'t str> {
 
 fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     // Values from elsewhere may set anything that is left out here.
-    if doc.has_any("spec.valuesFrom spec.valuesSecrets spec.set") {
+    if doc.has_any(&["spec.valuesFrom", "spec.valuesSecrets", "spec.set"]) {
         doc.root.tree().set_partial(true);
     }
     let mut read_values = |values: Field<'_>, cx: &mut Reader<'_>| match chart(doc).unwrap_or("") {

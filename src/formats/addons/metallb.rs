@@ -5,24 +5,31 @@ use crate::net::{Interval, grammar};
 
 pub const FORMAT: Format = Format { recognises, read };
 
-const BY: Judge = Judge::go(Component::MetalLb);
+const BY: Validator = Validator::go(Component::MetalLb);
 
 fn recognises(doc: &Doc<'_>) -> bool {
     doc.is("metallb.io", "IPAddressPool")
         || doc.is("metallb.io", "AddressPool")
         || (doc.is("", "ConfigMap") && doc.get("data.config").str().contains("address-pools:"))
-        || doc.is_untyped_with("configInline.address-pools")
+        || doc.is_untyped_with(&["configInline.address-pools"])
 }
 
 fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     let mut read_config = |config: Field<'_>, cx: &mut Reader<'_>| {
-        config.get("address-pools").items().into_iter().for_each(|pool| read_addresses(pool.get("addresses"), cx));
+        for pool in config.get("address-pools").items() {
+            read_addresses(pool.get("addresses"), cx);
+        }
     };
     match doc.kind {
         "" => read_config(doc.get("configInline"), cx),
         "ConfigMap" => cx.embedded(doc.get("data.config"), &mut read_config),
         _ => {
-            cx.check_keys(doc.root, &[Section::open("", "spec"), Section::open("spec", "addresses")], Judge::DROPPED);
+            keys::check(
+                doc.root,
+                &[Section::open("", &["spec"]), Section::open("spec", &["addresses"])],
+                Validator::DROPPED,
+                cx,
+            );
             read_addresses(doc.get("spec.addresses"), cx);
         }
     }
@@ -31,7 +38,7 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
 /// A list of prefixes and `first-last` ranges.
 pub fn read_addresses(list: Field<'_>, cx: &mut Reader<'_>) {
     if list.is_unknown() || list.is_in_partial() {
-        cx.state_traits(list, &[Trait::UnknownLoadBalancerPool]);
+        cx.plan.set(list, &[Setting::Unknown(Unknown::LoadBalancerPools)]);
     }
     for text in cx.strings(list, BY) {
         let pool = match text.as_str().split_once('-') {
@@ -54,11 +61,17 @@ pub fn read_addresses(list: Field<'_>, cx: &mut Reader<'_>) {
                 None => cx.range(text, Role::Nodes, BY).map(|range| range.cidr.interval()),
             },
         };
-        cx.state_load_balancer_pool(pool, text.place(), Component::MetalLb);
+        cx.plan.load_balancer_pool(pool, text.place(), Component::MetalLb, BY);
     }
 }
 
-pub fn interval(first: &Located, last: &Located, place: &Place, by: Judge, cx: &mut Reader<'_>) -> Option<Interval> {
+pub fn interval(
+    first: &Located,
+    last: &Located,
+    place: &Place,
+    by: Validator,
+    cx: &mut Reader<'_>,
+) -> Option<Interval> {
     let interval = Interval::new(first.value, last.value);
     if interval.is_none() {
         cx.refuse(by, &INVALID_RANGE, place, format!("no addresses run from {} up to {}", first.value, last.value));

@@ -5,3 +5,7 @@ pub mod cilium;
 pub mod flannel;
 pub mod helm;
 pub mod metallb;
+
+use super::doc::Format;
+
+pub static FORMATS: &[Format] = &[flannel::FORMAT, calico::FORMAT, cilium::FORMAT, metallb::FORMAT, helm::FORMAT];

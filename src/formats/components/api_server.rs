@@ -4,21 +4,21 @@ use super::Flags;
 use crate::formats::prelude::*;
 use crate::net::space;
 
-const BY: Judge = Judge::lenient(Component::ApiServer);
+const BY: Validator = Validator::lenient(Component::ApiServer);
 
 pub fn read_flags(flags: &Flags<'_>, cx: &mut Reader<'_>) {
     if let Some(text) = flags.get("service-cluster-ip-range") {
         let mut services = cx.comma_ranges(text, Role::Services, BY);
-        cx.one_per_family(&mut services, BY);
-        cx.state(Fact::List(RangeList { rank: Rank::Flag, ..services }));
+        require::one_per_family(&mut services, BY, cx);
+        cx.plan.state(Fact::List(RangeList { rank: Rank::Flag, ..services }));
     } else if flags.is_whole {
-        cx.state_default_list(Role::Services, &[Cidr::v4(10, 0, 0, 24)], Component::ApiServer, &flags.place);
+        cx.plan.default_list(Role::Services, &[Cidr::v4(10, 0, 0, 24)], Component::ApiServer, &flags.place);
     }
     let advertised =
-        flags.get("advertise-address").and_then(|text| cx.address(text.trimmed(), Judge::go(Component::ApiServer)));
+        flags.get("advertise-address").and_then(|text| cx.address(text.trimmed(), Validator::go(Component::ApiServer)));
     advertise(advertised, cx);
     if flags.get("endpoint-reconciler-type").is_some_and(|kind| kind.as_str() == "none") {
-        cx.state_traits_at(&flags.place, &[Trait::NoEndpointReconciler]);
+        cx.plan.set_at(&flags.place, Rank::Flag, &[Setting::ReconcilesEndpoints(false)]);
     }
     if let Some(ports) =
         flags.get("service-node-port-range").filter(|&ports| cx.is_known(ports, BY) && !is_port_range(&ports))
@@ -26,18 +26,20 @@ pub fn read_flags(flags: &Flags<'_>, cx: &mut Reader<'_>) {
         let message = format!("{ports} is not a rising range of ports up to 65535, such as 30000-32767");
         cx.refuse(BY, &INVALID_PORT, &ports.place(), message);
     }
-    flags.values("etcd-servers").into_iter().for_each(|urls| cx.urls(urls));
+    for urls in flags.values("etcd-servers") {
+        urls::check_list(urls, cx);
+    }
 }
 
 /// States the address that the API server advertises. An unspecified one stands for the host's own.
 pub fn advertise(address: Option<Located>, cx: &mut Reader<'_>) {
     let Some(address) = address.filter(|address| !address.value.is_unspecified()) else { return };
     if let Some(kind) = space::unusable_for_node(address.value) {
-        let by = if address.value.is_loopback() { Judge::DROPPED } else { Judge::UNCHECKED };
+        let by = if address.value.is_loopback() { Validator::DROPPED } else { Validator::UNCHECKED };
         let message = format!("{} is {kind}, so pods and other nodes cannot reach the API server at it", address.value);
         cx.refuse(by, &UNUSABLE_ADDRESS, &address.place, message);
     }
-    cx.state_address(AddressRole::Api, Some(address));
+    cx.plan.address(AddressRole::Api, Some(address));
 }
 
 /// `low-high`, `low+offset` or one port.

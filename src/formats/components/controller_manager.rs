@@ -3,7 +3,7 @@
 use super::Flags;
 use crate::formats::prelude::*;
 
-const BY: Judge = Judge::lenient(Component::ControllerManager);
+const BY: Validator = Validator::lenient(Component::ControllerManager);
 
 pub const MASK_FLAGS: [(&str, Option<Family>); 3] = [
     ("node-cidr-mask-size", None),
@@ -24,36 +24,35 @@ pub fn read_flags(flags: &Flags<'_>, cx: &mut Reader<'_>) {
     let uses_cloud = flags.get("cidr-allocator-type").is_some_and(|kind| kind.contains("Cloud"));
     let is_off = allocates == Some(false) || uses_cloud;
     if is_off {
-        cx.state_traits_at(&flags.place, &[Trait::NoNodeBlocks]);
-        if !uses_cloud && !flags.has("cloud-provider") {
-            cx.state_traits_at(&flags.place, &[Trait::NoAllocator]);
-        }
+        let allocator =
+            if uses_cloud || flags.has("cloud-provider") { BlockAllocator::Other } else { BlockAllocator::Nobody };
+        cx.plan.set_at(&flags.place, Rank::Flag, &[Setting::BlockAllocator(allocator)]);
     } else if flags.is_whole && allocates.is_some() {
-        cx.state_usual_masks(&flags.place, Rank::Default);
+        cx.plan.usual_masks(&flags.place, Rank::Default);
     }
     for (name, family) in MASK_FLAGS {
         // Zero counts as not given.
         if let Some((prefix, place)) = flags.number(name, BY, cx).filter(|(prefix, _)| *prefix != Some(0)) {
-            cx.state_mask(family, prefix, Rank::Flag, place);
+            cx.plan.mask(family, prefix, Rank::Flag, place);
         }
     }
 
     // With allocation off, the ranges are not even parsed.
-    let by = if is_off { Judge::DROPPED } else { BY };
+    let by = if is_off { Validator::DROPPED } else { BY };
     if let Some(text) = flags.get("cluster-cidr") {
         let mut pods = cx.comma_ranges(text.trimmed(), Role::Pods, by);
-        cx.one_per_family(&mut pods, by);
-        cx.state(Fact::List(RangeList { rank: if is_off { Rank::Repeated } else { Rank::Flag }, ..pods }));
+        require::one_per_family(&mut pods, by, cx);
+        cx.plan.state(Fact::List(RangeList { rank: if is_off { Rank::Repeated } else { Rank::Flag }, ..pods }));
     } else if flags.is_whole && allocates == Some(true) && !uses_cloud {
         cx.refuse(BY, &MISSING_FIELD, &flags.place, "--allocate-node-cidrs needs --cluster-cidr".into());
     }
     if let Some(text) = flags.get("service-cluster-ip-range") {
-        let mut services = cx.comma_ranges(text, Role::Services, Judge::DROPPED);
+        let mut services = cx.comma_ranges(text, Role::Services, Validator::DROPPED);
         if text.parts(b',').len() > 2 {
             cx.refuse(BY, &RANGE_COUNT, &text.place(), "there are more than two service ranges".into());
         } else {
-            cx.one_per_family(&mut services, by);
-            cx.state(Fact::List(RangeList { rank: Rank::Repeated, ..services }));
+            require::one_per_family(&mut services, by, cx);
+            cx.plan.state(Fact::List(RangeList { rank: Rank::Repeated, ..services }));
         }
     }
 }

@@ -24,7 +24,7 @@ impl<'t> Flags<'t> {
     /// `--name=value` and `--name value`.
     pub fn from_words(words: &[Text<'t>], place: Place) -> Flags<'t> {
         let flags = words.iter().enumerate().filter(|(_, word)| word.starts_with('-'));
-        let flags = flags.map(|(index, &word)| Flag::new(word, words.get(index + 1).copied())).collect_vec();
+        let flags: Vec<_> = flags.map(|(index, &word)| Flag::new(word, words.get(index + 1).copied())).collect();
         // A variable that stands for whole words can add any flag.
         let is_open = |(index, word): (usize, &Text<'_>)| {
             let is_value = index > 0 && words[index - 1].starts_with('-') && !words[index - 1].contains('=');
@@ -53,7 +53,7 @@ impl<'t> Flags<'t> {
 
     /// The flags that are passed on to another program, each as a `name=value` value of this flag.
     pub fn nested(&self, name: &str) -> Flags<'t> {
-        let flags = self.values(name).into_iter().map(|value| Flag::new(value, None)).collect_vec();
+        let flags: Vec<_> = self.values(name).into_iter().map(|value| Flag::new(value, None)).collect();
         Flags { flags, place: self.place.clone(), is_whole: false, is_open: self.is_open }
     }
 
@@ -62,7 +62,7 @@ impl<'t> Flags<'t> {
         let same = |own: &str| {
             own.len() == name.len() && own.bytes().zip(name.bytes()).all(|(a, b)| a == b || (a, b) == (b'_', b'-'))
         };
-        self.flags.iter().copied().filter(|flag| same(&flag.name)).collect_vec()
+        self.flags.iter().copied().filter(|flag| same(&flag.name)).collect()
     }
 
     pub fn has(&self, name: &str) -> bool {
@@ -76,12 +76,12 @@ impl<'t> Flags<'t> {
 
     /// Every value of a flag that may be repeated.
     pub fn values(&self, name: &str) -> Vec<Text<'t>> {
-        self.named(name).iter().filter_map(|flag| flag.value).filter(|value| !value.is_empty()).collect_vec()
+        self.named(name).iter().filter_map(|flag| flag.value).filter(|value| !value.is_empty()).collect()
     }
 
     /// The same, with each value split at commas.
     pub fn parts(&self, name: &str) -> Vec<Text<'t>> {
-        self.values(name).into_iter().flat_map(|value| value.parts(b',')).collect_vec()
+        self.values(name).into_iter().flat_map(|value| value.parts(b',')).collect()
     }
 
     pub fn all(&self) -> impl Iterator<Item = (Text<'t>, Text<'t>)> + '_ {
@@ -104,16 +104,15 @@ impl<'t> Flags<'t> {
     }
 
     /// A number flag and its place. The number is `None` if it is templated or, as reported, malformed.
-    pub fn number(&self, name: &str, by: Judge, cx: &mut Reader<'_>) -> Option<(Option<i64>, Place)> {
+    pub fn number(&self, name: &str, by: Validator, cx: &mut Reader<'_>) -> Option<(Option<i64>, Place)> {
         let value = self.named(name).pop()?.value?;
         let number =
             crate::source::integer(&value).filter(|&number| i32::try_from(number).is_ok() && !value.contains('.'));
         if cx.is_known(value, by) && number.is_none() {
             let finding = cx.refuse(by, &INVALID_VALUE, &value.place(), not_a_number(value));
-            value
-                .strip_prefix('/')
-                .filter(|length| length.parse::<u8>().is_ok())
-                .map(|length| finding.replace(length, false));
+            if let Some(length) = value.strip_prefix('/').filter(|length| length.parse::<u8>().is_ok()) {
+                finding.replace(length, false);
+            }
         }
         Some((number.filter(|_| !value.is_unknown()), value.place()))
     }

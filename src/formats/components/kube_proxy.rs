@@ -7,16 +7,18 @@ use crate::net::{endpoint, grammar};
 pub const FORMAT: Format =
     Format { recognises: |doc| doc.is("kubeproxy.config.k8s.io", "KubeProxyConfiguration"), read };
 
-const BY: Judge = Judge::lenient(Component::KubeProxy);
+const BY: Validator = Validator::lenient(Component::KubeProxy);
 
 fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
-    let keys = "clusterCIDR bindAddress metricsBindAddress healthzBindAddress nodePortAddresses";
-    cx.check_keys(doc.root, &[Section::open("", keys), Section::open("ipvs", "excludeCIDRs")], Judge::DROPPED);
+    let keys = &["clusterCIDR", "bindAddress", "metricsBindAddress", "healthzBindAddress", "nodePortAddresses"];
+    keys::check(doc.root, &[Section::open("", keys), Section::open("ipvs", &["excludeCIDRs"])], Validator::DROPPED, cx);
     let pods = cx.string(doc.get("clusterCIDR"), BY);
     cluster_range(pods.filter(|pods| !pods.is_empty()), doc.get("detectLocalMode").str(), cx);
     cx.address_in(doc.get("bindAddress"), BY);
     for key in ["metricsBindAddress", "healthzBindAddress"] {
-        cx.word(doc.get(key), BY).inspect(|&text| listen_address(text, cx));
+        if let Some(text) = cx.word(doc.get(key), BY) {
+            listen_address(text, cx);
+        }
     }
     let node_port_addresses = cx.strings(doc.get("nodePortAddresses"), BY);
     for &text in &node_port_addresses {
@@ -42,9 +44,9 @@ pub fn read_flags(flags: &Flags<'_>, cx: &mut Reader<'_>) {
 fn cluster_range(text: Option<Text<'_>>, mode: &str, cx: &mut Reader<'_>) {
     let Some(text) = text.filter(|_| matches!(mode, "" | "ClusterCIDR")) else { return };
     let mut list = cx.comma_ranges(text, Role::LocalTraffic, BY);
-    cx.one_per_family(&mut list, BY);
+    require::one_per_family(&mut list, BY, cx);
     if list.complete {
-        cx.state_ranges(list.ranges);
+        cx.plan.ranges(list.ranges);
     }
 }
 
@@ -55,10 +57,12 @@ fn listen_address(text: Text<'_>, cx: &mut Reader<'_>) {
         Some((host, port)) => {
             cx.address(text.part(host), BY);
             if !endpoint::is_port(port.strip_prefix('+').unwrap_or(port)) {
-                cx.bad_port(text.part(port), BY);
+                urls::bad_port(text.part(port), BY, cx);
             }
         }
-        None if cx.is_bracketed(text, BY) => _ = cx.address(text, BY),
+        None if urls::is_bracketed(text, BY, cx) => {
+            cx.address(text, BY);
+        }
         None => {}
     }
 }

@@ -11,13 +11,13 @@ pub const FORMAT: Format = Format {
 };
 
 const GROUP: &str = "cluster.x-k8s.io";
-pub const BY: Judge = Judge::go(Component::ClusterApi);
+pub const BY: Validator = Validator::go(Component::ClusterApi);
 
 const KEYS: &[Section] = &[
-    Section::open("spec", "clusterNetwork controlPlaneEndpoint"),
-    Section::closed("spec.clusterNetwork", "pods services serviceDomain apiServerPort"),
-    Section::closed("spec.clusterNetwork.pods", "cidrBlocks"),
-    Section::closed("spec.clusterNetwork.services", "cidrBlocks"),
+    Section::open("spec", &["clusterNetwork", "controlPlaneEndpoint"]),
+    Section::closed("spec.clusterNetwork", &["pods", "services", "serviceDomain", "apiServerPort"]),
+    Section::closed("spec.clusterNetwork.pods", &["cidrBlocks"]),
+    Section::closed("spec.clusterNetwork.services", &["cidrBlocks"]),
 ];
 
 fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
@@ -28,15 +28,15 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
         cluster_key(doc.namespace(), doc.name),
         [control_plane.get("kind").str(), "/", doc.namespace(), "/", control_plane.get("name").str()].concat(),
     ];
-    cx.state_traits(spec, &[Trait::Delegated]);
-    cx.state_version(spec.get("topology.version").str(), Rank::Declared);
-    cx.state_usual_masks(&spec.place(), Rank::Guess);
+    cx.plan.set(spec, &[Setting::DelegatesRanges(true)]);
+    cx.plan.version(spec.get("topology.version").str(), Rank::Declared);
+    cx.plan.usual_masks(&spec.place(), Rank::Guess);
     // A managed control plane may put pods in the nodes' own network.
     if control_plane.get("kind").str().contains("Managed") {
-        cx.state_traits(control_plane, &[Trait::PodsShareNodeNetwork, Trait::OwnIpam]);
+        cx.plan.set(control_plane, &[Setting::PodsShareNodeNetwork(true), Setting::Ipam(Ipam::Cni)]);
     }
 
-    let is_tidy = cx.check_keys(doc.root, KEYS, Judge::DROPPED);
+    let no_key_is_lost = keys::check(doc.root, KEYS, Validator::DROPPED, cx);
     for field in [network, spec.get("controlPlaneEndpoint")] {
         if is_v1beta2 && field.type_of() == Type::Map && field.entries().is_empty() {
             cx.reject(BY, &INVALID_VALUE, field, "this may be left out, but may not be empty");
@@ -46,21 +46,29 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
         .map(|(key, role)| blocks(network.get(key), role, is_v1beta2, cx));
     // Other control planes have defaults of their own.
     if control_plane.get("kind").str() == "KubeadmControlPlane" {
-        services.ranges.iter().for_each(|range| kubeadm::check_service_size(range, Judge::DROPPED, cx));
-        services.complete &= is_tidy || !services.ranges.is_empty();
-        cx.state_list_or(pods, Key::unwritable(Component::Kubeadm, network.get("pods.cidrBlocks")), &[]);
-        cx.state_list_or(
+        for range in services.ranges.iter() {
+            kubeadm::check_service_size(range, Validator::DROPPED, cx);
+        }
+        services.complete &= no_key_is_lost || !services.ranges.is_empty();
+        cx.plan.list_or(pods, Key::unwritable(Component::Kubeadm, network.get("pods.cidrBlocks")), &[]);
+        cx.plan.list_or(
             services,
             Key::list(Component::Kubeadm, spec, "clusterNetwork.services.cidrBlocks"),
             &[kubeadm::DEFAULT_SERVICES],
         );
     } else {
-        [pods, services].into_iter().filter(|list| !list.ranges.is_empty()).for_each(|list| cx.state(Fact::List(list)));
+        for list in [pods, services].into_iter().filter(|list| !list.ranges.is_empty()) {
+            cx.plan.state(Fact::List(list));
+        }
     }
 
     check_length(network.get("serviceDomain"), 1, 253, cx);
     for port in [network.get("apiServerPort"), spec.get("controlPlaneEndpoint.port")] {
-        if is_v1beta2 { cx.port(port, 1, BY) } else { _ = cx.integer(port, BY) }
+        if is_v1beta2 {
+            cx.port(port, 1, BY)
+        } else {
+            cx.integer(port, BY);
+        }
     }
     control_plane_endpoint(spec.get("controlPlaneEndpoint"), is_v1beta2, cx);
 }
@@ -68,15 +76,13 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
 fn blocks(ranges: Field<'_>, role: Role, is_v1beta2: bool, cx: &mut Reader<'_>) -> RangeList {
     let (field, mark) = (ranges.get("cidrBlocks"), cx.mark());
     if ranges.is_set() {
-        cx.require(ranges, "cidrBlocks", BY);
+        require::field(ranges, "cidrBlocks", BY, cx);
     }
     let mut list = cx.listed_ranges(field, role, BY);
     if !cx.has_error_since(mark) {
-        field
-            .items()
-            .into_iter()
-            .filter(|item| !item.is_templated())
-            .for_each(|item| _ = check_length(item, 1, 43, cx));
+        for item in field.items().into_iter().filter(|item| !item.is_templated()) {
+            check_length(item, 1, 43, cx);
+        }
     }
     if field.type_of() == Type::List
         && !(usize::from(is_v1beta2)..=100).contains(&field.items().len())
@@ -84,7 +90,7 @@ fn blocks(ranges: Field<'_>, role: Role, is_v1beta2: bool, cx: &mut Reader<'_>) 
     {
         cx.reject(BY, &INVALID_VALUE, field, "the list must have from 1 to 100 blocks");
     } else {
-        cx.one_per_family(&mut list, Judge::UNCHECKED);
+        require::one_per_family(&mut list, Validator::UNCHECKED, cx);
     }
     list.complete &= !(list.ranges.is_empty() && cx.has_error_since(mark));
     list
@@ -99,19 +105,24 @@ fn control_plane_endpoint(field: Field<'_>, is_v1beta2: bool, cx: &mut Reader<'_
     let address = grammar::lenient(&host);
     if address.is_none() && !name::is_dns_name(&host.trim_end_matches('.').to_ascii_lowercase()) {
         let message = format!("{host} is not a bare host: brackets and the port are added when the endpoint is built");
-        let finding = cx.refuse(Judge::UNCHECKED, &INVALID_ENDPOINT, &host.place(), message);
-        Some(endpoint::host(&host))
-            .filter(|bare| bare.len() < host.len() && !bare.is_empty())
-            .map(|bare| finding.replace(bare, false));
+        let finding = cx.refuse(Validator::UNCHECKED, &INVALID_ENDPOINT, &host.place(), message);
+        if let Some(bare) = Some(endpoint::host(&host)).filter(|bare| bare.len() < host.len() && !bare.is_empty()) {
+            finding.replace(bare, false);
+        }
         return;
     }
-    cx.state_address(AddressRole::Endpoint, address.map(|value| Located { value, place: host.place() }));
+    cx.plan.address(AddressRole::Endpoint, address.map(|value| Located { value, place: host.place() }));
     let value = if field.get("port").is_set() {
         endpoint::join_host_port(&host, field.get("port").str())
     } else {
         host.as_str().into()
     };
-    cx.state(Fact::Endpoint(Endpoint { name: "controlPlaneEndpoint", value, host: None, place: Some(host.place()) }));
+    cx.plan.state(Fact::Endpoint(Endpoint {
+        name: "controlPlaneEndpoint",
+        value,
+        host: None,
+        place: Some(host.place()),
+    }));
 }
 
 /// The schema's check of a string. Returns it if it is known and passes.
@@ -126,7 +137,7 @@ pub fn check_length<'t>(field: Field<'t>, least: usize, most: usize, cx: &mut Re
 
 fn machines(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     let replicas = doc.get("spec.replicas");
-    cx.state_amount(Quantity::Nodes, replicas.int(), replicas.place());
+    cx.plan.amount(Quantity::Nodes, replicas.int(), replicas.place());
     cx.statement.standing = Standing::OfWorkload;
     cx.statement.refers_to.push(cluster_key(doc.namespace(), doc.get("spec.clusterName").str()));
 }

@@ -5,12 +5,12 @@ use crate::formats::prelude::*;
 
 pub const FORMAT: Format = Format { recognises, read };
 
-const BY: Judge = Judge::go(Component::K0s);
+const BY: Validator = Validator::go(Component::K0s);
 
 const KEYS: &[Section] = &[
-    Section::open("", "network"),
-    Section::open("network", "podCIDR serviceCIDR dualStack"),
-    Section::closed("network.dualStack", "enabled IPv6podCIDR IPv6serviceCIDR"),
+    Section::open("", &["network"]),
+    Section::open("network", &["podCIDR", "serviceCIDR", "dualStack"]),
+    Section::closed("network.dualStack", &["enabled", "IPv6podCIDR", "IPv6serviceCIDR"]),
 ];
 
 fn recognises(doc: &Doc<'_>) -> bool {
@@ -24,16 +24,16 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     if doc.group == "k0s.k0sproject.io" {
         return read_spec(doc.get("spec"), cx);
     }
-    cx.state_version(doc.get("spec.k0s.version").str(), Rank::Declared);
+    cx.plan.version(doc.get("spec.k0s.version").str(), Rank::Declared);
     let hosts = doc.get("spec.hosts");
     let workers = hosts.items().iter().filter(|host| host.get("role").str() != "controller").count();
-    cx.state_amount(Quantity::Nodes, Some(workers as i64), hosts.place());
+    cx.plan.amount(Quantity::Nodes, Some(workers as i64), hosts.place());
     for (index, host) in hosts.items().into_iter().enumerate() {
-        let address = cx.address_in(host.get("privateAddress"), Judge::UNCHECKED);
+        let address = cx.address_in(host.get("privateAddress"), Validator::UNCHECKED);
         let name =
             host.get("hostname").text().map_or_else(|| format!("host {}", index + 1), |name| name.as_str().into());
         // A controller alone runs no pods, and gets no node block.
-        cx.state_node(
+        cx.plan.node(
             &name,
             if host.get("role").str() == "controller" { Origin::Setting } else { Origin::Host },
             Vec::from_iter(address),
@@ -51,7 +51,7 @@ fn read_spec(spec: Field<'_>, cx: &mut Reader<'_>) {
     let network = spec.get("network");
     let dual_stack = network.key_in_any_case("dualStack");
     let is_dual = dual_stack.get("enabled").is_on();
-    let is_tidy = cx.check_keys_in_any_case(spec, KEYS, Judge::DROPPED);
+    let no_key_is_lost = keys::check_in_any_case(spec, KEYS, Validator::DROPPED, cx);
     let api = cx.address_in(spec.get("api.address"), BY);
     let primary =
         Family::named(network.get("primaryAddressFamily").str()).or(api.as_ref().map(|api| Family::of(api.value)));
@@ -62,16 +62,17 @@ fn read_spec(spec: Field<'_>, cx: &mut Reader<'_>) {
         ("network.serviceCIDR", "IPv6serviceCIDR", Role::Services, Cidr::v4(10, 96, 0, 12)),
     ] {
         let field = network.key_in_any_case(&key["network.".len()..]);
-        let assumed =
-            (field.is_left_out() && is_tidy).then(|| cx.assume(Key::new(Component::K0s, spec, key), role, default));
+        let assumed = (field.is_left_out() && no_key_is_lost)
+            .then(|| cx.plan.assume(Key::new(Component::K0s, spec, key), role, default));
         let mut ranges = vec![cx.range_in(field, role, BY).or(assumed)];
         if is_dual {
             let field = dual_stack.key_in_any_case(ipv6_key);
-            if field.is_left_out() && is_tidy {
-                cx.require(dual_stack, ipv6_key, BY);
+            if field.is_left_out() && no_key_is_lost {
+                require::field(dual_stack, ipv6_key, BY, cx);
             }
             let ipv6 = cx.range_in(field, role, BY);
-            ranges = vec![cx.of_family(ranges.remove(0), Family::V4, BY), cx.of_family(ipv6, Family::V6, BY)];
+            ranges =
+                vec![require::family(ranges.remove(0), Family::V4, BY, cx), require::family(ipv6, Family::V6, BY, cx)];
             if let Some((message, place)) = ranges[1]
                 .as_ref()
                 .filter(|_| role == Role::Services)
@@ -84,33 +85,37 @@ fn read_spec(spec: Field<'_>, cx: &mut Reader<'_>) {
             }
         }
         let complete = ranges.iter().all(Option::is_some) && !dual_stack.get("enabled").is_unknown();
-        cx.state(Fact::List(RangeList {
+        cx.plan.state(Fact::List(RangeList {
             complete,
-            ..RangeList::of(role, ranges.into_iter().flatten().collect_vec(), field.place())
+            ..RangeList::of(role, ranges.into_iter().flatten().collect(), field.place())
         }));
     }
 
     let provider = network.get("provider");
-    cx.state_traits(
+    cx.plan.set(
         network,
-        &[Trait::DnsOffset(10), Trait::Ipv6PodsFirstBefore(36), Trait::Refuses(Check::SameFamilies, Component::K0s)],
+        &[
+            Setting::DnsOffset(10),
+            Setting::PodRangeOrder(PodRangeOrder::Ipv6FirstBefore(36)),
+            Setting::Enforces(Check::SameFamilies, Component::K0s),
+        ],
     );
     match provider.str() {
-        "" | "kuberouter" => cx.state_traits(provider, &[Trait::UsesNodeBlocks]),
-        "calico" => cx.state_traits(provider, &[Trait::OwnIpam]),
+        "" | "kuberouter" => cx.plan.set_default(provider, &[Setting::Ipam(Ipam::NodeBlocks)]),
+        "calico" => cx.plan.set(provider, &[Setting::Ipam(Ipam::Cni)]),
         _ => {}
     }
     if network.get("kubeProxy.disabled").is_on() {
-        cx.state_traits(network, &[Trait::NoKubeProxy]);
+        cx.plan.set(network, &[Setting::RunsKubeProxy(false)]);
     }
     for family in Family::BOTH.into_iter().filter(|_| !spec.is_in_partial()) {
-        cx.state_mask(Some(family), Some(family.pick(24, 117)), Rank::Default, network.place());
+        cx.plan.mask(Some(family), Some(family.pick(24, 117)), Rank::Default, network.place());
     }
     controller_manager::read_flags(&Flags::from_field(spec.get("controllerManager.extraArgs")), cx);
     for instance in network.get("controlPlaneLoadBalancing.keepalived.vrrpInstances").items() {
         for address in instance.get("virtualIPs").items() {
             let address = cx.interface_address(address, BY);
-            cx.state_address(AddressRole::Endpoint, address);
+            cx.plan.address(AddressRole::Endpoint, address);
         }
     }
 }

@@ -6,18 +6,42 @@ use crate::net::endpoint;
 
 pub const FORMAT: Format = Format { recognises, read };
 
-const NETWORK_KEYS: &str = "cluster-cidr service-cidr cluster-dns node-ip node-external-ip advertise-address";
+const NETWORK_KEYS: &[&str] =
+    &["cluster-cidr", "service-cidr", "cluster-dns", "node-ip", "node-external-ip", "advertise-address"];
 /// Keys that only a server's file has. Keys that start with `etcd-` or `datastore-` count too.
-const SERVER_KEYS: &str = "cluster-cidr service-cidr cluster-dns cluster-domain cluster-init advertise-address tls-san cni \
-    flannel-backend write-kubeconfig-mode disable disable-kube-proxy kube-apiserver-arg kube-controller-manager-arg kube-scheduler-arg";
+const SERVER_KEYS: &[&str] = &[
+    "cluster-cidr",
+    "service-cidr",
+    "cluster-dns",
+    "cluster-domain",
+    "cluster-init",
+    "advertise-address",
+    "tls-san",
+    "cni",
+    "flannel-backend",
+    "write-kubeconfig-mode",
+    "disable",
+    "disable-kube-proxy",
+    "kube-apiserver-arg",
+    "kube-controller-manager-arg",
+    "kube-scheduler-arg",
+];
 
 fn recognises(doc: &Doc<'_>) -> bool {
-    let has_own_key = doc.is_untyped_with(
-        "cluster-cidr service-cidr cluster-init node-ip node-external-ip tls-san flannel-backend kubelet-arg write-kubeconfig-mode",
-    );
+    let has_own_key = doc.is_untyped_with(&[
+        "cluster-cidr",
+        "service-cidr",
+        "cluster-init",
+        "node-ip",
+        "node-external-ip",
+        "tls-san",
+        "flannel-backend",
+        "kubelet-arg",
+        "write-kubeconfig-mode",
+    ]);
     let is_in_its_folder =
         doc.path.contains("rancher/k3s/config.yaml") || doc.path.contains("rancher/rke2/config.yaml");
-    let joins = doc.get("server").str().starts_with("https://") && doc.is_untyped_with("token token-file");
+    let joins = doc.get("server").str().starts_with("https://") && doc.is_untyped_with(&["token", "token-file"]);
     let is_for_server = joins
         && (doc.path.contains("k3s")
             || doc.path.contains("rke2")
@@ -27,9 +51,9 @@ fn recognises(doc: &Doc<'_>) -> bool {
 }
 
 fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
-    let is_rke2 = doc.path.contains("rke2") || doc.has_any("cni") || doc.get("server").str().ends_with(":9345");
+    let is_rke2 = doc.path.contains("rke2") || doc.has_any(&["cni"]) || doc.get("server").str().ends_with(":9345");
     let owner = if is_rke2 { Component::Rke2 } else { Component::K3s };
-    let mut is_tidy = cx.check_keys(doc.root, &[Section::open("", NETWORK_KEYS)], Judge::DROPPED);
+    let mut no_key_is_lost = keys::check(doc.root, &[Section::open("", NETWORK_KEYS)], Validator::DROPPED, cx);
     // Other installers' names for the pod range.
     for key in doc
         .root
@@ -40,19 +64,21 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     {
         let finding = cx.report(&LOST_KEY, &key.place(), format!("{key} is not a key here, so its value is lost"));
         finding.help("Did you mean `cluster-cidr`?");
-        is_tidy = false;
+        no_key_is_lost = false;
     }
-    for key in NETWORK_KEYS.split(' ') {
-        doc.get(key).items().into_iter().for_each(|item| _ = cx.misread_ipv6(item, Judge::go(owner)));
+    for key in NETWORK_KEYS {
+        for item in doc.get(key).items() {
+            cx.misread_ipv6(item, Validator::go(owner));
+        }
     }
     let mut flags = Flags::from_field(doc.root);
     // A drop-in file adds to a configuration that is elsewhere.
     let is_drop_in = doc.path.contains(".yaml.d/");
-    flags.is_whole = is_tidy && !flags.is_open && !is_drop_in;
+    flags.is_whole = no_key_is_lost && !flags.is_open && !is_drop_in;
     read_settings(&flags, Some(doc.root), doc.path, owner, cx);
     if is_drop_in {
         cx.statement.standing = Standing::Member;
-        for fact in &mut cx.statement.facts {
+        for fact in &mut cx.plan.facts {
             if let Fact::List(list) = fact {
                 list.rank = Rank::Replacement;
             }
@@ -66,7 +92,7 @@ pub fn read_flags(flags: &Flags<'_>, owner: Component, cx: &mut Reader<'_>) {
 }
 
 fn read_settings(flags: &Flags<'_>, root: Option<Field<'_>>, path: &str, owner: Component, cx: &mut Reader<'_>) {
-    let by = Judge::go(owner);
+    let by = Validator::go(owner);
     let parts = flags.parts("node-ip");
     let (count, addresses) = (parts.len(), cx.addresses(parts, by));
     let place = flags.get("node-ip").map_or_else(|| flags.place.clone(), Text::place);
@@ -78,19 +104,19 @@ fn read_settings(flags: &Flags<'_>, root: Option<Field<'_>>, path: &str, owner: 
         (addresses.first().map(|address| Family::of(address.value)), addresses.len() == count);
     if knows_family && count > 0 {
         let name = flags.get("node-name").map_or(path, Text::as_str);
-        cx.state(Fact::Node(Node { complete: true, ..Node::new(name, Origin::File, place, addresses) }));
+        cx.plan.state(Fact::Node(Node { complete: true, ..Node::new(name, Origin::File, place, addresses) }));
     }
-    cx.state_addresses(AddressRole::Endpoint, external);
+    cx.plan.addresses(AddressRole::Endpoint, external);
     kubelet::read_flags(&flags.nested("kubelet-arg"), cx);
     kube_proxy::read_flags(&flags.nested("kube-proxy-arg"), cx);
 
     let server = flags.get("server");
-    if let Some(url) = server.filter(|&url| cx.is_known(url, by) && cx.is_bracketed(url, Judge::UNCHECKED)) {
+    if let Some(url) = server.filter(|&url| cx.is_known(url, by) && urls::is_bracketed(url, Validator::UNCHECKED, cx)) {
         cx.statement.refers_to = vec![endpoint_key(endpoint::host(&url)), [IN_FILE, "k3s"].concat()];
-        cx.state_amount(Quantity::NodesAtLeast, Some(2), url.place());
-        cx.endpoint("server", url);
+        cx.plan.amount(Quantity::NodesAtLeast, Some(2), url.place());
+        urls::state_endpoint("server", url, cx);
     }
-    let has_server_key = SERVER_KEYS.split(' ').any(|key| flags.has(key))
+    let has_server_key = SERVER_KEYS.iter().any(|key| flags.has(key))
         || flags.all().any(|(key, _)| key.starts_with("etcd-") || key.starts_with("datastore-"));
     // Such a file may be an agent's, which says nothing about the ranges.
     if !has_server_key && (server.is_some() || root.is_none()) {
@@ -100,7 +126,7 @@ fn read_settings(flags: &Flags<'_>, root: Option<Field<'_>>, path: &str, owner: 
     let own_names = ["node-ip", "node-external-ip", "node-name", "advertise-address", "tls-san"]
         .into_iter()
         .flat_map(|key| flags.parts(key));
-    cx.statement.answers_to = own_names.map(|name| endpoint_key(&name)).collect_vec();
+    cx.statement.answers_to = own_names.map(|name| endpoint_key(&name)).collect();
     cx.statement.answers_to.push([IN_FILE, "k3s"].concat());
     if has_server_key {
         api_server::advertise(advertised, cx);
@@ -113,37 +139,36 @@ fn read_settings(flags: &Flags<'_>, root: Option<Field<'_>>, path: &str, owner: 
         let default = [first_family.unwrap_or(Family::V4).pick(v4, v6)];
         let place = root.map(|root| root.get(key).place()).or(flags.get(key).map(Text::place));
         let mut list = cx.ranges(&flags.parts(key), place.unwrap_or_else(|| flags.place.clone()), role, by);
-        cx.one_per_family(&mut list, Judge::UNCHECKED);
+        require::one_per_family(&mut list, Validator::UNCHECKED, cx);
         match root {
-            _ if flags.get(key).is_some() => cx.state(Fact::List(list)),
-            Some(root) if flags.is_whole => cx.state_list_or(list, Key::new(owner, root, key), &default),
-            None if flags.is_whole && !flags.has("config") => {
-                cx.state_default_list(role, &default, owner, &flags.place)
-            }
+            _ if flags.get(key).is_some() => cx.plan.state(Fact::List(list)),
+            Some(root) if flags.is_whole => cx.plan.list_or(list, Key::new(owner, root, key), &default),
+            None if flags.is_whole && !flags.has("config") => cx.plan.default_list(role, &default, owner, &flags.place),
             _ => {}
         }
     }
 }
 
 fn read_server(flags: &Flags<'_>, owner: Component, cx: &mut Reader<'_>) {
-    let refuses = |check| Trait::Refuses(check, owner);
-    cx.state_traits_at(
+    let refuses = |check| Setting::Enforces(check, owner);
+    cx.plan.set_at(
         &flags.place,
-        &[refuses(Check::SameFamilies), refuses(Check::SameOnAllServers), Trait::DnsOffset(10)],
+        Rank::Declared,
+        &[refuses(Check::SameFamilies), refuses(Check::SameOnAllServers), Setting::DnsOffset(10)],
     );
     let cni = flags.parts("cni").pop().or(flags.get("flannel-backend"));
     match cni.map_or("", Text::as_str) {
-        "calico" => cx.state_traits_at(&flags.place, &[Trait::OwnIpam]),
+        "calico" => cx.plan.set_at(&flags.place, Rank::Declared, &[Setting::Ipam(Ipam::Cni)]),
         "none" => {}
-        _ => cx.state_traits_at(&flags.place, &[Trait::UsesNodeBlocks]),
+        _ => cx.plan.set_at(&flags.place, Rank::Default, &[Setting::Ipam(Ipam::NodeBlocks)]),
     }
     if flags.is_on("disable-kube-proxy") {
-        cx.state_traits_at(&flags.place, &[Trait::NoKubeProxy]);
+        cx.plan.set_at(&flags.place, Rank::Declared, &[Setting::RunsKubeProxy(false)]);
     }
-    let dns = cx.addresses(flags.parts("cluster-dns"), Judge::go(owner));
-    cx.state_addresses(AddressRole::DnsService, dns);
+    let dns = cx.addresses(flags.parts("cluster-dns"), Validator::go(owner));
+    cx.plan.addresses(AddressRole::DnsService, dns);
     if flags.is_whole {
-        cx.state_usual_masks(&flags.place, Rank::Default);
+        cx.plan.usual_masks(&flags.place, Rank::Default);
     }
     api_server::read_flags(&flags.nested("kube-apiserver-arg"), cx);
     controller_manager::read_flags(&flags.nested("kube-controller-manager-arg"), cx);

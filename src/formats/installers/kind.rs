@@ -6,35 +6,46 @@ use crate::formats::prelude::*;
 
 pub const FORMAT: Format = Format { recognises: |doc| doc.is("kind.x-k8s.io", "Cluster"), read };
 
-const BY: Judge = Judge::go(Component::Kind);
+const BY: Validator = Validator::go(Component::Kind);
 
 const KEYS: &[Section] = &[
-    Section::open("", "networking"),
+    Section::open("", &["networking"]),
     Section::closed(
         "networking",
-        "ipFamily podSubnet serviceSubnet apiServerAddress apiServerPort disableDefaultCNI kubeProxyMode dnsSearch",
+        &[
+            "ipFamily",
+            "podSubnet",
+            "serviceSubnet",
+            "apiServerAddress",
+            "apiServerPort",
+            "disableDefaultCNI",
+            "kubeProxyMode",
+            "dnsSearch",
+        ],
     ),
 ];
 
 fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     let (networking, nodes) = (doc.get("networking"), doc.get("nodes").items());
     cx.declare(Standing::Declares, doc.get("name").str());
-    cx.check_keys(doc.root, KEYS, BY);
-    cx.state_traits(doc.root, &[Trait::Kubeadm, Trait::DnsOffset(10)]);
-    cx.state_amount(Quantity::Nodes, Some(nodes.len().max(1) as i64), doc.get("nodes").place());
-    nodes.first().inspect(|node| cx.state_version(node.get("image").str(), Rank::Declared));
+    keys::check(doc.root, KEYS, BY, cx);
+    cx.plan.set(doc.root, kubeadm::PROFILE);
+    cx.plan.amount(Quantity::Nodes, Some(nodes.len().max(1) as i64), doc.get("nodes").place());
+    if let Some(node) = nodes.first() {
+        cx.plan.version(node.get("image").str(), Rank::Declared);
+    }
     if networking.get("disableDefaultCNI").is_off() || networking.get("disableDefaultCNI").is_left_out() {
-        cx.state_traits(networking, &[Trait::UsesNodeBlocks]);
+        cx.plan.set_default(networking, &[Setting::Ipam(Ipam::NodeBlocks)]);
     }
     if networking.get("kubeProxyMode").str() == "none" {
-        cx.state_traits(networking, &[Trait::NoKubeProxy]);
+        cx.plan.set(networking, &[Setting::RunsKubeProxy(false)]);
     }
-    cx.address_in(networking.get("apiServerAddress"), Judge::UNCHECKED);
+    cx.address_in(networking.get("apiServerAddress"), Validator::UNCHECKED);
     cx.port(networking.get("apiServerPort"), -1, BY);
 
     let patched = read_patches(&[&[doc.root][..], &nodes].concat(), cx);
     if !patched.contains("node-cidr") {
-        cx.state_usual_masks(&networking.place(), Rank::Default);
+        cx.plan.usual_masks(&networking.place(), Rank::Default);
     }
     let field = networking.get("ipFamily");
     let stack = cx.choice(field, &["ipv4", "ipv6", "dual"], BY).or(field.is_left_out().then_some("ipv4"));
@@ -43,7 +54,7 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
         ("networking.serviceSubnet", Role::Services, Cidr::v4(10, 96, 0, 16), Cidr::v6(0xfd00, 0x10, 0x96, 112)),
     ] {
         let mut list = cx.comma_ranges_in(doc.get(path), role, BY);
-        cx.one_per_family(&mut list, BY);
+        require::one_per_family(&mut list, BY, cx);
         let defaults = match stack {
             Some("ipv4") => vec![v4],
             Some("ipv6") => vec![v6],
@@ -58,12 +69,12 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
             list.complete = false;
         }
         if role == Role::Services {
-            list.ranges
-                .iter()
-                .for_each(|range| kubeadm::check_service_size(range, Judge::lenient(Component::Kubeadm), cx));
+            for range in list.ranges.iter() {
+                kubeadm::check_service_size(range, Validator::lenient(Component::Kubeadm), cx);
+            }
         }
         if !patched.contains("Subnet") && (stack.is_some() || !list.ranges.is_empty()) {
-            cx.state_list_or(list, Key::new(Component::Kind, doc.root, path), &defaults);
+            cx.plan.list_or(list, Key::new(Component::Kind, doc.root, path), &defaults);
         }
     }
 }
@@ -82,7 +93,9 @@ fn read_patches(owners: &[Field<'_>], cx: &mut Reader<'_>) -> String {
                 _ => {}
             });
         }
-        owner.get("kubeadmConfigPatchesJSON6902").items().iter().for_each(|entry| unread += entry.get("patch").str());
+        for entry in owner.get("kubeadmConfigPatchesJSON6902").items().iter() {
+            unread += entry.get("patch").str();
+        }
     }
     unread
 }

@@ -7,11 +7,14 @@ pub const FORMAT: Format =
     Format { recognises: |doc| doc.is("kops.k8s.io", "Cluster") || doc.is("kops", "Cluster"), read };
 
 const OWNER: Component = Component::Kops;
-const BY: Judge = Judge::go(OWNER).refusing(Quirk::HostBits);
+const BY: Validator = Validator::go(OWNER).refusing(Quirk::HostBits);
 
 const KEYS: &[Section] = &[
-    Section::open("", "networkCIDR additionalNetworkCIDRs nonMasqueradeCIDR podCIDR serviceClusterIPRange subnets"),
-    Section::open("networking", "calico"),
+    Section::open(
+        "",
+        &["networkCIDR", "additionalNetworkCIDRs", "nonMasqueradeCIDR", "podCIDR", "serviceClusterIPRange", "subnets"],
+    ),
+    Section::open("networking", &["calico"]),
 ];
 
 fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
@@ -19,16 +22,16 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     cx.declare(Standing::Declares, doc.name);
     // v1alpha3 moves the ranges in beside the CNI.
     let ranges = if doc.version == "v1alpha3" { cni } else { spec };
-    cx.check_keys(ranges, KEYS, Judge::DROPPED);
-    cx.state_version(spec.get("kubernetesVersion").str(), Rank::Declared);
-    let refuses = |check| Trait::Refuses(check, OWNER);
-    cx.state_traits(
+    keys::check(ranges, KEYS, Validator::DROPPED, cx);
+    cx.plan.version(spec.get("kubernetesVersion").str(), Rank::Declared);
+    let refuses = |check| Setting::Enforces(check, OWNER);
+    cx.plan.set(
         spec,
         &[
             refuses(Check::NodeNetworkOverlap),
             refuses(Check::DnsInServices),
-            Trait::ServicesMayLieInPods,
-            Trait::DnsOffset(10),
+            Setting::ServicesMayLieInPods(true),
+            Setting::DnsOffset(10),
         ],
     );
     let networks = networks(ranges, spec.get("cloudProvider"), cx);
@@ -40,8 +43,8 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     let outer = cx.range_or(Key::new(OWNER, ranges, "nonMasqueradeCIDR"), Role::Pods, Cidr::v4(100, 64, 0, 10), BY);
     // `::/0` is how kOps says IPv6, where pods take addresses from their node's subnet.
     let family = outer.as_ref().map(Range::family);
-    let is_apart =
-        is_vpc_native || outer.as_ref().is_none_or(|outer| networks.iter().all(|network| cx.apart(outer, network, BY)));
+    let is_apart = is_vpc_native
+        || outer.as_ref().is_none_or(|outer| networks.iter().all(|network| require::apart(outer, network, BY, cx)));
 
     let written = cx
         .range_in(ranges.get("podCIDR"), Role::Pods, BY)
@@ -60,16 +63,17 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     let upper_half =
         outer.filter(|_| ranges.get("podCIDR").is_left_out() && family == Some(Family::V4) && !is_vpc_native);
     let upper_half = upper_half.and_then(|outer| Cidr::new(outer.cidr.last(), outer.cidr.prefix() + 1));
-    let pods = written
-        .or_else(|| Some(cx.assume(Key::unwritable(OWNER, ranges.get("nonMasqueradeCIDR")), Role::Pods, upper_half?)));
+    let pods = written.or_else(|| {
+        Some(cx.plan.assume(Key::unwritable(OWNER, ranges.get("nonMasqueradeCIDR")), Role::Pods, upper_half?))
+    });
     if let Some(pods) = pods.filter(|_| is_apart && !is_amazon_vpc) {
-        cx.state(Fact::List(RangeList::of(Role::Pods, vec![pods.clone()], pods.place)));
+        cx.plan.state(Fact::List(RangeList::of(Role::Pods, vec![pods.clone()], pods.place)));
     }
     let services = ranges.get("serviceClusterIPRange");
     let default = family.unwrap_or(Family::V4).pick(Cidr::v4(100, 64, 0, 13), Cidr::v6(0xfd00, 0x5e4f, 0xce, 108));
     let range = cx.range_or(Key::new(OWNER, ranges, "serviceClusterIPRange"), Role::Services, default, BY);
     if let Some(range) = range.filter(|range| family.is_some() || range.default.is_none()) {
-        cx.state(Fact::List(RangeList::of(Role::Services, vec![range], services.place())));
+        cx.plan.state(Fact::List(RangeList::of(Role::Services, vec![range], services.place())));
     }
 
     for (path, role) in [
@@ -78,7 +82,7 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
         ("kubelet.clusterDNS", AddressRole::KubeletDns),
     ] {
         let address = cx.address_in(spec.get(path), BY);
-        cx.state_address(role, address);
+        cx.plan.address(role, address);
     }
 }
 
@@ -94,10 +98,10 @@ fn networks(spec: Field<'_>, cloud: Field<'_>, cx: &mut Reader<'_>) -> Vec<Range
     };
     let first = cx
         .range_in(field, Role::Nodes, BY)
-        .or_else(|| Some(cx.assume(Key::new(OWNER, spec, "networkCIDR"), Role::Nodes, default?)));
+        .or_else(|| Some(cx.plan.assume(Key::new(OWNER, spec, "networkCIDR"), Role::Nodes, default?)));
     let more = cx.listed_ranges(spec.get("additionalNetworkCIDRs"), Role::Nodes, BY);
     let is_complete = first.is_some() && more.complete;
-    let networks: Vec<Range> = first.into_iter().chain(more.ranges).collect_vec();
+    let networks: Vec<Range> = first.into_iter().chain(more.ranges).collect();
 
     let mut subnets = Vec::new();
     for subnet in spec.get("subnets").items() {
@@ -105,7 +109,7 @@ fn networks(spec: Field<'_>, cloud: Field<'_>, cx: &mut Reader<'_>) -> Vec<Range
         // `/64#a` is the VPC's tenth /64, whose addresses are not known yet.
         if !subnet.get("ipv6CIDR").str().starts_with('/') {
             let range = cx.range_in(subnet.get("ipv6CIDR"), Role::Nodes, BY);
-            cx.state_range(range);
+            cx.plan.range(range);
         }
     }
     let index = index_of(&networks);
@@ -120,6 +124,6 @@ fn networks(spec: Field<'_>, cloud: Field<'_>, cx: &mut Reader<'_>) -> Vec<Range
             finding.related(&networks[0].place, "the network");
         }
     }
-    cx.state_ranges(subnets);
+    cx.plan.ranges(subnets);
     networks
 }

@@ -26,8 +26,8 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     cx.statement.standing = Standing::OfWorkload;
     cx.statement.refers_to.push(doc.identity());
     if doc.kind == "KubeadmControlPlane" {
-        cx.state_version(doc.get("spec.version").str(), Rank::Declared);
-        cx.state_amount(Quantity::Nodes, doc.get("spec.replicas").int(), doc.get("spec.replicas").place());
+        cx.plan.version(doc.get("spec.version").str(), Rank::Declared);
+        cx.plan.amount(Quantity::Nodes, doc.get("spec.replicas").int(), doc.get("spec.replicas").place());
     }
     if doc.kind == "KubeadmControlPlane" || cluster.is_set() {
         kubeadm::read_cluster(cluster, schema, cx);
@@ -35,7 +35,9 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     let endpoint = cluster.get("controlPlaneEndpoint");
     check_length(endpoint, 1, 512, cx);
     for (list, most) in [("etcd.external.endpoints", 512), ("apiServer.certSANs", 253)] {
-        cluster.get(list).items().into_iter().for_each(|item| _ = check_length(item, 1, most, cx));
+        for item in cluster.get(list).items() {
+            check_length(item, 1, most, cx);
+        }
     }
     networking(cluster.get("networking"), is_v1beta2, cx);
 
@@ -71,9 +73,9 @@ fn networking(networking: Field<'_>, is_v1beta2: bool, cx: &mut Reader<'_>) {
     check_length(networking.get("dnsDomain"), 1, 253, cx);
     for (key, role) in [("podSubnet", Role::Pods), ("serviceSubnet", Role::Services)] {
         if let Some(text) = check_length(networking.get(key), 1, 1024, cx) {
-            let mut list = cx.comma_ranges(text, role, Judge::DROPPED);
-            cx.one_per_family(&mut list, Judge::DROPPED);
-            cx.state(Fact::List(RangeList { rank: Rank::Recorded, ..list }));
+            let mut list = cx.comma_ranges(text, role, Validator::DROPPED);
+            require::one_per_family(&mut list, Validator::DROPPED, cx);
+            cx.plan.state(Fact::List(RangeList { rank: Rank::Recorded, ..list }));
         }
     }
 }

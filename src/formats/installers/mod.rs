@@ -7,7 +7,24 @@ pub mod k3s;
 pub mod kind;
 pub mod kops;
 pub mod kubeadm;
+pub mod kubeadm_config_map;
 pub mod kubeadm_control_plane;
 pub mod kubespray;
 pub mod openshift;
 pub mod talos;
+
+use super::doc::Format;
+
+pub static FORMATS: &[Format] = &[
+    kubeadm_config_map::FORMAT,
+    kubeadm::FORMAT,
+    cluster_api::FORMAT,
+    kubeadm_control_plane::FORMAT,
+    kind::FORMAT,
+    k3s::FORMAT,
+    k0s::FORMAT,
+    talos::FORMAT,
+    kops::FORMAT,
+    openshift::FORMAT,
+    eksctl::FORMAT,
+];

@@ -2,20 +2,32 @@
 
 use crate::formats::prelude::*;
 use crate::net::grammar::Quirk;
+use std::collections::HashSet;
 
 pub const FORMAT: Format = Format {
-    recognises: |doc| doc.version == "v1" && doc.is_untyped_with("baseDomain") && doc.has_any("platform"),
+    recognises: |doc| doc.version == "v1" && doc.is_untyped_with(&["baseDomain"]) && doc.has_any(&["platform"]),
     read,
 };
 
 const OWNER: Component = Component::OpenShift;
-const BY: Judge = Judge::go(OWNER).refusing(Quirk::HostBits);
+const BY: Validator = Validator::go(OWNER).refusing(Quirk::HostBits);
 
 const KEYS: &[Section] = &[
-    Section::open("", "networking"),
+    Section::open("", &["networking"]),
     Section::closed(
         "networking",
-        "networkType machineNetwork clusterNetwork serviceNetwork clusterNetworkMTU ovnKubernetesConfig machineCIDR serviceCIDR clusterNetworks type",
+        &[
+            "networkType",
+            "machineNetwork",
+            "clusterNetwork",
+            "serviceNetwork",
+            "clusterNetworkMTU",
+            "ovnKubernetesConfig",
+            "machineCIDR",
+            "serviceCIDR",
+            "clusterNetworks",
+            "type",
+        ],
     ),
 ];
 
@@ -33,14 +45,18 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     let networking = doc.get("networking");
     let (platform, settings) = doc.get("platform").entries().pop().unwrap_or(("", doc.get("platform")));
     cx.declare(Standing::Declares, doc.name);
-    let is_tidy = cx.check_keys(doc.root, KEYS, Judge::DROPPED);
+    let no_key_is_lost = keys::check(doc.root, KEYS, Validator::DROPPED, cx);
     let checks = [Check::PodsWithinServices, Check::ServicesWithinPods, Check::NodeNetworkOverlap, Check::SameFamilies];
-    cx.state_traits(networking, &checks.map(|check| Trait::Refuses(check, OWNER)));
+    cx.plan.set(networking, &checks.map(|check| Setting::Enforces(check, OWNER)));
     let is_ovn = matches!(networking.get("networkType").str(), "" | "OVNKubernetes");
     let has_blocks = is_ovn || networking.get("networkType").str() == "OpenShiftSDN";
-    cx.state_traits(networking, &[if has_blocks { Trait::UsesNodeBlocks } else { Trait::OwnIpam }]);
+    if has_blocks {
+        cx.plan.set_default(networking, &[Setting::Ipam(Ipam::NodeBlocks)]);
+    } else {
+        cx.plan.set(networking, &[Setting::Ipam(Ipam::Cni)]);
+    }
     let pools = [doc.get("controlPlane")].into_iter().chain(doc.get("compute").items());
-    cx.state_amount(
+    cx.plan.amount(
         Quantity::Nodes,
         Some(pools.filter_map(|pool| pool.get("replicas").int()).sum()),
         doc.get("compute").place(),
@@ -51,17 +67,19 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
         let entries =
             if field.text().is_some() && !networking.get(path).is_set() { vec![field] } else { cx.list(field, BY) };
         let mut ranges: Vec<Range> =
-            entries.iter().filter_map(|&entry| entry_range(entry, role, has_blocks, cx)).collect_vec();
-        let complete = ranges.len() == entries.len() && (!entries.is_empty() || (field.is_left_out() && is_tidy));
-        cx.disjoint(&ranges, BY);
+            entries.iter().filter_map(|&entry| entry_range(entry, role, has_blocks, cx)).collect();
+        let complete =
+            ranges.len() == entries.len() && (!entries.is_empty() || (field.is_left_out() && no_key_is_lost));
+        require::disjoint(&ranges, BY, cx);
         if complete && ranges.is_empty() {
             let block = (role == Role::Pods).then(|| Block {
                 prefix: 23,
                 rank: Rank::Default,
                 place: field.place(),
                 allocator: Some(OWNER),
+                has_bitmap: false,
             });
-            ranges.push(Range { block, ..cx.assume(Key::unwritable(OWNER, field), role, default) });
+            ranges.push(Range { block, ..cx.plan.assume(Key::unwritable(OWNER, field), role, default) });
         }
         RangeList { complete, ..RangeList::of(role, ranges, field.place()) }
     };
@@ -74,9 +92,11 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
         if platform == "libvirt" { Cidr::v4(192, 168, 126, 24) } else { Cidr::v4(10, 0, 0, 16) },
     );
 
-    cx.one_per_family(&mut services, BY);
+    require::one_per_family(&mut services, BY, cx);
     for range in &services.ranges {
-        size_fault(range, 0, 20).map(|message| cx.refuse(BY, &RANGE_SIZE, &range.place, message));
+        if let Some(message) = size_fault(range, 0, 20) {
+            cx.refuse(BY, &RANGE_SIZE, &range.place, message);
+        }
     }
     host_prefixes(&pods, cx);
     if services.complete && services.is_dual_stack() {
@@ -98,13 +118,17 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
         .range_in(settings.get("provisioningNetworkCIDR"), Role::Reserved, BY)
         .filter(|_| settings.get("provisioningNetwork").str() != "Disabled")
     {
-        machines.ranges.iter().for_each(|network| _ = cx.apart(&provisioning, network, BY));
+        for network in machines.ranges.iter() {
+            require::apart(&provisioning, network, BY, cx);
+        }
     }
     if is_ovn {
         ovn_ranges(networking, cx);
     }
-    cx.state_ranges(machines.ranges);
-    [pods, services].into_iter().for_each(|list| cx.state(Fact::List(list)));
+    cx.plan.ranges(machines.ranges);
+    for list in [pods, services] {
+        cx.plan.state(Fact::List(list));
+    }
 }
 
 fn entry_range(entry: Field<'_>, role: Role, has_blocks: bool, cx: &mut Reader<'_>) -> Option<Range> {
@@ -118,6 +142,7 @@ fn entry_range(entry: Field<'_>, role: Role, has_blocks: bool, cx: &mut Reader<'
             rank: Rank::Declared,
             place: field.place(),
             allocator: Some(OWNER),
+            has_bitmap: false,
         }),
         ..range
     })
@@ -139,10 +164,11 @@ fn host_prefixes(pods: &RangeList, cx: &mut Reader<'_>) {
 fn virtual_ips(platform: &str, settings: Field<'_>, machines: &RangeList, cx: &mut Reader<'_>) {
     let [api, ingress] = [("apiVIPs", "apiVIP"), ("ingressVIPs", "ingressVIP")].map(|(list, single)| {
         let written = settings.get(list).or(settings.get(single)).each();
-        written.into_iter().take(8).filter_map(|address| cx.address_in(address, BY)).collect_vec()
+        written.into_iter().filter_map(|address| cx.address_in(address, BY)).collect::<Vec<_>>()
     });
     if settings.get("loadBalancer.type").str() != "UserManaged" {
-        if let Some(shared) = ingress.iter().find(|ingress| api.iter().any(|api| api.value == ingress.value)) {
+        let of_api: HashSet<_> = api.iter().map(|address| address.value).collect();
+        if let Some(shared) = ingress.iter().find(|ingress| of_api.contains(&ingress.value)) {
             cx.refuse(BY, &CONFLICTING_FIELDS, &shared.place, format!("{} is also the API's virtual IP", shared.value));
         }
         let is_outside = |address: &&Located| {
@@ -160,7 +186,7 @@ fn virtual_ips(platform: &str, settings: Field<'_>, machines: &RangeList, cx: &m
             finding.related(&machines.place, "the machine networks");
         }
     }
-    cx.state_addresses(AddressRole::Endpoint, [api, ingress].concat());
+    cx.plan.addresses(AddressRole::Endpoint, [api, ingress].concat());
 }
 
 fn ovn_ranges(networking: Field<'_>, cx: &mut Reader<'_>) {
@@ -170,6 +196,6 @@ fn ovn_ranges(networking: Field<'_>, cx: &mut Reader<'_>) {
         let range = cx
             .range_in(field, Role::Reserved, BY)
             .or_else(|| Some(Range::new(Role::Reserved, default?.cidr, networking.get("networkType").place())));
-        cx.state_range(range.map(|range| Range { label: Some(label.into()), owner: Some(OWNER), ..range }));
+        cx.plan.range(range.map(|range| Range { label: Some(label.into()), owner: Some(OWNER), ..range }));
     }
 }

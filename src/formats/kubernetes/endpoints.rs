@@ -16,12 +16,14 @@ fn endpoints(doc: &Doc<'_>, cx: &mut Reader<'_>) {
             cx.reject(SERVER, &MISSING_FIELD, lists[0], "a subset needs an address, ready or not");
         }
         for entry in [cx.list(lists[0], SERVER), cx.list(lists[1], SERVER)].concat() {
-            cx.require(entry, "ip", SERVER);
-            cx.address_in(entry.get("ip"), SERVER).inspect(|address| require_reachable(address, cx));
+            require::field(entry, "ip", SERVER, cx);
+            if let Some(address) = cx.address_in(entry.get("ip"), SERVER) {
+                require_reachable(&address, cx);
+            }
         }
     }
     // The cluster makes these itself, one for each Service. Only those that somebody wrote are worth a word.
-    if !doc.has_any("metadata.uid metadata.resourceVersion") {
+    if !doc.has_any(&["metadata.uid", "metadata.resourceVersion"]) {
         let finding = cx.report(
             &INEFFECTIVE_SETTING,
             &doc.get("kind").place(),
@@ -33,7 +35,7 @@ fn endpoints(doc: &Doc<'_>, cx: &mut Reader<'_>) {
 
 fn slice(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     let field = doc.get("addressType");
-    cx.require(doc.root, "addressType", SERVER);
+    require::field(doc.root, "addressType", SERVER, cx);
     let kind = cx.choice(field, &["IPv4", "IPv6", "FQDN"], SERVER);
     if cx.old().is_some_and(|old| field.differs_from(old.get("addressType"))) {
         cx.frozen(SERVER, field, "`addressType`");
@@ -65,14 +67,16 @@ fn address(text: Text<'_>, family: Family, cx: &mut Reader<'_>) {
             format!("{text} is not an {family} address, as `addressType` requires"),
         );
     } else {
-        cx.address(text, family.pick(SERVER, Judge::NOW_CANONICAL)).inspect(|address| require_reachable(address, cx));
+        if let Some(address) = cx.address(text, family.pick(SERVER, Validator::NOW_CANONICAL)) {
+            require_reachable(&address, cx);
+        }
     }
 }
 
 fn name(text: Text<'_>, cx: &mut Reader<'_>) {
     let name = text.strip_suffix('.').unwrap_or(&text);
     if cx.is_known(text, SERVER)
-        && cx.dns_name(text, name, SERVER)
+        && urls::dns_name(text, name, SERVER, cx)
         && (!name.contains('.') || name.split('.').any(|label| label.len() > 63))
     {
         cx.refuse(

@@ -14,8 +14,21 @@ pub mod workload;
 use super::prelude::*;
 use crate::finding::Minor;
 use crate::net::space;
+use std::collections::HashSet;
 
-const SERVER: Judge = Judge::API_SERVER;
+pub static FORMATS: &[Format] = &[
+    node::FORMAT,
+    service::FORMAT,
+    service_cidr::FORMAT,
+    cluster_cidr::FORMAT,
+    ip_address::FORMAT,
+    network_policy::FORMAT,
+    endpoints::FORMAT,
+    workload::FORMAT,
+    volume::FORMAT,
+];
+
+const SERVER: Validator = Validator::API_SERVER;
 
 /// Refuses the object in releases that do not serve its API version.
 fn served(doc: &Doc<'_>, versions: std::ops::Range<Minor>, cx: &mut Reader<'_>) {
@@ -51,6 +64,6 @@ fn list_or_single<'t>(list: Field<'t>, single: Field<'t>) -> Vec<Field<'t>> {
 
 /// Positions of entries that equal an earlier one.
 fn repeats(keys: &[(&str, &str)]) -> Vec<usize> {
-    let order = crate::compact::order(keys.len(), &|a, b| keys[a].cmp(&keys[b]));
-    order.windows(2).filter(|pair| keys[pair[0]] == keys[pair[1]]).map(|pair| pair[1]).collect_vec()
+    let mut seen = HashSet::new();
+    (0..keys.len()).filter(|&position| !seen.insert(keys[position])).collect()
 }

@@ -21,7 +21,7 @@ fn ip_block(peer: Field<'_>, cx: &mut Reader<'_>) {
         let finding = cx.reject(SERVER, &CONFLICTING_FIELDS, peer, "a peer with `ipBlock` may have no selector");
         finding.help("Make the selector a peer of its own, with its own dash.");
     }
-    cx.require(block, "cidr", SERVER);
+    require::field(block, "cidr", SERVER, cx);
     let outer = cx.range_in(block.get("cidr"), Role::Nodes, SERVER);
     for hole in cx.listed_ranges(block.get("except"), Role::Nodes, SERVER).ranges {
         let holds =

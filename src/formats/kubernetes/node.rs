@@ -23,8 +23,8 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
         frozen(spec, old.get("spec"), cx);
     }
     cx.statement.standing = Standing::Resident;
-    cx.state_version(doc.get("status.nodeInfo.kubeletVersion").str(), Rank::Repeated);
-    cx.state(Fact::Node(node));
+    cx.plan.version(doc.get("status.nodeInfo.kubeletVersion").str(), Rank::Repeated);
+    cx.plan.state(Fact::Node(node));
 }
 
 /// The ranges that count: `podCIDR` silently replaces a list that does not start with it.
@@ -47,24 +47,24 @@ fn pod_ranges(spec: Field<'_>, node: &mut Node, cx: &mut Reader<'_>) {
         finding.related(&single.place(), "this replaces it");
     }
     let mark = cx.mark();
-    let texts: Vec<Text<'_>> = entries.iter().filter_map(|&entry| cx.item(entry, SERVER)).collect_vec();
+    let texts: Vec<Text<'_>> = entries.iter().filter_map(|&entry| cx.item(entry, SERVER)).collect();
     let mut ranges = cx.ranges(&texts, list.place(), Role::Pods, SERVER);
-    cx.one_per_family(&mut ranges, SERVER);
+    require::one_per_family(&mut ranges, SERVER, cx);
     if !listed.is_empty() && !is_replaced && !single.is_blank() {
         cx.mirror(mark, entries[0], single);
     }
     node.unknown |= !ranges.complete || list.is_templated();
     if ranges.complete {
-        node.pod_ranges = ranges.ranges.into_iter().map(|range| (range.cidr, range.place)).collect_vec();
+        node.pod_ranges = ranges.ranges.into_iter().map(|range| (range.cidr, range.place)).collect();
     }
 }
 
 /// The API server stores addresses as text, and never parses them.
 fn addresses(list: Field<'_>, cx: &mut Reader<'_>) -> Vec<Located> {
     let entries = cx.list(list, SERVER);
-    let keys: Vec<_> = entries.iter().map(|entry| (entry.get("type").str(), entry.get("address").str())).collect_vec();
+    let keys: Vec<_> = entries.iter().map(|entry| (entry.get("type").str(), entry.get("address").str())).collect();
     for repeat in repeats(&keys) {
-        let by = if cx.old().is_some() { SERVER } else { Judge::DROPPED };
+        let by = if cx.old().is_some() { SERVER } else { Validator::DROPPED };
         cx.reject(
             by,
             &INVALID_VALUE,
@@ -75,13 +75,13 @@ fn addresses(list: Field<'_>, cx: &mut Reader<'_>) -> Vec<Located> {
     let mut internal = Vec::new();
     for (entry, (kind, _)) in entries.iter().zip(keys) {
         let text = cx.string(entry.get("address"), SERVER).filter(|_| matches!(kind, "InternalIP" | "ExternalIP"));
-        let Some(address) = text.and_then(|text| cx.address(text, Judge::DROPPED)) else { continue };
+        let Some(address) = text.and_then(|text| cx.address(text, Validator::DROPPED)) else { continue };
         if let Some(refusal) = unusable(address.value) {
-            cx.refuse(Judge::DROPPED, &UNUSABLE_ADDRESS, &address.place, refusal.0);
+            cx.refuse(Validator::DROPPED, &UNUSABLE_ADDRESS, &address.place, refusal.0);
         } else if kind == "InternalIP" {
             internal.push(address);
         } else {
-            cx.state_address(AddressRole::Endpoint, Some(address));
+            cx.plan.address(AddressRole::Endpoint, Some(address));
         }
     }
     internal
@@ -89,16 +89,20 @@ fn addresses(list: Field<'_>, cx: &mut Reader<'_>) -> Vec<Located> {
 
 /// The kubelet's `--node-ip`, which the cloud controller parses strictly.
 fn provided_node_ip(annotation: Field<'_>, node: &mut Node, cx: &mut Reader<'_>) {
-    let Some(text) = cx.word(annotation, Judge::UNCHECKED) else { return };
+    let Some(text) = cx.word(annotation, Validator::UNCHECKED) else { return };
     let parts = text.parts(b',');
-    let (count, addresses) = (parts.len(), cx.addresses(parts, Judge::UNCHECKED));
+    let (count, addresses) = (parts.len(), cx.addresses(parts, Validator::UNCHECKED));
     if addresses.len() < count {
         return;
     }
-    match NodeIp::new(addresses.iter().map(|address| address.value).collect_vec()) {
-        Err(refusal) => _ = cx.reject(Judge::UNCHECKED, &INVALID_NODE_IP, annotation, &refusal.0),
+    match NodeIp::new(addresses.iter().map(|address| address.value).collect()) {
+        Err(refusal) => {
+            cx.reject(Validator::UNCHECKED, &INVALID_NODE_IP, annotation, &refusal.0);
+        }
         Ok(node_ip) => match node_ip.named().iter().find_map(|&address| unusable(address)) {
-            Some(refusal) => _ = cx.reject(Judge::UNCHECKED, &UNUSABLE_ADDRESS, annotation, &refusal.0),
+            Some(refusal) => {
+                cx.reject(Validator::UNCHECKED, &UNUSABLE_ADDRESS, annotation, &refusal.0);
+            }
             None if node.addresses.is_empty() && !node_ip.named().is_empty() => node.addresses = addresses,
             None => {}
         },
@@ -107,9 +111,9 @@ fn provided_node_ip(annotation: Field<'_>, node: &mut Node, cx: &mut Reader<'_>)
 
 fn taints(list: Field<'_>, cx: &mut Reader<'_>) {
     let taints = cx.list(list, SERVER);
-    let keys: Vec<_> = taints.iter().map(|taint| (taint.get("key").str(), taint.get("effect").str())).collect_vec();
+    let keys: Vec<_> = taints.iter().map(|taint| (taint.get("key").str(), taint.get("effect").str())).collect();
     for &taint in &taints {
-        if cx.require(taint, "effect", SERVER) {
+        if require::field(taint, "effect", SERVER, cx) {
             cx.choice(taint.get("effect"), &["NoSchedule", "PreferNoSchedule", "NoExecute"], SERVER);
         }
     }

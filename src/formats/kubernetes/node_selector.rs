@@ -2,7 +2,7 @@
 
 use crate::formats::prelude::*;
 use crate::net::name;
-use crate::node::selector::{Operator, Requirement};
+use crate::plan::selector::{Operator, Requirement};
 
 fn entries(term: Field<'_>) -> Vec<Field<'_>> {
     [term.get("matchExpressions").items(), term.get("matchFields").items()].concat()
@@ -17,7 +17,7 @@ pub fn of_term(term: Field<'_>) -> Option<Vec<Requirement>> {
         Some(Requirement {
             key: key.str().into(),
             operator,
-            values: values.items().iter().map(|value| value.str().into()).collect_vec(),
+            values: values.items().iter().map(|value| value.str().into()).collect(),
         })
     };
     entries(term).into_iter().map(requirement).collect()
@@ -25,29 +25,28 @@ pub fn of_term(term: Field<'_>) -> Option<Vec<Requirement>> {
 
 /// Who finds what in a ClusterCIDR's selector.
 #[derive(Clone, Copy)]
-pub struct Judges {
+pub struct Validators {
     /// Types and required keys.
-    pub schema: Judge,
+    pub schema: Validator,
     /// Label keys.
-    pub key: Judge,
+    pub key: Validator,
     /// Operators and the number of values.
-    pub shape: Judge,
+    pub shape: Validator,
     /// The values themselves.
-    pub content: Judge,
+    pub content: Validator,
 }
 
-pub fn check_term(term: Field<'_>, by: Judges, is_built_in: bool, cx: &mut Reader<'_>) {
+pub fn check_term(term: Field<'_>, by: Validators, is_built_in: bool, cx: &mut Reader<'_>) {
     for (list, is_field) in [("matchExpressions", false), ("matchFields", true)] {
         for entry in cx.list(term.get(list), by.schema) {
             let mark = cx.mark();
             for key in ["key", "operator"] {
                 // The CRD's schema asks only that the key be there.
-                cx.require(entry, key, if entry.get(key).is_set() { by.shape } else { by.schema });
+                require::field(entry, key, if entry.get(key).is_set() { by.shape } else { by.schema }, cx);
                 cx.string(entry.get(key), by.schema);
             }
             let values = cx.list(entry.get("values"), by.schema);
-            let values: Vec<Text<'_>> =
-                values.into_iter().filter_map(|value| cx.string(value, by.schema)).collect_vec();
+            let values: Vec<Text<'_>> = values.into_iter().filter_map(|value| cx.string(value, by.schema)).collect();
             if !cx.has_error_since(mark) {
                 check_requirement(entry, &values, is_field && is_built_in, by, cx);
             }
@@ -61,8 +60,10 @@ pub fn check_term(term: Field<'_>, by: Judges, is_built_in: bool, cx: &mut Reade
     }
 }
 
-fn check_requirement(entry: Field<'_>, values: &[Text<'_>], is_node_name: bool, by: Judges, cx: &mut Reader<'_>) {
-    let mut refuse = |by, key: &str, message: &str| _ = cx.reject(by, &INVALID_SELECTOR, entry.get(key), message);
+fn check_requirement(entry: Field<'_>, values: &[Text<'_>], is_node_name: bool, by: Validators, cx: &mut Reader<'_>) {
+    let mut refuse = |by, key: &str, message: &str| {
+        cx.reject(by, &INVALID_SELECTOR, entry.get(key), message);
+    };
     let key = entry.get("key");
     if is_node_name && key.str() != "metadata.name" && !key.is_unknown() {
         refuse(by.shape, "key", "the only field that can be selected is `metadata.name`");

@@ -5,7 +5,7 @@ use crate::formats::prelude::*;
 
 pub const FORMAT: Format = Format { recognises: |doc| doc.is("", "Service"), read };
 
-const SERVER: Judge = Judge::SERVICE;
+const SERVER: Validator = Validator::SERVICE;
 const SINGLE_STACK: &str = "SingleStack";
 const REQUIRE_DUAL_STACK: &str = "RequireDualStack";
 
@@ -49,7 +49,9 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
         addressed(doc, &service, old.as_ref(), cx);
     }
     let external = service.spec.get("externalIPs");
-    cx.addresses_in(external, SERVER).iter().for_each(|address| require_reachable(address, cx));
+    for address in cx.addresses_in(external, SERVER).iter() {
+        require_reachable(address, cx);
+    }
     if !external.items().is_empty() && (service.is_headless() || service.kind == "ExternalName") {
         cx.report(
             &INEFFECTIVE_SETTING,
@@ -75,9 +77,9 @@ fn external_name(service: &Spec<'_>, old: Option<&Spec<'_>>, cx: &mut Reader<'_>
             cx.reject(SERVER, &CONFLICTING_FIELDS, field, &format!("an ExternalName Service has no `{key}`"));
         }
     }
-    if cx.require(service.spec, "externalName", SERVER)
+    if require::field(service.spec, "externalName", SERVER, cx)
         && let Some(name) = cx.word(service.spec.get("externalName"), SERVER)
-        && cx.dns_name(name, name.strip_suffix('.').unwrap_or(&name), SERVER)
+        && urls::dns_name(name, name.strip_suffix('.').unwrap_or(&name), SERVER, cx)
         && crate::net::grammar::lenient(&name).is_some()
     {
         let finding = cx.report(
@@ -112,7 +114,7 @@ fn addressed(doc: &Doc<'_>, service: &Spec<'_>, old: Option<&Spec<'_>>, cx: &mut
     }
     let labelled = doc.get("metadata.labels").key("k8s-app").str() == "kube-dns";
     let is_named = matches!(doc.name, "kube-dns" | "coredns" | "rke2-coredns-rke2-coredns");
-    cx.state(Fact::Service(Service {
+    cx.plan.state(Fact::Service(Service {
         name: [doc.namespace(), "/", doc.name].concat(),
         is_dns: doc.namespace() == "kube-system" && (is_named || (labelled && doc.name != "kube-dns-upstream")),
         first_ip_again: is_repeated.then(|| single.place()),
@@ -143,7 +145,7 @@ fn cluster_ips(service: &Spec<'_>, old: Option<&Spec<'_>>, cx: &mut Reader<'_>) 
         }
         return Vec::new();
     }
-    let texts = service.cluster_ips.iter().filter_map(|&entry| cx.item(entry, SERVER)).collect_vec();
+    let texts: Vec<_> = service.cluster_ips.iter().filter_map(|&entry| cx.item(entry, SERVER)).collect();
     let addresses = cx.addresses(texts, SERVER);
     if service.cluster_ips.len() > 2 || matches!(&addresses[..], [a, b] if Family::of(a.value) == Family::of(b.value)) {
         cx.reject(SERVER, &RANGE_COUNT, list, "a Service has at most one cluster IP of each family");
@@ -267,7 +269,7 @@ fn load_balancer(doc: &Doc<'_>, service: &Spec<'_>, cx: &mut Reader<'_>) {
     }
 
     let wanted = cx.string(service.spec.get("loadBalancerIP"), SERVER).filter(|text| !text.is_empty());
-    let mut requested = Vec::from_iter(wanted.and_then(|text| cx.address(text, Judge::LOAD_BALANCER_IP)));
+    let mut requested = Vec::from_iter(wanted.and_then(|text| cx.address(text, Validator::LOAD_BALANCER_IP)));
     for key in [
         "metallb.io/loadBalancerIPs",
         "metallb.universe.tf/loadBalancerIPs",
@@ -276,12 +278,12 @@ fn load_balancer(doc: &Doc<'_>, service: &Spec<'_>, cx: &mut Reader<'_>) {
     ] {
         if let Some(text) = annotations.key(key).text().filter(|text| !text.is_empty()) {
             requested
-                .extend(cx.addresses(text.parts(b',').into_iter().map(Text::trimmed).collect_vec(), Judge::DROPPED));
+                .extend(cx.addresses(text.parts(b',').into_iter().map(Text::trimmed).collect(), Validator::DROPPED));
         }
     }
     // Another class of load balancer has pools that are not in sight.
     let class = service.spec.get("loadBalancerClass").str();
     if service.kind == "LoadBalancer" && (class.is_empty() || class.contains("metallb") || class.contains("cilium")) {
-        cx.state_addresses(AddressRole::Requested, requested);
+        cx.plan.addresses(AddressRole::Requested, requested);
     }
 }

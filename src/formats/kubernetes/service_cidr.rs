@@ -7,7 +7,7 @@ use crate::formats::prelude::*;
 pub const FORMAT: Format = Format { recognises: |doc| doc.is("networking.k8s.io", "ServiceCIDR"), read };
 
 fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
-    const BY: Judge = Judge::CANONICAL;
+    const BY: Validator = Validator::CANONICAL;
     if doc.version == "v1" {
         served(doc, 33..Minor::MAX, cx);
     }
@@ -17,22 +17,21 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
         cx.reject(BY, &MISSING_FIELD, field, "`spec.cidrs` needs a range");
         list.complete = false;
     }
-    cx.one_per_family(&mut list, BY);
+    require::one_per_family(&mut list, BY, cx);
     if let Some(old) = cx.old().filter(|_| !field.is_unknown()) {
         let (was, is) = (old.get("spec.cidrs").items(), field.items());
         if is.len() < was.len() {
             cx.frozen(BY, field, "the number of ranges");
         }
-        is.iter()
-            .zip(was)
-            .filter(|(is, was)| is.differs_from(*was))
-            .for_each(|(&is, _)| _ = cx.frozen(BY, is, "a range"));
+        for (&is, _) in is.iter().zip(was).filter(|(is, was)| is.differs_from(*was)) {
+            cx.frozen(BY, is, "a range");
+        }
     }
     if is_first {
-        return cx.state(Fact::List(RangeList { rank: Rank::Recorded, ..list }));
+        return cx.plan.state(Fact::List(RangeList { rank: Rank::Recorded, ..list }));
     }
     if !list.complete {
-        cx.state_traits(field, &[Trait::UnknownServiceRange]);
+        cx.plan.set(field, &[Setting::Unknown(Unknown::ServiceRanges)]);
     }
-    cx.state_ranges(list.ranges);
+    cx.plan.ranges(list.ranges);
 }

@@ -3,8 +3,8 @@
 use super::node_selector;
 use crate::formats::prelude::*;
 use crate::node::cloud::{REGION, ZONE};
-use crate::node::selector::{Operator, Requirement};
 use crate::node::volume::zones;
+use crate::plan::selector::{Operator, Requirement};
 
 pub const FORMAT: Format = Format { recognises: |doc| doc.is("", "PersistentVolume"), read };
 
@@ -20,7 +20,7 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
         let values = match if keys == ZONE { zones(&label) } else { Ok(vec![label.as_str()]) } {
             Ok(values) => values,
             Err(refusal) => {
-                cx.refuse(Judge::DROPPED, &INVALID_VALUE, &label.place(), refusal.0);
+                cx.refuse(Validator::DROPPED, &INVALID_VALUE, &label.place(), refusal.0);
                 return;
             }
         };
@@ -36,16 +36,16 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
             cx.report(&VOLUME_ZONE_MISMATCH, &affinity.place(), message).related(&label.place(), "the label");
             return;
         }
-        let values = values.into_iter().map(String::from).collect_vec();
+        let values: Vec<_> = values.into_iter().map(String::from).collect();
         from_labels.push((Requirement { key: keys[0].into(), operator: Operator::In, values }, label.place()));
     }
     let place =
         from_labels.first().filter(|_| terms.is_empty()).map_or_else(|| affinity.place(), |(_, place)| place.clone());
     if terms.is_empty() && !from_labels.is_empty() {
-        terms.push(from_labels.into_iter().map(|(requirement, _)| requirement).collect_vec());
+        terms.push(from_labels.into_iter().map(|(requirement, _)| requirement).collect());
     }
     if !terms.is_empty() {
         cx.statement.standing = Standing::Resident;
-        cx.state(Fact::Volume(Volume { terms, place }));
+        cx.plan.state(Fact::Volume(Volume { terms, place }));
     }
 }

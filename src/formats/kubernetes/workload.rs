@@ -2,7 +2,7 @@
 
 use super::SERVER;
 use crate::formats::addons::calico;
-use crate::formats::components::command;
+use crate::formats::commands;
 use crate::formats::prelude::*;
 
 pub const FORMAT: Format = Format { recognises: |doc| pod_spec_path(doc).is_some(), read };
@@ -22,7 +22,7 @@ fn pod_spec_path(doc: &Doc<'_>) -> Option<&'static str> {
 fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     let spec = doc.get(pod_spec_path(doc).unwrap_or("spec"));
     for alias in spec.get("hostAliases").items() {
-        cx.require(alias, "ip", SERVER);
+        require::field(alias, "ip", SERVER, cx);
         cx.address_in(alias.get("ip"), SERVER);
     }
     let servers = spec.get("dnsConfig.nameservers");
@@ -42,11 +42,11 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     // The kubelet expands these in a command.
     doc.root.tree().set_late_opener("$(");
     for container in spec.get("containers").items() {
-        let stated = cx.statement.facts.len();
-        command::read_container(container, cx);
+        let stated = cx.plan.facts.len();
+        commands::read_container(container, cx);
         calico::read_container(container, cx);
         if !is_of_this_cluster {
-            cx.statement.facts.truncate(stated);
+            cx.plan.facts.truncate(stated);
         }
     }
     if doc.kind == "Pod"

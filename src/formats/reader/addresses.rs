@@ -1,17 +1,16 @@
-//! Addresses, ranges and lists of ranges, each by its judge's grammar.
+//! Addresses, ranges and lists of ranges, each by its validator's grammar.
 
-use super::judge::{AMBIGUOUS, History, SERVICE_WARNS_FROM, STRICT_FROM, WARNS_FROM};
-use super::{Judge, Reader};
-use crate::compact::CollectVec;
-use crate::finding::{Minor, counted};
-use crate::formats::faults::*;
+use super::validator::{AMBIGUOUS, History, SERVICE_WARNS_FROM, STRICT_FROM, WARNS_FROM};
+use super::{Key, Reader, Validator};
+use crate::catalogue::*;
+use crate::finding::Minor;
 use crate::net::grammar::{self, Flaw, Quirk, Quirks};
-use crate::net::{Family, overlapping_pairs};
+use crate::net::{Cidr, Family};
 use crate::plan::{Located, Range, RangeList, Rank, Role};
 use crate::source::{Field, Place, Text, Type};
 
 impl Reader<'_> {
-    pub fn address(&mut self, text: Text<'_>, by: Judge) -> Option<Located> {
+    pub fn address(&mut self, text: Text<'_>, by: Validator) -> Option<Located> {
         if !self.is_known(text, by) {
             return None;
         }
@@ -21,21 +20,21 @@ impl Reader<'_> {
     }
 
     /// An address in a field that may be left out.
-    pub fn address_in(&mut self, field: Field<'_>, by: Judge) -> Option<Located> {
+    pub fn address_in(&mut self, field: Field<'_>, by: Validator) -> Option<Located> {
         self.word(field, by).and_then(|text| self.address(text, by))
     }
 
-    pub fn addresses(&mut self, texts: Vec<Text<'_>>, by: Judge) -> Vec<Located> {
-        texts.into_iter().filter_map(|text| self.address(text, by)).collect_vec()
+    pub fn addresses(&mut self, texts: Vec<Text<'_>>, by: Validator) -> Vec<Located> {
+        texts.into_iter().filter_map(|text| self.address(text, by)).collect()
     }
 
-    pub fn addresses_in(&mut self, list: Field<'_>, by: Judge) -> Vec<Located> {
+    pub fn addresses_in(&mut self, list: Field<'_>, by: Validator) -> Vec<Located> {
         let texts = self.strings(list, by);
         self.addresses(texts, by)
     }
 
     /// An interface's address, with or without the length of its network.
-    pub fn interface_address(&mut self, field: Field<'_>, by: Judge) -> Option<Located> {
+    pub fn interface_address(&mut self, field: Field<'_>, by: Validator) -> Option<Located> {
         let text = self.word(field, by)?;
         if !text.contains('/') {
             return self.address(text, by);
@@ -44,7 +43,7 @@ impl Reader<'_> {
         Some(Located { value: parsed.address, place: text.place() })
     }
 
-    pub fn range(&mut self, text: Text<'_>, role: Role, by: Judge) -> Option<Range> {
+    pub fn range(&mut self, text: Text<'_>, role: Role, by: Validator) -> Option<Range> {
         if !self.is_known(text, by) {
             return None;
         }
@@ -54,31 +53,28 @@ impl Reader<'_> {
     }
 
     /// A range in a field that may be left out.
-    pub fn range_in(&mut self, field: Field<'_>, role: Role, by: Judge) -> Option<Range> {
+    pub fn range_in(&mut self, field: Field<'_>, role: Role, by: Validator) -> Option<Range> {
         self.word(field, by).and_then(|text| self.range(text, role, by))
     }
 
-    /// The range, if it is of the family that its key calls for.
-    pub fn of_family(&mut self, range: Option<Range>, family: Family, by: Judge) -> Option<Range> {
-        let range = range?;
-        if range.family() != family {
-            self.refuse(by, &WRONG_FAMILY, &range.place, format!("{} is not an {family} range", range.cidr));
-        }
-        (range.family() == family).then_some(range)
+    /// The range in a field that holds one, or its default.
+    pub fn range_or(&mut self, key: Key<'_>, role: Role, default: Cidr, by: Validator) -> Option<Range> {
+        let field = key.field();
+        self.range_in(field, role, by).or_else(|| field.is_left_out().then(|| self.plan.assume(key, role, default)))
     }
 
-    pub fn ranges(&mut self, texts: &[Text<'_>], place: Place, role: Role, by: Judge) -> RangeList {
-        let ranges: Vec<Range> = texts.iter().filter_map(|&text| self.range(text, role, by)).collect_vec();
+    pub fn ranges(&mut self, texts: &[Text<'_>], place: Place, role: Role, by: Validator) -> RangeList {
+        let ranges: Vec<Range> = texts.iter().filter_map(|&text| self.range(text, role, by)).collect();
         RangeList { role, rank: Rank::Declared, complete: ranges.len() == texts.len(), ranges, place }
     }
 
     /// The ranges of `a,b`.
-    pub fn comma_ranges(&mut self, text: Text<'_>, role: Role, by: Judge) -> RangeList {
+    pub fn comma_ranges(&mut self, text: Text<'_>, role: Role, by: Validator) -> RangeList {
         self.ranges(&text.parts(b','), text.place(), role, by)
     }
 
     /// The ranges of a field that holds `a,b`. Empty and complete if it is left out.
-    pub fn comma_ranges_in(&mut self, field: Field<'_>, role: Role, by: Judge) -> RangeList {
+    pub fn comma_ranges_in(&mut self, field: Field<'_>, role: Role, by: Validator) -> RangeList {
         match self.string(field, by).filter(|text| !text.is_empty()) {
             Some(text) => self.comma_ranges(text, role, by),
             None => RangeList { complete: field.is_left_out(), ..self.ranges(&[], field.place(), role, by) },
@@ -86,45 +82,14 @@ impl Reader<'_> {
     }
 
     /// The ranges of a YAML list. Empty and complete if it is left out.
-    pub fn listed_ranges(&mut self, list: Field<'_>, role: Role, by: Judge) -> RangeList {
+    pub fn listed_ranges(&mut self, list: Field<'_>, role: Role, by: Validator) -> RangeList {
         let texts = self.strings(list, by);
         let mut ranges = self.ranges(&texts, list.place(), role, by);
         ranges.complete &= list.is_left_out() || (list.type_of() == Type::List && texts.len() == list.items().len());
         ranges
     }
 
-    /// One range, or two of different families. A list that breaks this says nothing more about its cluster.
-    pub fn one_per_family(&mut self, list: &mut RangeList, by: Judge) {
-        let message = match &list.ranges[..] {
-            [a, b] if a.family() == b.family() => format!("both ranges are {}", a.family()),
-            [_, _, _, ..] => format!("there are {}", counted(&list.ranges.len(), "range")),
-            _ => return,
-        };
-        let finding =
-            self.refuse(by, &RANGE_COUNT, &list.place, message + ", and at most one of each family is allowed");
-        list.ranges.iter().take(8).for_each(|range| _ = finding.related(&range.place, range.family().name()));
-        list.complete = false;
-    }
-
-    /// Ranges of one list that may not overlap.
-    pub fn disjoint(&mut self, ranges: &[Range], by: Judge) {
-        for (later, earlier) in overlapping_pairs(ranges.iter().map(|range| range.cidr.interval()).collect_vec()) {
-            self.apart(&ranges[later], &ranges[earlier], by);
-        }
-    }
-
-    /// Reports the two if they overlap, and says whether they are apart.
-    pub fn apart(&mut self, range: &Range, other: &Range, by: Judge) -> bool {
-        let overlaps = range.cidr.overlaps(other.cidr);
-        if overlaps {
-            let (first, second) = if range.default.is_some() { (other, range) } else { (range, other) };
-            let finding = self.refuse(by, &RANGE_OVERLAP, &first.place, format!("{first} overlaps {second}"));
-            finding.related(&second.place, second.role.name()).between(first.cidr.interval(), second.cidr.interval());
-        }
-        !overlaps
-    }
-
-    fn malformed(&mut self, text: Text<'_>, is_range: bool, flaw: Flaw, by: Judge) {
+    fn malformed(&mut self, text: Text<'_>, is_range: bool, flaw: Flaw, by: Validator) {
         let (rule, noun) = if is_range { (&INVALID_RANGE, "a range") } else { (&INVALID_ADDRESS, "an address") };
         let is_update = self.old.is_some();
         let finding = self.refuse(by, rule, &text.place(), format!("{text} is not {noun}: {flaw}"));
@@ -139,7 +104,7 @@ impl Reader<'_> {
     }
 
     /// Reports an odd spelling of `value`: refused, or accepted with a meaning that its author may not expect.
-    fn spelling(&mut self, text: Text<'_>, quirks: Quirks, value: &dyn std::fmt::Display, by: Judge) {
+    fn spelling(&mut self, text: Text<'_>, quirks: Quirks, value: &dyn std::fmt::Display, by: Validator) {
         if quirks == Quirks::NONE {
             return;
         }

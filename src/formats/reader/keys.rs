@@ -1,103 +1,92 @@
 //! Network keys that are misspelt, misplaced, invented or repeated. Their values are lost, often in silence.
 
-use super::{Judge, Reader};
-use crate::formats::faults::LOST_KEY;
-use crate::source::{Field, Type, scan};
+use super::{Reader, Validator};
+use crate::catalogue::LOST_KEY;
+use crate::source::{Field, Type};
 
 /// A mapping of a format: its path (empty for the root) and the keys in it that concern the network.
 pub struct Section {
     path: &'static str,
-    /// Separated by spaces.
-    keys: &'static str,
+
+    keys: &'static [&'static str],
     /// The keys are all that it has, so any other is a mistake.
     is_closed: bool,
 }
 
 impl Section {
-    pub const fn open(path: &'static str, keys: &'static str) -> Section {
+    pub const fn open(path: &'static str, keys: &'static [&'static str]) -> Section {
         Section { path, keys, is_closed: false }
     }
 
-    pub const fn closed(path: &'static str, keys: &'static str) -> Section {
+    pub const fn closed(path: &'static str, keys: &'static [&'static str]) -> Section {
         Section { path, keys, is_closed: true }
     }
 
-    fn find(&self, matches: &dyn Fn(&str) -> bool) -> Option<&'static str> {
-        let mut start = 0;
-        while start < self.keys.len() {
-            let end = scan::find(self.keys, start, b' ');
-            if matches(&self.keys[start..end]) {
-                return Some(&self.keys[start..end]);
-            }
-            start = end + 1;
-        }
-        None
+    fn find(&self, matches: impl Fn(&str) -> bool) -> Option<&'static str> {
+        self.keys.iter().copied().find(|key| matches(key))
     }
 }
 
-impl Reader<'_> {
-    /// `by` says what comes of a key that the format does not know. Says whether every key is in its place.
-    pub fn check_keys(&mut self, root: Field<'_>, sections: &[Section], by: Judge) -> bool {
-        self.check_keys_with(root, sections, by, str::eq)
-    }
+/// `by` says what comes of a key that the format does not know. Says whether every key is in its place.
+pub fn check(root: Field<'_>, sections: &[Section], by: Validator, cx: &mut Reader<'_>) -> bool {
+    check_with(root, sections, by, str::eq, cx)
+}
 
-    /// For formats that Go's JSON decoder reads, to which the case of a key is nothing.
-    pub fn check_keys_in_any_case(&mut self, root: Field<'_>, sections: &[Section], by: Judge) -> bool {
-        self.check_keys_with(root, sections, by, str::eq_ignore_ascii_case)
-    }
+/// For formats that Go's JSON decoder reads, to which the case of a key is nothing.
+pub fn check_in_any_case(root: Field<'_>, sections: &[Section], by: Validator, cx: &mut Reader<'_>) -> bool {
+    check_with(root, sections, by, str::eq_ignore_ascii_case, cx)
+}
 
-    fn check_keys_with(
-        &mut self,
-        root: Field<'_>,
-        sections: &[Section],
-        by: Judge,
-        same: fn(&str, &str) -> bool,
-    ) -> bool {
-        let mark = self.mark();
-        for section in sections {
-            let map = if section.path.is_empty() { root } else { root.get(section.path) };
-            for (name, value) in map.entries() {
-                if section.find(&|known| same(known, name)).is_some() {
-                    self.check_repeat(value, map.key(name));
-                    continue;
-                }
-                if !section.is_closed && !holds_address(value, 2) {
-                    continue;
-                }
-                let Some(key) = value.key_text().filter(|key| !key.is_unknown() && !is_directive(name)) else {
-                    continue;
-                };
-                let home = sections.iter().find(|other| other.find(&|known| known == name).is_some());
-                let near = section.find(&|known| resembles(name, known));
-                if !section.is_closed && home.is_none() && near.is_none() {
-                    continue;
-                }
-                let finding =
-                    self.refuse(by, &LOST_KEY, &key.place(), format!("{key} is not a key here, so its value is lost"));
-                match (near, home) {
-                    (_, Some(home)) if home.path.is_empty() => _ = finding.help("It belongs further out."),
-                    (_, Some(home)) => _ = finding.help(&format!("It belongs under `{}`.", home.path)),
-                    (Some(near), _) if map.key(near).is_present() => {
-                        _ = finding.help(&format!("The key that is read is `{near}`."))
-                    }
-                    (Some(near), _) => _ = finding.help(&format!("Did you mean `{near}`?")).replace(near, false),
-                    (None, None) => {
-                        _ = finding.help(&format!("The keys here are {}.", section.keys.replace(' ', ", ")))
-                    }
-                }
+fn check_with(
+    root: Field<'_>,
+    sections: &[Section],
+    by: Validator,
+    same: fn(&str, &str) -> bool,
+    cx: &mut Reader<'_>,
+) -> bool {
+    let mark = cx.mark();
+    for section in sections {
+        let map = if section.path.is_empty() { root } else { root.get(section.path) };
+        for (name, value) in map.entries() {
+            if section.find(|known| same(known, name)).is_some() {
+                check_repeat(value, map.key(name), cx);
+                continue;
             }
-        }
-        self.mark() == mark
-    }
-
-    fn check_repeat(&mut self, value: Field<'_>, last: Field<'_>) {
-        if let Some(key) =
-            value.key_text().filter(|_| value.is_sibling_of(last) && !value.equals(last) && !value.is_in_partial())
-        {
+            if !section.is_closed && !holds_address(value, 2) {
+                continue;
+            }
+            let Some(key) = value.key_text().filter(|key| !key.is_unknown() && !is_directive(name)) else {
+                continue;
+            };
+            let home = sections.iter().find(|other| other.find(|known| known == name).is_some());
+            let near = section.find(|known| resembles(name, known));
+            if !section.is_closed && home.is_none() && near.is_none() {
+                continue;
+            }
             let finding =
-                self.report(&LOST_KEY, &key.place(), format!("{key} is written twice, and only the last counts"));
-            finding.related(&last.place(), "the one that counts");
+                cx.refuse(by, &LOST_KEY, &key.place(), format!("{key} is not a key here, so its value is lost"));
+            match (near, home) {
+                (_, Some(home)) if home.path.is_empty() => finding.help("It belongs further out."),
+                (_, Some(home)) => finding.help(&format!("It belongs under `{}`.", home.path)),
+                (Some(near), _) if map.key(near).is_present() => {
+                    finding.help(&format!("The key that is read is `{near}`."))
+                }
+                (Some(near), _) => finding.help(&format!("Did you mean `{near}`?")).replace(near, false),
+                (None, None) => finding.help(&format!("The keys here are {}.", section.keys.join(", "))),
+            };
         }
+    }
+    cx.mark() == mark
+}
+
+fn check_repeat(value: Field<'_>, last: Field<'_>, cx: &mut Reader<'_>) {
+    if let Some(key) = value.key_text()
+        && value.is_sibling_of(last)
+        && !value.equals(last)
+        && !value.is_in_partial()
+    {
+        let finding = cx.report(&LOST_KEY, &key.place(), format!("{key} is written twice, and only the last counts"));
+        finding.related(&last.place(), "the one that counts");
     }
 }
 

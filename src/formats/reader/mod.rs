@@ -1,38 +1,48 @@
 //! What formats read with. Reading a value reports a bad or templated one, so a format only says what it means.
+//!
+//! [`Reader`] reads values and reports faults, and its `plan` takes the facts. [`keys`] finds lost keys, [`require`]
+//! holds the checks between fields, and [`urls`] those of endpoints and names.
 
 mod addresses;
 mod embedded;
-mod endpoints;
-mod judge;
-mod keys;
+pub mod keys;
+pub mod require;
 mod stating;
+pub mod urls;
+mod validator;
 mod values;
 
-pub use judge::Judge;
 pub use keys::Section;
-pub use stating::Key;
+pub use stating::{Key, Stating};
+pub use validator::Validator;
 
 use crate::finding::{Draft, Findings, Rule, Severity};
 use crate::limits::Exceeded;
-use crate::plan::Statement;
+use crate::plan::{Standing, Statement};
 use crate::source::{Field, Place};
 
 pub struct Reader<'r> {
+    /// Which cluster the document belongs to. Its facts are in `plan` until `finish`.
     pub statement: Statement,
+    pub plan: Stating<'r>,
     findings: &'r mut Findings,
-    /// The whole file, for the layout of a key that a fix inserts.
-    file_text: &'r str,
     old: Option<Field<'r>>,
     exceeded: Option<Exceeded>,
 }
 
 impl<'r> Reader<'r> {
     pub fn new(findings: &'r mut Findings, file_text: &'r str, old: Option<Field<'r>>) -> Reader<'r> {
-        Reader { statement: Statement::default(), findings, file_text, old, exceeded: None }
+        let plan = Stating { facts: Vec::new(), file_text };
+        Reader { statement: Statement::default(), plan, findings, old, exceeded: None }
     }
 
     pub fn finish(self) -> (Statement, Option<Exceeded>) {
-        (self.statement, self.exceeded)
+        (Statement { facts: self.plan.facts, ..self.statement }, self.exceeded)
+    }
+
+    /// This document starts a cluster.
+    pub fn declare(&mut self, standing: Standing, name: &str) {
+        (self.statement.standing, self.statement.name) = (standing, name.into());
     }
 
     /// The object's previous version, if this is an update.
@@ -50,13 +60,13 @@ impl<'r> Reader<'r> {
     }
 
     /// A finding with the consequence that `by` gives it.
-    pub fn refuse(&mut self, by: Judge, rule: &'static Rule, place: &Place, message: String) -> &mut Draft {
+    pub fn refuse(&mut self, by: Validator, rule: &'static Rule, place: &Place, message: String) -> &mut Draft {
         let severity = if by.is_fatal { Severity::Error } else { Severity::Warning };
         self.report(rule, place, message).severity(severity).rejected_by(by.refuser)
     }
 
     /// The same, at a field.
-    pub fn reject(&mut self, by: Judge, rule: &'static Rule, field: Field<'_>, message: &str) -> &mut Draft {
+    pub fn reject(&mut self, by: Validator, rule: &'static Rule, field: Field<'_>, message: &str) -> &mut Draft {
         self.refuse(by, rule, &field.place(), message.into())
     }
 

@@ -1,109 +1,123 @@
 //! Telling the plan what a document says, and what it leaves to a default.
 
-use super::Reader;
-use crate::compact::CollectVec;
+use super::Validator;
 use crate::finding::Component;
 use crate::net::{Cidr, Family, Interval};
 use crate::plan::*;
 use crate::source::{Field, Place, Type, line_at, range_of};
 use std::rc::Rc;
 
-impl Reader<'_> {
+/// The facts of one document, as its format states them.
+pub struct Stating<'r> {
+    pub facts: Vec<Fact>,
+    /// The whole file, for the layout of a key that a fix inserts.
+    pub(super) file_text: &'r str,
+}
+
+impl Stating<'_> {
     pub fn state(&mut self, fact: Fact) {
-        self.statement.facts.push(fact);
+        self.facts.push(fact);
     }
 
-    /// This document starts a cluster.
-    pub fn declare(&mut self, standing: Standing, name: &str) {
-        (self.statement.standing, self.statement.name) = (standing, name.into());
+    /// Settings of the profile that the field declares.
+    pub fn set(&mut self, field: Field<'_>, settings: &[Setting]) {
+        self.set_at(&field.place(), Rank::Declared, settings);
     }
 
-    pub fn state_traits(&mut self, field: Field<'_>, traits: &[Trait]) {
-        self.state_traits_at(&field.place(), traits);
+    /// Settings that hold unless a document declares otherwise, such as how an installer's stock CNI works.
+    pub fn set_default(&mut self, field: Field<'_>, settings: &[Setting]) {
+        self.set_at(&field.place(), Rank::Default, settings);
     }
 
-    pub fn state_traits_at(&mut self, place: &Place, traits: &[Trait]) {
-        traits.iter().for_each(|&kind| self.state(Fact::Trait(kind, place.clone())));
+    pub fn set_at(&mut self, place: &Place, rank: Rank, settings: &[Setting]) {
+        self.facts.extend(settings.iter().map(|&setting| Fact::Setting(setting, rank, place.clone())));
     }
 
-    pub fn state_range(&mut self, range: Option<Range>) {
-        self.statement.facts.extend(range.map(Fact::Range));
+    pub fn range(&mut self, range: Option<Range>) {
+        self.facts.extend(range.map(Fact::Range));
     }
 
-    pub fn state_ranges(&mut self, ranges: Vec<Range>) {
-        ranges.into_iter().for_each(|range| self.state(Fact::Range(range)));
+    pub fn ranges(&mut self, ranges: Vec<Range>) {
+        self.facts.extend(ranges.into_iter().map(Fact::Range));
     }
 
-    pub fn state_address(&mut self, role: AddressRole, address: Option<Located>) {
-        self.statement.facts.extend(address.map(|at| Fact::Address(Address { role, at })));
+    pub fn address(&mut self, role: AddressRole, address: Option<Located>) {
+        self.facts.extend(address.map(|at| Fact::Address(Address { role, at })));
     }
 
-    pub fn state_addresses(&mut self, role: AddressRole, addresses: Vec<Located>) {
-        addresses.into_iter().for_each(|address| self.state_address(role, Some(address)));
+    pub fn addresses(&mut self, role: AddressRole, addresses: Vec<Located>) {
+        for address in addresses {
+            self.address(role, Some(address));
+        }
     }
 
-    pub fn state_amount(&mut self, quantity: Quantity, value: Option<i64>, place: Place) {
-        self.statement.facts.extend(value.map(|value| Fact::Amount(Amount { quantity, value, place })));
+    pub fn amount(&mut self, quantity: Quantity, value: Option<i64>, place: Place) {
+        self.facts.extend(value.map(|value| Fact::Amount(Amount { quantity, value, place })));
     }
 
     /// A machine, if any of its addresses is known.
-    pub fn state_node(&mut self, name: &str, origin: Origin, addresses: Vec<Located>) {
+    pub fn node(&mut self, name: &str, origin: Origin, addresses: Vec<Located>) {
         if let Some(place) = addresses.first().map(|first| first.place.clone()) {
             self.state(Fact::Node(Node::new(name, origin, place, addresses)));
         }
     }
 
-    /// `None` for a pool that is templated or faulty.
-    pub fn state_load_balancer_pool(&mut self, interval: Option<Interval>, place: Place, owner: Component) {
+    /// `None` for a pool that is templated or faulty. `overlaps` says who refuses two that overlap.
+    pub fn load_balancer_pool(
+        &mut self,
+        interval: Option<Interval>,
+        place: Place,
+        owner: Component,
+        overlaps: Validator,
+    ) {
         self.state(match interval {
-            Some(interval) => Fact::LoadBalancerPool(LoadBalancerPool { interval, place, owner }),
-            None => Fact::Trait(Trait::UnknownLoadBalancerPool, place),
+            Some(interval) => Fact::LoadBalancerPool(LoadBalancerPool {
+                interval,
+                place,
+                owner,
+                refuses_overlap: overlaps.refuser.is_some(),
+            }),
+            None => Fact::Setting(Setting::Unknown(Unknown::LoadBalancerPools), Rank::Declared, place),
         });
     }
 
     /// The ranges that a program uses when its flag is not given.
-    pub fn state_default_list(&mut self, role: Role, defaults: &[Cidr], owner: Component, place: &Place) {
+    pub fn default_list(&mut self, role: Role, defaults: &[Cidr], owner: Component, place: &Place) {
         let default = Some(Rc::new(Assumed { owner, insertion: None }));
         let ranges =
             defaults.iter().map(|&cidr| Range { default: default.clone(), ..Range::new(role, cidr, place.clone()) });
-        self.state(Fact::List(RangeList::of(role, ranges.collect_vec(), place.clone())));
+        self.state(Fact::List(RangeList::of(role, ranges.collect(), place.clone())));
     }
 
     /// The release that a version, or the tag of an image, names.
-    pub fn state_version(&mut self, version: &str, rank: Rank) {
+    pub fn version(&mut self, version: &str, rank: Rank) {
         let tag = version.split('@').next().and_then(|image| image.rsplit(':').next());
-        self.statement.facts.extend(tag.and_then(minor_of).map(|minor| Fact::Version(minor, rank)));
+        self.facts.extend(tag.and_then(minor_of).map(|minor| Fact::Version(minor, rank)));
     }
 
     /// The controller manager's own node masks, /24 and /64.
-    pub fn state_usual_masks(&mut self, place: &Place, rank: Rank) {
+    pub fn usual_masks(&mut self, place: &Place, rank: Rank) {
         for family in Family::BOTH {
-            self.state_mask(Some(family), Some(family.pick(24, 64)), rank, place.clone());
+            self.mask(Some(family), Some(family.pick(24, 64)), rank, place.clone());
         }
     }
 
-    pub fn state_mask(&mut self, family: Option<Family>, prefix: Option<i64>, rank: Rank, place: Place) {
+    pub fn mask(&mut self, family: Option<Family>, prefix: Option<i64>, rank: Rank, place: Place) {
         self.state(Fact::NodeMask(NodeMask { family, prefix, rank, place }));
     }
 
     /// States the list, or `defaults` if it is left out. A patch that does not mention it states nothing.
-    pub fn state_list_or(&mut self, mut list: RangeList, key: Key<'_>, defaults: &[Cidr]) {
+    pub fn list_or(&mut self, mut list: RangeList, key: Key<'_>, defaults: &[Cidr]) {
         let field = key.field();
         if list.ranges.is_empty() && list.complete {
             // Writing one range of a pair would drop the other.
             let key = if defaults.len() == 1 { key } else { Key::unwritable(key.owner, field) };
-            list.ranges = defaults.iter().map(|&cidr| self.assume(key, list.role, cidr)).collect_vec();
+            list.ranges = defaults.iter().map(|&cidr| self.assume(key, list.role, cidr)).collect();
             list.rank = Rank::Default;
         }
         if list.complete || !list.ranges.is_empty() || field.is_templated() || field.is_set() {
             self.state(Fact::List(list));
         }
-    }
-
-    /// The range in a field that holds one, or its default.
-    pub fn range_or(&mut self, key: Key<'_>, role: Role, default: Cidr, by: super::Judge) -> Option<Range> {
-        let field = key.field();
-        self.range_in(field, role, by).or_else(|| field.is_left_out().then(|| self.assume(key, role, default)))
     }
 
     /// A range that is not written.
@@ -166,7 +180,7 @@ impl<'t> Key<'t> {
         Key::new(owner, field, "")
     }
 
-    fn field(self) -> Field<'t> {
+    pub(super) fn field(self) -> Field<'t> {
         if self.path.is_empty() { self.parent } else { self.parent.get(self.path) }
     }
 }

@@ -1,16 +1,15 @@
 //! Strings, lists, numbers and choices.
 
-use super::{Judge, Reader};
-use crate::compact::CollectVec;
+use super::{Reader, Validator};
+use crate::catalogue::*;
 use crate::finding::{Component, Draft, Severity, joined};
-use crate::formats::faults::*;
 use crate::formats::syntax::{PLAIN_CHARACTERS, stray_message};
 use crate::net::grammar;
 use crate::source::{Field, Text, Type, stray};
 
 impl Reader<'_> {
     /// A string, perhaps empty or partly templated.
-    pub fn string<'t>(&mut self, field: Field<'t>, by: Judge) -> Option<Text<'t>> {
+    pub fn string<'t>(&mut self, field: Field<'t>, by: Validator) -> Option<Text<'t>> {
         if field.is_templated() && field.is_set() {
             return field.text();
         }
@@ -18,28 +17,28 @@ impl Reader<'_> {
     }
 
     /// A string that is neither empty nor templated.
-    pub fn word<'t>(&mut self, field: Field<'t>, by: Judge) -> Option<Text<'t>> {
+    pub fn word<'t>(&mut self, field: Field<'t>, by: Validator) -> Option<Text<'t>> {
         self.string(field, by).filter(|&text| !text.is_empty() && self.is_known(text, by))
     }
 
     /// The same for an item of a list, where Go reads null as the empty string and that is no "left out".
-    pub fn item<'t>(&mut self, field: Field<'t>, by: Judge) -> Option<Text<'t>> {
+    pub fn item<'t>(&mut self, field: Field<'t>, by: Validator) -> Option<Text<'t>> {
         if !field.is_set() && !field.is_unknown() {
             self.reject(by, &INVALID_VALUE, field, "this list item is empty");
         }
         self.string(field, by)
     }
 
-    pub fn list<'t>(&mut self, field: Field<'t>, by: Judge) -> Vec<Field<'t>> {
+    pub fn list<'t>(&mut self, field: Field<'t>, by: Validator) -> Vec<Field<'t>> {
         if self.expect(field, Type::List, by) { field.items() } else { Vec::new() }
     }
 
     /// The strings of a list.
-    pub fn strings<'t>(&mut self, field: Field<'t>, by: Judge) -> Vec<Text<'t>> {
-        self.list(field, by).into_iter().filter_map(|item| self.item(item, by)).collect_vec()
+    pub fn strings<'t>(&mut self, field: Field<'t>, by: Validator) -> Vec<Text<'t>> {
+        self.list(field, by).into_iter().filter_map(|item| self.item(item, by)).collect()
     }
 
-    pub fn integer(&mut self, field: Field<'_>, by: Judge) -> Option<i64> {
+    pub fn integer(&mut self, field: Field<'_>, by: Validator) -> Option<i64> {
         let value =
             self.expect(field, Type::Number, by).then(|| field.int())?.filter(|&value| i32::try_from(value).is_ok());
         if value.is_none() {
@@ -48,41 +47,32 @@ impl Reader<'_> {
         value
     }
 
-    pub fn port(&mut self, field: Field<'_>, least: i64, by: Judge) {
+    pub fn port(&mut self, field: Field<'_>, least: i64, by: Validator) {
         if let Some(port) = self.integer(field, by).filter(|port| !(least..=65535).contains(port)) {
             self.refuse(by, &INVALID_PORT, &field.place(), format!("port {port} is not from 1 to 65535"));
         }
     }
 
     /// One of the case-sensitive `choices`.
-    pub fn choice<'t>(&mut self, field: Field<'t>, choices: &[&str], by: Judge) -> Option<&'t str> {
+    pub fn choice<'t>(&mut self, field: Field<'t>, choices: &[&str], by: Validator) -> Option<&'t str> {
         let text = self.word(field, by)?;
         if choices.contains(&text.as_str()) {
             return Some(text.as_str());
         }
         let finding =
             self.refuse(by, &INVALID_VALUE, &text.place(), format!("{text} is not one of {}", joined(choices, ", ")));
-        choices.iter().find(|choice| choice.eq_ignore_ascii_case(&text)).map(|meant| finding.replace(meant, false));
+        if let Some(meant) = choices.iter().find(|choice| choice.eq_ignore_ascii_case(&text)) {
+            finding.replace(meant, false);
+        }
         None
     }
 
-    /// Reports a field that is left out, and says whether it is there or may be.
-    pub fn require(&mut self, parent: Field<'_>, path: &str, by: Judge) -> bool {
-        let field = parent.get(path);
-        let is_missing = field.is_left_out()
-            && (!field.nearest().is_set() || field.is_present() || field.nearest().type_of() == Type::Map);
-        if is_missing {
-            self.refuse(by, &MISSING_FIELD, &field.place(), format!("`{path}` is required here"));
-        }
-        !is_missing
-    }
-
-    pub fn frozen(&mut self, by: Judge, field: Field<'_>, what: &str) -> &mut Draft {
+    pub fn frozen(&mut self, by: Validator, field: Field<'_>, what: &str) -> &mut Draft {
         self.refuse(by, &IMMUTABLE_FIELD, &field.place(), format!("{what} cannot change on an existing object"))
     }
 
     /// Whether the text can be judged. If not, says why.
-    pub fn is_known(&mut self, text: Text<'_>, by: Judge) -> bool {
+    pub fn is_known(&mut self, text: Text<'_>, by: Validator) -> bool {
         if text.is_unknown() {
             self.unchecked(text);
             return false;
@@ -115,7 +105,7 @@ impl Reader<'_> {
     }
 
     /// Whether the field is set and of this type. Reports any other type, also of a value above an absent field.
-    pub fn expect(&mut self, field: Field<'_>, wanted: Type, by: Judge) -> bool {
+    pub fn expect(&mut self, field: Field<'_>, wanted: Type, by: Validator) -> bool {
         let (written, wanted) = if field.is_present() { (field, wanted) } else { (field.nearest(), Type::Map) };
         let found = written.type_of();
         match written.text() {
@@ -134,13 +124,17 @@ impl Reader<'_> {
             format!("this is {}, where {} is expected", found.name(), wanted.name()),
         );
         match (written.text().filter(|text| text.takes_quotes()), wanted) {
-            (Some(text), Type::String) => _ = finding.replace(&format!("\"{}\"", text.as_str()), false),
-            (Some(text), Type::List) if written.is_unquoted() => {
-                _ = finding.replace(&format!("[\"{}\"]", text.as_str()), false)
+            (Some(text), Type::String) => {
+                finding.replace(&format!("\"{}\"", text.as_str()), false);
             }
-            (Some(_), Type::Number) => _ = finding.help("Write the number without quotes."),
+            (Some(text), Type::List) if written.is_unquoted() => {
+                finding.replace(&format!("[\"{}\"]", text.as_str()), false);
+            }
+            (Some(_), Type::Number) => {
+                finding.help("Write the number without quotes.");
+            }
             _ if found == Type::List => {
-                _ = finding.help("Write one string. Several values are joined by commas, with no spaces.")
+                finding.help("Write one string. Several values are joined by commas, with no spaces.");
             }
             _ => {}
         }
@@ -148,7 +142,7 @@ impl Reader<'_> {
     }
 
     /// Reports an IPv6 address that YAML took for a list (`[fd00::1]`) or for a key (`fd00::`).
-    pub fn misread_ipv6(&mut self, field: Field<'_>, by: Judge) -> bool {
+    pub fn misread_ipv6(&mut self, field: Field<'_>, by: Validator) -> bool {
         let (address, place, read_as) = match (&field.items()[..], &field.entries()[..]) {
             ([item], _) if field.is_flow() && item.is_unquoted() => {
                 (item.str().into(), field.bracketed_place(), "a list")

@@ -10,14 +10,14 @@ pub fn control_plane(text: Text<'_>, cx: &mut Reader<'_>) {
     let (host, port) = endpoint::split_host_port(text.as_str()).unwrap_or((text.as_str(), ""));
     let is_host = grammar::lenient(host).is_some() || name::is_dns_name(host);
     if is_host && !port.is_empty() && !endpoint::is_port(port) && !port.starts_with("//") {
-        cx.bad_port(text.part(port), BY);
+        urls::bad_port(text.part(port), BY, cx);
     } else if !is_host || port.starts_with("//") {
         not_host_and_port(text, cx);
     } else if port.is_empty() && endpoint::unbracketed(host).is_some_and(|reading| reading.has_port) {
         // kubeadm takes `fd00::1:6443` for one address, which is hardly what was meant.
-        cx.is_bracketed(text, Judge::DROPPED);
+        urls::is_bracketed(text, Validator::DROPPED, cx);
     } else {
-        cx.endpoint("controlPlaneEndpoint", text);
+        urls::state_endpoint("controlPlaneEndpoint", text, cx);
     }
 }
 
@@ -25,14 +25,14 @@ pub fn control_plane(text: Text<'_>, cx: &mut Reader<'_>) {
 pub fn discovery(text: Text<'_>, cx: &mut Reader<'_>) {
     match endpoint::split_host_port(text.as_str()) {
         None => not_host_and_port(text, cx),
-        Some(_) if !cx.is_known(text, Judge::UNCHECKED) => {}
-        Some((_, port)) if !endpoint::is_port(port) => cx.bad_port(text.part(port), Judge::UNCHECKED),
-        Some(_) => cx.endpoint("apiServerEndpoint", text),
+        Some(_) if !cx.is_known(text, Validator::UNCHECKED) => {}
+        Some((_, port)) if !endpoint::is_port(port) => urls::bad_port(text.part(port), Validator::UNCHECKED, cx),
+        Some(_) => urls::state_endpoint("apiServerEndpoint", text, cx),
     }
 }
 
 fn not_host_and_port(text: Text<'_>, cx: &mut Reader<'_>) {
-    if text.contains("://") || cx.is_bracketed(text, BY) {
+    if text.contains("://") || urls::is_bracketed(text, BY, cx) {
         let why = match () {
             () if text.contains("://") => "it takes no scheme",
             () if text.starts_with('[') && text.ends_with(']') => "brackets need a port after them",
@@ -40,9 +40,11 @@ fn not_host_and_port(text: Text<'_>, cx: &mut Reader<'_>) {
             () => "the host must be an address or a lower-case name",
         };
         let finding = cx.refuse(BY, &INVALID_ENDPOINT, &text.place(), format!("{text} is not a host and port: {why}"));
-        Some(endpoint::authority(&text))
-            .filter(|bare| bare.len() < text.len() && !bare.starts_with('['))
-            .map(|bare| finding.replace(bare, false));
+        if let Some(bare) =
+            Some(endpoint::authority(&text)).filter(|bare| bare.len() < text.len() && !bare.starts_with('['))
+        {
+            finding.replace(bare, false);
+        }
     }
 }
 
@@ -50,7 +52,7 @@ fn not_host_and_port(text: Text<'_>, cx: &mut Reader<'_>) {
 pub fn certificate_name(text: Text<'_>, is_lowered: bool, cx: &mut Reader<'_>) {
     if cx.is_known(text, BY) && grammar::lenient(&text).is_none() {
         let name = if is_lowered { text.to_ascii_lowercase() } else { text.as_str().into() };
-        cx.dns_name(text, name.strip_prefix("*.").filter(|_| name.len() <= 253).unwrap_or(&name), BY);
+        urls::dns_name(text, name.strip_prefix("*.").filter(|_| name.len() <= 253).unwrap_or(&name), BY, cx);
     }
 }
 
@@ -65,17 +67,17 @@ pub fn etcd(url: Text<'_>, needs_tls: bool, cx: &mut Reader<'_>) {
         None if endpoint::brackets_no_ipv6(&url) => {
             let message = format!("{url} is not a usable URL: its brackets hold no IPv6 address");
             // It is Go's URL parser that refuses this, since the release of Go that 1.34 is built with.
-            cx.refuse(Judge::UNCHECKED, &INVALID_ENDPOINT, &url.place(), message.clone()).versions(0..34);
+            cx.refuse(Validator::UNCHECKED, &INVALID_ENDPOINT, &url.place(), message.clone()).versions(0..34);
             cx.refuse(BY, &INVALID_ENDPOINT, &url.place(), message).versions(34..Minor::MAX);
             return;
         }
-        None if !cx.is_known(url, Judge::UNCHECKED) || !cx.is_bracketed(url, Judge::UNCHECKED) => return,
-        None if !url.contains("://") => (Judge::DROPPED, "it has no scheme, such as https://"),
+        None if !cx.is_known(url, Validator::UNCHECKED) || !urls::is_bracketed(url, Validator::UNCHECKED, cx) => return,
+        None if !url.contains("://") => (Validator::DROPPED, "it has no scheme, such as https://"),
         None => match endpoint::split_host_port(endpoint::authority(url.as_str())) {
             Some((_, port)) if !port.is_empty() && !endpoint::is_port(port) => {
-                return cx.bad_port(url.part(port), Judge::UNCHECKED);
+                return urls::bad_port(url.part(port), Validator::UNCHECKED, cx);
             }
-            _ => return cx.endpoint("etcd", url),
+            _ => return urls::state_endpoint("etcd", url, cx),
         },
     };
     cx.refuse(by, &INVALID_ENDPOINT, &url.place(), format!("{url} is not a usable URL: {why}"));

@@ -6,7 +6,7 @@ mod networking;
 
 pub use networking::{DEFAULT_SERVICES, check_service_size};
 
-use crate::formats::components::{Flags, api_server, command, controller_manager, kubelet};
+use crate::formats::components::{Flags, api_server, controller_manager, etcd, kubelet};
 use crate::formats::prelude::*;
 
 pub const FORMAT: Format = Format {
@@ -17,37 +17,46 @@ pub const FORMAT: Format = Format {
     read,
 };
 
-const BY: Judge = Judge::lenient(Component::Kubeadm);
+const BY: Validator = Validator::lenient(Component::Kubeadm);
+
+/// How any cluster works that kubeadm sets up.
+pub const PROFILE: &[Setting] = &[
+    Setting::DnsOffset(10),
+    Setting::PodRangeOrder(PodRangeOrder::AsWritten),
+    Setting::PublishesPodRange(true),
+    Setting::WarnsOf(Check::DnsAtOffset, Component::Kubeadm),
+    Setting::WarnsOf(Check::ProxyRangeIsPods, Component::Kubeadm),
+];
 
 /// Cluster API holds the same configuration, under a schema of its own.
 #[derive(Clone, Copy)]
 pub struct Schema {
     /// Who refuses a value of the wrong type.
-    pub types: Judge,
+    pub types: Validator,
     /// Extra arguments are a list of `{name, value}`, and not a map.
     pub has_argument_lists: bool,
 }
 
 const CLUSTER_KEYS: &[Section] = &[
-    Section::open("", "networking controlPlaneEndpoint"),
-    Section::closed("networking", "podSubnet serviceSubnet dnsDomain"),
-    Section::open("apiServer", "certSANs"),
+    Section::open("", &["networking", "controlPlaneEndpoint"]),
+    Section::closed("networking", &["podSubnet", "serviceSubnet", "dnsDomain"]),
+    Section::open("apiServer", &["certSANs"]),
 ];
 const INIT_KEYS: &[Section] =
-    &[Section::open("", "localAPIEndpoint"), Section::closed("localAPIEndpoint", "advertiseAddress bindPort")];
+    &[Section::open("", &["localAPIEndpoint"]), Section::closed("localAPIEndpoint", &["advertiseAddress", "bindPort"])];
 
 fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     let schema = Schema { types: BY, has_argument_lists: !matches!(doc.version, "v1beta1" | "v1beta2" | "v1beta3") };
     match doc.kind {
         "ClusterConfiguration" => {
             cx.declare(Standing::Declares, doc.get("clusterName").str());
-            cx.state_version(doc.get("kubernetesVersion").str(), Rank::Declared);
-            let is_tidy = cx.check_keys(doc.root, CLUSTER_KEYS, BY);
+            cx.plan.version(doc.get("kubernetesVersion").str(), Rank::Declared);
+            let no_key_is_lost = keys::check(doc.root, CLUSTER_KEYS, BY, cx);
             let controller_flags = read_cluster(doc.root, schema, cx);
-            networking::read(doc.root, &controller_flags, is_tidy, cx);
+            networking::read(doc.root, &controller_flags, no_key_is_lost, cx);
         }
         "InitConfiguration" => {
-            cx.check_keys(doc.root, INIT_KEYS, BY);
+            keys::check(doc.root, INIT_KEYS, BY, cx);
             for misplaced in ["networking", "controlPlaneEndpoint"]
                 .iter()
                 .filter_map(|key| Some(doc.get(key)).filter(|field| field.is_set())?.key_text())
@@ -63,10 +72,10 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
         }
         _ => {
             read_node(doc.root, "controlPlane.localAPIEndpoint", schema, cx);
-            cx.state_amount(Quantity::NodesAtLeast, Some(2), doc.get("kind").place());
+            cx.plan.amount(Quantity::NodesAtLeast, Some(2), doc.get("kind").place());
             let token = doc.get("discovery.bootstrapToken");
             if token.is_set() {
-                cx.require(token, "apiServerEndpoint", BY);
+                require::field(token, "apiServerEndpoint", BY, cx);
             }
         }
     }
@@ -74,25 +83,29 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
 
 /// All of a cluster configuration but `networking`. Returns the controller manager's extra flags.
 pub fn read_cluster<'t>(config: Field<'t>, schema: Schema, cx: &mut Reader<'_>) -> Flags<'t> {
-    cx.state_traits(config, &[Trait::Kubeadm, Trait::DnsOffset(10)]);
-    cx.word(config.get("controlPlaneEndpoint"), schema.types).inspect(|&text| endpoints::control_plane(text, cx));
+    cx.plan.set(config, PROFILE);
+    if let Some(text) = cx.word(config.get("controlPlaneEndpoint"), schema.types) {
+        endpoints::control_plane(text, cx);
+    }
     for (path, is_lowered) in
         [("apiServer.certSANs", true), ("etcd.local.serverCertSANs", false), ("etcd.local.peerCertSANs", false)]
     {
-        cx.strings(config.get(path), schema.types)
-            .into_iter()
-            .for_each(|name| endpoints::certificate_name(name, is_lowered, cx));
+        for name in cx.strings(config.get(path), schema.types) {
+            endpoints::certificate_name(name, is_lowered, cx);
+        }
     }
     let etcd = config.get("etcd.external");
     let needs_tls = ["caFile", "certFile", "keyFile"].iter().any(|key| !etcd.get(key).is_blank());
-    cx.strings(etcd.get("endpoints"), schema.types).into_iter().for_each(|url| endpoints::etcd(url, needs_tls, cx));
+    for url in cx.strings(etcd.get("endpoints"), schema.types) {
+        endpoints::etcd(url, needs_tls, cx);
+    }
 
     api_server::read_flags(&extra_flags(config.get("apiServer.extraArgs"), schema, cx), cx);
-    command::etcd(&extra_flags(config.get("etcd.local.extraArgs"), schema, cx), cx);
+    etcd::read_flags(&extra_flags(config.get("etcd.local.extraArgs"), schema, cx), cx);
     let flags = extra_flags(config.get("controllerManager.extraArgs"), schema, cx);
     controller_manager::read_flags(&flags, cx);
     if !flags.is_open {
-        cx.state_usual_masks(&config.place(), Rank::Default);
+        cx.plan.usual_masks(&config.place(), Rank::Default);
     }
     flags
 }
@@ -108,16 +121,19 @@ pub fn read_node(config: Field<'_>, local_endpoint: &str, schema: Schema, cx: &m
     let flags = extra_flags(config.get("nodeRegistration.kubeletExtraArgs"), schema, cx);
     let addresses = kubelet::read_node_flags(&flags, cx);
     let name = config.get("nodeRegistration.name");
-    cx.state_node(
+    cx.plan.node(
         name.str(),
         if name.is_blank() || name.is_unknown() { Origin::Setting } else { Origin::File },
         addresses,
     );
-    cx.string(config.get("discovery.bootstrapToken.apiServerEndpoint"), schema.types)
+    if let Some(text) = cx
+        .string(config.get("discovery.bootstrapToken.apiServerEndpoint"), schema.types)
         .filter(|text| !text.is_empty() && !text.is_unknown())
-        .inspect(|&text| endpoints::discovery(text, cx));
+    {
+        endpoints::discovery(text, cx);
+    }
     if config.get("skipPhases").items().iter().any(|phase| phase.str() == "addon/kube-proxy") {
-        cx.state_traits(config, &[Trait::NoKubeProxy]);
+        cx.plan.set(config, &[Setting::RunsKubeProxy(false)]);
     }
 }
 
@@ -130,9 +146,9 @@ fn extra_flags<'t>(field: Field<'t>, schema: Schema, cx: &mut Reader<'_>) -> Fla
             .map(|item| item.get("value"))
             .chain(field.entries().into_iter().map(|(_, value)| value));
         // Most arguments are no business of netvet's, so only their type is looked at.
-        values
-            .filter(|value| value.type_of() != Type::String)
-            .for_each(|value| _ = cx.expect(value, Type::String, schema.types));
+        for value in values.filter(|value| value.type_of() != Type::String) {
+            cx.expect(value, Type::String, schema.types);
+        }
     }
     Flags::from_field(field)
 }
@@ -143,17 +159,16 @@ pub fn read_flags(flags: &Flags<'_>, cx: &mut Reader<'_>) {
         return;
     }
     cx.declare(Standing::Declares, "");
-    cx.state_traits_at(&flags.place, &[Trait::Kubeadm, Trait::DnsOffset(10)]);
-    cx.state_version(flags.get("kubernetes-version").map_or("", Text::as_str), Rank::Declared);
-    cx.state_usual_masks(&flags.place, Rank::Default);
+    cx.plan.set_at(&flags.place, Rank::Declared, PROFILE);
+    cx.plan.version(flags.get("kubernetes-version").map_or("", Text::as_str), Rank::Declared);
+    cx.plan.usual_masks(&flags.place, Rank::Default);
     let advertised = flags.get("apiserver-advertise-address").and_then(|text| cx.address(text, BY));
     api_server::advertise(advertised, cx);
-    flags
-        .get("control-plane-endpoint")
-        .filter(|&text| cx.is_known(text, BY))
-        .inspect(|&text| endpoints::control_plane(text, cx));
+    if let Some(text) = flags.get("control-plane-endpoint").filter(|&text| cx.is_known(text, BY)) {
+        endpoints::control_plane(text, cx);
+    }
     if flags.parts("skip-phases").iter().any(|phase| phase.as_str() == "addon/kube-proxy") {
-        cx.state_traits_at(&flags.place, &[Trait::NoKubeProxy]);
+        cx.plan.set_at(&flags.place, Rank::Declared, &[Setting::RunsKubeProxy(false)]);
     }
     networking::read_flags(flags, cx);
 }

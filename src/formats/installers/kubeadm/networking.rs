@@ -7,8 +7,8 @@ use crate::formats::prelude::*;
 
 pub const DEFAULT_SERVICES: Cidr = Cidr::v4(10, 96, 0, 12);
 
-/// `is_tidy`: no key is lost. If one is, that is the finding, and the defaults that it leaves are not judged.
-pub fn read(config: Field<'_>, controller_flags: &Flags<'_>, is_tidy: bool, cx: &mut Reader<'_>) {
+/// `no_key_is_lost`: no key is lost. If one is, that is the finding, and the defaults that it leaves are not judged.
+pub fn read(config: Field<'_>, controller_flags: &Flags<'_>, no_key_is_lost: bool, cx: &mut Reader<'_>) {
     let mut pods = cx.comma_ranges_in(config.get("networking.podSubnet"), Role::Pods, BY);
     check_pods(&mut pods, Some(controller_flags), cx);
     let mut services = cx.comma_ranges_in(config.get("networking.serviceSubnet"), Role::Services, BY);
@@ -16,17 +16,17 @@ pub fn read(config: Field<'_>, controller_flags: &Flags<'_>, is_tidy: bool, cx: 
     for (mut list, path, defaults) in
         [(pods, "networking.podSubnet", &[][..]), (services, "networking.serviceSubnet", &[DEFAULT_SERVICES])]
     {
-        list.complete &= is_tidy || !list.ranges.is_empty();
-        cx.state_list_or(list, Key::new(Component::Kubeadm, config, path), defaults);
+        list.complete &= no_key_is_lost || !list.ranges.is_empty();
+        cx.plan.list_or(list, Key::new(Component::Kubeadm, config, path), defaults);
     }
 
     let field = config.get("networking.dnsDomain");
-    let written = cx.word(field, BY).filter(|&domain| cx.dns_name(domain, &domain, BY));
+    let written = cx.word(field, BY).filter(|&domain| urls::dns_name(domain, &domain, BY, cx));
     if let Some(name) = written.map(Text::as_str).or(field.is_left_out().then_some("cluster.local")) {
-        cx.state(Fact::Domain(Domain { name: name.into(), rank: Rank::Declared, place: field.place() }));
+        cx.plan.state(Fact::Domain(Domain { name: name.into(), rank: Rank::Declared, place: field.place() }));
     }
     if config.get("proxy.disabled").is_on() {
-        cx.state_traits(config, &[Trait::NoKubeProxy]);
+        cx.plan.set(config, &[Setting::RunsKubeProxy(false)]);
     }
 }
 
@@ -34,26 +34,28 @@ pub fn read_flags(flags: &Flags<'_>, cx: &mut Reader<'_>) {
     if let Some(text) = flags.get("pod-network-cidr") {
         let mut pods = cx.comma_ranges(text, Role::Pods, BY);
         check_pods(&mut pods, None, cx);
-        cx.state(Fact::List(pods));
+        cx.plan.state(Fact::List(pods));
     } else if flags.is_whole {
-        cx.state_default_list(Role::Pods, &[], Component::Kubeadm, &flags.place);
+        cx.plan.default_list(Role::Pods, &[], Component::Kubeadm, &flags.place);
     }
     if let Some(text) = flags.get("service-cidr") {
         let mut services = cx.comma_ranges(text, Role::Services, BY);
         check_services(&mut services, cx);
-        cx.state(Fact::List(services));
+        cx.plan.state(Fact::List(services));
     } else if flags.is_whole {
-        cx.state_default_list(Role::Services, &[DEFAULT_SERVICES], Component::Kubeadm, &flags.place);
+        cx.plan.default_list(Role::Services, &[DEFAULT_SERVICES], Component::Kubeadm, &flags.place);
     }
 }
 
 fn check_services(services: &mut RangeList, cx: &mut Reader<'_>) {
-    cx.one_per_family(services, BY);
-    services.ranges.iter().for_each(|range| check_service_size(range, BY, cx));
+    require::one_per_family(services, BY, cx);
+    for range in services.ranges.iter() {
+        check_service_size(range, BY, cx);
+    }
 }
 
 /// kubeadm keeps the upper limit that the API server dropped in 1.34.
-pub fn check_service_size(range: &Range, by: Judge, cx: &mut Reader<'_>) {
+pub fn check_service_size(range: &Range, by: Validator, cx: &mut Reader<'_>) {
     if let Some(message) = size_fault(range, 4, 20) {
         cx.refuse(by, &RANGE_SIZE, &range.place, message)
             .help("kubeadm takes service ranges from /12 to /28, and from /108 to /124.");
@@ -61,7 +63,7 @@ pub fn check_service_size(range: &Range, by: Judge, cx: &mut Reader<'_>) {
 }
 
 fn check_pods(pods: &mut RangeList, controller_flags: Option<&Flags<'_>>, cx: &mut Reader<'_>) {
-    cx.one_per_family(pods, BY);
+    require::one_per_family(pods, BY, cx);
     let flag = |name| controller_flags.and_then(|flags| flags.get(name));
     // Only this very spelling turns kubeadm's check off.
     let allocates = flag("allocate-node-cidrs").is_none_or(|value| value.as_str() != "false" && !value.is_unknown());
@@ -84,7 +86,9 @@ fn check_pods(pods: &mut RangeList, controller_flags: Option<&Flags<'_>>, cx: &m
         };
         if let Some(message) = block_fault(range, prefix, true) {
             let finding = cx.refuse(BY, &NODE_BLOCK_SIZE, &range.place, message);
-            written.inspect(|mask| _ = finding.related(&mask.place(), "the block size"));
+            if let Some(mask) = written {
+                finding.related(&mask.place(), "the block size");
+            }
             if let Some(ignored) = flag(MASK_FLAGS[0].0).filter(|_| written.is_none()) {
                 finding
                     .related(&ignored.place(), "kubeadm ignores this flag")

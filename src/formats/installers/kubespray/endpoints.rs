@@ -12,7 +12,9 @@ const MOST_OVERRIDES: usize = 32;
 
 pub fn read(inventory: &Inventory<'_>, of_cluster: &Scope<'_>, cx: &mut Reader<'_>) {
     let mut overrides = literal_values(inventory, cx);
-    of_cluster.get("loadbalancer_apiserver.address").inspect(|&address| load_balancer(address, cx));
+    if let Some(address) = of_cluster.get("loadbalancer_apiserver.address") {
+        load_balancer(address, cx);
+    }
     // In an INI file it is a Python dictionary, which reads as YAML.
     if let Some(literal) = of_cluster
         .get("loadbalancer_apiserver")
@@ -21,7 +23,9 @@ pub fn read(inventory: &Inventory<'_>, of_cluster: &Scope<'_>, cx: &mut Reader<'
         cx.embedded(literal, &mut |balancer, cx| load_balancer(balancer.get("address"), cx));
     }
     if let Some(names) = of_cluster.get("supplementary_addresses_in_ssl_keys") {
-        names.items().into_iter().for_each(|name| _ = cx.misread_ipv6(name, Judge::UNCHECKED));
+        for name in names.items() {
+            cx.misread_ipv6(name, Validator::UNCHECKED);
+        }
     }
     if inventory.hosts.is_empty() {
         api_server_url(of_cluster, true, cx);
@@ -33,7 +37,9 @@ pub fn read(inventory: &Inventory<'_>, of_cluster: &Scope<'_>, cx: &mut Reader<'
         overrides.retain(|name| !is_unbracketed(&scope, name, cx));
         if inventory.is_in(host, &["etcd"]) {
             let count = if scope.switch("etcd_events_cluster_setup", None) == Some(true) { 4 } else { 2 };
-            ETCD_URLS[..count].iter().for_each(|name| state(&scope, name, scope.value(name), cx));
+            for name in ETCD_URLS[..count].iter() {
+                state(&scope, name, scope.value(name), cx);
+            }
             etcd_lists[0].push(scope.value("etcd_client_url"));
             etcd_lists[1].push(
                 scope
@@ -70,7 +76,7 @@ pub fn read(inventory: &Inventory<'_>, of_cluster: &Scope<'_>, cx: &mut Reader<'
 fn state(scope: &Scope<'_>, name: &'static str, value: Option<String>, cx: &mut Reader<'_>) {
     if let Some(value) = value {
         let host = (!scope.host.is_empty()).then(|| scope.host.into());
-        cx.state(Fact::Endpoint(Endpoint { name, value, host, place: scope.get(name).map(Field::place) }));
+        cx.plan.state(Fact::Endpoint(Endpoint { name, value, host, place: scope.get(name).map(Field::place) }));
     }
 }
 
@@ -81,11 +87,10 @@ fn literal_values<'t>(inventory: &Inventory<'t>, cx: &mut Reader<'_>) -> Vec<&'t
         for text in value.each().into_iter().filter_map(Field::text) {
             let is_url = text.contains("://") || name.ends_with("_endpoint") || name.ends_with("_url");
             if !text.is_unknown() {
-                _ = scope::is_base_60(text.field(), cx);
-                text.parts(b',')
-                    .into_iter()
-                    .filter(|_| is_url)
-                    .for_each(|url| _ = cx.is_bracketed(url.part(without_member(url.as_str())), Judge::UNCHECKED));
+                scope::is_base_60(text.field(), cx);
+                for url in text.parts(b',').into_iter().filter(|_| is_url) {
+                    urls::is_bracketed(url.part(without_member(url.as_str())), Validator::UNCHECKED, cx);
+                }
             } else if is_url && text.contains("{{") && overrides.len() < MOST_OVERRIDES && !overrides.contains(&name) {
                 overrides.push(name);
             }
@@ -118,7 +123,7 @@ fn is_unbracketed(scope: &Scope<'_>, name: &str, cx: &mut Reader<'_>) -> bool {
     let is_ipv6 = |variable| {
         scope.value(variable).and_then(|value| grammar::lenient(&value)).is_some_and(|address| address.is_ipv6())
     };
-    if let [(variable, _)] = tags.filter(|&(variable, wraps)| !wraps && is_ipv6(variable)).collect_vec()[..] {
+    if let [(variable, _)] = tags.filter(|&(variable, wraps)| !wraps && is_ipv6(variable)).collect::<Vec<_>>()[..] {
         // On a host's line of an INI file, a space would end the value.
         let filter = if text.contains(' ') { " | ansible.utils.ipwrap" } else { "|ansible.utils.ipwrap" };
         finding.edit(
@@ -132,8 +137,8 @@ fn is_unbracketed(scope: &Scope<'_>, name: &str, cx: &mut Reader<'_>) -> bool {
 }
 
 fn load_balancer(address: Field<'_>, cx: &mut Reader<'_>) {
-    let host = cx.word(address, Judge::UNCHECKED);
-    cx.state_address(
+    let host = cx.word(address, Validator::UNCHECKED);
+    cx.plan.address(
         AddressRole::Endpoint,
         host.and_then(|host| Some(Located { value: grammar::lenient(&host)?, place: host.place() })),
     );

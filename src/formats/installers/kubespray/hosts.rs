@@ -23,10 +23,10 @@ pub fn read(inventory: &Inventory<'_>, of_cluster: &Scope<'_>, families: &[Famil
             let access = address(&scope, family.pick("access_ip", "access_ip6"), family, cx);
             ordered &= own.is_some() || !addresses.is_empty();
             addresses.extend(own);
-            cx.state_address(AddressRole::Endpoint, access);
+            cx.plan.address(AddressRole::Endpoint, access);
         }
         let place = host.field.key_text().map_or_else(|| host.field.place(), Text::place);
-        cx.state(Fact::Node(Node {
+        cx.plan.state(Fact::Node(Node {
             ordered,
             ..Node::new(&host.name, if is_node { Origin::Host } else { Origin::Setting }, place, addresses)
         }));
@@ -39,9 +39,9 @@ pub fn read(inventory: &Inventory<'_>, of_cluster: &Scope<'_>, families: &[Famil
 fn address(scope: &Scope<'_>, name: &str, family: Family, cx: &mut Reader<'_>) -> Option<Located> {
     let address = scope::address(scope.get(name)?, cx)?;
     if Family::of(address.value) != family {
-        cx.refuse(Judge::UNCHECKED, &WRONG_FAMILY, &address.place, format!("`{name}` takes an {family} address"));
+        cx.refuse(Validator::UNCHECKED, &WRONG_FAMILY, &address.place, format!("`{name}` takes an {family} address"));
     } else if let Some(refusal) = unusable(address.value) {
-        cx.refuse(Judge::DROPPED, &UNUSABLE_ADDRESS, &address.place, refusal.0);
+        cx.refuse(Validator::DROPPED, &UNUSABLE_ADDRESS, &address.place, refusal.0);
     } else {
         return Some(address);
     }
@@ -62,5 +62,7 @@ fn max_pods(scope: &Scope<'_>, families: &[Family], cx: &mut Reader<'_>) {
     let is_asserted = scope.switch("ignore_assert_errors", Some(false)) == Some(false);
     let finding = cx.report(&MAX_PODS, &pods_field.or(prefix_field).unwrap_or(scope.inventory.root).place(), message);
     finding.rejected_by(is_asserted.then_some(OWNER));
-    prefix_field.inspect(|field| _ = finding.related(&field.place(), "the block size"));
+    if let Some(field) = prefix_field {
+        finding.related(&field.place(), "the block size");
+    }
 }

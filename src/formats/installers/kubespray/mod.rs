@@ -7,6 +7,7 @@ mod patterns;
 mod ranges;
 mod scope;
 
+use crate::compact::CollectVec;
 use crate::formats::prelude::*;
 use crate::formats::{Reading, update};
 use crate::source::yaml::{self, Parser};
@@ -24,8 +25,16 @@ const OWN_VARIABLES: &str = "kube_pods_subnet kube_service_addresses kube_pods_s
 /// Those that are worth catching a slip in, and Kubespray's own that resemble them.
 const RANGE_VARIABLES: &[Section] = &[Section::open(
     "",
-    "kube_pods_subnet kube_pods_subnet_ipv6 kube_service_addresses kube_service_addresses_ipv6 calico_pool_cidr \
-     calico_pool_cidr_ipv6 kube_pods_subnets kube_service_subnets",
+    &[
+        "kube_pods_subnet",
+        "kube_pods_subnet_ipv6",
+        "kube_service_addresses",
+        "kube_service_addresses_ipv6",
+        "calico_pool_cidr",
+        "calico_pool_cidr_ipv6",
+        "kube_pods_subnets",
+        "kube_service_subnets",
+    ],
 )];
 
 /// A file of an inventory.
@@ -127,7 +136,7 @@ fn read_inventory(parts: &[&Part<'_>], main: &Part<'_>, files: &[File], reading:
 
 fn state(inventory: &Inventory<'_>, folder: &str, cx: &mut Reader<'_>) {
     cx.declare(Standing::Declares, folder.trim_end_matches('/').rsplit('/').next().unwrap_or(""));
-    inventory.layers.iter().for_each(|&layer| _ = cx.check_keys(layer, RANGE_VARIABLES, Judge::DROPPED));
+    inventory.layers.iter().for_each(|&layer| _ = keys::check(layer, RANGE_VARIABLES, Validator::DROPPED, cx));
     // Kubespray asserts once, with the variables of its first node.
     let scope = inventory.scope(inventory.hosts.iter().find(|host| inventory.is_node(host)));
     let families = ranges::read(&scope, cx);

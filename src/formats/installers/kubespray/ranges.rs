@@ -8,7 +8,7 @@ use crate::formats::prelude::*;
 use crate::net::grammar::{self, Quirk};
 use crate::net::prefix_length;
 
-const BY: Judge = Judge::go(OWNER).refusing(Quirk::HostBits);
+const BY: Validator = Validator::go(OWNER).refusing(Quirk::HostBits);
 
 /// A variable and its default, for IPv4 and for IPv6.
 type Pair = [(&'static str, &'static str); 2];
@@ -31,41 +31,43 @@ pub fn read(scope: &Scope<'_>, cx: &mut Reader<'_>) -> Vec<Family> {
         scope.switch("ipv4_stack", Some(true)),
         scope.switch("ipv6_stack", scope.switch("enable_dual_stack_networks", Some(false))),
     ];
-    let families: Vec<Family> = Family::BOTH
-        .into_iter()
-        .zip(stacks)
-        .filter(|&(_, on)| on == Some(true))
-        .map(|(family, _)| family)
-        .collect_vec();
-    ["ipv4_stack", "ipv6_stack", "enable_dual_stack_networks"]
+    let families: Vec<Family> =
+        Family::BOTH.into_iter().zip(stacks).filter(|&(_, on)| on == Some(true)).map(|(family, _)| family).collect();
+    for text in ["ipv4_stack", "ipv6_stack", "enable_dual_stack_networks"]
         .into_iter()
         .filter_map(|name| scope.get(name)?.text())
-        .for_each(|text| false_as_text(text, cx));
+    {
+        false_as_text(text, cx);
+    }
 
     for (role, pair) in [(Role::Pods, PODS), (Role::Services, SERVICES)] {
         let ranges: Vec<Range> =
-            families.iter().filter_map(|&family| range(scope, pair[family as usize], family, role, cx)).collect_vec();
+            families.iter().filter_map(|&family| range(scope, pair[family as usize], family, role, cx)).collect();
         let place = ranges
             .iter()
             .find(|range| range.default.is_none())
             .map_or_else(|| root.place(), |range| range.place.clone());
         let complete = ranges.len() == families.len() && !ranges.is_empty() && stacks.iter().all(Option::is_some);
-        cx.state(Fact::List(RangeList { complete, ..RangeList::of(role, ranges, place) }));
+        cx.plan.state(Fact::List(RangeList { complete, ..RangeList::of(role, ranges, place) }));
     }
-    cx.state_traits(root, &[Trait::Refuses(Check::PodsWithinServices, OWNER), Trait::DnsOffset(3)]);
-    scope.get("kube_version").inspect(|version| cx.state_version(version.str(), Rank::Declared));
+    cx.plan.set(root, &[Setting::Enforces(Check::PodsWithinServices, OWNER), Setting::DnsOffset(3)]);
+    if let Some(version) = scope.get("kube_version") {
+        cx.plan.version(version.str(), Rank::Declared);
+    }
     if scope.switch("kube_proxy_remove", None) == Some(true) {
-        cx.state_traits(root, &[Trait::NoKubeProxy]);
+        cx.plan.set(root, &[Setting::RunsKubeProxy(false)]);
     }
     node_blocks(scope, &families, cx);
 
     for (name, role) in [("skydns_server", AddressRole::DnsService), ("nodelocaldns_ip", AddressRole::NodeLocalDns)] {
         let address = scope.get(name).filter(|field| !field.is_templated()).and_then(|field| scope::address(field, cx));
-        cx.state_address(role, address);
+        cx.plan.address(role, address);
     }
     if scope.switch("metallb_enabled", None) == Some(true) {
         let pools = scope.get("metallb_config.address_pools").map_or(Vec::new(), Field::entries);
-        pools.into_iter().for_each(|(_, pool)| metallb::read_addresses(pool.get("ip_range"), cx));
+        for (_, pool) in pools {
+            metallb::read_addresses(pool.get("ip_range"), cx);
+        }
     }
     families
 }
@@ -76,7 +78,7 @@ fn false_as_text(text: Text<'_>, cx: &mut Reader<'_>) {
         && ["false", "no", "off"].iter().any(|word| text.eq_ignore_ascii_case(word))
     {
         let finding = cx.refuse(
-            Judge::DROPPED,
+            Validator::DROPPED,
             &WRONG_TYPE,
             &text.place(),
             format!("{text} is a string here, and Kubespray's templates take it for true"),
@@ -97,7 +99,7 @@ fn range(
 ) -> Option<Range> {
     let Some(field) = scope.get(name) else {
         let default = grammar::range(default).ok().filter(|_| scope.is_left_out(name))?;
-        return Some(cx.assume(Key::unwritable(OWNER, scope.inventory.root), role, default.cidr));
+        return Some(cx.plan.assume(Key::unwritable(OWNER, scope.inventory.root), role, default.cidr));
     };
     let text = cx.string(field, BY)?;
     // A dotted mask passes the assertion, and goes on unchanged to kubeadm.
@@ -107,15 +109,15 @@ fn range(
             (parsed.quirks.first_of(BY.refuses).is_none() && parsed.cidr.host_bits() > 0).then_some(())
         });
     let range =
-        cx.range(text, role, if with_dotted_mask.is_some() { Judge::lenient(Component::Kubeadm) } else { BY })?;
+        cx.range(text, role, if with_dotted_mask.is_some() { Validator::lenient(Component::Kubeadm) } else { BY })?;
     if range.cidr.host_bits() == 0 {
         cx.refuse(BY, &RANGE_SIZE, &range.place, format!("{range} is a single address, not a network"));
         return None;
     }
     if role == Role::Services {
-        kubeadm::check_service_size(&range, Judge::lenient(Component::Kubeadm), cx);
+        kubeadm::check_service_size(&range, Validator::lenient(Component::Kubeadm), cx);
     }
-    cx.of_family(Some(range), family, Judge::DROPPED)
+    require::family(Some(range), family, Validator::DROPPED, cx)
 }
 
 /// The node prefix of a family, and where it is written if it is.
@@ -125,31 +127,31 @@ pub fn node_prefix<'t>(scope: &Scope<'t>, family: Family) -> (Option<i64>, Optio
 
 fn node_blocks(scope: &Scope<'_>, families: &[Family], cx: &mut Reader<'_>) {
     let root = scope.inventory.root;
-    let traits: &[Trait] = match plugin(scope) {
-        None => return,
-        Some("calico") if scope.switch("calico_ipam_host_local", None) == Some(true) => &[Trait::UsesNodeBlocks],
-        Some("calico") => &[Trait::OwnIpam, Trait::NoNodeBlocks],
-        Some("flannel" | "kube-router" | "cilium") => {
-            &[Trait::Refuses(Check::BlockCount, OWNER), Trait::UsesNodeBlocks]
-        }
-        Some(_) => &[Trait::Refuses(Check::BlockCount, OWNER)],
-    };
-    cx.state_traits(root, traits);
+    let Some(plugin) = plugin(scope) else { return };
+    let is_host_local = plugin == "calico" && scope.switch("calico_ipam_host_local", None) == Some(true);
+    if is_host_local || matches!(plugin, "flannel" | "kube-router" | "cilium") {
+        cx.plan.set_default(root, &[Setting::Ipam(Ipam::NodeBlocks)]);
+    }
+    if plugin != "calico" {
+        cx.plan.set(root, &[Setting::Enforces(Check::BlockCount, OWNER)]);
+    } else if !is_host_local {
+        cx.plan.set(root, &[Setting::Ipam(Ipam::Cni), Setting::BlockAllocator(BlockAllocator::Other)]);
+    }
     for &family in families {
         let (prefix, field) = node_prefix(scope, family);
-        cx.state_mask(
+        cx.plan.mask(
             Some(family),
             prefix,
             if field.is_some() { Rank::Declared } else { Rank::Default },
             field.unwrap_or(root).place(),
         );
-        let pool = scope
-            .get(family.pick("calico_pool_cidr", "calico_pool_cidr_ipv6"))
-            .filter(|_| plugin(scope) == Some("calico"));
-        if let Some(range) = pool.and_then(|field| cx.range_in(field, Role::CniPool, Judge::go(OWNER))) {
-            cx.state_traits(root, &[Trait::Refuses(Check::PoolInsidePods, OWNER)]);
-            let range = cx.of_family(Some(range), family, BY);
-            cx.state_range(range);
+        if plugin == "calico"
+            && let Some(pool) = scope.get(family.pick("calico_pool_cidr", "calico_pool_cidr_ipv6"))
+            && let Some(range) = cx.range_in(pool, Role::CniPool, Validator::go(OWNER))
+        {
+            cx.plan.set(root, &[Setting::Enforces(Check::PoolInsidePods, OWNER)]);
+            let range = require::family(Some(range), family, BY, cx);
+            cx.plan.range(range);
         }
     }
 }

@@ -114,8 +114,8 @@ impl<'t> Scope<'t> {
 
 /// A variable that holds one address. YAML 1.1 reads some unquoted IPv6 addresses as numbers in base 60.
 pub fn address(field: Field<'_>, cx: &mut Reader<'_>) -> Option<Located> {
-    let text = cx.word(field, Judge::UNCHECKED).filter(|_| !is_base_60(field, cx))?;
-    cx.address(text, Judge::UNCHECKED)
+    let text = cx.word(field, Validator::UNCHECKED).filter(|_| !is_base_60(field, cx))?;
+    cx.address(text, Validator::UNCHECKED)
 }
 
 pub fn is_base_60(field: Field<'_>, cx: &mut Reader<'_>) -> bool {

@@ -1,6 +1,5 @@
 //! Node labels, and requirements on them.
 
-use crate::compact;
 use crate::finding::joined;
 use std::fmt;
 
@@ -46,11 +45,16 @@ pub enum Operator {
 }
 
 impl Operator {
-    pub const NAMES: [&str; 6] = ["In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt"];
-
     pub fn named(name: &str) -> Option<Operator> {
-        use Operator::*;
-        Operator::NAMES.iter().position(|&known| known == name).map(|at| [In, NotIn, Exists, DoesNotExist, Gt, Lt][at])
+        match name {
+            "In" => Some(Operator::In),
+            "NotIn" => Some(Operator::NotIn),
+            "Exists" => Some(Operator::Exists),
+            "DoesNotExist" => Some(Operator::DoesNotExist),
+            "Gt" => Some(Operator::Gt),
+            "Lt" => Some(Operator::Lt),
+            _ => None,
+        }
     }
 }
 
@@ -87,7 +91,9 @@ impl fmt::Display for Requirement {
             Operator::Gt => ("", ">", ""),
             Operator::Lt => ("", "<", ""),
         };
-        write!(f, "{before}{}{between}{}{after}", self.key, joined(compact::sorted(&self.values, Ord::cmp), ","))
+        let mut values: Vec<&String> = self.values.iter().collect();
+        values.sort();
+        write!(f, "{before}{}{between}{}{after}", self.key, joined(values, ","))
     }
 }
 
@@ -97,5 +103,7 @@ pub fn all_hold(requirements: &[Requirement], labels: &Labels) -> bool {
 
 /// As Kubernetes prints a selector: `rack in (r1,r2),!spot`.
 pub fn printed(requirements: &[Requirement]) -> String {
-    joined(compact::sorted(requirements, |a, b| a.key.cmp(&b.key)), ",")
+    let mut sorted: Vec<&Requirement> = requirements.iter().collect();
+    sorted.sort_by_key(|requirement| &requirement.key);
+    joined(sorted, ",")
 }

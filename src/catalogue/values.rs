@@ -2,6 +2,20 @@
 
 use crate::finding::{Rule, Severity};
 
+pub(super) static RULES: &[&Rule] = &[
+    &INVALID_RANGE,
+    &INVALID_ADDRESS,
+    &AMBIGUOUS_ADDRESS,
+    &WRONG_FAMILY,
+    &UNUSABLE_ADDRESS,
+    &INVALID_NODE_IP,
+    &INVALID_ENDPOINT,
+    &UNBRACKETED_IPV6,
+    &INVALID_NAME,
+    &INVALID_PORT,
+    &INVALID_VALUE,
+];
+
 pub static INVALID_RANGE: Rule = Rule {
     id: "invalid-range",
     severity: Severity::Error,
@@ -82,6 +96,18 @@ kubelet --node-ip=127.0.1.1
     repair: ("127.0.1.1", "192.168.10.11"),
 };
 
+pub static INVALID_NODE_IP: Rule = Rule {
+    id: "invalid-node-ip",
+    severity: Severity::Error,
+    summary: "A node IP is not one address or a dual-stack pair.",
+    explanation: "The kubelet takes one address, or one of each family. `0.0.0.0` or `::` alone only says which \
+        family to prefer, and may not be part of a pair.",
+    bad: "\
+kubelet --node-ip=192.168.10.11,192.168.10.12
+",
+    repair: ("192.168.10.12", "fd00:1::11"),
+};
+
 pub static INVALID_ENDPOINT: Rule = Rule {
     id: "invalid-endpoint",
     severity: Severity::Error,
@@ -155,31 +181,4 @@ spec:
   ipFamilies: [ipv4]
 ",
     repair: ("ipv4", "IPv4"),
-};
-
-pub static RANGE_SIZE: Rule = Rule {
-    id: "range-size",
-    severity: Severity::Error,
-    summary: "A range is too small or too large for the component that reads it.",
-    explanation: "kubeadm takes service ranges from /12 to /28 and /108 to /124. The API server has the same upper \
-        limit until 1.33, and cannot use an IPv6 range wider than /64 after it.",
-    bad: "\
-apiVersion: kubeadm.k8s.io/v1beta4
-kind: ClusterConfiguration
-networking:
-  serviceSubnet: 10.96.0.0/11
-",
-    repair: ("/11", "/12"),
-};
-
-pub static INVALID_NODE_IP: Rule = Rule {
-    id: "invalid-node-ip",
-    severity: Severity::Error,
-    summary: "A node IP is not one address or a dual-stack pair.",
-    explanation: "The kubelet takes one address, or one of each family. `0.0.0.0` or `::` alone only says which \
-        family to prefer, and may not be part of a pair.",
-    bad: "\
-kubelet --node-ip=192.168.10.11,192.168.10.12
-",
-    repair: ("192.168.10.12", "fd00:1::11"),
 };

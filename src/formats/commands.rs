@@ -1,6 +1,6 @@
 //! Command lines, pasted or in a container, and the program that each one starts.
 
-use super::{Flags, api_server, controller_manager, kube_proxy, kubelet};
+use crate::formats::components::{Flags, api_server, controller_manager, etcd, kube_proxy, kubelet};
 use crate::formats::installers::{k3s, kubeadm};
 use crate::formats::prelude::*;
 use crate::source::shell::Script;
@@ -15,7 +15,7 @@ static PROGRAMS: &[Program] = &[
     Program { name: "kube-controller-manager", read: controller_manager::read_flags },
     Program { name: "kubelet", read: kubelet::read_flags },
     Program { name: "kube-proxy", read: kube_proxy::read_flags },
-    Program { name: "etcd", read: etcd },
+    Program { name: "etcd", read: etcd::read_flags },
     Program { name: "kubeadm", read: kubeadm::read_flags },
     Program { name: "k3s", read: |flags, cx| k3s::read_flags(flags, Component::K3s, cx) },
     Program { name: "rke2", read: |flags, cx| k3s::read_flags(flags, Component::Rke2, cx) },
@@ -53,13 +53,13 @@ pub fn recognise<'w, 't>(words: &'w [Text<'t>]) -> Option<(&'static Program, &'w
 /// Reads a container's `command` and `args`.
 pub fn read_container(container: Field<'_>, cx: &mut Reader<'_>) {
     let (command, args) = (container.get("command"), container.get("args"));
-    let words: Vec<Text<'_>> = command.items().into_iter().chain(args.items()).filter_map(Field::text).collect_vec();
+    let words: Vec<Text<'_>> = command.items().into_iter().chain(args.items()).filter_map(Field::text).collect();
     let image = container.get("image").str();
     let image_name = image.rsplit('/').next().and_then(|name| name.split([':', '@']).next()).unwrap_or("");
     if image_name.contains("dns-node-cache") {
         let listening = Flags::from_words(&words, args.place()).parts("localip");
-        let addresses = cx.addresses(listening, Judge::DROPPED);
-        return cx.state_addresses(AddressRole::NodeLocalDns, addresses);
+        let addresses = cx.addresses(listening, Validator::DROPPED);
+        return cx.plan.addresses(AddressRole::NodeLocalDns, addresses);
     }
     // The list that holds the flags.
     let place = || if args.is_set() && command.items().len() < 2 { args.place() } else { command.place() };
@@ -68,26 +68,28 @@ pub fn read_container(container: Field<'_>, cx: &mut Reader<'_>) {
             if image_name.starts_with("kube-") || image_name == "etcd" {
                 let script = Script::within(*script);
                 for words in script.commands() {
-                    recognise(&words).inspect(|(program, arguments)| program.run(place(), arguments, cx));
+                    if let Some((program, arguments)) = recognise(&words) {
+                        program.run(place(), arguments, cx);
+                    }
                 }
             }
         }
         // Without a command, the image's entry point runs.
         [first, ..] if first.starts_with('-') => {
-            _ = program(image_name).inspect(|program| program.run(place(), &words, cx))
+            if let Some(program) = program(image_name) {
+                program.run(place(), &words, cx);
+            }
         }
         [first, arguments @ ..] => {
-            _ = program(first).filter(|_| !arguments.is_empty()).inspect(|program| program.run(place(), arguments, cx))
+            if let Some(program) = program(first)
+                && !arguments.is_empty()
+            {
+                program.run(place(), arguments, cx);
+            }
         }
         [] => {}
     }
     if image_name == "kube-apiserver" || image_name == "kube-controller-manager" {
-        cx.state_version(image, if image_name == "kube-apiserver" { Rank::Flag } else { Rank::Recorded });
+        cx.plan.version(image, if image_name == "kube-apiserver" { Rank::Flag } else { Rank::Recorded });
     }
-}
-
-/// etcd's URLs, which it splits into host and port when it starts.
-pub fn etcd(flags: &Flags<'_>, cx: &mut Reader<'_>) {
-    let holds_urls = |(name, _): &(Text<'_>, _)| name.ends_with("-urls") || name.as_str() == "initial-cluster";
-    flags.all().filter(holds_urls).for_each(|(_, urls)| cx.urls(urls));
 }

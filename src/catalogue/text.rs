@@ -2,6 +2,9 @@
 
 use crate::finding::{Rule, Severity};
 
+pub(super) static RULES: &[&Rule] =
+    &[&SYNTAX_ERROR, &STRAY_CHARACTER, &UNQUOTED_IPV6, &WRONG_TYPE, &LOST_KEY, &UNCHECKED_VALUE, &NOTHING_CHECKED];
+
 pub static SYNTAX_ERROR: Rule = Rule {
     id: "syntax-error",
     severity: Severity::Error,

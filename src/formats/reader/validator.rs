@@ -5,7 +5,7 @@ use crate::net::grammar::{Quirk, Quirks};
 
 #[derive(Clone, Copy)]
 #[repr(align(4))]
-pub struct Judge {
+pub struct Validator {
     pub refuser: Option<Component>,
     /// A bad value stops something, and is not just dropped.
     pub is_fatal: bool,
@@ -33,39 +33,39 @@ pub(super) const STRICT_FROM: Minor = 36;
 pub(super) const AMBIGUOUS: Quirks =
     Quirks::NONE.and(Quirk::LeadingZeros).and(Quirk::Mapped).and(Quirk::PaddedPrefix).and(Quirk::HostBits);
 
-impl Judge {
+impl Validator {
     /// Nobody checks the value, and what uses it then fails.
-    pub const UNCHECKED: Judge =
-        Judge { refuser: None, is_fatal: true, refuses: Quirks::NONE, history: History::Unchanged };
+    pub const UNCHECKED: Validator =
+        Validator { refuser: None, is_fatal: true, refuses: Quirks::NONE, history: History::Unchanged };
     /// A bad value is ignored.
-    pub const DROPPED: Judge = Judge { is_fatal: false, ..Judge::UNCHECKED };
+    pub const DROPPED: Validator = Validator { is_fatal: false, ..Validator::UNCHECKED };
     /// Most fields of the API server's objects.
-    pub const API_SERVER: Judge = Judge { history: History::Gated, ..Judge::lenient(Component::ApiServer) };
-    pub const SERVICE: Judge = Judge { history: History::GatedInService, ..Judge::API_SERVER };
-    pub const LOAD_BALANCER_IP: Judge = Judge { history: History::WarnedInService, ..Judge::DROPPED };
+    pub const API_SERVER: Validator = Validator { history: History::Gated, ..Validator::lenient(Component::ApiServer) };
+    pub const SERVICE: Validator = Validator { history: History::GatedInService, ..Validator::API_SERVER };
+    pub const LOAD_BALANCER_IP: Validator = Validator { history: History::WarnedInService, ..Validator::DROPPED };
     /// The API server's newer fields, which take one spelling only.
-    pub const CANONICAL: Judge =
-        Judge { refuses: AMBIGUOUS.and(Quirk::NotCanonical), ..Judge::lenient(Component::ApiServer) };
+    pub const CANONICAL: Validator =
+        Validator { refuses: AMBIGUOUS.and(Quirk::NotCanonical), ..Validator::lenient(Component::ApiServer) };
 
     /// A field that was lenient until the API server began to warn of spellings.
-    pub const NOW_CANONICAL: Judge = Judge { history: History::Tightened, ..Judge::CANONICAL };
+    pub const NOW_CANONICAL: Validator = Validator { history: History::Tightened, ..Validator::CANONICAL };
 
     /// Kubernetes' own parser, which takes every odd spelling.
-    pub const fn lenient(component: Component) -> Judge {
-        Judge { refuser: Some(component), ..Judge::UNCHECKED }
+    pub const fn lenient(component: Component) -> Validator {
+        Validator { refuser: Some(component), ..Validator::UNCHECKED }
     }
 
     /// Go's `net` package.
-    pub const fn go(component: Component) -> Judge {
-        Judge::lenient(component).refusing(Quirk::LeadingZeros)
+    pub const fn go(component: Component) -> Validator {
+        Validator::lenient(component).refusing(Quirk::LeadingZeros)
     }
 
     /// Go's `netip` package.
-    pub const fn netip(component: Component) -> Judge {
-        Judge::go(component).refusing(Quirk::PaddedPrefix)
+    pub const fn netip(component: Component) -> Validator {
+        Validator::go(component).refusing(Quirk::PaddedPrefix)
     }
 
-    pub const fn refusing(self, quirk: Quirk) -> Judge {
-        Judge { refuses: self.refuses.and(quirk), ..self }
+    pub const fn refusing(self, quirk: Quirk) -> Validator {
+        Validator { refuses: self.refuses.and(quirk), ..self }
     }
 }

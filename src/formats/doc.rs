@@ -1,0 +1,66 @@
+//! A document as a format sees it, and what a format is.
+
+use super::reader::Reader;
+use crate::source::{Field, stray};
+
+pub struct Format {
+    pub recognises: fn(&Doc<'_>) -> bool,
+    pub read: fn(&Doc<'_>, &mut Reader<'_>),
+}
+
+/// A document, or an item of a list, with what says which format it is.
+#[derive(Clone, Copy)]
+pub struct Doc<'t> {
+    pub root: Field<'t>,
+    /// The two halves of `apiVersion`. The core group is empty.
+    pub group: &'t str,
+    pub version: &'t str,
+    pub kind: &'t str,
+    pub name: &'t str,
+    /// The file's path.
+    pub path: &'t str,
+}
+
+impl<'t> Doc<'t> {
+    pub fn new(root: Field<'t>, path: &'t str) -> Doc<'t> {
+        Doc::typed(root, root, path)
+    }
+
+    /// A document whose `apiVersion` and `kind` are those of `typed`.
+    pub fn typed(root: Field<'t>, typed: Field<'t>, path: &'t str) -> Doc<'t> {
+        let word = |key| typed.key(key).str().trim_matches(stray::is_stray);
+        let api_version = word("apiVersion");
+        let (group, version) = api_version.rsplit_once('/').unwrap_or(("", api_version));
+        Doc { root, group, version, kind: word("kind"), name: root.get("metadata.name").str(), path }
+    }
+
+    pub fn is(&self, group: &str, kind: &str) -> bool {
+        self.kind == kind && self.group == group && !self.version.is_empty()
+    }
+
+    /// A settings file, known only by its keys: it has no `kind` and one of these paths.
+    pub fn is_untyped_with(&self, paths: &[&str]) -> bool {
+        self.kind.is_empty() && self.has_any(paths)
+    }
+
+    pub fn is_config_map_with(&self, key: &str) -> bool {
+        self.is("", "ConfigMap") && self.get("data").key(key).is_set()
+    }
+
+    pub fn has_any(&self, paths: &[&str]) -> bool {
+        paths.iter().any(|path| self.get(path).is_present())
+    }
+
+    pub fn get(&self, path: &str) -> Field<'t> {
+        self.root.get(path)
+    }
+
+    pub fn namespace(&self) -> &'t str {
+        Some(self.get("metadata.namespace").str()).filter(|namespace| !namespace.is_empty()).unwrap_or("default")
+    }
+
+    /// What pairs an object with its old version. Empty for a document with neither kind nor name.
+    pub fn identity(&self) -> String {
+        if self.kind.is_empty() { String::new() } else { [self.kind, "/", self.namespace(), "/", self.name].concat() }
+    }
+}

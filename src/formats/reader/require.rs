@@ -1,0 +1,60 @@
+//! What an owner asks of the fields of one document.
+
+use super::{Reader, Validator};
+use crate::catalogue::{MISSING_FIELD, RANGE_COUNT, RANGE_OVERLAP, WRONG_FAMILY};
+use crate::finding::{RELATED_PLACES, counted};
+use crate::net::{Family, overlapping_pairs};
+use crate::plan::{Range, RangeList};
+use crate::source::{Field, Type};
+
+/// Reports a field that is left out, and says whether it is there or may be.
+pub fn field(parent: Field<'_>, path: &str, by: Validator, cx: &mut Reader<'_>) -> bool {
+    let field = parent.get(path);
+    let is_missing = field.is_left_out()
+        && (!field.nearest().is_set() || field.is_present() || field.nearest().type_of() == Type::Map);
+    if is_missing {
+        cx.refuse(by, &MISSING_FIELD, &field.place(), format!("`{path}` is required here"));
+    }
+    !is_missing
+}
+
+/// The range, if it is of the family that its key calls for.
+pub fn family(range: Option<Range>, family: Family, by: Validator, cx: &mut Reader<'_>) -> Option<Range> {
+    let range = range?;
+    if range.family() != family {
+        cx.refuse(by, &WRONG_FAMILY, &range.place, format!("{} is not an {family} range", range.cidr));
+    }
+    (range.family() == family).then_some(range)
+}
+
+/// One range, or two of different families. A list that breaks this says nothing more about its cluster.
+pub fn one_per_family(list: &mut RangeList, by: Validator, cx: &mut Reader<'_>) {
+    let message = match &list.ranges[..] {
+        [a, b] if a.family() == b.family() => format!("both ranges are {}", a.family()),
+        [_, _, _, ..] => format!("there are {}", counted(&list.ranges.len(), "range")),
+        _ => return,
+    };
+    let finding = cx.refuse(by, &RANGE_COUNT, &list.place, message + ", and at most one of each family is allowed");
+    for range in list.ranges.iter().take(RELATED_PLACES) {
+        finding.related(&range.place, range.family().name());
+    }
+    list.complete = false;
+}
+
+/// Ranges of one list that may not overlap.
+pub fn disjoint(ranges: &[Range], by: Validator, cx: &mut Reader<'_>) {
+    for (later, earlier) in overlapping_pairs(ranges.iter().map(|range| range.cidr.interval()).collect()) {
+        apart(&ranges[later], &ranges[earlier], by, cx);
+    }
+}
+
+/// Reports the two if they overlap, and says whether they are apart.
+pub fn apart(range: &Range, other: &Range, by: Validator, cx: &mut Reader<'_>) -> bool {
+    let overlaps = range.cidr.overlaps(other.cidr);
+    if overlaps {
+        let (first, second) = if range.default.is_some() { (other, range) } else { (range, other) };
+        let finding = cx.refuse(by, &RANGE_OVERLAP, &first.place, format!("{first} overlaps {second}"));
+        finding.related(&second.place, second.role.name()).between(first.cidr.interval(), second.cidr.interval());
+    }
+    !overlaps
+}

@@ -1,0 +1,46 @@
+// A share link and a draft that the page of 0.1.0 made, of the same workspace, open whole.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { released } from "../release/surface.mjs";
+import { openPlayground } from "./playground.mjs";
+
+const draft = released("draft.txt");
+const { current, earlier } = JSON.parse(draft);
+
+async function assertWorkspaceIsOpen(playground) {
+  const { page } = playground;
+  await page.locator(".tab[aria-current]", { hasText: "windows.yaml" }).waitFor();
+  assert.deepEqual(await playground.tabs(), ["node.yaml", "windows.yaml"]);
+  assert.equal(await page.locator("#version").inputValue(), current.kubernetesVersion);
+  assert.equal(await page.locator("#reserved").inputValue(), current.reserved);
+  assert.equal(await page.locator("#grouping").inputValue(), current.grouping);
+
+  for (const { name, text, old } of current.files) {
+    await page.locator(".tab", { hasText: name }).locator("> :first-child").click();
+    assert.equal(await playground.text(), text);
+    assert.equal((await page.locator("#old-editor .cm-line").allTextContents()).join("\n"), old);
+  }
+}
+
+test("a share link keeps its files, their old versions and the settings", async (t) => {
+  const fragment = released("share-link.txt").trim();
+  await assertWorkspaceIsOpen(await openPlayground(t, { fragment }));
+});
+
+test("a draft keeps those, each file's encoding, and the work set aside", async (t) => {
+  const prepare = (page) =>
+    page.addInitScript((text) => sessionStorage.setItem("netvet.draft.1", text), draft);
+  const playground = await openPlayground(t, { prepare });
+  await assertWorkspaceIsOpen(playground);
+
+  const [download] = await Promise.all([
+    playground.page.waitForEvent("download"),
+    playground.press("Download this file"),
+  ]);
+  const asSaved = `\uFEFF${current.files[1].text.replaceAll("\n", "\r\n")}`;
+  assert.equal(readFileSync(await download.path(), "utf16le"), asSaved);
+
+  await playground.openExample("Your earlier work");
+  assert.equal(await playground.text(), earlier[0].files[0].text);
+});

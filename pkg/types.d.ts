@@ -1,8 +1,5 @@
 // Generated from the Rust by `UPDATE=1 cargo test`. Do not edit.
 
-/** Text, UTF-8 bytes, or an already parsed object or array of objects. */
-export type Input = string | Uint8Array | object;
-
 /** A string is one range, several, or the output of `ip route` or `ip addr`. */
 export type Reserved = string | { cidr: string; name?: string };
 
@@ -14,7 +11,7 @@ export type AdmissionResponse = {
   uid: string;
   allowed: boolean;
   status?: AdmissionStatus;
-  warnings?: string[];
+  warnings?: Array<string>;
 };
 
 export type AdmissionStatus = {
@@ -32,13 +29,13 @@ export type AdmitArgs = {
 
 export type AllocateResult = {
   /** In input order. Which node gets which block is a forecast: a live controller serves nodes concurrently. */
-  nodes: AllocatedNode[];
+  nodes: Array<AllocatedNode>;
   report: Report;
 };
 
 export type AllocatedNode = {
   name: string;
-  podCIDRs: string[];
+  podCIDRs: Array<string>;
   clusterCIDR?: string;
   /** Named only when there are several. */
   cluster?: string;
@@ -62,7 +59,7 @@ export type Capacity = {
 };
 
 export type DescribeResult = {
-  clusters: DescribedCluster[];
+  clusters: Array<DescribedCluster>;
   report: Report;
 };
 
@@ -72,7 +69,7 @@ export type DescribedAddress = {
   family: Family;
   node?: string;
   /** Positions in `ranges` of those that wrongly hold it. */
-  conflicts: number[];
+  conflicts: Array<number>;
   place: Location;
 };
 
@@ -80,11 +77,11 @@ export type DescribedCluster = {
   name: string;
   family: "IPv4" | "IPv6" | "dual-stack" | "unknown";
   kubernetesVersion: string;
-  ranges: DescribedRange[];
-  addresses: DescribedAddress[];
+  ranges: Array<DescribedRange>;
+  addresses: Array<DescribedAddress>;
   capacity: Capacity;
-  endpoints: Endpoint[];
-  clusterCIDRs: DescribedPool[];
+  endpoints: Array<Endpoint>;
+  clusterCIDRs: Array<DescribedPool>;
 };
 
 export type DescribedPool = {
@@ -116,7 +113,7 @@ export type DescribedRange = {
   /** It is not written: its installer assumes it. */
   default: boolean;
   /** Positions in `ranges` of those that it overlaps or fails to fit. */
-  conflicts: number[];
+  conflicts: Array<number>;
   /** Absent for the `reserved` option. */
   place?: Location;
 };
@@ -143,35 +140,50 @@ export type ErrorReply = {
 
 export type Family = "IPv4" | "IPv6";
 
-export type Finding = Location & {
+export type Finding = {
   rule: string;
   severity: Severity;
   message: string;
   help?: string;
   /** The real components that refuse it. Empty when only netvet objects. */
-  rejectedBy: string[];
+  rejectedBy: Array<string>;
   /** Named only when there are several. */
   cluster?: string;
-  related: Related[];
+  related: Array<Related>;
   fix?: Fix;
+  /** Absent for an input with no name. */
+  file?: string;
+  /** Starts at 0. Empty documents are not counted. */
+  document: number;
+  object?: string;
+  path: string;
+  segments: Array<Segment>;
+  /** Absent for parsed objects. */
+  span?: Span;
 };
 
 export type Fix = {
   title: string;
   /** It keeps the meaning that the text has, or plainly was meant to have. */
   safe: boolean;
-  edits: Edit[];
+  edits: Array<Edit>;
 };
 
-export type FixArgs = Sources & {
+export type FixArgs = {
   /** Also apply the fixes that change a meaning, such as moving a range. */
   unsafe?: boolean;
+  input?: Input;
+  name?: string;
+  /** The previous version, which makes it an update. */
+  old?: Input;
+  files?: Array<SourceFile>;
+  options?: Options;
 };
 
 export type FixResult = {
   /** Every input that is text, changed or not. */
-  files: FixedFile[];
-  applied: AppliedFix[];
+  files: Array<FixedFile>;
+  applied: Array<AppliedFix>;
   /** For the fixed text. */
   report: Report;
 };
@@ -183,13 +195,16 @@ export type FixedFile = {
 
 export type Grouping = "auto" | "one" | "none";
 
+/** Text, UTF-8 bytes, or an already parsed object or array of objects. */
+export type Input = string | Uint8Array | object;
+
 /** The cloud's record of a machine. */
 export type Instance = {
   providerID?: string;
   instanceType?: string;
   zone?: string;
   region?: string;
-  addresses?: NodeAddress[];
+  addresses?: Array<NodeAddress>;
   additionalLabels?: Record<string, string>;
   shutdown?: boolean;
   /** The node has no network until the provider has made its routes, as with older providers. */
@@ -209,7 +224,7 @@ export type Location = {
   document: number;
   object?: string;
   path: string;
-  segments: Segment[];
+  segments: Array<Segment>;
   /** Absent for parsed objects. */
   span?: Span;
 };
@@ -222,18 +237,18 @@ export type NodeAddress = {
 export type NodeAddressesArgs = {
   nodeIP?: string;
   /** The cloud's list. */
-  addresses: NodeAddress[];
+  addresses: Array<NodeAddress>;
 };
 
 export type NodeAddressesResult = {
-  addresses: NodeAddress[];
+  addresses: Array<NodeAddress>;
 };
 
 export type NodeIpArgs = {
   nodeIP?: string;
   hostname?: string;
   /** The hostname's addresses. netvet resolves nothing itself. */
-  resolved?: string[];
+  resolved?: Array<string>;
 };
 
 export type NodeIpResult = {
@@ -277,8 +292,17 @@ export type ReconcileNodeResult = {
   reason: Reason;
 };
 
-export type Related = Location & {
+export type Related = {
   message: string;
+  /** Absent for an input with no name. */
+  file?: string;
+  /** Starts at 0. Empty documents are not counted. */
+  document: number;
+  object?: string;
+  path: string;
+  segments: Array<Segment>;
+  /** Absent for parsed objects. */
+  span?: Span;
 };
 
 export type Report = {
@@ -286,7 +310,7 @@ export type Report = {
   valid: boolean;
   /** The release that it was judged by. Of several clusters, the newest: `describe` gives each one's. */
   kubernetesVersion: string;
-  findings: Finding[];
+  findings: Array<Finding>;
   summary: Summary;
 };
 
@@ -306,7 +330,7 @@ export type Segment = string | number;
 export type Settings = {
   options: Options;
   /** Patterns in the syntax of `.gitignore`. */
-  exclude: string[];
+  exclude: Array<string>;
   strict: boolean;
 };
 
@@ -332,7 +356,7 @@ export type Sources = {
   name?: string;
   /** The previous version, which makes it an update. */
   old?: Input;
-  files?: SourceFile[];
+  files?: Array<SourceFile>;
   options?: Options;
 };
 
@@ -349,15 +373,15 @@ export type SuggestArgs = {
   /** The default is 2,000. */
   services?: number;
   /** The primary family first. The default is IPv4 alone. */
-  families?: Family[];
+  families?: Array<Family>;
   avoid?: Reserved[] | string;
 };
 
 export type SuggestResult = {
-  pods: string[];
-  services: string[];
+  pods: Array<string>;
+  services: Array<string>;
   /** In the order of `pods`. */
-  nodeMaskSizes: number[];
+  nodeMaskSizes: Array<number>;
   clusterDNS: string;
   /** The plan as a kubeadm configuration. */
   kubeadm: string;

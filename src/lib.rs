@@ -8,7 +8,6 @@ mod catalogue;
 mod compact;
 mod finding;
 mod formats;
-pub mod json;
 mod limits;
 mod net;
 mod node;

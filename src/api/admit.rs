@@ -3,62 +3,88 @@
 use super::Error;
 use super::analysis::{analyse, one_unless_several};
 use super::options::{Choices, Options};
-use super::sources::{self, Sources};
+use super::sources::Sources;
 use crate::catalogue::{NOTHING_CHECKED, STRAY_CHARACTER, SYNTAX_ERROR, UNQUOTED_IPV6};
-use crate::compact::CollectVec;
 use crate::finding::{Draft, Severity, joined};
-use crate::json::{Json, record};
 use crate::plan::{Grouping, Standing, Statement};
 use crate::source::File;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 /// The API server cuts off longer warnings, and drops those past the total.
 const WARNING_LENGTH: usize = 256;
 const WARNINGS_LENGTH: usize = 4096;
 const MOST_REASONS: usize = 10;
 
-record! {
-    impl Decode for struct AdmitArgs {
-        request: Json = "KubernetesObject",
-        /// The cluster's own configuration.
-        context: Option<Sources>,
-        options: Option<Options>,
-    }
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[serde(deny_unknown_fields)]
+pub struct AdmitArgs {
+    #[cfg_attr(test, ts(type = "KubernetesObject"))]
+    pub request: AdmissionRequest,
+    /// The cluster's own configuration.
+    pub context: Option<Sources>,
+    pub options: Option<Options>,
 }
 
-record! {
-    impl Encode for struct AdmissionResponse {
-        pub uid: String,
-        pub allowed: bool,
-        pub status: Option<AdmissionStatus>,
-        pub warnings: Option<Vec<String>>,
-    }
+/// The fields that matter here. The API server sends many more, so unknown ones are let through.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct AdmissionRequest {
+    uid: String,
+    operation: Operation,
+    object: Option<Value>,
+    old_object: Option<Value>,
 }
 
-record! {
-    impl Encode for struct AdmissionStatus {
-        pub code: i64,
-        pub reason: &'static str,
-        pub message: String,
-    }
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+enum Operation {
+    Create,
+    Update,
+    Delete,
+    Connect,
 }
 
-pub fn admit(AdmitArgs { mut request, context, options }: AdmitArgs) -> Result<AdmissionResponse, Error> {
-    let uid = request.at(&["uid"]).as_str().ok_or_else(|| Error::bad_arguments("the request has no `uid`"))?.into();
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub struct AdmissionResponse {
+    pub uid: String,
+    pub allowed: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub status: Option<AdmissionStatus>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub warnings: Option<Vec<String>>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct AdmissionStatus {
+    pub code: i64,
+    pub reason: &'static str,
+    pub message: String,
+}
+
+pub fn admit(AdmitArgs { request, context, options }: AdmitArgs) -> Result<AdmissionResponse, Error> {
+    let AdmissionRequest { uid, operation, object, old_object } = request;
     let choices = options.unwrap_or_default().check()?;
-    let is_update = match request.at(&["operation"]).as_str() {
-        Some("CREATE") => false,
-        Some("UPDATE") => true,
-        Some("DELETE" | "CONNECT") => {
-            return Ok(AdmissionResponse { uid, allowed: true, status: None, warnings: None });
-        }
-        _ => return Err(Error::bad_arguments("the request's `operation` is not CREATE, UPDATE, DELETE or CONNECT")),
+    let old = match operation {
+        Operation::Create => None,
+        Operation::Update => old_object.filter(Value::is_object),
+        Operation::Delete | Operation::Connect => return Ok(response(uid, &[])),
     };
-    let old = request.take("oldObject").filter(|old| is_update && old.is_object());
-    let object = request
-        .take("object")
-        .filter(Json::is_object)
-        .ok_or_else(|| Error::bad_arguments("the request has no `object`"))?;
-    let mut files = vec![File { literal: true, is_admitted: true, ..sources::file(None, object, old, true)? }];
+    let Some(object) = object.filter(Value::is_object) else {
+        return Err(Error::bad_arguments("the request has no `object`"));
+    };
+    let mut files = vec![File {
+        text: object.to_string(),
+        old: old.map(|old| old.to_string()),
+        parsed: true,
+        required: true,
+        literal: true,
+        is_admitted: true,
+        ..File::default()
+    }];
     if let Some(context) = context {
         if context.options.is_some() {
             return Err(Error::bad_arguments("`options` go beside `context`, not in it"));
@@ -67,35 +93,48 @@ pub fn admit(AdmitArgs { mut request, context, options }: AdmitArgs) -> Result<A
     }
 
     let mut findings = touching_object(&files, &choices)?;
-    // An update is not refused for a fault that the object already had.
-    if let Some(old) =
-        files[0].old.take().filter(|_| findings.iter().any(|finding| finding.severity == Severity::Error))
+    if findings.iter().any(|finding| finding.severity == Severity::Error)
+        && let Some(old) = files[0].old.clone()
     {
-        // As an update of itself, it is judged by the same rules as the new version.
-        (files[0].text, files[0].old) = (old.clone(), Some(old));
-        let mut earlier = touching_object(&files, &choices)?;
-        for finding in &mut findings {
-            if let Some(same) =
-                earlier.iter().position(|was| was.rule.id == finding.rule.id && was.message == finding.message)
-            {
-                earlier.swap_remove(same);
-                finding.severity = finding.severity.min(Severity::Warning);
-            }
+        // As an update of itself, the old version is judged by the same rules as the new one.
+        files[0].text = old;
+        ratchet(&mut findings, touching_object(&files, &choices)?);
+    }
+    Ok(response(uid, &findings))
+}
+
+/// An update is not refused for a fault that the object already had.
+fn ratchet(findings: &mut [Draft], mut earlier: Vec<Draft>) {
+    for finding in findings {
+        let same = earlier.iter().position(|was| was.rule.id == finding.rule.id && was.message == finding.message);
+        if let Some(same) = same {
+            earlier.swap_remove(same);
+            finding.severity = finding.severity.min(Severity::Warning);
         }
     }
+}
 
+fn response(uid: String, findings: &[Draft]) -> AdmissionResponse {
     let lines = |severity| findings.iter().filter(move |finding| finding.severity == severity).map(line);
-    let (errors, mut room) = (lines(Severity::Error).count(), WARNINGS_LENGTH);
-    let more = if errors > MOST_REASONS { format!("; and {} more", errors - MOST_REASONS) } else { String::new() };
-    let message = joined(lines(Severity::Error).take(MOST_REASONS), "; ") + &more;
-    let fits = |warning: &String| room.checked_sub(warning.len()).map(|left| room = left).is_some();
-    let warnings: Vec<String> = lines(Severity::Warning).map(shortened).take_while(fits).collect_vec();
-    Ok(AdmissionResponse {
+    let errors = lines(Severity::Error).count();
+    let mut message = joined(lines(Severity::Error).take(MOST_REASONS), "; ");
+    if errors > MOST_REASONS {
+        message += &format!("; and {} more", errors - MOST_REASONS);
+    }
+    let (mut warnings, mut length) = (Vec::new(), 0);
+    for warning in lines(Severity::Warning).map(shortened) {
+        length += warning.len();
+        if length > WARNINGS_LENGTH {
+            break;
+        }
+        warnings.push(warning);
+    }
+    AdmissionResponse {
         uid,
         allowed: errors == 0,
         status: (errors > 0).then_some(AdmissionStatus { code: 403, reason: "Forbidden", message }),
-        warnings: Some(warnings).filter(|warnings| !warnings.is_empty()),
-    })
+        warnings: (!warnings.is_empty()).then_some(warnings),
+    }
 }
 
 /// The findings that touch the admitted object, which is the first file.
@@ -122,7 +161,7 @@ fn touching_object(files: &[File], choices: &Choices) -> Result<Vec<Draft>, Erro
     }
     let touches =
         |draft: &Draft| draft.rule.id != NOTHING_CHECKED.id && draft.places().any(|place| place.object.file == 0);
-    Ok(analysis.drafts.into_iter().filter(touches).collect_vec())
+    Ok(analysis.drafts.into_iter().filter(touches).collect())
 }
 
 /// One line, as `kubectl` prints it. A header may hold no control character.

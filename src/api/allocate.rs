@@ -3,39 +3,41 @@
 use super::Error;
 use super::analysis::{analyse, one_unless_several};
 use super::sources::Sources;
-use crate::compact::CollectVec;
 use crate::finding::counted;
-use crate::json::record;
 use crate::node::Reason;
 use crate::node::allocator::{Assignment, Outcome, forecast};
 use crate::plan::Pool;
 use crate::plan::selector::printed;
-use crate::report::{Atlas, Location, Report};
+use crate::report::{Location, Report, SourceMap};
+use serde::Serialize;
 
-record! {
-    impl Encode for struct AllocateResult {
-        /// In input order. Which node gets which block is a forecast: a live controller serves nodes concurrently.
-        nodes: Vec<AllocatedNode>,
-        report: Report,
-    }
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct AllocateResult {
+    /// In input order. Which node gets which block is a forecast: a live controller serves nodes concurrently.
+    nodes: Vec<AllocatedNode>,
+    report: Report,
 }
 
-record! {
-    impl Encode for struct AllocatedNode {
-        name: String,
-        pod_cidrs as "podCIDRs": Vec<String>,
-        cluster_cidr as "clusterCIDR": Option<String>,
-        /// Named only when there are several.
-        cluster: Option<String>,
-        /// Its code is `held`, `allocated`, `no-pool`, `exhausted`, `no-allocator` or `unknown`.
-        reason: Reason,
-        place: Location,
-    }
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub struct AllocatedNode {
+    name: String,
+    #[serde(rename = "podCIDRs")]
+    pod_cidrs: Vec<String>,
+    #[serde(rename = "clusterCIDR", skip_serializing_if = "Option::is_none")]
+    cluster_cidr: Option<String>,
+    /// Named only when there are several.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cluster: Option<String>,
+    /// Its code is `held`, `allocated`, `no-pool`, `exhausted`, `no-allocator` or `unknown`.
+    reason: Reason,
+    place: Location,
 }
 
 pub fn allocate(sources: Sources) -> Result<AllocateResult, Error> {
     let (files, options) = sources.into_files()?;
-    let (mut atlas, mut nodes, mut clusters) = (Atlas::new(&files), Vec::new(), 0);
+    let (mut source_map, mut nodes, mut clusters) = (SourceMap::new(&files), Vec::new(), 0);
     let analysis = analyse(&files, &options.check()?, &one_unless_several, &mut |plan, _| {
         let forecast = forecast(plan);
         clusters += usize::from(!forecast.assignments.is_empty());
@@ -43,16 +45,20 @@ pub fn allocate(sources: Sources) -> Result<AllocateResult, Error> {
             let pool = assignment.pool.map(|pool| &forecast.pools[pool]).filter(|pool| !pool.name.is_empty());
             nodes.push(AllocatedNode {
                 name: assignment.node.name.clone(),
-                pod_cidrs: assignment.ranges.iter().map(ToString::to_string).collect_vec(),
-                cluster_cidr: pool.filter(|_| !assignment.ranges.is_empty()).map(|pool| pool.name.clone()),
+                pod_cidrs: assignment.ranges.iter().map(ToString::to_string).collect(),
+                cluster_cidr: if assignment.ranges.is_empty() { None } else { pool.map(|pool| pool.name.clone()) },
                 cluster: Some(plan.name.clone()),
                 reason: reason(assignment, pool),
-                place: atlas.locate(&assignment.node.place),
+                place: source_map.locate(&assignment.node.place),
             });
         }
     })?;
-    nodes.iter_mut().filter(|_| clusters < 2).for_each(|node| node.cluster = None);
-    Ok(AllocateResult { nodes, report: analysis.report(&mut atlas) })
+    if clusters < 2 {
+        for node in &mut nodes {
+            node.cluster = None;
+        }
+    }
+    Ok(AllocateResult { nodes, report: analysis.report(&mut source_map) })
 }
 
 /// `pool` is `None` where the cluster's single range serves.

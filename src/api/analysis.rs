@@ -8,7 +8,7 @@ use crate::compact::CollectVec;
 use crate::finding::{Components, Draft, Findings, Minor, Severity};
 use crate::limits::{self, Exceeded};
 use crate::plan::{self, Grouping, Groups, Plan, Role, Statement};
-use crate::report::{self, Atlas, Report, Summary};
+use crate::report::{self, Report, SourceMap, Summary};
 use crate::source::{File, Place};
 use crate::{formats, rules};
 
@@ -34,7 +34,7 @@ pub fn one_unless_several(statements: &[Statement]) -> Grouping {
 
 pub fn validate(sources: Sources) -> Result<Report, Error> {
     let (files, options) = sources.into_files()?;
-    Ok(analyse(&files, &options.check()?, AUTO, &mut |_, _| {})?.report(&mut Atlas::new(&files)))
+    Ok(analyse(&files, &options.check()?, AUTO, &mut |_, _| {})?.report(&mut SourceMap::new(&files)))
 }
 
 /// `visit` sees each cluster's plan, with the findings on it.
@@ -112,8 +112,8 @@ pub fn analyse(
 }
 
 impl Analysis {
-    pub fn report(self, atlas: &mut Atlas<'_>) -> Report {
-        atlas.report(self.drafts, self.summary, self.version, &self.names)
+    pub fn report(self, source_map: &mut SourceMap<'_>) -> Report {
+        source_map.report(self.drafts, self.summary, self.version, &self.names)
     }
 }
 

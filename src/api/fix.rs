@@ -1,48 +1,63 @@
 //! `fix`: applies findings' fixes until none is left. Only the bytes of their edits change.
 
-use super::Error;
 use super::analysis::{AUTO, analyse};
 use super::sources::Sources;
-use crate::compact::{self, CollectVec};
-use crate::finding::Draft;
-use crate::json::record;
-use crate::report::{Atlas, Report};
+use super::{Error, decode, take};
+use crate::finding::{Draft, Fix};
+use crate::report::{Report, SourceMap};
 use crate::source::{File, Place};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use std::collections::HashSet;
 
-/// One fix can uncover the next, as when a document first parses. Real input settles in two or three rounds.
+/// One fix can uncover the next, as when a document first parses. Real input needs two or three rounds.
 const MOST_ROUNDS: usize = 24;
 
-record! {
-    impl Decode for struct FixArgs {
-        /// Also apply the fixes that change a meaning, such as moving a range.
-        allows_unsafe as "unsafe": Option<bool>,
-        sources as "": Sources,
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[serde(try_from = "Map<String, Value>")]
+pub struct FixArgs {
+    /// Also apply the fixes that change a meaning, such as moving a range.
+    #[serde(rename = "unsafe")]
+    allows_unsafe: Option<bool>,
+    #[cfg_attr(test, ts(flatten))]
+    sources: Sources,
+}
+
+// With serde's `flatten`, an error would no longer name its key.
+impl TryFrom<Map<String, Value>> for FixArgs {
+    type Error = Error;
+
+    fn try_from(mut args: Map<String, Value>) -> Result<FixArgs, Error> {
+        Ok(FixArgs { allows_unsafe: take(&mut args, "unsafe")?, sources: decode(args.into())? })
     }
 }
 
-record! {
-    impl Encode for struct FixResult {
-        /// Every input that is text, changed or not.
-        files: Vec<FixedFile>,
-        applied: Vec<AppliedFix>,
-        /// For the fixed text.
-        report: Report,
-    }
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct FixResult {
+    /// Every input that is text, changed or not.
+    files: Vec<FixedFile>,
+    applied: Vec<AppliedFix>,
+    /// For the fixed text.
+    report: Report,
 }
 
-record! {
-    impl Encode for struct FixedFile {
-        name: Option<String>,
-        text: String,
-    }
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub struct FixedFile {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    name: Option<String>,
+    text: String,
 }
 
-record! {
-    impl Encode for struct AppliedFix {
-        rule: &'static str,
-        title: String,
-        file: Option<String>,
-    }
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub struct AppliedFix {
+    rule: &'static str,
+    title: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    file: Option<String>,
 }
 
 pub fn fix(args: FixArgs) -> Result<FixResult, Error> {
@@ -50,67 +65,84 @@ pub fn fix(args: FixArgs) -> Result<FixResult, Error> {
     let (choices, mut applied) = (options.check()?, Vec::new());
     let mut analysis = analyse(&files, &choices, AUTO, &mut |_, _| {})?;
     for _ in 0..MOST_ROUNDS {
-        let before = applied.len();
-        apply_round(&analysis.drafts, &mut files, args.allows_unsafe == Some(true), &mut applied);
-        if applied.len() == before {
+        let fixes = without_overlaps(eligible(&analysis.drafts, &files, args.allows_unsafe == Some(true)));
+        if fixes.is_empty() {
             break;
         }
+        apply(&fixes, &mut files);
+        applied.extend(fixes.iter().map(|(draft, fix)| AppliedFix {
+            rule: draft.rule.id,
+            title: fix.title.clone(),
+            file: files[fix.edits[0].0.object.file].name.clone(),
+        }));
         analysis = analyse(&files, &choices, AUTO, &mut |_, _| {})?;
     }
-    let report = analysis.report(&mut Atlas::new(&files));
+    let report = analysis.report(&mut SourceMap::new(&files));
     let files = files
         .into_iter()
         .filter(|file| !file.parsed)
         .map(|file| FixedFile { name: file.name, text: file.text })
-        .collect_vec();
+        .collect();
     Ok(FixResult { files, applied, report })
 }
 
-fn apply_round(drafts: &[Draft], files: &mut [File], allows_unsafe: bool, applied: &mut Vec<AppliedFix>) {
-    let mut fixes: Vec<_> = drafts.iter().filter_map(|draft| Some((draft, draft.fix.as_ref()?))).collect_vec();
-    fixes.retain(|(_, fix)| fix.edits.iter().all(|(place, _)| !files[place.object.file].parsed));
-    if fixes.iter().any(|(_, fix)| fix.safe) || !allows_unsafe {
-        fixes.retain(|(_, fix)| fix.safe);
-    } else {
-        // Two moves in one cluster could both take the same free range, so they wait for each other.
-        let mut has_moved =
-            vec![false; drafts.iter().filter_map(|draft| draft.cluster).max().map_or(0, |last| last + 1)];
-        fixes.retain(|(draft, _)| {
-            draft
-                .cluster
-                .filter(|_| draft.is_cross_check)
-                .is_none_or(|cluster| !std::mem::replace(&mut has_moved[cluster], true))
-        });
-    }
+/// A fix, with the finding that offers it.
+type Offer<'d> = (&'d Draft, &'d Fix);
 
-    let start = |place: &Place| (place.object.file, place.span.start);
-    let edits: Vec<(usize, &(Place, String))> = fixes
-        .iter()
-        .enumerate()
-        .flat_map(|(index, (_, fix))| fix.edits.iter().map(move |edit| (index, edit)))
-        .collect_vec();
-    let edits = compact::sorted(&edits, |a, b| start(&a.1.0).cmp(&start(&b.1.0)));
-    // A fix that touches an earlier one waits for the next round, whole.
-    let (mut waits, mut reach) = (vec![false; fixes.len()], None);
-    for &&(index, (place, _)) in &edits {
-        waits[index] |= reach.is_some_and(|reach| start(place) < reach);
-        reach = reach.max(Some((place.object.file, place.span.end.max(place.span.start + 1))));
+/// The fixes for this round: the safe ones while any are left, and only then the others.
+fn eligible<'d>(drafts: &'d [Draft], files: &[File], allows_unsafe: bool) -> Vec<Offer<'d>> {
+    let mut fixes: Vec<Offer<'d>> = drafts.iter().filter_map(|draft| Some((draft, draft.fix.as_ref()?))).collect();
+    fixes.retain(|(_, fix)| fix.edits.iter().all(|(place, _)| !files[place.object.file].parsed));
+    if !allows_unsafe || fixes.iter().any(|(_, fix)| fix.safe) {
+        fixes.retain(|(_, fix)| fix.safe);
+        return fixes;
     }
-    for of_file in edits.chunk_by(|a, b| a.1.0.object.file == b.1.0.object.file) {
-        let text = &mut files[of_file[0].1.0.object.file].text;
-        let (mut fixed, mut copied) = (String::with_capacity(text.len() + 64), 0);
-        for (_, (place, replacement)) in of_file.iter().filter(|(index, _)| !waits[*index]) {
-            fixed += &text[copied..place.span.start];
-            fixed += replacement;
-            copied = place.span.end;
+    // Two moves in one cluster could both take the same free range, so they wait for each other.
+    let mut moved = HashSet::new();
+    fixes.retain(|(draft, _)| match draft.cluster {
+        Some(cluster) if draft.is_cross_check => moved.insert(cluster),
+        _ => true,
+    });
+    fixes
+}
+
+/// A fix that touches an earlier one waits for the next round, whole.
+fn without_overlaps(fixes: Vec<Offer<'_>>) -> Vec<Offer<'_>> {
+    let (mut waits, mut reach) = (vec![false; fixes.len()], None);
+    for Edit { fix, place, .. } in edits_in_order(&fixes) {
+        let file = place.object.file;
+        waits[fix] |= Some((file, place.span.start)) < reach;
+        reach = reach.max(Some((file, place.span.end.max(place.span.start + 1))));
+    }
+    fixes.into_iter().zip(waits).filter(|(_, waits)| !waits).map(|(fix, _)| fix).collect()
+}
+
+fn apply(fixes: &[Offer<'_>], files: &mut [File]) {
+    for edits in edits_in_order(fixes).chunk_by(|a, b| a.place.object.file == b.place.object.file) {
+        let text = &mut files[edits[0].place.object.file].text;
+        let added: usize = edits.iter().map(|edit| edit.text.len()).sum();
+        let (mut fixed, mut copied) = (String::with_capacity(text.len() + added), 0);
+        for edit in edits {
+            fixed += &text[copied..edit.place.span.start];
+            fixed += edit.text;
+            copied = edit.place.span.end;
         }
         *text = fixed + &text[copied..];
     }
-    for ((draft, fix), _) in fixes.iter().zip(waits).filter(|(_, waits)| !waits) {
-        applied.push(AppliedFix {
-            rule: draft.rule.id,
-            title: fix.title.clone(),
-            file: files[fix.edits[0].0.object.file].name.clone(),
-        });
+}
+
+struct Edit<'d> {
+    /// The position of its fix in the list.
+    fix: usize,
+    place: &'d Place,
+    text: &'d str,
+}
+
+fn edits_in_order<'d>(fixes: &[Offer<'d>]) -> Vec<Edit<'d>> {
+    let mut edits = Vec::new();
+    for (index, (_, fix)) in fixes.iter().enumerate() {
+        edits.extend(fix.edits.iter().map(|(place, text)| Edit { fix: index, place, text }));
     }
+    edits.sort_by_key(|edit| (edit.place.object.file, edit.place.span.start));
+    edits
 }

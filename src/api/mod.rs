@@ -1,12 +1,18 @@
 //! The operations. Each is a plain function from one argument type to one answer type, and every host offers all.
+//!
+//! A new one is a line in [`run`], and its two types in the list in `typescript.rs`.
 
 mod admit;
 mod allocate;
 mod analysis;
+mod arguments;
 mod describe;
+mod error;
 mod fix;
+mod networks;
 mod nodes;
 mod options;
+mod request;
 mod rules;
 mod settings;
 mod sources;
@@ -14,51 +20,18 @@ mod suggest;
 #[cfg(test)]
 mod typescript;
 
-pub use crate::json::Json;
-pub use sources::parsed_input;
+pub use admit::{AdmissionRequest, AdmissionResponse, AdmitArgs, admit};
+pub use arguments::{decode, take};
+pub use error::Error;
+pub use request::{parse, request_text};
+pub use sources::{DOCUMENT_SEPARATOR, Sources};
 
-use crate::json::{self, Decode, Encode, ParseError, record};
-use crate::limits::{self, Exceeded};
-use crate::node::Refusal;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
 
-record! {
-    /// `code` is `unknown-op`, `bad-arguments`, `refused`, `limit` or `internal`, and new ones may be added.
-    impl Encode for struct ErrorReply {
-        pub code: &'static str,
-        pub message: String,
-    }
-}
-
-pub type Error = ErrorReply;
-
-impl Error {
-    pub fn bad_arguments(message: impl Into<String>) -> Error {
-        Error { code: "bad-arguments", message: message.into() }
-    }
-
-    /// Refuses text past the limit. A door asks before it copies anything.
-    pub fn check_size(bytes: usize) -> Result<(), Error> {
-        if bytes > limits::INPUT_BYTES {
-            Err(Exceeded("the input is larger than 512 MiB".into()).into())
-        } else {
-            Ok(())
-        }
-    }
-}
-
-impl From<Exceeded> for Error {
-    fn from(Exceeded(message): Exceeded) -> Error {
-        Error { code: "limit", message }
-    }
-}
-
-impl From<Refusal> for Error {
-    fn from(Refusal(message): Refusal) -> Error {
-        Error { code: "refused", message }
-    }
-}
-
-pub fn run(op: &str, args: Json) -> Result<Json, Error> {
+/// Runs an operation. The reply is `{"result"}` or `{"error"}`, as JSON text.
+pub fn run(op: &str, args: Value) -> String {
     match op {
         "validate" => perform(analysis::validate, args),
         "fix" => perform(fix::fix, args),
@@ -71,44 +44,49 @@ pub fn run(op: &str, args: Json) -> Result<Json, Error> {
         "volumeAffinity" => perform(nodes::volume_affinity, args),
         "ipwrap" => perform(nodes::ipwrap, args),
         "admit" => perform(admit::admit, args),
-        "rules" => Ok(rules::rules().encode()),
+        "rules" => reply(Ok(rules::rules())),
         "settings" => perform(settings::settings, args),
-        _ => Err(Error { code: "unknown-op", message: format!("there is no operation `{op}`") }),
+        _ => Error { code: "unknown-op", message: format!("there is no operation `{op}`") }.reply(),
     }
-}
-
-fn perform<Args: Decode, Answer: Encode>(
-    operation: fn(Args) -> Result<Answer, Error>,
-    args: Json,
-) -> Result<Json, Error> {
-    operation(decode(args)?).map(Answer::encode)
-}
-
-fn decode<T: Decode>(json: Json) -> Result<T, Error> {
-    T::decode(json).map_err(Error::bad_arguments)
 }
 
 /// `{"op", "args"}` in, and `{"result"}` or `{"error"}` out, both as JSON text.
 pub fn call(request: &str) -> String {
-    let outcome = parse(request).and_then(|mut request| {
-        let args = request.take("args").unwrap_or_default();
-        run(request.at(&["op"]).as_str().ok_or_else(|| Error::bad_arguments("the request has no `op`"))?, args)
-    });
-    reply(outcome).to_text()
+    let mut request = match parse(request) {
+        Ok(request) => request,
+        Err(error) => return error.reply(),
+    };
+    let args = request.get_mut("args").map(Value::take).unwrap_or_default();
+    match request["op"].as_str() {
+        Some(op) => run(op, args),
+        None => Error::bad_arguments("the request has no `op`").reply(),
+    }
 }
 
-pub fn parse(request: &str) -> Result<Json, Error> {
-    Error::check_size(request.len())?;
-    json::parse(request).map_err(|error| match error {
-        ParseError::Malformed(at) => Error::bad_arguments(format!("the request is not JSON, from byte {at}")),
-        ParseError::TooLarge => {
-            Exceeded("the request is nested more than 200 deep, or has more than 8,000,000 values".into()).into()
-        }
-    })
+fn perform<Args: DeserializeOwned, Answer: Serialize>(
+    operation: fn(Args) -> Result<Answer, Error>,
+    args: Value,
+) -> String {
+    if !args.is_object() {
+        return Error::bad_arguments("the arguments must be an object").reply();
+    }
+    reply(decode(args).and_then(operation))
 }
 
-/// `{"result": …}` or `{"error": …}`.
-pub fn reply(outcome: Result<Json, Error>) -> Json {
-    let (key, value) = outcome.map_or_else(|error| ("error", error.encode()), |result| ("result", result));
-    Json::Object(vec![(key.into(), value)])
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Reply<Answer> {
+    Result(Answer),
+    Error(Error),
+}
+
+fn reply<Answer: Serialize>(outcome: Result<Answer, Error>) -> String {
+    serde_json::to_string(&outcome.map_or_else(Reply::Error, Reply::Result)).expect("an answer's keys are strings")
+}
+
+impl Error {
+    /// `{"error"}`, as JSON text.
+    pub fn reply(self) -> String {
+        reply::<()>(Err(self))
+    }
 }

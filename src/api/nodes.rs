@@ -1,25 +1,27 @@
 //! The small operations, each of which answers as one component would.
 
-use super::{Error, decode};
-use crate::compact::CollectVec;
-use crate::json::{Json, record};
+use super::Error;
 use crate::net::{self, grammar};
 use crate::node::addresses::{NodeAddress, NodeIp, narrowed};
 use crate::node::cloud::{self, Action, Instance};
 use crate::node::{Reason, volume};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-record! {
-    impl Decode for struct NodeAddressesArgs {
-        node_ip as "nodeIP": Option<String>,
-        /// The cloud's list.
-        addresses: Vec<NodeAddress>,
-    }
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[serde(deny_unknown_fields)]
+pub struct NodeAddressesArgs {
+    #[serde(rename = "nodeIP")]
+    node_ip: Option<String>,
+    /// The cloud's list.
+    addresses: Vec<NodeAddress>,
 }
 
-record! {
-    impl Encode for struct NodeAddressesResult {
-        addresses: Vec<NodeAddress>,
-    }
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct NodeAddressesResult {
+    addresses: Vec<NodeAddress>,
 }
 
 pub fn node_addresses(args: NodeAddressesArgs) -> Result<NodeAddressesResult, Error> {
@@ -27,20 +29,24 @@ pub fn node_addresses(args: NodeAddressesArgs) -> Result<NodeAddressesResult, Er
     Ok(NodeAddressesResult { addresses: narrowed(args.addresses, node_ip.named())? })
 }
 
-record! {
-    impl Decode for struct NodeIpArgs {
-        node_ip as "nodeIP": Option<String>,
-        hostname: Option<String>,
-        /// The hostname's addresses. netvet resolves nothing itself.
-        resolved: Option<Vec<String>>,
-    }
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[serde(deny_unknown_fields)]
+pub struct NodeIpArgs {
+    #[serde(rename = "nodeIP")]
+    node_ip: Option<String>,
+    hostname: Option<String>,
+    /// The hostname's addresses. netvet resolves nothing itself.
+    resolved: Option<Vec<String>>,
 }
 
-record! {
-    impl Encode for struct NodeIpResult {
-        node_ip as "nodeIP": String,
-        default_nameserver as "defaultNameserver": &'static str,
-    }
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct NodeIpResult {
+    #[serde(rename = "nodeIP")]
+    node_ip: String,
+    default_nameserver: &'static str,
 }
 
 pub fn node_ip(args: NodeIpArgs) -> Result<NodeIpResult, Error> {
@@ -56,40 +62,48 @@ pub fn node_ip(args: NodeIpArgs) -> Result<NodeIpResult, Error> {
     })
 }
 
-record! {
-    impl Decode for struct ReconcileNodeArgs {
-        node: Json = "KubernetesObject",
-        /// `null` only if the cloud says that there is no such machine, and never for a failed lookup: it deletes nodes.
-        instance: Json = "Instance | null",
-    }
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(deny_unknown_fields)]
+pub struct ReconcileNodeArgs {
+    #[cfg_attr(test, ts(type = "KubernetesObject"))]
+    node: Value,
+    /// `null` only if the cloud says that there is no such machine, and never for a failed lookup: it deletes nodes.
+    // Naming the function makes the key required, so that leaving it out is not taken for `null`.
+    #[serde(deserialize_with = "Option::deserialize")]
+    instance: Option<Instance>,
 }
 
-record! {
-    impl Encode for struct ReconcileNodeResult {
-        action: Action,
-        /// The Node afterwards, unless it is deleted.
-        node: Option<Json> = "KubernetesObject",
-        reason: Reason,
-    }
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub struct ReconcileNodeResult {
+    action: Action,
+    /// The Node afterwards, unless it is deleted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional, type = "KubernetesObject"))]
+    node: Option<Value>,
+    reason: Reason,
 }
 
 pub fn reconcile_node(ReconcileNodeArgs { node, instance }: ReconcileNodeArgs) -> Result<ReconcileNodeResult, Error> {
-    let instance: Option<Instance> = decode(instance)?;
     let mut node = object_of_kind(node, "Node")?;
     let (action, reason) = cloud::reconcile(&mut node, instance.as_ref())?;
     Ok(ReconcileNodeResult { action, node: (action != Action::Delete).then_some(node), reason })
 }
 
-record! {
-    impl Decode for struct VolumeAffinityArgs {
-        volume: Json = "KubernetesObject",
-    }
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(deny_unknown_fields)]
+pub struct VolumeAffinityArgs {
+    #[cfg_attr(test, ts(type = "KubernetesObject"))]
+    volume: Value,
 }
 
-record! {
-    impl Encode for struct VolumeAffinityResult {
-        volume: Json = "KubernetesObject",
-    }
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct VolumeAffinityResult {
+    #[cfg_attr(test, ts(type = "KubernetesObject"))]
+    volume: Value,
 }
 
 pub fn volume_affinity(args: VolumeAffinityArgs) -> Result<VolumeAffinityResult, Error> {
@@ -99,23 +113,27 @@ pub fn volume_affinity(args: VolumeAffinityArgs) -> Result<VolumeAffinityResult,
 }
 
 /// Clients drop `kind` from the items of a list, so it may be absent.
-fn object_of_kind(object: Json, kind: &str) -> Result<Json, Error> {
-    let is_of_kind = object.is_object() && object.at(&["kind"]).as_str().is_none_or(|own| own == kind);
+fn object_of_kind(object: Value, kind: &str) -> Result<Value, Error> {
+    let is_of_kind = object.is_object() && object["kind"].as_str().is_none_or(|own| own == kind);
     if is_of_kind { Ok(object) } else { Err(Error::bad_arguments(format!("the object is not a {kind}"))) }
 }
 
-record! {
-    impl Decode for struct IpwrapArgs {
-        value: Json = "string | string[]",
-    }
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(deny_unknown_fields)]
+pub struct IpwrapArgs {
+    #[cfg_attr(test, ts(type = "string | string[]"))]
+    value: Value,
 }
 
-pub fn ipwrap(args: IpwrapArgs) -> Result<Json, Error> {
-    let wrap = |value: &Json| value.as_str().map(|text| Json::String(net::ipwrap(text)));
-    match &args.value {
-        Json::Array(items) => {
-            Ok(Json::Array(items.iter().map(|item| wrap(item).unwrap_or_else(|| item.clone())).collect_vec()))
-        }
-        value => wrap(value).ok_or_else(|| Error::bad_arguments("`value` is a string or a list")),
+pub fn ipwrap(IpwrapArgs { value }: IpwrapArgs) -> Result<Value, Error> {
+    let wrap = |value| match value {
+        Value::String(text) => Value::String(net::ipwrap(&text)),
+        other => other,
+    };
+    match value {
+        Value::Array(items) => Ok(items.into_iter().map(wrap).collect()),
+        Value::String(_) => Ok(wrap(value)),
+        _ => Err(Error::bad_arguments(format!("`value` is a string or a list, not {value}"))),
     }
 }

@@ -1,24 +1,26 @@
 //! The options of the operations that read configuration.
 
-use super::{Error, decode};
-use crate::compact::CollectVec;
+use super::Error;
+use super::networks::{Network, Networks};
 use crate::finding::Minor;
-use crate::json::{Json, record};
-use crate::net::{Cidr, grammar, routes};
 use crate::plan::{self, Grouping, Range, Role};
 use crate::report::Level;
 use crate::source::Place;
+use serde::Deserialize;
+use std::collections::BTreeMap;
 
-record! {
-    #[derive(Default)]
-    impl Decode for struct Options {
-        /// `"1.25"` or later. The default is the release that the input names, or else the newest.
-        kubernetes_version as "kubernetesVersion": Option<String>,
-        grouping: Option<Grouping>,
-        /// Networks that the site already uses.
-        reserved: Option<Json> = "Reserved[] | string",
-        rules: Option<Json> = "Record<string, Level>",
-    }
+#[derive(Default, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct Options {
+    /// `"1.25"` or later. The default is the release that the input names, or else the newest.
+    kubernetes_version: Option<String>,
+    grouping: Option<Grouping>,
+    /// Networks that the site already uses.
+    #[cfg_attr(test, ts(optional, type = "Reserved[] | string"))]
+    reserved: Option<Networks>,
+    #[cfg_attr(test, ts(optional, type = "Record<string, Level>"))]
+    rules: Option<BTreeMap<String, Level>>,
 }
 
 /// Options that are known to be sound.
@@ -37,49 +39,17 @@ impl Options {
             minor.ok_or_else(|| Error::bad_arguments(format!("`{version}` is not a Kubernetes version from 1.25 on")))
         });
         let mut levels = Vec::new();
-        for (id, level) in self.rules.as_ref().map_or(&[][..], Json::entries) {
-            let rule = crate::catalogue::all()
-                .find(|rule| rule.id == *id)
-                .ok_or_else(|| Error::bad_arguments(format!("there is no rule `{id}`")))?;
-            levels.push((rule.id, decode(level.clone())?));
+        for (id, level) in self.rules.unwrap_or_default() {
+            let Some(rule) = crate::catalogue::all().find(|rule| rule.id == id) else {
+                return Err(Error::bad_arguments(format!("there is no rule `{id}`")));
+            };
+            levels.push((rule.id, level));
         }
-        if self.rules.is_some_and(|rules| !rules.is_object()) {
-            return Err(Error::bad_arguments("`rules` maps rule ids to levels"));
-        }
-        let reserve = |(cidr, name): (Cidr, Option<String>)| Range {
+        let reserve = |Network { cidr, name }| Range {
             label: name.map(Into::into),
             ..Range::new(Role::Reserved, cidr, Place::nowhere())
         };
-        let site = networks(self.reserved.as_ref())?.into_iter().map(reserve).collect_vec();
+        let site = self.reserved.unwrap_or_default().0.into_iter().map(reserve).collect();
         Ok(Choices { version: version.transpose()?, grouping: self.grouping, site, levels })
     }
-}
-
-record! {
-    impl Decode for struct NamedNetwork {
-        cidr: String,
-        name: Option<String>,
-    }
-}
-
-/// Ranges with their names, from a list of `{cidr, name?}` and text, or from text alone.
-pub fn networks(value: Option<&Json>) -> Result<Vec<(Cidr, Option<String>)>, Error> {
-    let mut networks = Vec::new();
-    for entry in value
-        .map_or(&[][..], |value| if let Json::Array(entries) = value { entries } else { std::slice::from_ref(value) })
-    {
-        if let Some(text) = entry.as_str() {
-            let found = routes::site_networks(text);
-            let found = found.map_err(|line| {
-                Error::bad_arguments(format!("`{line}` is neither a range nor a line of `ip route` or `ip addr`"))
-            })?;
-            networks.extend(found.into_iter().map(|(cidr, device)| (cidr, device.map(String::from))));
-            continue;
-        }
-        let NamedNetwork { cidr, name } = decode(entry.clone())?;
-        let parsed =
-            grammar::range(&cidr).map_err(|flaw| Error::bad_arguments(format!("`{cidr}` is not a range: {flaw}")))?;
-        networks.push((parsed.cidr, name));
-    }
-    Ok(networks)
 }

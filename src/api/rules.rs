@@ -1,21 +1,21 @@
 //! `rules`: what each rule is about, with its examples.
 
 use crate::catalogue::ON_UPDATE;
-use crate::compact::CollectVec;
 use crate::finding::{Rule, Severity};
-use crate::json::record;
+use serde::Serialize;
 
-record! {
-    impl Encode for struct RuleInfo {
-        id: &'static str,
-        severity: Severity,
-        summary: &'static str,
-        explanation: &'static str,
-        bad: &'static str,
-        good: String,
-        /// The previous version, where the examples are updates.
-        old: Option<String>,
-    }
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub struct RuleInfo {
+    id: &'static str,
+    severity: Severity,
+    summary: &'static str,
+    explanation: &'static str,
+    bad: &'static str,
+    good: String,
+    /// The previous version, where the examples are updates.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    old: Option<String>,
 }
 
 pub fn rules() -> Vec<RuleInfo> {
@@ -24,5 +24,5 @@ pub fn rules() -> Vec<RuleInfo> {
         let old = ON_UPDATE.iter().any(|rule| rule.id == id).then(|| good.clone());
         RuleInfo { id, severity, summary, explanation, bad, good, old }
     };
-    crate::catalogue::all().map(info).collect_vec()
+    crate::catalogue::all().map(info).collect()
 }

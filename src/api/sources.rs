@@ -2,77 +2,92 @@
 
 use super::Error;
 use super::options::Options;
-use crate::json::{Json, record};
 use crate::source::File;
+use serde::Deserialize;
+use serde_json::Value;
 
-record! {
-    /// One `input`, or several `files`.
-        impl Decode for struct Sources {
-        input: Option<Json> = "Input",
-        name: Option<String>,
-        /// The previous version, which makes it an update.
-        old: Option<Json> = "Input",
-        files: Option<Vec<SourceFile>>,
-        pub options: Option<Options>,
+/// One `input`, or several `files`.
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[serde(deny_unknown_fields)]
+pub struct Sources {
+    input: Option<Input>,
+    name: Option<String>,
+    /// The previous version, which makes it an update.
+    old: Option<Input>,
+    files: Option<Vec<SourceFile>>,
+    pub options: Option<Options>,
+    /// A door has written parsed objects as the text in `input`, which is far cheaper than passing them as values.
+    #[serde(default)]
+    #[cfg_attr(test, ts(skip))]
+    parsed: bool,
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[serde(deny_unknown_fields)]
+pub struct SourceFile {
+    /// Its folder decides which files belong together.
+    name: String,
+    input: Input,
+    old: Option<Input>,
+    /// Report its syntax errors even if it does not look like netvet's. The default is true for a lone file.
+    required: Option<bool>,
+    /// As in [`Sources`].
+    #[serde(default)]
+    #[cfg_attr(test, ts(skip))]
+    parsed: bool,
+}
+
+/// Text, UTF-8 bytes, or an already parsed object or array of objects.
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(type = "string | Uint8Array | object"))]
+#[serde(try_from = "Value")]
+pub struct Input {
+    text: String,
+    parsed: bool,
+}
+
+/// Parsed objects go through the same reader as text, one document each.
+pub const DOCUMENT_SEPARATOR: &str = "\n---\n";
+
+impl TryFrom<Value> for Input {
+    type Error = String;
+
+    fn try_from(input: Value) -> Result<Input, String> {
+        let objects = match input {
+            Value::String(text) => return Ok(Input { text, parsed: false }),
+            Value::Array(objects) => objects,
+            Value::Object(_) => vec![input],
+            _ => return Err(format!("an input is text, an object or a list of objects, not {input}")),
+        };
+        let documents: Vec<String> = objects.into_iter().map(|object| object.to_string()).collect();
+        Ok(Input { text: documents.join(DOCUMENT_SEPARATOR), parsed: true })
     }
 }
 
-record! {
-    impl Decode for struct SourceFile {
-        /// Its folder decides which files belong together.
-        name: String,
-        input: Json = "Input",
-        old: Option<Json> = "Input",
-        /// Report its syntax errors even if it does not look like netvet's. The default is true for a lone file.
-        required: Option<bool>,
+impl Input {
+    fn into_file(self, name: Option<String>, old: Option<Input>, required: bool, parsed: bool) -> File {
+        let old = old.map(|old| old.text);
+        File { name, text: self.text, old, parsed: parsed || self.parsed, required, ..File::default() }
     }
 }
 
 impl Sources {
     pub fn into_files(self) -> Result<(Vec<File>, Options), Error> {
         let files = match (self.input, self.files) {
-            (Some(input), None) => vec![file(self.name, input, self.old, true)?],
+            (Some(input), None) => vec![input.into_file(self.name, self.old, true, self.parsed)],
             (None, Some(files)) if self.name.is_none() && self.old.is_none() => {
                 let is_alone = files.len() == 1;
-                let read = |own: SourceFile| file(Some(own.name), own.input, own.old, own.required.unwrap_or(is_alone));
-                files.into_iter().map(read).collect::<Result<_, _>>()?
+                let into_file = |SourceFile { name, input, old, required, parsed }| {
+                    input.into_file(Some(name), old, required.unwrap_or(is_alone), parsed)
+                };
+                files.into_iter().map(into_file).collect()
             }
             _ => return Err(Error::bad_arguments("give either `input`, with its `name` and `old`, or `files`")),
         };
         let size = |file: &File| file.text.len() + file.old.as_ref().map_or(0, String::len);
         Error::check_size(files.iter().map(size).sum())?;
         Ok((files, self.options.unwrap_or_default()))
-    }
-}
-
-pub fn file(name: Option<String>, input: Json, old: Option<Json>, required: bool) -> Result<File, Error> {
-    let parsed = input.as_str().is_none();
-    let old = old.filter(|old| !old.is_null()).map(text_of).transpose()?;
-    Ok(File { name, text: text_of(input)?, old, parsed, required, ..File::default() })
-}
-
-/// No object that a caller could send has this key.
-const ALREADY_TEXT: &str = "\0documents";
-const SEPARATOR: &str = "\n---\n";
-
-/// Parsed objects that a door has already written as JSON, which is far cheaper than building a `Json` of them.
-pub fn parsed_input(write: impl FnOnce(&str) -> Result<String, Error>) -> Result<Json, Error> {
-    Ok(Json::Object(vec![(ALREADY_TEXT.into(), Json::String(write(SEPARATOR)?))]))
-}
-
-/// Parsed objects go through the same reader as text, one document each.
-fn text_of(mut input: Json) -> Result<String, Error> {
-    match input.take(ALREADY_TEXT).unwrap_or(input) {
-        Json::String(text) => Ok(text),
-        Json::Array(objects) => {
-            let mut text = String::new();
-            for object in objects {
-                object.write(&mut text);
-                text += SEPARATOR;
-            }
-            Ok(text)
-        }
-        object @ Json::Object(_) => Ok(object.to_text()),
-        _ => Err(Error::bad_arguments("an input is text, an object or a list of objects")),
     }
 }

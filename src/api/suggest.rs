@@ -1,41 +1,44 @@
 //! `suggest`: ranges for a new cluster, with room to double where the address space allows.
 
 use super::Error;
-use super::options::networks;
-use crate::compact::CollectVec;
+use super::networks::Networks;
 use crate::finding::joined;
-use crate::json::{Json, record};
 use crate::net::{Cidr, Family, IntervalSet, space};
 use crate::node::Refusal;
 use crate::plan::MOST_IPV6_BLOCK_BITS;
+use serde::{Deserialize, Serialize};
 
 /// kubeadm's limits, which are the tightest of any component.
 const MOST_BLOCK_BITS: u8 = MOST_IPV6_BLOCK_BITS as u8;
 const MOST_SERVICE_BITS: u8 = 20;
 
-record! {
-    impl Decode for struct SuggestArgs {
-        nodes: u32,
-        /// The default is 110.
-        pods_per_node as "podsPerNode": Option<u32>,
-        /// The default is 2,000.
-        services: Option<u32>,
-        /// The primary family first. The default is IPv4 alone.
-        families: Option<Vec<Family>>,
-        avoid: Option<Json> = "Reserved[] | string",
-    }
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct SuggestArgs {
+    nodes: u32,
+    /// The default is 110.
+    pods_per_node: Option<u32>,
+    /// The default is 2,000.
+    services: Option<u32>,
+    /// The primary family first. The default is IPv4 alone.
+    families: Option<Vec<Family>>,
+    #[cfg_attr(test, ts(optional, type = "Reserved[] | string"))]
+    avoid: Option<Networks>,
 }
 
-record! {
-    impl Encode for struct SuggestResult {
-        pods: Vec<String>,
-        services: Vec<String>,
-        /// In the order of `pods`.
-        node_mask_sizes as "nodeMaskSizes": Vec<i64>,
-        cluster_dns as "clusterDNS": String,
-        /// The plan as a kubeadm configuration.
-        kubeadm: String,
-    }
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct SuggestResult {
+    pods: Vec<String>,
+    services: Vec<String>,
+    /// In the order of `pods`.
+    node_mask_sizes: Vec<i64>,
+    #[serde(rename = "clusterDNS")]
+    cluster_dns: String,
+    /// The plan as a kubeadm configuration.
+    kubeadm: String,
 }
 
 pub fn suggest(args: SuggestArgs) -> Result<SuggestResult, Error> {
@@ -55,8 +58,9 @@ pub fn suggest(args: SuggestArgs) -> Result<SuggestResult, Error> {
         )
         .into());
     }
-    let avoided = networks(args.avoid.as_ref())?.into_iter().map(|(cidr, _)| cidr).chain([space::DOCKER_BRIDGE]);
-    let mut taken = IntervalSet::new(&avoided.map(Cidr::interval).collect_vec());
+    let avoided =
+        args.avoid.unwrap_or_default().0.into_iter().map(|network| network.cidr).chain([space::DOCKER_BRIDGE]);
+    let mut taken = IntervalSet::new(&avoided.map(Cidr::interval).collect::<Vec<_>>());
 
     let (mut pods, mut services, mut masks) = (Vec::new(), Vec::new(), Vec::new());
     for &family in &families {
@@ -92,7 +96,7 @@ pub fn suggest(args: SuggestArgs) -> Result<SuggestResult, Error> {
         joined(&services, ","),
         joined(families.iter().zip(&masks).map(flag), ""),
     );
-    let texts = |ranges: &[Cidr]| ranges.iter().map(Cidr::to_string).collect_vec();
+    let texts = |ranges: &[Cidr]| ranges.iter().map(Cidr::to_string).collect();
     Ok(SuggestResult { pods: texts(&pods), services: texts(&services), node_mask_sizes: masks, cluster_dns, kubeadm })
 }
 

@@ -1,13 +1,11 @@
 //! Generates `pkg/types.d.ts` from the types of the operations. `UPDATE=1 cargo test` rewrites it.
 
 use super::{Error, admit, allocate, describe, fix, nodes, rules, settings, suggest};
-use crate::json::typescript::{Declarations, Declared};
+use std::collections::BTreeMap;
+use ts_rs::{Config, TS, TypeVisitor};
 
 /// Shapes that the Rust takes as any JSON, and checks by hand.
 const PREAMBLE: &str = r#"// Generated from the Rust by `UPDATE=1 cargo test`. Do not edit.
-
-/** Text, UTF-8 bytes, or an already parsed object or array of objects. */
-export type Input = string | Uint8Array | object;
 
 /** A string is one range, several, or the output of `ip route` or `ip addr`. */
 export type Reserved = string | { cidr: string; name?: string };
@@ -16,38 +14,82 @@ export type KubernetesObject = Record<string, any>;
 "#;
 
 /// The types that are not part of another.
-const ROOTS: &[fn(&mut Declarations) -> String] = &[
-    Error::declare,
-    crate::node::cloud::Instance::declare,
-    crate::report::Level::declare,
-    admit::AdmitArgs::declare,
-    admit::AdmissionResponse::declare,
-    allocate::AllocateResult::declare,
-    describe::DescribeResult::declare,
-    fix::FixArgs::declare,
-    fix::FixResult::declare,
-    nodes::IpwrapArgs::declare,
-    nodes::NodeAddressesArgs::declare,
-    nodes::NodeAddressesResult::declare,
-    nodes::NodeIpArgs::declare,
-    nodes::NodeIpResult::declare,
-    nodes::ReconcileNodeArgs::declare,
-    nodes::ReconcileNodeResult::declare,
-    nodes::VolumeAffinityArgs::declare,
-    nodes::VolumeAffinityResult::declare,
-    rules::RuleInfo::declare,
-    settings::Settings::declare,
-    settings::SettingsArgs::declare,
-    suggest::SuggestArgs::declare,
-    suggest::SuggestResult::declare,
-];
+fn visit_roots(all: &mut Declarations) {
+    all.visit::<Error>();
+    all.visit::<crate::report::Level>();
+    all.visit::<admit::AdmitArgs>();
+    all.visit::<admit::AdmissionResponse>();
+    all.visit::<allocate::AllocateResult>();
+    all.visit::<describe::DescribeResult>();
+    all.visit::<fix::FixArgs>();
+    all.visit::<fix::FixResult>();
+    all.visit::<nodes::IpwrapArgs>();
+    all.visit::<nodes::NodeAddressesArgs>();
+    all.visit::<nodes::NodeAddressesResult>();
+    all.visit::<nodes::NodeIpArgs>();
+    all.visit::<nodes::NodeIpResult>();
+    all.visit::<nodes::ReconcileNodeArgs>();
+    all.visit::<nodes::ReconcileNodeResult>();
+    all.visit::<nodes::VolumeAffinityArgs>();
+    all.visit::<nodes::VolumeAffinityResult>();
+    all.visit::<rules::RuleInfo>();
+    all.visit::<settings::Settings>();
+    all.visit::<settings::SettingsArgs>();
+    all.visit::<suggest::SuggestArgs>();
+    all.visit::<suggest::SuggestResult>();
+}
+
+/// Each declaration once, by name.
+#[derive(Default)]
+struct Declarations(BTreeMap<String, String>);
+
+impl TypeVisitor for Declarations {
+    fn visit<T: TS + 'static + ?Sized>(&mut self) {
+        // Primitives and containers have no declaration of their own.
+        if T::output_path().is_none() {
+            return;
+        }
+        let config = Config::new().with_large_int("number");
+        let docs = T::docs().map(|docs| comment(&docs) + "\n").unwrap_or_default();
+        let declaration = format!("{docs}export {}\n", one_field_a_line(&T::decl(&config)));
+        match self.0.insert(T::ident(&config), declaration.clone()) {
+            None => T::visit_dependencies(self),
+            Some(earlier) => assert_eq!(earlier, declaration, "two types have one name"),
+        }
+    }
+}
+
+/// ts-rs runs an object's fields together, which is hard to read and to merge.
+fn one_field_a_line(declaration: &str) -> String {
+    let Some((head, body)) = declaration.split_once("= { ").filter(|(_, body)| body.ends_with(", };")) else {
+        return declaration.into();
+    };
+    let (mut text, mut rest) = (format!("{head}= {{\n"), body.trim_start());
+    while rest != "};" {
+        let (line, length) = if rest.starts_with("/**") {
+            let length = rest.find("*/").unwrap() + 2;
+            (comment(&rest[..length]), length)
+        } else {
+            let is_balanced =
+                |field: &str| field.matches(['<', '[', '{']).count() == field.matches(['>', ']', '}']).count();
+            let end = rest.match_indices(',').map(|(at, _)| at).find(|&at| is_balanced(&rest[..at])).unwrap();
+            (format!("{};", &rest[..end]), end + 1)
+        };
+        text += &format!("  {line}\n");
+        rest = rest[length..].trim_start();
+    }
+    text + "};"
+}
+
+/// A doc comment on one line.
+fn comment(docs: &str) -> String {
+    docs.lines().map(|line| line.trim().trim_start_matches("* ")).collect::<Vec<_>>().join(" ").trim().into()
+}
 
 #[test]
 fn the_package_types_are_current() {
     let mut all = Declarations::default();
-    for declare in ROOTS {
-        declare(&mut all);
-    }
+    visit_roots(&mut all);
     let text = all.0.values().fold(String::from(PREAMBLE), |text, declaration| text + "\n" + declaration);
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/pkg/types.d.ts");
     if std::env::var_os("UPDATE").is_some() {

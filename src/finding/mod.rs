@@ -4,19 +4,19 @@ mod component;
 
 pub use component::{Component, Components};
 
-use crate::json::keywords;
 use crate::limits;
 use crate::net::Interval;
 use crate::source::Place;
+use serde::Serialize;
 use std::ops::Range;
 
-keywords! {
-    #[derive(PartialOrd, Ord)]
-    enum Severity {
-        Note = "note",
-        Warning = "warning",
-        Error = "error",
-    }
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "kebab-case")]
+pub enum Severity {
+    Note,
+    Warning,
+    Error,
 }
 
 /// All that is said about a rule. The command, the playground and `docs/rules.md` show this and nothing else.

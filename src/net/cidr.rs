@@ -1,16 +1,18 @@
 //! A prefix, its family and its size.
 
 use super::{Interval, IpAddr};
-use crate::json::keywords;
 use ipnet::{IpNet, Ipv4Net, Ipv6Net};
+use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::net::{Ipv4Addr, Ipv6Addr};
 
-keywords! {
-    enum Family {
-        V4 = "IPv4",
-        V6 = "IPv6",
-    }
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub enum Family {
+    #[serde(rename = "IPv4")]
+    V4,
+    #[serde(rename = "IPv6")]
+    V6,
 }
 
 impl Family {

@@ -65,11 +65,12 @@ pub fn url_flaw(url: &str) -> Option<&'static str> {
 }
 
 pub fn brackets_no_ipv6(url: &str) -> bool {
-    let inner = authority(url).strip_prefix('[').and_then(|rest| rest.rsplit_once(']')).filter(|_| url.contains("://"));
-    inner.is_some_and(|(host, _)| {
-        let parsed = grammar::written_address(host.split("%25").next().unwrap_or(host));
-        !parsed.is_ok_and(|(address, quirks)| address.is_ipv6() && !quirks.has(grammar::Quirk::LeadingZeros))
-    })
+    let inner = authority(url).strip_prefix('[').and_then(|rest| rest.rsplit_once(']'));
+    url.contains("://")
+        && inner.is_some_and(|(host, _)| {
+            let parsed = grammar::written_address(host.split("%25").next().unwrap_or(host));
+            !parsed.is_ok_and(|(address, quirks)| address.is_ipv6() && !quirks.has(grammar::Quirk::LeadingZeros))
+        })
 }
 
 /// An IPv6 address that lacks its brackets.

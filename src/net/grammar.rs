@@ -119,18 +119,28 @@ pub fn written_address(text: &str) -> Result<(IpAddr, Quirks), Flaw> {
 
 fn flaw(text: &str) -> Flaw {
     let count = |wanted| text.bytes().filter(|&byte| byte == wanted).count();
-    match () {
-        () if text.is_empty() => "it is empty",
-        () if text.contains(char::is_whitespace) => SPACE,
-        () if count(b',') > 0 => "it is a list, and one address is expected",
-        () if text.contains("://") => "it is a URL",
-        () if count(b'/') > 0 => "it has a prefix length",
-        () if count(b'[') > 0 => "brackets belong only in a URL or before a port",
-        () if count(b'%') > 0 => "it names a zone",
-        () if count(b':') == 1 => "it has a port",
-        () if count(b':') > 1 => "IPv6 is eight groups of up to four hex digits, with one :: at most",
-        () if text.contains(|c: char| c.is_ascii_alphabetic()) => "it is a name",
-        () => "IPv4 is four numbers from 0 to 255",
+    if text.is_empty() {
+        "it is empty"
+    } else if text.contains(char::is_whitespace) {
+        SPACE
+    } else if count(b',') > 0 {
+        "it is a list, and one address is expected"
+    } else if text.contains("://") {
+        "it is a URL"
+    } else if count(b'/') > 0 {
+        "it has a prefix length"
+    } else if count(b'[') > 0 {
+        "brackets belong only in a URL or before a port"
+    } else if count(b'%') > 0 {
+        "it names a zone"
+    } else if count(b':') == 1 {
+        "it has a port"
+    } else if count(b':') > 1 {
+        "IPv6 is eight groups of up to four hex digits, with one :: at most"
+    } else if text.contains(|c: char| c.is_ascii_alphabetic()) {
+        "it is a name"
+    } else {
+        "IPv4 is four numbers from 0 to 255"
     }
 }
 
@@ -171,8 +181,11 @@ fn v6(text: &str, quirks: &mut Quirks) -> Option<Ipv6Addr> {
 
 /// The bits of colon-separated groups, and how many there are. At the end of an address, IPv4 may stand for two.
 fn groups(text: &str, at_end: bool, quirks: &mut Quirks) -> Option<(u128, u32)> {
+    if text.is_empty() {
+        return Some((0, 0));
+    }
     let (mut bits, mut count) = (0u128, 0);
-    let mut parts = text.split(':').filter(|_| !text.is_empty()).peekable();
+    let mut parts = text.split(':').peekable();
     while let Some(part) = parts.next() {
         if at_end && parts.peek().is_none() && part.contains('.') {
             return Some((bits << 32 | u128::from(u32::from(v4(part, quirks)?)), count + 2));

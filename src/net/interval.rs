@@ -2,7 +2,6 @@
 
 use super::cidr::number;
 use super::{Cidr, Count, Family, IpAddr};
-use crate::compact::{self, CollectVec};
 use std::fmt;
 
 /// The addresses from `first` to `last`, both included and of one family.
@@ -26,7 +25,6 @@ impl Interval {
         self.overlaps(Interval::single(address))
     }
 
-    #[inline(never)]
     pub fn overlaps(self, other: Interval) -> bool {
         self.first <= other.last && other.first <= self.last
     }
@@ -64,7 +62,8 @@ pub struct IntervalIndex {
 
 impl IntervalIndex {
     pub fn new(intervals: Vec<Interval>) -> IntervalIndex {
-        let by_first = compact::order(intervals.len(), &|a, b| intervals[a].first.cmp(&intervals[b].first));
+        let mut by_first: Vec<usize> = (0..intervals.len()).collect();
+        by_first.sort_by_key(|&index| intervals[index].first);
         let mut furthest: Vec<usize> = Vec::with_capacity(by_first.len());
         for &index in &by_first {
             let earlier = furthest.last().filter(|&&earlier| intervals[earlier].last >= intervals[index].last);
@@ -91,7 +90,7 @@ pub fn overlapping_pairs(intervals: Vec<Interval>) -> Vec<(usize, usize)> {
     let index = IntervalIndex::new(intervals);
     let neighbours = index.by_first.iter().skip(1).zip(&index.furthest);
     let overlapping = neighbours.filter(|&(&a, &b)| index.intervals[a].overlaps(index.intervals[b]));
-    overlapping.map(|(&a, &b)| (a.max(b), a.min(b))).collect_vec()
+    overlapping.map(|(&a, &b)| (a.max(b), a.min(b))).collect()
 }
 
 /// A set of addresses: sorted intervals that neither overlap nor touch.
@@ -100,8 +99,10 @@ pub struct IntervalSet(Vec<Interval>);
 
 impl IntervalSet {
     pub fn new(intervals: &[Interval]) -> IntervalSet {
+        let mut sorted = intervals.to_vec();
+        sorted.sort_by_key(|interval| interval.first);
         let mut set = IntervalSet::default();
-        for &interval in compact::sorted(intervals, |a, b| a.first.cmp(&b.first)) {
+        for interval in sorted {
             set.insert(interval);
         }
         set
@@ -195,7 +196,9 @@ mod tests {
             let mut blocks = members(wanted).into_iter().map(|address| Cidr::new(address, prefix).unwrap());
             let lowest = blocks.find(|&block| !cidrs.iter().any(|cidr| cidr.overlaps(block)));
             let mut inserted = IntervalSet::default();
-            intervals.iter().for_each(|&interval| inserted.insert(interval));
+            for &interval in &intervals {
+                inserted.insert(interval);
+            }
             assert_eq!(inserted.0, IntervalSet::new(&intervals).0);
             assert_eq!(inserted.first_free(wanted, prefix, wanted.first()), lowest);
         }

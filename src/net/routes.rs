@@ -1,7 +1,6 @@
 //! The networks that a site uses, read from a list of ranges or from the output of `ip route` or `ip addr`.
 
 use super::{Cidr, grammar, space};
-use crate::compact::CollectVec;
 
 /// Devices that a running cluster makes for itself: their routes are the pod and service ranges.
 const CLUSTER_DEVICES: [&str; 13] = [
@@ -38,7 +37,7 @@ pub fn site_networks(text: &str) -> Result<Vec<(Cidr, Option<&str>)>, &str> {
     let mut networks = Vec::new();
     let mut interface = None;
     for line in text.trim_start_matches('\u{feff}').lines() {
-        let words: Vec<&str> = line.split([' ', '\t', ',']).filter(|word| !word.is_empty()).collect_vec();
+        let words: Vec<&str> = line.split([' ', '\t', ',']).filter(|word| !word.is_empty()).collect();
         let behind =
             |label: &str| words.iter().position(|&word| word == label).and_then(|at| words.get(at + 1).copied());
         let Some(&first) = words.first() else { continue };
@@ -50,7 +49,7 @@ pub fn site_networks(text: &str) -> Result<Vec<(Cidr, Option<&str>)>, &str> {
         let (device, candidates) = if let Some(address) = behind("inet").or(behind("inet6")) {
             (interface, vec![address])
         } else if is_brief {
-            (Some(first), words[2..].iter().copied().filter(|word| word.contains('/')).collect_vec())
+            (Some(first), words[2..].iter().copied().filter(|word| word.contains('/')).collect())
         } else if ROUTE_TYPES.contains(&first) || is_heading || first.starts_with('#') || line.contains("$ ") {
             continue;
         } else if let Some(device) = behind("dev") {

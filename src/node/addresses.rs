@@ -1,16 +1,16 @@
 //! The kubelet's `--node-ip`, and the addresses that a Node ends up reporting.
 
 use super::Refusal;
-use crate::compact::CollectVec;
-use crate::json::record;
 use crate::net::{Family, IpAddr, grammar, space};
+use serde::{Deserialize, Serialize};
 
-record! {
-    #[derive(Clone)]
-    impl Decode + Encode for struct NodeAddress {
-        pub kind as "type": String,
-        pub address: String,
-    }
+#[derive(Clone, Deserialize, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(deny_unknown_fields)]
+pub struct NodeAddress {
+    #[serde(rename = "type")]
+    pub kind: String,
+    pub address: String,
 }
 
 /// What the flag says: nothing, a preferred family, one address or a dual-stack pair.
@@ -19,7 +19,7 @@ pub struct NodeIp(Vec<IpAddr>);
 impl NodeIp {
     /// As the kubelet reads its flag: parts are trimmed, and one that is no address is dropped.
     pub fn from_flag(flag: &str) -> Result<NodeIp, Refusal> {
-        let node_ip = NodeIp::new(flag.split(',').filter_map(|part| grammar::lenient(part.trim())).collect_vec())?;
+        let node_ip = NodeIp::new(flag.split(',').filter_map(|part| grammar::lenient(part.trim())).collect())?;
         match node_ip.named().iter().find_map(|&address| unusable(address)) {
             Some(refusal) => Err(refusal),
             None => Ok(node_ip),

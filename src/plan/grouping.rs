@@ -2,17 +2,18 @@
 
 use super::Fact;
 use crate::compact::CollectVec;
-use crate::json::keywords;
 use crate::limits;
 use crate::source::{File, folder_of, template};
+use serde::Deserialize;
 use std::collections::HashMap;
 
-keywords! {
-    enum Grouping {
-        Auto = "auto",
-        One = "one",
-        None = "none",
-    }
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "kebab-case")]
+pub enum Grouping {
+    Auto,
+    One,
+    None,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

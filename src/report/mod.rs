@@ -1,106 +1,117 @@
 //! The report that callers get. Byte offsets become lines and columns here, and nowhere else.
 
-mod settle;
+mod merge;
+mod settings;
 
-pub use settle::{Level, apply_settings, merge};
+pub use merge::merge;
+pub use settings::{Level, apply_settings};
 
-use crate::compact::CollectVec;
 use crate::finding::{Draft, Minor, Severity};
-use crate::json::record;
 use crate::limits;
 use crate::source::{File, Locator, Place, Position, Segment};
+use serde::Serialize;
 
-record! {
-    impl Encode for struct Report {
-        /// False exactly when there is an error.
-        pub valid: bool,
-        /// The release that it was judged by. Of several clusters, the newest: `describe` gives each one's.
-        pub kubernetes_version as "kubernetesVersion": String,
-        pub findings: Vec<Finding>,
-        pub summary: Summary,
-    }
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Report {
+    /// False exactly when there is an error.
+    pub valid: bool,
+    /// The release that it was judged by. Of several clusters, the newest: `describe` gives each one's.
+    pub kubernetes_version: String,
+    pub findings: Vec<Finding>,
+    pub summary: Summary,
 }
 
-record! {
-    #[derive(Clone, Copy, Default)]
-    impl Encode for struct Summary {
-        pub errors: usize,
-        pub warnings: usize,
-        pub notes: usize,
-        /// Documents that were read.
-        pub checked: usize,
-        /// Documents of kinds that netvet does not know.
-        pub skipped: usize,
-        /// Values that could not be known.
-        pub unchecked: usize,
-        /// Findings that are counted and not listed.
-        pub omitted: usize,
-        /// A cluster has ranges, and no node address or reserved network to check them against.
-        pub site_unknown as "siteUnknown": bool,
-    }
+#[derive(Clone, Copy, Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Summary {
+    pub errors: usize,
+    pub warnings: usize,
+    pub notes: usize,
+    /// Documents that were read.
+    pub checked: usize,
+    /// Documents of kinds that netvet does not know.
+    pub skipped: usize,
+    /// Values that could not be known.
+    pub unchecked: usize,
+    /// Findings that are counted and not listed.
+    pub omitted: usize,
+    /// A cluster has ranges, and no node address or reserved network to check them against.
+    pub site_unknown: bool,
 }
 
-record! {
-    impl Encode for struct Finding {
-        pub rule: &'static str,
-        pub severity: Severity,
-        pub message: String,
-        pub help: Option<String>,
-        /// The real components that refuse it. Empty when only netvet objects.
-        pub rejected_by as "rejectedBy": Vec<&'static str>,
-        /// Named only when there are several.
-        pub cluster: Option<String>,
-        pub location as "": Location,
-        pub related: Vec<Related>,
-        pub fix: Option<Fix>,
-    }
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[serde(rename_all = "camelCase")]
+pub struct Finding {
+    pub rule: &'static str,
+    pub severity: Severity,
+    pub message: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub help: Option<String>,
+    /// The real components that refuse it. Empty when only netvet objects.
+    pub rejected_by: Vec<&'static str>,
+    /// Named only when there are several.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cluster: Option<String>,
+    #[serde(flatten)]
+    pub location: Location,
+    pub related: Vec<Related>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fix: Option<Fix>,
 }
 
-record! {
-    impl Encode for struct Location {
-        /// Absent for an input with no name.
-        pub file: Option<String>,
-        /// Starts at 0. Empty documents are not counted.
-        pub document: usize,
-        pub object: Option<String>,
-        pub path: String,
-        pub segments: Vec<Segment>,
-        /// Absent for parsed objects.
-        pub span: Option<Span>,
-    }
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub struct Location {
+    /// Absent for an input with no name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+    /// Starts at 0. Empty documents are not counted.
+    pub document: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub object: Option<String>,
+    pub path: String,
+    pub segments: Vec<Segment>,
+    /// Absent for parsed objects.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub span: Option<Span>,
 }
 
-record! {
-    /// `end` is exclusive.
-    #[derive(Clone, Copy)]
-    impl Encode for struct Span {
-        pub start: Position,
-        pub end: Position,
-    }
+/// `end` is exclusive.
+#[derive(Clone, Copy, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Span {
+    pub start: Position,
+    pub end: Position,
 }
 
-record! {
-    impl Encode for struct Related {
-        pub message: String,
-        pub location as "": Location,
-    }
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Related {
+    pub message: String,
+    #[serde(flatten)]
+    pub location: Location,
 }
 
-record! {
-    impl Encode for struct Fix {
-        pub title: String,
-        /// It keeps the meaning that the text has, or plainly was meant to have.
-        pub safe: bool,
-        pub edits: Vec<Edit>,
-    }
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Fix {
+    pub title: String,
+    /// It keeps the meaning that the text has, or plainly was meant to have.
+    pub safe: bool,
+    pub edits: Vec<Edit>,
 }
 
-record! {
-    impl Encode for struct Edit {
-        pub file: Option<String>,
-        pub span: Span,
-        pub text: String,
-    }
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub struct Edit {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+    pub span: Span,
+    pub text: String,
 }
 
 pub fn version_name(minor: Minor) -> String {
@@ -108,14 +119,14 @@ pub fn version_name(minor: Minor) -> String {
 }
 
 /// Turns places into locations.
-pub struct Atlas<'f> {
+pub struct SourceMap<'f> {
     files: &'f [File],
     locators: Vec<Locator<'f>>,
 }
 
-impl<'f> Atlas<'f> {
-    pub fn new(files: &'f [File]) -> Atlas<'f> {
-        Atlas { files, locators: files.iter().map(|file| Locator::new(&file.text)).collect_vec() }
+impl<'f> SourceMap<'f> {
+    pub fn new(files: &'f [File]) -> SourceMap<'f> {
+        SourceMap { files, locators: files.iter().map(|file| Locator::new(&file.text)).collect() }
     }
 
     fn name(&self, place: &Place) -> Option<String> {
@@ -124,7 +135,10 @@ impl<'f> Atlas<'f> {
 
     fn span(&mut self, place: &Place) -> Option<Span> {
         let file = place.object.file;
-        let locator = self.locators.get_mut(file).filter(|_| !self.files[file].parsed)?;
+        if self.files.get(file)?.parsed {
+            return None;
+        }
+        let locator = &mut self.locators[file];
         Some(Span { start: locator.position(place.span.start), end: locator.position(place.span.end) })
     }
 
@@ -171,10 +185,8 @@ impl<'f> Atlas<'f> {
 
     fn finding(&mut self, draft: Draft, cluster: Option<String>) -> Finding {
         let Draft { rule, severity, message, help, rejected_by, place, related, fix, .. } = draft;
-        let related = related
-            .into_iter()
-            .map(|(message, place)| Related { message, location: self.locate(&place) })
-            .collect_vec();
+        let related =
+            related.into_iter().map(|(message, place)| Related { message, location: self.locate(&place) }).collect();
         let fix = fix.and_then(|fix| {
             let edits = fix
                 .edits

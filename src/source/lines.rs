@@ -1,15 +1,14 @@
 //! Byte offsets into lines and columns.
 
-use crate::json::record;
+use serde::Serialize;
 use std::ops::Range;
 
-record! {
-    /// Lines and columns start at 1. Columns count UTF-16 units, as editors do.
-    #[derive(Clone, Copy)]
-    impl Encode for struct Position {
-        pub line: usize,
-        pub column: usize,
-    }
+/// Lines and columns start at 1. Columns count UTF-16 units, as editors do.
+#[derive(Clone, Copy, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Position {
+    pub line: usize,
+    pub column: usize,
 }
 
 /// Remembers the position at every `STRIDE` bytes, as far as it has been asked, so that a file on one long line

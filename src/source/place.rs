@@ -1,6 +1,6 @@
 //! Where a value stands. A place outlives the tree that it came from.
 
-use crate::json::{Encode, Json};
+use serde::Serialize;
 use std::ops::{Deref, Range};
 use std::rc::Rc;
 
@@ -42,25 +42,12 @@ impl Deref for Place {
 pub(super) const KEY: char = '\u{1f}';
 pub(super) const INDEX: char = '\u{1e}';
 
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(untagged)]
 pub enum Segment {
     Key(String),
     Index(usize),
-}
-
-impl Encode for Segment {
-    fn encode(self) -> Json {
-        match self {
-            Segment::Key(key) => key.encode(),
-            Segment::Index(index) => index.encode(),
-        }
-    }
-}
-
-#[cfg(test)]
-impl crate::json::typescript::Declared for Segment {
-    fn declare(all: &mut crate::json::typescript::Declarations) -> String {
-        all.alias("Segment", "string | number")
-    }
 }
 
 impl Place {

@@ -11,5 +11,6 @@ mod invariants;
 mod kubespray;
 mod nodes;
 mod report;
+mod requests;
 mod rule_examples;
 mod support;

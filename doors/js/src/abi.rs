@@ -1,6 +1,6 @@
 //! The plain ABI, for any WebAssembly host. These functions never call an import.
 
-use netvet::api::{self, Error};
+use netvet::api;
 
 /// A buffer of `len` bytes for a request. Past the limit on input, the call is refused without reading it.
 #[unsafe(no_mangle)]
@@ -16,9 +16,11 @@ pub extern "C" fn netvet_alloc(len: usize) -> *mut u8 {
 pub unsafe extern "C" fn netvet_call(ptr: *const u8, len: usize) -> u64 {
     // SAFETY: the caller vouches for the buffer.
     let request = unsafe { std::slice::from_raw_parts(ptr, len) };
-    let text = Error::check_size(len)
-        .and_then(|()| str::from_utf8(request).map_err(|_| Error::bad_arguments("the request is not UTF-8")));
-    let reply = text.map_or_else(|error| api::reply(Err(error)).to_text(), api::call).into_bytes().into_boxed_slice();
+    let reply = match api::request_text(request) {
+        Ok(request) => api::call(request),
+        Err(error) => error.reply(),
+    };
+    let reply = reply.into_bytes().into_boxed_slice();
     let len = reply.len() as u64;
     (Box::into_raw(reply).cast::<u8>() as u64) << 32 | len
 }

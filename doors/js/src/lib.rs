@@ -3,7 +3,8 @@
 mod abi;
 
 use js_sys::{Array, JSON, JsString, Object, Reflect, Uint8Array};
-use netvet::api::{self, Error, Json};
+use netvet::api::{self, Error};
+use serde_json::{Map, Value};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -24,49 +25,96 @@ extern "C" {
 pub fn run(op: &str, args: JsValue) -> Result<JsValue, JsValue> {
     // Set here, since the plain ABI must never reach an import.
     console_error_panic_hook::set_once();
-    let reply = api::reply(arguments(&args).and_then(|args| api::run(op, args)));
-    JSON::parse(&reply.to_text())
+    let reply = match arguments(&args) {
+        Ok(args) => api::run(op, args),
+        Err(error) => error.reply(),
+    };
+    JSON::parse(&reply)
 }
 
 /// JSON text in, JSON text out.
 #[wasm_bindgen]
 pub fn call(request: JsString) -> String {
     console_error_panic_hook::set_once();
-    text(&request, &mut 0).map_or_else(|error| api::reply(Err(error)).to_text(), |request| api::call(&request))
+    match text(&request, &mut 0) {
+        Ok(request) => api::call(&request),
+        Err(error) => error.reply(),
+    }
 }
 
 /// The inputs can be huge, so they are lifted out and cross as bytes. The rest crosses as JSON.
-fn arguments(args: &JsValue) -> Result<Json, Error> {
+fn arguments(args: &JsValue) -> Result<Value, Error> {
     if !args.is_object() || Array::is_array(args) {
-        return Ok(Json::Null);
+        return Ok(Value::Null);
     }
     // The usual call, on every keystroke.
     if let Some(input) = args.unchecked_ref::<Sources>().input().dyn_ref::<JsString>()
         && Object::keys::<JsValue>(args.unchecked_ref()).length() == 1
     {
-        return Ok(Json::Object(vec![("input".into(), Json::String(text(input, &mut 0)?))]));
+        return Ok(Value::from_iter([("input", text(input, &mut 0)?)]));
     }
     let (rest, mut size) = (copy(args), 0);
-    let mut inputs = vec![lift(&rest, &mut size)?];
+    let lifted = lift(&rest, &mut size)?;
+    let mut lifted_of_files = Vec::new();
     if let Some(files) = get(&rest, "files").dyn_ref::<Array>() {
         let copies = Array::new();
         for file in files.iter() {
             let file = copy(&file);
-            inputs.push(lift(&file, &mut size)?);
+            lifted_of_files.push(lift(&file, &mut size)?);
             copies.push(&file);
         }
-        _ = Reflect::set(&rest, &"files".into(), &copies);
+        set(&rest, "files", &copies);
     }
     // As JSON text, a request has the meaning that it has in every other host: a date is a string, and `undefined`
     // is absent and not `null`.
     let mut args = api::parse(&text(&stringify(&rest)?, &mut size)?)?;
-    let mut files = args.take("files");
-    let of_files = if let Some(Json::Array(files)) = &mut files { &mut files[..] } else { &mut [] };
-    for (holder, lifted) in [&mut args].into_iter().chain(of_files).zip(inputs) {
-        lifted.into_iter().for_each(|(key, input)| holder.set(&[key], input));
+    put_back(&mut args, lifted);
+    if let Some(Value::Array(files)) = args.get_mut("files") {
+        for (file, lifted) in files.iter_mut().zip(lifted_of_files) {
+            put_back(file, lifted);
+        }
     }
-    files.into_iter().for_each(|files| args.set(&["files"], files));
     Ok(args)
+}
+
+/// Takes `input` and `old` out of the object, as text. `size` counts the bytes taken so far.
+fn lift(holder: &Object, size: &mut usize) -> Result<Map<String, Value>, Error> {
+    let mut lifted = Map::new();
+    for key in ["input", "old"] {
+        let value = get(holder, key);
+        let input = if let Some(string) = value.dyn_ref::<JsString>() {
+            text(string, size)?
+        } else if js_sys::ArrayBuffer::is_view(&value) {
+            bytes(value.unchecked_ref(), size)?
+        } else if value.is_object() {
+            if key == "input" {
+                lifted.insert("parsed".into(), true.into());
+            }
+            text(&documents(value)?, size)?
+        } else {
+            continue;
+        };
+        set(holder, key, &JsValue::UNDEFINED);
+        lifted.insert(key.into(), input.into());
+    }
+    Ok(lifted)
+}
+
+fn put_back(holder: &mut Value, lifted: Map<String, Value>) {
+    if let Value::Object(holder) = holder {
+        holder.extend(lifted);
+    }
+}
+
+/// An object, or each of an array, as a document of one stream.
+fn documents(value: JsValue) -> Result<JsString, Error> {
+    let objects: Array = if Array::is_array(&value) { value.unchecked_into() } else { Array::of1(&value) };
+    let documents: Array = objects.iter().map(|object| stringify(&object)).collect::<Result<_, _>>()?;
+    Ok(documents.join(api::DOCUMENT_SEPARATOR))
+}
+
+fn set(copy: &Object, key: &str, value: &JsValue) {
+    Reflect::set(copy, &key.into(), value).expect("a copy is a plain object");
 }
 
 fn get(object: &JsValue, key: &str) -> JsValue {
@@ -75,31 +123,6 @@ fn get(object: &JsValue, key: &str) -> JsValue {
 
 fn copy(object: &JsValue) -> Object {
     Object::assign(&Object::new(), object.unchecked_ref())
-}
-
-/// Takes `input` and `old` out of the object. `size` counts the bytes taken so far.
-fn lift(holder: &Object, size: &mut usize) -> Result<Vec<(&'static str, Json)>, Error> {
-    let mut lifted = Vec::new();
-    for key in ["input", "old"] {
-        let value = get(holder, key);
-        let input = if let Some(string) = value.dyn_ref::<JsString>() {
-            Json::String(text(string, size)?)
-        } else if js_sys::ArrayBuffer::is_view(&value) {
-            Json::String(bytes(value.unchecked_ref(), size)?)
-        } else if value.is_object() {
-            let objects = if Array::is_array(&value) { value.unchecked_into() } else { Array::of1(&value) };
-            api::parsed_input(|separator| {
-                let documents = Array::new();
-                objects.iter().try_for_each(|object| stringify(&object).map(|json| _ = documents.push(&json)))?;
-                text(&documents.join(separator), size)
-            })?
-        } else {
-            continue;
-        };
-        _ = Reflect::delete_property(holder, &key.into());
-        lifted.push((key, input));
-    }
-    Ok(lifted)
 }
 
 fn stringify(value: &JsValue) -> Result<JsString, Error> {

@@ -1,13 +1,50 @@
 //! The door for Kubewarden: a waPC policy over the `admit` operation.
 
-use netvet::api::{self, Error, Json};
-use netvet::json::Encode;
+use netvet::api::{self, AdmissionRequest, AdmissionResponse, AdmitArgs, Error, Sources};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 use wapc_guest::{CallResult, register_function};
 
-const SETTINGS_VERSION: &str = "1";
+const SETTINGS_VERSION: u32 = 1;
 
 /// A request that any sound settings can judge.
 const TRIAL: &str = r#"{"uid": "settings", "operation": "CREATE", "object": {"apiVersion": "v1", "kind": "Service"}}"#;
+
+#[derive(Deserialize)]
+struct ValidationRequest {
+    request: AdmissionRequest,
+    settings: Option<Settings>,
+}
+
+/// Absent or empty means defaults.
+#[derive(Default, Deserialize)]
+#[serde(expecting = "a map of settings")]
+struct Settings {
+    version: Option<u32>,
+    context: Option<Sources>,
+    /// The options, under their own names.
+    #[serde(flatten)]
+    options: Map<String, Value>,
+}
+
+#[derive(Serialize)]
+struct ValidationResponse {
+    accepted: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    code: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    message: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    warnings: Option<Vec<String>>,
+}
+
+#[derive(Serialize)]
+struct SettingsResponse {
+    valid: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    message: Option<String>,
+}
 
 #[unsafe(no_mangle)]
 pub extern "C" fn wapc_init() {
@@ -17,58 +54,36 @@ pub extern "C" fn wapc_init() {
 }
 
 fn validate(payload: &[u8]) -> CallResult {
-    let outcome = parse(payload).and_then(|mut payload| {
-        admit(payload.take("request").unwrap_or_default(), payload.take("settings").unwrap_or_default())
-    });
-    let mut reply = Json::Null;
-    match outcome {
-        Ok(response) => {
-            for (key, path) in [
-                ("accepted", &["allowed"][..]),
-                ("code", &["status", "code"]),
-                ("message", &["status", "message"]),
-                ("warnings", &["warnings"]),
-            ] {
-                if !response.at(path).is_null() {
-                    reply.set(&[key], response.at(path).clone());
-                }
-            }
+    let response = match decode(payload).and_then(|ValidationRequest { request, settings }| admit(request, settings)) {
+        Ok(AdmissionResponse { allowed, status, warnings, .. }) => {
+            let (code, message) = status.map(|status| (status.code, status.message)).unzip();
+            ValidationResponse { accepted: allowed, code, message, warnings }
         }
-        Err(error) => {
-            reply.set(&["accepted"], false.encode());
-            reply.set(&["code"], 500_i64.encode());
-            reply.set(&["message"], format!("netvet could not check this request: {}", error.message).encode());
-        }
-    }
-    Ok(reply.to_text().into())
+        Err(error) => ValidationResponse {
+            accepted: false,
+            code: Some(500),
+            message: Some(format!("netvet could not check this request: {error}")),
+            warnings: None,
+        },
+    };
+    Ok(serde_json::to_vec(&response)?)
 }
 
 /// Settings are good when a request can be judged with them, whatever the verdict.
 fn validate_settings(payload: &[u8]) -> CallResult {
-    let outcome = parse(payload).and_then(|settings| admit(api::parse(TRIAL)?, settings));
-    let mut reply = Json::Null;
-    reply.set(&["valid"], outcome.is_ok().encode());
-    if let Err(error) = outcome {
-        reply.set(&["message"], error.message.encode());
-    }
-    Ok(reply.to_text().into())
+    let error = decode(payload).and_then(|settings| admit(decode(TRIAL.as_bytes())?, settings)).err();
+    Ok(serde_json::to_vec(&SettingsResponse { valid: error.is_none(), message: error.map(|error| error.message) })?)
 }
 
-fn parse(payload: &[u8]) -> Result<Json, Error> {
-    api::parse(str::from_utf8(payload).map_err(|_| Error::bad_arguments("the payload is not UTF-8"))?)
+fn decode<T: DeserializeOwned>(payload: &[u8]) -> Result<T, Error> {
+    api::decode(api::parse(api::request_text(payload)?)?)
 }
 
-/// `settings` holds `version`, `context`, and the options under their own names. Absent or empty means defaults.
-fn admit(request: Json, mut settings: Json) -> Result<Json, Error> {
-    if !settings.is_null() && !settings.is_object() {
-        return Err(Error::bad_arguments("settings must be a map"));
-    }
-    if !settings.entries().is_empty() && settings.take("version") != Some(Json::Number(SETTINGS_VERSION.into())) {
+fn admit(request: AdmissionRequest, settings: Option<Settings>) -> Result<AdmissionResponse, Error> {
+    let Settings { version, context, options } = settings.unwrap_or_default();
+    let is_empty = version.is_none() && context.is_none() && options.is_empty();
+    if !is_empty && version != Some(SETTINGS_VERSION) {
         return Err(Error::bad_arguments(format!("settings must have `version: {SETTINGS_VERSION}`")));
     }
-    let mut args = Json::Null;
-    args.set(&["request"], request);
-    args.set(&["context"], settings.take("context").unwrap_or_default());
-    args.set(&["options"], settings);
-    api::run("admit", args)
+    api::admit(AdmitArgs { request, context, options: api::decode(options.into())? })
 }

@@ -1,19 +1,22 @@
 //! How many nodes, pods and Services a plan has room for.
 
-use crate::compact::CollectVec;
-use crate::json::record;
 use crate::net::{Count, Family, overlapping_pairs};
 use crate::node::allocator;
 use crate::plan::{Plan, Range, Role};
+use serde::Serialize;
 
-record! {
-    /// What the smaller family allows. A figure that cannot be known is absent.
-    impl Encode for struct Capacity {
-        nodes: Option<String>,
-        /// Addresses for pods in the smallest node block. `maxPods` may allow fewer.
-        pods_per_node as "podsPerNode": Option<String>,
-        services: Option<String>,
-    }
+/// What the smaller family allows. A figure that cannot be known is absent.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[serde(rename_all = "camelCase")]
+pub struct Capacity {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    nodes: Option<String>,
+    /// Addresses for pods in the smallest node block. `maxPods` may allow fewer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pods_per_node: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    services: Option<String>,
 }
 
 pub fn capacity(plan: &Plan<'_>) -> Capacity {
@@ -22,18 +25,18 @@ pub fn capacity(plan: &Plan<'_>) -> Capacity {
     };
     let pooled = plan.pools.iter().filter(|pool| pool.usable).flat_map(|pool| &pool.ranges);
     let cut: Vec<&Range> = match plan.uses_node_blocks() {
-        _ if !plan.pools.is_empty() => pooled.collect_vec(),
-        Some(false) => plan.ranges_of(Role::CniPool).collect_vec(),
-        _ => plan.pod_ranges().iter().collect_vec(),
+        _ if !plan.pools.is_empty() => pooled.collect(),
+        Some(false) => plan.ranges_of(Role::CniPool).collect(),
+        _ => plan.pod_ranges().iter().collect(),
     };
-    let services: Vec<&Range> = plan.in_use.iter().filter(|range| range.role.is_services()).collect_vec();
+    let services: Vec<&Range> = plan.in_use.iter().filter(|range| range.role.is_services()).collect();
     let blocks = |range: &Range| Some(range.cidr.blocks(range.block.as_ref()?.prefix));
     let room =
         |range: &&Range| Some(Count::of_bits(i64::from(range.family().bits()) - range.block.as_ref()?.prefix).minus(2));
     let nodes = match plan.pools.len() {
         0 => least(&|family| total(&cut, family, &blocks)),
         // Pools that share a range compete for it, so no single figure is true.
-        _ if !overlapping_pairs(cut.iter().map(|range| range.cidr.interval()).collect_vec()).is_empty() => None,
+        _ if !overlapping_pairs(cut.iter().map(|range| range.cidr.interval()).collect()).is_empty() => None,
         _ => Some(
             plan.pools
                 .iter()
@@ -52,11 +55,10 @@ pub fn capacity(plan: &Plan<'_>) -> Capacity {
 
 /// The sum over the ranges of a family, without those that lie inside another.
 fn total(ranges: &[&Range], family: Family, count: &dyn Fn(&Range) -> Option<Count>) -> Option<Count> {
-    let ordered = crate::compact::sorted(ranges, |a, b| {
-        (a.cidr.first(), a.cidr.prefix()).cmp(&(b.cidr.first(), b.cidr.prefix()))
-    });
+    let mut ordered: Vec<&Range> = ranges.iter().copied().filter(|range| range.family() == family).collect();
+    ordered.sort_by_key(|range| (range.cidr.first(), range.cidr.prefix()));
     let (mut sum, mut reach) = (None, None);
-    for range in ordered.into_iter().filter(|range| range.family() == family) {
+    for range in ordered {
         if reach < Some(range.cidr.first()) {
             (sum, reach) = (Some(count(range)?.plus(sum.unwrap_or_default())), Some(range.cidr.last()));
         }

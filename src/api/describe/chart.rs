@@ -1,58 +1,64 @@
 //! A cluster's ranges and addresses as a map would draw them, with the collisions marked.
 
-use crate::compact::CollectVec;
 use crate::finding::{Draft, Severity};
-use crate::json::{keywords, record};
 use crate::net::{Family, Interval, IntervalIndex};
 use crate::plan::{AddressRole, Located, Plan, Range, Role};
-use crate::report::{Atlas, Location};
+use crate::report::{Location, SourceMap};
 use crate::source::Place;
+use serde::Serialize;
 
 /// No picture shows more, and each costs a search of the ranges.
 const MOST_CONFLICTS: usize = 1000;
 
-keywords! {
-    enum RangeRole {
-        Pods = "pods",
-        Services = "services",
-        Nodes = "nodes",
-        LoadBalancer = "load-balancer",
-        Reserved = "reserved",
-    }
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "kebab-case")]
+pub enum RangeRole {
+    Pods,
+    Services,
+    Nodes,
+    LoadBalancer,
+    Reserved,
 }
 
-record! {
-    /// Counts can pass 2^53, so they are decimal strings.
-    impl Encode for struct DescribedRange {
-        role: RangeRole,
-        label: String,
-        /// A prefix, or `first-last` for a pool that is none.
-        cidr: String,
-        family: Family,
-        first: String,
-        last: String,
-        addresses: String,
-        node_prefix as "nodePrefix": Option<i64>,
-        node_blocks as "nodeBlocks": Option<String>,
-        /// It is not written: its installer assumes it.
-        default: bool,
-        /// Positions in `ranges` of those that it overlaps or fails to fit.
-        conflicts: Vec<usize>,
-        /// Absent for the `reserved` option.
-        place: Option<Location>,
-    }
+/// Counts can pass 2^53, so they are decimal strings.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[serde(rename_all = "camelCase")]
+pub struct DescribedRange {
+    role: RangeRole,
+    label: String,
+    /// A prefix, or `first-last` for a pool that is none.
+    cidr: String,
+    family: Family,
+    first: String,
+    last: String,
+    addresses: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    node_prefix: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    node_blocks: Option<String>,
+    /// It is not written: its installer assumes it.
+    default: bool,
+    /// Positions in `ranges` of those that it overlaps or fails to fit.
+    conflicts: Vec<usize>,
+    /// Absent for the `reserved` option.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    place: Option<Location>,
 }
 
-record! {
-    impl Encode for struct DescribedAddress {
-        role: &'static str = r#""node" | "endpoint" | "dns""#,
-        address: String,
-        family: Family,
-        node: Option<String>,
-        /// Positions in `ranges` of those that wrongly hold it.
-        conflicts: Vec<usize>,
-        place: Location,
-    }
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub struct DescribedAddress {
+    #[cfg_attr(test, ts(type = r#""node" | "endpoint" | "dns""#))]
+    role: &'static str,
+    address: String,
+    family: Family,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    node: Option<String>,
+    /// Positions in `ranges` of those that wrongly hold it.
+    conflicts: Vec<usize>,
+    place: Location,
 }
 
 #[derive(Default)]
@@ -62,26 +68,28 @@ pub struct Chart {
 }
 
 impl Chart {
-    pub fn of(plan: &Plan<'_>, drafts: &[Draft], atlas: &mut Atlas<'_>) -> Chart {
+    pub fn of(plan: &Plan<'_>, drafts: &[Draft], source_map: &mut SourceMap<'_>) -> Chart {
         let mut chart = Chart::default();
         let others =
             plan.ranges.iter().copied().filter(|range| !matches!(range.role, Role::LocalTraffic | Role::NativeRouting));
         for range in plan.pod_ranges().iter().chain(plan.service_ranges()).chain(others) {
-            chart.add_range(range, range.label.as_deref(), atlas);
+            chart.add_range(range, range.label.as_deref(), source_map);
         }
         for pool in &plan.pools {
-            pool.ranges.iter().for_each(|range| chart.add_range(range, Some(&pool.name), atlas));
+            for range in &pool.ranges {
+                chart.add_range(range, Some(&pool.name), source_map);
+            }
         }
         for pool in &plan.load_balancer_pools {
-            chart.add(RangeRole::LoadBalancer, "load-balancer pool", pool.interval, &pool.place, atlas);
+            chart.add(RangeRole::LoadBalancer, "load-balancer pool", pool.interval, &pool.place, source_map);
         }
-        plan.site.iter().for_each(|range| chart.add_range(range, range.label.as_deref(), atlas));
-        drafts
-            .iter()
-            .filter(|draft| draft.severity > Severity::Note)
-            .filter_map(|draft| draft.conflict)
-            .take(MOST_CONFLICTS)
-            .for_each(|conflict| chart.mark(conflict));
+        for range in plan.site.iter() {
+            chart.add_range(range, range.label.as_deref(), source_map);
+        }
+        let faults = drafts.iter().filter(|draft| draft.severity > Severity::Note);
+        for conflict in faults.filter_map(|draft| draft.conflict).take(MOST_CONFLICTS) {
+            chart.mark(conflict);
+        }
         chart
     }
 
@@ -102,7 +110,7 @@ impl Chart {
         label: &str,
         interval: Interval,
         place: &Place,
-        atlas: &mut Atlas<'_>,
+        source_map: &mut SourceMap<'_>,
     ) -> &mut DescribedRange {
         self.intervals.push(interval);
         self.ranges.push(DescribedRange {
@@ -117,37 +125,37 @@ impl Chart {
             node_blocks: None,
             default: false,
             conflicts: Vec::new(),
-            place: (!place.is_nowhere()).then(|| atlas.locate(place)),
+            place: (!place.is_nowhere()).then(|| source_map.locate(place)),
         });
         &mut self.ranges[self.intervals.len() - 1]
     }
 
-    fn add_range(&mut self, range: &Range, label: Option<&str>, atlas: &mut Atlas<'_>) {
+    fn add_range(&mut self, range: &Range, label: Option<&str>, source_map: &mut SourceMap<'_>) {
         let role = match range.role {
             Role::Services | Role::ExtraServices => RangeRole::Services,
             Role::Nodes => RangeRole::Nodes,
             Role::Reserved => RangeRole::Reserved,
             _ => RangeRole::Pods,
         };
-        let described = self.add(role, label.unwrap_or(range.role.name()), range.cidr.interval(), &range.place, atlas);
+        let described =
+            self.add(role, label.unwrap_or(range.role.name()), range.cidr.interval(), &range.place, source_map);
         described.default = range.default.is_some();
         described.node_prefix = range.block.as_ref().map(|block| block.prefix);
         described.node_blocks = range.block.as_ref().map(|block| range.cidr.blocks(block.prefix).to_string());
     }
 
-    pub fn addresses(&self, plan: &Plan<'_>, atlas: &mut Atlas<'_>) -> Vec<DescribedAddress> {
+    pub fn addresses(&self, plan: &Plan<'_>, source_map: &mut SourceMap<'_>) -> Vec<DescribedAddress> {
         let avoided: Vec<Interval> = plan
             .in_use
             .iter()
             .filter(|range| plan.must_avoid_nodes(range))
             .map(|range| range.cidr.interval())
-            .collect_vec();
+            .collect();
         let (avoided, all) = (IntervalIndex::new(avoided), &self.intervals);
         // The charted ranges of each role that an address may collide with.
         let indexes = [RangeRole::Pods, RangeRole::Services, RangeRole::LoadBalancer].map(|role| {
-            let positions: Vec<usize> =
-                (0..all.len()).filter(|&position| self.ranges[position].role == role).collect_vec();
-            (role, IntervalIndex::new(positions.iter().map(|&position| all[position]).collect_vec()), positions)
+            let positions: Vec<usize> = (0..all.len()).filter(|&position| self.ranges[position].role == role).collect();
+            (role, IntervalIndex::new(positions.iter().map(|&position| all[position]).collect()), positions)
         });
         let mut describe = |role: &'static str, at: &Located, node: Option<&str>| {
             let collides = |own| {
@@ -167,8 +175,8 @@ impl Chart {
                 address,
                 family: Family::of(at.value),
                 node,
-                conflicts: conflicts.collect_vec(),
-                place: atlas.locate(&at.place),
+                conflicts: conflicts.collect(),
+                place: source_map.locate(&at.place),
             }
         };
         let mut addresses = Vec::new();

@@ -6,108 +6,120 @@ pub mod chart;
 use super::Error;
 use super::analysis::{AUTO, analyse};
 use super::sources::Sources;
-use crate::compact::CollectVec;
 use crate::finding::Draft;
-use crate::json::record;
 use crate::net::Family;
 use crate::node::allocator::{self, Forecast};
 use crate::plan::Plan;
 use crate::plan::selector::printed;
-use crate::report::{Atlas, Location, Report, version_name};
+use crate::report::{Location, Report, SourceMap, version_name};
 use capacity::{Capacity, capacity};
 use chart::{Chart, DescribedAddress, DescribedRange};
+use serde::Serialize;
 
-record! {
-    impl Encode for struct DescribeResult {
-        clusters: Vec<DescribedCluster>,
-        report: Report,
-    }
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct DescribeResult {
+    clusters: Vec<DescribedCluster>,
+    report: Report,
 }
 
-record! {
-    impl Encode for struct DescribedCluster {
-        name: String,
-        family: &'static str = r#""IPv4" | "IPv6" | "dual-stack" | "unknown""#,
-        kubernetes_version as "kubernetesVersion": String,
-        ranges: Vec<DescribedRange>,
-        addresses: Vec<DescribedAddress>,
-        capacity: Capacity,
-        endpoints: Vec<Endpoint>,
-        cluster_cidrs as "clusterCIDRs": Vec<DescribedPool>,
-    }
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct DescribedCluster {
+    name: String,
+    #[cfg_attr(test, ts(type = r#""IPv4" | "IPv6" | "dual-stack" | "unknown""#))]
+    family: &'static str,
+    kubernetes_version: String,
+    ranges: Vec<DescribedRange>,
+    addresses: Vec<DescribedAddress>,
+    capacity: Capacity,
+    endpoints: Vec<Endpoint>,
+    #[serde(rename = "clusterCIDRs")]
+    cluster_cidrs: Vec<DescribedPool>,
 }
 
-record! {
-    impl Encode for struct Endpoint {
-        name: &'static str,
-        value: String,
-        /// The inventory host that it is built for.
-        host: Option<String>,
-        place: Option<Location>,
-    }
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub struct Endpoint {
+    name: &'static str,
+    value: String,
+    /// The inventory host that it is built for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    host: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    place: Option<Location>,
 }
 
-record! {
-    impl Encode for struct DescribedPool {
-        name: String,
-        ipv4: Option<String>,
-        ipv6: Option<String>,
-        per_node_host_bits as "perNodeHostBits": i64,
-        /// Empty for a pool that selects every node.
-        selector: String,
-        node_blocks as "nodeBlocks": String,
-        /// Nodes that it serves in the forecast.
-        used: usize,
-        usable: bool,
-        place: Location,
-    }
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[serde(rename_all = "camelCase")]
+pub struct DescribedPool {
+    name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ipv4: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ipv6: Option<String>,
+    per_node_host_bits: i64,
+    /// Empty for a pool that selects every node.
+    selector: String,
+    node_blocks: String,
+    /// Nodes that it serves in the forecast.
+    used: usize,
+    usable: bool,
+    place: Location,
 }
 
 pub fn describe(sources: Sources) -> Result<DescribeResult, Error> {
     let (files, options) = sources.into_files()?;
-    let (mut atlas, mut clusters) = (Atlas::new(&files), Vec::new());
+    let (mut source_map, mut clusters) = (SourceMap::new(&files), Vec::new());
     let analysis = analyse(&files, &options.check()?, AUTO, &mut |plan, drafts| {
-        clusters.extend(cluster(plan, drafts, &mut atlas))
+        clusters.extend(cluster(plan, drafts, &mut source_map))
     })?;
-    Ok(DescribeResult { clusters, report: analysis.report(&mut atlas) })
+    Ok(DescribeResult { clusters, report: analysis.report(&mut source_map) })
 }
 
 /// `None` for documents that say nothing about addressing.
-fn cluster(plan: &Plan<'_>, drafts: &[Draft], atlas: &mut Atlas<'_>) -> Option<DescribedCluster> {
-    let chart = Chart::of(plan, drafts, atlas);
+fn cluster(plan: &Plan<'_>, drafts: &[Draft], source_map: &mut SourceMap<'_>) -> Option<DescribedCluster> {
+    let chart = Chart::of(plan, drafts, source_map);
     if chart.ranges.len() == plan.site.len() && plan.nodes.is_empty() && plan.endpoints.is_empty() {
         return None;
     }
-    let addresses = chart.addresses(plan, atlas);
+    let addresses = chart.addresses(plan, source_map);
     let has = |family| plan.in_use.iter().any(|range| range.family() == family);
     let forecast = allocator::forecast(plan);
     let endpoint = |own: &&crate::plan::Endpoint| Endpoint {
         name: own.name,
         value: own.value.clone(),
         host: own.host.clone(),
-        place: own.place.as_ref().map(|place| atlas.locate(place)),
+        place: own.place.as_ref().map(|place| source_map.locate(place)),
     };
     Some(DescribedCluster {
         name: plan.name.clone(),
-        family: [["unknown", "IPv6"], ["IPv4", "dual-stack"]][usize::from(has(Family::V4))]
-            [usize::from(has(Family::V6))],
+        family: match (has(Family::V4), has(Family::V6)) {
+            (true, true) => "dual-stack",
+            (true, false) => "IPv4",
+            (false, true) => "IPv6",
+            (false, false) => "unknown",
+        },
         kubernetes_version: version_name(plan.version),
         ranges: chart.ranges,
         addresses,
         capacity: capacity(plan),
-        endpoints: plan.endpoints.iter().map(endpoint).collect_vec(),
-        cluster_cidrs: pools(plan, &forecast, atlas),
+        endpoints: plan.endpoints.iter().map(endpoint).collect(),
+        cluster_cidrs: pools(plan, &forecast, source_map),
     })
 }
 
-fn pools(plan: &Plan<'_>, forecast: &Forecast<'_>, atlas: &mut Atlas<'_>) -> Vec<DescribedPool> {
+fn pools(plan: &Plan<'_>, forecast: &Forecast<'_>, source_map: &mut SourceMap<'_>) -> Vec<DescribedPool> {
     let mut used = vec![0; forecast.pools.len()];
-    forecast
-        .assignments
-        .iter()
-        .filter(|own| !own.ranges.is_empty())
-        .filter_map(|own| own.pool)
-        .for_each(|pool| used[pool] += 1);
+    for assignment in &forecast.assignments {
+        if let Some(pool) = assignment.pool
+            && !assignment.ranges.is_empty()
+        {
+            used[pool] += 1;
+        }
+    }
     let describe = |(pool, used): (&&crate::plan::Pool, usize)| {
         let range =
             |family| pool.ranges.iter().find(|range| range.family() == family).map(|range| range.cidr.to_string());
@@ -120,8 +132,8 @@ fn pools(plan: &Plan<'_>, forecast: &Forecast<'_>, atlas: &mut Atlas<'_>) -> Vec
             node_blocks: allocator::capacity(&pool.ranges).to_string(),
             used,
             usable: pool.usable,
-            place: atlas.locate(&pool.place),
+            place: source_map.locate(&pool.place),
         }
     };
-    plan.pools.iter().zip(used).map(describe).collect_vec()
+    plan.pools.iter().zip(used).map(describe).collect()
 }

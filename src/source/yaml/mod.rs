@@ -305,7 +305,7 @@ pub fn read_all<'t>(mut parser: Parser<'t>) -> (Vec<Tree<'t>>, Option<SyntaxErro
         match document {
             Ok(tree) if trees.len() < limits::OBJECTS => trees.push(tree),
             Ok(_) => break,
-            Err(error) => _ = first_error.get_or_insert(error),
+            Err(error) => first_error = first_error.or(Some(error)),
         }
     }
     (trees, first_error)

@@ -219,9 +219,6 @@ impl Parser<'_> {
 
     /// Decodes the escape at `at`, and returns where it ends.
     fn escape(&mut self, at: usize, value: &mut Decoded) -> Parsed<usize> {
-        // Those that JSON lacks.
-        const LETTERS: &[u8] = b"0a\tve 'N_LP";
-        const MEANINGS: &str = "\0\x07\t\x0b\x1b '\u{85}\u{a0}\u{2028}\u{2029}";
         let letter = self.byte(at + 1);
         if matches!(letter, b'\n' | b'\r') {
             let (breaks, line, content) = self.after_breaks(at + 1);
@@ -229,15 +226,7 @@ impl Parser<'_> {
             self.line_start = line;
             return Ok(content);
         }
-        let rest = &self.tree.text[at..self.bytes.len()];
-        let hex = |length: usize| Some((char::from_u32(digits(rest.get(2..length)?, 16)?)?, length));
-        let escape = match (letter, LETTERS.iter().position(|&known| known == letter)) {
-            (b'x', _) => hex(4),
-            (b'U', _) => hex(10),
-            (_, Some(position)) => MEANINGS.chars().nth(position).zip(Some(2)),
-            (_, None) => crate::json::unescape(rest),
-        };
-        let Some((character, length)) = escape else {
+        let Some((character, length)) = unescape(&self.tree.text[at..self.bytes.len()]) else {
             return Err(self.fail(at, Cause::Syntax("this is no escape that double quotes know; use single quotes")));
         };
         value.push(character.encode_utf8(&mut [0; 4]), at..at + length);
@@ -304,4 +293,39 @@ impl Parser<'_> {
 /// One line end becomes a space; of several, the first is dropped.
 fn fold(value: &mut Decoded, breaks: usize, source: Range<usize>) {
     if breaks == 1 { value.push(" ", source) } else { value.push(&"\n".repeat(breaks - 1), source) }
+}
+
+/// The character that the escape at the start of `text` stands for, and the escape's length.
+fn unescape(text: &str) -> Option<(char, usize)> {
+    let code_point = |length: usize| Some((char::from_u32(digits(text.get(2..length)?, 16)?)?, length));
+    let character = match *text.as_bytes().get(1)? {
+        b'x' => return code_point(4),
+        b'u' => return unescape_utf16(text),
+        b'U' => return code_point(10),
+        same @ (b'"' | b'\'' | b'\\' | b'/' | b' ' | b'\t') => same.into(),
+        b'0' => '\0',
+        b'a' => '\x07',
+        b'b' => '\x08',
+        b't' => '\t',
+        b'n' => '\n',
+        b'v' => '\x0b',
+        b'f' => '\x0c',
+        b'r' => '\r',
+        b'e' => '\x1b',
+        b'N' => '\u{85}',
+        b'_' => '\u{a0}',
+        b'L' => '\u{2028}',
+        b'P' => '\u{2029}',
+        _ => return None,
+    };
+    Some((character, 2))
+}
+
+/// One `\uXXXX`, or the two of a surrogate pair. Half a pair is what JavaScript's own encoder makes of it.
+fn unescape_utf16(text: &str) -> Option<(char, usize)> {
+    const LENGTH: usize = r"\uXXXX".len();
+    let unit = |at: usize| u16::try_from(digits(text.get(at..at + LENGTH)?.strip_prefix(r"\u")?, 16)?).ok();
+    let units = std::iter::once(unit(0)?).chain(unit(LENGTH));
+    let character = char::decode_utf16(units).next()?.unwrap_or(char::REPLACEMENT_CHARACTER);
+    Some((character, LENGTH * character.len_utf16()))
 }

@@ -1,40 +1,17 @@
-//! The last word on each finding: repeats are merged, and the user's own settings apply.
+//! The user's last word on a finding: a rule's level, or a comment that silences it.
 
-use crate::compact::{self, CollectVec};
 use crate::finding::{Draft, Severity};
-use crate::json::keywords;
 use crate::source::{File, Place, line_at, range_of};
+use serde::Deserialize;
 
-keywords! {
-    enum Level {
-        Off = "off",
-        Note = "note",
-        Warning = "warning",
-        Error = "error",
-    }
-}
-
-/// The findings in file and line order, one for each cause.
-pub fn merge(drafts: Vec<Draft>) -> Vec<Draft> {
-    let key = |index: usize| {
-        let Draft { place, rule, message, .. } = &drafts[index];
-        (place.object.file, place.span.start, place.span.end, rule.id, message.as_str())
-    };
-    let order = compact::order(drafts.len(), &|a, b| key(a).cmp(&key(b)));
-    let mut unsorted: Vec<Option<Draft>> = drafts.into_iter().map(Some).collect_vec();
-    let mut settled: Vec<Draft> = Vec::new();
-    for draft in order.into_iter().filter_map(|index| unsorted[index].take()) {
-        match settled.last_mut().filter(|last| {
-            last.rule.id == draft.rule.id && last.message == draft.message && last.place.is_same(&draft.place)
-        }) {
-            Some(same) => {
-                same.rejected_by.merge(draft.rejected_by);
-                same.severity = same.severity.max(draft.severity);
-            }
-            None => settled.push(draft),
-        }
-    }
-    settled
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "kebab-case")]
+pub enum Level {
+    Off,
+    Note,
+    Warning,
+    Error,
 }
 
 /// The levels of the `rules` option, and comments that silence a rule.

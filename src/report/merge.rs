@@ -1,0 +1,27 @@
+//! One cause gives one finding, however many checks came upon it.
+
+use crate::finding::Draft;
+
+/// The findings in file and line order, without repeats.
+pub fn merge(mut drafts: Vec<Draft>) -> Vec<Draft> {
+    drafts.sort_by(|a, b| sort_key(a).cmp(&sort_key(b)));
+    let mut merged: Vec<Draft> = Vec::new();
+    for draft in drafts {
+        match merged.last_mut() {
+            Some(last) if is_repeat(last, &draft) => {
+                last.rejected_by.merge(draft.rejected_by);
+                last.severity = last.severity.max(draft.severity);
+            }
+            _ => merged.push(draft),
+        }
+    }
+    merged
+}
+
+fn sort_key(Draft { place, rule, message, .. }: &Draft) -> (usize, usize, usize, &str, &str) {
+    (place.object.file, place.span.start, place.span.end, rule.id, message)
+}
+
+fn is_repeat(a: &Draft, b: &Draft) -> bool {
+    a.rule.id == b.rule.id && a.message == b.message && a.place.is_same(&b.place)
+}

@@ -22,7 +22,7 @@ type Fits<A extends B, B> = [A, B];
 type Open<T> = T extends string ? string : T extends object ? { [K in keyof T]: Open<T[K]> } : T;
 /** The words that a type, or one of its fields, can be. */
 type Words<T> = T extends string ? T
-  : { [K in keyof T & string]-?: \`\${K}=\${T[K] & string}\` }[keyof T & string];
+  : { [K in keyof T & string]-?: \`\${K}=\${Extract<T[K], string>}\` }[keyof T & string];
 `;
 
 function checks(name) {

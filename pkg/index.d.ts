@@ -64,3 +64,6 @@ export function rules(): T.RuleInfo[];
 
 /** Reads the text of a `.netvet.yaml`. */
 export function settings(args: T.SettingsArgs): T.Settings;
+
+/** Says which of a folder's files and folders are worth opening. */
+export function paths(args: T.PathsArgs): T.PathsResult;

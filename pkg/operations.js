@@ -45,3 +45,6 @@ export const rules = () => run("rules", {});
 
 /** @type {typeof api.settings} */
 export const settings = (args) => run("settings", args);
+
+/** @type {typeof api.paths} */
+export const paths = (args) => run("paths", args);

@@ -147,7 +147,7 @@ export type Finding = {
   help?: string;
   /** The real components that refuse it. Empty when only netvet objects. */
   rejectedBy: Array<string>;
-  /** Named only when there are several. */
+  /** Named only when there are several, and it is one's alone. */
   cluster?: string;
   related: Array<Related>;
   fix?: Fix;
@@ -229,6 +229,12 @@ export type Location = {
   span?: Span;
 };
 
+export type NamedFile = {
+  name: string;
+  /** Its text, or the first few kilobytes of it. */
+  start: string;
+};
+
 export type NodeAddress = {
   type: string;
   address: string;
@@ -263,6 +269,22 @@ export type Options = {
   /** Networks that the site already uses. */
   reserved?: Reserved[] | string;
   rules?: Record<string, Level>;
+};
+
+export type PathsArgs = {
+  /** What a folder holds, with forward slashes. A path that ends in one is a folder. */
+  found?: Array<string>;
+  /** Files that the user named. */
+  named?: Array<NamedFile>;
+};
+
+export type PathsResult = {
+  /** Those of `found` to read or to enter. */
+  open: Array<string>;
+  /** Those of `open` whose path gives them their meaning, so a link among them is not a repeat of its target. */
+  byName: Array<string>;
+  /** Folders to search too, if they exist: a named file means little without them. */
+  beside: Array<string>;
 };
 
 /** Lines and columns start at 1. Columns count UTF-16 units, as editors do. */

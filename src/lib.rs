@@ -1,11 +1,11 @@
 //! netvet checks a Kubernetes cluster's network addressing before anything is created.
 //!
-//! Data flows one way: `source` turns text into trees, `formats` turn trees into facts, `plan` links the facts
-//! into clusters, `rules` compare them and `report` gives the findings lines and columns. [`api`] is the way in.
+//! Data flows one way: `source` turns text into trees, `resolve` works out what tools would deploy, `formats` turn
+//! documents into facts, `plan` links the facts into clusters, `rules` compare them and `report` gives the findings
+//! lines and columns. [`api`] is the way in.
 
 pub mod api;
 mod catalogue;
-mod compact;
 mod finding;
 mod formats;
 mod limits;
@@ -13,6 +13,7 @@ mod net;
 mod node;
 mod plan;
 mod report;
+mod resolve;
 mod rules;
 mod source;
 

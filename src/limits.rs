@@ -25,8 +25,8 @@ pub const GROUPS: usize = 1_000;
 /// Variables looked up to evaluate one Jinja value, and the length of the result. Past either, it is unknown.
 pub const TEMPLATE_STEPS: usize = 64;
 pub const TEMPLATE_BYTES: usize = 4096;
-/// Documents that are asked which cluster another one belongs to.
-pub const CANDIDATE_CLUSTERS: usize = 64;
+/// A larger file is a dump, in which resolvers do not look for their tools' objects.
+pub const SEARCHED_BYTES: usize = 4 << 20;
 /// Findings that a report lists; the rest are only counted.
 pub const LISTED_FINDINGS: usize = 10_000;
 /// Findings that are counted.
@@ -36,3 +36,9 @@ pub const TOO_MANY_FINDINGS: &str = "the input has more than 200,000 findings";
 /// A limit that the input passed, in words.
 #[derive(Debug)]
 pub struct Exceeded(pub String);
+
+impl Exceeded {
+    pub fn in_file(self, path: &str) -> Exceeded {
+        Exceeded(format!("{path}: {}", self.0))
+    }
+}

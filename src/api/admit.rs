@@ -1,12 +1,13 @@
 //! `admit`: an AdmissionRequest in, an AdmissionResponse out. Whatever goes wrong is an error, never "allowed".
 
 use super::Error;
-use super::analysis::{analyse, one_unless_several};
+use super::analysis::Survey;
 use super::options::{Choices, Options};
 use super::sources::Sources;
 use crate::catalogue::{NOTHING_CHECKED, STRAY_CHARACTER, SYNTAX_ERROR, UNQUOTED_IPV6};
 use crate::finding::{Draft, Severity, joined};
-use crate::plan::{Grouping, Standing, Statement};
+use crate::formats::Reading;
+use crate::plan::{Grouping, Part, Statement};
 use crate::source::File;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -139,14 +140,13 @@ fn response(uid: String, findings: &[Draft]) -> AdmissionResponse {
 
 /// The findings that touch the admitted object, which is the first file.
 fn touching_object(files: &[File], choices: &Choices) -> Result<Vec<Draft>, Error> {
-    let grouping = |statements: &[Statement]| {
-        // A Cluster, and what belongs to one, is not part of the cluster that admits it.
-        let is_foreign = |own: &Statement| {
-            own.file == 0 && matches!(own.standing, Standing::DeclaresWorkload | Standing::OfWorkload)
-        };
-        if statements.first().is_some_and(is_foreign) { Grouping::Auto } else { one_unless_several(statements) }
-    };
-    let analysis = analyse(files, choices, &grouping, &mut |_, _| {})?;
+    let survey = Survey::of(files)?;
+    let Reading { statements, superseded, .. } = &survey.reading;
+    // A Cluster, and what belongs to one, is not part of the cluster that admits it.
+    let is_foreign = |own: &Statement| own.file == 0 && matches!(own.part, Part::DeclaresWorkload | Part::OfWorkload);
+    let grouping =
+        if statements.first().is_some_and(is_foreign) { Grouping::Auto } else { survey.one_unless_several() };
+    let analysis = survey.check(choices, grouping)?;
     // A mistake in the context would otherwise turn every cross-check off, in silence.
     let is_unreadable = |draft: &&Draft| {
         draft.place.object.file > 0
@@ -156,7 +156,7 @@ fn touching_object(files: &[File], choices: &Choices) -> Result<Vec<Draft>, Erro
     if let Some(draft) = analysis.drafts.iter().find(is_unreadable) {
         return Err(Error::bad_arguments(format!("the context does not parse: {}", draft.message)));
     }
-    if files.len() > 1 && !analysis.knows_context {
+    if files.len() > 1 && *superseded == 0 && statements.iter().all(|statement| statement.file == 0) {
         return Err(Error::bad_arguments("the context holds no document that netvet knows"));
     }
     let touches =

@@ -1,7 +1,7 @@
 //! `allocate`: the pod ranges that each node holds or will get, and why.
 
 use super::Error;
-use super::analysis::{analyse, one_unless_several};
+use super::analysis::{Cluster, Survey};
 use super::sources::Sources;
 use crate::finding::counted;
 use crate::node::Reason;
@@ -38,7 +38,9 @@ pub struct AllocatedNode {
 pub fn allocate(sources: Sources) -> Result<AllocateResult, Error> {
     let (files, options) = sources.into_files()?;
     let (mut source_map, mut nodes, mut clusters) = (SourceMap::new(&files), Vec::new(), 0);
-    let analysis = analyse(&files, &options.check()?, &one_unless_several, &mut |plan, _| {
+    let (survey, choices) = (Survey::of(&files)?, options.check()?);
+    let analysis = survey.check(&choices, survey.one_unless_several())?;
+    for Cluster { plan, .. } in &analysis.clusters {
         let forecast = forecast(plan);
         clusters += usize::from(!forecast.assignments.is_empty());
         for assignment in &forecast.assignments {
@@ -52,7 +54,7 @@ pub fn allocate(sources: Sources) -> Result<AllocateResult, Error> {
                 place: source_map.locate(&assignment.node.place),
             });
         }
-    })?;
+    }
     if clusters < 2 {
         for node in &mut nodes {
             node.cluster = None;

@@ -1,9 +1,10 @@
 //! `fix`: applies findings' fixes until none is left. Only the bytes of their edits change.
 
-use super::analysis::{AUTO, analyse};
+use super::analysis::Survey;
 use super::sources::Sources;
 use super::{Error, decode, take};
 use crate::finding::{Draft, Fix};
+use crate::plan::Grouping;
 use crate::report::{Report, SourceMap};
 use crate::source::{File, Place};
 use serde::{Deserialize, Serialize};
@@ -63,21 +64,23 @@ pub struct AppliedFix {
 pub fn fix(args: FixArgs) -> Result<FixResult, Error> {
     let (mut files, options) = args.sources.into_files()?;
     let (choices, mut applied) = (options.check()?, Vec::new());
-    let mut analysis = analyse(&files, &choices, AUTO, &mut |_, _| {})?;
-    for _ in 0..MOST_ROUNDS {
-        let fixes = without_overlaps(eligible(&analysis.drafts, &files, args.allows_unsafe == Some(true)));
-        if fixes.is_empty() {
-            break;
+    let (allows_unsafe, mut rounds) = (args.allows_unsafe == Some(true), 0);
+    let report = loop {
+        let survey = Survey::of(&files)?;
+        let analysis = survey.check(&choices, Grouping::Auto)?;
+        if rounds == MOST_ROUNDS || eligible(&analysis.drafts, &files, allows_unsafe).is_empty() {
+            break analysis.report(&mut SourceMap::new(&files));
         }
+        let drafts = analysis.drafts;
+        let fixes = without_overlaps(eligible(&drafts, &files, allows_unsafe));
         apply(&fixes, &mut files);
         applied.extend(fixes.iter().map(|(draft, fix)| AppliedFix {
             rule: draft.rule.id,
             title: fix.title.clone(),
             file: files[fix.edits[0].0.object.file].name.clone(),
         }));
-        analysis = analyse(&files, &choices, AUTO, &mut |_, _| {})?;
-    }
-    let report = analysis.report(&mut SourceMap::new(&files));
+        rounds += 1;
+    };
     let files = files
         .into_iter()
         .filter(|file| !file.parsed)
@@ -99,9 +102,12 @@ fn eligible<'d>(drafts: &'d [Draft], files: &[File], allows_unsafe: bool) -> Vec
     }
     // Two moves in one cluster could both take the same free range, so they wait for each other.
     let mut moved = HashSet::new();
-    fixes.retain(|(draft, _)| match draft.cluster {
-        Some(cluster) if draft.is_cross_check => moved.insert(cluster),
-        _ => true,
+    fixes.retain(|(draft, _)| {
+        let waits = draft.is_cross_check && draft.clusters.iter().any(|cluster| moved.contains(cluster));
+        if draft.is_cross_check && !waits {
+            moved.extend(draft.clusters.iter().copied());
+        }
+        !waits
     });
     fixes
 }

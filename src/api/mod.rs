@@ -12,6 +12,7 @@ mod fix;
 mod networks;
 mod nodes;
 mod options;
+mod paths;
 mod request;
 mod rules;
 mod settings;
@@ -46,6 +47,7 @@ pub fn run(op: &str, args: Value) -> String {
         "admit" => perform(admit::admit, args),
         "rules" => reply(Ok(rules::rules())),
         "settings" => perform(settings::settings, args),
+        "paths" => perform(paths::paths, args),
         _ => Error { code: "unknown-op", message: format!("there is no operation `{op}`") }.reply(),
     }
 }

@@ -1,6 +1,6 @@
 //! Generates `pkg/types.d.ts` from the types of the operations. `UPDATE=1 cargo test` rewrites it.
 
-use super::{Error, admit, allocate, describe, fix, nodes, rules, settings, suggest};
+use super::{Error, admit, allocate, describe, fix, nodes, paths, rules, settings, suggest};
 use std::collections::BTreeMap;
 use ts_rs::{Config, TS, TypeVisitor};
 
@@ -32,6 +32,8 @@ fn visit_roots(all: &mut Declarations) {
     all.visit::<nodes::ReconcileNodeResult>();
     all.visit::<nodes::VolumeAffinityArgs>();
     all.visit::<nodes::VolumeAffinityResult>();
+    all.visit::<paths::PathsArgs>();
+    all.visit::<paths::PathsResult>();
     all.visit::<rules::RuleInfo>();
     all.visit::<settings::Settings>();
     all.visit::<settings::SettingsArgs>();

@@ -6,7 +6,7 @@ pub use component::{Component, Components};
 
 use crate::limits;
 use crate::net::Interval;
-use crate::source::Place;
+use crate::source::{Link, Place};
 use serde::Serialize;
 use std::ops::Range;
 
@@ -38,6 +38,7 @@ pub const RELATED_PLACES: usize = 8;
 /// A Kubernetes release, by its minor number.
 pub type Minor = u8;
 
+#[derive(Clone)]
 pub struct Fix {
     pub title: String,
     /// It keeps the meaning that the text has, or plainly was meant to have.
@@ -45,6 +46,7 @@ pub struct Fix {
     pub edits: Vec<(Place, String)>,
 }
 
+#[derive(Clone)]
 pub struct Draft {
     pub rule: &'static Rule,
     pub severity: Severity,
@@ -56,7 +58,8 @@ pub struct Draft {
     pub fix: Option<Fix>,
     /// The releases that it holds for. A document is read before its cluster's version is known.
     pub versions: Range<Minor>,
-    pub cluster: Option<usize>,
+    /// The clusters that have it, in order. Several share the faults of a document that they share.
+    pub clusters: Vec<usize>,
     pub is_cross_check: bool,
     /// The two ranges that it sets against each other, for `describe` to mark.
     pub conflict: Option<[Interval; 2]>,
@@ -111,6 +114,17 @@ impl Draft {
         self
     }
 
+    /// Adds where its values are used, and what else they are worked out from, as related places.
+    pub fn follow_trails(&mut self) {
+        let of_related =
+            self.related.iter().flat_map(|(_, place)| &place.trail).filter(|(link, _)| *link == Link::IsPartOf);
+        for (link, place) in self.place.trail.iter().chain(of_related).cloned().collect::<Vec<_>>() {
+            if self.places().all(|known| !known.is_same(&place)) {
+                self.related(&place, if link == Link::Uses { "used here" } else { "part of the value" });
+            }
+        }
+    }
+
     pub fn places(&self) -> impl Iterator<Item = &Place> {
         std::iter::once(&self.place).chain(self.related.iter().map(|(_, place)| place))
     }
@@ -139,7 +153,7 @@ impl Findings {
             related: Vec::new(),
             fix: None,
             versions: 0..Minor::MAX,
-            cluster: None,
+            clusters: Vec::new(),
             is_cross_check: false,
             conflict: None,
         });

@@ -1,6 +1,7 @@
 //! A document as a format sees it, and what a format is.
 
 use super::reader::Reader;
+use crate::resolve::ansible::Inventory;
 use crate::source::{Field, stray};
 
 pub struct Format {
@@ -19,6 +20,8 @@ pub struct Doc<'t> {
     pub name: &'t str,
     /// The file's path.
     pub path: &'t str,
+    /// Hosts and their variables, which take several files to write. `root` is then the first of those.
+    pub inventory: Option<&'t Inventory<'t>>,
 }
 
 impl<'t> Doc<'t> {
@@ -31,7 +34,16 @@ impl<'t> Doc<'t> {
         let word = |key| typed.key(key).str().trim_matches(stray::is_stray);
         let api_version = word("apiVersion");
         let (group, version) = api_version.rsplit_once('/').unwrap_or(("", api_version));
-        Doc { root, group, version, kind: word("kind"), name: root.get("metadata.name").str(), path }
+        Doc { root, group, version, kind: word("kind"), name: root.get("metadata.name").str(), path, inventory: None }
+    }
+
+    pub fn of_inventory(inventory: &'t Inventory<'t>, path: &'t str) -> Doc<'t> {
+        let root = inventory.root;
+        Doc { root, group: "", version: "", kind: "Inventory", name: "", path, inventory: Some(inventory) }
+    }
+
+    pub fn is_list(&self) -> bool {
+        self.kind.ends_with("List") && self.get("items").is_present()
     }
 
     pub fn is(&self, group: &str, kind: &str) -> bool {

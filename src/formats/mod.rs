@@ -5,16 +5,15 @@ mod addons;
 mod commands;
 mod components;
 mod doc;
-mod files;
 mod installers;
 mod kubernetes;
 mod outline;
-mod patches;
 mod reader;
+mod reading;
 mod syntax;
 mod update;
 
-pub use files::{Reading, read};
+pub use reading::{Reading, read};
 
 use doc::{Doc, Format};
 

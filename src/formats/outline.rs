@@ -16,7 +16,7 @@ pub fn reader_of(document: &str, path: &str) -> Option<Option<Component>> {
         let Some((key, value)) = line.trim_start_matches('"').split_once(':') else { continue };
         let key = key.trim_end_matches('"');
         if key.starts_with(|c: char| c.is_ascii_alphabetic())
-            && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '-')
+            && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_')
         {
             let value = value.split_whitespace().next().unwrap_or("").trim_matches(['"', '\'', ',']);
             outline += &[key, ": '", &value.replace('\'', ""), "'\n"].concat();

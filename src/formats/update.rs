@@ -1,7 +1,7 @@
 //! Updates: pairing an object with its old version, and the settings that a live cluster cannot change.
 
-use super::files::item_doc;
 use super::reader::Reader;
+use super::reading::item_doc;
 use super::{Doc, Format};
 use crate::catalogue::RANGE_CHANGED;
 use crate::finding::Findings;
@@ -37,7 +37,7 @@ impl<'t> OldObjects<'t> {
 /// Compares what `cx` has read with what `read_old` states for the old version.
 pub fn compare(cx: &mut Reader<'_>, read_old: &mut dyn FnMut(&mut Reader<'_>)) {
     let mut ignored = Findings::default();
-    let mut before = Reader::new(&mut ignored, "", None);
+    let mut before = Reader::new(&mut ignored, None);
     read_old(&mut before);
     let (old, new) = (before.finish().0.facts, std::mem::take(&mut cx.plan.facts));
     const HELP: &str =

@@ -6,12 +6,14 @@ mod profile;
 mod ranges;
 pub mod selector;
 mod sizes;
+mod statement;
 
 pub use facts::*;
-pub use grouping::{Grouping, Groups, IN_FILE, Standing, Statement, group};
+pub use grouping::{Group, Grouping, Layout, group};
 pub use profile::*;
 pub use ranges::*;
 pub use sizes::{MOST_IPV6_BLOCK_BITS, block_fault, max_pods_fault, size_fault};
+pub use statement::{Bundle, Handle, Part, Statement};
 
 use crate::finding::{Component, Minor};
 use crate::net::{Cidr, Family, IntervalIndex, IntervalSet, IpAddr, space};
@@ -87,7 +89,7 @@ impl<'f> Plan<'f> {
                 Fact::Volume(volume) => plan.volumes.push(volume),
             }
         }
-        let of_machines = statements.iter().filter(|own| own.standing == Standing::DeclaresPerNode);
+        let of_machines = statements.iter().filter(|own| own.part == Part::DeclaresPerNode);
         plan.machines = of_machines.map(|own| own.index).collect();
         plan.name =
             statements.iter().find(|statement| !statement.name.is_empty()).map_or("", |named| &named.name).into();

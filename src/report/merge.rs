@@ -11,6 +11,12 @@ pub fn merge(mut drafts: Vec<Draft>) -> Vec<Draft> {
             Some(last) if is_repeat(last, &draft) => {
                 last.rejected_by.merge(draft.rejected_by);
                 last.severity = last.severity.max(draft.severity);
+                if let Some(&cluster) = draft.clusters.first().filter(|cluster| Some(*cluster) != last.clusters.last())
+                {
+                    last.clusters.push(cluster);
+                    // Each cluster has its own idea of a free range.
+                    last.fix.take_if(|fix| draft.fix.is_none_or(|other| other.title != fix.title));
+                }
             }
             _ => merged.push(draft),
         }

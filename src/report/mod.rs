@@ -53,7 +53,7 @@ pub struct Finding {
     pub help: Option<String>,
     /// The real components that refuse it. Empty when only netvet objects.
     pub rejected_by: Vec<&'static str>,
-    /// Named only when there are several.
+    /// Named only when there are several, and it is one's alone.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cluster: Option<String>,
     #[serde(flatten)]
@@ -177,7 +177,7 @@ impl<'f> SourceMap<'f> {
                     continue;
                 }
             }
-            let cluster = draft.cluster.and_then(|cluster| clusters[cluster].clone());
+            let cluster = if let [only] = draft.clusters[..] { clusters[only].clone() } else { None };
             findings.push(self.finding(draft, cluster));
         }
         Report { valid: summary.errors == 0, kubernetes_version: version_name(version), findings, summary }

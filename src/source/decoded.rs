@@ -6,6 +6,8 @@ use std::ops::Range;
 #[derive(Default)]
 pub struct Decoded {
     pub value: String,
+    /// It differs from its text because a template's default stands in for the template.
+    pub has_defaults: bool,
     pieces: Vec<Piece>,
 }
 

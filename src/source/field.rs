@@ -1,25 +1,10 @@
 //! A value that a format asks for. It may be absent, and always knows where to point.
 
+use super::scalar::{self, Type};
 use super::tree::{Kind, NONE, Node};
-use super::{Place, Text, Tree, line_at, scan};
-use crate::compact::CollectVec;
-
-/// The type that Kubernetes' YAML 1.1 reader gives a value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Type {
-    Null,
-    Bool,
-    Number,
-    String,
-    List,
-    Map,
-}
-
-impl Type {
-    pub fn name(self) -> &'static str {
-        ["null", "a boolean", "a number", "a string", "a list", "a mapping"][self as usize]
-    }
-}
+use super::value::Source;
+use super::{Place, Text, Tree, line_at};
+use std::collections::HashSet;
 
 #[derive(Clone, Copy)]
 pub struct Field<'t> {
@@ -37,7 +22,7 @@ impl<'t> Field<'t> {
     }
 
     #[inline(always)]
-    fn id(self) -> u32 {
+    pub(super) fn id(self) -> u32 {
         self.marked_id & !ABSENT
     }
 
@@ -55,11 +40,12 @@ impl<'t> Field<'t> {
 
     /// Follows dot-separated keys.
     pub fn get(self, path: &str) -> Field<'t> {
-        let (mut field, mut start) = (self, 0);
-        while start <= path.len() && field.is_present() {
-            let end = scan::find(path, start, b'.');
-            field = field.child(&path.as_bytes()[start..end]);
-            start = end + 1;
+        let mut field = self;
+        for key in path.as_bytes().split(|&byte| byte == b'.') {
+            field = field.child(key);
+            if !field.is_present() {
+                break;
+            }
         }
         field
     }
@@ -76,7 +62,7 @@ impl<'t> Field<'t> {
         while self.is_present() && map.kind == Kind::Map && id < map.after {
             let name = &nodes[id as usize];
             let length = (name.end - name.start) as usize;
-            if (length == key.len() || name.decoded != NONE) && scan::same(self.tree.value(id).as_bytes(), key) {
+            if (length == key.len() || name.decoded != NONE) && self.tree.value(id).as_bytes() == key {
                 found = id + 1;
             } else if length == 2 && self.tree.is_merge_key(id) {
                 merge = Some(Field::at(self.tree, id + 1));
@@ -108,7 +94,9 @@ impl<'t> Field<'t> {
         let mut items = Vec::new();
         let mut id = self.id() + 1;
         while self.is(Kind::List) && id < self.node().after {
-            items.extend((!self.tree.node(id).taken).then(|| Field::at(self.tree, id)));
+            if !self.tree.node(id).taken {
+                items.push(Field::at(self.tree, id));
+            }
             id = self.tree.node(id).after;
         }
         items
@@ -126,7 +114,7 @@ impl<'t> Field<'t> {
         while self.is(Kind::Map) && id < self.node().after {
             let value = Field::at(self.tree, id + 1);
             if self.tree.is_merge_key(id) {
-                let mut merged: Vec<_> = value.each().into_iter().rev().flat_map(Field::entries).collect_vec();
+                let mut merged: Vec<_> = value.each().into_iter().rev().flat_map(Field::entries).collect();
                 merged.append(&mut entries);
                 entries = merged;
             } else {
@@ -135,6 +123,15 @@ impl<'t> Field<'t> {
             id = value.node().after;
         }
         entries
+    }
+
+    /// The values of a mapping that count: of two under one key, the last.
+    pub(super) fn distinct_values(self) -> Vec<Field<'t>> {
+        let mut seen = HashSet::new();
+        let last = self.entries().into_iter().rev().filter(|&(key, _)| seen.insert(key));
+        let mut values: Vec<_> = last.map(|(_, value)| value).collect();
+        values.reverse();
+        values
     }
 
     /// Whether the two are different values of the very same mapping, not merged in from another.
@@ -151,9 +148,7 @@ impl<'t> Field<'t> {
     pub fn is_set(self) -> bool {
         let node = self.node();
         let may_be_null = node.kind == Kind::Plain && (node.end - node.start <= 4 || node.decoded != NONE);
-        self.is_present()
-            && !(may_be_null
-                && matches!(self.tree.value(self.id()).as_bytes(), b"" | b"~" | b"null" | b"Null" | b"NULL"))
+        self.is_present() && !(may_be_null && scalar::is_null(self.tree.value(self.id())))
     }
 
     /// Absent, null or the empty string, which Go programs cannot tell apart.
@@ -170,6 +165,16 @@ impl<'t> Field<'t> {
     pub fn is_templated(self) -> bool {
         !matches!(self.node().kind, Kind::Map | Kind::List)
             && self.tree.is_templated(self.id(), self.tree.value(self.id()))
+    }
+
+    /// It stands under a template's condition, or has a tag such as `!vault`.
+    pub(super) fn is_opaque(self) -> bool {
+        self.node().opaque
+    }
+
+    /// It stands in a file just so: no resolver has made it, or changed anything in it.
+    pub fn is_as_written(self) -> bool {
+        self.tree.origin(self.id()).is_none_or(|origin| matches!(origin.source, Source::Written(_)))
     }
 
     pub fn is_in_partial(self) -> bool {
@@ -191,8 +196,7 @@ impl<'t> Field<'t> {
             _ if !self.is_set() => Type::Null,
             Kind::Map => Type::Map,
             Kind::List => Type::List,
-            Kind::Plain if self.str().len() <= 5 && self.bool().is_some() => Type::Bool,
-            Kind::Plain if may_be_number(self.str()) && (self.int().is_some() || is_float(self.str())) => Type::Number,
+            Kind::Plain => scalar::type_of_plain(self.str()),
             _ => Type::String,
         }
     }
@@ -222,12 +226,7 @@ impl<'t> Field<'t> {
     }
 
     pub fn bool(self) -> Option<bool> {
-        match self.str() {
-            _ if !self.is(Kind::Plain) => None,
-            "true" | "True" | "TRUE" | "yes" | "Yes" | "YES" | "y" | "Y" | "on" | "On" | "ON" => Some(true),
-            "false" | "False" | "FALSE" | "no" | "No" | "NO" | "n" | "N" | "off" | "Off" | "OFF" => Some(false),
-            _ => None,
-        }
+        if self.is(Kind::Plain) { scalar::boolean(self.str()) } else { None }
     }
 
     /// True, as a boolean or as the text that a ConfigMap or a flag would hold.
@@ -241,7 +240,7 @@ impl<'t> Field<'t> {
 
     /// An unquoted integer.
     pub fn int(self) -> Option<i64> {
-        if self.is(Kind::Plain) { integer(self.str()) } else { None }
+        if self.is(Kind::Plain) { scalar::integer(self.str()) } else { None }
     }
 
     /// Whether an update certainly changes the value.
@@ -282,6 +281,9 @@ impl<'t> Field<'t> {
         if let Some(text) = self.text() {
             return text.place();
         }
+        if let Some(origin) = self.tree.origin(self.id()) {
+            return self.tree.adopt(origin.source.place(), origin);
+        }
         let Node { start, end, flow, .. } = *self.node();
         let line_end = || start as usize + line_at(&self.tree.text[start as usize..], 0).len();
         match self.key_text() {
@@ -296,41 +298,10 @@ impl<'t> Field<'t> {
 
     /// A value in brackets, such as `[fd00::1]`, with the brackets.
     pub fn bracketed_place(self) -> Place {
-        self.tree.place(self.id(), self.node().start as usize..self.node().end as usize, true)
+        match self.tree.origin(self.id()).map(|origin| (origin, &origin.source)) {
+            None => self.tree.place(self.id(), self.node().start as usize..self.node().end as usize, true),
+            Some((origin, Source::Written(field))) => self.tree.adopt(field.bracketed_place(), origin),
+            Some(_) => self.place(),
+        }
     }
-}
-
-/// Rules out words, addresses and ranges at a glance.
-fn may_be_number(text: &str) -> bool {
-    let after_dot = scan::find(text, 0, b'.') + 1;
-    matches!(text.as_bytes(), [b'0'..=b'9' | b'-' | b'+' | b'.', ..]) && scan::find(text, after_dot, b'.') >= text.len()
-}
-
-fn is_float(text: &str) -> bool {
-    let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
-    let (mantissa, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
-    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-    let exponent = exponent.strip_prefix(['-', '+']).unwrap_or(exponent);
-    let all_digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
-    whole.len() + fraction.len() > 0 && !exponent.is_empty() && [whole, fraction, exponent].into_iter().all(all_digits)
-}
-
-/// An integer as Go reads one: `010` is 8. So is `8.0`, once it has been through JSON. Large values saturate.
-pub fn integer(text: &str) -> Option<i64> {
-    if !text.starts_with(|c: char| c.is_ascii_digit() || c == '-' || c == '+') {
-        return None;
-    }
-    let text = text.replace('_', "");
-    let digits = text.strip_prefix(['-', '+']).unwrap_or(&text);
-    let whole = digits.split_once('.').filter(|(_, rest)| rest.bytes().all(|b| b == b'0')).map(|(whole, _)| whole);
-    let (digits, radix) = match (whole, digits.as_bytes()) {
-        (Some(whole), _) => (whole, 10),
-        (_, [b'0', b'x' | b'X', ..]) => (&digits[2..], 16),
-        (_, [b'0', b'o' | b'O', ..]) => (&digits[2..], 8),
-        (_, [b'0', b'b' | b'B', ..]) => (&digits[2..], 2),
-        (_, [b'0', rest @ ..]) if rest.iter().all(|&digit| digit < b'8') => (digits, 8),
-        _ => (digits, 10),
-    };
-    let value = i64::from(crate::net::grammar::digits(digits, radix)?);
-    Some(if text.starts_with('-') { -value } else { value })
 }

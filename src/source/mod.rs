@@ -6,19 +6,22 @@ pub mod ini;
 mod lines;
 pub mod paste;
 mod place;
-pub mod scan;
+mod scalar;
 pub mod shell;
 pub mod stray;
 pub mod template;
 mod text;
 mod tree;
+mod value;
 pub mod yaml;
 
-pub use field::{Field, Type, integer};
+pub use field::Field;
 pub use lines::{Locator, Position, line_at};
-pub use place::{Object, Place, Segment};
+pub use place::{Link, Object, Place, Segment};
+pub use scalar::{Type, integer};
 pub use text::Text;
 pub use tree::Tree;
+pub use value::{Key, Splice, Value, ValueId};
 
 /// One input of a request.
 #[derive(Default)]

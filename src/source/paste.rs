@@ -1,6 +1,6 @@
 //! Configuration as people paste it: inside a Markdown fence or a shell here-document.
 
-use super::{range_of, scan};
+use super::range_of;
 use std::ops::Range;
 
 /// A stretch of a file, and what to read it as.
@@ -17,7 +17,8 @@ pub fn regions(text: &str) -> Vec<Region> {
     let mut regions = Vec::new();
     let start = if text.starts_with('\u{feff}') { 3 } else { 0 };
     let searched = &text[..(0..=text.len().min(SEARCHED)).rfind(|&end| text.is_char_boundary(end)).unwrap_or(0)];
-    if ["```", "~~~", "<<"].iter().any(|opener| scan::contains(searched, opener)) {
+    if ["```", "~~~", "<<"].iter().any(|opener| memchr::memmem::find(searched.as_bytes(), opener.as_bytes()).is_some())
+    {
         split(text, start..text.len(), true, &mut regions);
     } else {
         regions.push(Region { span: start..text.len(), is_surrounding: false });

@@ -5,7 +5,7 @@ use std::ops::{Deref, Range};
 use std::rc::Rc;
 
 /// A document, or an item of a list.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Object {
     pub file: usize,
     pub document: usize,
@@ -17,10 +17,18 @@ pub struct Object {
     pub statement: Option<usize>,
 }
 
+impl Object {
+    /// Its file and document.
+    pub fn source(&self) -> (usize, usize) {
+        (self.file, self.document)
+    }
+}
+
 /// Shared, since facts and findings pass it around far more often than they make one.
 #[derive(Clone)]
 pub struct Place(Rc<Whereabouts>);
 
+#[derive(Clone)]
 pub struct Whereabouts {
     pub object: Rc<Object>,
     /// Bytes of the file.
@@ -28,7 +36,16 @@ pub struct Whereabouts {
     /// The span is the value, letter for letter, so a fix may replace it.
     pub editable: bool,
     /// Segments, each led by `KEY` or `INDEX`.
-    pub(super) route: String,
+    route: String,
+    /// For a value that a resolver brought from here: the other places that it went through.
+    pub trail: Vec<(Link, Place)>,
+}
+
+/// What another place has to do with a value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Link {
+    Uses,
+    IsPartOf,
 }
 
 impl Deref for Place {
@@ -57,12 +74,60 @@ impl Place {
     }
 
     pub(super) fn new(object: Rc<Object>, span: Range<usize>, editable: bool, route: String) -> Place {
-        Place(Rc::new(Whereabouts { object, span, editable, route }))
+        Place(Rc::new(Whereabouts { object, span, editable, route, trail: Vec::new() }))
     }
 
     /// The same path, at other bytes.
     pub fn with_span(&self, span: Range<usize>, editable: bool) -> Place {
-        Place::new(self.object.clone(), span, editable, self.route.clone())
+        self.clone().changed(|place| (place.span, place.editable) = (span, editable))
+    }
+
+    fn changed(mut self, change: impl FnOnce(&mut Whereabouts)) -> Place {
+        change(Rc::make_mut(&mut self.0));
+        self
+    }
+
+    /// A place with a path, for a language whose reader makes no tree.
+    pub fn under_keys(object: Rc<Object>, span: Range<usize>, keys: &[&str]) -> Place {
+        Place::new(object, span, true, keys.iter().map(|key| format!("{KEY}{key}")).collect())
+    }
+
+    /// The same bytes, as a value of the document that is written there.
+    pub(super) fn within(self, route: &str, editable: bool) -> Place {
+        self.changed(|place| {
+            // The path of a variable does not go on into the text that it was put in.
+            if place.trail.is_empty() {
+                place.route += route;
+            }
+            place.editable &= editable;
+        })
+    }
+
+    pub fn used_at(self, reference: Option<&Place>) -> Place {
+        match reference {
+            Some(reference) => self.linked(Link::Uses, reference),
+            None => self,
+        }
+    }
+
+    /// Names a further place that the value is worked out from.
+    pub fn depends_on(self, other: &Place) -> Place {
+        self.linked(Link::IsPartOf, other)
+    }
+
+    fn linked(self, link: Link, other: &Place) -> Place {
+        if self.is_same(other) || self.trail.iter().any(|(_, known)| known.is_same(other)) {
+            return self;
+        }
+        self.changed(|place| place.trail.push((link, other.clone())))
+    }
+
+    /// The same place, as part of an object that is made of several.
+    pub(super) fn as_part_of(self, whole: &Object) -> Place {
+        let is_borrowed = self.trail.iter().any(|(link, _)| *link == Link::Uses);
+        let label = if is_borrowed { None } else { whole.label.clone() };
+        let (file, document) = if self.is_nowhere() { whole.source() } else { self.object.source() };
+        self.changed(|place| place.object = Rc::new(Object { file, document, label, ..whole.clone() }))
     }
 
     /// The place of what an option gives, which is in no file.
@@ -105,6 +170,6 @@ impl Place {
     /// Whether the two places lie in two versions of one object, such as a base and its overlay.
     pub fn is_other_version_of(&self, other: &Place) -> bool {
         let (mine, theirs) = (&self.object, &other.object);
-        !Rc::ptr_eq(mine, theirs) && !mine.identity.is_empty() && mine.identity == theirs.identity
+        mine.statement != theirs.statement && !mine.identity.is_empty() && mine.identity == theirs.identity
     }
 }

@@ -3,7 +3,6 @@
 use super::decoded::Decoded;
 use super::tree::{Kind, NONE};
 use super::{Text, Tree, template};
-use crate::compact::CollectVec;
 use crate::limits;
 use std::ops::Range;
 
@@ -46,10 +45,7 @@ impl<'t> Script<'t> {
     }
 
     pub fn commands(&self) -> Vec<Vec<Text<'_>>> {
-        self.commands
-            .iter()
-            .map(|words| words.clone().map(|id| Text::whole(&self.tree, id)).collect_vec())
-            .collect_vec()
+        self.commands.iter().map(|words| words.clone().map(|id| Text::whole(&self.tree, id)).collect()).collect()
     }
 }
 

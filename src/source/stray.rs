@@ -1,7 +1,5 @@
 //! Characters that chats and word processors put in place of plain ones.
 
-use crate::compact::CollectVec;
-
 /// The character's name, and what was meant by it.
 pub fn identify(character: char) -> Option<(&'static str, &'static str)> {
     match character {
@@ -29,5 +27,5 @@ pub fn structural(line: &str) -> Vec<(usize, char)> {
         is_edge(content[..at].chars().rev().take(200).find(|c| !is_filler(c)))
             || is_edge(content[at..].chars().take(200).find(|c| !is_filler(c)))
     };
-    strays.filter(at_edge).collect_vec()
+    strays.filter(at_edge).collect()
 }

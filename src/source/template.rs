@@ -2,7 +2,7 @@
 //! The readers step over a template where they meet it, so the text is never copied and offsets need no mapping.
 
 use super::decoded::Decoded;
-use super::{range_of, scan};
+use super::range_of;
 use std::ops::Range;
 
 /// Whether a template, or a placeholder for somebody to fill in, decides this text.
@@ -25,7 +25,7 @@ pub fn is_in(text: &str) -> bool {
 
 /// Whether the text holds a condition or a loop.
 pub fn has_statement(text: &str) -> bool {
-    scan::has(text, b'{') && (text.contains("{%") || text.split("{{").skip(1).any(|tag| nesting(tag) != 0))
+    text.contains('{') && (text.contains("{%") || text.split("{{").skip(1).any(|tag| nesting(tag) != 0))
 }
 
 /// How a tag changes the depth of conditions and loops.
@@ -101,6 +101,7 @@ pub(super) fn with_defaults(text: &str, span: Range<usize>) -> Option<Decoded> {
     }
     (copied > span.start).then(|| {
         decoded.push(&text[copied..span.end], copied..span.end);
+        decoded.has_defaults = true;
         decoded
     })
 }

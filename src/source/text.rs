@@ -1,6 +1,7 @@
 //! A scalar, or part of one, that can be cut further without losing its place.
 
 use super::tree::Kind;
+use super::value::Source;
 use super::{Field, Place, Tree, range_of, template};
 use crate::limits;
 use std::fmt;
@@ -10,17 +11,47 @@ use std::ops::{Deref, Range};
 pub struct Text<'t> {
     tree: &'t Tree<'t>,
     id: u32,
-    is_key: bool,
+    form: Form,
     value: &'t str,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Form {
+    Value,
+    Key,
+    /// The scalar's own bytes, with no template's default filled in.
+    Raw,
 }
 
 impl<'t> Text<'t> {
     pub(super) fn whole(tree: &'t Tree<'t>, id: u32) -> Text<'t> {
-        Text { tree, id, is_key: false, value: tree.value(id) }
+        Text { tree, id, form: Form::Value, value: tree.value(id) }
     }
 
     pub(super) fn key(tree: &'t Tree<'t>, id: u32) -> Text<'t> {
-        Text { is_key: true, ..Text::whole(tree, id) }
+        Text { form: Form::Key, ..Text::whole(tree, id) }
+    }
+
+    /// The scalar as it is written, if the reader put a template's default in it.
+    pub(super) fn before_defaults(self) -> Option<Text<'t>> {
+        let node = self.tree.node(self.id);
+        let raw = || Text { form: Form::Raw, value: &self.tree.text[node.start as usize..node.end as usize], ..self };
+        self.tree.decoded.get(node.decoded as usize)?.has_defaults.then(raw)
+    }
+
+    /// The same text in the tree that was parsed from its file, unless a resolver made it.
+    fn written(self) -> Option<Text<'t>> {
+        match self.tree.origin(self.id).map(|origin| &origin.source) {
+            None => Some(self),
+            Some(Source::Written(field)) => Text { tree: field.tree(), id: field.id(), ..self }.written(),
+            Some(_) => None,
+        }
+    }
+
+    /// All of the file that it is written in, which its place's span counts bytes of.
+    pub fn file_text(self) -> Option<&'t str> {
+        let tree = self.written()?.tree;
+        tree.host.map_or(Some(tree.text), Text::file_text)
     }
 
     pub fn as_str(self) -> &'t str {
@@ -76,7 +107,8 @@ impl<'t> Text<'t> {
 
     /// Whether a fix may put double quotes here without having to escape them.
     pub fn takes_quotes(self) -> bool {
-        self.tree.host.is_none_or(|host| host.tree.node(host.id).kind == Kind::Block && host.takes_quotes())
+        let is_block = |host: Text<'_>| host.tree.node(host.id).kind == Kind::Block && host.takes_quotes();
+        self.written().is_some_and(|written| written.tree.host.is_none_or(is_block))
     }
 
     /// Whether this starts an unquoted scalar, where a bracket would open a list.
@@ -85,7 +117,8 @@ impl<'t> Text<'t> {
     }
 
     pub fn is_in_quotes(self) -> bool {
-        self.tree.text[..self.tree.node(self.id).start as usize].ends_with(['"', '\''])
+        self.written()
+            .is_none_or(|Text { tree, id, .. }| tree.text[..tree.node(id).start as usize].ends_with(['"', '\'']))
     }
 
     pub fn place(self) -> Place {
@@ -93,14 +126,25 @@ impl<'t> Text<'t> {
     }
 
     pub(super) fn place_as(self, may_edit: bool) -> Place {
+        if let Some(origin) = self.tree.origin(self.id) {
+            let place = match &origin.source {
+                Source::Written(field) => Text { tree: field.tree(), id: field.id(), ..self }.place(),
+                Source::Spliced(splice) => splice.place(range_of(splice.as_str(), self.value)),
+                Source::Key(_) => Field::at(self.tree, self.id + 1).place(),
+                collection => collection.place(),
+            };
+            let editable = place.editable && may_edit && !matches!(origin.source, Source::Key(_));
+            return self.tree.adopt(place.with_span(place.span.clone(), editable), origin);
+        }
         let node = self.tree.node(self.id);
-        let (start, end) = (node.start as usize, node.end as usize);
-        let part = range_of(self.tree.value(self.id), self.value);
         let (span, editable) = match self.tree.decoded.get(node.decoded as usize) {
-            Some(decoded) => decoded.source_of(part).unwrap_or((start..end, false)),
-            None => (start + part.start..start + part.end, true),
+            Some(decoded) if self.form != Form::Raw => {
+                let whole = node.start as usize..node.end as usize;
+                decoded.source_of(range_of(&decoded.value, self.value)).unwrap_or((whole, false))
+            }
+            _ => (range_of(self.tree.text, self.value), true),
         };
-        self.tree.place(self.id + u32::from(self.is_key), span, editable && may_edit)
+        self.tree.place(self.id + u32::from(self.form == Form::Key), span, editable && may_edit)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::decoded::Decoded;
 use super::place::{INDEX, KEY};
+use super::value::{Origin, Source};
 use super::{Field, Object, Place, Text, template};
 use std::cell::{Cell, RefCell};
 use std::fmt::Write;
@@ -21,6 +22,8 @@ pub(super) enum Kind {
 }
 
 pub(super) const NONE: u32 = u32::MAX;
+/// As `Node::decoded`: the value is that of the node's origin.
+pub(super) const LAYERED: u32 = u32::MAX - 1;
 
 /// Nodes lie in document order: a collection is followed by its children, and a key by its value.
 #[derive(Clone, Copy)]
@@ -47,6 +50,8 @@ pub struct Tree<'t> {
     pub(super) text: &'t str,
     pub(super) nodes: Vec<Node>,
     pub(super) decoded: Vec<Decoded>,
+    /// For a flattened `Value`, where each node came from. Empty for a tree that was parsed.
+    pub(super) origins: Vec<Origin<'t>>,
     /// The scalar that this document is written in.
     pub(super) host: Option<Text<'t>>,
     /// Templates are plain text.
@@ -64,6 +69,7 @@ impl<'t> Tree<'t> {
             text,
             nodes,
             decoded,
+            origins: Vec::new(),
             host,
             literal,
             late_opener: Cell::new(None),
@@ -72,13 +78,54 @@ impl<'t> Tree<'t> {
         }
     }
 
+    /// All of a file as one string, for a tool that takes a file's content as a value.
+    pub fn of_text(text: &'t str) -> Tree<'t> {
+        let mut tree = Tree::new(text, None, false);
+        tree.push(Kind::Block, text.len() - text.trim_start_matches('\u{feff}').len()..text.len(), NONE);
+        tree
+    }
+
     pub fn root(&self) -> Field<'_> {
         Field::at(self, 0)
     }
 
-    /// Names the object that places made from now on belong to.
-    pub fn set_object(&self, object: Rc<Object>) {
-        *self.object.borrow_mut() = object;
+    /// Names the object that places made from now on belong to, and returns the one before.
+    pub fn set_object(&self, object: Rc<Object>) -> Rc<Object> {
+        self.object.replace(object)
+    }
+
+    /// The file and document of everything that this tree is made of, each once.
+    pub fn sources(&self) -> Vec<(usize, usize)> {
+        let mut sources = Vec::new();
+        let mut last: Option<&Tree<'_>> = None;
+        for origin in &self.origins {
+            match &origin.source {
+                Source::Written(field) | Source::Changed(field) => {
+                    if last.replace(field.tree()).is_none_or(|last| !std::ptr::eq(last, field.tree())) {
+                        sources.extend(field.tree().sources());
+                    }
+                }
+                Source::Spliced(splice) => sources.extend(splice.sources()),
+                Source::Placed(_) | Source::Key(_) => {}
+            }
+        }
+        match self.host {
+            Some(host) => sources.extend(host.field().tree().sources()),
+            None if self.origins.is_empty() => sources.push(self.object.borrow().source()),
+            None => {}
+        }
+        sources.sort_unstable();
+        sources.dedup();
+        sources
+    }
+
+    pub(super) fn origin(&self, id: u32) -> Option<&Origin<'t>> {
+        self.origins.get(id as usize)
+    }
+
+    /// A place in another tree, as part of this one's object.
+    pub(super) fn adopt(&self, place: Place, origin: &Origin<'_>) -> Place {
+        place.used_at(origin.used_at.as_ref()).as_part_of(&self.object.borrow())
     }
 
     /// Says that the document shows only part of a configuration, so what it leaves out is unknown.
@@ -134,21 +181,19 @@ impl<'t> Tree<'t> {
         let node = self.node(id);
         match node.decoded {
             NONE => &self.text[node.start as usize..node.end as usize],
+            LAYERED => self.origins[id as usize].source.text(),
             index => &self.decoded[index as usize].value,
         }
     }
 
     /// The place of bytes of this tree's text, under the path of node `id`.
     pub(super) fn place(&self, id: u32, span: Range<usize>, editable: bool) -> Place {
-        let (mut route, object, span, editable) = match self.host {
-            Some(host) => {
-                let outer = host.slice(span).place();
-                (outer.route.clone(), outer.object.clone(), outer.span.clone(), editable && outer.editable)
-            }
-            None => (String::with_capacity(48), self.object.borrow().clone(), span, editable),
-        };
+        let mut route = String::with_capacity(48);
         self.write_route(id, &mut route);
-        Place::new(object, span, editable, route)
+        match self.host {
+            Some(host) => host.slice(span).place().within(&route, editable),
+            None => Place::new(self.object.borrow().clone(), span, editable, route),
+        }
     }
 
     fn write_route(&self, id: u32, route: &mut String) {
@@ -164,7 +209,7 @@ impl<'t> Tree<'t> {
                 route.push_str(self.value(key));
             }
             None if self.key_of(parent).is_some_and(|key| self.is_merge_key(key)) => {}
-            None => _ = write!(route, "{INDEX}{index}"),
+            None => write!(route, "{INDEX}{index}").expect("a String takes any text"),
         }
     }
 

@@ -4,11 +4,12 @@ import { join, relative, resolve } from "node:path";
 import { settings } from "../../index.js";
 import { attempt } from "../failure.js";
 import { ancestors, contains } from "./ancestors.js";
-import { SETTINGS_FILE } from "./kinds.js";
 import { readText } from "./read.js";
 
 /** @import { Options, Settings } from "../../types.js" */
 /** @import { Flags } from "../arguments.js" */
+
+const SETTINGS_FILE = ".netvet.yaml";
 
 /** @typedef {Settings & { folder: string }} Project `exclude` is relative to `folder`. */
 

@@ -1,10 +1,10 @@
 // From a command line to the arguments of an operation that reads configuration.
 import { statSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { resolve } from "node:path";
+import { paths as choosePaths } from "../../index.js";
 import { usageFailure } from "../arguments.js";
 import { attempt, causeOf, EXIT } from "../failure.js";
 import { complain } from "../output/stream.js";
-import { looksLikeInventory, VARIABLE_FOLDERS } from "./kinds.js";
 import { readInput, STDIN } from "./read.js";
 import { loadProject } from "./settings.js";
 
@@ -12,6 +12,9 @@ import { loadProject } from "./settings.js";
 /** @import { Invocation } from "../arguments.js" */
 /** @import { InputFile } from "./read.js" */
 /** @import { Project } from "./settings.js" */
+
+/** Enough of a file to tell what it is. */
+const START_BYTES = 16 * 1024;
 
 /** @typedef {{ files: InputFile[], sources: Sources, statusOf(report: Report): number }} Input */
 
@@ -27,7 +30,7 @@ export async function loadInput(invocation) {
   const old = flags.old === undefined ? undefined : readNamed(flags.old).utf8;
 
   const project = loadProject(operands, flags);
-  const roots = [...folders, ...named.flatMap(variablesBeside)];
+  const roots = [...folders, ...foldersBeside(named)];
   const { found, unread } = await search(roots, named, project);
   const files = [
     ...named.map(({ name, utf8 }) => ({ name, input: utf8, required: true, ...(old && { old }) })),
@@ -93,12 +96,14 @@ const readNamed = (path) =>
   attempt(`read ${path === STDIN ? "standard input" : path}`, () => readInput(path));
 
 /**
- * An inventory means little without the variables that Ansible would load with it.
- * @param {InputFile} file
+ * The folders that named files mean little without, such as an inventory's variables.
+ * @param {InputFile[]} files
  */
-function variablesBeside(file) {
-  if (file.path === STDIN || !looksLikeInventory(file)) return [];
-  return VARIABLE_FOLDERS.map((name) => join(dirname(file.path), name)).filter(isFolder);
+function foldersBeside(files) {
+  const named = files
+    .filter(({ path }) => path !== STDIN)
+    .map(({ name, utf8 }) => ({ name, start: utf8.toString("utf8", 0, START_BYTES) }));
+  return choosePaths({ named }).beside.filter(isFolder);
 }
 
 /** @param {string} path */

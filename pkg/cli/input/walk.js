@@ -1,15 +1,13 @@
 // Finds the files to check in a folder.
 import { readdirSync, realpathSync, statSync } from "node:fs";
 import { join, resolve, sep } from "node:path";
+import { paths } from "../../index.js";
 import { contains } from "./ancestors.js";
 import { gitignoreIn, gitignoresAbove, isIgnored, layer } from "./ignores.js";
-import { isCandidate, VARIABLE_FOLDERS } from "./kinds.js";
 
 /** @import { Dirent } from "node:fs" */
 /** @import { Layer } from "./ignores.js" */
 /** @import { Project } from "./settings.js" */
-
-const NEVER_ENTERED = [".git", "node_modules"];
 
 /**
  * @param {string} root
@@ -24,36 +22,41 @@ export function filesUnder(root, project, unreadable) {
   /** @type {string[]} */
   const files = [];
   const entered = new Set();
+  const view = paths({ found: [withSlashes(root)] }).byName.length > 0 ? root : "";
   /** Links wait for the real folders, so that a folder is reported under its own name. */
-  const pending = [{ folder: root, outer: gitignoresAbove(root).filter(sparingRoot) }];
+  const pending = [{ folder: root, outer: gitignoresAbove(root).filter(sparingRoot), view }];
 
   /**
    * @param {string} folder
    * @param {Layer[]} outer
+   * @param {string} view The folder above whose links count under their own names, if any.
    */
-  function enter(folder, outer) {
+  function enter(folder, outer, view) {
     const real = realpathSync(folder);
-    // Inventories share variables through links, and each needs its own view of them.
-    const variables = variablesRoot(folder);
-    const identity = `${variables}\0${real}`;
+    const identity = `${view}\0${real}`;
     if (entered.has(identity)) return;
     entered.add(identity);
 
     const gitignores = [...gitignoreIn(folder), ...outer];
     const layers = [...excluded, ...gitignores];
+    const entries = readdirSync(folder, { withFileTypes: true }).sort(linksLast);
+    const worth = worthOpening(folder, entries);
     const realFiles = new Set();
-    for (const entry of readdirSync(folder, { withFileTypes: true }).sort(linksLast)) {
+    for (const entry of entries) {
       const path = join(folder, entry.name);
-      const wanted = isCandidate(entry.name, variables !== "") && !isIgnored(layers, path, false);
+      const wanted = worth.file(entry.name) && !isIgnored(layers, path, false);
       try {
         const isLink = entry.isSymbolicLink();
         const target = isLink ? realpathSync(path) : join(real, entry.name);
         const kind = isLink ? statSync(target) : entry;
         if (kind.isDirectory()) {
-          if (NEVER_ENTERED.includes(entry.name) || isIgnored(layers, path, true)) continue;
-          if (!isLink) enter(path, gitignores);
-          else if (!contains(target, real)) pending.push({ folder: path, outer: gitignores });
-        } else if (wanted && kind.isFile() && (variables || !realFiles.has(target))) {
+          if (!worth.folder(entry.name) || isIgnored(layers, path, true)) continue;
+          const inner = view || (worth.perView(entry.name) ? path : "");
+          if (!isLink) enter(path, gitignores, inner);
+          else if (!contains(target, real)) {
+            pending.push({ folder: path, outer: gitignores, view: inner });
+          }
+        } else if (wanted && kind.isFile() && (view || !realFiles.has(target))) {
           realFiles.add(target);
           files.push(path);
         }
@@ -63,9 +66,9 @@ export function filesUnder(root, project, unreadable) {
     }
   }
 
-  for (const { folder, outer } of pending) {
+  for (const { folder, outer, view } of pending) {
     try {
-      enter(folder, outer);
+      enter(folder, outer, view);
     } catch (error) {
       if (folder === root) throw error;
       unreadable(folder, error);
@@ -74,14 +77,26 @@ export function filesUnder(root, project, unreadable) {
   return files.sort();
 }
 
+/** @param {string} folder */
+const withSlashes = (folder) => `${resolve(folder).split(sep).join("/")}/`;
+
 /**
- * The outermost group_vars or host_vars that holds `folder`, or "".
+ * What the module makes of a folder's entries. A link may turn out to be a file or a folder.
  * @param {string} folder
+ * @param {Dirent[]} entries
  */
-function variablesRoot(folder) {
-  const parts = resolve(folder).split(sep);
-  const depth = parts.findIndex((part) => VARIABLE_FOLDERS.includes(part));
-  return parts.slice(0, depth + 1).join(sep);
+function worthOpening(folder, entries) {
+  const prefix = withSlashes(folder);
+  const found = entries.flatMap((entry) =>
+    (entry.isFile() ? [""] : ["", "/"]).map((end) => prefix + entry.name + end),
+  );
+  const answer = paths({ found });
+  const [open, byName] = [new Set(answer.open), new Set(answer.byName)];
+  return {
+    file: (/** @type {string} */ name) => open.has(prefix + name),
+    folder: (/** @type {string} */ name) => open.has(`${prefix}${name}/`),
+    perView: (/** @type {string} */ name) => byName.has(`${prefix}${name}/`),
+  };
 }
 
 /**

@@ -68,7 +68,7 @@ pub struct Chart {
 }
 
 impl Chart {
-    pub fn of(plan: &Plan<'_>, drafts: &[Draft], source_map: &mut SourceMap<'_>) -> Chart {
+    pub fn of(plan: &Plan<'_>, drafts: &[&Draft], source_map: &mut SourceMap<'_>) -> Chart {
         let mut chart = Chart::default();
         let others =
             plan.ranges.iter().copied().filter(|range| !matches!(range.role, Role::LocalTraffic | Role::NativeRouting));

@@ -4,11 +4,12 @@ pub mod capacity;
 pub mod chart;
 
 use super::Error;
-use super::analysis::{AUTO, analyse};
+use super::analysis::Survey;
 use super::sources::Sources;
 use crate::finding::Draft;
 use crate::net::Family;
 use crate::node::allocator::{self, Forecast};
+use crate::plan::Grouping;
 use crate::plan::Plan;
 use crate::plan::selector::printed;
 use crate::report::{Location, Report, SourceMap, version_name};
@@ -72,15 +73,15 @@ pub struct DescribedPool {
 
 pub fn describe(sources: Sources) -> Result<DescribeResult, Error> {
     let (files, options) = sources.into_files()?;
-    let (mut source_map, mut clusters) = (SourceMap::new(&files), Vec::new());
-    let analysis = analyse(&files, &options.check()?, AUTO, &mut |plan, drafts| {
-        clusters.extend(cluster(plan, drafts, &mut source_map))
-    })?;
+    let (survey, choices) = (Survey::of(&files)?, options.check()?);
+    let (analysis, mut source_map) = (survey.check(&choices, Grouping::Auto)?, SourceMap::new(&files));
+    let with_findings = analysis.clusters.iter().zip(analysis.by_cluster());
+    let clusters = with_findings.filter_map(|(own, drafts)| cluster(&own.plan, &drafts, &mut source_map)).collect();
     Ok(DescribeResult { clusters, report: analysis.report(&mut source_map) })
 }
 
 /// `None` for documents that say nothing about addressing.
-fn cluster(plan: &Plan<'_>, drafts: &[Draft], source_map: &mut SourceMap<'_>) -> Option<DescribedCluster> {
+fn cluster(plan: &Plan<'_>, drafts: &[&Draft], source_map: &mut SourceMap<'_>) -> Option<DescribedCluster> {
     let chart = Chart::of(plan, drafts, source_map);
     if chart.ranges.len() == plan.site.len() && plan.nodes.is_empty() && plan.endpoints.is_empty() {
         return None;

@@ -23,10 +23,10 @@ const KEYS: &[Section] = &[
 fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     let (spec, is_v1beta2) = (doc.get("spec"), !doc.version.starts_with("v1alpha") && doc.version != "v1beta1");
     let (network, control_plane) = (spec.get("clusterNetwork"), spec.get("controlPlaneRef"));
-    cx.declare(Standing::DeclaresWorkload, doc.name);
+    cx.declare(Part::DeclaresWorkload, doc.name);
     cx.statement.answers_to = vec![
-        cluster_key(doc.namespace(), doc.name),
-        [control_plane.get("kind").str(), "/", doc.namespace(), "/", control_plane.get("name").str()].concat(),
+        Handle::object("Cluster", doc.namespace(), doc.name),
+        Handle::object(control_plane.get("kind").str(), doc.namespace(), control_plane.get("name").str()),
     ];
     cx.plan.set(spec, &[Setting::DelegatesRanges(true)]);
     cx.plan.version(spec.get("topology.version").str(), Rank::Declared);
@@ -138,12 +138,8 @@ pub fn check_length<'t>(field: Field<'t>, least: usize, most: usize, cx: &mut Re
 fn machines(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     let replicas = doc.get("spec.replicas");
     cx.plan.amount(Quantity::Nodes, replicas.int(), replicas.place());
-    cx.statement.standing = Standing::OfWorkload;
-    cx.statement.refers_to.push(cluster_key(doc.namespace(), doc.get("spec.clusterName").str()));
-}
-
-fn cluster_key(namespace: &str, name: &str) -> String {
-    ["Cluster/", namespace, "/", name].concat()
+    cx.statement.part = Part::OfWorkload;
+    cx.statement.refers_to.push(Handle::object("Cluster", doc.namespace(), doc.get("spec.clusterName").str()));
 }
 
 /// Any object can name its workload cluster in a label, as Nodes do in an annotation.
@@ -157,7 +153,7 @@ pub fn follow_label(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     // A labelled Service or Pod fronts the workload cluster, but lives in the management cluster.
     if doc.kind == "Node" || doc.group.ends_with(GROUP) || !matches!(doc.group, "" | "apps") || doc.kind == "ConfigMap"
     {
-        cx.statement.refers_to.push(cluster_key(namespace, &name));
+        cx.statement.refers_to.push(Handle::object("Cluster", namespace, &name));
         cx.statement.is_labelled = true;
     }
 }

@@ -16,7 +16,7 @@ const KEYS: &[Section] = &[
 ];
 
 fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
-    cx.declare(Standing::Declares, doc.name);
+    cx.declare(Part::Declares, doc.name);
     keys::check(doc.root, KEYS, BY, cx);
     cx.plan.version(doc.get("metadata.version").str(), Rank::Declared);
     cx.plan.set(

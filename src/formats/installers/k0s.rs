@@ -20,7 +20,7 @@ fn recognises(doc: &Doc<'_>) -> bool {
 }
 
 fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
-    cx.declare(Standing::Declares, doc.name);
+    cx.declare(Part::Declares, doc.name);
     if doc.group == "k0s.k0sproject.io" {
         return read_spec(doc.get("spec"), cx);
     }
@@ -43,7 +43,7 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     if doc.get("spec.k0s.config").is_set() {
         read_spec(doc.get("spec.k0s.config.spec"), cx);
     } else {
-        cx.statement.standing = Standing::Member;
+        cx.statement.part = Part::Member;
     }
 }
 

@@ -6,6 +6,7 @@ use crate::net::endpoint;
 
 pub const FORMAT: Format = Format { recognises, read };
 
+const INSTALLER: &str = "k3s";
 const NETWORK_KEYS: &[&str] =
     &["cluster-cidr", "service-cidr", "cluster-dns", "node-ip", "node-external-ip", "advertise-address"];
 /// Keys that only a server's file has. Keys that start with `etcd-` or `datastore-` count too.
@@ -77,7 +78,7 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     flags.is_whole = no_key_is_lost && !flags.is_open && !is_drop_in;
     read_settings(&flags, Some(doc.root), doc.path, owner, cx);
     if is_drop_in {
-        cx.statement.standing = Standing::Member;
+        cx.statement.part = Part::Member;
         for fact in &mut cx.plan.facts {
             if let Fact::List(list) = fact {
                 list.rank = Rank::Replacement;
@@ -112,7 +113,7 @@ fn read_settings(flags: &Flags<'_>, root: Option<Field<'_>>, path: &str, owner: 
 
     let server = flags.get("server");
     if let Some(url) = server.filter(|&url| cx.is_known(url, by) && urls::is_bracketed(url, Validator::UNCHECKED, cx)) {
-        cx.statement.refers_to = vec![endpoint_key(endpoint::host(&url)), [IN_FILE, "k3s"].concat()];
+        cx.statement.refers_to = vec![server_at(endpoint::host(&url)), Handle::Beside { installer: INSTALLER }];
         cx.plan.amount(Quantity::NodesAtLeast, Some(2), url.place());
         urls::state_endpoint("server", url, cx);
     }
@@ -122,12 +123,12 @@ fn read_settings(flags: &Flags<'_>, root: Option<Field<'_>>, path: &str, owner: 
     if !has_server_key && (server.is_some() || root.is_none()) {
         return;
     }
-    cx.declare(Standing::DeclaresPerNode, "");
+    cx.declare(Part::DeclaresPerNode, "");
     let own_names = ["node-ip", "node-external-ip", "node-name", "advertise-address", "tls-san"]
         .into_iter()
         .flat_map(|key| flags.parts(key));
-    cx.statement.answers_to = own_names.map(|name| endpoint_key(&name)).collect();
-    cx.statement.answers_to.push([IN_FILE, "k3s"].concat());
+    cx.statement.answers_to = own_names.map(|name| server_at(&name)).collect();
+    cx.statement.answers_to.push(Handle::Beside { installer: INSTALLER });
     if has_server_key {
         api_server::advertise(advertised, cx);
     }
@@ -174,6 +175,6 @@ fn read_server(flags: &Flags<'_>, owner: Component, cx: &mut Reader<'_>) {
     controller_manager::read_flags(&flags.nested("kube-controller-manager-arg"), cx);
 }
 
-fn endpoint_key(host: &str) -> String {
-    ["k3s/", &host.to_ascii_lowercase()].concat()
+fn server_at(host: &str) -> Handle {
+    Handle::Name { installer: INSTALLER, name: host.to_ascii_lowercase() }
 }

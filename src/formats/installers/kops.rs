@@ -19,7 +19,7 @@ const KEYS: &[Section] = &[
 
 fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     let (spec, cni) = (doc.get("spec"), doc.get("spec.networking"));
-    cx.declare(Standing::Declares, doc.name);
+    cx.declare(Part::Declares, doc.name);
     // v1alpha3 moves the ranges in beside the CNI.
     let ranges = if doc.version == "v1alpha3" { cni } else { spec };
     keys::check(ranges, KEYS, Validator::DROPPED, cx);

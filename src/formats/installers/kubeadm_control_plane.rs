@@ -23,8 +23,8 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     let (cluster, schema) = (config.get("clusterConfiguration"), Schema { types: BY, has_argument_lists: is_v1beta2 });
     // cloud-init fills these in on the machine.
     doc.root.tree().set_late_opener("{{");
-    cx.statement.standing = Standing::OfWorkload;
-    cx.statement.refers_to.push(doc.identity());
+    cx.statement.part = Part::OfWorkload;
+    cx.statement.refers_to.push(Handle::object(doc.kind, doc.namespace(), doc.name));
     if doc.kind == "KubeadmControlPlane" {
         cx.plan.version(doc.get("spec.version").str(), Rank::Declared);
         cx.plan.amount(Quantity::Nodes, doc.get("spec.replicas").int(), doc.get("spec.replicas").place());

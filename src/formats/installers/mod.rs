@@ -27,4 +27,5 @@ pub static FORMATS: &[Format] = &[
     kops::FORMAT,
     openshift::FORMAT,
     eksctl::FORMAT,
+    kubespray::FORMAT,
 ];

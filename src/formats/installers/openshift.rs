@@ -44,7 +44,7 @@ const OVN_RANGES: [(&str, &str, &str); 6] = [
 fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     let networking = doc.get("networking");
     let (platform, settings) = doc.get("platform").entries().pop().unwrap_or(("", doc.get("platform")));
-    cx.declare(Standing::Declares, doc.name);
+    cx.declare(Part::Declares, doc.name);
     let no_key_is_lost = keys::check(doc.root, KEYS, Validator::DROPPED, cx);
     let checks = [Check::PodsWithinServices, Check::ServicesWithinPods, Check::NodeNetworkOverlap, Check::SameFamilies];
     cx.plan.set(networking, &checks.map(|check| Setting::Enforces(check, OWNER)));

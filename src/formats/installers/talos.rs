@@ -60,12 +60,13 @@ fn machine(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     let url = cluster.get("controlPlane.endpoint");
     let is_whole = doc.has_any(&["version"]) && url.is_set();
     if is_whole {
-        cx.declare(Standing::DeclaresPerNode, cluster.get("clusterName").str());
+        cx.declare(Part::DeclaresPerNode, cluster.get("clusterName").str());
         cx.plan.set(cluster, &[Setting::DnsOffset(10)]);
     } else {
         doc.root.tree().set_partial(true);
     }
-    let name_key = ["talos/", cluster.get("clusterName").str()].concat();
+    let name = cluster.get("clusterName").str();
+    let handle = |name: String| Handle::Name { installer: "talos", name };
     if let Some(url) = cx.word(url, BY).filter(|&url| urls::is_bracketed(url, Validator::UNCHECKED, cx)) {
         match endpoint::url_flaw(&url).or((!url.contains("://")).then_some("it has no scheme, such as https://")) {
             Some(flaw) => {
@@ -73,11 +74,11 @@ fn machine(doc: &Doc<'_>, cx: &mut Reader<'_>) {
             }
             None => urls::state_endpoint("controlPlane.endpoint", url, cx),
         }
-        cx.statement.refers_to.push([&name_key, "/", url.as_str()].concat());
+        cx.statement.refers_to.push(handle(format!("{name} at {}", url.as_str())));
     } else if !cluster.get("clusterName").is_blank() {
-        cx.statement.refers_to.push(name_key.clone());
+        cx.statement.refers_to.push(handle(name.into()));
     }
-    cx.statement.answers_to.push(name_key);
+    cx.statement.answers_to.push(handle(name.into()));
 
     let no_key_is_lost = keys::check(doc.root, KEYS, BY, cx);
     for (path, role, default) in

@@ -22,7 +22,7 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     if let Some(old) = cx.old().filter(|_| !spec.is_in_partial()) {
         frozen(spec, old.get("spec"), cx);
     }
-    cx.statement.standing = Standing::Resident;
+    cx.statement.part = Part::Resident;
     cx.plan.version(doc.get("status.nodeInfo.kubeletVersion").str(), Rank::Repeated);
     cx.plan.state(Fact::Node(node));
 }

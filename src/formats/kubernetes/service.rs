@@ -38,7 +38,7 @@ impl<'t> Spec<'t> {
 fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     let service = Spec::new(doc.get("spec"));
     let old = cx.old().map(|old| Spec::new(old.get("spec"))).filter(|old| old.kind != "ExternalName");
-    cx.statement.standing = Standing::Resident;
+    cx.statement.part = Part::Resident;
     // Such a Service cannot stand without ports, so this is a patch, and what it leaves out is unknown.
     if !service.spec.get("ports").is_set() && !service.is_headless() && service.kind != "ExternalName" {
         doc.root.tree().set_partial(true);

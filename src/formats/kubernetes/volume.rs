@@ -45,7 +45,7 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
         terms.push(from_labels.into_iter().map(|(requirement, _)| requirement).collect());
     }
     if !terms.is_empty() {
-        cx.statement.standing = Standing::Resident;
+        cx.statement.part = Part::Resident;
         cx.plan.state(Fact::Volume(Volume { terms, place }));
     }
 }

@@ -52,6 +52,6 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     if doc.kind == "Pod"
         && matches!(doc.path.rsplit('/').next(), Some("kube-apiserver.yaml" | "kube-controller-manager.yaml"))
     {
-        cx.statement.standing = Standing::StaticPod;
+        cx.statement.part = Part::StaticPod;
     }
 }

@@ -18,22 +18,21 @@ pub use validator::Validator;
 
 use crate::finding::{Draft, Findings, Rule, Severity};
 use crate::limits::Exceeded;
-use crate::plan::{Standing, Statement};
+use crate::plan::{Part, Statement};
 use crate::source::{Field, Place};
 
 pub struct Reader<'r> {
     /// Which cluster the document belongs to. Its facts are in `plan` until `finish`.
     pub statement: Statement,
-    pub plan: Stating<'r>,
+    pub plan: Stating,
     findings: &'r mut Findings,
     old: Option<Field<'r>>,
     exceeded: Option<Exceeded>,
 }
 
 impl<'r> Reader<'r> {
-    pub fn new(findings: &'r mut Findings, file_text: &'r str, old: Option<Field<'r>>) -> Reader<'r> {
-        let plan = Stating { facts: Vec::new(), file_text };
-        Reader { statement: Statement::default(), plan, findings, old, exceeded: None }
+    pub fn new(findings: &'r mut Findings, old: Option<Field<'r>>) -> Reader<'r> {
+        Reader { statement: Statement::default(), plan: Stating::default(), findings, old, exceeded: None }
     }
 
     pub fn finish(self) -> (Statement, Option<Exceeded>) {
@@ -41,8 +40,8 @@ impl<'r> Reader<'r> {
     }
 
     /// This document starts a cluster.
-    pub fn declare(&mut self, standing: Standing, name: &str) {
-        (self.statement.standing, self.statement.name) = (standing, name.into());
+    pub fn declare(&mut self, part: Part, name: &str) {
+        (self.statement.part, self.statement.name) = (part, name.into());
     }
 
     /// The object's previous version, if this is an update.

@@ -8,13 +8,12 @@ use crate::source::{Field, Place, Type, line_at, range_of};
 use std::rc::Rc;
 
 /// The facts of one document, as its format states them.
-pub struct Stating<'r> {
+#[derive(Default)]
+pub struct Stating {
     pub facts: Vec<Fact>,
-    /// The whole file, for the layout of a key that a fix inserts.
-    pub(super) file_text: &'r str,
 }
 
-impl Stating<'_> {
+impl Stating {
     pub fn state(&mut self, fact: Fact) {
         self.facts.push(fact);
     }
@@ -132,15 +131,15 @@ impl Stating<'_> {
         while let Some((first, rest)) = missing.split_once('.').filter(|(first, _)| map.key(first).is_present()) {
             (map, missing) = (map.key(first), rest);
         }
-        let first_key = map
-            .first_key()
-            .filter(|first| first.takes_quotes() && map.type_of() == Type::Map && !map.get(missing).is_present())?;
-        let place = first_key.place();
+        let first_key = map.first_key().filter(|first| {
+            first.takes_quotes() && map.is_as_written() && map.type_of() == Type::Map && !map.get(missing).is_present()
+        })?;
+        let (place, file_text) = (first_key.place(), first_key.file_text()?);
         let start = place.span.start - usize::from(!first_key.field().is_unquoted());
         let place = place.with_span(start..start, place.editable);
-        let line = range_of(self.file_text, line_at(self.file_text, start));
-        let line_end = if self.file_text[line.end..].starts_with('\r') { "\r\n" } else { "\n" };
-        let indent = " ".repeat(self.file_text.get(line.start..start)?.trim_start_matches('\u{feff}').len());
+        let line = range_of(file_text, line_at(file_text, start));
+        let line_end = if file_text[line.end..].starts_with('\r') { "\r\n" } else { "\n" };
+        let indent = " ".repeat(file_text.get(line.start..start)?.trim_start_matches('\u{feff}').len());
         let (open, close) = if key.is_list { ("[\"", "\"]") } else { ("\"", "\"") };
         let (mut before, mut after) = (String::new(), String::from(close));
         for (depth, name) in missing.split('.').enumerate() {

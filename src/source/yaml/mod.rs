@@ -28,7 +28,7 @@ pub enum Cause {
     Limit(&'static str),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct SyntaxError {
     pub at: usize,
     pub cause: Cause,

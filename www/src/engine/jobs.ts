@@ -30,6 +30,8 @@ export const jobs = {
     return { ...plan, clusters };
   },
 
+  worthOpening: (found: string[]) => netvet.paths({ found }).open,
+
   rules: () => netvet.rules(),
 
   /** Input that names no version is judged by the newest. */

@@ -1,33 +1,38 @@
 // Reads chosen or dropped files. A folder keeps its paths, which an inventory needs.
+import { run } from "../engine/client.js";
 import { fromBytes } from "./file-format.js";
 import { MOST_FILES, type SnapshotFile } from "./snapshot.js";
 
 export type Upload = { name: string; file: File };
 
 const MOST_MEGABYTES = 50;
-/** Inventories and their variable files often have no extension. */
-const CONFIGURATION = /\.(ya?ml|json|ini)$|^[^.]+$/i;
 
 /** Call it during the `drop` event: the browser empties the transfer afterwards. */
 export async function droppedFiles({ items }: DataTransfer): Promise<Upload[]> {
   const dropped = [...items].map((item) => [item.webkitGetAsEntry(), item.getAsFile()] as const);
   const uploads: Upload[] = [];
   for (const [entry, file] of dropped) {
-    if (entry?.isDirectory) await walk(entry, uploads);
+    if (entry?.isDirectory) await walk(entry as FileSystemDirectoryEntry, uploads);
     else if (file) uploads.push({ name: file.name, file });
   }
   return uploads;
 }
 
-async function walk(entry: FileSystemEntry, uploads: Upload[]) {
-  if (uploads.length > MOST_FILES || /^\.|^node_modules$/.test(entry.name)) return;
-  if (entry.isDirectory) {
-    for (const child of await list(entry as FileSystemDirectoryEntry)) await walk(child, uploads);
-  } else if (CONFIGURATION.test(entry.name) || entry.fullPath.includes("/host_vars/")) {
-    const file = await new Promise<File>((ok, fail) =>
-      (entry as FileSystemFileEntry).file(ok, fail),
-    );
-    uploads.push({ name: entry.fullPath.slice(1), file });
+const pathOf = (entry: FileSystemEntry) => entry.fullPath.slice(1) + (entry.isDirectory ? "/" : "");
+
+async function walk(folder: FileSystemDirectoryEntry, uploads: Upload[]) {
+  const entries = await list(folder);
+  const worthOpening = new Set(await run("worthOpening", entries.map(pathOf)));
+  for (const entry of entries.filter((entry) => worthOpening.has(pathOf(entry)))) {
+    if (uploads.length > MOST_FILES) return;
+    if (entry.isDirectory) {
+      await walk(entry as FileSystemDirectoryEntry, uploads);
+    } else {
+      const file = await new Promise<File>((ok, fail) =>
+        (entry as FileSystemFileEntry).file(ok, fail),
+      );
+      uploads.push({ name: pathOf(entry), file });
+    }
   }
 }
 

@@ -49,7 +49,7 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     let schema = Schema { types: BY, has_argument_lists: !matches!(doc.version, "v1beta1" | "v1beta2" | "v1beta3") };
     match doc.kind {
         "ClusterConfiguration" => {
-            cx.declare(Standing::Declares, doc.get("clusterName").str());
+            cx.declare(Part::Declares, doc.get("clusterName").str());
             cx.plan.version(doc.get("kubernetesVersion").str(), Rank::Declared);
             let no_key_is_lost = keys::check(doc.root, CLUSTER_KEYS, BY, cx);
             let controller_flags = read_cluster(doc.root, schema, cx);
@@ -158,7 +158,7 @@ pub fn read_flags(flags: &Flags<'_>, cx: &mut Reader<'_>) {
     if flags.has("config") {
         return;
     }
-    cx.declare(Standing::Declares, "");
+    cx.declare(Part::Declares, "");
     cx.plan.set_at(&flags.place, Rank::Declared, PROFILE);
     cx.plan.version(flags.get("kubernetes-version").map_or("", Text::as_str), Rank::Declared);
     cx.plan.usual_masks(&flags.place, Rank::Default);

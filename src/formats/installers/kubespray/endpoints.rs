@@ -1,9 +1,9 @@
 //! The URLs that Kubespray builds for etcd and the API server, and the user's overrides of them.
 
-use super::inventory::{Inventory, NODE_GROUPS};
-use super::scope::{self, Scope};
+use super::{CONTROL_PLANE, addresses};
 use crate::formats::prelude::*;
 use crate::net::{endpoint, grammar};
+use crate::resolve::ansible::{self, Inventory, Scope};
 
 const ETCD_URLS: [&str; 4] = ["etcd_peer_url", "etcd_client_url", "etcd_events_peer_url", "etcd_events_client_url"];
 const BIND_ADDRESS: &str = "kube_apiserver_bind_address";
@@ -50,7 +50,7 @@ pub fn read(inventory: &Inventory<'_>, of_cluster: &Scope<'_>, cx: &mut Reader<'
             );
         }
         if inventory.is_node(host) {
-            let is_control_plane = inventory.is_in(host, &NODE_GROUPS[2..4]);
+            let is_control_plane = inventory.is_in(host, CONTROL_PLANE);
             let url = api_server_url(&scope, is_control_plane, cx);
             state(&scope, "kube_apiserver_endpoint", url, cx);
             if is_control_plane {
@@ -87,7 +87,7 @@ fn literal_values<'t>(inventory: &Inventory<'t>, cx: &mut Reader<'_>) -> Vec<&'t
         for text in value.each().into_iter().filter_map(Field::text) {
             let is_url = text.contains("://") || name.ends_with("_endpoint") || name.ends_with("_url");
             if !text.is_unknown() {
-                scope::is_base_60(text.field(), cx);
+                addresses::is_base_60(text.field(), cx);
                 for url in text.parts(b',').into_iter().filter(|_| is_url) {
                     urls::is_bracketed(url.part(without_member(url.as_str())), Validator::UNCHECKED, cx);
                 }
@@ -119,7 +119,7 @@ fn is_unbracketed(scope: &Scope<'_>, name: &str, cx: &mut Reader<'_>) -> bool {
         &text.place(),
         format!("for {} this gives `{value}`, where the IPv6 address needs brackets", scope.host),
     );
-    let tags = text.as_str().split("{{").skip(1).filter_map(|rest| scope::reference(rest.split_once("}}")?.0));
+    let tags = text.as_str().split("{{").skip(1).filter_map(|rest| ansible::reference(rest.split_once("}}")?.0));
     let is_ipv6 = |variable| {
         scope.value(variable).and_then(|value| grammar::lenient(&value)).is_some_and(|address| address.is_ipv6())
     };

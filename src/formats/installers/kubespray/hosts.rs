@@ -1,10 +1,10 @@
 //! Each host's addresses, and the assertion that Kubespray makes for each node.
 
-use super::inventory::Inventory;
-use super::scope::{self, Scope};
+use super::addresses;
 use super::{OWNER, ranges};
 use crate::formats::prelude::*;
 use crate::node::addresses::unusable;
+use crate::resolve::ansible::{Inventory, Scope};
 
 pub fn read(inventory: &Inventory<'_>, of_cluster: &Scope<'_>, families: &[Family], cx: &mut Reader<'_>) {
     if inventory.hosts.is_empty() {
@@ -37,7 +37,7 @@ pub fn read(inventory: &Inventory<'_>, of_cluster: &Scope<'_>, families: &[Famil
 }
 
 fn address(scope: &Scope<'_>, name: &str, family: Family, cx: &mut Reader<'_>) -> Option<Located> {
-    let address = scope::address(scope.get(name)?, cx)?;
+    let address = addresses::address(scope.get(name)?, cx)?;
     if Family::of(address.value) != family {
         cx.refuse(Validator::UNCHECKED, &WRONG_FAMILY, &address.place, format!("`{name}` takes an {family} address"));
     } else if let Some(refusal) = unusable(address.value) {

@@ -1,12 +1,13 @@
 //! Kubespray's pod and service ranges, their defaults, and its assertions on them.
 
 use super::OWNER;
-use super::scope::{self, Scope};
+use super::addresses;
 use crate::formats::addons::metallb;
 use crate::formats::installers::kubeadm;
 use crate::formats::prelude::*;
 use crate::net::grammar::{self, Quirk};
 use crate::net::prefix_length;
+use crate::resolve::ansible::Scope;
 
 const BY: Validator = Validator::go(OWNER).refusing(Quirk::HostBits);
 
@@ -60,7 +61,8 @@ pub fn read(scope: &Scope<'_>, cx: &mut Reader<'_>) -> Vec<Family> {
     node_blocks(scope, &families, cx);
 
     for (name, role) in [("skydns_server", AddressRole::DnsService), ("nodelocaldns_ip", AddressRole::NodeLocalDns)] {
-        let address = scope.get(name).filter(|field| !field.is_templated()).and_then(|field| scope::address(field, cx));
+        let address =
+            scope.get(name).filter(|field| !field.is_templated()).and_then(|field| addresses::address(field, cx));
         cx.plan.address(role, address);
     }
     if scope.switch("metallb_enabled", None) == Some(true) {

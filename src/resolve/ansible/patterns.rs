@@ -1,16 +1,16 @@
 //! Host ranges: `node[01:20]`, `rack[a:c]`, `node[0:10:2]`.
 
-use crate::compact::CollectVec;
 use crate::net::grammar::digits;
+
+/// No real name is longer, and each range copies all that is before it.
+const LONGEST_PATTERN: usize = 300;
 
 /// The names that a pattern stands for, or `None` if there are more than `most`.
 pub fn expand(pattern: &str, most: usize) -> Option<Vec<String>> {
     let (mut names, mut rest) = (vec![String::new()], pattern);
-    // No real name is longer, and each range copies all that is before it.
-    while let Some((head, (range, tail))) = rest
-        .split_once('[')
-        .and_then(|(head, more)| Some((head, more.split_once(']')?)))
-        .filter(|_| pattern.len() < 300)
+    while pattern.len() < LONGEST_PATTERN
+        && let Some((head, more)) = rest.split_once('[')
+        && let Some((range, tail)) = more.split_once(']')
     {
         let Some(Steps { first, last, stride, width }) = Steps::parse(range) else { break };
         if ((last - first) / stride) as usize >= most / names.len() {
@@ -20,13 +20,14 @@ pub fn expand(pattern: &str, most: usize) -> Option<Vec<String>> {
             Some(width) => format!("{value:0width$}"),
             None => char::from(value as u8).into(),
         });
-        names =
-            names.iter().flat_map(|name| values.clone().map(move |value| [name, head, &value].concat())).collect_vec();
+        names = names.iter().flat_map(|name| values.clone().map(move |value| [name, head, &value].concat())).collect();
         rest = tail;
     }
     // What follows a single colon is the port for SSH.
     let rest = rest.split_once(':').filter(|(_, port)| digits(port, 10).is_some()).map_or(rest, |(name, _)| name);
-    names.iter_mut().for_each(|name| *name += rest);
+    for name in &mut names {
+        *name += rest;
+    }
     (names.len() <= most).then_some(names)
 }
 

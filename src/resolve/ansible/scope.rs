@@ -1,10 +1,9 @@
 //! One host's variables, and the little of Jinja that netvet evaluates: `{{ name }}` and `{{ name | ipwrap }}`.
 
 use super::inventory::Inventory;
-use crate::formats::prelude::*;
 use crate::limits;
-use crate::net::{grammar, ipwrap};
-use crate::source::template;
+use crate::net::ipwrap;
+use crate::source::{Field, template};
 
 pub struct Scope<'t> {
     pub inventory: &'t Inventory<'t>,
@@ -49,13 +48,14 @@ impl<'t> Scope<'t> {
     /// A switch as Ansible's `bool` filter reads it, or its default. `None` if it cannot be known.
     pub fn switch(&self, name: &str, default: Option<bool>) -> Option<bool> {
         match self.get(name) {
-            None => default.filter(|_| !self.inventory.is_partial),
+            None if self.inventory.is_partial => None,
+            None => default,
             Some(field) if field.is_templated() => None,
             Some(field) => Some(["true", "yes", "on", "1"].iter().any(|word| field.str().eq_ignore_ascii_case(word))),
         }
     }
 
-    /// A variable's text, with Kubespray's own definition of those that overrides are built from.
+    /// A variable's text, or that of the playbook's default for it.
     pub fn value(&self, name: &str) -> Option<String> {
         self.value_within(name, &mut { limits::TEMPLATE_STEPS })
     }
@@ -69,24 +69,8 @@ impl<'t> Scope<'t> {
         if let Some(field) = self.written(name) {
             return self.evaluate_within(field.text()?.as_str(), steps);
         }
-        let by_stack = |v4, v6| Some(if self.switch("ipv4_stack", Some(true))? { v4 } else { v6 });
-        let default = match name {
-            "inventory_hostname" => self.host,
-            "access_ip" => "{{ip}}",
-            "access_ip6" => "{{ip6}}",
-            "main_ip" => by_stack("{{ip}}", "{{ip6}}")?,
-            "main_access_ip" => by_stack("{{access_ip}}", "{{access_ip6}}")?,
-            "etcd_address" => "{{main_ip}}",
-            "etcd_access_address" | "etcd_events_access_address" => "{{main_access_ip}}",
-            "etcd_peer_url" => "https://{{etcd_access_address|ipwrap}}:2380",
-            "etcd_client_url" => "https://{{etcd_access_address|ipwrap}}:2379",
-            "etcd_events_peer_url" => "https://{{etcd_events_access_address|ipwrap}}:2382",
-            "etcd_events_client_url" => "https://{{etcd_events_access_address|ipwrap}}:2383",
-            "kube_apiserver_port" => "6443",
-            "kube_apiserver_bind_address" => "::",
-            "loadbalancer_apiserver.port" | "loadbalancer_apiserver_port" => "{{kube_apiserver_port}}",
-            _ => return None,
-        };
+        let default =
+            if name == "inventory_hostname" { self.host } else { (self.inventory.playbook.default)(self, name)? };
         self.evaluate_within(default, steps)
     }
 
@@ -110,30 +94,4 @@ impl<'t> Scope<'t> {
             None => ((!self.inventory.is_partial).then_some(default), None),
         }
     }
-}
-
-/// A variable that holds one address. YAML 1.1 reads some unquoted IPv6 addresses as numbers in base 60.
-pub fn address(field: Field<'_>, cx: &mut Reader<'_>) -> Option<Located> {
-    let text = cx.word(field, Validator::UNCHECKED).filter(|_| !is_base_60(field, cx))?;
-    cx.address(text, Validator::UNCHECKED)
-}
-
-pub fn is_base_60(field: Field<'_>, cx: &mut Reader<'_>) -> bool {
-    let text = field.str();
-    let is_sexagesimal = |(index, group): (usize, &str)| match grammar::digits(group, 10) {
-        Some(_) if index == 0 => !group.starts_with('0'),
-        Some(value) => value < 60 && group.len() <= 2,
-        None => false,
-    };
-    let is_number =
-        field.is_unquoted() && text.split(':').count() == 8 && text.split(':').enumerate().all(is_sexagesimal);
-    if is_number {
-        let finding = cx.report(
-            &UNQUOTED_IPV6,
-            &field.place(),
-            "Ansible reads this IPv6 address as one number in base 60".into(),
-        );
-        finding.replace(&format!("\"{text}\""), true);
-    }
-    is_number
 }

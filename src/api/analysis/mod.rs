@@ -1,0 +1,152 @@
+//! The pipeline that every reading operation runs: resolve and read, then group, check and sum up.
+
+mod cluster;
+mod sharing;
+
+pub use cluster::Cluster;
+
+use super::Error;
+use super::options::Choices;
+use super::sources::Sources;
+use crate::catalogue::{NOTHING_CHECKED, UNCHECKED_VALUE};
+use crate::finding::{Draft, Findings, Minor, Severity};
+use crate::formats::{self, Reading};
+use crate::limits::{self, Exceeded};
+use crate::plan::{self, Grouping, Layout};
+use crate::report::{self, Report, SourceMap, Summary};
+use crate::resolve::{self, Repository};
+use crate::source::{File, Place};
+use std::collections::BTreeMap;
+use typed_arena::Arena;
+
+pub fn validate(sources: Sources) -> Result<Report, Error> {
+    let (files, options) = sources.into_files()?;
+    let choices = options.check()?;
+    Ok(Survey::of(&files)?.check(&choices, Grouping::Auto)?.report(&mut SourceMap::new(&files)))
+}
+
+/// What the files say, before any two documents are compared. It holds no tree.
+pub struct Survey<'f> {
+    files: &'f [File],
+    paths: Vec<String>,
+    pub reading: Reading,
+}
+
+pub struct Analysis<'s> {
+    pub clusters: Vec<Cluster<'s>>,
+    /// In file and line order, one for each cause.
+    pub drafts: Vec<Draft>,
+    summary: Summary,
+    version: Minor,
+}
+
+impl<'f> Survey<'f> {
+    pub fn of(files: &'f [File]) -> Result<Survey<'f>, Exceeded> {
+        reserve_memory(files);
+        let paths: Vec<String> = files.iter().map(File::path).collect();
+        let reading = {
+            let trees = Arena::new();
+            let repository = Repository::new(files, &paths, &trees);
+            formats::read(&repository, resolve::resolve(&repository)?)?
+        };
+        Ok(Survey { files, paths, reading })
+    }
+
+    /// For operations whose whole input is about one cluster, unless it plainly declares several.
+    pub fn one_unless_several(&self) -> Grouping {
+        let is_resolved = self.reading.bundles.iter().filter(|bundle| bundle.tool.is_some()).nth(1).is_some();
+        let declares_several = self.reading.statements.iter().filter(|statement| statement.declares()).nth(1).is_some();
+        if is_resolved || declares_several { Grouping::Auto } else { Grouping::One }
+    }
+
+    /// `grouping` applies unless the user chose one.
+    pub fn check<'s>(&'s self, choices: &'s Choices, grouping: Grouping) -> Result<Analysis<'s>, Exceeded> {
+        let Reading { statements, bundles, .. } = &self.reading;
+        let layout = Layout { statements, bundles, paths: &self.paths };
+        let groups = plan::group(layout, choices.grouping.unwrap_or(grouping));
+        let link = |(index, group)| Cluster::link(index, group, statements, self.files, choices);
+        let clusters: Vec<Cluster<'s>> = groups.into_iter().enumerate().map(link).collect();
+
+        let mut drafts = report::merge(self.findings(&clusters)?);
+        for draft in &mut drafts {
+            draft.follow_trails();
+        }
+        sharing::withdraw_one_sided_fixes(&mut drafts, &clusters, statements);
+        let summary = self.summary(&clusters, &drafts);
+        report::apply_settings(&mut drafts, self.files, &choices.levels);
+        let version = choices.version.unwrap_or_else(|| version_judged_by(&clusters));
+        Ok(Analysis { clusters, drafts, summary, version })
+    }
+
+    /// Those of the formats, once for each cluster of their document, and those of the cross-checks.
+    fn findings(&self, clusters: &[Cluster<'_>]) -> Result<Vec<Draft>, Exceeded> {
+        let mut of_statement: BTreeMap<Option<usize>, Vec<&Draft>> = BTreeMap::new();
+        for draft in &self.reading.findings.drafts {
+            of_statement.entry(draft.place.object.statement).or_default().push(draft);
+        }
+        let of = |statement| of_statement.get(&statement).into_iter().flatten().copied();
+        let mut drafts: Vec<Draft> = of(None).cloned().collect();
+        for cluster in clusters {
+            let mut findings = cluster.check(cluster.group.statements().flat_map(|statement| of(Some(statement))));
+            drafts.append(&mut findings.drafts);
+            if findings.overflowed || drafts.len() > limits::FINDINGS {
+                return Err(Exceeded(limits::TOO_MANY_FINDINGS.into()));
+            }
+        }
+        if self.reading.checked == 0 && drafts.iter().all(|draft| draft.severity < Severity::Error) {
+            drafts.append(&mut nothing_checked(self.reading.skipped));
+        }
+        Ok(drafts)
+    }
+
+    fn summary(&self, clusters: &[Cluster<'_>], drafts: &[Draft]) -> Summary {
+        Summary {
+            checked: self.reading.checked,
+            skipped: self.reading.skipped,
+            unchecked: drafts.iter().filter(|draft| draft.rule.id == UNCHECKED_VALUE.id).count(),
+            site_unknown: clusters.iter().any(Cluster::lacks_site),
+            ..Summary::default()
+        }
+    }
+}
+
+impl Analysis<'_> {
+    /// For each cluster, the findings on it.
+    pub fn by_cluster(&self) -> Vec<Vec<&Draft>> {
+        let mut found = vec![Vec::new(); self.clusters.len()];
+        for draft in &self.drafts {
+            for &cluster in &draft.clusters {
+                found[cluster].push(draft);
+            }
+        }
+        found
+    }
+
+    pub fn report(self, source_map: &mut SourceMap<'_>) -> Report {
+        let are_several = self.clusters.iter().filter(|cluster| cluster.is_declared).nth(1).is_some();
+        let name = |cluster: &Cluster<'_>| (are_several && cluster.is_declared).then(|| cluster.plan.name.clone());
+        let names: Vec<Option<String>> = self.clusters.iter().map(name).collect();
+        source_map.report(self.drafts, self.summary, self.version, &names)
+    }
+}
+
+/// The newest of the declared clusters' releases.
+fn version_judged_by(clusters: &[Cluster<'_>]) -> Minor {
+    let declared = clusters.iter().filter(|cluster| cluster.is_declared).map(|cluster| cluster.plan.version);
+    declared.max().or(clusters.first().map(|cluster| cluster.plan.version)).unwrap_or(plan::NEWEST)
+}
+
+fn nothing_checked(skipped: usize) -> Vec<Draft> {
+    let mut findings = Findings::default();
+    let why = if skipped == 0 { "the input holds no document" } else { "no document is of a kind that netvet knows" };
+    findings.add(&NOTHING_CHECKED, &Place::in_text(Default::default(), 0..0), format!("nothing was checked: {why}"));
+    findings.drafts
+}
+
+/// Growing WebAssembly memory in small steps is slow in Node. Pages that are never touched cost nothing.
+fn reserve_memory(files: &[File]) {
+    let size: usize = files.iter().map(|file| file.text.len()).sum();
+    if cfg!(target_arch = "wasm32") && size > 1 << 20 {
+        std::hint::black_box(Vec::<u8>::new()).try_reserve_exact(size / 3).ok();
+    }
+}

@@ -1,0 +1,47 @@
+//! `paths`: which files and folders are worth opening. The core opens none itself, so every door asks here.
+
+use super::Error;
+use crate::resolve::{ansible, paths};
+use crate::source::folder_of;
+use serde::{Deserialize, Serialize};
+
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[serde(deny_unknown_fields)]
+pub struct PathsArgs {
+    /// What a folder holds, with forward slashes. A path that ends in one is a folder.
+    found: Option<Vec<String>>,
+    /// Files that the user named.
+    named: Option<Vec<NamedFile>>,
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(deny_unknown_fields)]
+pub struct NamedFile {
+    name: String,
+    /// Its text, or the first few kilobytes of it.
+    start: String,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct PathsResult {
+    /// Those of `found` to read or to enter.
+    open: Vec<String>,
+    /// Those of `open` whose path gives them their meaning, so a link among them is not a repeat of its target.
+    by_name: Vec<String>,
+    /// Folders to search too, if they exist: a named file means little without them.
+    beside: Vec<String>,
+}
+
+pub fn paths(PathsArgs { found, named }: PathsArgs) -> Result<PathsResult, Error> {
+    let open: Vec<String> = found.into_iter().flatten().filter(|path| paths::is_worth_opening(path)).collect();
+    // Inventories share variables through links, and each needs its own view of them.
+    let by_name = open.iter().filter(|path| ansible::is_among_variables(path)).cloned().collect();
+    let inventories = named.iter().flatten().filter(|file| ansible::is_inventory(&file.name, &file.start));
+    let beside =
+        inventories.flat_map(|file| ansible::VARIABLE_FOLDERS.map(|name| [folder_of(&file.name), name].concat()));
+    Ok(PathsResult { open, by_name, beside: beside.collect() })
+}

@@ -1,0 +1,116 @@
+//! A file that no tool deploys, read as it stands. A list's items are streamed, so a dump is never held whole.
+
+use super::Reading;
+use super::objects::{Site, item_doc};
+use crate::formats::doc::Doc;
+use crate::formats::update::OldObjects;
+use crate::formats::{commands, outline};
+use crate::plan::Bundle;
+use crate::resolve::{Repository, paths};
+use crate::source::shell::Script;
+use crate::source::yaml::{Parser, SyntaxError};
+use crate::source::{Field, File, Object, Tree, Type, folder_of, paste};
+use std::ops::Range;
+use std::rc::Rc;
+
+pub fn read(repository: &Repository<'_>, file: usize, reading: &mut Reading) {
+    let (input, path) = (repository.file(file), repository.path(file));
+    if !input.required && is_helm_template(path, &input.text) {
+        reading.skipped += 1;
+        return;
+    }
+    let first = reading.statements.len();
+    let old = reading.old_documents(input, file);
+    let old = &OldObjects::new(&old);
+    let is_stray_patch = paths::is_called_a_patch(path);
+    let site = Site { file, document: 0, is_admitted: input.is_admitted, is_stray_patch, old };
+    let mut scan = Scan { reading, repository, input, path, site };
+    for region in paste::regions(&input.text) {
+        if region.is_surrounding {
+            scan.commands(region.span);
+        } else {
+            scan.stream(region.span);
+        }
+    }
+    let statements: Vec<usize> = (first..reading.statements.len()).collect();
+    if !statements.is_empty() {
+        reading.bundles.push(Bundle { statements, file, tool: None });
+    }
+}
+
+struct Scan<'s, 't> {
+    reading: &'s mut Reading,
+    repository: &'s Repository<'t>,
+    input: &'t File,
+    path: &'t str,
+    site: Site<'s>,
+}
+
+impl Scan<'_, '_> {
+    fn stream(&mut self, span: Range<usize>) {
+        let mut parser = Parser::new(&self.input.text, span, self.input.literal);
+        while self.reading.exceeded.is_none() {
+            let mut had_items = false;
+            let mut take = |item: Field<'_>| {
+                let is_object = self.item(item);
+                had_items |= is_object;
+                is_object
+            };
+            match parser.next_document(&mut take) {
+                None => break,
+                Some(Ok(tree)) => self.document(&tree, parser.last_span(), had_items),
+                Some(Err(error)) => self.broken(&error, had_items),
+            }
+            self.site.document += 1;
+        }
+    }
+
+    /// Reads an item of a list, if it is an object.
+    fn item(&mut self, item: Field<'_>) -> bool {
+        let Some(doc) = item_doc(item, self.path) else { return false };
+        self.reading.object(&doc, self.site);
+        true
+    }
+
+    fn document(&mut self, tree: &Tree<'_>, span: Range<usize>, had_items: bool) {
+        let doc = Doc::new(tree.root(), self.path);
+        // To YAML, a command line is a string, or a key if it happens to end in a colon.
+        let is_words =
+            doc.root.type_of() == Type::String || doc.root.first_key().is_some_and(|key| key.contains(" --"));
+        if had_items {
+            for item in doc.get("items").items() {
+                self.item(item);
+            }
+        } else if !(is_words && self.commands(span)) {
+            self.reading.document(&doc, self.site);
+        }
+    }
+
+    /// Reads the command lines that start a component or an installer, and says whether there were any.
+    fn commands(&mut self, span: Range<usize>) -> bool {
+        let script = Script::new(&self.input.text, span, self.input.literal);
+        let before = self.reading.checked;
+        for words in script.commands() {
+            if let Some((program, arguments)) = commands::recognise(&words) {
+                let object = self.reading.next_object(self.site.file, self.site.document);
+                script.tree.set_object(Rc::new(Object { label: Some(program.name.into()), ..object }));
+                self.reading.state(self.site.file, None, &mut |cx| program.run(words[0].place(), arguments, cx));
+            }
+        }
+        self.reading.checked > before
+    }
+
+    fn broken(&mut self, error: &SyntaxError, had_items: bool) {
+        let is_ours = had_items || outline::reader_of(&self.input.text[error.span.clone()], self.path).is_some();
+        if is_ours || !self.commands(error.span.clone()) {
+            let object = Object { file: self.site.file, document: self.site.document, ..Object::default() };
+            self.reading.broken(error, self.repository, object, is_ours);
+        }
+    }
+}
+
+fn is_helm_template(path: &str, text: &str) -> bool {
+    folder_of(path).split('/').any(|folder| folder == "templates")
+        && text.contains("{{")
+        && [".Values", ".Release", "include \""].iter().any(|&sign| text.contains(sign))
+}

@@ -1,0 +1,74 @@
+//! One module a tool. A resolver does on paper what its tool would do: it says which documents are deployed together,
+//! and with which values. It runs nothing and fetches nothing, and what it cannot work out is unknown.
+
+pub mod ansible;
+mod kustomize;
+pub mod paths;
+mod repository;
+
+pub use repository::Repository;
+
+use crate::finding::Findings;
+use crate::limits::Exceeded;
+use crate::source::Value;
+use std::collections::HashSet;
+
+type Resolver = for<'t> fn(&Repository<'t>, &mut Resolution<'t>) -> Result<(), Exceeded>;
+
+/// A tool that drives another comes before it.
+static RESOLVERS: &[Resolver] = &[kustomize::resolve, ansible::resolve];
+
+pub fn resolve<'t>(repository: &Repository<'t>) -> Result<Resolution<'t>, Exceeded> {
+    let mut resolution = Resolution::default();
+    for resolver in RESOLVERS {
+        resolver(repository, &mut resolution)?;
+    }
+    Ok(resolution)
+}
+
+#[derive(Default)]
+pub struct Resolution<'t> {
+    pub deployments: Vec<Deployment<'t>>,
+    /// What a tool itself would refuse.
+    pub findings: Findings,
+    claimed: HashSet<usize>,
+}
+
+impl Resolution<'_> {
+    /// Says that the file counts only as its tool deploys it. A file that nobody claims is read as it stands.
+    pub fn claim(&mut self, file: usize) {
+        self.claimed.insert(file);
+    }
+
+    pub fn is_claimed(&self, file: usize) -> bool {
+        self.claimed.contains(&file)
+    }
+}
+
+/// Documents that are applied together.
+pub struct Deployment<'t> {
+    /// As users know it, for the account of why a document joined its cluster.
+    pub tool: &'static str,
+    /// The file that defines it. The deployment lies in that file's folder.
+    pub file: usize,
+    pub documents: Vec<Document<'t>>,
+    /// The machines that it is applied to, with their variables.
+    pub inventory: Option<ansible::Inventory<'t>>,
+    /// It holds further documents, which are out of sight.
+    pub is_incomplete: bool,
+}
+
+impl<'t> Deployment<'t> {
+    pub fn new(tool: &'static str, file: usize, documents: Vec<Document<'t>>) -> Deployment<'t> {
+        Deployment { tool, file, documents, inventory: None, is_incomplete: false }
+    }
+}
+
+/// Deployments that hold clones of one value share one reading of it.
+#[derive(Clone)]
+pub struct Document<'t> {
+    pub value: Value<'t>,
+    /// Where its lowest layer is written: the file, and which of the file's documents.
+    pub file: usize,
+    pub index: usize,
+}

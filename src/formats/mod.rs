@@ -8,6 +8,7 @@ mod doc;
 mod installers;
 mod kubernetes;
 mod outline;
+mod prelude;
 mod reader;
 mod reading;
 mod syntax;
@@ -16,17 +17,6 @@ mod update;
 pub use reading::{Reading, read};
 
 use doc::{Doc, Format};
-
-/// What every format's file needs.
-mod prelude {
-    pub(super) use super::doc::{Doc, Format};
-    pub(super) use super::reader::{Key, Reader, Section, Validator, keys, require, urls};
-    pub(super) use crate::catalogue::*;
-    pub(super) use crate::finding::{Component, Severity};
-    pub(super) use crate::net::{Cidr, Family};
-    pub(super) use crate::plan::*;
-    pub(super) use crate::source::{Field, Place, Text, Type};
-}
 
 /// Each folder lists its own formats.
 static FOLDERS: &[&[Format]] = &[kubernetes::FORMATS, components::FORMATS, installers::FORMATS, addons::FORMATS];

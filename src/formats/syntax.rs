@@ -9,6 +9,9 @@ use crate::source::{File, Locator, Object, Place, line_at, range_of, stray};
 use std::ops::Range;
 use std::rc::Rc;
 
+/// Binary data shows its control characters within this many bytes.
+const SNIFFED_BYTES: usize = 4096;
+
 /// `place` turns bytes of `text` into a place, which for an embedded document lies in its host.
 pub fn diagnose(error: &SyntaxError, text: &str, place: &dyn Fn(Range<usize>) -> Place, findings: &mut Findings) {
     let document = &text[error.span.clone()];
@@ -30,7 +33,7 @@ pub fn diagnose(error: &SyntaxError, text: &str, place: &dyn Fn(Range<usize>) ->
         |is_changed: &dyn Fn(&str) -> bool| !layout.iter().any(|&(line, in_scalar)| in_scalar && is_changed(line));
     let first_stray = || lines().find_map(|line| Some((range_of(text, line).start, *stray::structural(line).first()?)));
 
-    if document.bytes().take(4096).filter(|&byte| byte < 9 || (14..27).contains(&byte)).count() > 1 {
+    if document.bytes().take(SNIFFED_BYTES).filter(|&byte| byte < 9 || (14..27).contains(&byte)).count() > 1 {
         let message = "this is binary data, or text in an encoding other than UTF-8".into();
         findings.add(&SYNTAX_ERROR, &place(character), message).help("Save the file as UTF-8 text.");
     } else if error.is_templated {
@@ -45,8 +48,8 @@ pub fn diagnose(error: &SyntaxError, text: &str, place: &dyn Fn(Range<usize>) ->
                 "this line is indented with a tab, and YAML allows only spaces".into(),
             )
             .fix = fix("Indent with spaces", safe && is_sure(&|line| line.contains('\t')), edits);
-    } else if let Some((start, (offset, found))) =
-        first_stray().filter(|_| error.cause == Cause::Stray || line.contains(stray::is_stray))
+    } else if (error.cause == Cause::Stray || line.contains(stray::is_stray))
+        && let Some((start, (offset, found))) = first_stray()
     {
         let mut edits = Vec::new();
         for line in lines() {

@@ -1,7 +1,7 @@
 //! What a document can say about a cluster's addressing, in terms that name no format.
 
 use super::selector::{Labels, Requirement};
-use super::{NodeMask, Range, RangeList, Setting};
+use super::{Block, Contained, Network, NodeMask, Range, RangeList, Setting};
 use crate::finding::{Component, Minor};
 use crate::net::{Cidr, Family, Interval, IpAddr};
 use crate::source::Place;
@@ -16,6 +16,10 @@ pub enum Fact {
     Amount(Amount),
     Setting(Setting, Rank, Place),
     Version(Minor, Rank),
+    PodLimit(PodLimit),
+    BlockCheck(BlockCheck),
+    Network(Network),
+    Contained(Contained),
     Domain(Domain),
     Endpoint(Endpoint),
     Node(Node),
@@ -72,7 +76,6 @@ pub struct Address {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Quantity {
-    MaxPods,
     /// Machines that add to those of other documents.
     Nodes,
     NodesAtLeast,
@@ -84,8 +87,31 @@ pub struct Amount {
     pub place: Place,
 }
 
+/// How many pods a node may run.
+pub struct PodLimit {
+    /// `None` if a template decides it.
+    pub value: Option<i64>,
+    pub place: Place,
+    /// Where an installer sets the size of a node's block along with its limit.
+    pub own_mask: Option<NodeMask>,
+    pub refuser: Option<Component>,
+}
+
+/// An installer's own trial at cutting up a pod range, which holds whatever the controller manager is then given.
+pub struct BlockCheck {
+    pub range: Range,
+    /// The size as the installer reads it. Its allocator is the installer.
+    pub block: Block,
+    /// A flag that sets the size for the controller manager, and that the installer does not read.
+    pub ignored_flag: Option<Place>,
+}
+
+pub const USUAL_DOMAIN: &str = "cluster.local";
+
+/// The cluster's DNS domain. One of rank `Repeated` is what the kubelet tells pods.
 pub struct Domain {
-    pub name: String,
+    /// In lower case, with no final dot. `None` if it is templated or faulty.
+    pub name: Option<String>,
     pub rank: Rank,
     pub place: Place,
 }

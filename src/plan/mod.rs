@@ -2,6 +2,7 @@
 
 mod facts;
 mod grouping;
+mod networks;
 mod profile;
 mod ranges;
 pub mod selector;
@@ -10,9 +11,10 @@ mod statement;
 
 pub use facts::*;
 pub use grouping::{Group, Grouping, Layout, group};
+pub use networks::*;
 pub use profile::*;
 pub use ranges::*;
-pub use sizes::{MOST_IPV6_BLOCK_BITS, block_fault, max_pods_fault, size_fault};
+pub use sizes::{MOST_IPV6_BLOCK_BITS, size_fault};
 pub use statement::{Bundle, Handle, Part, Statement};
 
 use crate::finding::{Component, Minor};
@@ -46,6 +48,10 @@ pub struct Plan<'f> {
     pub addresses: Vec<&'f Address>,
     pub masks: Vec<&'f NodeMask>,
     pub amounts: Vec<&'f Amount>,
+    pub pod_limits: Vec<&'f PodLimit>,
+    pub block_checks: Vec<&'f BlockCheck>,
+    pub networks: Vec<&'f Network>,
+    pub contained: Vec<&'f Contained>,
     pub domains: Vec<&'f Domain>,
     pub endpoints: Vec<&'f Endpoint>,
     pub nodes: Vec<&'f Node>,
@@ -80,6 +86,10 @@ impl<'f> Plan<'f> {
                     named = Some((*minor, *rank))
                 }
                 Fact::Version(..) => {}
+                Fact::PodLimit(limit) => plan.pod_limits.push(limit),
+                Fact::BlockCheck(check) => plan.block_checks.push(check),
+                Fact::Network(network) => plan.networks.push(network),
+                Fact::Contained(member) => plan.contained.push(member),
                 Fact::Domain(domain) => plan.domains.push(domain),
                 Fact::Endpoint(endpoint) => plan.endpoints.push(endpoint),
                 Fact::Node(node) => plan.nodes.push(node),

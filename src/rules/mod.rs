@@ -2,10 +2,13 @@
 
 mod address_in_range;
 mod cluster_dns;
+mod cluster_domain;
 mod cni_mismatch;
+mod containment;
 mod duplicate_address;
 mod family_mismatch;
 mod load_balancers;
+mod max_pods;
 mod missing_pod_range;
 mod node_blocks;
 mod node_ranges;
@@ -25,6 +28,7 @@ use crate::plan::Plan;
 
 static CHECKS: &[fn(&Plan<'_>, &mut Findings)] = &[
     range_overlap::check,
+    containment::check,
     address_in_range::check,
     reserved_overlap::check,
     special_range::check,
@@ -34,8 +38,10 @@ static CHECKS: &[fn(&Plan<'_>, &mut Findings)] = &[
     cni_mismatch::check,
     missing_pod_range::check,
     node_blocks::check,
+    max_pods::check,
     service_range_size::check,
     cluster_dns::check,
+    cluster_domain::check,
     services::check,
     load_balancers::check,
     duplicate_address::check,

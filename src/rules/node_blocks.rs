@@ -1,46 +1,86 @@
-//! Whether the pod range can be cut into blocks, and into enough blocks that are large enough.
+//! Whether the pod range can be cut into blocks, and into enough of them.
 
 use super::prelude::*;
 
 use crate::net::Count;
 use std::collections::BTreeSet;
 
-const DEFAULT_MAX_PODS: i64 = 110;
+/// The ranges of one role and family whose block size is known.
+pub struct Cut<'p> {
+    pub ranges: Vec<(&'p Range, &'p Block)>,
+    /// No range of that role and family is left out.
+    is_complete: bool,
+    /// Whether pods take their addresses from these blocks; `None` if no CNI is in sight.
+    pub is_used: Option<bool>,
+}
 
 pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
-    if !mask_flags_agree(plan, findings) {
+    for trial in &plan.block_checks {
+        installers_trial(trial, findings);
+    }
+    let conflicts = conflicting_mask_flags(plan);
+    if let Some(pods) = plan.known_pods()
+        && !conflicts.is_empty()
+    {
+        for (mask, message) in conflicts {
+            findings
+                .add(&CONFLICTING_FIELDS, &mask.place, message)
+                .rejected_by(Some(Component::ControllerManager))
+                .related(&pods.place, "pod range");
+        }
         return;
     }
-    // A CNI with a pool of its own cuts that one up, and the controller manager still cuts up the pod range.
-    for role in [Role::Pods, Role::CniPool] {
-        let ranges: Vec<&Range> =
-            if role == Role::Pods { plan.pod_ranges().iter().collect() } else { plan.ranges_of(role).collect() };
-        let is_used = if role == Role::Pods { plan.uses_node_blocks() } else { Some(true) };
-        for family in Family::BOTH {
-            let of_family = ranges.iter().copied().filter(|range| range.family() == family);
-            let cut: Vec<(&Range, &Block)> = of_family
-                .clone()
-                .filter_map(|range| Some((range, range.block.as_ref().filter(|block| block.rank > Rank::Guess)?)))
-                .collect();
-            let faulty = cut.iter().filter(|(range, block)| !fits(plan, range, block, findings)).count();
-            if faulty == 0 && !cut.is_empty() && cut.len() == of_family.count() {
-                enough_blocks(plan, &cut, is_used, findings);
-                large_enough(plan, cut[0].1, family, is_used, findings);
-            }
+    for cut in cuts(plan) {
+        for (range, block) in &cut.ranges {
+            report_misfit(plan, range, block, findings);
+        }
+        if is_usable(plan, &cut) {
+            enough_blocks(plan, &cut.ranges, cut.is_used, findings);
         }
     }
 }
 
-/// Which mask flags the controller manager takes depends on the families of the pod range.
-fn mask_flags_agree(plan: &Plan<'_>, findings: &mut Findings) -> bool {
-    if !plan.profile.cuts_pod_range() {
-        return true;
+/// The cuts in which this check finds no fault of size, for others to build on.
+pub fn usable_cuts<'p>(plan: &'p Plan<'_>) -> Vec<Cut<'p>> {
+    if !conflicting_mask_flags(plan).is_empty() {
+        return Vec::new();
     }
-    let Some(pods) = plan.known_pods() else { return true };
-    let flags = || plan.masks.iter().filter(|mask| mask.rank == Rank::Flag && mask.prefix.is_some());
+    cuts(plan).into_iter().filter(|cut| is_usable(plan, cut)).collect()
+}
+
+/// A CNI with a pool of its own cuts that one up, and the controller manager still cuts up the pod range.
+fn cuts<'p>(plan: &'p Plan<'_>) -> Vec<Cut<'p>> {
+    let pods: Vec<&Range> = plan.pod_ranges().iter().collect();
+    let pools: Vec<&Range> = plan.ranges_of(Role::CniPool).collect();
+    let with_block = |range: &'p Range| Some((range, range.block.as_ref().filter(|block| block.rank > Rank::Guess)?));
+    let mut cuts = Vec::new();
+    for (all, is_used) in [(pods, plan.uses_node_blocks()), (pools, Some(true))] {
+        for family in Family::BOTH {
+            let of_family = || all.iter().copied().filter(|range| range.family() == family);
+            let ranges: Vec<_> = of_family().filter_map(with_block).collect();
+            if !ranges.is_empty() {
+                cuts.push(Cut { is_complete: ranges.len() == of_family().count(), ranges, is_used });
+            }
+        }
+    }
+    cuts
+}
+
+fn is_usable(plan: &Plan<'_>, cut: &Cut<'_>) -> bool {
+    let fits = |&(range, block): &(&Range, &Block)| misfit(plan, range, block).is_none() && !is_too_long(range, block);
+    cut.is_complete && cut.ranges.iter().all(fits)
+}
+
+/// Which mask flags the controller manager takes depends on the families of the pod range.
+fn conflicting_mask_flags<'f>(plan: &Plan<'f>) -> Vec<(&'f NodeMask, String)> {
+    if !plan.profile.cuts_pod_range() {
+        return Vec::new();
+    }
+    let Some(pods) = plan.known_pods() else { return Vec::new() };
+    let flags = || plan.masks.iter().copied().filter(|mask| mask.rank == Rank::Flag && mask.prefix.is_some());
     let with_family_flag: BTreeSet<_> =
         flags().filter(|mask| mask.family.is_some()).map(|mask| mask.place.object.statement).collect();
-    let before = findings.drafts.len();
+    let mut conflicts = Vec::new();
     for mask in flags() {
         let is_beside_family_flag = with_family_flag.contains(&mask.place.object.statement);
         let message = match mask.family {
@@ -51,12 +91,19 @@ fn mask_flags_agree(plan: &Plan<'_>, findings: &mut Findings) -> bool {
             Some(family) if pods.of_family(family).is_none() => format!("there is no {family} pod range for this mask"),
             _ => continue,
         };
-        findings
-            .add(&CONFLICTING_FIELDS, &mask.place, message)
-            .rejected_by(Some(Component::ControllerManager))
-            .related(&pods.place, "pod range");
+        conflicts.push((mask, message));
     }
-    findings.drafts.len() == before
+    conflicts
+}
+
+fn installers_trial(BlockCheck { range, block, ignored_flag }: &BlockCheck, findings: &mut Findings) {
+    let Some(message) = block_fault(range, block.prefix, true) else { return };
+    let finding = blame(&NODE_BLOCK_SIZE, range, block, message, findings).rejected_by(block.allocator);
+    if let Some((flag, installer)) = ignored_flag.as_ref().zip(block.allocator) {
+        finding
+            .related(flag, &format!("{} ignores this flag", installer.name()))
+            .help("Use node-cidr-mask-size-ipv4 or -ipv6.");
+    }
 }
 
 /// Whichever of the range and its block size is written, with the other as a related place.
@@ -76,30 +123,50 @@ fn blame<'f>(
     finding
 }
 
-fn fits(plan: &Plan<'_>, range: &Range, block: &Block, findings: &mut Findings) -> bool {
-    let installer = plan.profile.enforcer(Check::BlockSize);
-    let is_too_small = block.prefix < range.written_prefix.into();
-    let by_allocator = if is_too_small || block.has_bitmap { block_fault(range, block.prefix, false) } else { None };
-    let allocator = by_allocator.as_ref().and(block.allocator);
-    if let Some(message) = by_allocator.or_else(|| installer.and(block_fault(range, block.prefix, true))) {
+/// Why the range cannot be cut into blocks of length `prefix`. `limits_ipv4`: the limit on blocks holds for IPv4 too.
+fn block_fault(range: &Range, prefix: i64, limits_ipv4: bool) -> Option<String> {
+    match prefix.saturating_sub(range.written_prefix.into()) {
+        ..0 => Some(format!("{range} is smaller than one /{prefix} node block")),
+        gap if gap > MOST_IPV6_BLOCK_BITS && (limits_ipv4 || range.family() == Family::V6) => {
+            Some(format!("{range} holds more than 65,536 node blocks of /{prefix}"))
+        }
+        _ => None,
+    }
+}
+
+fn is_too_small(range: &Range, block: &Block) -> bool {
+    block.prefix < range.written_prefix.into()
+}
+
+fn is_too_long(range: &Range, block: &Block) -> bool {
+    block.prefix > range.family().bits().into()
+}
+
+/// Why the allocator or the installer refuses the block size, and the allocator if it is the one.
+fn misfit(plan: &Plan<'_>, range: &Range, block: &Block) -> Option<(String, Option<Component>)> {
+    if (block.has_bitmap || is_too_small(range, block))
+        && let Some(message) = block_fault(range, block.prefix, false)
+    {
+        return Some((message, block.allocator));
+    }
+    plan.profile.enforcer(Check::BlockSize)?;
+    Some((block_fault(range, block.prefix, true)?, None))
+}
+
+fn report_misfit(plan: &Plan<'_>, range: &Range, block: &Block, findings: &mut Findings) {
+    if let Some((message, allocator)) = misfit(plan, range, block) {
         let finding = match too_small_or_large(range, findings) {
             Some(earlier) => &mut findings.drafts[earlier],
             None => blame(&NODE_BLOCK_SIZE, range, block, message, findings),
         };
-        finding.rejected_by(allocator).rejected_by(installer);
-        if is_too_small {
+        finding.rejected_by(allocator).rejected_by(plan.profile.enforcer(Check::BlockSize));
+        if is_too_small(range, block) {
             finding.rejected_by(plan.profile.enforcer(Check::BlockCount));
         }
-    } else if block.prefix > range.family().bits().into() {
-        findings.add(
-            &NODE_BLOCK_SIZE,
-            &block.place,
-            format!("/{} is longer than an {} address", block.prefix, range.family()),
-        );
-    } else {
-        return true;
+    } else if is_too_long(range, block) {
+        let message = format!("/{} is longer than an {} address", block.prefix, range.family());
+        findings.add(&NODE_BLOCK_SIZE, &block.place, message);
     }
-    false
 }
 
 fn enough_blocks(plan: &Plan<'_>, cut: &[(&Range, &Block)], is_used: Option<bool>, findings: &mut Findings) {
@@ -114,7 +181,7 @@ fn enough_blocks(plan: &Plan<'_>, cut: &[(&Range, &Block)], is_used: Option<bool
     let finding = blame(&TOO_FEW_NODE_BLOCKS, range, block, message, findings)
         .help("Use a larger range, or smaller node blocks.");
     finding.severity(if is_used.is_some() { Severity::Error } else { Severity::Warning }).rejected_by(refuser);
-    let counts = plan.amounts.iter().filter(|amount| amount.quantity != Quantity::MaxPods).map(|amount| &amount.place);
+    let counts = plan.amounts.iter().map(|amount| &amount.place);
     let last_node = plan.nodes.iter().rfind(|node| node.origin <= Origin::Host).map(|node| &node.place);
     for place in counts.chain(last_node).take(RELATED_PLACES) {
         // With both left to their defaults, the nodes are all that is written.
@@ -122,28 +189,5 @@ fn enough_blocks(plan: &Plan<'_>, cut: &[(&Range, &Block)], is_used: Option<bool
             finding.place = place.clone();
         }
         finding.related(place, "the nodes");
-    }
-}
-
-fn large_enough(plan: &Plan<'_>, block: &Block, family: Family, is_used: Option<bool>, findings: &mut Findings) {
-    // Kubespray makes this check itself, host by host.
-    if is_used == Some(false) || plan.profile.enforcer(Check::BlockCount).is_some() {
-        return;
-    }
-    let mut limits = plan.amounts.iter().filter(|amount| amount.quantity == Quantity::MaxPods).peekable();
-    if let Some(message) = max_pods_fault(DEFAULT_MAX_PODS, family, block.prefix).filter(|_| limits.peek().is_none()) {
-        // The limit is often set in a file that is not in sight.
-        findings
-            .add(&MAX_PODS, &block.place, message)
-            .severity(Severity::Note)
-            .help("Unless `maxPods` is lowered from 110.");
-    }
-    for limit in limits {
-        if let Some(message) = max_pods_fault(limit.value, family, block.prefix) {
-            findings.add(&MAX_PODS, &limit.place, message).related(
-                &block.place,
-                if block.rank > Rank::Default { "the block size" } else { "the block size is left to its default" },
-            );
-        }
     }
 }

@@ -44,9 +44,8 @@ pub fn offer_move(finding: &mut Draft, plan: &Plan<'_>, ranges: &[&Range]) {
     // Through an alias, moving one range would move the other with it.
     let is_shared =
         ranges.len() > 1 && ranges.iter().all(|own| own.default.is_none() && own.place.span == range.place.span);
-    if let Some(free) =
-        plan.free_like(range.cidr).filter(|_| !matches!(range.role, Role::Nodes | Role::NodeBlock) && !is_shared)
-    {
+    let is_movable = !matches!(range.role, Role::Nodes | Role::NodeBlock) && !is_shared;
+    if is_movable && let Some(free) = plan.free_like(range.cidr) {
         finding.help(&format!("Move the {}. {free} is free.", range.role.name()));
         offer_value(finding, range, free, format!("Move the {} to {free}", range.role.name()));
     }

@@ -44,13 +44,4 @@ pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
             }
         }
     }
-    let Some(declared) = plan.domains.iter().find(|domain| domain.rank == Rank::Declared) else { return };
-    for domain in plan.domains.iter().filter(|domain| domain.name != declared.name) {
-        let message =
-            format!("pods are told of the domain `{}`, but the cluster's DNS serves `{}`", domain.name, declared.name);
-        findings
-            .add(&RANGE_DISAGREEMENT, &domain.place, message)
-            .related(&declared.place, "the cluster's domain")
-            .replace(&declared.name, false);
-    }
 }

@@ -23,10 +23,8 @@ pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
         if let Some(network) = index.find(range.cidr.interval()) {
             let finding = overlap(&RANGE_OVERLAP, range, networks[network], findings);
             // An installer sees only its own ranges.
-            let refuser = plan
-                .profile
-                .enforcer(Check::NodeNetworkOverlap)
-                .filter(|_| matches!(range.role, Role::Pods | Role::Services));
+            let is_own = matches!(range.role, Role::Pods | Role::Services);
+            let refuser = if is_own { plan.profile.enforcer(Check::NodeNetworkOverlap) } else { None };
             offer_move(finding.rejected_by(refuser), plan, &[range]);
             if range.role == Role::CniPool && range.default.is_some() {
                 finding.severity(Severity::Warning);

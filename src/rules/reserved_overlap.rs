@@ -9,8 +9,9 @@ pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
         return;
     }
     for range in plan.in_use.iter().chain(plan.ranges_of(Role::Nodes)).chain(&plan.blocks_in_place_of_pods()) {
-        let of_site = site.find(range.cidr.interval()).filter(|_| range.role != Role::Nodes);
-        if let Some(reserved) = of_site.map(|at| &plan.site[at]) {
+        if range.role != Role::Nodes
+            && let Some(reserved) = site.find(range.cidr.interval()).map(|at| &plan.site[at])
+        {
             let finding = findings.add(&RESERVED_OVERLAP, &range.place, format!("{range} overlaps {reserved}"));
             offer_move(finding.between(range.cidr.interval(), reserved.cidr.interval()), plan, &[range]);
         } else if let Some(reserved) = own_index.find(range.cidr.interval()).map(|at| own[at]) {

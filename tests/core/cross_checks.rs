@@ -217,3 +217,97 @@ fn a_join_implies_a_second_node_and_cilium_needs_a_real_api_address() {
     let cilium = "ipam: {mode: kubernetes}\nkubeProxyReplacement: true\nk8sServiceHost: 10.96.0.1\n";
     vet(&stream(&[&stock(), cilium])).assert_alarms(&["error address-in-range: 10.96.0.1"]);
 }
+
+#[test]
+fn every_installer_states_its_domain() {
+    let talos =
+        "version: v1alpha1\ncluster:\n  controlPlane: {endpoint: 'https://api:6443'}\n  network: {dnsDomain: DOMAIN}\n";
+    for installer in [
+        &(stock() + "  dnsDomain: DOMAIN\n"),
+        "cluster-init: true\ncluster-domain: DOMAIN\n",
+        talos,
+        "apiVersion: k0s.k0sproject.io/v1beta1\nkind: ClusterConfig\nspec:\n  network:\n    clusterDomain: DOMAIN\n",
+        "apiVersion: kops.k8s.io/v1alpha2\nkind: Cluster\nspec:\n  clusterDNSDomain: DOMAIN\n",
+        &(cluster("a", "10.244.0.0/16", "10.96.0.0/12") + "    serviceDomain: DOMAIN\n"),
+        "kube_network_plugin: calico\ncluster_name: DOMAIN\n",
+        "kube_network_plugin: calico\ncluster_name: DOMAIN\ndns_domain: '{{ cluster_name }}'\n",
+    ] {
+        let with = |served: &str, told: &str| {
+            let files = [installer.replace("DOMAIN", served), kubelet(&format!("clusterDomain: {told}"))];
+            let files = json!([{ "name": "a.yaml", "input": files[0] }, { "name": "b.yaml", "input": files[1] }]);
+            vet_with(json!({ "files": files, "options": { "grouping": "one" } }))
+        };
+        with("prod.internal", "cluster.local").assert_alarms(&["warning range-disagreement: cluster.local"]);
+        with("prod.internal", "Prod.Internal.").assert_quiet();
+        with("'{{ unknown }}'", "prod.internal").assert_quiet();
+    }
+}
+
+#[test]
+fn a_domain_that_is_left_out_is_the_usual_one_unless_a_patch_sets_it() {
+    let k3s = |told: &str| format!("cluster-init: true\nkubelet-arg: [cluster-domain={told}]\n");
+    vet(&k3s("prod.internal")).assert_alarms(&["warning range-disagreement: prod.internal"]);
+    vet(&k3s("cluster.local")).assert_quiet();
+    let drop_in = ("k3s/config.yaml.d/dns.yaml", "cluster-domain: prod.internal\ntls-san: [api]\n");
+    vet_files(&[("k3s/config.yaml", &k3s("prod.internal")), drop_in]).assert_quiet();
+}
+
+#[test]
+fn a_subnet_must_lie_within_one_range_of_its_network() {
+    let kops = |more: &str, subnet: &str| {
+        vet(&format!(
+            "apiVersion: kops.k8s.io/v1alpha2\nkind: Cluster\nspec:\n  networkCIDR: 10.0.0.0/16\n  \
+             additionalNetworkCIDRs: ['{more}']\n  subnets: [{{cidr: {subnet}}}]\n"
+        ))
+    };
+    kops("10.1.0.0/16", "10.1.4.0/24").assert_quiet();
+    kops("${MORE}", "10.2.4.0/24").assert_quiet();
+    kops("10.1.0.0/16", "10.0.0.0/15").assert_alarms(&["error not-contained: 10.0.0.0/15"]);
+    let outside = kops("10.1.0.0/16", "10.2.4.0/24");
+    assert_eq!(
+        outside.assert_alarms(&["error not-contained: 10.2.4.0/24"]).findings()[0]["rejectedBy"],
+        json!(["kops"])
+    );
+}
+
+#[test]
+fn kube_proxys_range_is_held_against_every_pool_however_many() {
+    let pool = |second: u8, third: u8| {
+        format!("apiVersion: crd.projectcalico.org/v1\nkind: IPPool\nspec: {{cidr: 10.{second}.{third}.0/24}}\n---\n")
+    };
+    let inside: String = (0..100).map(|third| pool(244, third)).collect();
+    let proxy =
+        "apiVersion: kubeproxy.config.k8s.io/v1alpha1\nkind: KubeProxyConfiguration\nclusterCIDR: 10.244.0.0/16\n";
+    vet(&format!("{inside}{proxy}")).assert_quiet();
+    for second in [243, 245] {
+        vet(&format!("{inside}{}{proxy}", pool(second, 0)))
+            .assert_alarms(&["warning cni-range-mismatch: 10.244.0.0/16"]);
+    }
+}
+
+#[test]
+fn every_mask_flag_is_checked_however_many() {
+    let manager =
+        |flag: &str| format!("kube-controller-manager --allocate-node-cidrs --cluster-cidr=10.244.0.0/16 {flag}\n");
+    let sound = manager("--node-cidr-mask-size-ipv4=24").repeat(20);
+    vet(&sound).assert_quiet();
+    vet(&(sound + &manager("--node-cidr-mask-size-ipv6=64"))).assert_alarms(&["error conflicting-fields: 64"]);
+}
+
+#[test]
+fn a_cni_in_sight_outranks_the_one_that_an_installer_brings() {
+    let k3s = "cluster-init: true\nkubelet-arg: [max-pods=400]\n";
+    let calico = "apiVersion: operator.tigera.io/v1\nkind: Installation\nspec: {}\n";
+    vet(k3s).assert_alarms(&["warning max-pods: 400"]);
+    vet(&stream(&[k3s, calico])).assert_quiet();
+    vet(&stream(&[calico, k3s])).assert_quiet();
+}
+
+#[test]
+fn a_pod_limit_is_held_against_the_block_whether_or_not_the_installer_asserts_it() {
+    let with = |plugin: &str, limit: u16| vet(&format!("kube_network_plugin: {plugin}\nkubelet_max_pods: {limit}\n"));
+    with("flannel", 300).assert_alarms(&["error max-pods: 300"]);
+    with("none", 300).assert_alarms(&["warning max-pods: 300"]);
+    with("flannel", 250).assert_quiet();
+    with("calico", 300).assert_quiet();
+}

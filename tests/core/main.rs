@@ -1,6 +1,7 @@
 //! The core, through its public operations. One binary, so that it links once.
 
 mod admission;
+mod architecture;
 mod conformance;
 mod cross_checks;
 mod files_as_saved;

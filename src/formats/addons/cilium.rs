@@ -106,9 +106,8 @@ pub fn read_values(values: Field<'_>, default_mode: &'static str, cx: &mut Reade
         [("clusterPoolIPv4PodCIDR", "10.0.0.0/8"), ("clusterPoolIPv6PodCIDR", "fd00::/104")].map(|(key, stock)| {
             let (field, list) =
                 (values.get("ipam.operator").get(key), values.get("ipam.operator").get(&[key, "List"].concat()));
-            field
-                .key_text()
-                .filter(|_| !field.is_blank() && field.str() != stock && !(list.is_set() && list.holds(field.str())))
+            let is_lost = !field.is_blank() && field.str() != stock && !(list.is_set() && list.holds(field.str()));
+            if is_lost { field.key_text() } else { None }
         });
     for key in superseded.iter().flatten() {
         let finding = cx.report(&LOST_KEY, &key.place(), format!("{key} is no longer read, so its value is lost"));
@@ -128,7 +127,9 @@ pub fn read_values(values: Field<'_>, default_mode: &'static str, cx: &mut Reade
         }
     };
     // With no kube-proxy, nothing serves a cluster IP until Cilium has reached the API server.
-    if let Some(host) = values.get("k8sServiceHost").text().filter(|_| values.get("kubeProxyReplacement").is_on()) {
+    if let Some(host) = values.get("k8sServiceHost").text()
+        && values.get("kubeProxyReplacement").is_on()
+    {
         let address = crate::net::grammar::lenient(&host).filter(|address| !address.is_loopback());
         cx.plan.address(AddressRole::Endpoint, address.map(|value| Located { value, place: host.place() }));
     }
@@ -171,8 +172,11 @@ fn read_settings(settings: &Settings<'_>, cx: &mut Reader<'_>) {
             continue;
         }
         let native = cx.range_in(stack.native, Role::NativeRouting, Validator::go(Component::Cilium));
-        let native = require::family(native, family, BY, cx).filter(|_| settings.masquerades_outside);
-        cx.plan.range(native.clone().filter(|_| mode == "kubernetes"));
+        let native = require::family(native, family, BY, cx);
+        let native = if settings.masquerades_outside { native } else { None };
+        if mode == "kubernetes" {
+            cx.plan.range(native.clone());
+        }
         let pools = if mode == CLUSTER_POOL { cluster_pool(stack, family, cx) } else { Vec::new() };
         if let Some((native, pool)) = native
             .and_then(|native| pools.iter().find(|pool| !native.cidr.covers(pool.cidr)).map(|pool| (native, pool)))
@@ -235,7 +239,7 @@ fn load_balancer_pool(spec: Field<'_>, cx: &mut Reader<'_>) {
             first.zip(last).and_then(|(first, last)| super::metallb::interval(&first, &last, &start.place(), by, cx))
         };
         // A disabled pool hands out nothing more, but Services keep what they have from it.
-        let interval = interval.filter(|_| !spec.get("disabled").is_on());
+        let interval = if spec.get("disabled").is_on() { None } else { interval };
         cx.plan.load_balancer_pool(interval, cidr.or(start).place(), Component::Cilium, Validator::UNCHECKED);
     }
 }

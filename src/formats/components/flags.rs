@@ -91,7 +91,7 @@ impl<'t> Flags<'t> {
     /// A boolean flag, if it is given. `Err` holds a value that is no boolean.
     pub fn switch(&self, name: &str) -> Option<Result<bool, Text<'t>>> {
         let flag = self.named(name).pop()?;
-        let Some(value) = flag.value.filter(|_| !flag.is_bare) else { return Some(Ok(true)) };
+        let Flag { value: Some(value), is_bare: false, .. } = flag else { return Some(Ok(true)) };
         Some(match value.as_str() {
             "1" | "t" | "T" | "true" | "True" | "TRUE" => Ok(true),
             "0" | "f" | "F" | "false" | "False" | "FALSE" => Ok(false),
@@ -114,7 +114,7 @@ impl<'t> Flags<'t> {
                 finding.replace(length, false);
             }
         }
-        Some((number.filter(|_| !value.is_unknown()), value.place()))
+        Some((if value.is_unknown() { None } else { number }, value.place()))
     }
 }
 

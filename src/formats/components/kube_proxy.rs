@@ -42,7 +42,7 @@ pub fn read_flags(flags: &Flags<'_>, cx: &mut Reader<'_>) {
 
 /// kube-proxy hands out no addresses: it only repeats a range that is set elsewhere, and only in this mode.
 fn cluster_range(text: Option<Text<'_>>, mode: &str, cx: &mut Reader<'_>) {
-    let Some(text) = text.filter(|_| matches!(mode, "" | "ClusterCIDR")) else { return };
+    let (Some(text), "" | "ClusterCIDR") = (text, mode) else { return };
     let mut list = cx.comma_ranges(text, Role::LocalTraffic, BY);
     require::one_per_family(&mut list, BY, cx);
     if list.complete {

@@ -22,14 +22,7 @@ pub fn read_config(config: Field<'_>, cx: &mut Reader<'_>) {
     let servers = cx.strings(config.get("clusterDNS"), BY);
     let servers = cx.addresses(servers, Validator::DROPPED);
     cx.plan.addresses(AddressRole::KubeletDns, servers);
-    if let Some(domain) = config.get("clusterDomain").text().filter(|domain| !domain.is_empty() && !domain.is_unknown())
-    {
-        cx.plan.state(Fact::Domain(Domain {
-            name: domain.trim_end_matches('.').into(),
-            rank: Rank::Repeated,
-            place: domain.place(),
-        }));
-    }
+    cx.plan.written_domain(config.get("clusterDomain").text(), Rank::Repeated);
     for key in ["port", "readOnlyPort", "healthzPort"] {
         cx.port(config.get(key), 0, BY);
     }
@@ -38,7 +31,7 @@ pub fn read_config(config: Field<'_>, cx: &mut Reader<'_>) {
         Some(..0) => {
             cx.reject(BY, &INVALID_VALUE, field, "`maxPods` may not be negative");
         }
-        max_pods => cx.plan.amount(Quantity::MaxPods, max_pods.filter(|&pods| pods > 0), field.place()),
+        max_pods => cx.plan.pod_limit(max_pods.filter(|&pods| pods > 0), field.place()),
     }
 }
 
@@ -51,8 +44,9 @@ pub fn read_flags(flags: &Flags<'_>, cx: &mut Reader<'_>) {
 pub fn read_node_flags(flags: &Flags<'_>, cx: &mut Reader<'_>) -> Vec<Located> {
     let servers = cx.addresses(flags.parts("cluster-dns"), Validator::DROPPED);
     cx.plan.addresses(AddressRole::KubeletDns, servers);
+    cx.plan.written_domain(flags.get("cluster-domain"), Rank::Repeated);
     if let Some((max_pods, place)) = flags.number("max-pods", BY, cx) {
-        cx.plan.amount(Quantity::MaxPods, max_pods, place);
+        cx.plan.pod_limit(max_pods, place);
     }
     let Some(text) = flags.get("node-ip") else { return Vec::new() };
     let addresses = cx.addresses(text.parts(b',').into_iter().map(Text::trimmed).collect(), Validator::DROPPED);

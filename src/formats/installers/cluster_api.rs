@@ -63,6 +63,7 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     }
 
     check_length(network.get("serviceDomain"), 1, 253, cx);
+    cx.plan.written_domain(network.get("serviceDomain").text(), Rank::Declared);
     for port in [network.get("apiServerPort"), spec.get("controlPlaneEndpoint.port")] {
         if is_v1beta2 {
             cx.port(port, 1, BY)
@@ -146,9 +147,10 @@ fn machines(doc: &Doc<'_>, cx: &mut Reader<'_>) {
 pub fn follow_label(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     const NAME: &str = "cluster.x-k8s.io/cluster-name";
     let (labels, annotations) = (doc.get("metadata.labels"), doc.get("metadata.annotations"));
-    let Some(name) = labels.key(NAME).or(annotations.key(NAME)).text().filter(|_| !cx.statement.declares()) else {
+    if cx.statement.declares() {
         return;
-    };
+    }
+    let Some(name) = labels.key(NAME).or(annotations.key(NAME)).text() else { return };
     let namespace = annotations.key("cluster.x-k8s.io/cluster-namespace").text().map_or(doc.namespace(), Text::as_str);
     // A labelled Service or Pod fronts the workload cluster, but lives in the management cluster.
     if doc.kind == "Node" || doc.group.ends_with(GROUP) || !matches!(doc.group, "" | "apps") || doc.kind == "ConfigMap"

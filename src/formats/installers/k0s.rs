@@ -73,12 +73,11 @@ fn read_spec(spec: Field<'_>, cx: &mut Reader<'_>) {
             let ipv6 = cx.range_in(field, role, BY);
             ranges =
                 vec![require::family(ranges.remove(0), Family::V4, BY, cx), require::family(ipv6, Family::V6, BY, cx)];
-            if let Some((message, place)) = ranges[1]
-                .as_ref()
-                .filter(|_| role == Role::Services)
-                .and_then(|range| Some((size_fault(range, 0, 20)?, &range.place)))
+            if role == Role::Services
+                && let Some(range) = &ranges[1]
+                && let Some(message) = size_fault(range, 0, 20)
             {
-                cx.refuse(BY, &RANGE_SIZE, place, message);
+                cx.refuse(BY, &RANGE_SIZE, &range.place, message);
             }
             if primary == Some(Family::V6) {
                 ranges.reverse();
@@ -91,6 +90,7 @@ fn read_spec(spec: Field<'_>, cx: &mut Reader<'_>) {
         }));
     }
 
+    cx.plan.domain_or_usual(network.key_in_any_case("clusterDomain"));
     let provider = network.get("provider");
     cx.plan.set(
         network,
@@ -108,8 +108,10 @@ fn read_spec(spec: Field<'_>, cx: &mut Reader<'_>) {
     if network.get("kubeProxy.disabled").is_on() {
         cx.plan.set(network, &[Setting::RunsKubeProxy(false)]);
     }
-    for family in Family::BOTH.into_iter().filter(|_| !spec.is_in_partial()) {
-        cx.plan.mask(Some(family), Some(family.pick(24, 117)), Rank::Default, network.place());
+    if !spec.is_in_partial() {
+        for family in Family::BOTH {
+            cx.plan.mask(Some(family), Some(family.pick(24, 117)), Rank::Default, network.place());
+        }
     }
     controller_manager::read_flags(&Flags::from_field(spec.get("controllerManager.extraArgs")), cx);
     for instance in network.get("controlPlaneLoadBalancing.keepalived.vrrpInstances").items() {

@@ -80,8 +80,10 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     if is_drop_in {
         cx.statement.part = Part::Member;
         for fact in &mut cx.plan.facts {
-            if let Fact::List(list) = fact {
-                list.rank = Rank::Replacement;
+            match fact {
+                Fact::List(list) => list.rank = Rank::Replacement,
+                Fact::Domain(domain) if domain.rank == Rank::Declared => domain.rank = Rank::Replacement,
+                _ => {}
             }
         }
     }
@@ -168,6 +170,10 @@ fn read_server(flags: &Flags<'_>, owner: Component, cx: &mut Reader<'_>) {
     }
     let dns = cx.addresses(flags.parts("cluster-dns"), Validator::go(owner));
     cx.plan.addresses(AddressRole::DnsService, dns);
+    cx.plan.written_domain(flags.get("cluster-domain"), Rank::Declared);
+    if flags.is_whole && !flags.has("config") {
+        cx.plan.domain(Some(USUAL_DOMAIN), Rank::Default, flags.place.clone());
+    }
     if flags.is_whole {
         cx.plan.usual_masks(&flags.place, Rank::Default);
     }

@@ -49,24 +49,31 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     let written = cx
         .range_in(ranges.get("podCIDR"), Role::Pods, BY)
         .or_else(|| cx.range_in(spec.get("kubeControllerManager.clusterCIDR"), Role::Pods, BY));
-    if let Some((pods, outer)) =
-        written.as_ref().zip(outer.as_ref()).filter(|(pods, outer)| !outer.cidr.covers(pods.cidr) && !is_vpc_native)
+    if let Some((pods, outer)) = written.as_ref().zip(outer.as_ref())
+        && !is_vpc_native
     {
-        let finding = cx.refuse(
-            BY,
-            &NOT_CONTAINED,
-            &pods.place,
-            format!("{pods} is not inside `nonMasqueradeCIDR`, {}", outer.cidr),
-        );
-        finding.related(&outer.place, "the range that must hold it");
+        let (key, ranges, place) = ("nonMasqueradeCIDR", vec![outer.clone()], outer.place.clone());
+        cx.plan.state(Fact::Network(Network {
+            key: key.into(),
+            noun: "`nonMasqueradeCIDR`",
+            ranges,
+            complete: true,
+            place,
+        }));
+        cx.plan.state(Fact::Contained(Contained::range(key, "pod range", pods.cidr, pods.place.clone(), Some(OWNER))));
     }
-    let upper_half =
-        outer.filter(|_| ranges.get("podCIDR").is_left_out() && family == Some(Family::V4) && !is_vpc_native);
-    let upper_half = upper_half.and_then(|outer| Cidr::new(outer.cidr.last(), outer.cidr.prefix() + 1));
+    let takes_upper_half = ranges.get("podCIDR").is_left_out() && family == Some(Family::V4) && !is_vpc_native;
+    let upper_half = match outer {
+        Some(outer) if takes_upper_half => Cidr::new(outer.cidr.last(), outer.cidr.prefix() + 1),
+        _ => None,
+    };
     let pods = written.or_else(|| {
         Some(cx.plan.assume(Key::unwritable(OWNER, ranges.get("nonMasqueradeCIDR")), Role::Pods, upper_half?))
     });
-    if let Some(pods) = pods.filter(|_| is_apart && !is_amazon_vpc) {
+    if let Some(pods) = pods
+        && is_apart
+        && !is_amazon_vpc
+    {
         cx.plan.state(Fact::List(RangeList::of(Role::Pods, vec![pods.clone()], pods.place)));
     }
     let services = ranges.get("serviceClusterIPRange");
@@ -76,6 +83,8 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
         cx.plan.state(Fact::List(RangeList::of(Role::Services, vec![range], services.place())));
     }
 
+    cx.plan.domain_or_usual(spec.get("clusterDNSDomain"));
+    cx.plan.written_domain(spec.get("kubelet.clusterDomain").text(), Rank::Repeated);
     for (path, role) in [
         ("kubeDNS.serverIP", AddressRole::DnsService),
         ("kubeDNS.nodeLocalDNS.localIP", AddressRole::NodeLocalDns),
@@ -100,7 +109,7 @@ fn networks(spec: Field<'_>, cloud: Field<'_>, cx: &mut Reader<'_>) -> Vec<Range
         .range_in(field, Role::Nodes, BY)
         .or_else(|| Some(cx.plan.assume(Key::new(OWNER, spec, "networkCIDR"), Role::Nodes, default?)));
     let more = cx.listed_ranges(spec.get("additionalNetworkCIDRs"), Role::Nodes, BY);
-    let is_complete = first.is_some() && more.complete;
+    let complete = first.is_some() && more.complete;
     let networks: Vec<Range> = first.into_iter().chain(more.ranges).collect();
 
     let mut subnets = Vec::new();
@@ -112,17 +121,10 @@ fn networks(spec: Field<'_>, cloud: Field<'_>, cx: &mut Reader<'_>) -> Vec<Range
             cx.plan.range(range);
         }
     }
-    let index = index_of(&networks);
-    for subnet in subnets.iter().filter(|_| is_complete) {
-        if !index.find(subnet.cidr.interval()).is_some_and(|at| networks[at].cidr.covers(subnet.cidr)) {
-            let finding = cx.refuse(
-                BY,
-                &NOT_CONTAINED,
-                &subnet.place,
-                format!("subnet {} is not inside {}", subnet.cidr, networks[0]),
-            );
-            finding.related(&networks[0].place, "the network");
-        }
+    let (key, ranges) = ("networkCIDR", networks.clone());
+    cx.plan.state(Fact::Network(Network { key: key.into(), noun: "network", ranges, complete, place: field.place() }));
+    for subnet in &subnets {
+        cx.plan.state(Fact::Contained(Contained::range(key, "subnet", subnet.cidr, subnet.place.clone(), Some(OWNER))));
     }
     cx.plan.ranges(subnets);
     networks

@@ -51,8 +51,11 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
             cx.port(local.get("bindPort"), 1, BY);
         }
     }
-    let old = cx.old().filter(|_| doc.kind == "KubeadmControlPlane");
-    if old.is_some_and(|old| endpoint.differs_from(old.get(path).get("clusterConfiguration.controlPlaneEndpoint"))) {
+    if doc.kind == "KubeadmControlPlane"
+        && cx
+            .old()
+            .is_some_and(|old| endpoint.differs_from(old.get(path).get("clusterConfiguration.controlPlaneEndpoint")))
+    {
         cx.frozen(BY, endpoint, "`controlPlaneEndpoint`");
     }
 }
@@ -60,7 +63,9 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
 /// v1beta2 has no such field. In v1beta1, older releases let it win over the Cluster's blocks, and newer ones drop it.
 fn networking(networking: Field<'_>, is_v1beta2: bool, cx: &mut Reader<'_>) {
     if is_v1beta2 {
-        if let Some(key) = networking.key_text().filter(|_| networking.is_set()) {
+        if networking.is_set()
+            && let Some(key) = networking.key_text()
+        {
             let finding = cx.report(
                 &LOST_KEY,
                 &key.place(),
@@ -71,6 +76,7 @@ fn networking(networking: Field<'_>, is_v1beta2: bool, cx: &mut Reader<'_>) {
         return;
     }
     check_length(networking.get("dnsDomain"), 1, 253, cx);
+    cx.plan.written_domain(networking.get("dnsDomain").text(), Rank::Recorded);
     for (key, role) in [("podSubnet", Role::Pods), ("serviceSubnet", Role::Services)] {
         if let Some(text) = check_length(networking.get(key), 1, 1024, cx) {
             let mut list = cx.comma_ranges(text, role, Validator::DROPPED);

@@ -114,9 +114,8 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
         }
     }
     virtual_ips(platform, settings, &machines, cx);
-    if let Some(provisioning) = cx
-        .range_in(settings.get("provisioningNetworkCIDR"), Role::Reserved, BY)
-        .filter(|_| settings.get("provisioningNetwork").str() != "Disabled")
+    if let Some(provisioning) = cx.range_in(settings.get("provisioningNetworkCIDR"), Role::Reserved, BY)
+        && settings.get("provisioningNetwork").str() != "Disabled"
     {
         for network in machines.ranges.iter() {
             require::apart(&provisioning, network, BY, cx);
@@ -171,19 +170,12 @@ fn virtual_ips(platform: &str, settings: Field<'_>, machines: &RangeList, cx: &m
         if let Some(shared) = ingress.iter().find(|ingress| of_api.contains(&ingress.value)) {
             cx.refuse(BY, &CONFLICTING_FIELDS, &shared.place, format!("{} is also the API's virtual IP", shared.value));
         }
-        let is_outside = |address: &&Located| {
-            machines.complete && !machines.ranges.iter().any(|network| network.cidr.contains(address.value))
-        };
-        for address in
-            api.iter().chain(&ingress).filter(is_outside).filter(|_| matches!(platform, "baremetal" | "openstack"))
-        {
-            let finding = cx.refuse(
-                BY,
-                &NOT_CONTAINED,
-                &address.place,
-                format!("virtual IP {} is not inside {}", address.value, machines.ranges[0]),
-            );
-            finding.related(&machines.place, "the machine networks");
+        if matches!(platform, "baremetal" | "openstack") {
+            let (key, RangeList { ranges, complete, place, .. }) = ("machineNetwork", machines.clone());
+            cx.plan.state(Fact::Network(Network { key: key.into(), noun: "machine network", ranges, complete, place }));
+            for address in api.iter().chain(&ingress) {
+                cx.plan.state(Fact::Contained(Contained::address(key, "virtual IP", address, Some(OWNER))));
+            }
         }
     }
     cx.plan.addresses(AddressRole::Endpoint, [api, ingress].concat());
@@ -192,7 +184,7 @@ fn virtual_ips(platform: &str, settings: Field<'_>, machines: &RangeList, cx: &m
 fn ovn_ranges(networking: Field<'_>, cx: &mut Reader<'_>) {
     for (path, default, label) in OVN_RANGES {
         let field = networking.get("ovnKubernetesConfig").get(path);
-        let default = crate::net::grammar::range(default).ok().filter(|_| field.is_left_out());
+        let default = if field.is_left_out() { crate::net::grammar::range(default).ok() } else { None };
         let range = cx
             .range_in(field, Role::Reserved, BY)
             .or_else(|| Some(Range::new(Role::Reserved, default?.cidr, networking.get("networkType").place())));

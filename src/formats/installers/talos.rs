@@ -90,6 +90,11 @@ fn machine(doc: &Doc<'_>, cx: &mut Reader<'_>) {
         list.complete &= no_key_is_lost || !list.ranges.is_empty();
         cx.plan.list_or(list, Key::list(Component::Talos, cluster, path), &[default]);
     }
+    if is_whole {
+        cx.plan.domain_or_usual(cluster.get("network.dnsDomain"));
+    } else {
+        cx.plan.written_domain(cluster.get("network.dnsDomain").text(), Rank::Replacement);
+    }
     interfaces(machine.get("network"), doc.path, cx);
     components(machine, cluster, cx);
 }
@@ -134,7 +139,7 @@ fn components(machine: Field<'_>, cluster: Field<'_>, cx: &mut Reader<'_>) {
     let servers = cx.addresses_in(machine.get("kubelet.clusterDNS"), Validator::DROPPED);
     cx.plan.addresses(AddressRole::KubeletDns, servers);
     let max_pods = machine.get("kubelet.extraConfig.maxPods");
-    cx.plan.amount(Quantity::MaxPods, max_pods.int(), max_pods.place());
+    cx.plan.pod_limit(max_pods.int(), max_pods.place());
     cx.plan.version(cluster.get("apiServer.image").or(machine.get("kubelet.image")).str(), Rank::Declared);
     kubelet::read_flags(&Flags::from_field(machine.get("kubelet.extraArgs")), cx);
     api_server::read_flags(&Flags::from_field(cluster.get("apiServer.extraArgs")), cx);
@@ -178,6 +183,7 @@ fn network_document(config: Field<'_>, cx: &mut Reader<'_>) {
             cx.plan.state(Fact::List(list));
         }
     }
+    cx.plan.written_domain(config.get("dnsDomain").text(), Rank::Declared);
     cx.plan.usual_masks(&config.place(), Rank::Default);
     for family in Family::BOTH {
         let field = config.get(family.pick("nodeCIDRMaskSizeIPv4", "nodeCIDRMaskSizeIPv6"));

@@ -32,15 +32,14 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
         // In `::ffff:10.0.0.0/16`, the API server goes by the address, and the controller by what the mask leaves.
         let of_address = grammar::range(field.str()).map(|parsed| Family::of(parsed.address));
         let is_misread = built_in && range.as_ref().is_some_and(|range| of_address != Ok(range.family()));
-        match range.filter(|_| !is_misread) {
-            None if is_misread => {
-                let host_bits = spec.get("perNodeHostBits").int().unwrap_or(0);
-                let fits =
-                    grammar::range(field.str()).is_ok_and(|parsed| i64::from(parsed.written_prefix) + host_bits <= 32);
-                let by = if family == Family::V4 && fits { Validator::UNCHECKED } else { by };
-                cx.reject(by, &WRONG_FAMILY, field, "this is an IPv4-mapped address under an IPv6 mask");
-            }
-            range => ranges.extend(require::family(range, family, by, cx)),
+        if is_misread {
+            let host_bits = spec.get("perNodeHostBits").int().unwrap_or(0);
+            let fits =
+                grammar::range(field.str()).is_ok_and(|parsed| i64::from(parsed.written_prefix) + host_bits <= 32);
+            let by = if family == Family::V4 && fits { Validator::UNCHECKED } else { by };
+            cx.reject(by, &WRONG_FAMILY, field, "this is an IPv4-mapped address under an IPv6 mask");
+        } else {
+            ranges.extend(require::family(range, family, by, cx));
         }
     }
     let bits = spec.get("perNodeHostBits");

@@ -19,7 +19,9 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     }
     provided_node_ip(metadata.get("annotations").key(PROVIDED_NODE_IP), &mut node, cx);
     taints(spec.get("taints"), cx);
-    if let Some(old) = cx.old().filter(|_| !spec.is_in_partial()) {
+    if let Some(old) = cx.old()
+        && !spec.is_in_partial()
+    {
         frozen(spec, old.get("spec"), cx);
     }
     cx.statement.part = Part::Resident;
@@ -74,8 +76,10 @@ fn addresses(list: Field<'_>, cx: &mut Reader<'_>) -> Vec<Located> {
     }
     let mut internal = Vec::new();
     for (entry, (kind, _)) in entries.iter().zip(keys) {
-        let text = cx.string(entry.get("address"), SERVER).filter(|_| matches!(kind, "InternalIP" | "ExternalIP"));
-        let Some(address) = text.and_then(|text| cx.address(text, Validator::DROPPED)) else { continue };
+        let (Some(text), "InternalIP" | "ExternalIP") = (cx.string(entry.get("address"), SERVER), kind) else {
+            continue;
+        };
+        let Some(address) = cx.address(text, Validator::DROPPED) else { continue };
         if let Some(refusal) = unusable(address.value) {
             cx.refuse(Validator::DROPPED, &UNUSABLE_ADDRESS, &address.place, refusal.0);
         } else if kind == "InternalIP" {

@@ -13,7 +13,10 @@ pub fn of_term(term: Field<'_>) -> Option<Vec<Requirement>> {
     let requirement = |entry: Field<'_>| {
         let (key, values) = (entry.get("key"), entry.get("values"));
         let is_templated = key.is_templated() || values.each().iter().any(|value| value.is_templated());
-        let operator = Operator::named(entry.get("operator").str()).filter(|_| !is_templated)?;
+        if is_templated {
+            return None;
+        }
+        let operator = Operator::named(entry.get("operator").str())?;
         Some(Requirement {
             key: key.str().into(),
             operator,
@@ -93,13 +96,14 @@ fn check_requirement(entry: Field<'_>, values: &[Text<'_>], is_node_name: bool, 
         _ => {}
     }
     for value in values.iter().filter(|value| !value.is_unknown()) {
-        let (by, what) = match () {
-            () if is_node_name && !name::is_dns_name(value) => (by.shape, "node name"),
-            () if is_comparison && value.parse::<i64>().is_err() => {
-                (by.content, "whole number, so the pool is never used")
-            }
-            () if !name::is_label_value(value) => (by.content, "label value, so the pool is never used"),
-            () => continue,
+        let (by, what) = if is_node_name && !name::is_dns_name(value) {
+            (by.shape, "node name")
+        } else if is_comparison && value.parse::<i64>().is_err() {
+            (by.content, "whole number, so the pool is never used")
+        } else if !name::is_label_value(value) {
+            (by.content, "label value, so the pool is never used")
+        } else {
+            continue;
         };
         cx.refuse(by, &INVALID_SELECTOR, &value.place(), format!("{value} is not a {what}"));
     }

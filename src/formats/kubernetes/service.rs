@@ -101,7 +101,9 @@ fn addressed(doc: &Doc<'_>, service: &Spec<'_>, old: Option<&Spec<'_>>, cx: &mut
     if !cx.has_error_since(mark) {
         policy(service, old, cx);
     }
-    if let Some(old) = old.filter(|_| !cx.has_error_since(mark)) {
+    if let Some(old) = old
+        && !cx.has_error_since(mark)
+    {
         frozen(service, old, cx);
     }
     let single = service.spec.get("clusterIP");
@@ -128,7 +130,7 @@ fn cluster_ips(service: &Spec<'_>, old: Option<&Spec<'_>>, cx: &mut Reader<'_>) 
     let (single, list) = (service.spec.get("clusterIP"), service.spec.get("clusterIPs"));
     if let Some(&first) = cx.list(list, SERVER).first() {
         // An update keeps the address that it leaves out.
-        let kept = old.and_then(|old| old.cluster_ips.first().copied()).filter(|_| single.is_blank());
+        let kept = if single.is_blank() { old.and_then(|old| old.cluster_ips.first().copied()) } else { None };
         let is_old_list = old.is_some_and(|old| same(&service.cluster_ips, &old.cluster_ips));
         if first.differs_from(kept.unwrap_or(single)) && !is_old_list {
             cx.reject(SERVER, &CONFLICTING_FIELDS, list, "`clusterIPs` must start with the value of `clusterIP`");
@@ -160,7 +162,7 @@ fn families(service: &Spec<'_>, cluster_ips: &[Located], cx: &mut Reader<'_>) ->
             cx.reject(SERVER, &INVALID_VALUE, entry, "this family is empty");
         }
         let Some(family) = cx.choice(entry, &["IPv4", "IPv6"], SERVER).and_then(Family::named) else { continue };
-        let address = cluster_ips.get(index).filter(|_| cluster_ips.len() == service.cluster_ips.len());
+        let address = if cluster_ips.len() == service.cluster_ips.len() { cluster_ips.get(index) } else { None };
         if families.iter().any(|&(earlier, _)| earlier == family) {
             cx.reject(SERVER, &INVALID_VALUE, entry, "this family is listed twice");
             continue;
@@ -217,15 +219,13 @@ fn policy(service: &Spec<'_>, old: Option<&Spec<'_>>, cx: &mut Reader<'_>) {
 
 fn frozen(service: &Spec<'_>, old: &Spec<'_>, cx: &mut Reader<'_>) {
     let single = service.spec.get("clusterIP");
-    let firsts = old.cluster_ips.first().filter(|_| !single.is_blank()).map(|was| (&single, was));
+    let firsts = if single.is_blank() { None } else { old.cluster_ips.first().map(|was| (&single, was)) };
     if let Some((&is, _)) =
         service.cluster_ips.iter().zip(&old.cluster_ips).chain(firsts).find(|(is, was)| is.differs_from(**was))
     {
         cx.frozen(SERVER, is, "a cluster IP");
-    } else if let Some(&is) = service
-        .families
-        .first()
-        .filter(|_| !(old.is_headless() && (service.is_headless() || service.cluster_ips.is_empty())))
+    } else if let Some(&is) = service.families.first()
+        && !(old.is_headless() && (service.is_headless() || service.cluster_ips.is_empty()))
     {
         let of_address =
             old.cluster_ips.first().and_then(|first| crate::net::grammar::lenient(first.str())).map(Family::of);

@@ -18,7 +18,9 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
         list.complete = false;
     }
     require::one_per_family(&mut list, BY, cx);
-    if let Some(old) = cx.old().filter(|_| !field.is_unknown()) {
+    if let Some(old) = cx.old()
+        && !field.is_unknown()
+    {
         let (was, is) = (old.get("spec.cidrs").items(), field.items());
         if is.len() < was.len() {
             cx.frozen(BY, field, "the number of ranges");

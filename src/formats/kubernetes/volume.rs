@@ -39,8 +39,10 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
         let values: Vec<_> = values.into_iter().map(String::from).collect();
         from_labels.push((Requirement { key: keys[0].into(), operator: Operator::In, values }, label.place()));
     }
-    let place =
-        from_labels.first().filter(|_| terms.is_empty()).map_or_else(|| affinity.place(), |(_, place)| place.clone());
+    let place = match from_labels.first() {
+        Some((_, place)) if terms.is_empty() => place.clone(),
+        _ => affinity.place(),
+    };
     if terms.is_empty() && !from_labels.is_empty() {
         terms.push(from_labels.into_iter().map(|(requirement, _)| requirement).collect());
     }

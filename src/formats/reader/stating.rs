@@ -4,7 +4,7 @@ use super::Validator;
 use crate::finding::Component;
 use crate::net::{Cidr, Family, Interval};
 use crate::plan::*;
-use crate::source::{Field, Place, Type, line_at, range_of};
+use crate::source::{Field, Place, Text, Type, line_at, range_of};
 use std::rc::Rc;
 
 /// The facts of one document, as its format states them.
@@ -52,6 +52,35 @@ impl Stating {
 
     pub fn amount(&mut self, quantity: Quantity, value: Option<i64>, place: Place) {
         self.facts.extend(value.map(|value| Fact::Amount(Amount { quantity, value, place })));
+    }
+
+    /// A limit that holds for any node block.
+    pub fn pod_limit(&mut self, value: Option<i64>, place: Place) {
+        if value.is_some() {
+            self.state(Fact::PodLimit(PodLimit { value, place, own_mask: None, refuser: None }));
+        }
+    }
+
+    /// `None` for a domain that is templated or faulty.
+    pub fn domain(&mut self, name: Option<&str>, rank: Rank, place: Place) {
+        let name = name.map(|name| name.trim_end_matches('.').to_ascii_lowercase());
+        self.state(Fact::Domain(Domain { name, rank, place }));
+    }
+
+    /// A domain as it is written, if it is.
+    pub fn written_domain(&mut self, text: Option<Text<'_>>, rank: Rank) {
+        if let Some(text) = text.filter(|text| !text.is_empty()) {
+            self.domain((!text.is_unknown()).then_some(text.as_str()), rank, text.place());
+        }
+    }
+
+    /// An installer's setting for the domain, or the usual one if it is left out.
+    pub fn domain_or_usual(&mut self, field: Field<'_>) {
+        if field.is_left_out() {
+            self.domain(Some(USUAL_DOMAIN), Rank::Default, field.place());
+        } else {
+            self.written_domain(field.text(), Rank::Declared);
+        }
     }
 
     /// A machine, if any of its addresses is known.

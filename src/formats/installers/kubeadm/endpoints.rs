@@ -33,11 +33,14 @@ pub fn discovery(text: Text<'_>, cx: &mut Reader<'_>) {
 
 fn not_host_and_port(text: Text<'_>, cx: &mut Reader<'_>) {
     if text.contains("://") || urls::is_bracketed(text, BY, cx) {
-        let why = match () {
-            () if text.contains("://") => "it takes no scheme",
-            () if text.starts_with('[') && text.ends_with(']') => "brackets need a port after them",
-            () if !text.contains(':') && name::is_dns_name(&text) => "the port is missing",
-            () => "the host must be an address or a lower-case name",
+        let why = if text.contains("://") {
+            "it takes no scheme"
+        } else if text.starts_with('[') && text.ends_with(']') {
+            "brackets need a port after them"
+        } else if !text.contains(':') && name::is_dns_name(&text) {
+            "the port is missing"
+        } else {
+            "the host must be an address or a lower-case name"
         };
         let finding = cx.refuse(BY, &INVALID_ENDPOINT, &text.place(), format!("{text} is not a host and port: {why}"));
         if let Some(bare) =
@@ -52,7 +55,11 @@ fn not_host_and_port(text: Text<'_>, cx: &mut Reader<'_>) {
 pub fn certificate_name(text: Text<'_>, is_lowered: bool, cx: &mut Reader<'_>) {
     if cx.is_known(text, BY) && grammar::lenient(&text).is_none() {
         let name = if is_lowered { text.to_ascii_lowercase() } else { text.as_str().into() };
-        urls::dns_name(text, name.strip_prefix("*.").filter(|_| name.len() <= 253).unwrap_or(&name), BY, cx);
+        let bare = match name.strip_prefix("*.") {
+            Some(bare) if name.len() <= 253 => bare,
+            _ => &name,
+        };
+        urls::dns_name(text, bare, BY, cx);
     }
 }
 

@@ -7,7 +7,7 @@ use crate::formats::prelude::*;
 
 pub const DEFAULT_SERVICES: Cidr = Cidr::v4(10, 96, 0, 12);
 
-/// `no_key_is_lost`: no key is lost. If one is, that is the finding, and the defaults that it leaves are not judged.
+/// Where a key is lost, that is the finding, and the defaults that it leaves are not judged.
 pub fn read(config: Field<'_>, controller_flags: &Flags<'_>, no_key_is_lost: bool, cx: &mut Reader<'_>) {
     let mut pods = cx.comma_ranges_in(config.get("networking.podSubnet"), Role::Pods, BY);
     check_pods(&mut pods, Some(controller_flags), cx);
@@ -21,9 +21,9 @@ pub fn read(config: Field<'_>, controller_flags: &Flags<'_>, no_key_is_lost: boo
     }
 
     let field = config.get("networking.dnsDomain");
-    let written = cx.word(field, BY).filter(|&domain| urls::dns_name(domain, &domain, BY, cx));
-    if let Some(name) = written.map(Text::as_str).or(field.is_left_out().then_some("cluster.local")) {
-        cx.plan.state(Fact::Domain(Domain { name: name.into(), rank: Rank::Declared, place: field.place() }));
+    match cx.word(field, BY) {
+        Some(domain) if !urls::dns_name(domain, &domain, BY, cx) => cx.plan.domain(None, Rank::Declared, field.place()),
+        _ => cx.plan.domain_or_usual(field),
     }
     if config.get("proxy.disabled").is_on() {
         cx.plan.set(config, &[Setting::RunsKubeProxy(false)]);
@@ -37,6 +37,10 @@ pub fn read_flags(flags: &Flags<'_>, cx: &mut Reader<'_>) {
         cx.plan.state(Fact::List(pods));
     } else if flags.is_whole {
         cx.plan.default_list(Role::Pods, &[], Component::Kubeadm, &flags.place);
+    }
+    cx.plan.written_domain(flags.get("service-dns-domain"), Rank::Declared);
+    if flags.is_whole {
+        cx.plan.domain(Some(USUAL_DOMAIN), Rank::Default, flags.place.clone());
     }
     if let Some(text) = flags.get("service-cidr") {
         let mut services = cx.comma_ranges(text, Role::Services, BY);
@@ -84,16 +88,11 @@ fn check_pods(pods: &mut RangeList, controller_flags: Option<&Flags<'_>>, cx: &m
                 continue;
             }
         };
-        if let Some(message) = block_fault(range, prefix, true) {
-            let finding = cx.refuse(BY, &NODE_BLOCK_SIZE, &range.place, message);
-            if let Some(mask) = written {
-                finding.related(&mask.place(), "the block size");
-            }
-            if let Some(ignored) = flag(MASK_FLAGS[0].0).filter(|_| written.is_none()) {
-                finding
-                    .related(&ignored.place(), "kubeadm ignores this flag")
-                    .help("Use node-cidr-mask-size-ipv4 or -ipv6.");
-            }
-        }
+        let (rank, place, ignored_flag) = match written {
+            Some(mask) => (Rank::Flag, mask.place(), None),
+            None => (Rank::Default, range.place.clone(), flag(MASK_FLAGS[0].0).map(Text::place)),
+        };
+        let block = Block { prefix, rank, place, allocator: Some(Component::Kubeadm), has_bitmap: true };
+        cx.plan.state(Fact::BlockCheck(BlockCheck { range: range.clone(), block, ignored_flag }));
     }
 }

@@ -88,8 +88,10 @@ fn literal_values<'t>(inventory: &Inventory<'t>, cx: &mut Reader<'_>) -> Vec<&'t
             let is_url = text.contains("://") || name.ends_with("_endpoint") || name.ends_with("_url");
             if !text.is_unknown() {
                 addresses::is_base_60(text.field(), cx);
-                for url in text.parts(b',').into_iter().filter(|_| is_url) {
-                    urls::is_bracketed(url.part(without_member(url.as_str())), Validator::UNCHECKED, cx);
+                if is_url {
+                    for url in text.parts(b',') {
+                        urls::is_bracketed(url.part(without_member(url.as_str())), Validator::UNCHECKED, cx);
+                    }
                 }
             } else if is_url && text.contains("{{") && overrides.len() < MOST_OVERRIDES && !overrides.contains(&name) {
                 overrides.push(name);
@@ -163,7 +165,10 @@ fn api_server_url(scope: &Scope<'_>, is_control_plane: bool, cx: &mut Reader<'_>
         crate::net::ipwrap(&bound.replace("::", "127.0.0.1")),
         scope.value("kube_apiserver_port")?
     );
-    if let Some(field) = scope.get(BIND_ADDRESS).filter(|_| bound != "::" && bound.contains("::")) {
+    if let Some(field) = scope.get(BIND_ADDRESS)
+        && bound != "::"
+        && bound.contains("::")
+    {
         let message = "Kubespray replaces the `::` in this address with 127.0.0.1, which garbles the API server's URL";
         cx.report(&INVALID_ENDPOINT, &field.place(), message.into())
             .help("Bind to \"::\", or write the address out with no `::`.");

@@ -1,4 +1,4 @@
-//! Each host's addresses, and the assertion that Kubespray makes for each node.
+//! Each host's addresses, and how many pods it may run.
 
 use super::addresses;
 use super::{OWNER, ranges};
@@ -49,20 +49,24 @@ fn address(scope: &Scope<'_>, name: &str, family: Family, cx: &mut Reader<'_>) -
 }
 
 fn max_pods(scope: &Scope<'_>, families: &[Family], cx: &mut Reader<'_>) {
+    let (max_pods, pods_field) = scope.number("kubelet_max_pods", 110);
     if !families.contains(&Family::V4) || matches!(ranges::plugin(scope), None | Some("calico" | "none")) {
+        // Kubespray asserts nothing here, and the limit is one like any other.
+        if let Some(field) = pods_field {
+            cx.plan.state(Fact::PodLimit(PodLimit {
+                value: max_pods,
+                place: field.place(),
+                own_mask: None,
+                refuser: None,
+            }));
+        }
         return;
     }
-    let ((max_pods, pods_field), (prefix, prefix_field)) =
-        (scope.number("kubelet_max_pods", 110), ranges::node_prefix(scope, Family::V4));
-    let Some(message) =
-        max_pods.zip(prefix).and_then(|(max_pods, prefix)| max_pods_fault(max_pods, Family::V4, prefix))
-    else {
-        return;
-    };
+    let (prefix, prefix_field) = ranges::node_prefix(scope, Family::V4);
+    let place = pods_field.or(prefix_field).unwrap_or(scope.inventory.root).place();
+    let (rank, mask_place) =
+        prefix_field.map_or((Rank::Default, place.clone()), |field| (Rank::Declared, field.place()));
+    let own_mask = Some(NodeMask { family: Some(Family::V4), prefix, rank, place: mask_place });
     let is_asserted = scope.switch("ignore_assert_errors", Some(false)) == Some(false);
-    let finding = cx.report(&MAX_PODS, &pods_field.or(prefix_field).unwrap_or(scope.inventory.root).place(), message);
-    finding.rejected_by(is_asserted.then_some(OWNER));
-    if let Some(field) = prefix_field {
-        finding.related(&field.place(), "the block size");
-    }
+    cx.plan.state(Fact::PodLimit(PodLimit { value: max_pods, place, own_mask, refuser: is_asserted.then_some(OWNER) }));
 }

@@ -59,6 +59,7 @@ pub fn read(scope: &Scope<'_>, cx: &mut Reader<'_>) -> Vec<Family> {
         cx.plan.set(root, &[Setting::RunsKubeProxy(false)]);
     }
     node_blocks(scope, &families, cx);
+    domain(scope, cx);
 
     for (name, role) in [("skydns_server", AddressRole::DnsService), ("nodelocaldns_ip", AddressRole::NodeLocalDns)] {
         let address =
@@ -72,6 +73,19 @@ pub fn read(scope: &Scope<'_>, cx: &mut Reader<'_>) -> Vec<Family> {
         }
     }
     families
+}
+
+/// `dns_domain` is `cluster_name` unless it is set, and the sample inventory sets it to just that.
+fn domain(scope: &Scope<'_>, cx: &mut Reader<'_>) {
+    for name in ["dns_domain", "cluster_name"] {
+        if let Some(field) = scope.get(name) {
+            return cx.plan.domain(scope.value(name).as_deref(), Rank::Declared, field.place());
+        }
+        if !scope.is_left_out(name) {
+            return;
+        }
+    }
+    cx.plan.domain(Some(USUAL_DOMAIN), Rank::Default, scope.inventory.root.place());
 }
 
 /// The assertions convert `"false"` to a boolean, and the templates do not.
@@ -100,7 +114,10 @@ fn range(
     cx: &mut Reader<'_>,
 ) -> Option<Range> {
     let Some(field) = scope.get(name) else {
-        let default = grammar::range(default).ok().filter(|_| scope.is_left_out(name))?;
+        if !scope.is_left_out(name) {
+            return None;
+        }
+        let default = grammar::range(default).ok()?;
         return Some(cx.plan.assume(Key::unwritable(OWNER, scope.inventory.root), role, default.cidr));
     };
     let text = cx.string(field, BY)?;

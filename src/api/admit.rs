@@ -10,7 +10,7 @@ use crate::formats::Reading;
 use crate::plan::{Grouping, Part, Statement};
 use crate::source::File;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::value::RawValue;
 
 /// The API server cuts off longer warnings, and drops those past the total.
 const WARNING_LENGTH: usize = 256;
@@ -34,8 +34,8 @@ pub struct AdmitArgs {
 pub struct AdmissionRequest {
     uid: String,
     operation: Operation,
-    object: Option<Value>,
-    old_object: Option<Value>,
+    object: Option<Box<RawValue>>,
+    old_object: Option<Box<RawValue>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -71,15 +71,15 @@ pub fn admit(AdmitArgs { request, context, options }: AdmitArgs) -> Result<Admis
     let choices = options.unwrap_or_default().check()?;
     let old = match operation {
         Operation::Create => None,
-        Operation::Update => old_object.filter(Value::is_object),
+        Operation::Update => old_object.and_then(object_text),
         Operation::Delete | Operation::Connect => return Ok(response(uid, &[])),
     };
-    let Some(object) = object.filter(Value::is_object) else {
+    let Some(object) = object.and_then(object_text) else {
         return Err(Error::bad_arguments("the request has no `object`"));
     };
     let mut files = vec![File {
-        text: object.to_string(),
-        old: old.map(|old| old.to_string()),
+        text: object,
+        old,
         parsed: true,
         required: true,
         literal: true,
@@ -102,6 +102,11 @@ pub fn admit(AdmitArgs { request, context, options }: AdmitArgs) -> Result<Admis
         ratchet(&mut findings, touching_object(&files, &choices)?);
     }
     Ok(response(uid, &findings))
+}
+
+/// `None` for any JSON but an object.
+fn object_text(json: Box<RawValue>) -> Option<String> {
+    json.get().starts_with('{').then(|| Box::<str>::from(json).into())
 }
 
 /// An update is not refused for a fault that the object already had.

@@ -9,6 +9,7 @@ mod arguments;
 mod describe;
 mod error;
 mod fix;
+mod input;
 mod networks;
 mod nodes;
 mod options;
@@ -24,8 +25,9 @@ mod typescript;
 pub use admit::{AdmissionRequest, AdmissionResponse, AdmitArgs, admit};
 pub use arguments::{decode, take};
 pub use error::Error;
+pub use input::DOCUMENT_SEPARATOR;
 pub use request::{parse, request_text};
-pub use sources::{DOCUMENT_SEPARATOR, Sources};
+pub use sources::Sources;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;

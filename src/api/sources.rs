@@ -1,10 +1,10 @@
 //! The configuration that an operation reads.
 
 use super::Error;
+use super::input::Input;
 use super::options::Options;
 use crate::source::File;
 use serde::Deserialize;
-use serde_json::Value;
 
 /// One `input`, or several `files`.
 #[derive(Deserialize)]
@@ -37,40 +37,6 @@ pub struct SourceFile {
     #[serde(default)]
     #[cfg_attr(test, ts(skip))]
     parsed: bool,
-}
-
-/// Text, UTF-8 bytes, or an already parsed object or array of objects.
-#[derive(Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(type = "string | Uint8Array | object"))]
-#[serde(try_from = "Value")]
-pub struct Input {
-    text: String,
-    parsed: bool,
-}
-
-/// Parsed objects go through the same reader as text, one document each.
-pub const DOCUMENT_SEPARATOR: &str = "\n---\n";
-
-impl TryFrom<Value> for Input {
-    type Error = String;
-
-    fn try_from(input: Value) -> Result<Input, String> {
-        let objects = match input {
-            Value::String(text) => return Ok(Input { text, parsed: false }),
-            Value::Array(objects) => objects,
-            Value::Object(_) => vec![input],
-            _ => return Err(format!("an input is text, an object or a list of objects, not {input}")),
-        };
-        let documents: Vec<String> = objects.into_iter().map(|object| object.to_string()).collect();
-        Ok(Input { text: documents.join(DOCUMENT_SEPARATOR), parsed: true })
-    }
-}
-
-impl Input {
-    fn into_file(self, name: Option<String>, old: Option<Input>, required: bool, parsed: bool) -> File {
-        let old = old.map(|old| old.text);
-        File { name, text: self.text, old, parsed: parsed || self.parsed, required, ..File::default() }
-    }
 }
 
 impl Sources {

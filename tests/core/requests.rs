@@ -10,6 +10,7 @@ fn call(op: &str, args: &str) -> String {
 #[test]
 fn an_argument_error_names_the_key_and_the_value() {
     for (op, args, key, value) in [
+        ("validate", r#"{"input": 1.10}"#, "`input`", "1.10"),
         ("validate", r#"{"input": 57}"#, "`input`", "57"),
         ("validate", r#"{"input": "", "options": {"grouping": "all"}}"#, "`options.grouping`", "all"),
         ("validate", r#"{"input": "", "options": {"kubernetesVersion": 1.30}}"#, "kubernetesVersion`", "1.30"),

@@ -8,7 +8,7 @@ function toRequest(judge, { text, context }, { old }) {
   return { op: "validate", args: { input, old, options: { kubernetesVersion: judge.judgedAs } } };
 }
 
-function ask(command, requests) {
+export function ask(command, requests) {
   const { stdout } = spawnSync(command, {
     shell: true,
     cwd: ROOT,

@@ -22,3 +22,11 @@ export const JUDGES = [
   judge("kubeadm", "1.29.4", 2000),
   judge("kubeadm", "1.34.3", 3000),
 ];
+
+/** The real program that the Kustomize resolver is held against. It refuses about one tree in ten. */
+export const KUSTOMIZE = {
+  id: "kustomize-5.8.1",
+  component: "kustomize",
+  release: "5.8.1",
+  count: 2400,
+};

@@ -1,10 +1,12 @@
-// `npm run differential -- [--seed TEXT] [--only TEXT] [--command PROGRAM]`: docs/agreement.md.
+// `npm run differential -- [--seed TEXT] [--only TEXT] [--trees N] [--command PROGRAM]`:
+// docs/agreement.md.
 import { parseArgs } from "node:util";
 import { buildPackage } from "../../scripts/lib/package.mjs";
 import { fail } from "../../scripts/lib/process.mjs";
 import { compare } from "./compare.mjs";
 import { generate } from "./generate/inputs.mjs";
-import { JUDGES } from "./judges.mjs";
+import { JUDGES, KUSTOMIZE } from "./judges.mjs";
+import { compareTrees, printTrees } from "./kustomize/compare.mjs";
 import { realVerdicts } from "./real/verdicts.mjs";
 import { printDisagreements, printTotals } from "./report.mjs";
 
@@ -12,12 +14,17 @@ const { values: flags } = parseArgs({
   options: {
     seed: { type: "string", default: "1" },
     only: { type: "string", default: "" },
+    trees: { type: "string", default: String(KUSTOMIZE.count) },
     command: { type: "string" },
   },
 });
 
 const judges = JUDGES.filter(({ id }) => id.includes(flags.only));
-if (judges.length === 0) fail(`--only matches none of ${JUDGES.map(({ id }) => id).join(", ")}`);
+const hasKustomize = KUSTOMIZE.id.includes(flags.only);
+if (judges.length === 0 && !hasKustomize) {
+  fail(`--only matches none of ${[...JUDGES, KUSTOMIZE].map(({ id }) => id).join(", ")}`);
+}
+if (!/^[1-9]\d*$/.test(flags.trees)) fail(`--trees takes a number above 0, not "${flags.trees}"`);
 if (!flags.command) await buildPackage();
 const command = flags.command ?? "node pkg/bin/netvet.cjs call";
 
@@ -29,5 +36,8 @@ const runs = judges.map((judge) => {
 
 const disagreements = runs.flatMap((run) => run.differences).filter((one) => !one.deliberate);
 printDisagreements(disagreements);
-printTotals(runs);
-process.exitCode = disagreements.length > 0 ? 1 : 0;
+if (runs.length > 0) printTotals(runs);
+
+const trees = hasKustomize ? compareTrees(flags.seed, Number(flags.trees), command) : [];
+if (hasKustomize) printTrees(trees);
+process.exitCode = disagreements.length > 0 || trees.some((tree) => tree.differs) ? 1 : 0;

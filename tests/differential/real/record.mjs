@@ -6,6 +6,7 @@ import { canonical, offset, SERVICE_RANGES } from "../generate/addresses.mjs";
 import { apiServerVerdict, withApiServer } from "./api-server.mjs";
 import { saveVerdict } from "./cache.mjs";
 import { kubeadmVerdict } from "./kubeadm.mjs";
+import { kustomizeVerdict } from "./kustomize.mjs";
 
 if (Object.keys(networkInterfaces()).length > 0) {
   throw new Error("the real components run only in a new network namespace");
@@ -40,6 +41,8 @@ async function askApiServer(questions) {
 
 if (judge.component === "kubeadm") {
   for (const input of inputs) saveVerdict(judge, input, kubeadmVerdict(bin, input));
+} else if (judge.component === "kustomize") {
+  for (const input of inputs) saveVerdict(judge, input, kustomizeVerdict(bin, input));
 } else {
   for (const stack of new Set(inputs.map((input) => String(input.stack)))) {
     const batch = inputs.filter((input) => String(input.stack) === stack);

@@ -7,18 +7,28 @@ import { CACHE, savedVerdicts } from "./cache.mjs";
 
 const RECORDER = fileURLToPath(new URL("record.mjs", import.meta.url));
 
-/** The folder of this release's programs, installed on first use. */
-function install(release) {
-  const prefix = join(CACHE, `kubernetes-${release}`);
-  const bin = join(prefix, "bin");
-  if (["etcd", "kube-apiserver", "kubeadm"].every((name) => existsSync(join(bin, name))))
-    return bin;
+function distributionOf({ component, release }) {
+  if (component === "kustomize") {
+    return { name: "kustomize", packages: [`kustomize=${release}`], programs: ["kustomize"] };
+  }
+  return {
+    name: "kubernetes",
+    packages: [`kubernetes-server=${release}`, "etcd>=3.4.13"],
+    programs: ["etcd", "kube-apiserver", "kubeadm"],
+  };
+}
 
-  say(`installing Kubernetes ${release} and etcd into ${prefix}`);
-  const packages = [`kubernetes-server=${release}`, "etcd>=3.4.13"];
+/** The folder of this judge's programs, installed on first use. */
+function install(judge) {
+  const { name, packages, programs } = distributionOf(judge);
+  const prefix = join(CACHE, `${name}-${judge.release}`);
+  const bin = join(prefix, "bin");
+  if (programs.every((program) => existsSync(join(bin, program)))) return bin;
+
+  say(`installing ${packages.join(" and ")} into ${prefix}`);
   const args = ["create", "--yes", "--quiet", "--prefix", prefix, "-c", "conda-forge", ...packages];
   if (spawnSync("micromamba", args, { stdio: "inherit" }).status !== 0) {
-    fail(`install micromamba, or put etcd, kube-apiserver and kubeadm ${release} in ${bin}`);
+    fail(`install micromamba, or put ${programs.join(", ")} of ${name} ${judge.release} in ${bin}`);
   }
   return bin;
 }
@@ -29,7 +39,7 @@ export function realVerdicts(judge, inputs) {
   const missing = inputs.filter((_, index) => !saved[index]);
   if (missing.length === 0) return saved;
 
-  const bin = install(judge.release);
+  const bin = install(judge);
   say(`asking ${judge.id} about ${missing.length} inputs`);
   const { status } = spawnSync(
     "unshare",

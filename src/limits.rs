@@ -27,6 +27,14 @@ pub const TEMPLATE_STEPS: usize = 64;
 pub const TEMPLATE_BYTES: usize = 4096;
 /// A larger file is a dump, in which resolvers do not look for their tools' objects.
 pub const SEARCHED_BYTES: usize = 4 << 20;
+/// Kustomizations inside one another, and the documents that one gathers.
+pub const KUSTOMIZE_DEPTH: usize = 100;
+pub const KUSTOMIZE_DOCUMENTS: usize = 50_000;
+/// Kustomizations and components applied in one request, and the documents that they pass on.
+pub const KUSTOMIZE_LAYERS: usize = 50_000;
+pub const KUSTOMIZE_WORK: usize = 5_000_000;
+/// Size of a value that a JSON patch or a replacement copies. A larger one is unknown.
+pub const COPIED_BYTES: usize = 100_000;
 /// Findings that a report lists; the rest are only counted.
 pub const LISTED_FINDINGS: usize = 10_000;
 /// Findings that are counted.

@@ -2,8 +2,16 @@
 
 use crate::finding::{Rule, Severity};
 
-pub(super) static RULES: &[&Rule] =
-    &[&SYNTAX_ERROR, &STRAY_CHARACTER, &UNQUOTED_IPV6, &WRONG_TYPE, &LOST_KEY, &UNCHECKED_VALUE, &NOTHING_CHECKED];
+pub(super) static RULES: &[&Rule] = &[
+    &SYNTAX_ERROR,
+    &STRAY_CHARACTER,
+    &UNQUOTED_IPV6,
+    &WRONG_TYPE,
+    &LOST_KEY,
+    &INCLUDE_CYCLE,
+    &UNCHECKED_VALUE,
+    &NOTHING_CHECKED,
+];
 
 pub static SYNTAX_ERROR: Rule = Rule {
     id: "syntax-error",
@@ -77,6 +85,22 @@ networking:
   podSubset: 10.244.0.0/16
 ",
     repair: ("podSubset", "podSubnet"),
+};
+
+pub static INCLUDE_CYCLE: Rule = Rule {
+    id: "include-cycle",
+    severity: Severity::Error,
+    summary: "A kustomization includes itself, directly or through others.",
+    explanation: "Kustomize refuses to build it, so none of it is deployed. The files in the cycle are still checked.",
+    bad: "\
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources: [.]
+configMapGenerator:
+  - name: cilium-config
+    literals: [ipam=cluster-pool, cluster-pool-ipv4-cidr=10.244.0.0/16]
+",
+    repair: ("[.]", "[]"),
 };
 
 pub static UNCHECKED_VALUE: Rule = Rule {

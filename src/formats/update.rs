@@ -1,7 +1,7 @@
 //! Updates: pairing an object with its old version, and the settings that a live cluster cannot change.
 
+use super::doc::item_doc;
 use super::reader::Reader;
-use super::reading::item_doc;
 use super::{Doc, Format};
 use crate::catalogue::RANGE_CHANGED;
 use crate::finding::Findings;

@@ -71,4 +71,6 @@ pub struct Bundle {
     /// The file itself, or the one that defines the deployment.
     pub file: usize,
     pub tool: Option<&'static str>,
+    /// What the tool calls the cluster or the environment that it is for.
+    pub target: Option<String>,
 }

@@ -51,6 +51,8 @@ pub struct Deployment<'t> {
     pub tool: &'static str,
     /// The file that defines it. The deployment lies in that file's folder.
     pub file: usize,
+    /// What the tool calls the cluster or the environment that it is for. Two names are never one cluster.
+    pub target: Option<String>,
     pub documents: Vec<Document<'t>>,
     /// The machines that it is applied to, with their variables.
     pub inventory: Option<ansible::Inventory<'t>>,
@@ -60,7 +62,7 @@ pub struct Deployment<'t> {
 
 impl<'t> Deployment<'t> {
     pub fn new(tool: &'static str, file: usize, documents: Vec<Document<'t>>) -> Deployment<'t> {
-        Deployment { tool, file, documents, inventory: None, is_incomplete: false }
+        Deployment { tool, file, target: None, documents, inventory: None, is_incomplete: false }
     }
 }
 

@@ -282,7 +282,13 @@ impl<'t> Field<'t> {
             return text.place();
         }
         if let Some(origin) = self.tree.origin(self.id()) {
-            return self.tree.adopt(origin.source.place(), origin);
+            let place = match origin.source {
+                Source::Written(field) | Source::Changed(field) => {
+                    Field { marked_id: field.id() | (self.marked_id & ABSENT), ..field }.place()
+                }
+                _ => origin.source.place(),
+            };
+            return self.tree.adopt(place, origin);
         }
         let Node { start, end, flow, .. } = *self.node();
         let line_end = || start as usize + line_at(&self.tree.text[start as usize..], 0).len();

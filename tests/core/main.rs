@@ -10,6 +10,7 @@ mod grouping;
 mod hostile_input;
 mod invariants;
 mod kubespray;
+mod kustomize;
 mod nodes;
 mod report;
 mod requests;

@@ -42,7 +42,8 @@ impl<'r, 't> Deployed<'r, 't> {
         if deployment.is_incomplete {
             statements.push(out_of_sight(deployment.file, reading));
         }
-        reading.bundles.push(Bundle { statements, file: deployment.file, tool: Some(deployment.tool) });
+        let (file, tool, target) = (deployment.file, Some(deployment.tool), deployment.target.clone());
+        reading.bundles.push(Bundle { statements, file, tool, target });
     }
 
     /// Whether a format knew the inventory that this file lists the hosts of.

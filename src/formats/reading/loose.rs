@@ -1,8 +1,8 @@
 //! A file that no tool deploys, read as it stands. A list's items are streamed, so a dump is never held whole.
 
 use super::Reading;
-use super::objects::{Site, item_doc};
-use crate::formats::doc::Doc;
+use super::objects::Site;
+use crate::formats::doc::{Doc, item_doc};
 use crate::formats::update::OldObjects;
 use crate::formats::{commands, outline};
 use crate::plan::Bundle;
@@ -34,7 +34,7 @@ pub fn read(repository: &Repository<'_>, file: usize, reading: &mut Reading) {
     }
     let statements: Vec<usize> = (first..reading.statements.len()).collect();
     if !statements.is_empty() {
-        reading.bundles.push(Bundle { statements, file, tool: None });
+        reading.bundles.push(Bundle { statements, file, tool: None, target: None });
     }
 }
 

@@ -14,8 +14,6 @@ use crate::source::yaml::{Cause, SyntaxError};
 use crate::source::{Field, File, Object, Place};
 use std::rc::Rc;
 
-pub(super) use objects::item_doc;
-
 /// All that the formats found in a request.
 #[derive(Default)]
 pub struct Reading {

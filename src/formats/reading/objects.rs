@@ -1,7 +1,7 @@
 //! Reads one object with its format.
 
 use super::Reading;
-use crate::formats::doc::{Doc, Format};
+use crate::formats::doc::{Doc, Format, item_doc};
 use crate::formats::installers::cluster_api;
 use crate::formats::reader::Reader;
 use crate::formats::syntax;
@@ -9,7 +9,7 @@ use crate::formats::update::{self, OldObjects};
 use crate::limits::Exceeded;
 use crate::plan::Part;
 use crate::source::yaml::{self, Cause, Parser};
-use crate::source::{Field, File, Object, Tree, paste};
+use crate::source::{File, Object, Tree, paste};
 use std::rc::Rc;
 
 /// Where an object stands.
@@ -91,15 +91,4 @@ fn read_object(format: &Format, doc: &Doc<'_>, is_patch: bool, cx: &mut Reader<'
     if is_patch {
         cx.statement.part = Part::Alone;
     }
-}
-
-/// An item of a list as a document. The items of a `NodeList` and the like have no kind of their own.
-pub fn item_doc<'t>(item: Field<'t>, path: &'t str) -> Option<Doc<'t>> {
-    let own = Doc::new(item, path);
-    if !own.kind.is_empty() {
-        return Some(own).filter(|own| !own.version.is_empty());
-    }
-    let of_list = Doc::typed(item, item.tree().root(), path);
-    let kind = of_list.kind.strip_suffix("List").filter(|kind| !kind.is_empty())?;
-    Some(Doc { kind, ..of_list })
 }

@@ -150,6 +150,8 @@ export function replacement(random, object, others) {
         "spec.loadBalancerIP",
       );
   }
+  // Inside a string of YAML or JSON, 5.8.1 ignores a delimiter, and later releases do not.
+  if (/^data\..*[^\\]\./.test(path)) delete to.options?.delimiter;
   to.reject = random.maybe(0.25, () => [
     random.pick([{ name: random.pick(others).firstName }, { labelSelector: "tier=core" }]),
   ]);

@@ -11,6 +11,7 @@ mod outline;
 mod prelude;
 mod reader;
 mod reading;
+mod repair;
 mod syntax;
 mod update;
 

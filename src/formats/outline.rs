@@ -1,7 +1,7 @@
 //! Which format a document that does not parse was meant to be.
 
 use super::doc::Doc;
-use super::syntax::indent_of;
+use super::repair::indent_of;
 use crate::finding::Component;
 use crate::limits;
 use crate::source::stray;

@@ -3,7 +3,8 @@
 use super::{Reader, Validator};
 use crate::catalogue::*;
 use crate::finding::{Component, Draft, Severity, joined};
-use crate::formats::syntax::{PLAIN_CHARACTERS, stray_message};
+use crate::formats::repair::PLAIN_CHARACTERS;
+use crate::formats::syntax::stray_message;
 use crate::net::grammar;
 use crate::source::{Field, Text, Type, stray};
 

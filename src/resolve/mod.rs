@@ -2,6 +2,7 @@
 //! and with which values. It runs nothing and fetches nothing, and what it cannot work out is unknown.
 
 pub mod ansible;
+pub mod helm;
 mod kustomize;
 pub mod paths;
 mod repository;

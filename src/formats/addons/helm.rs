@@ -1,29 +1,53 @@
-//! Objects that hold a chart's values: k3s's `HelmChart` and `HelmChartConfig`, and Flux's `HelmRelease`.
+//! A chart's values: as a resolver has layered them, or as one object holds them (k3s's `HelmChart` and
+//! `HelmChartConfig`, and a `HelmRelease` in a dump or at admission).
 
-use super::{calico, cilium, flannel};
+use super::CHARTS;
 use crate::formats::prelude::*;
+use crate::resolve::helm;
 
 pub const FORMAT: Format = Format { recognises: |doc| chart(doc).is_some(), read };
 
-fn chart<'t>(doc: &Doc<'t>) -> Option<&'t str> {
-    let is_release = matches!(doc.group, "helm.cattle.io" | "helm.toolkit.fluxcd.io") && doc.kind.starts_with("Helm");
-    let named = doc.get("spec.chart.spec.chart").or(doc.get("spec.chartRef.name")).or(doc.get("spec.chart")).text();
-    let chart = named.map_or(doc.name, Text::as_str).rsplit('/').next()?;
-    let is_known = matches!(chart, "cilium" | "rke2-cilium" | "flannel" | "tigera-operator" | "rke2-calico");
-    (is_release && is_known).then_some(chart)
+/// A chart whose values bear on addresses.
+pub struct Chart {
+    pub names: &'static [&'static str],
+    pub read: fn(&Release<'_>, &mut Reader<'_>),
+}
+
+pub struct Release<'t> {
+    /// The one of the chart's names that was used.
+    pub chart: &'t str,
+    pub version: Field<'t>,
+    pub values: Field<'t>,
+}
+
+fn is_resolved(doc: &Doc<'_>) -> bool {
+    doc.kind == helm::KIND && doc.get("apiVersion").str() == helm::API_VERSION
+}
+
+fn chart<'t>(doc: &Doc<'t>) -> Option<(&'t str, &'static Chart)> {
+    let name = match (doc.group, doc.kind) {
+        ("helm.cattle.io", "HelmChart" | "HelmChartConfig") | ("helm.toolkit.fluxcd.io", "HelmRelease") => {
+            let named = doc.get("spec.chart.spec.chart").or(doc.get("spec.chartRef.name")).or(doc.get("spec.chart"));
+            helm::chart_name(named.text().map_or(doc.name, Text::as_str))
+        }
+        _ if is_resolved(doc) => doc.get("chart").str(),
+        _ => return None,
+    };
+    CHARTS.iter().find(|chart| chart.names.contains(&name)).map(|chart| (name, chart))
 }
 
 fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
+    let Some((name, chart)) = chart(doc) else { return };
+    if is_resolved(doc) {
+        return (chart.read)(&Release { chart: name, version: doc.get("version"), values: doc.get("values") }, cx);
+    }
     // Values from elsewhere may set anything that is left out here.
     if doc.has_any(&["spec.valuesFrom", "spec.valuesSecrets", "spec.set"]) {
         doc.root.tree().set_partial(true);
     }
-    let mut read_values = |values: Field<'_>, cx: &mut Reader<'_>| match chart(doc).unwrap_or("") {
-        "cilium" => cilium::read_values(values, cilium::CLUSTER_POOL, cx),
-        "rke2-cilium" => cilium::read_values(values, "kubernetes", cx),
-        "flannel" => flannel::read_values(values, cx),
-        _ => calico::read_installation(values.get("installation"), cx),
-    };
+    let version = doc.get("spec.chart.spec.version").or(doc.get("spec.version"));
+    let mut read_values =
+        |values: Field<'_>, cx: &mut Reader<'_>| (chart.read)(&Release { chart: name, version, values }, cx);
     if doc.get("spec.values").is_set() {
         read_values(doc.get("spec.values"), cx);
     }

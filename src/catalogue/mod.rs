@@ -4,6 +4,7 @@ mod fields;
 mod nodes;
 mod pods;
 mod ranges;
+mod reaching;
 mod services;
 mod text;
 mod updates;
@@ -13,6 +14,7 @@ pub use fields::*;
 pub use nodes::*;
 pub use pods::*;
 pub use ranges::*;
+pub use reaching::*;
 pub use services::*;
 pub use text::*;
 pub use updates::*;
@@ -29,6 +31,7 @@ static TOPICS: &[&[&Rule]] = &[
     pods::RULES,
     services::RULES,
     nodes::RULES,
+    reaching::RULES,
     updates::RULES,
 ];
 

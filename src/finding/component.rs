@@ -26,6 +26,11 @@ pub enum Component {
     Calico,
     Cilium,
     MetalLb,
+    KubeVip,
+    KubeOvn,
+    Antrea,
+    Whereabouts,
+    HostLocal,
 }
 
 impl Component {
@@ -52,6 +57,11 @@ impl Component {
             Component::Calico => "calico",
             Component::Cilium => "cilium",
             Component::MetalLb => "metallb",
+            Component::KubeVip => "kube-vip",
+            Component::KubeOvn => "kube-ovn",
+            Component::Antrea => "antrea",
+            Component::Whereabouts => "whereabouts",
+            Component::HostLocal => "host-local",
         }
     }
 }

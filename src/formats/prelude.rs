@@ -1,7 +1,7 @@
 //! What every format's file needs.
 
 pub use super::doc::{Doc, Format};
-pub use super::reader::{Key, Reader, Section, Validator, keys, require, urls};
+pub use super::reader::{Key, Reader, Section, Validator, keys, proxy, require, urls};
 pub use crate::catalogue::*;
 pub use crate::finding::{Component, Severity};
 pub use crate::net::{Cidr, Family};

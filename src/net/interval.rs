@@ -121,6 +121,11 @@ impl IntervalSet {
         self.0.drain(start + 1..end);
     }
 
+    pub fn covers(&self, wanted: Interval) -> bool {
+        let next = self.0.partition_point(|held| held.last < wanted.last);
+        self.0.get(next).is_some_and(|held| held.first <= wanted.first)
+    }
+
     /// The lowest block of length `prefix` in `range` that starts at `from` or later and touches nothing in the
     /// set. It steps over whole intervals, so the size of the range does not matter.
     pub fn first_free(&self, range: Cidr, prefix: u8, mut from: IpAddr) -> Option<Cidr> {

@@ -1,7 +1,7 @@
 //! What a document can say about a cluster's addressing, in terms that name no format.
 
 use super::selector::{Labels, Requirement};
-use super::{Block, Contained, Network, NodeMask, Range, RangeList, Setting};
+use super::{Block, Contained, Need, Network, NodeMask, Proxy, Range, RangeList, Setting};
 use crate::finding::{Component, Minor};
 use crate::net::{Cidr, Family, Interval, IpAddr};
 use crate::source::Place;
@@ -27,6 +27,8 @@ pub enum Fact {
     Pool(Pool),
     LoadBalancerPool(LoadBalancerPool),
     Volume(Volume),
+    Proxy(Proxy),
+    Need(Need),
 }
 
 /// Of several statements of one setting, the highest counts.
@@ -51,8 +53,12 @@ pub enum Rank {
 pub enum AddressRole {
     /// What the API server advertises.
     Api,
-    /// Reached from outside the cluster's own networks: a control plane endpoint, a VIP, an external address.
+    /// Reached from outside the cluster's own networks: a control plane endpoint, an external address.
     Endpoint,
+    /// A virtual IP that moves among the nodes, and is announced on their link.
+    Vip,
+    /// A virtual IP that is announced to a router, and so may lie in any network.
+    RoutedVip,
     /// The resolver that the kubelet gives to pods.
     KubeletDns,
     /// The cluster IP that an installer gives to the DNS Service.
@@ -61,6 +67,12 @@ pub enum AddressRole {
     NodeLocalDns,
     /// Asked of a load balancer.
     Requested,
+}
+
+impl AddressRole {
+    pub fn is_vip(self) -> bool {
+        matches!(self, AddressRole::Vip | AddressRole::RoutedVip)
+    }
 }
 
 #[derive(Clone)]
@@ -79,6 +91,8 @@ pub enum Quantity {
     /// Machines that add to those of other documents.
     Nodes,
     NodesAtLeast,
+    /// Machines that join one that is there already. They add to those of other documents.
+    JoiningNodes,
 }
 
 pub struct Amount {

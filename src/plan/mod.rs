@@ -2,6 +2,7 @@
 
 mod facts;
 mod grouping;
+mod needs;
 mod networks;
 mod profile;
 mod ranges;
@@ -11,6 +12,7 @@ mod statement;
 
 pub use facts::*;
 pub use grouping::{Group, Grouping, Layout, group};
+pub use needs::*;
 pub use networks::*;
 pub use profile::*;
 pub use ranges::*;
@@ -21,6 +23,7 @@ use crate::finding::{Component, Minor};
 use crate::net::{Cidr, Family, IntervalIndex, IntervalSet, IpAddr, space};
 use crate::source::Place;
 use std::cell::OnceCell;
+use std::collections::BTreeSet;
 
 /// The oldest and newest releases whose behaviour netvet knows.
 pub const OLDEST: Minor = 25;
@@ -59,6 +62,8 @@ pub struct Plan<'f> {
     pub pools: Vec<&'f Pool>,
     pub load_balancer_pools: Vec<&'f LoadBalancerPool>,
     pub volumes: Vec<&'f Volume>,
+    pub proxies: Vec<&'f Proxy>,
+    pub needs: Vec<&'f Need>,
     /// The statements that each configure one machine, in order.
     machines: Vec<usize>,
     /// The networks of the `reserved` option. They have no place.
@@ -97,6 +102,8 @@ impl<'f> Plan<'f> {
                 Fact::Pool(pool) => plan.pools.push(pool),
                 Fact::LoadBalancerPool(pool) => plan.load_balancer_pools.push(pool),
                 Fact::Volume(volume) => plan.volumes.push(volume),
+                Fact::Proxy(proxy) => plan.proxies.push(proxy),
+                Fact::Need(need) => plan.needs.push(need),
             }
         }
         let of_machines = statements.iter().filter(|own| own.part == Part::DeclaresPerNode);
@@ -137,7 +144,7 @@ impl<'f> Plan<'f> {
 
     fn ranges_in_use(&self) -> Vec<Range> {
         let has_cni_pool = self.ranges_of(Role::CniPool).next().is_some();
-        let is_unused = has_cni_pool && self.profile.runs_kube_proxy.is(false);
+        let is_unused = has_cni_pool && !self.profile.relies_on_kube_proxy();
         let pods = if is_unused { &[] } else { self.pod_ranges() };
         let pod_index = index_of(pods);
         let is_repeat = |range: &Range| match range.role {
@@ -183,8 +190,8 @@ impl<'f> Plan<'f> {
     pub fn outside_addresses(&self) -> Vec<(&'f Located, Option<&'f Node>)> {
         let of_nodes =
             self.nodes.iter().flat_map(|&node| node.addresses.iter().map(move |address| (address, Some(node))));
-        let others =
-            self.addresses.iter().filter(|address| matches!(address.role, AddressRole::Api | AddressRole::Endpoint));
+        let is_outside = |role: AddressRole| matches!(role, AddressRole::Api | AddressRole::Endpoint) || role.is_vip();
+        let others = self.addresses.iter().filter(|address| is_outside(address.role));
         of_nodes.chain(others.map(|address| (&address.at, None))).collect()
     }
 
@@ -235,7 +242,17 @@ impl<'f> Plan<'f> {
     pub fn node_count(&self) -> i64 {
         let amounts = |quantity| self.amounts.iter().filter(move |amount| amount.quantity == quantity).map(|a| a.value);
         let listed = |origin| self.nodes.iter().filter(|node| node.origin == origin).count() as i64;
-        let counts = [amounts(Quantity::Nodes).sum(), listed(Origin::Object), listed(Origin::Host)];
+        // One machine may have several files, so only different addresses prove different machines.
+        let of_files = self.nodes.iter().filter(|node| node.origin == Origin::File);
+        let with_files: BTreeSet<IpAddr> = of_files.filter_map(|node| Some(node.addresses.first()?.value)).collect();
+        let joining: i64 = amounts(Quantity::JoiningNodes).sum();
+        let counts = [
+            amounts(Quantity::Nodes).sum(),
+            listed(Origin::Object),
+            listed(Origin::Host),
+            with_files.len() as i64,
+            if joining > 0 { joining + 1 } else { 0 },
+        ];
         amounts(Quantity::NodesAtLeast).chain(counts).max().unwrap_or(0)
     }
 

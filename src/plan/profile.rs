@@ -1,6 +1,6 @@
 //! How a cluster works, where that decides what is a fault. Rules read this, and never an installer's name.
 
-use super::Rank;
+use super::{Rank, StandIn};
 use crate::finding::{Component, Minor};
 use crate::source::Place;
 use std::collections::BTreeMap;
@@ -14,7 +14,12 @@ pub enum Setting {
     BlockAllocator(BlockAllocator),
     PodRangeOrder(PodRangeOrder),
     PodsShareNodeNetwork(bool),
+    /// Only an installer says so. A CNI that does kube-proxy's work `Supplies` a service proxy.
     RunsKubeProxy(bool),
+    /// It is given, or may be by a template.
+    Supplies(StandIn),
+    /// The installer adds the pod and service ranges to a machine's `NO_PROXY`.
+    ExemptsRangesFromProxy(bool),
     ReconcilesEndpoints(bool),
     /// The DNS Service gets the address this far into the first service range.
     DnsOffset(u8),
@@ -122,6 +127,8 @@ pub struct Profile<'f> {
     pub pod_range_order: Ranked<'f, PodRangeOrder>,
     pub pods_share_node_network: Ranked<'f, bool>,
     pub runs_kube_proxy: Ranked<'f, bool>,
+    pub supplied: Vec<StandIn>,
+    pub exempts_ranges_from_proxy: Ranked<'f, bool>,
     pub reconciles_endpoints: Ranked<'f, bool>,
     pub dns_offset: Ranked<'f, u8>,
     pub services_may_lie_in_pods: Ranked<'f, bool>,
@@ -141,6 +148,8 @@ impl<'f> Profile<'f> {
             Setting::PodRangeOrder(value) => self.pod_range_order.offer(value, rank, place),
             Setting::PodsShareNodeNetwork(value) => self.pods_share_node_network.offer(value, rank, place),
             Setting::RunsKubeProxy(value) => self.runs_kube_proxy.offer(value, rank, place),
+            Setting::Supplies(what) => self.supplied.push(what),
+            Setting::ExemptsRangesFromProxy(value) => self.exempts_ranges_from_proxy.offer(value, rank, place),
             Setting::ReconcilesEndpoints(value) => self.reconciles_endpoints.offer(value, rank, place),
             Setting::DnsOffset(value) => self.dns_offset.offer(value, rank, place),
             Setting::ServicesMayLieInPods(value) => self.services_may_lie_in_pods.offer(value, rank, place),
@@ -165,6 +174,11 @@ impl<'f> Profile<'f> {
 
     pub fn warner(&self, check: Check) -> Option<Component> {
         self.warners.get(&check)?.get()
+    }
+
+    /// Whether kube-proxy's idea of the pod range decides which traffic is masqueraded.
+    pub fn relies_on_kube_proxy(&self) -> bool {
+        !self.runs_kube_proxy.is(false) && !self.supplied.contains(&StandIn::ServiceProxy)
     }
 
     pub fn is_unknown(&self, what: Unknown) -> bool {

@@ -25,6 +25,8 @@ pub enum Role {
     /// A further ServiceCIDR.
     ExtraServices,
     Nodes,
+    /// The network of one of a machine's interfaces. It only says where a virtual IP can be announced.
+    Link,
     Reserved,
 }
 
@@ -39,7 +41,7 @@ impl Role {
             Role::NodeBlock => "node block",
             Role::NodePool => "ClusterCIDR range",
             Role::Services | Role::ExtraServices => "service range",
-            Role::Nodes => "node network",
+            Role::Nodes | Role::Link => "node network",
             Role::Reserved => "reserved network",
         }
     }

@@ -12,7 +12,7 @@ pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
         // A CNI's operator compares its pools with the range that the installer publishes.
         let operator = if plan.profile.publishes_pod_range.is(true) { pool.owner } else { None };
         let refuser = plan.profile.enforcer(Check::PoolInsidePods).or(operator);
-        if is_inside || (refuser.is_none() && plan.profile.runs_kube_proxy.is(false)) {
+        if is_inside || (refuser.is_none() && !plan.profile.relies_on_kube_proxy()) {
             continue;
         }
         let Some(range) = pods.of_family(pool.family()) else { continue };

@@ -10,6 +10,7 @@ mod family_mismatch;
 mod load_balancers;
 mod max_pods;
 mod missing_pod_range;
+mod no_proxy;
 mod node_blocks;
 mod node_ranges;
 mod pools;
@@ -21,7 +22,9 @@ mod reserved_overlap;
 mod service_range_size;
 mod services;
 mod special_range;
+mod virtual_ip;
 mod volumes;
+mod without_kube_proxy;
 
 use crate::finding::Findings;
 use crate::plan::Plan;
@@ -45,6 +48,9 @@ static CHECKS: &[fn(&Plan<'_>, &mut Findings)] = &[
     services::check,
     load_balancers::check,
     duplicate_address::check,
+    virtual_ip::check,
+    no_proxy::check,
+    without_kube_proxy::check,
     node_ranges::check,
     pools::check,
     volumes::check,

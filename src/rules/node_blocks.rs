@@ -182,7 +182,7 @@ fn enough_blocks(plan: &Plan<'_>, cut: &[(&Range, &Block)], is_used: Option<bool
         .help("Use a larger range, or smaller node blocks.");
     finding.severity(if is_used.is_some() { Severity::Error } else { Severity::Warning }).rejected_by(refuser);
     let counts = plan.amounts.iter().map(|amount| &amount.place);
-    let last_node = plan.nodes.iter().rfind(|node| node.origin <= Origin::Host).map(|node| &node.place);
+    let last_node = plan.nodes.iter().rfind(|node| node.origin <= Origin::File).map(|node| &node.place);
     for place in counts.chain(last_node).take(RELATED_PLACES) {
         // With both left to their defaults, the nodes are all that is written.
         if range.default.is_some() && block.rank <= Rank::Default && finding.place.is_same(&range.place) {

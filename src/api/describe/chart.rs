@@ -70,8 +70,11 @@ pub struct Chart {
 impl Chart {
     pub fn of(plan: &Plan<'_>, drafts: &[&Draft], source_map: &mut SourceMap<'_>) -> Chart {
         let mut chart = Chart::default();
-        let others =
-            plan.ranges.iter().copied().filter(|range| !matches!(range.role, Role::LocalTraffic | Role::NativeRouting));
+        let others = plan
+            .ranges
+            .iter()
+            .copied()
+            .filter(|range| !matches!(range.role, Role::LocalTraffic | Role::NativeRouting | Role::Link));
         for range in plan.pod_ranges().iter().chain(plan.service_ranges()).chain(others) {
             chart.add_range(range, range.label.as_deref(), source_map);
         }

@@ -133,6 +133,14 @@ pub fn read_values(values: Field<'_>, default_mode: &'static str, cx: &mut Reade
         let address = crate::net::grammar::lenient(&host).filter(|address| !address.is_loopback());
         cx.plan.address(AddressRole::Endpoint, address.map(|value| Located { value, place: host.place() }));
     }
+    let host = values.get("k8sServiceHost");
+    if host.is_left_out() {
+        let place = values.get("kubeProxyReplacement").place();
+        let need = Need { component: Component::Cilium, what: StandIn::ApiAddress, key: "k8sServiceHost", place };
+        cx.plan.state(Fact::Need(need));
+    } else {
+        cx.plan.set(host, &[Setting::Supplies(StandIn::ApiAddress)]);
+    }
     let in_cloud = ["eni.enabled", "azure.enabled", "gke.enabled", "alibabacloud.enabled"]
         .iter()
         .any(|path| values.get(path).is_on());
@@ -154,7 +162,7 @@ pub fn read_values(values: Field<'_>, default_mode: &'static str, cx: &mut Reade
 fn read_settings(settings: &Settings<'_>, cx: &mut Reader<'_>) {
     let replacement = settings.replaces_kube_proxy;
     if replacement.is_on() || replacement.str() == "strict" || replacement.is_unknown() {
-        cx.plan.set(replacement, &[Setting::RunsKubeProxy(false)]);
+        cx.plan.set(replacement, &[Setting::Supplies(StandIn::ServiceProxy)]);
     }
     let mode = match settings.mode.str() {
         "" if settings.mode.is_left_out() => settings.default_mode,

@@ -4,12 +4,14 @@ pub mod calico;
 pub mod cilium;
 pub mod flannel;
 pub mod helm;
+pub mod kube_vip;
 pub mod metallb;
 
 use super::doc::Format;
 use helm::Chart;
 
-pub static FORMATS: &[Format] = &[flannel::FORMAT, calico::FORMAT, cilium::FORMAT, metallb::FORMAT, helm::FORMAT];
+pub static FORMATS: &[Format] =
+    &[flannel::FORMAT, calico::FORMAT, cilium::FORMAT, metallb::FORMAT, kube_vip::FORMAT, helm::FORMAT];
 
 static CHARTS: &[Chart] = &[
     Chart { names: &["cilium"], read: |release, cx| cilium::read_values(release.values, cilium::CLUSTER_POOL, cx) },

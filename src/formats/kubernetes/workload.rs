@@ -1,7 +1,7 @@
 //! Pods and the workloads that hold their templates: host aliases, name servers, and the components that they run.
 
 use super::SERVER;
-use crate::formats::addons::calico;
+use crate::formats::addons::{calico, kube_vip};
 use crate::formats::commands;
 use crate::formats::prelude::*;
 
@@ -45,6 +45,7 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
         let stated = cx.plan.facts.len();
         commands::read_container(container, cx);
         calico::read_container(container, cx);
+        kube_vip::read_container(container, cx);
         if !is_of_this_cluster {
             cx.plan.facts.truncate(stated);
         }

@@ -6,6 +6,7 @@
 mod addresses;
 mod embedded;
 pub mod keys;
+pub mod proxy;
 pub mod require;
 mod stating;
 pub mod urls;

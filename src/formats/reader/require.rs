@@ -1,7 +1,7 @@
 //! What an owner asks of the fields of one document.
 
 use super::{Reader, Validator};
-use crate::catalogue::{MISSING_FIELD, RANGE_COUNT, RANGE_OVERLAP, WRONG_FAMILY};
+use crate::catalogue::{INEFFECTIVE_SETTING, MISSING_FIELD, RANGE_COUNT, RANGE_OVERLAP, WRONG_FAMILY};
 use crate::finding::{RELATED_PLACES, counted};
 use crate::net::{Family, overlapping_pairs};
 use crate::plan::{Range, RangeList};
@@ -16,6 +16,22 @@ pub fn field(parent: Field<'_>, path: &str, by: Validator, cx: &mut Reader<'_>) 
         cx.refuse(by, &MISSING_FIELD, &field.place(), format!("`{path}` is required here"));
     }
     !is_missing
+}
+
+/// Reports a field that is left out although `cause` calls for it. `cause_name` is as in "native routing needs…".
+pub fn needed(field: Field<'_>, key: &str, cause: Field<'_>, cause_name: &str, by: Validator, cx: &mut Reader<'_>) {
+    if field.is_left_out() {
+        let finding = cx.reject(by, &MISSING_FIELD, cause, &format!("{cause_name} needs `{key}`, which is not set"));
+        finding.related(&field.place(), "it belongs here");
+    }
+}
+
+/// Reports a block of settings for `provider`, where `choice` names another or is left to another default.
+pub fn chosen(block: Field<'_>, provider: &str, choice: Field<'_>, cx: &mut Reader<'_>) {
+    if let Some(key) = block.key_text().filter(|_| block.is_set() && !choice.is_unknown()) {
+        let message = format!("{key} is ignored, because {provider} is not chosen");
+        cx.report(&INEFFECTIVE_SETTING, &key.place(), message).related(&choice.place(), "the choice");
+    }
 }
 
 /// The range, if it is of the family that its key calls for.

@@ -72,7 +72,7 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
         }
         _ => {
             read_node(doc.root, "controlPlane.localAPIEndpoint", schema, cx);
-            cx.plan.amount(Quantity::NodesAtLeast, Some(2), doc.get("kind").place());
+            cx.plan.amount(Quantity::JoiningNodes, Some(1), doc.get("kind").place());
             let token = doc.get("discovery.bootstrapToken");
             if token.is_set() {
                 require::field(token, "apiServerEndpoint", BY, cx);
@@ -101,6 +101,10 @@ pub fn read_cluster<'t>(config: Field<'t>, schema: Schema, cx: &mut Reader<'_>) 
     }
 
     api_server::read_flags(&extra_flags(config.get("apiServer.extraArgs"), schema, cx), cx);
+    let variables = config.get("apiServer.extraEnvs").items();
+    let variables: Vec<_> =
+        variables.iter().filter_map(|own| Some((own.get("name").str(), own.get("value").text()?))).collect();
+    proxy::read_environment(&variables, ProxyUser::Machine, cx);
     etcd::read_flags(&extra_flags(config.get("etcd.local.extraArgs"), schema, cx), cx);
     let flags = extra_flags(config.get("controllerManager.extraArgs"), schema, cx);
     controller_manager::read_flags(&flags, cx);

@@ -18,6 +18,8 @@ pub const OBJECTS: usize = 1_000_000;
 pub const FACTS: usize = 1_000_000;
 /// Parts of one comma-separated value, or words of one command line.
 pub const PARTS: usize = 10_000;
+/// Keys of a broken document that are looked at to tell its kind.
+pub const OUTLINED_KEYS: usize = 10_000;
 /// Hosts of one inventory, once ranges such as `node[1:3]` are expanded.
 pub const HOSTS: usize = 20_000;
 /// Groups of one inventory.
@@ -46,7 +48,8 @@ pub const TOO_MANY_FINDINGS: &str = "the input has more than 200,000 findings";
 pub struct Exceeded(pub String);
 
 impl Exceeded {
+    /// Names the file, unless it has no name or is named already.
     pub fn in_file(self, path: &str) -> Exceeded {
-        Exceeded(format!("{path}: {}", self.0))
+        if self.0.contains(path) { self } else { Exceeded(format!("{path}: {}", self.0)) }
     }
 }

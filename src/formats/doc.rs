@@ -37,6 +37,12 @@ impl<'t> Doc<'t> {
         Doc { root, group, version, kind: word("kind"), name: root.get("metadata.name").str(), path, inventory: None }
     }
 
+    /// The same document, taken to be of another type.
+    pub fn of_type(&self, api_version: &'t str, kind: &'t str) -> Doc<'t> {
+        let (group, version) = api_version.rsplit_once('/').unwrap_or(("", api_version));
+        Doc { group, version, kind, ..*self }
+    }
+
     pub fn of_inventory(inventory: &'t Inventory<'t>, path: &'t str) -> Doc<'t> {
         let root = inventory.root;
         Doc { root, group: "", version: "", kind: "Inventory", name: "", path, inventory: Some(inventory) }

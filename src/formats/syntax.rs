@@ -20,15 +20,20 @@ pub fn diagnose(error: &SyntaxError, text: &str, place: &dyn Fn(Range<usize>) ->
     let character = at..at + text[at..].chars().next().filter(|c| !matches!(c, '\n' | '\r')).map_or(0, char::len_utf8);
     let line = line_at(text, at);
 
-    if document.bytes().take(SNIFFED_BYTES).filter(|&byte| byte < 9 || (14..27).contains(&byte)).count() > 1 {
+    if is_binary(document) {
         let message = "this is binary data, or text in an encoding other than UTF-8".into();
         findings.add(&SYNTAX_ERROR, &place(character), message).help("Save the file as UTF-8 text.");
     } else if error.is_templated {
         let message = "this document is not YAML until its templates are filled in, so it was not checked".into();
         findings.add(&UNCHECKED_VALUE, &place(character), message).help("Render it, and check the result.");
     } else if error.cause == Cause::Tab {
-        let message = "this line is indented with a tab, and YAML allows only spaces".into();
+        let is_indent = text[range_of(text, line).start..at].trim().is_empty();
+        let fault = if is_indent { "this line is indented with a tab" } else { "a tab follows the dash" };
+        let message = format!("{fault}, and YAML allows only spaces");
         findings.add(&SYNTAX_ERROR, &place(character), message).fix = repair::tabs(text, document, place);
+    } else if error.cause == Cause::Separator {
+        let separator = place(at - "---".len()..range_of(text, line).end);
+        findings.add(&SYNTAX_ERROR, &separator, "only a comment may follow `---` on its line".into());
     } else if (error.cause == Cause::Stray || line.contains(stray::is_stray))
         && let Some((span, found)) = repair::first_stray(text, document)
     {
@@ -43,6 +48,10 @@ pub fn diagnose(error: &SyntaxError, text: &str, place: &dyn Fn(Range<usize>) ->
     } else {
         findings.add(&STRAY_CHARACTER, &place(character), stray_message(text[at..].chars().next().unwrap_or(' ')));
     }
+}
+
+pub fn is_binary(text: &str) -> bool {
+    text.bytes().take(SNIFFED_BYTES).filter(|&byte| byte < 9 || (14..27).contains(&byte)).count() > 1
 }
 
 pub fn stray_message(found: char) -> String {

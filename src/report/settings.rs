@@ -1,7 +1,7 @@
 //! The user's last word on a finding: a rule's level, or a comment that silences it.
 
 use crate::finding::{Draft, Severity};
-use crate::source::{File, Place, line_at, range_of};
+use crate::source::{File, Place, comments_at};
 use serde::Deserialize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -32,14 +32,10 @@ pub fn apply_settings(drafts: &mut Vec<Draft>, files: &[File], levels: &[(&str, 
 fn is_ignored(rule: &str, place: &Place, files: &[File]) -> bool {
     // In a parsed object, such words are somebody's data.
     let Some(File { text, parsed: false, .. }) = files.get(place.object.file) else { return false };
-    let line = line_at(text, place.span.start);
-    let before = &text[..range_of(text, line).start];
-    let before = before.strip_suffix('\n').unwrap_or(before);
-    let above = line_at(text, before.strip_suffix('\r').unwrap_or(before).len()).trim_start_matches([' ', '\u{feff}']);
     let names_rule = |comment: &str| {
         let rules =
             comment.trim_start().strip_prefix("netvet:").and_then(|rest| rest.trim_start().strip_prefix("ignore "));
         rules.is_some_and(|rules| rules.split([' ', ',']).any(|named| named == rule))
     };
-    line.split('#').skip(1).chain(above.strip_prefix('#')).any(names_rule)
+    comments_at(text, place.span.start).flat_map(|comment| comment.split('#')).any(names_rule)
 }

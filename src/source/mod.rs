@@ -1,8 +1,10 @@
 //! Text into trees with spans. Nothing here knows about Kubernetes.
 
+mod comment;
 mod decoded;
 mod field;
 pub mod ini;
+mod language;
 mod lines;
 pub mod paste;
 mod place;
@@ -15,7 +17,9 @@ mod tree;
 mod value;
 pub mod yaml;
 
+pub use comment::comments_at;
 pub use field::Field;
+pub use language::Language;
 pub use lines::{Locator, Position, line_at};
 pub use place::{Link, Object, Place, Segment};
 pub use scalar::{Type, integer};
@@ -30,6 +34,10 @@ pub struct File {
     pub text: String,
     /// The previous version, which makes this an update.
     pub old: Option<String>,
+    /// What findings call the previous version.
+    pub old_name: Option<String>,
+    /// The `apiVersion` and `kind` of objects that state neither, as the items of a typed list do not.
+    pub item_type: Option<(String, String)>,
     /// The text stands for parsed objects, so positions in it mean nothing to the caller.
     pub parsed: bool,
     /// The user named this file, so its syntax errors matter even if it does not look like netvet's.

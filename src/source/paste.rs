@@ -27,19 +27,20 @@ pub fn regions(text: &str) -> Vec<Region> {
 }
 
 fn split(text: &str, span: Range<usize>, is_outermost: bool, regions: &mut Vec<Region>) {
-    let (mut rest, mut margin, mut is_yaml) = (span.start, None, false);
+    let (mut rest, mut margin, mut is_yaml) = (span.start, usize::MAX, false);
     let mut lines = text[span.clone()].split_inclusive('\n');
     while let Some(line) = lines.next() {
         let (content, at) = (line.trim(), range_of(text, line));
         if rest == span.start && at.start - span.start > SEARCHED {
             break;
         }
-        if content.is_empty() {
+        if content.is_empty() || content.starts_with('#') {
             continue;
         }
         // In YAML, a script or a manual inside a block scalar is indented further than the document.
         let indent = line.len() - line.trim_start().len();
-        if indent > *margin.get_or_insert(indent) && is_yaml {
+        margin = margin.min(indent);
+        if indent > margin && is_yaml {
             continue;
         }
         is_yaml |= content.ends_with(':') || content.contains(": ") || content.starts_with("- ");

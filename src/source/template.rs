@@ -11,6 +11,7 @@ pub fn is_in(text: &str) -> bool {
     while at + 1 < bytes.len() {
         let is_marker = match (bytes[at], bytes[at + 1]) {
             (b'$', b'{' | b'(' | b'_') | (b'{', b'{' | b'%') | (b'%', b'{') | (b'<', b'%') | (b'(', b'(') => true,
+            (b'@' | b'%', _) => starts_with_placeholder(&bytes[at..]),
             (b'$' | b'<' | b'{', next) => next.is_ascii_alphabetic(),
             (b'_', b'A'..=b'Z') => bytes.len() < 100 && !bytes.iter().any(u8::is_ascii_lowercase),
             _ => false,
@@ -21,6 +22,14 @@ pub fn is_in(text: &str) -> bool {
         at += 1;
     }
     matches!(bytes, [b'E', b'N', b'C', b'[', ..] | [b'o', b'p', b':', b'/', b'/', ..] | [b'_', b'_', .., b'_', b'_'])
+}
+
+/// `@NAME@`, `%NAME%` or either with its signs doubled, as `sed`, CMake and Maven fill them in.
+pub fn starts_with_placeholder(bytes: &[u8]) -> bool {
+    let [sign @ (b'@' | b'%'), rest @ ..] = bytes else { return false };
+    let name = rest.strip_prefix(&[*sign]).unwrap_or(rest);
+    let end = name.iter().find(|byte| !byte.is_ascii_alphanumeric() && !b"_-.".contains(byte));
+    name.first().is_some_and(u8::is_ascii_alphabetic) && end == Some(sign)
 }
 
 /// Whether the text holds a condition or a loop.

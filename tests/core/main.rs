@@ -12,6 +12,7 @@ mod invariants;
 mod kubespray;
 mod kustomize;
 mod nodes;
+mod reading;
 mod report;
 mod requests;
 mod rule_examples;

@@ -94,7 +94,7 @@ impl<'f> Survey<'f> {
             }
         }
         if self.reading.checked == 0 && drafts.iter().all(|draft| draft.severity < Severity::Error) {
-            drafts.append(&mut nothing_checked(self.reading.skipped));
+            drafts.append(&mut nothing_checked(&self.reading));
         }
         Ok(drafts)
     }
@@ -136,10 +136,19 @@ fn version_judged_by(clusters: &[Cluster<'_>]) -> Minor {
     declared.max().or(clusters.first().map(|cluster| cluster.plan.version)).unwrap_or(plan::NEWEST)
 }
 
-fn nothing_checked(skipped: usize) -> Vec<Draft> {
+fn nothing_checked(reading: &Reading) -> Vec<Draft> {
     let mut findings = Findings::default();
-    let why = if skipped == 0 { "the input holds no document" } else { "no document is of a kind that netvet knows" };
-    findings.add(&NOTHING_CHECKED, &Place::in_text(Default::default(), 0..0), format!("nothing was checked: {why}"));
+    let why = match (reading.skipped, reading.kindless) {
+        (0, _) => "the input holds no document",
+        (_, 0) => "no document is of a kind that netvet knows",
+        _ => "the objects have no `kind`",
+    };
+    let place = Place::in_text(Default::default(), 0..0);
+    let finding = findings.add(&NOTHING_CHECKED, &place, format!("nothing was checked: {why}"));
+    if reading.kindless > 0 {
+        finding
+            .help("Give the whole list and not only its `items`, or state their type: `itemType: {apiVersion, kind}`.");
+    }
     findings.drafts
 }
 

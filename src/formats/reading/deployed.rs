@@ -1,13 +1,14 @@
 //! What resolvers deploy. A document that several deployments hold unchanged is read once.
 
-use super::Reading;
 use super::objects::Site;
+use super::{Reading, header};
 use crate::formats::doc::Doc;
 use crate::formats::update::{self, OldObjects};
 use crate::plan::{Bundle, Fact, Rank, Setting, Statement, Unknown};
 use crate::resolve::ansible::Inventory;
 use crate::resolve::{Deployment, Document, Repository};
-use crate::source::{Object, Place, Tree, ValueId};
+use crate::source::yaml::Cause;
+use crate::source::{Language, Object, Place, Tree, ValueId};
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::rc::Rc;
@@ -51,9 +52,21 @@ impl<'r, 't> Deployed<'r, 't> {
         self.inventories.contains(&file)
     }
 
+    /// The faults in the text of a file that a tool takes as YAML.
     pub fn report_syntax_errors(&self, file: usize, reading: &mut Reading) {
-        for (document, error) in self.repository.already_parsed(file).map_or(&[][..], |parsed| &parsed.errors) {
-            reading.broken(error, self.repository, Object { file, document: *document, ..Object::default() }, false);
+        let (input, path) = (self.repository.file(file), self.repository.path(file));
+        let Some(parsed) = self.repository.already_parsed(file) else { return };
+        if Language::of(path, &input.text) == Language::Program {
+            return;
+        }
+        let written = || parsed.documents.iter().filter_map(|own| Some(Doc::new(own.value.as_written()?, path)));
+        for (document, error) in &parsed.errors {
+            let ends_ours = error.cause == Cause::Separator && written().any(|doc| doc.format().is_some());
+            let object = Object { file, document: *document, ..Object::default() };
+            reading.broken(error, self.repository, object, ends_ours);
+        }
+        for doc in written() {
+            header::check_run_together(&doc, &mut reading.findings);
         }
     }
 
@@ -73,7 +86,7 @@ impl<'r, 't> Deployed<'r, 't> {
     fn read_layers(&mut self, Document { value, file, index }: &Document<'t>, reading: &mut Reading) {
         let (input, path) = (self.repository.file(*file), self.repository.path(*file));
         let written = value.as_written().map(|root| Doc::new(root, path));
-        if written.is_some_and(|doc| !doc.is_list() && doc.format().is_none()) {
+        if written.is_some_and(|doc| !doc.is_list() && doc.format().is_none() && header::respelt(&doc).is_none()) {
             reading.skipped += 1;
             return;
         }
@@ -83,7 +96,7 @@ impl<'r, 't> Deployed<'r, 't> {
         };
         let old = &OldObjects::new(self.old.entry(*file).or_insert_with(|| reading.old_documents(input, *file)));
         let first = reading.statements.len();
-        let site = Site { file: *file, document: *index, is_admitted: false, is_stray_patch: false, old };
+        let site = Site { input, file: *file, document: *index, is_stray_patch: false, old };
         reading.document(&Doc::new(tree.root(), path), site);
         for statement in reading.statements[first..].iter_mut().filter(|statement| !statement.facts.is_empty()) {
             statement.layers = tree.sources();

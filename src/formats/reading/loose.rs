@@ -1,21 +1,23 @@
 //! A file that no tool deploys, read as it stands. A list's items are streamed, so a dump is never held whole.
 
-use super::Reading;
-use super::objects::Site;
+use super::objects::{Site, with_stated_type};
+use super::{Reading, header};
+use crate::catalogue::LOST_KEY;
 use crate::formats::doc::{Doc, item_doc};
 use crate::formats::update::OldObjects;
-use crate::formats::{commands, outline};
+use crate::formats::{commands, outline, syntax};
 use crate::plan::Bundle;
 use crate::resolve::{Repository, paths};
 use crate::source::shell::Script;
-use crate::source::yaml::{Parser, SyntaxError};
+use crate::source::yaml::{Cause, Parser, SyntaxError};
 use crate::source::{Field, File, Object, Tree, Type, folder_of, paste};
 use std::ops::Range;
 use std::rc::Rc;
 
 pub fn read(repository: &Repository<'_>, file: usize, reading: &mut Reading) {
     let (input, path) = (repository.file(file), repository.path(file));
-    if !input.required && is_helm_template(path, &input.text) {
+    let is_noise = || syntax::is_binary(&input.text) && outline::reader_of(&input.text, path).is_none();
+    if !input.required && (is_noise() || is_helm_template(path, &input.text)) {
         reading.skipped += 1;
         return;
     }
@@ -23,7 +25,7 @@ pub fn read(repository: &Repository<'_>, file: usize, reading: &mut Reading) {
     let old = reading.old_documents(input, file);
     let old = &OldObjects::new(&old);
     let is_stray_patch = paths::is_called_a_patch(path);
-    let site = Site { file, document: 0, is_admitted: input.is_admitted, is_stray_patch, old };
+    let site = Site { input, file, document: 0, is_stray_patch, old };
     let mut scan = Scan { reading, repository, input, path, site };
     for region in paste::regions(&input.text) {
         if region.is_surrounding {
@@ -49,6 +51,7 @@ struct Scan<'s, 't> {
 impl Scan<'_, '_> {
     fn stream(&mut self, span: Range<usize>) {
         let mut parser = Parser::new(&self.input.text, span, self.input.literal);
+        let checked = self.reading.checked;
         while self.reading.exceeded.is_none() {
             let mut had_items = false;
             let mut take = |item: Field<'_>| {
@@ -59,7 +62,11 @@ impl Scan<'_, '_> {
             match parser.next_document(&mut take) {
                 None => break,
                 Some(Ok(tree)) => self.document(&tree, parser.last_span(), had_items),
-                Some(Err(error)) => self.broken(&error, had_items),
+                Some(Err(error)) => {
+                    // A faulty separator takes the document before it along.
+                    let ends_ours = error.cause == Cause::Separator && self.reading.checked > checked;
+                    self.broken(&error, had_items || ends_ours);
+                }
             }
             self.site.document += 1;
         }
@@ -67,8 +74,12 @@ impl Scan<'_, '_> {
 
     /// Reads an item of a list, if it is an object.
     fn item(&mut self, item: Field<'_>) -> bool {
-        let Some(doc) = item_doc(item, self.path) else { return false };
-        self.reading.object(&doc, self.site);
+        let stated = || {
+            Some(with_stated_type(Doc::new(item, self.path), self.input))
+                .filter(|doc| !doc.version.is_empty() && !doc.kind.is_empty())
+        };
+        let Some(doc) = item_doc(item, self.path).or_else(stated) else { return false };
+        self.reading.document(&doc, self.site);
         true
     }
 
@@ -78,11 +89,28 @@ impl Scan<'_, '_> {
         let is_words =
             doc.root.type_of() == Type::String || doc.root.first_key().is_some_and(|key| key.contains(" --"));
         if had_items {
-            for item in doc.get("items").items() {
-                self.item(item);
+            for item in doc.get("items").or(doc.root).items() {
+                if !self.item(item) {
+                    self.reading.object(&Doc::new(item, self.path), self.site);
+                }
             }
-        } else if !(is_words && self.commands(span)) {
-            self.reading.document(&doc, self.site);
+        } else if !(is_words && self.commands(span.clone())) {
+            self.whole_document(&doc, span);
+        }
+    }
+
+    fn whole_document(&mut self, doc: &Doc<'_>, span: Range<usize>) {
+        let Site { file, document, .. } = self.site;
+        doc.root.tree().set_object(Rc::new(Object { file, document, ..Object::default() }));
+        header::check_separator_line(doc, &self.input.text, span, &mut self.reading.findings);
+        let is_run_together = header::check_run_together(doc, &mut self.reading.findings);
+        let mark = self.reading.findings.drafts.len();
+        self.reading.document(doc, self.site);
+        if is_run_together {
+            // The keys of the lost document have that one cause.
+            let drafts = &mut self.reading.findings.drafts;
+            let added = drafts.split_off(mark);
+            drafts.extend(added.into_iter().filter(|draft| draft.rule.id != LOST_KEY.id));
         }
     }
 
@@ -100,8 +128,8 @@ impl Scan<'_, '_> {
         self.reading.checked > before
     }
 
-    fn broken(&mut self, error: &SyntaxError, had_items: bool) {
-        let is_ours = had_items || outline::reader_of(&self.input.text[error.span.clone()], self.path).is_some();
+    fn broken(&mut self, error: &SyntaxError, is_surely_ours: bool) {
+        let is_ours = is_surely_ours || outline::reader_of(&self.input.text[error.span.clone()], self.path).is_some();
         if is_ours || !self.commands(error.span.clone()) {
             let object = Object { file: self.site.file, document: self.site.document, ..Object::default() };
             self.reading.broken(error, self.repository, object, is_ours);

@@ -1,18 +1,17 @@
 //! Hands each document to its format, whether a tool deploys it or it stands loose in a file.
 
+mod broken;
 mod deployed;
+mod header;
 mod loose;
 mod objects;
 
 use super::reader::Reader;
-use super::{outline, syntax};
-use crate::finding::{Component, Findings};
+use crate::finding::Findings;
 use crate::limits::{self, Exceeded};
 use crate::plan::{Bundle, Statement};
 use crate::resolve::{Repository, Resolution};
-use crate::source::yaml::{Cause, SyntaxError};
-use crate::source::{Field, File, Object, Place};
-use std::rc::Rc;
+use crate::source::{Field, Object};
 
 /// All that the formats found in a request.
 #[derive(Default)]
@@ -22,6 +21,8 @@ pub struct Reading {
     pub findings: Findings,
     pub checked: usize,
     pub skipped: usize,
+    /// Those of `skipped` that look like objects, and state no kind.
+    pub kindless: usize,
     /// Copies of the admitted object that were passed over.
     pub superseded: usize,
     admitted: String,
@@ -47,7 +48,7 @@ pub fn read<'t>(repository: &Repository<'t>, mut resolution: Resolution<'t>) -> 
             loose::read(repository, file, &mut reading);
         }
         if let Some(exceeded) = reading.exceeded {
-            return Err(exceeded);
+            return Err(exceeded.in_file(repository.path(file)));
         }
     }
     Ok(reading)
@@ -80,29 +81,5 @@ impl Reading {
     /// The object that the next statement is about.
     fn next_object(&self, file: usize, document: usize) -> Object {
         Object { file, document, statement: Some(self.statements.len()), ..Object::default() }
-    }
-
-    /// Reports a document that does not parse, if the user named its file or it is of a kind that netvet reads.
-    fn broken(&mut self, error: &SyntaxError, repository: &Repository<'_>, object: Object, is_surely_ours: bool) {
-        let file = repository.file(object.file);
-        let reader = outline::reader_of(&file.text[error.span.clone()], repository.path(object.file));
-        if file.required || ((is_surely_ours || reader.is_some()) && !error.is_templated) {
-            self.report_syntax(error, file, object, reader.flatten());
-        } else {
-            self.skipped += 1;
-        }
-    }
-
-    fn report_syntax(&mut self, error: &SyntaxError, file: &File, object: Object, reader: Option<Component>) {
-        if let Cause::Limit(what) = error.cause {
-            return self.exceed(syntax::past_limit(what, file, error.at));
-        }
-        let object = Rc::new(object);
-        syntax::diagnose(error, &file.text, &|span| Place::in_text(object.clone(), span), &mut self.findings);
-        if let Some(finding) = self.findings.drafts.last_mut()
-            && !error.is_templated
-        {
-            finding.rejected_by(reader);
-        }
     }
 }

@@ -1,6 +1,6 @@
 //! Reads one object with its format.
 
-use super::Reading;
+use super::{Reading, header};
 use crate::formats::doc::{Doc, Format, item_doc};
 use crate::formats::installers::cluster_api;
 use crate::formats::reader::Reader;
@@ -9,15 +9,15 @@ use crate::formats::update::{self, OldObjects};
 use crate::limits::Exceeded;
 use crate::plan::Part;
 use crate::source::yaml::{self, Cause, Parser};
-use crate::source::{File, Object, Tree, paste};
+use crate::source::{Field, File, Object, Tree, paste};
 use std::rc::Rc;
 
 /// Where an object stands.
 #[derive(Clone, Copy)]
 pub struct Site<'s> {
+    pub input: &'s File,
     pub file: usize,
     pub document: usize,
-    pub is_admitted: bool,
     /// It is a patch, and nothing in sight applies it.
     pub is_stray_patch: bool,
     pub old: &'s OldObjects<'s>,
@@ -29,8 +29,8 @@ impl Reading {
         if !doc.is_list() {
             return self.object(doc, site);
         }
-        for item in doc.get("items").items().into_iter().filter_map(|item| item_doc(item, doc.path)) {
-            self.object(&item, site);
+        for item in doc.get("items").items() {
+            self.document(&item_doc(item, doc.path).unwrap_or_else(|| Doc::new(item, doc.path)), site);
         }
     }
 
@@ -38,15 +38,19 @@ impl Reading {
         if self.exceeded.is_some() {
             return;
         }
+        let respelt = header::respelt(doc);
+        let doc = &respelt.unwrap_or_else(|| with_stated_type(*doc, site.input));
         let Some(format) = doc.format() else {
             self.skipped += usize::from(doc.root.is_set());
+            let first = doc.get("items").or(doc.root).each().into_iter().next();
+            self.kindless += usize::from(first.is_some_and(is_kindless));
             return;
         };
         let identity = doc.identity();
         let old = site.old.find(&identity, format);
         let label = if doc.name.is_empty() { doc.kind.into() } else { [doc.kind, "/", doc.name].concat() };
         let identity = if doc.name.is_empty() { String::new() } else { identity };
-        if site.is_admitted {
+        if site.input.is_admitted {
             self.admitted = identity.clone();
         } else if !identity.is_empty() && identity == self.admitted {
             self.superseded += 1;
@@ -55,6 +59,9 @@ impl Reading {
         let tree = doc.root.tree();
         let label = (!label.is_empty()).then_some(label);
         tree.set_object(Rc::new(Object { label, identity, ..self.next_object(site.file, site.document) }));
+        if respelt.is_some() {
+            header::report_spelling(doc, &mut self.findings);
+        }
         let is_patch = site.is_stray_patch || doc.get("$patch").is_present() || doc.get("spec.$patch").is_present();
         let was_partial = doc.root.is_in_partial();
         tree.set_partial(was_partial || is_patch);
@@ -77,6 +84,18 @@ impl Reading {
         }
         trees
     }
+}
+
+/// An object that states no type has the one that the caller gives its file.
+pub fn with_stated_type<'t>(doc: Doc<'t>, input: &'t File) -> Doc<'t> {
+    match &input.item_type {
+        Some((api_version, kind)) if is_kindless(doc.root) && doc.kind.is_empty() => doc.of_type(api_version, kind),
+        _ => doc,
+    }
+}
+
+fn is_kindless(object: Field<'_>) -> bool {
+    !object.key("kind").is_set() && ["metadata", "spec"].iter().any(|key| object.key(key).is_set())
 }
 
 fn read_object(format: &Format, doc: &Doc<'_>, is_patch: bool, cx: &mut Reader<'_>) {

@@ -85,8 +85,9 @@ pub fn is_inventory(path: &str, start: &str) -> bool {
 fn may_be_inventory(text: &str) -> bool {
     let has = |bytes: &[u8], word: &str| memmem::find(bytes, word.as_bytes()).is_some();
     let bytes = text.as_bytes();
-    !has(&bytes[..bytes.len().min(HEAD_BYTES)], "apiVersion")
-        && (has(bytes, "hosts") || has(bytes, "children") || is_ini(text))
+    let mut head = text[..text.floor_char_boundary(HEAD_BYTES)].lines();
+    let is_object = head.any(|line| line.starts_with("apiVersion:") || line.contains("\"apiVersion\":"));
+    !is_object && (has(bytes, "hosts") || has(bytes, "children") || is_ini(text))
 }
 
 fn is_ini(text: &str) -> bool {

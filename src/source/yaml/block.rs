@@ -112,7 +112,7 @@ impl<'t> Parser<'t> {
     fn block_key(&mut self, map: u32, indent: isize, sink: ItemSink<'_>) -> Parsed<bool> {
         let (start, line) = (self.at, self.line_start);
         if self.at_indicator(b'?') {
-            self.at += 1;
+            self.skip_indicator()?;
             let key = self.block_node(map, indent, false, sink)?;
             self.make_key(key);
             self.skip_blank(true)?;
@@ -134,7 +134,7 @@ impl<'t> Parser<'t> {
 
     fn block_list(&mut self, list: u32, indent: isize, sink: ItemSink<'_>) -> Parsed {
         for index in 0.. {
-            self.at += 1;
+            self.skip_indicator()?;
             let decoded = self.tree.decoded.len();
             let item = self.block_node(list, indent, false, sink)?;
             self.finish_item(list, item, index, decoded, sink)?;

@@ -45,7 +45,22 @@ impl<'t> Parser<'t> {
 
     #[inline(always)]
     pub(super) fn at_marker(&self) -> bool {
-        matches!(self.peek(), b'-' | b'.') && self.is_marker(self.at, self.line_start)
+        matches!(self.peek(), b'-' | b'.') && (self.is_marker(self.at, self.line_start) || self.at_glued_marker())
+    }
+
+    /// To kubectl, a line that starts with `---` ends a document, whatever follows.
+    fn at_glued_marker(&self) -> bool {
+        self.at - self.line_start <= self.margin
+            && self.bytes[self.at..].starts_with(b"---")
+            && self.after_spaces(self.line_start) == self.at
+    }
+
+    /// Steps over a `-` or `?`. What follows one counts as indentation, so it may hold no tab.
+    #[inline(always)]
+    pub(super) fn skip_indicator(&mut self) -> Parsed {
+        self.at += 1;
+        let end = self.after_spaces(self.at);
+        if self.byte(end) == b'\t' { Err(self.fail(end, Cause::Tab)) } else { Ok(()) }
     }
 
     pub(super) fn is_marker(&self, at: usize, line_start: usize) -> bool {

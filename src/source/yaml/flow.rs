@@ -11,6 +11,10 @@ impl Parser<'_> {
         match self.peek() {
             b'"' | b'\'' => self.quoted(parent),
             b'{' | b'%' if self.templates.end(self.bytes, self.at).is_some() => self.plain(parent, in_flow),
+            b'@' | b'%' if !self.tree.literal && template::starts_with_placeholder(&self.bytes[self.at..]) => {
+                self.is_templated = true;
+                self.plain(parent, in_flow)
+            }
             b'[' | b'{' => self.flow_collection(parent, sink),
             b'*' => self.alias(parent),
             b'$' => self.variable(parent, in_flow, sink),

@@ -11,9 +11,9 @@ mod scalar;
 #[cfg(test)]
 mod tests;
 
-use super::template::Scanner;
+use super::template::{self, Scanner};
 use super::tree::{Kind, NONE, Node};
-use super::{Field, Text, Tree};
+use super::{Field, Text, Tree, line_at};
 use crate::limits;
 use std::collections::HashMap;
 use std::ops::Range;
@@ -21,8 +21,10 @@ use std::ops::Range;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cause {
     Syntax(&'static str),
-    /// A tab is used to indent.
+    /// A tab is used to indent, at the start of a line or behind a dash.
     Tab,
+    /// Text follows `---` with nothing between.
+    Separator,
     /// A no-break space or the like stands where punctuation belongs.
     Stray,
     Limit(&'static str),
@@ -117,12 +119,20 @@ impl<'t> Parser<'t> {
             Err(Failed) => {
                 let (at, cause) = self.failure;
                 self.skip_to_marker();
-                let has_tag = self.bytes[self.last_span()].windows(2).any(|pair| matches!(pair, b"{{" | b"{%"));
-                let is_templated =
-                    !tree.literal && (tree.partial.get() || (has_tag && !self.is_json) || self.is_templated);
+                let is_templated = !tree.literal && (tree.partial.get() || self.may_be_filled_in(at));
                 Some(Err(SyntaxError { at, cause, span: self.last_span(), is_templated }))
             }
         }
+    }
+
+    /// Whether templates could account for the failure at `at`, in the document that was read last.
+    fn may_be_filled_in(&self, at: usize) -> bool {
+        let document = String::from_utf8_lossy(&self.bytes[self.last_span()]);
+        let mut lines = document.lines().filter(|line| !line.trim_start().starts_with('#'));
+        let has_tag = !self.is_json && lines.any(|line| line.contains("{{") || line.contains("{%"));
+        // A line that is only a variable can stand for any keys.
+        let line = line_at(self.tree.text, at).trim();
+        self.is_templated || has_tag || (!line.contains([':', ' ']) && template::is_in(line))
     }
 
     /// The text of the document that was read last.
@@ -138,6 +148,9 @@ impl<'t> Parser<'t> {
             } else if self.at_marker() {
                 self.at += 3;
                 self.document_start = self.at;
+                if !cursor::is_separator(self.peek()) && self.peek() != b'#' {
+                    return Err(self.fail(self.at, Cause::Separator));
+                }
             } else if self.peek() == b'%' && self.at == self.line_start {
                 self.skip_line();
             } else if self.at == self.line_start && self.bytes[self.at..].starts_with("\u{feff}".as_bytes()) {
@@ -304,7 +317,10 @@ pub fn read_all<'t>(mut parser: Parser<'t>) -> (Vec<Tree<'t>>, Option<SyntaxErro
     while let Some(document) = parser.next_document(&mut |_| false) {
         match document {
             Ok(tree) if trees.len() < limits::OBJECTS => trees.push(tree),
-            Ok(_) => break,
+            Ok(_) => {
+                let (span, cause) = (parser.last_span(), Cause::Limit("there are more than 1,000,000 documents"));
+                return (trees, Some(SyntaxError { at: span.start, cause, span, is_templated: false }));
+            }
             Err(error) => first_error = first_error.or(Some(error)),
         }
     }

@@ -1,0 +1,86 @@
+//! What a file's name and first line say that it is written in.
+
+use super::folder_of;
+
+const TEMPLATE_EXTENSIONS: &[&str] =
+    &["j2", "jinja", "jinja2", "tmpl", "gotmpl", "tpl", "tftpl", "template", "in", "erb", "mustache", "hbs"];
+const YAML_EXTENSIONS: &[&str] = &["yaml", "yml", "json", "txt"];
+/// Languages whose text can hold YAML, or look like it.
+const PROGRAM_EXTENSIONS: &[&str] = &[
+    "bash",
+    "bat",
+    "bicep",
+    "bzl",
+    "c",
+    "cjs",
+    "cmd",
+    "cs",
+    "cue",
+    "dhall",
+    "fish",
+    "go",
+    "groovy",
+    "hcl",
+    "html",
+    "java",
+    "js",
+    "json5",
+    "jsonc",
+    "jsonnet",
+    "just",
+    "k",
+    "ksh",
+    "kt",
+    "libsonnet",
+    "lua",
+    "mjs",
+    "mk",
+    "nix",
+    "php",
+    "pkl",
+    "pl",
+    "ps1",
+    "py",
+    "rb",
+    "rego",
+    "rs",
+    "sh",
+    "star",
+    "tf",
+    "tfvars",
+    "tofu",
+    "toml",
+    "ts",
+    "tsx",
+    "xml",
+    "zsh",
+];
+const PROGRAM_NAMES: &[&str] =
+    &["containerfile", "dockerfile", "jenkinsfile", "justfile", "makefile", "tiltfile", "vagrantfile"];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Language {
+    /// YAML or JSON. Text with no name, or no extension, is taken for it.
+    Yaml,
+    /// Whatever it becomes, it need not parse yet.
+    Template,
+    Program,
+    /// The name does not say, as in `kubeadm.conf`.
+    Unknown,
+}
+
+impl Language {
+    pub fn of(path: &str, text: &str) -> Language {
+        let name = path[folder_of(path).len()..].to_ascii_lowercase();
+        let parts: Vec<&str> = name.split('.').collect();
+        let has_shebang = text.trim_start_matches('\u{feff}').starts_with("#!/");
+        match parts[..] {
+            [_, .., last] if TEMPLATE_EXTENSIONS.contains(&last) => Language::Template,
+            [_, .., last] if YAML_EXTENSIONS.contains(&last) => Language::Yaml,
+            [_, .., last] if PROGRAM_EXTENSIONS.contains(&last) => Language::Program,
+            [first, ..] if has_shebang || PROGRAM_NAMES.contains(&first) => Language::Program,
+            [_] => Language::Yaml,
+            _ => Language::Unknown,
+        }
+    }
+}

@@ -176,6 +176,9 @@ export type FixArgs = {
   name?: string;
   /** The previous version, which makes it an update. */
   old?: Input;
+  /** What findings in `old` call it. */
+  oldName?: string;
+  itemType?: ItemType;
   files?: Array<SourceFile>;
   options?: Options;
 };
@@ -213,6 +216,12 @@ export type Instance = {
 
 export type IpwrapArgs = {
   value: string | string[];
+};
+
+/** The type of the objects that state none, as the `items` of a list from the API server do not. */
+export type ItemType = {
+  apiVersion: string;
+  kind: string;
 };
 
 export type Level = "off" | "note" | "warning" | "error";
@@ -368,6 +377,9 @@ export type SourceFile = {
   name: string;
   input: Input;
   old?: Input;
+  /** What findings in `old` call it. */
+  oldName?: string;
+  itemType?: ItemType;
   /** Report its syntax errors even if it does not look like netvet's. The default is true for a lone file. */
   required?: boolean;
 };
@@ -378,6 +390,9 @@ export type Sources = {
   name?: string;
   /** The previous version, which makes it an update. */
   old?: Input;
+  /** What findings in `old` call it. */
+  oldName?: string;
+  itemType?: ItemType;
   files?: Array<SourceFile>;
   options?: Options;
 };

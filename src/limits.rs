@@ -37,6 +37,25 @@ pub const KUSTOMIZE_LAYERS: usize = 50_000;
 pub const KUSTOMIZE_WORK: usize = 5_000_000;
 /// Size of a value that a JSON patch or a replacement copies. A larger one is unknown.
 pub const COPIED_BYTES: usize = 100_000;
+/// Steps of Terraform's evaluation in one request, and for one root module in one environment. An expression is one.
+pub const TERRAFORM_STEPS: usize = 10_000_000;
+pub const TERRAFORM_STEPS_A_ROOT: usize = 1_000_000;
+pub const TERRAFORM_STEPS_AN_INSTANCE: usize = 20;
+/// Parts and bytes of a value that cost a step to go through.
+pub const TERRAFORM_SIZE_A_STEP: usize = 16;
+/// Instances of one block.
+pub const TERRAFORM_INSTANCES: usize = 2_000;
+/// Expressions and references inside one another, and modules that call one another.
+pub const TERRAFORM_DEPTH: usize = 200;
+pub const TERRAFORM_MODULE_DEPTH: usize = 32;
+/// Parts and bytes of one value, and its levels.
+pub const TERRAFORM_VALUE_SIZE: usize = 1_000_000;
+pub const TERRAFORM_VALUE_DEPTH: usize = 100;
+/// The text that a regular expression searches, and its compiled size.
+pub const TERRAFORM_SEARCHED_BYTES: usize = 1_000;
+pub const TERRAFORM_PATTERN_BYTES: usize = 20_000;
+/// Keys of one HCL file that repeat within their object. Each costs a parse.
+pub const HCL_REPEATED_KEYS: usize = 50;
 /// Findings that a report lists; the rest are only counted.
 pub const LISTED_FINDINGS: usize = 10_000;
 /// Findings that are counted.

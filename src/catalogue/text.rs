@@ -90,8 +90,8 @@ networking:
 pub static INCLUDE_CYCLE: Rule = Rule {
     id: "include-cycle",
     severity: Severity::Error,
-    summary: "A kustomization includes itself, directly or through others.",
-    explanation: "Kustomize refuses to build it, so none of it is deployed. The files in the cycle are still checked.",
+    summary: "A kustomization or a Terraform module includes itself, directly or through others.",
+    explanation: "The tool refuses it, so none of it is deployed. The files in the cycle are still checked.",
     bad: "\
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization

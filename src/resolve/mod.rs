@@ -6,6 +6,7 @@ pub mod helm;
 mod kustomize;
 pub mod paths;
 mod repository;
+pub mod terraform;
 
 pub use repository::Repository;
 
@@ -17,7 +18,7 @@ use std::collections::HashSet;
 type Resolver = for<'t> fn(&Repository<'t>, &mut Resolution<'t>) -> Result<(), Exceeded>;
 
 /// A tool that drives another comes before it.
-static RESOLVERS: &[Resolver] = &[kustomize::resolve, ansible::resolve];
+static RESOLVERS: &[Resolver] = &[terraform::resolve, kustomize::resolve, ansible::resolve];
 
 pub fn resolve<'t>(repository: &Repository<'t>) -> Result<Resolution<'t>, Exceeded> {
     let mut resolution = Resolution::default();

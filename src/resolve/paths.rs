@@ -1,9 +1,9 @@
 //! What paths say: which are worth opening, and where a relative one leads. Every door asks here.
 
-use super::ansible;
+use super::{ansible, terraform};
 use crate::source::folder_of;
 
-const CLOSED_FOLDERS: [&str; 2] = [".git", "node_modules"];
+const CLOSED_FOLDERS: [&str; 4] = [".git", ".terraform", ".terragrunt-cache", "node_modules"];
 const TEMPLATE_EXTENSIONS: [&str; 8] = ["j2", "jinja", "jinja2", "tmpl", "gotmpl", "tpl", "tftpl", "template"];
 const EXTENSIONS: [&str; 7] = ["yaml", "yml", "json", "ini", "env", "properties", "conf"];
 const NAMES: [&str; 3] = ["hosts", "inventory", "kustomization"];
@@ -18,6 +18,9 @@ pub fn is_worth_opening(path: &str) -> bool {
     }
     if ansible::is_among_variables(path) {
         return !ansible::is_leftover(&name);
+    }
+    if terraform::is_called_ours(&name) {
+        return true;
     }
     let filled_in = without_template_extension(&name);
     let extension = filled_in.rsplit_once('.').map_or("", |(_, extension)| extension);

@@ -3,6 +3,7 @@
 mod comment;
 mod decoded;
 mod field;
+pub mod hcl;
 pub mod ini;
 mod language;
 mod lines;

@@ -1,0 +1,138 @@
+//! Which `.tfvars` files go with which root module.
+
+use super::modules::{self, Module};
+use crate::finding::Findings;
+use crate::resolve::Repository;
+use crate::source::hcl::Argument;
+use crate::source::{self, folder_of};
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+/// Files of these names hold what several environments share, and are passed before each one's own.
+const SHARED: [&str; 5] = ["base", "common", "global", "globals", "shared"];
+
+#[derive(Clone)]
+pub enum Assignment<'t> {
+    Hcl(Rc<Argument>),
+    Json(source::Value<'t>),
+}
+
+#[derive(Clone, Default)]
+pub struct Environment<'t> {
+    pub name: Option<String>,
+    /// The file that makes it one.
+    pub file: Option<usize>,
+    pub variables: BTreeMap<String, Assignment<'t>>,
+    /// One of its files does not parse, so any variable may be set there.
+    pub is_broken: bool,
+}
+
+/// The name without its extension, if it is that of a file of variables.
+pub fn stem(name: &str) -> Option<&str> {
+    name.strip_suffix(".json").unwrap_or(name).strip_suffix(".tfvars")
+}
+
+/// The environments of each root, in the order of `roots`. `is_module` tells the folders that hold Terraform.
+pub fn of_roots<'t>(
+    repository: &Repository<'t>,
+    roots: &[&Module],
+    files: &[usize],
+    is_module: &dyn Fn(&str) -> bool,
+    findings: &mut Findings,
+) -> Vec<Vec<Environment<'t>>> {
+    let mut layers = vec![Vec::new(); roots.len()];
+    for &file in files {
+        let folder = repository.folder(file);
+        if let Some(root) = roots.iter().position(|root| root.folder == folder) {
+            layers[root].push(read(repository, file, findings));
+        } else if !is_module(folder) {
+            let mut of_syntax = Findings::default();
+            let layer = read(repository, file, &mut of_syntax);
+            let owners = owners(roots, folder, &layer, is_module);
+            if !owners.is_empty() {
+                findings.drafts.append(&mut of_syntax.drafts);
+            }
+            for root in owners {
+                layers[root].push(layer.clone());
+            }
+        }
+    }
+    roots.iter().zip(layers).map(|(root, layers)| combine(repository, root, layers)).collect()
+}
+
+/// For a file in a folder of its own: the module above it, or else the nearest roots that declare most of what it sets.
+fn owners(roots: &[&Module], folder: &str, layer: &Environment<'_>, is_module: &dyn Fn(&str) -> bool) -> Vec<usize> {
+    let declared = |root: &Module| layer.variables.keys().filter(|name| root.declares(name)).count();
+    let mut above = folder;
+    loop {
+        if is_module(above) {
+            return roots.iter().position(|root| root.folder == above).into_iter().collect();
+        }
+        let near = || (0..roots.len()).filter(|&root| roots[root].folder.starts_with(above));
+        let most = near().map(|root| declared(roots[root])).max().unwrap_or(0);
+        if most * 2 > layer.variables.len() {
+            return near().filter(|&root| declared(roots[root]) == most).collect();
+        }
+        if matches!(above, "" | "/") {
+            return Vec::new();
+        }
+        above = folder_of(above.trim_end_matches('/'));
+    }
+}
+
+fn combine<'t>(repository: &Repository<'t>, root: &Module, mut layers: Vec<Environment<'t>>) -> Vec<Environment<'t>> {
+    let path = |layer: &Environment<'_>| layer.file.map_or("", |file| repository.path(file));
+    let stem_of = |layer: &Environment<'_>| stem(&path(layer)[folder_of(path(layer)).len()..]).unwrap_or("");
+    layers.retain(|layer| layer.is_broken || layer.variables.keys().any(|name| root.declares(name)));
+    layers.sort_by_key(|layer| (stem_of(layer) != "terraform", path(layer)));
+    let (automatic, passed): (Vec<_>, Vec<_>) = layers.into_iter().partition(|layer| {
+        folder_of(path(layer)) == root.folder && (stem_of(layer) == "terraform" || stem_of(layer).ends_with(".auto"))
+    });
+    let (shared, own): (Vec<_>, Vec<_>) = passed.into_iter().partition(|layer| SHARED.contains(&stem_of(layer)));
+    let base = automatic.iter().fold(Environment::default(), Environment::under);
+
+    // Values that each environment replaces are there for a run with none. Defaults alone are not.
+    let is_replaced = |name: &String| own.iter().all(|layer| layer.variables.contains_key(name));
+    let stands_alone = own.is_empty() || base.variables.keys().any(is_replaced);
+    let mut environments = Vec::new();
+    if stands_alone {
+        environments.push(Environment {
+            name: None,
+            file: None,
+            ..shared.iter().fold(base.clone(), Environment::under)
+        });
+    }
+    for layer in &own {
+        let above = shared.iter().filter(|shared| path(layer).starts_with(folder_of(path(shared))));
+        environments.push(above.chain([layer]).fold(base.clone(), Environment::under));
+    }
+    environments
+}
+
+impl<'t> Environment<'t> {
+    fn under(mut self, layer: &Environment<'t>) -> Environment<'t> {
+        self.variables.extend(layer.variables.clone());
+        Environment { name: layer.name.clone(), file: layer.file, is_broken: self.is_broken || layer.is_broken, ..self }
+    }
+}
+
+fn read<'t>(repository: &Repository<'t>, file: usize, findings: &mut Findings) -> Environment<'t> {
+    let variables: Option<BTreeMap<_, _>> = if repository.name(file).ends_with(".json") {
+        let entries = repository.documents(file).first().map(|document| document.value.entries());
+        entries.map(|entries| {
+            entries.into_iter().map(|(name, value)| (name.to_string(), Assignment::Json(value))).collect()
+        })
+    } else {
+        let arguments = modules::parse(repository, file, findings).map(|body| body.arguments.into_iter());
+        arguments
+            .map(|arguments| arguments.map(|argument| (argument.name.clone(), Assignment::Hcl(argument))).collect())
+    };
+    let name = match stem(repository.name(file)).map(|stem| stem.trim_end_matches(".auto")) {
+        Some("terraform" | "variables" | "vars" | "values" | "main" | "inputs") => {
+            repository.folder(file).rsplit('/').nth(1)
+        }
+        stem => stem,
+    };
+    let is_broken = variables.is_none();
+    Environment { name: name.map(String::from), file: Some(file), variables: variables.unwrap_or_default(), is_broken }
+}

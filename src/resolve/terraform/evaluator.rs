@@ -1,0 +1,206 @@
+//! One root module in one environment. A variable, a local or an argument is worked out once, when it is first needed.
+
+use super::environments::{Assignment, Environment};
+use super::instances::Instance;
+use super::modules::{Module, Modules};
+use super::types::Type;
+use super::value::{Data, Fault, Outcome, Value};
+use crate::catalogue::INVALID_VALUE;
+use crate::finding::Component;
+use crate::limits;
+use crate::resolve::{Repository, Resolution};
+use crate::source::Place;
+use crate::source::hcl::{Argument, Block};
+use std::collections::HashMap;
+use std::rc::Rc;
+
+pub struct Evaluator<'e, 't> {
+    pub repository: &'e Repository<'t>,
+    pub modules: &'e Modules,
+    pub resolution: &'e mut Resolution<'t>,
+    environment: &'e Environment<'t>,
+    /// The root is the first.
+    pub frames: Vec<Frame<'e>>,
+    pub instances: Vec<Rc<Instance>>,
+    known: HashMap<(Slot, String), Value>,
+    pub steps_left: usize,
+    pub depth: usize,
+    limits_reported: Vec<&'static str>,
+}
+
+/// One instance of a module.
+pub struct Frame<'e> {
+    pub module: &'e Module,
+    /// The instance that calls it.
+    pub call: Option<usize>,
+    /// What the addresses in it start with.
+    pub prefix: String,
+    /// `path.module`.
+    pub path: String,
+}
+
+/// Whose name it is: a frame's, or an instance's.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Slot {
+    Frame(usize),
+    Instance(usize),
+}
+
+/// What an expression can see.
+#[derive(Clone)]
+pub struct Scope {
+    /// None in a template file and a `.tfvars`, which see no module.
+    pub frame: Option<usize>,
+    /// The argument that it stands in.
+    pub at: Place,
+    /// `each`, `count`, and the names that `for` and `dynamic` bind. The innermost is last.
+    pub bindings: Vec<(Rc<str>, Value)>,
+    /// It is in something whose `count` or `for_each` is unknown, and so may never be evaluated.
+    pub is_uncertain: bool,
+}
+
+impl Scope {
+    pub fn apart(at: &Place) -> Scope {
+        Scope { frame: None, at: at.clone(), bindings: Vec::new(), is_uncertain: false }
+    }
+
+    pub fn with(&self, name: &str, value: Value) -> Scope {
+        let mut scope = self.clone();
+        scope.bindings.push((name.into(), value));
+        scope
+    }
+}
+
+impl<'e, 't> Evaluator<'e, 't> {
+    pub fn new(
+        repository: &'e Repository<'t>,
+        modules: &'e Modules,
+        (root, environment): (&'e Module, &'e Environment<'t>),
+        resolution: &'e mut Resolution<'t>,
+        steps_left: usize,
+    ) -> Self {
+        let frames = vec![Frame { module: root, call: None, prefix: String::new(), path: ".".into() }];
+        let (instances, known, depth, limits_reported) = Default::default();
+        Evaluator {
+            repository,
+            modules,
+            resolution,
+            environment,
+            frames,
+            instances,
+            known,
+            steps_left,
+            depth,
+            limits_reported,
+        }
+    }
+
+    pub fn spend(&mut self, steps: usize) -> Outcome<()> {
+        self.steps_left = self.steps_left.saturating_sub(steps);
+        if self.steps_left == 0 { Err(Fault::Limit("evaluation takes more than its share of steps")) } else { Ok(()) }
+    }
+
+    /// Pays for work that goes through all of a value.
+    pub fn spend_on(&mut self, value: &Value) -> Outcome<()> {
+        self.spend(value.extent().size / limits::TERRAFORM_SIZE_A_STEP)
+    }
+
+    pub fn scope(&self, frame: usize, at: &Place) -> Scope {
+        let is_uncertain = self.frames[frame].call.is_some_and(|call| self.instances[call].scope.is_uncertain);
+        Scope { frame: Some(frame), is_uncertain, ..Scope::apart(at) }
+    }
+
+    /// Works a named value out, unless that was done before. One that needs itself is unknown.
+    pub fn once(&mut self, slot: Slot, name: &str, scope: &Scope, work: &mut dyn FnMut(&mut Self) -> Outcome) -> Value {
+        let key = (slot, name.to_owned());
+        if let Some(value) = self.known.get(&key) {
+            return value.clone();
+        }
+        self.known.insert(key.clone(), Value::unknown(&scope.at));
+        let outcome = work(self);
+        let value = self.or_unknown(outcome, scope);
+        self.known.insert(key, value.clone());
+        value
+    }
+
+    /// Where a fault ends: no `try` reaches past a named value.
+    pub fn or_unknown(&mut self, outcome: Outcome, scope: &Scope) -> Value {
+        match outcome {
+            Ok(value) => return value,
+            Err(Fault::Refused(place, message)) if !scope.is_uncertain => {
+                self.resolution.findings.add(&INVALID_VALUE, &place, message).rejected_by(Some(Component::Terraform));
+            }
+            Err(Fault::Limit(limit)) => self.report_limit(&scope.at, limit),
+            Err(_) => {}
+        }
+        Value::unknown(&scope.at)
+    }
+
+    pub fn report_limit(&mut self, place: &Place, limit: &'static str) {
+        if !self.limits_reported.contains(&limit) {
+            self.limits_reported.push(limit);
+            super::report_limit(&mut self.resolution.findings, place, limit);
+        }
+    }
+
+    pub fn argument(&mut self, argument: &Argument, scope: &Scope) -> Value {
+        let scope = Scope { at: argument.place.clone(), ..scope.clone() };
+        let outcome = self.evaluate(&argument.expression, &scope);
+        self.or_unknown(outcome, &scope)
+    }
+
+    pub fn local(&mut self, frame: usize, name: &str) -> Outcome {
+        let local = self.frames[frame].module.locals.get(name).ok_or(Fault::Unknown)?;
+        self.named(frame, &format!("local.{name}"), local)
+    }
+
+    pub fn output(&mut self, frame: usize, name: &str) -> Outcome {
+        let name = format!("output.{name}");
+        let output = self.frames[frame].module.blocks.get(&name).and_then(|output| output.argument("value"));
+        self.named(frame, &name, output.ok_or(Fault::Unknown)?)
+    }
+
+    fn named(&mut self, frame: usize, name: &str, argument: &Argument) -> Outcome {
+        let scope = self.scope(frame, &argument.place);
+        Ok(self.once(Slot::Frame(frame), name, &scope, &mut |this| this.evaluate(&argument.expression, &scope)))
+    }
+
+    pub fn variable(&mut self, frame: usize, name: &str) -> Outcome {
+        let key = format!("var.{name}");
+        let block = self.frames[frame].module.blocks.get(&key).ok_or(Fault::Unknown)?;
+        let scope = self.scope(frame, &block.place);
+        Ok(self.once(Slot::Frame(frame), &key, &scope, &mut |this| {
+            let is_nullable = block.argument("nullable").is_none_or(|flag| flag.expression.as_bool() != Some(false));
+            let given = this.given(frame, name, &block.place).filter(|given| is_nullable || !given.is_null());
+            let value = given.or_else(|| Some(this.argument(block.argument("default")?, &Scope::apart(&block.place))));
+            let value = value.unwrap_or_else(|| unset(name, frame, &block.place));
+            this.spend_on(&value)?;
+            let converted = this.type_of(block)?.convert(&value)?;
+            this.spend_on(&converted)?;
+            Ok(converted)
+        }))
+    }
+
+    /// What the caller or the environment sets a variable to.
+    fn given(&mut self, frame: usize, name: &str, declared: &Place) -> Option<Value> {
+        if let Some(call) = self.frames[frame].call {
+            return self.argument_of(call, name);
+        }
+        if self.environment.is_broken {
+            return Some(unset(name, frame, declared));
+        }
+        Some(match self.environment.variables.get(name)? {
+            Assignment::Hcl(argument) => self.argument(argument, &Scope::apart(declared)),
+            Assignment::Json(value) => super::functions::decoded(value),
+        })
+    }
+
+    fn type_of(&mut self, variable: &Block) -> Outcome<Type> {
+        let Some(constraint) = variable.argument("type") else { return Ok(Type::Any) };
+        Type::parse(&constraint.expression, &mut |default| self.evaluate(default, &Scope::apart(&constraint.place)))
+    }
+}
+
+fn unset(name: &str, frame: usize, declared: &Place) -> Value {
+    Value::new(if frame == 0 { Data::Reference(format!("(var).{name}").into()) } else { Data::Unknown }, declared)
+}

@@ -1,0 +1,132 @@
+//! Terraform and OpenTofu, with no `init` and no provider: a deployment for each root module and environment.
+//!
+//! `documents` gives the shape that formats read, and `Reference` how one document names another.
+
+mod documents;
+mod environments;
+mod evaluator;
+mod expressions;
+mod functions;
+mod instances;
+mod modules;
+mod reference;
+mod registry;
+mod scalars;
+mod steps;
+mod templates;
+mod types;
+mod value;
+mod wanted;
+mod writer;
+
+pub use reference::Reference;
+
+use super::{Deployment, Repository, Resolution};
+use crate::catalogue::UNCHECKED_VALUE;
+use crate::finding::{Findings, Severity};
+use crate::limits::{self, Exceeded};
+use crate::source::{Object, Place};
+use environments::Environment;
+use evaluator::Evaluator;
+use modules::{Module, Modules};
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use value::Fault;
+
+const TOOL: &str = "Terraform";
+
+pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>) -> Result<(), Exceeded> {
+    let mut folders: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
+    let mut variable_files = Vec::new();
+    for file in repository.all() {
+        if environments::stem(repository.name(file)).is_some() {
+            variable_files.push(file);
+        } else if !is_configuration(repository, file) {
+            continue;
+        } else if !is_shadowed(repository, file) {
+            folders.entry(repository.folder(file)).or_default().push(file);
+        }
+        resolution.claim(file);
+    }
+    let modules = Modules::load(repository, &folders, &mut resolution.findings);
+    let is_root = |module: &&Module| {
+        let has_variables = || variable_files.iter().any(|&file| repository.folder(file) == module.folder);
+        // A root that its own examples or tests call is still a root.
+        let is_run = !modules.called.contains(&module.folder) || modules.in_cycle.contains(&module.folder);
+        modules.wanted.contains(&module.folder) && (is_run || (module.has_backend && has_variables()))
+    };
+    let roots: Vec<&Module> = modules.by_folder.values().filter(is_root).collect();
+    if roots.is_empty() {
+        return Ok(());
+    }
+    let is_module = |folder: &str| folders.contains_key(folder);
+    let environments =
+        environments::of_roots(repository, &roots, &variable_files, &is_module, &mut resolution.findings);
+    let mut steps_left = limits::TERRAFORM_STEPS;
+    for (root, environments) in roots.into_iter().zip(&environments) {
+        for environment in environments {
+            steps_left -= deploy(repository, &modules, (root, environment), resolution, steps_left);
+        }
+    }
+    Ok(())
+}
+
+/// Returns the steps that it took. If they run out, what was seen proves nothing, and nothing is deployed.
+fn deploy<'t>(
+    repository: &Repository<'t>,
+    modules: &Modules,
+    (root, environment): (&Module, &Environment<'t>),
+    resolution: &mut Resolution<'t>,
+    steps_left: usize,
+) -> usize {
+    let file = root.files.iter().copied().find(|&file| repository.name(file) == "main.tf").unwrap_or(root.files[0]);
+    let scope = format!("{}:{}", root.folder, environment.file.map_or("", |file| repository.path(file)));
+    let steps = steps_left.min(limits::TERRAFORM_STEPS_A_ROOT);
+    let mut evaluator = Evaluator::new(repository, modules, (root, environment), resolution, steps);
+    let mut documents = Vec::new();
+    match evaluator.documents(0, &scope, &mut documents).and_then(|()| evaluator.spend(0)) {
+        Err(Fault::Limit(limit)) => {
+            evaluator.report_limit(&Place::in_text(Rc::new(Object { file, ..Object::default() }), 0..0), limit)
+        }
+        _ => {
+            let deployment = Deployment { target: environment.name.clone(), ..Deployment::new(TOOL, file, documents) };
+            evaluator.resolution.deployments.push(deployment);
+        }
+    }
+    steps - evaluator.steps_left
+}
+
+/// Whether a file of this name is Terraform's.
+pub fn is_called_ours(name: &str) -> bool {
+    [".tf", ".tofu", ".tfvars"].iter().any(|extension| name.ends_with(extension))
+}
+
+/// It has Terraform's extension, or it was pasted with no name and starts as Terraform does.
+fn is_configuration(repository: &Repository<'_>, file: usize) -> bool {
+    let is_pasted = || {
+        let mut lines = repository.file(file).text.trim_start_matches('\u{feff}').lines().map(str::trim);
+        let first = lines.find(|line| !line.is_empty() && !line.starts_with(['#', '/', '*'])).unwrap_or("");
+        let openers = [
+            "resource \"",
+            "data \"",
+            "module \"",
+            "variable \"",
+            "provider \"",
+            "output \"",
+            "locals {",
+            "terraform {",
+        ];
+        openers.iter().any(|opener| first.starts_with(opener)) && !repository.file(file).is_admitted
+    };
+    is_called_ours(repository.name(file)) || (repository.path(file).is_empty() && is_pasted())
+}
+
+/// OpenTofu reads `main.tofu` in place of `main.tf`.
+fn is_shadowed(repository: &Repository<'_>, file: usize) -> bool {
+    repository.path(file).strip_suffix(".tf").is_some_and(|stem| repository.find(&format!("{stem}.tofu")).is_some())
+}
+
+fn report_limit(findings: &mut Findings, place: &Place, limit: &str) {
+    let message = format!("{limit}, so what depends on this was not checked");
+    findings.add(&UNCHECKED_VALUE, place, message).severity(Severity::Warning).help("This is one of netvet's limits.");
+}

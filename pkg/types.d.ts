@@ -52,8 +52,15 @@ export type AppliedFix = {
 
 /** What the smaller family allows. A figure that cannot be known is absent. */
 export type Capacity = {
+  /** Node blocks that can be handed out, which those under the service range cannot. */
   nodes?: string;
-  /** Addresses for pods in the smallest node block. `maxPods` may allow fewer. */
+  /** How many more can join. Absent unless the input has nodes. */
+  nodesLeft?: string;
+  /** Why `nodes` is absent, as the end of a sentence. */
+  nodesUnknown?: string;
+  /** Addresses in all, where pods do not take theirs from one block a node. */
+  pods?: string;
+  /** The lower of `maxPods` and the addresses for pods in the smallest node block. */
   podsPerNode?: string;
   services?: string;
 };
@@ -187,6 +194,8 @@ export type FixResult = {
   /** Every input that is text, changed or not. */
   files: Array<FixedFile>;
   applied: Array<AppliedFix>;
+  /** Why it stopped, if fixes are left that it would otherwise have applied. */
+  unfinished?: string;
   /** For the fixed text. */
   report: Report;
 };

@@ -56,6 +56,14 @@ pub const TERRAFORM_SEARCHED_BYTES: usize = 1_000;
 pub const TERRAFORM_PATTERN_BYTES: usize = 20_000;
 /// Keys of one HCL file that repeat within their object. Each costs a parse.
 pub const HCL_REPEATED_KEYS: usize = 50;
+/// Moves that are worked out for one report. Further findings say that they have none.
+pub const MOVES: usize = 256;
+/// Times that `fix` reads the input again. One fix can uncover the next, and a cluster gets one move a round.
+pub const FIX_ROUNDS: usize = 256;
+/// A larger document's tabs and stray characters get no fix.
+pub const MENDED_BYTES: usize = 4 << 20;
+/// Text that is parsed to prove how wide a document's tabs are. Past it, the fix is unsafe.
+pub const TAB_TRIAL_BYTES: usize = 4 << 20;
 /// Findings that a report lists; the rest are only counted.
 pub const LISTED_FINDINGS: usize = 10_000;
 /// Findings that are counted.

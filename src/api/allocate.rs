@@ -6,8 +6,8 @@ use super::sources::Sources;
 use crate::finding::counted;
 use crate::node::Reason;
 use crate::node::allocator::{Assignment, Outcome, forecast};
-use crate::plan::Pool;
 use crate::plan::selector::printed;
+use crate::plan::{Grouping, Pool};
 use crate::report::{Location, Report, SourceMap};
 use serde::Serialize;
 
@@ -39,7 +39,7 @@ pub fn allocate(sources: Sources) -> Result<AllocateResult, Error> {
     let (files, options) = sources.into_files()?;
     let (mut source_map, mut nodes, mut clusters) = (SourceMap::new(&files), Vec::new(), 0);
     let (survey, choices) = (Survey::of(&files)?, options.check()?);
-    let analysis = survey.check(&choices, survey.one_unless_several())?;
+    let analysis = survey.check(&choices, Grouping::Auto)?;
     for Cluster { plan, .. } in &analysis.clusters {
         let forecast = forecast(plan);
         clusters += usize::from(!forecast.assignments.is_empty());
@@ -84,7 +84,9 @@ fn reason(assignment: &Assignment<'_>, pool: Option<&Pool>) -> Reason {
         (Outcome::Exhausted, None) => ("exhausted", "no block of the pod range is free of nodes and services".into()),
         (Outcome::Exhausted, Some(_)) => ("exhausted", "every pool that selects it is full".into()),
         (Outcome::NoPool, _) => ("no-pool", "no usable pool selects it".into()),
-        (Outcome::NoAllocator, _) => ("no-allocator", "nothing hands out node blocks".into()),
+        (Outcome::NoAllocator, _) => {
+            ("no-allocator", "nothing hands out node blocks, or the allocator cannot start".into())
+        }
         (Outcome::Unknown, _) => ("unknown", "it depends on a templated or faulty value".into()),
     };
     Reason { code, message }

@@ -4,15 +4,14 @@ use super::analysis::Survey;
 use super::sources::Sources;
 use super::{Error, decode, take};
 use crate::finding::{Draft, Fix};
+use crate::limits;
 use crate::plan::Grouping;
 use crate::report::{Report, SourceMap};
-use crate::source::{File, Place};
+use crate::source::{File, Place, edited};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use std::collections::HashSet;
-
-/// One fix can uncover the next, as when a document first parses. Real input needs two or three rounds.
-const MOST_ROUNDS: usize = 24;
+use std::collections::{BTreeMap, HashSet};
+use std::hash::{DefaultHasher, Hash, Hasher};
 
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
@@ -35,11 +34,14 @@ impl TryFrom<Map<String, Value>> for FixArgs {
 }
 
 #[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 pub struct FixResult {
     /// Every input that is text, changed or not.
     files: Vec<FixedFile>,
     applied: Vec<AppliedFix>,
+    /// Why it stopped, if fixes are left that it would otherwise have applied.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unfinished: Option<String>,
     /// For the fixed text.
     report: Report,
 }
@@ -64,12 +66,14 @@ pub struct AppliedFix {
 pub fn fix(args: FixArgs) -> Result<FixResult, Error> {
     let (mut files, options) = args.sources.into_files()?;
     let (choices, mut applied) = (options.check()?, Vec::new());
-    let (allows_unsafe, mut rounds) = (args.allows_unsafe == Some(true), 0);
-    let report = loop {
+    let (allows_unsafe, mut seen) = (args.allows_unsafe == Some(true), HashSet::new());
+    let (report, unfinished) = loop {
         let survey = Survey::of(&files)?;
         let analysis = survey.check(&choices, Grouping::Auto)?;
-        if rounds == MOST_ROUNDS || eligible(&analysis.drafts, &files, allows_unsafe).is_empty() {
-            break analysis.report(&mut SourceMap::new(&files));
+        let is_done = eligible(&analysis.drafts, &files, allows_unsafe).is_empty();
+        let unfinished = if is_done { None } else { reason_to_stop(&files, &mut seen) };
+        if is_done || unfinished.is_some() {
+            break (analysis.report(&mut SourceMap::new(&files)), unfinished);
         }
         let drafts = analysis.drafts;
         let fixes = without_overlaps(eligible(&drafts, &files, allows_unsafe));
@@ -79,14 +83,25 @@ pub fn fix(args: FixArgs) -> Result<FixResult, Error> {
             title: fix.title.clone(),
             file: files[fix.edits[0].0.object.file].name.clone(),
         }));
-        rounds += 1;
     };
     let files = files
         .into_iter()
         .filter(|file| !file.parsed)
         .map(|file| FixedFile { name: file.name, text: file.text })
         .collect();
-    Ok(FixResult { files, applied, report })
+    Ok(FixResult { files, applied, unfinished, report })
+}
+
+/// `seen` holds a hash of the text of each earlier round.
+fn reason_to_stop(files: &[File], seen: &mut HashSet<u64>) -> Option<String> {
+    let mut hasher = DefaultHasher::new();
+    for file in files {
+        file.text.hash(&mut hasher);
+    }
+    if !seen.insert(hasher.finish()) {
+        return Some("the fixes that are left undo each other".into());
+    }
+    (seen.len() > limits::FIX_ROUNDS).then(|| format!("one run has {} rounds, so run it again", limits::FIX_ROUNDS))
 }
 
 /// A fix, with the finding that offers it.
@@ -114,41 +129,28 @@ fn eligible<'d>(drafts: &'d [Draft], files: &[File], allows_unsafe: bool) -> Vec
 
 /// A fix that touches an earlier one waits for the next round, whole.
 fn without_overlaps(fixes: Vec<Offer<'_>>) -> Vec<Offer<'_>> {
-    let (mut waits, mut reach) = (vec![false; fixes.len()], None);
-    for Edit { fix, place, .. } in edits_in_order(&fixes) {
-        let file = place.object.file;
-        waits[fix] |= Some((file, place.span.start)) < reach;
-        reach = reach.max(Some((file, place.span.end.max(place.span.start + 1))));
+    // The end of each edit, by its file and start. An insertion counts as one byte.
+    let mut taken = BTreeMap::new();
+    let extent = |(place, _): &(Place, String)| {
+        let (file, span) = (place.object.file, &place.span);
+        ((file, span.start), (file, span.end.max(span.start + 1)))
+    };
+    let mut kept = Vec::new();
+    for (draft, fix) in fixes {
+        let is_free = |(start, end)| taken.range(..end).next_back().is_none_or(|(_, &reach)| reach <= start);
+        if fix.edits.iter().map(extent).all(is_free) {
+            taken.extend(fix.edits.iter().map(extent));
+            kept.push((draft, fix));
+        }
     }
-    fixes.into_iter().zip(waits).filter(|(_, waits)| !waits).map(|(fix, _)| fix).collect()
+    kept
 }
 
 fn apply(fixes: &[Offer<'_>], files: &mut [File]) {
-    for edits in edits_in_order(fixes).chunk_by(|a, b| a.place.object.file == b.place.object.file) {
-        let text = &mut files[edits[0].place.object.file].text;
-        let added: usize = edits.iter().map(|edit| edit.text.len()).sum();
-        let (mut fixed, mut copied) = (String::with_capacity(text.len() + added), 0);
-        for edit in edits {
-            fixed += &text[copied..edit.place.span.start];
-            fixed += edit.text;
-            copied = edit.place.span.end;
-        }
-        *text = fixed + &text[copied..];
+    let mut edits: Vec<&(Place, String)> = fixes.iter().flat_map(|(_, fix)| &fix.edits).collect();
+    edits.sort_by_key(|(place, _)| (place.object.file, place.span.start));
+    for of_file in edits.chunk_by(|(a, _), (b, _)| a.object.file == b.object.file) {
+        let text = &mut files[of_file[0].0.object.file].text;
+        *text = edited(text, of_file.iter().map(|(place, new)| (place.span.clone(), new.as_str())));
     }
-}
-
-struct Edit<'d> {
-    /// The position of its fix in the list.
-    fix: usize,
-    place: &'d Place,
-    text: &'d str,
-}
-
-fn edits_in_order<'d>(fixes: &[Offer<'d>]) -> Vec<Edit<'d>> {
-    let mut edits = Vec::new();
-    for (index, (_, fix)) in fixes.iter().enumerate() {
-        edits.extend(fix.edits.iter().map(|(place, text)| Edit { fix: index, place, text }));
-    }
-    edits.sort_by_key(|edit| (edit.place.object.file, edit.place.span.start));
-    edits
 }

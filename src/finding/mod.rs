@@ -5,7 +5,7 @@ mod component;
 pub use component::{Component, Components};
 
 use crate::limits;
-use crate::net::Interval;
+use crate::net::{Cidr, Interval};
 use crate::source::{Link, Place};
 use serde::Serialize;
 use std::ops::Range;
@@ -41,9 +41,27 @@ pub type Minor = u8;
 #[derive(Clone)]
 pub struct Fix {
     pub title: String,
-    /// It keeps the meaning that the text has, or plainly was meant to have.
+    /// It changes no value, key or nesting but the one at fault, and what that one means is not in doubt.
     pub safe: bool,
     pub edits: Vec<(Place, String)>,
+}
+
+/// A rule's wish to have a range elsewhere. It becomes a fix only if all that must follow the range can.
+#[derive(Clone)]
+pub struct Move {
+    /// What a message calls the range.
+    pub noun: &'static str,
+    /// Otherwise it is a range of pods.
+    pub is_of_services: bool,
+    pub place: Place,
+    pub from: Cidr,
+    pub to: Cidr,
+}
+
+impl Move {
+    pub fn advice(&self) -> String {
+        format!("Move the {}. {} is free.", self.noun, self.to)
+    }
 }
 
 #[derive(Clone)]
@@ -56,6 +74,8 @@ pub struct Draft {
     pub place: Place,
     pub related: Vec<(String, Place)>,
     pub fix: Option<Fix>,
+    /// Moves of which any one would remove it, the best first.
+    pub moves: Vec<Move>,
     /// The releases that it holds for. A document is read before its cluster's version is known.
     pub versions: Range<Minor>,
     /// The clusters that have it, in order. Several share the faults of a document that they share.
@@ -114,6 +134,15 @@ impl Draft {
         self
     }
 
+    /// Has the fix write the same at a twin of its place. Through an alias, the two are one.
+    pub fn repeat_fix_at(&mut self, twin: Place) {
+        self.fix.take_if(|_| !twin.editable);
+        let is_twin = |place: &Place| place.object.file == twin.object.file && place.span == twin.span;
+        if let Some(fix) = self.fix.as_mut().filter(|fix| !fix.edits.iter().any(|(place, _)| is_twin(place))) {
+            fix.edits.push((twin, fix.edits[0].1.clone()));
+        }
+    }
+
     /// Adds where its values are used, and what else they are worked out from, as related places.
     pub fn follow_trails(&mut self) {
         let of_related =
@@ -152,6 +181,7 @@ impl Findings {
             place: place.clone(),
             related: Vec::new(),
             fix: None,
+            moves: Vec::new(),
             versions: 0..Minor::MAX,
             clusters: Vec::new(),
             is_cross_check: false,

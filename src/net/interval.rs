@@ -33,7 +33,7 @@ impl Interval {
         Count(number(self.last) - number(self.first)).plus(Count(1))
     }
 
-    fn as_cidr(self) -> Option<Cidr> {
+    pub fn as_cidr(self) -> Option<Cidr> {
         let host_bits = 128 - (number(self.first) ^ number(self.last)).leading_zeros();
         Cidr::new(self.first, Family::of(self.first).bits() - host_bits as u8).filter(|cidr| cidr.interval() == self)
     }
@@ -94,7 +94,7 @@ pub fn overlapping_pairs(intervals: Vec<Interval>) -> Vec<(usize, usize)> {
 }
 
 /// A set of addresses: sorted intervals that neither overlap nor touch.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct IntervalSet(Vec<Interval>);
 
 impl IntervalSet {
@@ -124,6 +124,18 @@ impl IntervalSet {
     pub fn covers(&self, wanted: Interval) -> bool {
         let next = self.0.partition_point(|held| held.last < wanted.last);
         self.0.get(next).is_some_and(|held| held.first <= wanted.first)
+    }
+
+    /// How many blocks of length `prefix` in `range` touch nothing in the set.
+    pub fn free_blocks(&self, range: Cidr, prefix: u8) -> Count {
+        let from = &self.0[self.0.partition_point(|held| held.last < range.first())..];
+        let (mut free, mut counted) = (range.blocks(prefix.into()), 0);
+        for held in from.iter().take_while(|held| held.first <= range.last()) {
+            let first = range.blocks_before(held.first, prefix).0.max(counted);
+            counted = range.blocks_before(held.last.min(range.last()), prefix).plus(Count(1)).0;
+            free = free.minus(counted - first);
+        }
+        free
     }
 
     /// The lowest block of length `prefix` in `range` that starts at `from` or later and touches nothing in the
@@ -206,6 +218,10 @@ mod tests {
             }
             assert_eq!(inserted.0, IntervalSet::new(&intervals).0);
             assert_eq!(inserted.first_free(wanted, prefix, wanted.first()), lowest);
+            let starts =
+                members(wanted).into_iter().filter_map(|at| Cidr::new(at, prefix).filter(|own| own.first() == at));
+            let free = starts.filter(|&block| !cidrs.iter().any(|cidr| cidr.overlaps(block))).count();
+            assert_eq!(inserted.free_blocks(wanted, prefix), Count(free as u128));
         }
     }
 }

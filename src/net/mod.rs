@@ -5,6 +5,7 @@ pub mod endpoint;
 pub mod grammar;
 mod interval;
 mod ipwrap;
+pub mod mention;
 pub mod name;
 pub mod routes;
 pub mod space;

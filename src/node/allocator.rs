@@ -1,9 +1,10 @@
 //! Which pod ranges each node will get. A live controller serves nodes concurrently, so this is a forecast: it
 //! serves those that hold ranges first, then the others in input order. It is arithmetic on intervals, not a bitmap.
 
+use crate::finding::Component;
 use crate::net::{Cidr, Count, Family, IntervalIndex, IntervalSet, IpAddr};
 use crate::plan::selector::{all_hold, printed};
-use crate::plan::{MOST_IPV6_BLOCK_BITS, Node, Origin, Plan, Pool, Range, Unknown};
+use crate::plan::{MOST_IPV6_BLOCK_BITS, Node, Plan, Pool, Range, RangeList, Rank, Unknown};
 use std::cmp::Reverse;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,10 +34,14 @@ pub struct Forecast<'f> {
     /// The plan's pools, then the catch-all that stands for the cluster's own pod range, if that takes part.
     pub pools: Vec<Pool>,
     pub assignments: Vec<Assignment<'f>>,
+    /// What no node can get.
+    pub withheld: IntervalSet,
+    /// The same, and what nodes hold or will get.
+    pub taken: IntervalSet,
 }
 
 /// The block length of a pool's range, if nodes can be served from it.
-fn block_prefix(range: &Range) -> Option<u8> {
+pub(super) fn block_prefix(range: &Range) -> Option<u8> {
     let prefix = range.block.as_ref()?.prefix;
     let gap = prefix - i64::from(range.written_prefix);
     let fits = gap >= 0 && prefix <= range.family().bits().into();
@@ -91,9 +96,29 @@ fn default_pool(plan: &Plan<'_>) -> Option<Pool> {
             range.block.as_mut()?.prefix = i64::from(range.cidr.family().bits()) - least;
         }
     }
-    let usable = ranges.iter().all(|range| block_prefix(range).is_some());
+    let usable = ranges.iter().all(|range| block_prefix(range).is_some())
+        && (!plan.pools.is_empty() || controller_starts(plan, pods));
     let name = if plan.pools.is_empty() { "" } else { NAME }.into();
     Some(Pool { name, place: pods.place.clone(), ranges, host_bits: 0, selector: None, built_in: true, usable })
+}
+
+/// The controller manager exits on mask flags that conflict, and on a node that holds a range which is not its own.
+fn controller_starts(plan: &Plan<'_>, pods: &RangeList) -> bool {
+    // Only its own flag proves the order in which it has the families.
+    let is_own = |(index, (held, _)): (usize, &(Cidr, _))| match pods.rank {
+        Rank::Flag => pods.ranges.get(index).is_some_and(|own| own.cidr.overlaps(*held)),
+        _ => pods.ranges.iter().any(|own| own.cidr.overlaps(*held)),
+    };
+    let allocator = pods.ranges[0].block.as_ref().and_then(|block| block.allocator);
+    allocator != Some(Component::ControllerManager)
+        || (plan.conflicting_mask_flags().is_empty()
+            && plan.nodes.iter().all(|node| node.pod_ranges.iter().enumerate().all(is_own)))
+}
+
+/// The controller manager keeps the service range out of its pools. node-ipam-controller does not know it.
+pub fn withheld(plan: &Plan<'_>) -> IntervalSet {
+    let known = if plan.pools.iter().all(|pool| pool.built_in) { plan.service_ranges() } else { &[] };
+    IntervalSet::new(&known.iter().map(|range| range.cidr.interval()).collect::<Vec<_>>())
 }
 
 struct Allocator<'p> {
@@ -110,15 +135,12 @@ pub fn forecast<'f>(plan: &Plan<'f>) -> Forecast<'f> {
     let order = by_preference(&pools);
     let is_vague = plan.profile.is_unknown(Unknown::NodePools)
         || (plan.pools.is_empty() && plan.pods.as_ref().is_some_and(|pods| !pods.complete));
-    let mut taken = Vec::new();
-    if pools.iter().all(|pool| pool.built_in) {
-        taken.extend(plan.service_ranges().iter().map(|range| range.cidr.interval()));
-    }
+    let (withheld, mut held_blocks) = (withheld(plan), Vec::new());
 
     let pooled =
         IntervalIndex::new(pools.iter().flat_map(|pool| &pool.ranges).map(|range| range.cidr.interval()).collect());
     let mut assignments = Vec::new();
-    for &node in plan.nodes.iter().filter(|node| node.origin == Origin::Object || node.origin == Origin::Host) {
+    for node in plan.listed_nodes() {
         let ranges: Vec<Cidr> = node.pod_ranges.iter().map(|&(cidr, _)| cidr).collect();
         let serves = |&&index: &&usize| {
             pools[index].ranges.iter().any(|own| ranges.iter().any(|&held| own.cidr.overlaps(held)))
@@ -128,7 +150,7 @@ pub fn forecast<'f>(plan: &Plan<'f>) -> Forecast<'f> {
         let pool = if is_pooled { order.iter().find(serves).copied() } else { None };
         // A range in no pool that selects its node is not recorded, and can be handed out again.
         if pool.is_some() {
-            taken.extend(ranges.iter().map(|held| held.interval()));
+            held_blocks.extend(&ranges);
         }
         let outcome = if !ranges.is_empty() {
             Outcome::Held
@@ -142,15 +164,19 @@ pub fn forecast<'f>(plan: &Plan<'f>) -> Forecast<'f> {
         assignments.push(Assignment { node, ranges, pool, passed_over: 0, outcome });
     }
 
-    if assignments.iter().any(|assignment| assignment.outcome == Outcome::NoPool) {
-        let cursors: Vec<_> =
-            pools.iter().map(|pool| pool.ranges.iter().map(|range| Some(range.cidr.first())).collect()).collect();
-        let mut allocator = Allocator { pools: &pools, order, taken: IntervalSet::new(&taken), cursors };
-        for waiting in assignments.iter_mut().filter(|waiting| waiting.outcome == Outcome::NoPool) {
-            allocator.serve(waiting);
-        }
+    // In order, each goes to the end of the set.
+    held_blocks.sort_by_key(|held: &Cidr| held.first());
+    let mut taken = withheld.clone();
+    for held in held_blocks {
+        taken.insert(held.interval());
     }
-    Forecast { pools, assignments }
+    let cursors = pools.iter().map(|pool| pool.ranges.iter().map(|range| Some(range.cidr.first())).collect()).collect();
+    let mut allocator = Allocator { pools: &pools, order, taken, cursors };
+    for waiting in assignments.iter_mut().filter(|waiting| waiting.outcome == Outcome::NoPool) {
+        allocator.serve(waiting);
+    }
+    let taken = allocator.taken;
+    Forecast { pools, assignments, withheld, taken }
 }
 
 impl Allocator<'_> {
@@ -172,14 +198,19 @@ impl Allocator<'_> {
         }
     }
 
-    /// The lowest free block of each of the pool's ranges, or nothing if any of them is full.
+    /// The lowest free block of each of the pool's families, or nothing if any of them is full.
     fn next_blocks(&mut self, pool: usize) -> Option<Vec<Cidr>> {
-        let mut blocks = Vec::new();
-        for (range, cursor) in self.pools[pool].ranges.iter().zip(&mut self.cursors[pool]) {
-            let block = self.taken.first_free(range.cidr, block_prefix(range)?, (*cursor)?);
-            *cursor = block.map(Cidr::first);
-            blocks.push(block?);
+        let (ranges, mut blocks) = (&self.pools[pool].ranges, Vec::<Cidr>::new());
+        let has = |blocks: &[Cidr], range: &Range| blocks.iter().any(|block| block.family() == range.family());
+        for (range, cursor) in ranges.iter().zip(&mut self.cursors[pool]) {
+            if let Some(from) = *cursor
+                && !has(&blocks, range)
+            {
+                let block = self.taken.first_free(range.cidr, block_prefix(range)?, from);
+                *cursor = block.map(Cidr::first);
+                blocks.extend(block);
+            }
         }
-        Some(blocks)
+        ranges.iter().all(|range| has(&blocks, range)).then_some(blocks)
     }
 }

@@ -6,6 +6,7 @@ pub mod addresses;
 pub mod allocator;
 pub mod cloud;
 mod object;
+pub mod room;
 pub mod volume;
 
 /// Why the modelled component would fail.

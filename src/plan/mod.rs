@@ -2,8 +2,10 @@
 
 mod facts;
 mod grouping;
+mod holdings;
 mod needs;
 mod networks;
+mod nodes;
 mod profile;
 mod ranges;
 pub mod selector;
@@ -12,6 +14,7 @@ mod statement;
 
 pub use facts::*;
 pub use grouping::{Group, Grouping, Layout, group};
+pub use holdings::{Holder, Holding};
 pub use needs::*;
 pub use networks::*;
 pub use profile::*;
@@ -241,15 +244,14 @@ impl<'f> Plan<'f> {
     /// The least number of nodes that the documents speak of.
     pub fn node_count(&self) -> i64 {
         let amounts = |quantity| self.amounts.iter().filter(move |amount| amount.quantity == quantity).map(|a| a.value);
-        let listed = |origin| self.nodes.iter().filter(|node| node.origin == origin).count() as i64;
         // One machine may have several files, so only different addresses prove different machines.
         let of_files = self.nodes.iter().filter(|node| node.origin == Origin::File);
         let with_files: BTreeSet<IpAddr> = of_files.filter_map(|node| Some(node.addresses.first()?.value)).collect();
         let joining: i64 = amounts(Quantity::JoiningNodes).sum();
         let counts = [
             amounts(Quantity::Nodes).sum(),
-            listed(Origin::Object),
-            listed(Origin::Host),
+            self.node_objects().len() as i64,
+            self.nodes.iter().filter(|node| node.origin == Origin::Host).count() as i64,
             with_files.len() as i64,
             if joining > 0 { joining + 1 } else { 0 },
         ];

@@ -3,7 +3,7 @@
 use super::prelude::*;
 
 use crate::net::Count;
-use std::collections::BTreeSet;
+use crate::node::{allocator, room};
 
 /// The ranges of one role and family whose block size is known.
 pub struct Cut<'p> {
@@ -18,7 +18,7 @@ pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
     for trial in &plan.block_checks {
         installers_trial(trial, findings);
     }
-    let conflicts = conflicting_mask_flags(plan);
+    let conflicts = plan.conflicting_mask_flags();
     if let Some(pods) = plan.known_pods()
         && !conflicts.is_empty()
     {
@@ -42,7 +42,7 @@ pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
 
 /// The cuts in which this check finds no fault of size, for others to build on.
 pub fn usable_cuts<'p>(plan: &'p Plan<'_>) -> Vec<Cut<'p>> {
-    if !conflicting_mask_flags(plan).is_empty() {
+    if !plan.conflicting_mask_flags().is_empty() {
         return Vec::new();
     }
     cuts(plan).into_iter().filter(|cut| is_usable(plan, cut)).collect()
@@ -69,31 +69,6 @@ fn cuts<'p>(plan: &'p Plan<'_>) -> Vec<Cut<'p>> {
 fn is_usable(plan: &Plan<'_>, cut: &Cut<'_>) -> bool {
     let fits = |&(range, block): &(&Range, &Block)| misfit(plan, range, block).is_none() && !is_too_long(range, block);
     cut.is_complete && cut.ranges.iter().all(fits)
-}
-
-/// Which mask flags the controller manager takes depends on the families of the pod range.
-fn conflicting_mask_flags<'f>(plan: &Plan<'f>) -> Vec<(&'f NodeMask, String)> {
-    if !plan.profile.cuts_pod_range() {
-        return Vec::new();
-    }
-    let Some(pods) = plan.known_pods() else { return Vec::new() };
-    let flags = || plan.masks.iter().copied().filter(|mask| mask.rank == Rank::Flag && mask.prefix.is_some());
-    let with_family_flag: BTreeSet<_> =
-        flags().filter(|mask| mask.family.is_some()).map(|mask| mask.place.object.statement).collect();
-    let mut conflicts = Vec::new();
-    for mask in flags() {
-        let is_beside_family_flag = with_family_flag.contains(&mask.place.object.statement);
-        let message = match mask.family {
-            None if pods.is_dual_stack() => "a dual-stack cluster takes only the -ipv4 and -ipv6 mask flags".into(),
-            None if is_beside_family_flag => {
-                "--node-cidr-mask-size may not be given beside its -ipv4 or -ipv6 form".into()
-            }
-            Some(family) if pods.of_family(family).is_none() => format!("there is no {family} pod range for this mask"),
-            _ => continue,
-        };
-        conflicts.push((mask, message));
-    }
-    conflicts
 }
 
 fn installers_trial(BlockCheck { range, block, ignored_flag }: &BlockCheck, findings: &mut Findings) {
@@ -171,13 +146,24 @@ fn report_misfit(plan: &Plan<'_>, range: &Range, block: &Block, findings: &mut F
 
 fn enough_blocks(plan: &Plan<'_>, cut: &[(&Range, &Block)], is_used: Option<bool>, findings: &mut Findings) {
     let (nodes, refuser) = (plan.node_count(), plan.profile.enforcer(Check::BlockCount));
-    let blocks = cut.iter().fold(Count(0), |sum, (range, block)| sum.plus(range.cidr.blocks(block.prefix)));
+    let (range, block) = cut[0];
+    let all = cut.iter().fold(Count(0), |sum, (range, block)| sum.plus(range.cidr.blocks(block.prefix)));
+    let is_allocators = range.role == Role::Pods && plan.known_pods().is_some();
+    let ranges = cut.iter().map(|&(range, _)| range);
+    let blocks = if is_allocators { room::nodes_in(ranges, &allocator::withheld(plan)) } else { all };
+    // An installer counts the blocks under the service range too.
+    let refuser = refuser.filter(|_| !all.holds(nodes));
     // With ClusterCIDRs, the pod range is only one pool among several.
     if blocks.holds(nodes) || !plan.pools.is_empty() || (is_used == Some(false) && refuser.is_none()) {
         return;
     }
-    let (range, block) = cut[0];
-    let message = format!("{range} has {} of /{} for at least {nodes} nodes", counted(&blocks, "block"), block.prefix);
+    // With no block left at all, the overlap is the cause.
+    if blocks.0 == 0 && all.0 > 0 {
+        return;
+    }
+    let beside = if blocks < all { " outside the service range" } else { "" };
+    let blocks = counted(&blocks, "block");
+    let message = format!("{range} has {blocks} of /{}{beside} for at least {nodes} nodes", block.prefix);
     let finding = blame(&TOO_FEW_NODE_BLOCKS, range, block, message, findings)
         .help("Use a larger range, or smaller node blocks.");
     finding.severity(if is_used.is_some() { Severity::Error } else { Severity::Warning }).rejected_by(refuser);

@@ -6,6 +6,7 @@ pub use crate::net::Family;
 pub use crate::plan::*;
 pub use crate::source::Place;
 
+use crate::finding::Move;
 use crate::net::{Cidr, Count, IpAddr};
 
 /// Adds the range as a related place. A default's place is where it could be written.
@@ -38,16 +39,18 @@ pub fn overlap<'f>(rule: &'static Rule, range: &Range, other: &Range, findings: 
         .between(range.cidr.interval(), other.cidr.interval())
 }
 
-/// Offers to move the first of the ranges that is written, or else the first. Moving a range is never safe.
+/// Asks for one of the ranges to be moved: a written one before a default, and otherwise the first that can be.
 pub fn offer_move(finding: &mut Draft, plan: &Plan<'_>, ranges: &[&Range]) {
-    let range = ranges.iter().find(|range| range.default.is_none()).unwrap_or(&ranges[0]);
-    // Through an alias, moving one range would move the other with it.
-    let is_shared =
-        ranges.len() > 1 && ranges.iter().all(|own| own.default.is_none() && own.place.span == range.place.span);
-    let is_movable = !matches!(range.role, Role::Nodes | Role::NodeBlock) && !is_shared;
-    if is_movable && let Some(free) = plan.free_like(range.cidr) {
-        finding.help(&format!("Move the {}. {free} is free.", range.role.name()));
-        offer_value(finding, range, free, format!("Move the {} to {free}", range.role.name()));
+    let wish = |range: &Range| {
+        let is_of_services = range.role.is_services();
+        let is_movable = is_of_services || (range.role.holder() == Some(Holder::Pods) && range.role != Role::NodeBlock);
+        let to = if is_movable { plan.free_like(range.cidr)? } else { return None };
+        Some(Move { noun: range.role.name(), is_of_services, place: range.place.clone(), from: range.cidr, to })
+    };
+    let (written, defaults): (Vec<&Range>, Vec<&Range>) = ranges.iter().partition(|range| range.default.is_none());
+    finding.moves = written.into_iter().chain(defaults).filter_map(wish).collect();
+    if let Some(best) = finding.moves.first() {
+        finding.help = Some(best.advice());
     }
 }
 

@@ -66,3 +66,14 @@ pub fn range_of(whole: &str, part: &str) -> std::ops::Range<usize> {
     let start = part.as_ptr() as usize - whole.as_ptr() as usize;
     start..start + part.len()
 }
+
+/// The text with other text at some of its bytes. The edits are in order, and do not overlap.
+pub fn edited<'e>(text: &str, edits: impl Iterator<Item = (std::ops::Range<usize>, &'e str)>) -> String {
+    let (mut result, mut copied) = (String::with_capacity(text.len()), 0);
+    for (span, new) in edits {
+        result += &text[copied..span.start];
+        result += new;
+        copied = span.end;
+    }
+    result + &text[copied..]
+}

@@ -68,3 +68,19 @@ test("--diff writes nothing, and prints a patch that applies", (t) => {
   const clean = run(["fix", "--diff", "ok.yaml"]);
   assert.deepEqual([clean.status, clean.stdout], [0, ""]);
 });
+
+test("--diff keeps the invisible character that its patch removes", (t) => {
+  const damaged = HEALTHY.replace("  podSubnet", "  \u200bpodSubnet");
+  const { stdout, stderr } = scratch(t, { "a.yaml": damaged }).run(["fix", "--diff", "a.yaml"]);
+  assert.equal(applyPatch(damaged, stdout), HEALTHY);
+  assert.doesNotMatch(stderr, /cannot apply/);
+});
+
+test("--diff says why a patch cannot apply", (t) => {
+  const { run } = scratch(t, {
+    "wide.yaml": Buffer.from(`\ufeff${HOST_BITS}`, "utf16le"),
+    "log.yaml": HOST_BITS.replace("networking:", "# ##[error]\nnetworking:"),
+  });
+  assert.match(run(["fix", "--diff", "wide.yaml"]).stderr, /cannot apply .* the file is utf-16le/);
+  assert.match(run(["fix", "--diff", "log.yaml"]).stderr, /cannot apply .* as escapes/);
+});

@@ -2,6 +2,7 @@
 
 mod admission;
 mod architecture;
+mod capacity;
 mod conformance;
 mod cross_checks;
 mod files_as_saved;
@@ -11,8 +12,10 @@ mod hostile_input;
 mod invariants;
 mod kubespray;
 mod kustomize;
+mod moves;
 mod nodes;
 mod reading;
+mod repairs;
 mod report;
 mod requests;
 mod rule_examples;

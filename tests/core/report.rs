@@ -127,7 +127,10 @@ fn version_1_of_the_settings_file_opens_whole() {
 fn describe_gives_capacity_and_marks_collisions() {
     let input = stream(&[&kubeadm("10.96.0.0/16,fd00:1::/56", "10.96.0.0/12,fd00:2::/112"), &node("a", "fd00:1::5")]);
     let cluster = &run("describe", json!({ "input": input }))["clusters"][0];
-    assert_eq!(cluster["capacity"], json!({ "nodes": "256", "podsPerNode": "254", "services": "65535" }));
+    assert_eq!(
+        cluster["capacity"],
+        json!({ "nodes": "0", "nodesLeft": "0", "podsPerNode": "110", "services": "65535" })
+    );
     let ranges: Vec<Value> = list(&cluster["ranges"])
         .iter()
         .map(|range| json!([range["role"], range["addresses"], range["conflicts"]]))

@@ -81,11 +81,15 @@ function poolRow({ name, ipv4, ipv6, perNodeHostBits, nodeBlocks, used, usable, 
 const endpointRow = ({ name, host, value }) => [name, host ?? "", value];
 
 /** @param {T.Capacity} capacity */
-function capacityLines({ nodes, podsPerNode, services }) {
+function capacityLines({ nodes, nodesLeft, nodesUnknown, pods, podsPerNode, services }) {
   const limits = [
-    nodes && count(nodes, "node"),
+    nodes && count(nodes, "node") + (nodesLeft ? ` (${amount(nodesLeft)} left)` : ""),
+    pods && count(pods, "pod"),
     podsPerNode && `${count(podsPerNode, "pod")} a node`,
     services && count(services, "Service"),
   ].filter(Boolean);
-  return limits.length > 0 ? [`Room for ${limits.join(", ")}.`] : [];
+  return [
+    ...(limits.length > 0 ? [`Room for ${limits.join(", ")}.`] : []),
+    ...(nodesUnknown ? [`No figure for nodes: ${nodesUnknown}.`] : []),
+  ];
 }

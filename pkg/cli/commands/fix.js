@@ -4,7 +4,7 @@ import { usageFailure } from "../arguments.js";
 import { causeOf, EXIT } from "../failure.js";
 import { STDIN } from "../input/read.js";
 import { loadInput } from "../input/sources.js";
-import { diffLines } from "../output/diff.js";
+import { diffOf } from "../output/diff.js";
 import { printable } from "../output/escape.js";
 import { count } from "../output/layout.js";
 import { replaceFile } from "../output/replace-file.js";
@@ -35,12 +35,13 @@ export async function run(invocation) {
   if (json) {
     printJson(result);
   } else if (flags.diff) {
-    print(changed.flatMap(({ file, text }) => diffLines(file.name, file.utf8.toString(), text)));
+    for (const one of changed) printDiff(one);
     print([`Would apply ${tally(result, changed)}; nothing was written.`], STDERR);
   } else {
     if (filtering) write(encode(fixed[0].text, fixed[0].file.encoding));
     print(account(result, fixed, changed), filtering ? STDERR : STDOUT);
   }
+  if (result.unfinished) complain(`fix stopped early: ${result.unfinished}`);
   return flags.diff && changed.length > 0 ? EXIT.faults : statusOf(result.report);
 }
 
@@ -55,6 +56,13 @@ function pair(files, result) {
     const text = texts.get(file.name) ?? file.utf8.toString();
     return { file, name: file.name, text, utf8: Buffer.from(text) };
   });
+}
+
+/** @param {Fixed} fixed */
+function printDiff({ file, text }) {
+  const { lines, obstacle } = diffOf(file, text);
+  print(lines);
+  if (obstacle) complain(`patch -p0 cannot apply this to ${file.name}: ${obstacle}`);
 }
 
 /**

@@ -1,6 +1,7 @@
 //! The pipeline that every reading operation runs: resolve and read, then group, check and sum up.
 
 mod cluster;
+mod moves;
 mod sharing;
 
 pub use cluster::Cluster;
@@ -72,6 +73,7 @@ impl<'f> Survey<'f> {
             draft.follow_trails();
         }
         sharing::withdraw_one_sided_fixes(&mut drafts, &clusters, statements);
+        moves::offer(&mut drafts, &clusters, statements, self.files);
         let summary = self.summary(&clusters, &drafts);
         report::apply_settings(&mut drafts, self.files, &choices.levels);
         let version = choices.version.unwrap_or_else(|| version_judged_by(&clusters));

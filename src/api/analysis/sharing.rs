@@ -1,29 +1,47 @@
-//! Documents that several clusters use.
+//! Documents that several clusters use. A fix is offered only if it suits all of them.
 
 use super::Cluster;
 use crate::finding::Draft;
 use crate::plan::Statement;
+use crate::source::Place;
 use std::collections::HashMap;
+
+/// The clusters that use each part of the input, in order.
+pub struct Users {
+    of_statement: Vec<Vec<usize>>,
+    /// For a document that a tool deploys, by its file and position.
+    of_layer: HashMap<(usize, usize), Vec<usize>>,
+}
+
+impl Users {
+    pub fn of(clusters: &[Cluster<'_>], statements: &[Statement]) -> Users {
+        let mut users = Users { of_statement: vec![Vec::new(); statements.len()], of_layer: HashMap::new() };
+        for cluster in clusters {
+            for statement in cluster.group.statements() {
+                users.of_statement[statement].push(cluster.index);
+                for &layer in &statements[statement].layers {
+                    users.of_layer.entry(layer).or_default().push(cluster.index);
+                }
+            }
+        }
+        users
+    }
+
+    /// Whether a cluster other than these would see an edit at this place.
+    pub fn has_other_than(&self, clusters: &[usize], place: &Place) -> bool {
+        let of_statement = place.object.statement.and_then(|statement| self.of_statement.get(statement));
+        let mut users = of_statement.into_iter().chain(self.of_layer.get(&place.object.source())).flatten();
+        users.any(|user| clusters.binary_search(user).is_err())
+    }
+}
 
 /// A cross-check's fix suits the clusters that it was made for. It is not offered if it edits a document of another.
 pub fn withdraw_one_sided_fixes(drafts: &mut [Draft], clusters: &[Cluster<'_>], statements: &[Statement]) {
     if clusters.len() < 2 || drafts.iter().all(|draft| draft.fix.is_none()) {
         return;
     }
-    let mut users: HashMap<(usize, usize), Vec<usize>> = HashMap::new();
-    for cluster in clusters {
-        for &layer in cluster.group.statements().flat_map(|statement| &statements[statement].layers) {
-            users.entry(layer).or_default().push(cluster.index);
-        }
-    }
+    let users = Users::of(clusters, statements);
     for draft in drafts.iter_mut().filter(|draft| draft.is_cross_check) {
-        let edited = draft.fix.iter().flat_map(|fix| &fix.edits).map(|(place, _)| place.object.source());
-        if edited
-            .filter_map(|layer| users.get(&layer))
-            .flatten()
-            .any(|user| draft.clusters.binary_search(user).is_err())
-        {
-            draft.fix = None;
-        }
+        draft.fix.take_if(|fix| fix.edits.iter().any(|(place, _)| users.has_other_than(&draft.clusters, place)));
     }
 }

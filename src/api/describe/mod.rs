@@ -106,7 +106,7 @@ fn cluster(plan: &Plan<'_>, drafts: &[&Draft], source_map: &mut SourceMap<'_>) -
         kubernetes_version: version_name(plan.version),
         ranges: chart.ranges,
         addresses,
-        capacity: capacity(plan),
+        capacity: capacity(plan, &forecast),
         endpoints: plan.endpoints.iter().map(endpoint).collect(),
         cluster_cidrs: pools(plan, &forecast, source_map),
     })

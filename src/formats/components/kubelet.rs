@@ -31,6 +31,14 @@ pub fn read_config(config: Field<'_>, cx: &mut Reader<'_>) {
         Some(..0) => {
             cx.reject(BY, &INVALID_VALUE, field, "`maxPods` may not be negative");
         }
+        None if field.is_templated() => {
+            cx.plan.state(Fact::PodLimit(PodLimit {
+                value: None,
+                place: field.place(),
+                own_mask: None,
+                refuser: None,
+            }));
+        }
         max_pods => cx.plan.pod_limit(max_pods.filter(|&pods| pods > 0), field.place()),
     }
 }

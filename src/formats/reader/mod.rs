@@ -86,10 +86,7 @@ impl<'r> Reader<'r> {
     /// Extends the findings since `mark` that lie at `original` to `twin`, which must hold the same text.
     pub fn mirror(&mut self, mark: usize, original: Field<'_>, twin: Field<'_>) {
         for draft in self.findings.drafts.iter_mut().skip(mark).filter(|draft| draft.place.is_same(&original.place())) {
-            draft.related(&twin.place(), "repeated here");
-            if let Some(fix) = &mut draft.fix {
-                fix.edits.push((twin.place(), fix.edits[0].1.clone()));
-            }
+            draft.related(&twin.place(), "repeated here").repeat_fix_at(twin.place());
         }
     }
 }

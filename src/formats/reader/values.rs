@@ -96,12 +96,10 @@ impl Reader<'_> {
         let is_quoted = whole.starts_unquoted() && whole.trim_start().starts_with(['“', '‘', '„']);
         let plain = if is_quoted && whole.takes_quotes() { format!("\"{}\"", plain.trim()) } else { plain };
         let finding = self.report(&STRAY_CHARACTER, &whole.place(), stray_message(found)).rejected_by(refuser);
-        finding.edit(
-            PLAIN_CHARACTERS.into(),
-            whole.place(),
-            plain,
-            !whole.trim().contains('\u{a0}') || whole.contains(",\u{a0}"),
-        );
+        // Between two digits a no-break space may part two values, and in quotes a backslash escapes.
+        let parts_words = whole.trim().replace(",\u{a0}", "").contains('\u{a0}');
+        let is_safe = !parts_words && !(is_quoted && whole.contains(['\\', '"']));
+        finding.edit(PLAIN_CHARACTERS.into(), whole.place(), plain, is_safe);
         false
     }
 

@@ -1,0 +1,82 @@
+//! Mends a document that tabs or stray characters keep from parsing. `document` is a slice of `text`.
+
+mod lines;
+mod tabs;
+
+use crate::finding::Fix;
+use crate::limits;
+use crate::source::{Place, range_of, stray};
+use lines::{Line, lines};
+use std::ops::Range;
+use tabs::Tabbed;
+
+pub const PLAIN_CHARACTERS: &str = "Use plain quotes and spaces";
+
+/// Bytes of the document, and what to write there.
+type Edit = (Range<usize>, String);
+type Placer<'p> = &'p dyn Fn(Range<usize>) -> Place;
+
+pub fn tabs(text: &str, document: &str, place: Placer<'_>) -> Option<Fix> {
+    let lines = lines(mendable(document)?);
+    let strays = stray_edits(document, &lines);
+    let (edits, is_certain) = Tabbed::new(document, &lines, &strays).mend();
+    let safe = is_certain && are_strays_certain(&lines);
+    fix("Indent with spaces", safe, edits, range_of(text, document).start, place)
+}
+
+pub fn strays(text: &str, document: &str, place: Placer<'_>) -> Option<Fix> {
+    let lines = lines(mendable(document)?);
+    let edits = stray_edits(document, &lines);
+    fix(PLAIN_CHARACTERS, are_strays_certain(&lines), edits, range_of(text, document).start, place)
+}
+
+/// The first stray character that stands where YAML expects punctuation, with its bytes of `text`.
+pub fn first_stray(text: &str, document: &str) -> Option<(Range<usize>, char)> {
+    lines(mendable(document)?).iter().find_map(|line| strays_of(line, text).next())
+}
+
+pub fn indent_of(line: &str) -> &str {
+    &line[..line.len() - line.trim_start().len()]
+}
+
+fn mendable(document: &str) -> Option<&str> {
+    (document.len() <= limits::MENDED_BYTES).then_some(document)
+}
+
+/// Each with its bytes of `whole`, of which the line is a slice.
+fn strays_of<'l>(line: &'l Line<'_>, whole: &str) -> impl Iterator<Item = (Range<usize>, char)> + use<'l> {
+    let (lead, rest) = (range_of(whole, line.lead).start, range_of(whole, line.rest).start);
+    let in_lead = line.lead.char_indices().filter(|&(_, found)| stray::is_stray(found));
+    let in_rest = line.content.strays.iter().map(move |&(at, found)| (rest + at, found));
+    let all = in_lead.map(move |(at, found)| (lead + at, found)).chain(in_rest);
+    all.map(|(at, found)| (at..at + found.len_utf8(), found))
+}
+
+fn stray_edits(document: &str, lines: &[Line<'_>]) -> Vec<Edit> {
+    let strays = lines.iter().flat_map(|line| strays_of(line, document));
+    strays.filter_map(|(span, found)| Some((span, stray::identify(found)?.1.into()))).collect()
+}
+
+fn are_strays_certain(lines: &[Line<'_>]) -> bool {
+    let lines: Vec<&Line<'_>> = lines.iter().filter(|line| line.counts()).collect();
+    let is_certain = |(index, line): (usize, &&Line<'_>)| {
+        let is_in_value = line.is_in_scalar && !line.lead.is_ascii();
+        !(is_in_value || line.content.has_escapes || (line.content.has_hidden_key && may_be_prose(&lines, index)))
+    };
+    lines.iter().enumerate().all(is_certain)
+}
+
+/// With a no-break space after its colon, `Note: x` is a sound scalar, unless it stands among keys.
+fn may_be_prose(lines: &[&Line<'_>], index: usize) -> bool {
+    let line = lines[index];
+    let follows_key = index > 0 && !line.lead.contains('-') && lines[index - 1].column() >= line.column();
+    let leads_keys = lines.get(index + 1).is_some_and(|next| indent_of(next.lead).chars().count() >= line.column());
+    !(follows_key || leads_keys || line.content.value.is_none() || !line.lead.is_ascii())
+}
+
+fn fix(title: &str, safe: bool, edits: Vec<Edit>, start: usize, place: Placer<'_>) -> Option<Fix> {
+    let edits: Vec<_> =
+        edits.into_iter().map(|(span, text)| (place(start + span.start..start + span.end), text)).collect();
+    let is_possible = !edits.is_empty() && edits.iter().all(|(place, _)| place.editable);
+    is_possible.then(|| Fix { title: title.into(), safe, edits })
+}

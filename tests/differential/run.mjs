@@ -3,6 +3,7 @@
 import { parseArgs } from "node:util";
 import { buildPackage } from "../../scripts/lib/package.mjs";
 import { fail } from "../../scripts/lib/process.mjs";
+import { CONTROLLER_MANAGER, compareForecasts, printForecasts } from "./allocation/compare.mjs";
 import { compare } from "./compare.mjs";
 import { generate } from "./generate/inputs.mjs";
 import { JUDGES, KUSTOMIZE } from "./judges.mjs";
@@ -21,8 +22,11 @@ const { values: flags } = parseArgs({
 
 const judges = JUDGES.filter(({ id }) => id.includes(flags.only));
 const hasKustomize = KUSTOMIZE.id.includes(flags.only);
-if (judges.length === 0 && !hasKustomize) {
-  fail(`--only matches none of ${[...JUDGES, KUSTOMIZE].map(({ id }) => id).join(", ")}`);
+const hasAllocation = CONTROLLER_MANAGER.id.includes(flags.only);
+if (judges.length === 0 && !hasKustomize && !hasAllocation) {
+  fail(
+    `--only matches none of ${[...JUDGES, KUSTOMIZE, CONTROLLER_MANAGER].map(({ id }) => id).join(", ")}`,
+  );
 }
 if (!/^[1-9]\d*$/.test(flags.trees)) fail(`--trees takes a number above 0, not "${flags.trees}"`);
 if (!flags.command) await buildPackage();
@@ -40,4 +44,9 @@ if (runs.length > 0) printTotals(runs);
 
 const trees = hasKustomize ? compareTrees(flags.seed, Number(flags.trees), command) : [];
 if (hasKustomize) printTrees(trees);
-process.exitCode = disagreements.length > 0 || trees.some((tree) => tree.differs) ? 1 : 0;
+
+const forecasts = hasAllocation ? compareForecasts(flags.seed, command) : [];
+if (hasAllocation) printForecasts(forecasts);
+
+const differs = [...trees, ...forecasts].some((one) => one.differs);
+process.exitCode = disagreements.length > 0 || differs ? 1 : 0;

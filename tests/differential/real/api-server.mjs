@@ -30,7 +30,20 @@ const token = randomUUID();
 // The server signs its own certificate, and nothing else can reach this network namespace.
 const agent = new Agent({ keepAlive: true, rejectUnauthorized: false });
 
-async function send(method, path, body) {
+/** For another component to reach the server with. */
+export const KUBECONFIG = {
+  clusters: [
+    {
+      name: "own",
+      cluster: { server: "https://127.0.0.1:6443", "insecure-skip-tls-verify": true },
+    },
+  ],
+  users: [{ name: "own", user: { token } }],
+  contexts: [{ name: "own", context: { cluster: "own", user: "own" } }],
+  "current-context": "own",
+};
+
+export async function send(method, path, body) {
   const headers = { authorization: `Bearer ${token}`, "content-type": "application/yaml" };
   const sent = request({ host: "127.0.0.1", port: 6443, method, path, headers, agent }).end(body);
   const [response] = await once(sent, "response");

@@ -5,6 +5,7 @@ import { json } from "node:stream/consumers";
 import { canonical, offset, SERVICE_RANGES } from "../generate/addresses.mjs";
 import { apiServerVerdict, withApiServer } from "./api-server.mjs";
 import { saveVerdict } from "./cache.mjs";
+import { controllerManagerVerdict } from "./controller-manager.mjs";
 import { kubeadmVerdict } from "./kubeadm.mjs";
 import { kustomizeVerdict } from "./kustomize.mjs";
 
@@ -43,6 +44,11 @@ if (judge.component === "kubeadm") {
   for (const input of inputs) saveVerdict(judge, input, kubeadmVerdict(bin, input));
 } else if (judge.component === "kustomize") {
   for (const input of inputs) saveVerdict(judge, input, kustomizeVerdict(bin, input));
+} else if (judge.component === "kube-controller-manager") {
+  await withApiServer(bin, judge, undefined, async () => {
+    for (const input of inputs)
+      saveVerdict(judge, input, await controllerManagerVerdict(bin, input));
+  });
 } else {
   for (const stack of new Set(inputs.map((input) => String(input.stack)))) {
     const batch = inputs.filter((input) => String(input.stack) === stack);

@@ -14,7 +14,7 @@ function distributionOf({ component, release }) {
   return {
     name: "kubernetes",
     packages: [`kubernetes-server=${release}`, "etcd>=3.4.13"],
-    programs: ["etcd", "kube-apiserver", "kubeadm"],
+    programs: ["etcd", "kube-apiserver", "kube-controller-manager", "kubeadm"],
   };
 }
 

@@ -35,6 +35,13 @@ pub const KUSTOMIZE_DOCUMENTS: usize = 50_000;
 /// Kustomizations and components applied in one request, and the documents that they pass on.
 pub const KUSTOMIZE_LAYERS: usize = 50_000;
 pub const KUSTOMIZE_WORK: usize = 5_000_000;
+/// Flux Kustomizations or Argo CD Applications that one root leads to.
+pub const GITOPS_OBJECTS: usize = 10_000;
+/// A local chart's subcharts, at any depth.
+pub const SUBCHARTS: usize = 200;
+/// Blocks and includes inside one another in a Go template, and the bytes that it handles. Past either, it is unknown.
+pub const GO_TEMPLATE_DEPTH: usize = 50;
+pub const GO_TEMPLATE_WORK: usize = 2_000_000;
 /// Size of a value that a JSON patch or a replacement copies. A larger one is unknown.
 pub const COPIED_BYTES: usize = 100_000;
 /// Steps of Terraform's evaluation in one request, and for one root module in one environment. An expression is one.

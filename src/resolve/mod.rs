@@ -2,7 +2,14 @@
 //! and with which values. It runs nothing and fetches nothing, and what it cannot work out is unknown.
 
 pub mod ansible;
+mod argo;
+mod fleet;
+mod flux;
+mod gitops;
+mod glob;
+mod go_template;
 pub mod helm;
+mod helmfile;
 mod kustomize;
 pub mod paths;
 mod repository;
@@ -18,7 +25,17 @@ use std::collections::HashSet;
 type Resolver = for<'t> fn(&Repository<'t>, &mut Resolution<'t>) -> Result<(), Exceeded>;
 
 /// A tool that drives another comes before it.
-static RESOLVERS: &[Resolver] = &[terraform::resolve, kustomize::resolve, ansible::resolve];
+static RESOLVERS: &[Resolver] = &[
+    terraform::resolve,
+    flux::resolve,
+    argo::resolve,
+    fleet::resolve,
+    helmfile::resolve,
+    kustomize::resolve,
+    flux::releases::resolve,
+    helm::resolve,
+    ansible::resolve,
+];
 
 pub fn resolve<'t>(repository: &Repository<'t>) -> Result<Resolution<'t>, Exceeded> {
     let mut resolution = Resolution::default();
@@ -34,6 +51,7 @@ pub struct Resolution<'t> {
     /// What a tool itself would refuse.
     pub findings: Findings,
     claimed: HashSet<usize>,
+    unused: HashSet<usize>,
 }
 
 impl Resolution<'_> {
@@ -44,6 +62,15 @@ impl Resolution<'_> {
 
     pub fn is_claimed(&self, file: usize) -> bool {
         self.claimed.contains(&file)
+    }
+
+    /// Says that nothing deploys the file, or what it defines. It is checked for its own faults, and joins no cluster.
+    pub fn mark_unused(&mut self, file: usize) {
+        self.unused.insert(file);
+    }
+
+    pub fn is_unused(&self, file: usize) -> bool {
+        self.unused.contains(&file)
     }
 }
 

@@ -22,6 +22,10 @@ pub fn is_worth_opening(path: &str) -> bool {
     if terraform::is_called_ours(&name) {
         return true;
     }
+    // A chart's named templates.
+    if name.starts_with('_') && name.ends_with(".tpl") {
+        return true;
+    }
     let filled_in = without_template_extension(&name);
     let extension = filled_in.rsplit_once('.').map_or("", |(_, extension)| extension);
     name != SETTINGS && (EXTENSIONS.contains(&extension) || NAMES.contains(&filled_in))

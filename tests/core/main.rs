@@ -7,6 +7,7 @@ mod conformance;
 mod cross_checks;
 mod files_as_saved;
 mod fixes;
+mod gitops;
 mod grouping;
 mod hostile_input;
 mod invariants;

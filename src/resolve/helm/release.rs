@@ -40,7 +40,10 @@ impl<'t> Release<'t> {
     /// Adds a mapping of values.
     pub fn layer(&mut self, values: &Value<'t>) {
         match values.type_of() {
-            Type::Map => self.values.merge(values),
+            Type::Map => {
+                self.has_unseen_layer |= values.is_partial();
+                merge_values(&mut self.values, values);
+            }
             Type::Null => {}
             _ => self.unseen_layer(),
         }
@@ -88,12 +91,22 @@ impl<'t> Release<'t> {
         self.has_unseen_layer |= !set::assign(&mut self.values, path, set::whole_value(value));
     }
 
-    pub fn into_document(self) -> Document<'t> {
-        let Release { chart, name, namespace, version, mut values, place, has_unseen_layer } = self;
-        let word = |text: &str| Value::computed(text, place.clone());
+    /// Always a mapping, which is partial if a layer is out of sight.
+    pub fn all_values(&self) -> Value<'t> {
+        let mut values = self.values.clone();
         if !values.is_set() {
-            values = Value::map::<&str>(place.clone(), []);
+            values = Value::map::<&str>(self.place.clone(), []);
         }
+        if self.has_unseen_layer {
+            values.set_partial();
+        }
+        values
+    }
+
+    pub fn into_document(self) -> Document<'t> {
+        let values = self.all_values();
+        let Release { chart, name, namespace, version, place, .. } = self;
+        let word = |text: &str| Value::computed(text, place.clone());
         let name = if name.is_set() { name } else { word(&chart) };
         let entries = [
             ("apiVersion", word(API_VERSION)),
@@ -103,12 +116,18 @@ impl<'t> Release<'t> {
             ("version", version),
             ("values", values),
         ];
-        let mut value = Value::map(place.clone(), entries);
-        if has_unseen_layer {
-            value.set_partial();
-        }
         let (file, index) = place.object.source();
-        Document { value, file, index }
+        Document { value: Value::map(place, entries), file, index }
+    }
+}
+
+/// Mappings merge, and all else replaces. A null stays, since it goes on to remove the chart's default.
+pub fn merge_values<'t>(values: &mut Value<'t>, over: &Value<'t>) {
+    if over.type_of() != Type::Map || (values.type_of() != Type::Map && !values.is_unknown()) {
+        return *values = over.clone();
+    }
+    for (key, value) in over.entries() {
+        merge_values(values.slot(key), &value);
     }
 }
 

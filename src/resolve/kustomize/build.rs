@@ -29,10 +29,22 @@ impl<'t> Build<'t> {
         self.is_incomplete |= other.is_incomplete;
     }
 
-    pub fn into_deployment(self, tool: &'static str, file: usize) -> Deployment<'t> {
+    /// A build of which nothing can be seen. Stock manifests hold none of the user's addresses.
+    pub fn out_of_sight(is_stock: bool) -> Build<'t> {
+        Build { has_unseen: true, is_incomplete: !is_stock, ..Build::default() }
+    }
+
+    pub fn is_incomplete(&self) -> bool {
+        self.is_incomplete
+    }
+
+    pub fn into_documents(self) -> Vec<Document<'t>> {
         let deployed = self.resources.into_iter().filter(|resource| !resource.is_local());
-        let documents = deployed.map(|resource| resource.document).collect();
-        Deployment { is_incomplete: self.is_incomplete, ..Deployment::new(tool, file, documents) }
+        deployed.map(|resource| resource.document).collect()
+    }
+
+    pub fn into_deployment(self, tool: &'static str, file: usize) -> Deployment<'t> {
+        Deployment { is_incomplete: self.is_incomplete, ..Deployment::new(tool, file, self.into_documents()) }
     }
 
     /// Notes that what a path or a URL names is out of sight.
@@ -56,6 +68,9 @@ pub struct Builder<'r, 't> {
     open: Vec<usize>,
     included: HashSet<usize>,
     pub(super) used: BTreeSet<usize>,
+    pub(super) entered: Vec<usize>,
+    /// Files, and folders with their final slash.
+    pub(super) switched_off: BTreeSet<String>,
     /// Documents that no build deploys, by where they are written. They are checked for their own faults.
     aside: BTreeMap<(usize, usize), Vec<Document<'t>>>,
     /// The reference that closes each cycle.
@@ -71,6 +86,8 @@ impl<'r, 't> Builder<'r, 't> {
             open: Vec::new(),
             included: HashSet::new(),
             used: BTreeSet::new(),
+            entered: Vec::new(),
+            switched_off: BTreeSet::new(),
             aside: BTreeMap::new(),
             cycles: Vec::new(),
             work: 0,
@@ -95,7 +112,8 @@ impl<'r, 't> Builder<'r, 't> {
             self.include(&reference, folder, build)?;
         }
         build.drop_repeats();
-        build.has_unseen |= ["helmCharts", "generators"].iter().any(|key| !spec.key(key).items().is_empty());
+        build.has_unseen |= !spec.key("generators").items().is_empty();
+        self.inflate(spec, folder, build)?;
         self.generate(spec, folder, build);
         for reference in spec.key("components").items() {
             match file_in(self.repository, &paths::join_folder(folder, reference.str())) {
@@ -114,8 +132,16 @@ impl<'r, 't> Builder<'r, 't> {
 
     /// Claims the files that the builds have used, and reports what they found.
     pub fn finish(self, resolution: &mut Resolution<'t>) {
-        for file in self.used {
+        for &file in &self.used {
             resolution.claim(file);
+        }
+        for path in &self.switched_off {
+            let is_meant = |&file: &usize| path.ends_with('/') || self.repository.path(file) == path;
+            for file in self.repository.under(path).filter(is_meant) {
+                if !resolution.is_claimed(file) {
+                    resolution.mark_unused(file);
+                }
+            }
         }
         for ((file, _), documents) in self.aside {
             resolution.deployments.push(Deployment::new(TOOL, file, documents));
@@ -125,12 +151,16 @@ impl<'r, 't> Builder<'r, 't> {
         }
     }
 
+    pub fn is_used(&self, file: usize) -> bool {
+        self.used.contains(&file)
+    }
+
     pub(super) fn is_included(&self, file: usize) -> bool {
         self.included.contains(&file)
     }
 
     /// The file that a relative path names. From now on it counts only as it is deployed.
-    pub(super) fn use_file(&mut self, folder: &str, relative: &str) -> Option<usize> {
+    pub fn use_file(&mut self, folder: &str, relative: &str) -> Option<usize> {
         let path = paths::join(folder, relative);
         let file = if path.is_empty() { None } else { self.repository.find(&path) }?;
         self.used.insert(file);
@@ -171,6 +201,7 @@ impl<'r, 't> Builder<'r, 't> {
         }
         self.used.insert(file);
         self.open.push(file);
+        self.switch_off_comments(file);
         let spec = kustomization(self.repository, file).unwrap_or_default();
         self.apply(&spec, self.repository.folder(file), build)?;
         self.open.pop();

@@ -3,8 +3,11 @@
 //! Where the real program would stop, this goes on with what it can see, so that no file's own fault is hidden.
 
 mod build;
+mod charts;
 mod field_path;
+mod folders;
 mod generators;
+mod includers;
 mod json_patch;
 mod metadata;
 mod patches;
@@ -14,6 +17,8 @@ mod strategic_merge;
 mod target;
 
 pub use build::{Build, Builder};
+pub use folders::{folders_above, is_yaml};
+pub use includers::Includers;
 
 use super::{Repository, Resolution};
 use crate::limits::Exceeded;
@@ -43,6 +48,9 @@ pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>)
         }
     }
     for (file, build) in builds {
+        if builder.is_switched_off(file) && !builder.is_included(file) {
+            resolution.mark_unused(file);
+        }
         if !builder.is_included(file) {
             resolution.deployments.push(build.into_deployment(TOOL, file));
         }

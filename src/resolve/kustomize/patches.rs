@@ -64,6 +64,17 @@ impl<'t> Builder<'_, 't> {
         Ok(())
     }
 
+    /// Applies a file's patches to every object of a build.
+    pub fn patch_all(&mut self, file: usize, build: &mut Build<'t>) {
+        self.used.insert(file);
+        for patch in objects_in(self.repository.documents(file)) {
+            for resource in &mut build.resources {
+                resource.set_value(patched(resource.value(), &patch.value, &Value::default()));
+            }
+        }
+        build.resources.retain(|resource| resource.value().is_present());
+    }
+
     /// The documents of a patch, unless it is out of sight or does not parse.
     fn read_patch(&mut self, entry: &Value<'t>, folder: &str) -> Result<Option<Vec<Document<'t>>>, Exceeded> {
         let inline = ["patch", "jsonOp"].map(|key| entry.key(key)).into_iter().find(Value::is_set);

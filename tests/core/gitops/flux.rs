@@ -1,0 +1,169 @@
+use super::*;
+
+const OUTSIDE: &str = "warning load-balancer-address";
+
+fn kustomization(name: &str, path: &str, more: &str) -> String {
+    let spec = format!("path: '{path}', sourceRef: {{kind: GitRepository, name: flux-system}}, {more}");
+    object("kustomize.toolkit.fluxcd.io/v1", "Kustomization", name, &spec)
+}
+
+fn release(chart: &str, more: &str) -> String {
+    object("helm.toolkit.fluxcd.io/v2", "HelmRelease", "net", &format!("chart: {{spec: {{chart: {chart}}}}}, {more}"))
+}
+
+fn settings(data: &str) -> String {
+    format!("apiVersion: v1\nkind: ConfigMap\nmetadata: {{name: settings}}\ndata:\n  {data}\n")
+}
+
+const FROM_SETTINGS: &str = "postBuild: {substituteFrom: [{kind: ConfigMap, name: settings}]}";
+
+#[test]
+fn a_variable_is_reported_where_each_cluster_sets_it() {
+    let files = [
+        ("clusters/dev/apps.yaml", &*kustomization("apps", "./apps", FROM_SETTINGS)),
+        ("clusters/dev/settings.yaml", &settings(&format!("LAN: {POOL}"))),
+        ("clusters/prod/apps.yaml", &kustomization("apps", "./apps", FROM_SETTINGS)),
+        ("clusters/prod/settings.yaml", &settings(&format!("LAN: {BACKWARDS}"))),
+        ("apps/net/pool.yaml", &metallb("lan", "\"${LAN}\"")),
+    ];
+    let vetted = assert_placed(&files, &[&format!("error invalid-range clusters/prod/settings.yaml: {BACKWARDS}")]);
+    assert_eq!(related(&vetted), ["apps/net/pool.yaml: ${LAN}"]);
+}
+
+#[test]
+fn a_fix_edits_the_variable() {
+    let files = [
+        ("flux/apps.yaml", &*kustomization("apps", "./apps", FROM_SETTINGS)),
+        ("flux/settings.yaml", &settings("DNS: FD00:0::A")),
+        ("apps/dns.yaml", &service("dns", "clusterIP: \"${DNS}\"")),
+    ];
+    assert_eq!(fixed(&files), [("flux/settings.yaml".into(), settings("DNS: fd00::a"))]);
+}
+
+#[test]
+fn a_default_counts_only_when_no_source_can_hold_the_variable() {
+    let secret = |key: &str| {
+        format!(
+            "apiVersion: v1\nkind: Secret\nmetadata: {{name: vault}}\nstringData:\n  {key}: ENC[AES256_GCM,data:x]\n"
+        )
+    };
+    let from_secret = "postBuild: {substituteFrom: [{kind: Secret, name: vault}]}";
+    let at_default = format!("error invalid-range apps/pool.yaml: {BACKWARDS}");
+    for (post_build, source, expected) in [
+        (from_secret, secret("OTHER"), &[&*at_default][..]),
+        (from_secret, secret("LAN"), &[]),
+        (from_secret, String::new(), &[]),
+        (&format!("postBuild: {{substitute: {{LAN: {POOL}}}}}"), String::new(), &[]),
+    ] {
+        let root = stream(&[&kustomization("apps", "./apps", post_build), &source]);
+        let pool = metallb("lan", &format!("\"${{LAN:={BACKWARDS}}}\""));
+        assert_placed(&[("flux/apps.yaml", &root), ("apps/pool.yaml", &pool)], expected);
+    }
+}
+
+#[test]
+fn a_parent_patches_its_children_wherever_the_input_starts() {
+    let patch = "patches: [{target: {kind: Kustomization}, patch: '[{op: add, path: /spec/postBuild, value: \
+                 {substituteFrom: [{kind: ConfigMap, name: settings}]}}]'}]";
+    for (prefix, outside) in [("", ""), ("work/site/", ""), ("", "kubernetes/")] {
+        let files = [
+            ("flux/root.yaml", kustomization("root", &format!("./{outside}apps"), patch)),
+            ("apps/kustomization.yaml", "resources: [net/ks.yaml, settings.yaml]".into()),
+            ("apps/settings.yaml", settings(&format!("LAN: {BACKWARDS}"))),
+            ("apps/net/ks.yaml", kustomization("net", &format!("./{outside}apps/net/app"), "")),
+            ("apps/net/app/pool.yaml", metallb("lan", "\"${LAN}\"")),
+        ]
+        .map(|(path, text)| (format!("{prefix}{path}"), text));
+        let files: Vec<(&str, &str)> = files.iter().map(|(path, text)| (&**path, &**text)).collect();
+        assert_placed(&files, &[&format!("error invalid-range {prefix}apps/settings.yaml: {BACKWARDS}")]);
+    }
+}
+
+#[test]
+fn all_that_a_root_reaches_is_one_cluster() {
+    let files = [
+        ("clusters/home/flux-system/sync.yaml", &*kustomization("flux-system", "./clusters/home", "")),
+        ("clusters/home/a.yaml", &kustomization("net", "./infrastructure", "")),
+        ("clusters/home/b.yaml", &kustomization("apps", "./apps", "")),
+        ("infrastructure/pool.yaml", &metallb("lan", POOL)),
+        ("apps/web/service.yaml", &pinned("web", "192.168.8.70")),
+        ("apps/mail/service.yaml", &pinned("mail", "192.168.8.55")),
+    ];
+    assert_placed(&files, &[&format!("{OUTSIDE} apps/web/service.yaml: 192.168.8.70")]);
+}
+
+#[test]
+fn roots_in_one_folder_that_compete_are_different_clusters() {
+    let files = [
+        ("flux/north.yaml", &*kustomization("apps", "./north", "")),
+        ("flux/south.yaml", &kustomization("apps", "./south", "")),
+        ("north/web.yaml", &pinned("web", "192.168.8.55")),
+        ("south/mail.yaml", &pinned("mail", "192.168.8.55")),
+    ];
+    assert_placed(&files, &[]);
+}
+
+#[test]
+fn values_rise_from_each_source_to_the_release_and_a_target_path() {
+    let from = "valuesFrom: [{kind: ConfigMap, name: values}";
+    let target =
+        "{kind: ConfigMap, name: values, valuesKey: pods, targetPath: 'ipam.operator.clusterPoolIPv4PodCIDRList[0]'}";
+    let generator = "resources: [release.yaml]\nconfigMapGenerator: [{name: values, files: [values.yaml], literals: [pods=10.3.0.0/33]}]";
+    for (spec, expected) in [
+        (format!("{from}]"), &["error invalid-range app/values.yaml: 10.1.0.0/33"][..]),
+        (format!("{from}], values: {}", pods("10.2.0.0/16")), &[]),
+        (
+            format!("{from}, {target}], values: {}", pods("10.2.0.0/16")),
+            &["error invalid-range app/kustomization.yaml: 10.3.0.0/33"],
+        ),
+    ] {
+        let release = release("cilium", &spec);
+        let files = [
+            ("app/kustomization.yaml", generator),
+            ("app/release.yaml", &release),
+            ("app/values.yaml", &pods("10.1.0.0/33")),
+        ];
+        assert_placed(&files, expected);
+    }
+}
+
+#[test]
+fn a_chart_is_known_by_its_repositorys_url() {
+    let spec = format!("chartRef: {{kind: OCIRepository, name: cni}}, values: {}", pods("10.1.0.0/33"));
+    let files = [
+        ("release.yaml", &*object("helm.toolkit.fluxcd.io/v2", "HelmRelease", "cni", &spec)),
+        ("kustomization.yaml", "resources: [release.yaml, source.yaml]"),
+        (
+            "source.yaml",
+            &object("source.toolkit.fluxcd.io/v1", "OCIRepository", "cni", "url: 'oci://example.org/cilium'"),
+        ),
+    ];
+    assert_placed(&files, &["error invalid-range release.yaml: 10.1.0.0/33"]);
+}
+
+#[test]
+fn a_cycle_and_a_variable_that_names_itself_end() {
+    let files = [
+        ("a/ks.yaml", &*kustomization("b", "./b", FROM_SETTINGS)),
+        ("b/ks.yaml", &kustomization("a", "./a", FROM_SETTINGS)),
+        ("b/settings.yaml", &settings("LAN: ${LAN}${LAN}")),
+        ("b/pool.yaml", &metallb("lan", &format!("\"${{LAN}}\", {BACKWARDS}"))),
+    ];
+    assert_placed(&files, &[&format!("error invalid-range b/pool.yaml: {BACKWARDS}")]);
+}
+
+#[test]
+fn kustomizations_that_double_thirty_times_are_refused_by_name() {
+    let level = |depth: usize| {
+        let child = |side| {
+            let more = format!("postBuild: {{substitute: {{ID: '${{ID}}{side}'}}}}");
+            kustomization(&format!("'k${{ID}}{side}'"), &format!("./{}", depth + 1), &more)
+        };
+        (format!("{depth}/ks.yaml"), stream(&[&child("a"), &child("b")]))
+    };
+    let mut files: Vec<_> = (0..30).map(level).collect();
+    files.insert(0, ("root.yaml".into(), kustomization("root", "./0", "postBuild: {substitute: {ID: x}}")));
+    let files: Vec<(&str, &str)> = files.iter().map(|(path, text)| (&**path, &**text)).collect();
+    let reply = reply("validate", arguments(&files));
+    assert!(text(&reply["error"]["message"]).contains("root.yaml: it leads to over 10000"), "{reply}");
+}

@@ -65,6 +65,28 @@ export type Capacity = {
   services?: string;
 };
 
+export type ClusterAccount = {
+  name: string;
+  /** An installer's document or the settings declare it. Otherwise its documents only seem to belong together. */
+  declared: boolean;
+  /** How many files say anything of its addressing. */
+  files: number;
+  /** How many of those joined by a guess. */
+  guessed: number;
+  lacks: Array<Lack>;
+};
+
+export type ClusterFile = {
+  /** Absent for an input with no name. */
+  file?: string;
+  reason: JoinReason;
+  guessed: boolean;
+  /** The tool that deploys it. */
+  tool?: string;
+  /** The file that tells the tool to. */
+  deployedBy?: string;
+};
+
 export type DescribeResult = {
   clusters: Array<DescribedCluster>;
   report: Report;
@@ -89,6 +111,10 @@ export type DescribedCluster = {
   capacity: Capacity;
   endpoints: Array<Endpoint>;
   clusterCIDRs: Array<DescribedPool>;
+  /** The files that say anything of its addressing, and why each joined. */
+  files: Array<ClusterFile>;
+  /** What to give the `clusters` option under this name, to confirm every guess. */
+  paths: Array<string>;
 };
 
 export type DescribedPool = {
@@ -233,6 +259,18 @@ export type ItemType = {
   kind: string;
 };
 
+/** Why a document is in its cluster, from the surest reason to the least sure. From `folder` on, it is a guess. */
+export type JoinReason = "declares" | "settings" | "reference" | "bundle" | "folder" | "name" | "only-cluster" | "together";
+
+export type Lack = {
+  fact: Lacked;
+  /** The rules that could not use it. */
+  checks: Array<string>;
+};
+
+/** What no document gave, or gave in a way that could be worked out. */
+export type Lacked = "pod-range" | "service-range" | "node-addresses" | "cni" | "load-balancer-pools" | "site-networks";
+
 export type Level = "off" | "note" | "warning" | "error";
 
 export type Location = {
@@ -284,6 +322,10 @@ export type Options = {
   /** `"1.25"` or later. The default is the release that the input names, or else the newest. */
   kubernetesVersion?: string;
   grouping?: Grouping;
+  /** For each cluster's name, the files and folders that make it. A `*` stands for any part of one name. */
+  clusters?: Record<string, string[]>;
+  /** The folder that the files' names start from, as `clusters` would write it. The default is the same folder. */
+  base?: string;
   /** Networks that the site already uses. */
   reserved?: Reserved[] | string;
   rules?: Record<string, Level>;
@@ -352,6 +394,10 @@ export type Report = {
   kubernetesVersion: string;
   findings: Array<Finding>;
   summary: Summary;
+  /** The clusters that were found. */
+  clusters: Array<ClusterAccount>;
+  /** Files that could be part of any of several clusters, and so were compared with none. */
+  unjoined: Array<string>;
 };
 
 export type RuleInfo = {

@@ -6,6 +6,7 @@ mod admit;
 mod allocate;
 mod analysis;
 mod arguments;
+mod clusters;
 mod describe;
 mod error;
 mod fix;

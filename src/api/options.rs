@@ -1,6 +1,7 @@
 //! The options of the operations that read configuration.
 
 use super::Error;
+use super::clusters::ClusterPaths;
 use super::networks::{Network, Networks};
 use crate::finding::Minor;
 use crate::plan::{self, Grouping, Range, Role};
@@ -16,6 +17,11 @@ pub struct Options {
     /// `"1.25"` or later. The default is the release that the input names, or else the newest.
     kubernetes_version: Option<String>,
     grouping: Option<Grouping>,
+    /// For each cluster's name, the files and folders that make it. A `*` stands for any part of one name.
+    #[cfg_attr(test, ts(optional, type = "Record<string, string[]>"))]
+    clusters: Option<BTreeMap<String, Vec<String>>>,
+    /// The folder that the files' names start from, as `clusters` would write it. The default is the same folder.
+    base: Option<String>,
     /// Networks that the site already uses.
     #[cfg_attr(test, ts(optional, type = "Reserved[] | string"))]
     reserved: Option<Networks>,
@@ -28,6 +34,7 @@ pub struct Choices {
     pub version: Option<Minor>,
     /// `None` leaves it to the operation.
     pub grouping: Option<Grouping>,
+    pub clusters: ClusterPaths,
     pub site: Vec<Range>,
     pub levels: Vec<(&'static str, Level)>,
 }
@@ -50,6 +57,7 @@ impl Options {
             ..Range::new(Role::Reserved, cidr, Place::nowhere())
         };
         let site = self.reserved.unwrap_or_default().0.into_iter().map(reserve).collect();
-        Ok(Choices { version: version.transpose()?, grouping: self.grouping, site, levels })
+        let clusters = ClusterPaths::new(self.clusters.unwrap_or_default(), self.base.unwrap_or_default())?;
+        Ok(Choices { clusters, version: version.transpose()?, grouping: self.grouping, site, levels })
     }
 }

@@ -10,6 +10,7 @@ pub(super) static RULES: &[&Rule] = &[
     &LOST_KEY,
     &INCLUDE_CYCLE,
     &UNCHECKED_VALUE,
+    &UNREAD_ADDRESSING,
     &NOTHING_CHECKED,
 ];
 
@@ -116,6 +117,26 @@ networking:
   podSubnet: ${POD_CIDR}
 ",
     repair: ("${POD_CIDR}", "${POD_CIDR:=10.244.0.0/16}"),
+};
+
+pub static UNREAD_ADDRESSING: Rule = Rule {
+    id: "unread-addressing",
+    severity: Severity::Warning,
+    summary: "A file seems to set a cluster's ranges, and was not read.",
+    explanation: "It has a range under a key that speaks of pods, services or the cluster, in a form that netvet does \
+        not know. Nothing was checked against that range. It is a note if some other file gives a cluster's ranges.",
+    bad: "\
+apiVersion: v1
+kind: Service
+metadata: {name: web}
+spec: {ports: [{port: 80}]}
+---
+apiVersion: installer.example.com/v1
+kind: ClusterConfiguration
+networking:
+  podSubnet: 10.244.0.0/16
+",
+    repair: ("installer.example.com/v1", "kubeadm.k8s.io/v1beta4"),
 };
 
 pub static NOTHING_CHECKED: Rule = Rule {

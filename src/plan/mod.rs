@@ -13,7 +13,7 @@ mod sizes;
 mod statement;
 
 pub use facts::*;
-pub use grouping::{Group, Grouping, Layout, group};
+pub use grouping::{Basis, Chosen, Group, Grouping, Layout, Member, Reason, Territory, group};
 pub use holdings::{Holder, Holding};
 pub use needs::*;
 pub use networks::*;

@@ -3,7 +3,7 @@
 use super::Fact;
 
 /// What a document is to its cluster.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Part {
     #[default]
     Member,
@@ -15,6 +15,8 @@ pub enum Part {
     StaticPod,
     /// A patch that nothing in sight applies: it means nothing without its base.
     Alone,
+    /// A cloud network or the like. It joins every cluster that its bundle declares, and none by a guess.
+    Infrastructure,
     Declares,
     /// One machine's file. Those that name one endpoint are one cluster.
     DeclaresPerNode,
@@ -47,6 +49,8 @@ pub struct Statement {
     pub part: Part,
     /// The cluster's name, if it declares one.
     pub name: String,
+    /// The cluster that it declares is made to be thrown away, as kind's is.
+    pub is_throwaway: bool,
     /// How other documents can name its cluster.
     pub answers_to: Vec<Handle>,
     /// How it names its cluster.
@@ -73,4 +77,19 @@ pub struct Bundle {
     pub tool: Option<&'static str>,
     /// What the tool calls the cluster or the environment that it is for.
     pub target: Option<String>,
+    /// The repository's tools pass it by, as they do a disabled add-on.
+    pub is_unused: bool,
+    /// The tool only renders it, so it is like one file.
+    pub is_rendered: bool,
+}
+
+impl Bundle {
+    pub fn of_file(file: usize, statements: Vec<usize>) -> Bundle {
+        Bundle { statements, file, tool: None, target: None, is_unused: false, is_rendered: false }
+    }
+
+    /// Whether a tool applies it to a cluster, which any workload cluster in it is not.
+    pub fn is_applied(&self) -> bool {
+        self.tool.is_some() && !self.is_rendered
+    }
 }

@@ -1,8 +1,10 @@
 //! The report that callers get. Byte offsets become lines and columns here, and nowhere else.
 
+mod account;
 mod merge;
 mod settings;
 
+pub use account::{Account, ClusterAccount, Lack, Lacked};
 pub use merge::merge;
 pub use settings::{Level, apply_settings};
 
@@ -21,6 +23,10 @@ pub struct Report {
     pub kubernetes_version: String,
     pub findings: Vec<Finding>,
     pub summary: Summary,
+    /// The clusters that were found.
+    pub clusters: Vec<ClusterAccount>,
+    /// Files that could be part of any of several clusters, and so were compared with none.
+    pub unjoined: Vec<String>,
 }
 
 #[derive(Clone, Copy, Default, Serialize)]
@@ -159,6 +165,7 @@ impl<'f> SourceMap<'f> {
         &mut self,
         drafts: Vec<Draft>,
         mut summary: Summary,
+        account: Account,
         version: Minor,
         clusters: &[Option<String>],
     ) -> Report {
@@ -180,7 +187,15 @@ impl<'f> SourceMap<'f> {
             let cluster = if let [only] = draft.clusters[..] { clusters[only].clone() } else { None };
             findings.push(self.finding(draft, cluster));
         }
-        Report { valid: summary.errors == 0, kubernetes_version: version_name(version), findings, summary }
+        let Account { clusters, unjoined } = account;
+        Report {
+            valid: summary.errors == 0,
+            kubernetes_version: version_name(version),
+            findings,
+            summary,
+            clusters,
+            unjoined,
+        }
     }
 
     fn finding(&mut self, draft: Draft, cluster: Option<String>) -> Finding {

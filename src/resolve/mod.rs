@@ -87,11 +87,13 @@ pub struct Deployment<'t> {
     pub inventory: Option<ansible::Inventory<'t>>,
     /// It holds further documents, which are out of sight.
     pub is_incomplete: bool,
+    /// The tool only renders it, and applies it nowhere.
+    pub is_rendered: bool,
 }
 
 impl<'t> Deployment<'t> {
     pub fn new(tool: &'static str, file: usize, documents: Vec<Document<'t>>) -> Deployment<'t> {
-        Deployment { tool, file, target: None, documents, inventory: None, is_incomplete: false }
+        Deployment { tool, file, target: None, documents, inventory: None, is_incomplete: false, is_rendered: false }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::{ansible, terraform};
 use crate::source::folder_of;
+pub use crate::source::words;
 
 const CLOSED_FOLDERS: [&str; 4] = [".git", ".terraform", ".terragrunt-cache", "node_modules"];
 const TEMPLATE_EXTENSIONS: [&str; 8] = ["j2", "jinja", "jinja2", "tmpl", "gotmpl", "tpl", "tftpl", "template"];
@@ -56,25 +57,6 @@ pub fn join(folder: &str, relative: &str) -> String {
 pub fn join_folder(folder: &str, relative: &str) -> String {
     let path = join(folder, relative);
     if path.is_empty() || path.ends_with('/') { path } else { path + "/" }
-}
-
-/// The words of a name, in lower case: those of `dns-nodePatch.yaml` are dns, node, patch and yaml.
-pub fn words(name: &str) -> Vec<String> {
-    let mut words = vec![String::new()];
-    let mut previous = ' ';
-    for character in name.chars() {
-        if !character.is_alphabetic() || (character.is_uppercase() && previous.is_lowercase()) {
-            words.push(String::new());
-        }
-        if let Some(word) = words.last_mut()
-            && character.is_alphabetic()
-        {
-            word.extend(character.to_lowercase());
-        }
-        previous = character;
-    }
-    words.retain(|word| !word.is_empty());
-    words
 }
 
 /// For a file that no tool in sight applies: whether a whole word of its name or its folder's calls it a patch.

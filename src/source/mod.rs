@@ -16,6 +16,7 @@ pub mod template;
 mod text;
 mod tree;
 mod value;
+mod words;
 pub mod yaml;
 
 pub use comment::comments_at;
@@ -27,6 +28,7 @@ pub use scalar::{Type, integer};
 pub use text::Text;
 pub use tree::Tree;
 pub use value::{Key, Splice, Value, ValueId};
+pub use words::words;
 
 /// One input of a request.
 #[derive(Default)]

@@ -11,6 +11,7 @@ mod gitops;
 mod grouping;
 mod hostile_input;
 mod invariants;
+mod joining;
 mod kubespray;
 mod kustomize;
 mod moves;

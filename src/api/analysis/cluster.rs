@@ -1,30 +1,38 @@
 //! One cluster: its members, its plan, and the findings on it.
 
 use crate::api::options::Choices;
-use crate::finding::{Components, Draft, Findings, Severity};
-use crate::plan::{Group, Plan, Role, Statement};
+use crate::finding::{Draft, Findings};
+use crate::plan::{Basis, Group, Layout, Plan, Reason, Role, Statement};
 use crate::rules;
-use crate::source::File;
+use std::collections::HashMap;
 
 pub struct Cluster<'s> {
     /// Its position among all clusters.
     pub index: usize,
     pub group: Group,
     pub plan: Plan<'s>,
-    /// An installer's document starts it. Any other is only documents that come together.
-    pub is_declared: bool,
 }
 
 impl<'s> Cluster<'s> {
-    pub fn link(index: usize, group: Group, all: &'s [Statement], files: &[File], choices: &'s Choices) -> Cluster<'s> {
-        let members: Vec<&Statement> = group.statements().map(|member| &all[member]).collect();
-        let declarer = members.iter().find(|member| member.declares());
+    pub fn link(index: usize, group: Group, layout: &Layout<'s>, choices: &'s Choices) -> Cluster<'s> {
+        let members: Vec<&Statement> = group.statements().map(|member| &layout.statements[member]).collect();
         let mut plan = Plan::link(&members, &choices.site, choices.version);
-        if plan.name.is_empty() {
-            let file = &files[declarer.unwrap_or(&members[0]).file];
-            plan.name = file.name.clone().unwrap_or_else(|| format!("cluster {}", index + 1));
-        }
-        Cluster { index, group, plan, is_declared: declarer.is_some() }
+        let named = Some(plan.name).filter(|name| !name.is_empty());
+        let name = group.chosen_name.clone().or(named).or_else(|| group.environment.clone());
+        plan.name = name.or_else(|| home(&group, layout)).unwrap_or_else(|| format!("cluster {}", index + 1));
+        Cluster { index, group, plan }
+    }
+
+    pub fn is_declared(&self) -> bool {
+        self.group.basis == Basis::Declared
+    }
+
+    pub fn has_addressing(&self) -> bool {
+        let plan = &self.plan;
+        let has_ranges = !(plan.in_use.is_empty() && plan.ranges.is_empty() && plan.networks.is_empty());
+        let has_addresses =
+            !(plan.nodes.is_empty() && plan.endpoints.is_empty() && plan.load_balancer_pools.is_empty());
+        self.is_declared() || has_ranges || has_addresses
     }
 
     /// The formats' findings that hold for its release, and those of the cross-checks.
@@ -35,20 +43,11 @@ impl<'s> Cluster<'s> {
         rules::check(&self.plan, &mut findings);
         for draft in &mut findings.drafts[first_cross_check..] {
             draft.is_cross_check = true;
-            self.doubt_guess(draft);
         }
         for draft in &mut findings.drafts {
             draft.clusters.push(self.index);
         }
         findings
-    }
-
-    /// A finding that rests on a guessed join is a warning at most, and claims no component's verdict.
-    fn doubt_guess(&self, draft: &mut Draft) {
-        let statements: Vec<usize> = draft.places().filter_map(|place| place.object.statement).collect();
-        if self.group.rests_on_guess(&statements) {
-            (draft.severity, draft.rejected_by) = (draft.severity.min(Severity::Warning), Components::default());
-        }
     }
 
     /// It has ranges, and nothing of the site to check them against.
@@ -59,4 +58,27 @@ impl<'s> Cluster<'s> {
             && plan.ranges_of(Role::Nodes).next().is_none()
             && plan.outside_addresses().is_empty()
     }
+}
+
+/// Environments of one Terraform module, or overlays of one base, often give their clusters the same name.
+pub fn tell_namesakes_apart(clusters: &mut [Cluster<'_>], layout: &Layout<'_>) {
+    let mut counts: HashMap<String, usize> = HashMap::new();
+    for cluster in clusters.iter().filter(|cluster| cluster.is_declared()) {
+        *counts.entry(cluster.plan.name.clone()).or_default() += 1;
+    }
+    for cluster in clusters.iter_mut().filter(|cluster| cluster.is_declared()) {
+        let environment = cluster.group.environment.clone().filter(|name| *name != cluster.plan.name);
+        let telling = environment.or_else(|| home(&cluster.group, layout)).filter(|name| *name != cluster.plan.name);
+        if let Some(telling) = telling.filter(|_| counts[&cluster.plan.name] > 1) {
+            cluster.plan.name = format!("{} ({telling})", cluster.plan.name);
+        }
+    }
+}
+
+/// The name of the file that declares the cluster, or else of its first file that says anything.
+fn home(group: &Group, layout: &Layout<'_>) -> Option<String> {
+    let declarer = group.members.iter().find(|member| member.reason == Reason::Declares);
+    let telling = || group.members.iter().find(|member| !layout.statements[member.entry.statement].facts.is_empty());
+    let member = declarer.or_else(telling).unwrap_or(&group.members[0]);
+    layout.files[layout.bundles[member.entry.bundle].file].name.clone()
 }

@@ -1,9 +1,13 @@
 //! The pipeline that every reading operation runs: resolve and read, then group, check and sum up.
 
+mod account;
 mod cluster;
+mod guesses;
 mod moves;
 mod sharing;
+mod unread;
 
+pub use account::{ClusterFile, files_of};
 pub use cluster::Cluster;
 
 use super::Error;
@@ -13,7 +17,7 @@ use crate::catalogue::{NOTHING_CHECKED, UNCHECKED_VALUE};
 use crate::finding::{Draft, Findings, Minor, Severity};
 use crate::formats::{self, Reading};
 use crate::limits::{self, Exceeded};
-use crate::plan::{self, Grouping, Layout};
+use crate::plan::{self, Basis, Grouping, Layout};
 use crate::report::{self, Report, SourceMap, Summary};
 use crate::resolve::{self, Repository};
 use crate::source::{File, Place};
@@ -34,6 +38,7 @@ pub struct Survey<'f> {
 }
 
 pub struct Analysis<'s> {
+    pub layout: Layout<'s>,
     pub clusters: Vec<Cluster<'s>>,
     /// In file and line order, one for each cause.
     pub drafts: Vec<Draft>,
@@ -63,12 +68,16 @@ impl<'f> Survey<'f> {
     /// `grouping` applies unless the user chose one.
     pub fn check<'s>(&'s self, choices: &'s Choices, grouping: Grouping) -> Result<Analysis<'s>, Exceeded> {
         let Reading { statements, bundles, .. } = &self.reading;
-        let layout = Layout { statements, bundles, paths: &self.paths };
-        let groups = plan::group(layout, choices.grouping.unwrap_or(grouping));
-        let link = |(index, group)| Cluster::link(index, group, statements, self.files, choices);
-        let clusters: Vec<Cluster<'s>> = groups.into_iter().enumerate().map(link).collect();
+        let layout = Layout::new(statements, bundles, self.files, &self.paths, choices.clusters.among(&self.paths));
+        let groups = plan::group(&layout, choices.grouping.unwrap_or(grouping));
+        let link = |(index, group)| Cluster::link(index, group, &layout, choices);
+        let mut clusters: Vec<Cluster<'s>> = groups.into_iter().enumerate().map(link).collect();
+        cluster::tell_namesakes_apart(&mut clusters, &layout);
 
-        let mut drafts = report::merge(self.findings(&clusters)?);
+        let mut drafts = self.findings(&clusters)?;
+        guesses::doubt(&mut drafts, &clusters, &layout, &choices.clusters);
+        drafts.extend(unread::find(&layout, &clusters, &drafts));
+        let mut drafts = report::merge(drafts);
         for draft in &mut drafts {
             draft.follow_trails();
         }
@@ -77,7 +86,7 @@ impl<'f> Survey<'f> {
         let summary = self.summary(&clusters, &drafts);
         report::apply_settings(&mut drafts, self.files, &choices.levels);
         let version = choices.version.unwrap_or_else(|| version_judged_by(&clusters));
-        Ok(Analysis { clusters, drafts, summary, version })
+        Ok(Analysis { layout, clusters, drafts, summary, version })
     }
 
     /// Those of the formats, once for each cluster of their document, and those of the cross-checks.
@@ -112,7 +121,14 @@ impl<'f> Survey<'f> {
     }
 }
 
-impl Analysis<'_> {
+impl<'s> Analysis<'s> {
+    /// The clusters worth naming. Samples and ties are among them only for want of any other.
+    pub fn listed(&self) -> impl Iterator<Item = &Cluster<'s>> {
+        let is_whole = |cluster: &Cluster<'_>| matches!(cluster.group.basis, Basis::Declared | Basis::Gathered);
+        let has_whole = self.clusters.iter().any(|cluster| is_whole(cluster) && cluster.has_addressing());
+        self.clusters.iter().filter(move |cluster| cluster.has_addressing() && (is_whole(cluster) || !has_whole))
+    }
+
     /// For each cluster, the findings on it.
     pub fn by_cluster(&self) -> Vec<Vec<&Draft>> {
         let mut found = vec![Vec::new(); self.clusters.len()];
@@ -125,16 +141,17 @@ impl Analysis<'_> {
     }
 
     pub fn report(self, source_map: &mut SourceMap<'_>) -> Report {
-        let are_several = self.clusters.iter().filter(|cluster| cluster.is_declared).nth(1).is_some();
-        let name = |cluster: &Cluster<'_>| (are_several && cluster.is_declared).then(|| cluster.plan.name.clone());
+        let are_several = self.clusters.iter().filter(|cluster| cluster.is_declared()).nth(1).is_some();
+        let name = |cluster: &Cluster<'_>| (are_several && cluster.is_declared()).then(|| cluster.plan.name.clone());
         let names: Vec<Option<String>> = self.clusters.iter().map(name).collect();
-        source_map.report(self.drafts, self.summary, self.version, &names)
+        let account = account::of(&self);
+        source_map.report(self.drafts, self.summary, account, self.version, &names)
     }
 }
 
 /// The newest of the declared clusters' releases.
 fn version_judged_by(clusters: &[Cluster<'_>]) -> Minor {
-    let declared = clusters.iter().filter(|cluster| cluster.is_declared).map(|cluster| cluster.plan.version);
+    let declared = clusters.iter().filter(|cluster| cluster.is_declared()).map(|cluster| cluster.plan.version);
     declared.max().or(clusters.first().map(|cluster| cluster.plan.version)).unwrap_or(plan::NEWEST)
 }
 

@@ -4,14 +4,14 @@ pub mod capacity;
 pub mod chart;
 
 use super::Error;
-use super::analysis::Survey;
+use super::analysis::{Cluster, ClusterFile, Survey, files_of};
+use super::clusters::ClusterPaths;
 use super::sources::Sources;
 use crate::finding::Draft;
 use crate::net::Family;
 use crate::node::allocator::{self, Forecast};
-use crate::plan::Grouping;
-use crate::plan::Plan;
 use crate::plan::selector::printed;
+use crate::plan::{Grouping, Layout, Plan, Territory};
 use crate::report::{Location, Report, SourceMap, version_name};
 use capacity::{Capacity, capacity};
 use chart::{Chart, DescribedAddress, DescribedRange};
@@ -38,6 +38,10 @@ pub struct DescribedCluster {
     endpoints: Vec<Endpoint>,
     #[serde(rename = "clusterCIDRs")]
     cluster_cidrs: Vec<DescribedPool>,
+    /// The files that say anything of its addressing, and why each joined.
+    files: Vec<ClusterFile>,
+    /// What to give the `clusters` option under this name, to confirm every guess.
+    paths: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -75,17 +79,27 @@ pub fn describe(sources: Sources) -> Result<DescribeResult, Error> {
     let (files, options) = sources.into_files()?;
     let (survey, choices) = (Survey::of(&files)?, options.check()?);
     let (analysis, mut source_map) = (survey.check(&choices, Grouping::Auto)?, SourceMap::new(&files));
-    let with_findings = analysis.clusters.iter().zip(analysis.by_cluster());
-    let clusters = with_findings.filter_map(|(own, drafts)| cluster(&own.plan, &drafts, &mut source_map)).collect();
+    let (findings, territory) = (analysis.by_cluster(), Territory::new(&analysis.layout));
+    let surroundings = Surroundings { layout: &analysis.layout, territory: &territory, settings: &choices.clusters };
+    let describe = |own: &Cluster<'_>| cluster(own, &findings[own.index], &surroundings, &mut source_map);
+    let clusters = analysis.listed().map(describe).collect();
     Ok(DescribeResult { clusters, report: analysis.report(&mut source_map) })
 }
 
-/// `None` for documents that say nothing about addressing.
-fn cluster(plan: &Plan<'_>, drafts: &[&Draft], source_map: &mut SourceMap<'_>) -> Option<DescribedCluster> {
+/// Where the clusters' files lie.
+struct Surroundings<'a, 's> {
+    layout: &'a Layout<'s>,
+    territory: &'a Territory<'a, 's>,
+    settings: &'a ClusterPaths,
+}
+
+fn cluster(
+    Cluster { plan, group, .. }: &Cluster<'_>,
+    drafts: &[&Draft],
+    Surroundings { layout, territory, settings }: &Surroundings<'_, '_>,
+    source_map: &mut SourceMap<'_>,
+) -> DescribedCluster {
     let chart = Chart::of(plan, drafts, source_map);
-    if chart.ranges.len() == plan.site.len() && plan.nodes.is_empty() && plan.endpoints.is_empty() {
-        return None;
-    }
     let addresses = chart.addresses(plan, source_map);
     let has = |family| plan.in_use.iter().any(|range| range.family() == family);
     let forecast = allocator::forecast(plan);
@@ -95,7 +109,7 @@ fn cluster(plan: &Plan<'_>, drafts: &[&Draft], source_map: &mut SourceMap<'_>) -
         host: own.host.clone(),
         place: own.place.as_ref().map(|place| source_map.locate(place)),
     };
-    Some(DescribedCluster {
+    DescribedCluster {
         name: plan.name.clone(),
         family: match (has(Family::V4), has(Family::V6)) {
             (true, true) => "dual-stack",
@@ -109,7 +123,9 @@ fn cluster(plan: &Plan<'_>, drafts: &[&Draft], source_map: &mut SourceMap<'_>) -
         capacity: capacity(plan, &forecast),
         endpoints: plan.endpoints.iter().map(endpoint).collect(),
         cluster_cidrs: pools(plan, &forecast, source_map),
-    })
+        files: files_of(group, layout),
+        paths: settings.written(territory.of(group).into_values()),
+    }
 }
 
 fn pools(plan: &Plan<'_>, forecast: &Forecast<'_>, source_map: &mut SourceMap<'_>) -> Vec<DescribedPool> {

@@ -28,6 +28,7 @@ const KEYS: &[Section] = &[
 fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     let (networking, nodes) = (doc.get("networking"), doc.get("nodes").items());
     cx.declare(Part::Declares, doc.get("name").str());
+    cx.statement.is_throwaway = true;
     keys::check(doc.root, KEYS, BY, cx);
     cx.plan.set(doc.root, kubeadm::PROFILE);
     cx.plan.amount(Quantity::Nodes, Some(nodes.len().max(1) as i64), doc.get("nodes").place());

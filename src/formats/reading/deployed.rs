@@ -43,8 +43,8 @@ impl<'r, 't> Deployed<'r, 't> {
         if deployment.is_incomplete {
             statements.push(out_of_sight(deployment.file, reading));
         }
-        let (file, tool, target) = (deployment.file, Some(deployment.tool), deployment.target.clone());
-        reading.bundles.push(Bundle { statements, file, tool, target });
+        let (tool, target, is_rendered) = (Some(deployment.tool), deployment.target.clone(), deployment.is_rendered);
+        reading.bundles.push(Bundle { tool, target, is_rendered, ..Bundle::of_file(deployment.file, statements) });
     }
 
     /// Whether a format knew the inventory that this file lists the hosts of.

@@ -36,7 +36,7 @@ pub fn read(repository: &Repository<'_>, file: usize, reading: &mut Reading) {
     }
     let statements: Vec<usize> = (first..reading.statements.len()).collect();
     if !statements.is_empty() {
-        reading.bundles.push(Bundle { statements, file, tool: None, target: None });
+        reading.bundles.push(Bundle::of_file(file, statements));
     }
 }
 

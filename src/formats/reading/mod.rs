@@ -51,6 +51,9 @@ pub fn read<'t>(repository: &Repository<'t>, mut resolution: Resolution<'t>) -> 
             return Err(exceeded.in_file(repository.path(file)));
         }
     }
+    for bundle in &mut reading.bundles {
+        bundle.is_unused = resolution.is_unused(bundle.file);
+    }
     Ok(reading)
 }
 

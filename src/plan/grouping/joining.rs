@@ -1,96 +1,120 @@
-//! Finds the clusters of each document that declares none.
+//! Finds the clusters of each document that declares none. The first of these that applies decides:
+//! the user's settings, a reference, its file or deployment, and a guess.
 
-use super::declared::{Candidate, Declared, Scope};
-use super::{Entry, Layout, Member, Reason};
-use crate::plan::{Handle, Part};
-use crate::source::folder_of;
-use std::collections::HashMap;
+use super::chosen::Choice;
+use super::declared::{Declared, Found, Scope, one_of};
+use super::guessing::Guesser;
+use super::{Basis, Entry, Group, Layout, Member, Reason, gathering, rivals};
+use crate::plan::Part;
+use std::cell::LazyCell;
+use std::collections::HashSet;
 
 #[derive(Clone)]
-enum Answer {
-    /// More than one only where overlays share a declaration.
+pub enum Answer {
+    /// More than one where overlays share a declaration, or the user lists a file twice.
     Joins(Vec<usize>, Reason),
-    /// It could be any of several clusters', or is some cluster's that is out of sight.
-    StandsAlone,
-    /// No declared cluster is near.
-    Nobody,
+    /// It stays with the rest of its bundle.
+    Stays(Basis),
+    /// It is compared with nothing.
+    StandsAlone(Basis),
+    /// No declared cluster is its own.
+    Undeclared,
 }
 
-pub fn join<'s>(layout: Layout<'s>, declared: &Declared<'s>) -> Vec<Vec<Member>> {
-    let declaring =
-        |entries: &Vec<Entry>| entries.iter().map(|&entry| Member { entry, reason: Reason::Declares }).collect();
-    let mut clusters: Vec<Vec<Member>> = declared.clusters.iter().map(declaring).collect();
-    let mut undeclared: HashMap<(Scope<'s>, Option<&Handle>), usize> = HashMap::new();
+pub fn join(layout: &Layout<'_>) -> Vec<Group> {
+    let choice = Choice::new(layout);
+    let declared = Declared::find(layout, &choice);
+    let guesser = LazyCell::new(|| Guesser::new(layout, &declared));
+    let mut groups = declared_groups(layout, &declared);
+    let mut left = Vec::new();
     // A dump repeats one question thousands of times.
     let mut last: Option<((usize, Part, bool), Answer)> = None;
     for entry in layout.entries().filter(|&entry| !layout.statement(entry).declares()) {
         let statement = layout.statement(entry);
         let question = (entry.bundle, statement.part, statement.is_labelled);
-        let answer = match (one_of(declared.named_by(layout, entry).iter(), Reason::Reference), &last) {
-            _ if statement.part == Part::Alone => Answer::StandsAlone,
-            (Answer::Nobody, Some((asked, answer))) if *asked == question => answer.clone(),
-            (Answer::Nobody, _) => last.insert((question, by_position(layout, declared, entry))).1.clone(),
-            (answer, _) => answer,
-        };
+        let answer = by_name(layout, &choice, &declared, entry).unwrap_or_else(|| match &last {
+            Some((asked, answer)) if *asked == question => answer.clone(),
+            _ => {
+                let answer = by_bundle(layout, &declared, entry).unwrap_or_else(|| guesser.guess(entry));
+                last.insert((question, answer)).1.clone()
+            }
+        });
         match answer {
             Answer::Joins(found, reason) => {
                 for cluster in found {
-                    clusters[cluster].push(Member { entry, reason });
+                    groups[cluster].members.push(Member { entry, reason });
                 }
             }
-            Answer::StandsAlone => clusters.push(vec![Member { entry, reason: Reason::Bundle }]),
-            Answer::Nobody => {
-                let (scope, reason) = match statement.part {
-                    Part::StaticPod => (Scope::Folder(layout.folder(entry)), Reason::Folder),
-                    _ => (Scope::Bundle(entry.bundle), Reason::Bundle),
-                };
-                let label = if statement.is_labelled { statement.refers_to.last() } else { None };
-                let cluster = *undeclared.entry((scope, label)).or_insert_with(|| {
-                    clusters.push(Vec::new());
-                    clusters.len() - 1
-                });
-                clusters[cluster].push(Member { entry, reason });
+            Answer::StandsAlone(basis) => {
+                groups.push(Group::new(basis, vec![Member { entry, reason: Reason::Bundle }]))
             }
+            Answer::Stays(basis) => left.push((entry, Some(basis))),
+            Answer::Undeclared => left.push((entry, None)),
         }
     }
-    clusters
+
+    let mut turned_away = Vec::new();
+    for (cluster, group) in std::mem::take(&mut groups).into_iter().enumerate() {
+        if group.members.iter().any(|member| member.reason.is_guess()) {
+            let (variants, rest) = rivals::separate(layout, &guesser, cluster, group);
+            groups.extend(variants);
+            turned_away.extend(rest);
+        } else {
+            groups.push(group);
+        }
+    }
+    if !turned_away.is_empty() {
+        let mut placed: HashSet<Entry> = groups.iter().flat_map(|group| &group.members).map(|own| own.entry).collect();
+        left.extend(turned_away.into_iter().filter(|&entry| placed.insert(entry)).map(|entry| (entry, None)));
+    }
+    groups.extend(gathering::gather(layout, left));
+    groups
 }
 
-fn one_of<'c>(candidates: impl Iterator<Item = &'c Candidate>, reason: Reason) -> Answer {
-    let mut candidates = candidates.peekable();
-    let Some(&&first) = candidates.peek() else { return Answer::Nobody };
-    let same = |candidate: &Candidate| (candidate.declaration == first.declaration).then_some(candidate.cluster);
-    match candidates.map(same).collect() {
-        Some(clusters) => Answer::Joins(clusters, reason),
-        None => Answer::StandsAlone,
+fn declared_groups(layout: &Layout<'_>, declared: &Declared<'_>) -> Vec<Group> {
+    let group = |(cluster, entries): (usize, &Vec<Entry>)| Group {
+        members: entries.iter().map(|&entry| Member { entry, reason: Reason::Declares }).collect(),
+        basis: Basis::Declared,
+        chosen_name: layout.chosen.get(cluster).map(|chosen| chosen.name.clone()),
+        environment: entries.first().and_then(|first| layout.bundles[first.bundle].target.clone()),
+    };
+    declared.clusters.iter().enumerate().map(group).collect()
+}
+
+/// The user names its cluster, or it does so itself.
+fn by_name<'s>(layout: &Layout<'s>, choice: &Choice, declared: &Declared<'s>, entry: Entry) -> Option<Answer> {
+    match choice.of(layout, entry) {
+        _ if layout.statement(entry).part == Part::Alone => Some(Answer::StandsAlone(Basis::Aside)),
+        [] => sure(one_of(declared.named_by(layout, entry)), Reason::Reference),
+        chosen => Some(Answer::Joins(chosen.to_vec(), Reason::Settings)),
     }
 }
 
-fn by_position<'s>(layout: Layout<'s>, declared: &Declared<'s>, entry: Entry) -> Answer {
+fn by_bundle(layout: &Layout<'_>, declared: &Declared<'_>, entry: Entry) -> Option<Answer> {
     let statement = layout.statement(entry);
     let beside = declared.in_scope(Scope::Bundle(entry.bundle));
+    let is_deployed = layout.bundles[entry.bundle].is_applied();
     match beside {
-        _ if statement.part == Part::OfWorkload => {
-            match one_of(beside.iter().filter(|candidate| candidate.is_workload), Reason::Bundle) {
-                joins @ Answer::Joins(..) if !statement.is_labelled => joins,
-                _ => Answer::StandsAlone,
-            }
+        [] if statement.part == Part::Infrastructure => Some(Answer::Stays(Basis::Gathered)),
+        _ if statement.part == Part::Infrastructure => {
+            Some(Answer::Joins(beside.iter().map(|own| own.cluster).collect(), Reason::Bundle))
         }
-        [] => by_folder(layout, declared, entry),
-        [only] if !statement.is_labelled => Answer::Joins(vec![only.cluster], Reason::Bundle),
+        _ if statement.part == Part::OfWorkload => match one_of(beside.iter().filter(|own| own.is_workload)) {
+            Found::Clusters(found) if !statement.is_labelled => Some(Answer::Joins(found, Reason::Bundle)),
+            _ => Some(Answer::StandsAlone(Basis::Aside)),
+        },
+        [only] if !statement.is_labelled && !(only.is_workload && is_deployed) => {
+            Some(Answer::Joins(vec![only.cluster], Reason::Bundle))
+        }
         // Beside the clusters that it makes, what is left belongs to the management cluster.
-        _ => one_of(beside.iter().filter(|candidate| !candidate.is_workload), Reason::Bundle),
+        _ => sure(one_of(beside.iter().filter(|own| !own.is_workload)), Reason::Bundle),
     }
 }
 
-/// The one cluster in the folder, or in the nearest above that has any.
-fn by_folder<'s>(layout: Layout<'s>, declared: &Declared<'s>, entry: Entry) -> Answer {
-    let statement = layout.statement(entry);
-    let may_join_workload = statement.part != Part::Resident && !statement.is_labelled;
-    let above = |folder: &&'s str| folder.strip_suffix('/').map(folder_of);
-    let mut folders = std::iter::successors(Some(layout.folder(entry)), above);
-    match folders.find_map(|folder| Some(declared.in_scope(Scope::Folder(folder))).filter(|found| !found.is_empty())) {
-        Some([only]) if may_join_workload || !only.is_workload => Answer::Joins(vec![only.cluster], Reason::Folder),
-        _ => Answer::Nobody,
+fn sure(found: Found, reason: Reason) -> Option<Answer> {
+    match found {
+        Found::Clusters(clusters) => Some(Answer::Joins(clusters, reason)),
+        Found::Tie => Some(Answer::StandsAlone(Basis::Tied)),
+        Found::Nothing => None,
     }
 }

@@ -1,13 +1,22 @@
 //! Which documents belong together. A wrong join is the likeliest source of false alarms, so a tie joins nothing.
 //! Membership is many to many: a statement is in every cluster that one of its bundles joins.
 
+mod chosen;
 mod declared;
+mod gathering;
+mod guessing;
 mod joining;
+mod layout;
+mod names;
+mod position;
+mod rivals;
+mod territory;
 
-use super::{Bundle, Statement};
-use crate::source::folder_of;
-use declared::Declared;
-use serde::Deserialize;
+pub use chosen::Chosen;
+pub use layout::Layout;
+pub use territory::Territory;
+
+use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -18,15 +27,24 @@ pub enum Grouping {
     None,
 }
 
-/// Why a statement is in its cluster, from the surest reason to the least sure.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// Why a document is in its cluster, from the surest reason to the least sure. From `folder` on, it is a guess.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "JoinReason"))]
+#[serde(rename_all = "kebab-case")]
 pub enum Reason {
     Declares,
-    UserSaysSo,
+    Settings,
     Reference,
     /// One file holds them, or one tool deploys them.
     Bundle,
+    /// The one cluster in its folder, or in the nearest above.
     Folder,
+    /// The cluster's name is a part of its path, or is what its tool deploys it to.
+    Name,
+    /// The input has one real cluster.
+    OnlyCluster,
+    /// The files came together, and none of them declares a cluster.
+    Together,
 }
 
 impl Reason {
@@ -35,8 +53,21 @@ impl Reason {
     }
 }
 
+/// What makes a group of documents a group.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Basis {
+    /// An installer's document or the user's settings declare it.
+    Declared,
+    /// Its documents seem to be one cluster's, whose declaration is out of sight.
+    Gathered,
+    /// It could be part of any of several clusters.
+    Tied,
+    /// A sample, a disabled add-on, or a patch without its base.
+    Aside,
+}
+
 /// A statement in one of its bundles.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Entry {
     pub statement: usize,
     pub bundle: usize,
@@ -48,18 +79,29 @@ pub struct Member {
     pub reason: Reason,
 }
 
-/// The members of one cluster, sorted. A statement that came by two bundles is there twice.
-pub struct Group(pub Vec<Member>);
+pub struct Group {
+    /// Sorted. A statement that came by two bundles is there twice.
+    pub members: Vec<Member>,
+    pub basis: Basis,
+    /// What the user calls it.
+    pub chosen_name: Option<String>,
+    /// What the paths or the tools call it, for want of a better name.
+    pub environment: Option<String>,
+}
 
 impl Group {
-    /// Each once, in input order.
-    pub fn statements(&self) -> impl Iterator<Item = usize> {
-        self.0.chunk_by(|a, b| a.entry.statement == b.entry.statement).map(|same| same[0].entry.statement)
+    fn new(basis: Basis, members: Vec<Member>) -> Group {
+        Group { members, basis, chosen_name: None, environment: None }
     }
 
-    fn memberships(&self, statement: usize) -> &[Member] {
-        let start = self.0.partition_point(|member| member.entry.statement < statement);
-        &self.0[start..self.0.partition_point(|member| member.entry.statement <= statement)]
+    /// Each once, in input order.
+    pub fn statements(&self) -> impl Iterator<Item = usize> {
+        self.members.chunk_by(|a, b| a.entry.statement == b.entry.statement).map(|same| same[0].entry.statement)
+    }
+
+    pub fn memberships(&self, statement: usize) -> &[Member] {
+        let start = self.members.partition_point(|member| member.entry.statement < statement);
+        &self.members[start..self.members.partition_point(|member| member.entry.statement <= statement)]
     }
 
     /// Whether only a guess puts these statements in one cluster.
@@ -74,44 +116,22 @@ impl Group {
     }
 }
 
-/// What there is to group.
-#[derive(Clone, Copy)]
-pub struct Layout<'s> {
-    pub statements: &'s [Statement],
-    pub bundles: &'s [Bundle],
-    /// Of the files.
-    pub paths: &'s [String],
-}
-
-impl<'s> Layout<'s> {
-    fn entries(self) -> impl Iterator<Item = Entry> + 's {
-        let of_bundle = |(bundle, own): (usize, &'s Bundle)| {
-            own.statements.iter().map(move |&statement| Entry { statement, bundle })
-        };
-        self.bundles.iter().enumerate().flat_map(of_bundle)
-    }
-
-    fn statement(self, entry: Entry) -> &'s Statement {
-        &self.statements[entry.statement]
-    }
-
-    fn folder(self, entry: Entry) -> &'s str {
-        folder_of(&self.paths[self.bundles[entry.bundle].file])
-    }
-}
-
 /// The clusters, in the order of their first statements.
-pub fn group(layout: Layout<'_>, grouping: Grouping) -> Vec<Group> {
-    let told = |entry| Member { entry, reason: Reason::UserSaysSo };
-    let mut clusters: Vec<Vec<Member>> = match grouping {
-        Grouping::One => vec![layout.entries().map(told).collect()],
-        Grouping::None => layout.entries().map(|entry| vec![told(entry)]).collect(),
-        Grouping::Auto => joining::join(layout, &Declared::find(layout)),
+pub fn group(layout: &Layout<'_>, grouping: Grouping) -> Vec<Group> {
+    let told = |entries: Vec<Entry>| {
+        let declares = entries.iter().any(|&entry| layout.statement(entry).declares());
+        let members = entries.into_iter().map(|entry| Member { entry, reason: Reason::Settings }).collect();
+        Group::new(if declares { Basis::Declared } else { Basis::Gathered }, members)
     };
-    clusters.retain(|members| !members.is_empty());
-    for members in &mut clusters {
-        members.sort_unstable();
+    let mut groups = match grouping {
+        Grouping::One => vec![told(layout.entries().collect())],
+        Grouping::None => layout.entries().map(|entry| told(vec![entry])).collect(),
+        Grouping::Auto => joining::join(layout),
+    };
+    groups.retain(|group| !group.members.is_empty());
+    for group in &mut groups {
+        group.members.sort_unstable();
     }
-    clusters.sort_by_key(|members| members[0].entry);
-    clusters.into_iter().map(Group).collect()
+    groups.sort_by_key(|group| group.members[0].entry);
+    groups
 }

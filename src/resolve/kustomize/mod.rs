@@ -20,7 +20,7 @@ pub use build::{Build, Builder};
 pub use folders::{folders_above, is_yaml};
 pub use includers::Includers;
 
-use super::{Repository, Resolution};
+use super::{Deployment, Repository, Resolution};
 use crate::limits::Exceeded;
 use crate::source::Value;
 
@@ -52,7 +52,7 @@ pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>)
             resolution.mark_unused(file);
         }
         if !builder.is_included(file) {
-            resolution.deployments.push(build.into_deployment(TOOL, file));
+            resolution.deployments.push(Deployment { is_rendered: true, ..build.into_deployment(TOOL, file) });
         }
     }
     builder.finish(resolution);

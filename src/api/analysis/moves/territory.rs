@@ -42,8 +42,8 @@ impl<'a> Territory<'a> {
             found
         };
         let mentions = files.iter().map(in_file).collect();
-        let is_any_declared = clusters.iter().any(|cluster| cluster.is_declared);
-        let stands_alone = |own: &Cluster<'_>| own.is_declared || (!is_any_declared && !own.plan.in_use.is_empty());
+        let is_any_declared = clusters.iter().any(|cluster| cluster.is_declared());
+        let stands_alone = |own: &Cluster<'_>| own.is_declared() || (!is_any_declared && !own.plan.in_use.is_empty());
         let holdings: Vec<Vec<Holding<'a>>> = clusters.iter().map(|cluster| cluster.plan.holdings()).collect();
         let index = |own: &Vec<Holding<'_>>| IntervalIndex::new(own.iter().map(|holding| holding.interval).collect());
         let mut territory = Territory {

@@ -1,0 +1,44 @@
+//! The clusters that the user's settings define.
+
+use super::position::canonical;
+use super::{Entry, Layout};
+use crate::plan::Part;
+
+pub struct Chosen {
+    pub name: String,
+    /// Its files, by their index.
+    pub files: Vec<usize>,
+}
+
+/// For each bundle, the user's clusters that it is in. Two may list one folder.
+pub struct Choice(Vec<Vec<usize>>);
+
+impl Choice {
+    pub fn new(layout: &Layout<'_>) -> Choice {
+        Choice((0..layout.bundles.len()).map(|bundle| clusters_of(layout, bundle)).collect())
+    }
+
+    pub fn of(&self, layout: &Layout<'_>, entry: Entry) -> &[usize] {
+        let (statement, bundle) = (layout.statement(entry), &layout.bundles[entry.bundle]);
+        let is_for_another = bundle.is_applied() && matches!(statement.part, Part::DeclaresWorkload | Part::OfWorkload);
+        if statement.part == Part::Alone || bundle.is_unused || is_for_another { &[] } else { &self.0[entry.bundle] }
+    }
+}
+
+/// A deployment goes by the file that defines it; failing that, by where all its documents are written.
+fn clusters_of(layout: &Layout<'_>, index: usize) -> Vec<usize> {
+    let bundle = &layout.bundles[index];
+    let those = |test: &dyn Fn(&Chosen) -> bool| -> Vec<usize> {
+        (0..layout.chosen.len()).filter(|&cluster| test(&layout.chosen[cluster])).collect()
+    };
+    let lists = |chosen: &Chosen, file: usize| chosen.files.binary_search(&file).is_ok();
+    // One file can define a deployment for each cluster.
+    let targeted = those(&|chosen| bundle.target.as_deref().map(canonical) == Some(canonical(&chosen.name)));
+    let listing = those(&|chosen| lists(chosen, bundle.file));
+    let holding = those(&|chosen| bundle.statements.iter().all(|&own| lists(chosen, layout.statements[own].file)));
+    let is_overlay = layout.position(index).environment.is_some();
+    [targeted, listing, if is_overlay { Vec::new() } else { holding }]
+        .into_iter()
+        .find(|found| !found.is_empty())
+        .unwrap_or_default()
+}

@@ -71,6 +71,8 @@ pub const FIX_ROUNDS: usize = 256;
 pub const MENDED_BYTES: usize = 4 << 20;
 /// Text that is parsed to prove how wide a document's tabs are. Past it, the fix is unsafe.
 pub const TAB_TRIAL_BYTES: usize = 4 << 20;
+/// Patches applied to talhelper's machines in one request, each counted once for each machine.
+pub const TALOS_PATCH_BYTES: usize = 256 << 20;
 /// Findings that a report lists; the rest are only counted.
 pub const LISTED_FINDINGS: usize = 10_000;
 /// Findings that are counted.

@@ -13,6 +13,7 @@ pub(super) static RULES: &[&Rule] = &[
     &UNBRACKETED_IPV6,
     &INVALID_NAME,
     &INVALID_PORT,
+    &ENDPOINT_PORT,
     &INVALID_VALUE,
 ];
 
@@ -162,6 +163,20 @@ pub static INVALID_PORT: Rule = Rule {
 kube-apiserver --service-cluster-ip-range=10.96.0.0/16 --service-node-port-range=32767-30000
 ",
     repair: ("32767-30000", "30000-32767"),
+};
+
+pub static ENDPOINT_PORT: Rule = Rule {
+    id: "endpoint-port",
+    severity: Severity::Warning,
+    summary: "An endpoint names a port on which the cluster does not serve it.",
+    explanation: "A URL with no port means 443, and a node or a virtual IP forwards nothing from there to 6443. RKE2's \
+        machines join on 9345, and not on the API server's port.",
+    bad: "\
+server: https://192.168.4.11
+node-ip: 192.168.4.11
+tls-san: [k3s.example.com]
+",
+    repair: ("https://192.168.4.11", "https://192.168.4.11:6443"),
 };
 
 pub static INVALID_VALUE: Rule = Rule {

@@ -6,6 +6,17 @@ pub fn is_dns_name(text: &str) -> bool {
         && text.split('.').all(|label| is_word(label, b"-") && !label.contains(|c: char| c.is_ascii_uppercase()))
 }
 
+/// As Talos and k0s take it: in any case, with underscores, and with a final dot.
+pub fn is_loose_dns_name(text: &str) -> bool {
+    let is_label = |label: &str| {
+        (1..=63).contains(&label.len())
+            && !label.starts_with('-')
+            && label.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
+    };
+    text.bytes().filter(|&byte| byte != b'.').count() <= 255
+        && text.strip_suffix(['.', '_']).filter(|rest| !rest.is_empty()).unwrap_or(text).split('.').all(is_label)
+}
+
 pub fn is_label_key(text: &str) -> bool {
     let (prefix, name) = text.split_once('/').map_or((None, text), |(prefix, name)| (Some(prefix), name));
     prefix.is_none_or(is_dns_name) && !name.is_empty() && is_label_value(name)

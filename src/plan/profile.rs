@@ -23,6 +23,8 @@ pub enum Setting {
     ReconcilesEndpoints(bool),
     /// The DNS Service gets the address this far into the first service range.
     DnsOffset(u8),
+    /// The port on which the machines serve the endpoint of this name. `None` if a template decides it.
+    EndpointPort(&'static str, Option<u16>),
     ServicesMayLieInPods(bool),
     /// The installer records the pod range in the cluster, where a CNI's operator reads it.
     PublishesPodRange(bool),
@@ -131,6 +133,7 @@ pub struct Profile<'f> {
     pub exempts_ranges_from_proxy: Ranked<'f, bool>,
     pub reconciles_endpoints: Ranked<'f, bool>,
     pub dns_offset: Ranked<'f, u8>,
+    pub endpoint_ports: BTreeMap<&'static str, Ranked<'f, Option<u16>>>,
     pub services_may_lie_in_pods: Ranked<'f, bool>,
     pub publishes_pod_range: Ranked<'f, bool>,
     pub delegates_ranges: Ranked<'f, bool>,
@@ -152,6 +155,7 @@ impl<'f> Profile<'f> {
             Setting::ExemptsRangesFromProxy(value) => self.exempts_ranges_from_proxy.offer(value, rank, place),
             Setting::ReconcilesEndpoints(value) => self.reconciles_endpoints.offer(value, rank, place),
             Setting::DnsOffset(value) => self.dns_offset.offer(value, rank, place),
+            Setting::EndpointPort(name, port) => self.endpoint_ports.entry(name).or_default().offer(port, rank, place),
             Setting::ServicesMayLieInPods(value) => self.services_may_lie_in_pods.offer(value, rank, place),
             Setting::PublishesPodRange(value) => self.publishes_pod_range.offer(value, rank, place),
             Setting::DelegatesRanges(value) => self.delegates_ranges.offer(value, rank, place),

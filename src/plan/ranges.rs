@@ -27,6 +27,8 @@ pub enum Role {
     Nodes,
     /// The network of one of a machine's interfaces. It only says where a virtual IP can be announced.
     Link,
+    /// A machine picks its address from it. It may be far wider than the machine's network.
+    NodeFilter,
     Reserved,
 }
 
@@ -42,6 +44,7 @@ impl Role {
             Role::NodePool => "ClusterCIDR range",
             Role::Services | Role::ExtraServices => "service range",
             Role::Nodes | Role::Link => "node network",
+            Role::NodeFilter => "node subnet",
             Role::Reserved => "reserved network",
         }
     }

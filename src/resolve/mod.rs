@@ -13,6 +13,7 @@ mod helmfile;
 mod kustomize;
 pub mod paths;
 mod repository;
+pub mod talos;
 pub mod terraform;
 
 pub use repository::Repository;
@@ -35,6 +36,7 @@ static RESOLVERS: &[Resolver] = &[
     flux::releases::resolve,
     helm::resolve,
     ansible::resolve,
+    talos::resolve,
 ];
 
 pub fn resolve<'t>(repository: &Repository<'t>) -> Result<Resolution<'t>, Exceeded> {

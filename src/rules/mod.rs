@@ -6,12 +6,14 @@ mod cluster_domain;
 mod cni_mismatch;
 mod containment;
 mod duplicate_address;
+mod endpoint_port;
 mod family_mismatch;
 mod load_balancers;
 mod max_pods;
 mod missing_pod_range;
 mod no_proxy;
 mod node_blocks;
+mod node_filter;
 mod node_ranges;
 mod pools;
 mod prelude;
@@ -33,6 +35,7 @@ static CHECKS: &[fn(&Plan<'_>, &mut Findings)] = &[
     range_overlap::check,
     containment::check,
     address_in_range::check,
+    node_filter::check,
     reserved_overlap::check,
     special_range::check,
     family_mismatch::check,
@@ -49,6 +52,7 @@ static CHECKS: &[fn(&Plan<'_>, &mut Findings)] = &[
     load_balancers::check,
     duplicate_address::check,
     virtual_ip::check,
+    endpoint_port::check,
     no_proxy::check,
     without_kube_proxy::check,
     node_ranges::check,

@@ -74,7 +74,7 @@ impl Chart {
             .ranges
             .iter()
             .copied()
-            .filter(|range| !matches!(range.role, Role::LocalTraffic | Role::NativeRouting | Role::Link));
+            .filter(|range| !matches!(range.role, Role::LocalTraffic | Role::NativeRouting | Role::Link | Role::NodeFilter));
         for range in plan.pod_ranges().iter().chain(plan.service_ranges()).chain(others) {
             chart.add_range(range, range.label.as_deref(), source_map);
         }

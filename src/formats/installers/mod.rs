@@ -24,6 +24,7 @@ pub static FORMATS: &[Format] = &[
     k3s::FORMAT,
     k0s::FORMAT,
     talos::FORMAT,
+    talos::talhelper::FORMAT,
     kops::FORMAT,
     openshift::FORMAT,
     eksctl::FORMAT,

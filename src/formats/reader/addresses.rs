@@ -36,11 +36,20 @@ impl Reader<'_> {
     /// An interface's address, with or without the length of its network.
     pub fn interface_address(&mut self, field: Field<'_>, by: Validator) -> Option<Located> {
         let text = self.word(field, by)?;
-        if !text.contains('/') {
-            return self.address(text, by);
+        if text.contains('/') { self.interface(text, by).map(|(address, _)| address) } else { self.address(text, by) }
+    }
+
+    /// An address with the length of its network, and that network.
+    pub fn interface(&mut self, text: Text<'_>, by: Validator) -> Option<(Located, Cidr)> {
+        if !self.is_known(text, by) {
+            return None;
         }
-        let parsed = grammar::range(&text).map_err(|flaw| self.malformed(text, false, flaw, by)).ok()?;
-        Some(Located { value: parsed.address, place: text.place() })
+        let parsed = grammar::range(&text).map_err(|flaw| self.malformed(text, true, flaw, by)).ok()?;
+        if let Some(refused) = parsed.quirks.first_of(by.refuses) {
+            let meant = format!("{}/{}", parsed.address, parsed.cidr.prefix());
+            self.spelling(text, Quirks::NONE.and(refused), &meant, by);
+        }
+        Some((Located { value: parsed.address, place: text.place() }, parsed.cidr))
     }
 
     pub fn range(&mut self, text: Text<'_>, role: Role, by: Validator) -> Option<Range> {

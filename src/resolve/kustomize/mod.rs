@@ -8,7 +8,7 @@ mod field_path;
 mod folders;
 mod generators;
 mod includers;
-mod json_patch;
+pub(super) mod json_patch;
 mod metadata;
 mod patches;
 mod replacements;

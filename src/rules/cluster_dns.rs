@@ -9,7 +9,10 @@ pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
     for (address, range) in chosen.iter().filter_map(|address| Some((address, outside(address)?))) {
         let finding =
             findings.add(&CLUSTER_DNS, &address.place, format!("cluster DNS {} is outside {range}", address.value));
-        point_at(finding.severity(Severity::Error).rejected_by(plan.profile.enforcer(Check::DnsInServices)), range);
+        // An installer lets the two ends of the range pass, though no Service gets them.
+        let refuser =
+            if range.cidr.contains(address.value) { None } else { plan.profile.enforcer(Check::DnsInServices) };
+        point_at(finding.severity(Severity::Error).rejected_by(refuser), range);
         if let Some(meant) = derived(plan, range) {
             finding.replace(&meant.to_string(), false);
         }

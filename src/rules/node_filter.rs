@@ -10,10 +10,9 @@ pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
     }
     let ranges: Vec<&Range> = plan.in_use.iter().filter(|range| plan.must_avoid_nodes(range)).collect();
     let index = index_of(ranges.iter().copied());
-    let holder =
-        |filter: &Range| index.holding(filter.cidr.first()).filter(|&at| ranges[at].cidr.covers(filter.cidr));
-    let has_way_out = Family::BOTH
-        .map(|family| filters.iter().any(|filter| filter.family() == family && holder(filter).is_none()));
+    let holder = |filter: &Range| index.holding(filter.cidr.first()).filter(|&at| ranges[at].cidr.covers(filter.cidr));
+    let has_way_out =
+        Family::BOTH.map(|family| filters.iter().any(|filter| filter.family() == family && holder(filter).is_none()));
     // A range that holds a node's address has its finding already.
     let mut reported: BTreeSet<usize> =
         plan.outside_addresses().iter().filter_map(|(address, _)| index.holding(address.value)).collect();

@@ -20,14 +20,18 @@ pub fn read_flags(flags: &Flags<'_>, cx: &mut Reader<'_>) {
     if flags.get("endpoint-reconciler-type").is_some_and(|kind| kind.as_str() == "none") {
         cx.plan.set_at(&flags.place, Rank::Flag, &[Setting::ReconcilesEndpoints(false)]);
     }
-    if let Some(ports) =
-        flags.get("service-node-port-range").filter(|&ports| cx.is_known(ports, BY) && !is_port_range(&ports))
-    {
-        let message = format!("{ports} is not a rising range of ports up to 65535, such as 30000-32767");
-        cx.refuse(BY, &INVALID_PORT, &ports.place(), message);
-    }
+    node_ports(flags, BY, cx);
     for urls in flags.values("etcd-servers") {
         urls::check_list(urls, cx);
+    }
+}
+
+pub fn node_ports(flags: &Flags<'_>, by: Validator, cx: &mut Reader<'_>) {
+    if let Some(ports) =
+        flags.get("service-node-port-range").filter(|&ports| cx.is_known(ports, by) && !is_port_range(&ports))
+    {
+        let message = format!("{ports} is not a rising range of ports up to 65535, such as 30000-32767");
+        cx.refuse(by, &INVALID_PORT, &ports.place(), message);
     }
 }
 

@@ -28,20 +28,11 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
         ],
     );
 
-    let subnets = ["vpc.subnets.private", "vpc.subnets.public"].into_iter().flat_map(|path| doc.get(path).entries());
-    let is_existing = doc.has_any(&["vpc.id"]) || subnets.into_iter().any(|(_, subnet)| subnet.get("id").is_set());
-    let default = Cidr::v4(192, 168, 0, 16);
-    let vpc = cx.range_or(Key::new(Component::Eksctl, doc.root, "vpc.cidr"), Role::Nodes, default, BY);
-    let vpc = vpc.filter(|vpc| vpc.default.is_none() || !is_existing);
-    services(doc.get("kubernetesNetworkConfig"), cx);
-
-    for (path, role) in [("remoteNodeNetworks", Role::Nodes), ("remotePodNetworks", Role::CniPool)] {
-        for network in doc.get("remoteNetworkConfig").get(path).items() {
-            let mut ranges = cx.listed_ranges(network.get("cidrs"), role, BY).ranges;
-            ranges.retain(|range| vpc.as_ref().is_none_or(|vpc| require::apart(range, vpc, SERVICE, cx)));
-            cx.plan.ranges(ranges);
-        }
-    }
+    let is_ipv6 = is_ipv6(doc.get("kubernetesNetworkConfig.ipFamily"), cx);
+    let vpc = vpc(doc.root, cx);
+    services(doc.get("kubernetesNetworkConfig"), is_ipv6, cx);
+    ipv6_settings(doc.get("vpc"), is_ipv6, cx);
+    remote_networks(doc.get("remoteNetworkConfig"), vpc.as_ref(), is_ipv6, cx);
     cx.plan.range(vpc);
     for group in doc.get("nodeGroups").items() {
         let server = cx.address_in(group.get("clusterDNS"), Validator::UNCHECKED);
@@ -49,11 +40,80 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     }
 }
 
+/// `None` if it cannot be known.
+fn is_ipv6(family: Field<'_>, cx: &mut Reader<'_>) -> Option<bool> {
+    match family.str().to_ascii_lowercase().as_str() {
+        "" if family.is_left_out() => Some(false),
+        "ipv4" => Some(false),
+        "ipv6" => Some(true),
+        _ => cx.choice(family, &["IPv4", "IPv6"], BY).and(None),
+    }
+}
+
+/// States the subnets, and returns the VPC's range unless only AWS knows it.
+fn vpc(root: Field<'_>, cx: &mut Reader<'_>) -> Option<Range> {
+    for key in ["extraCIDRs", "extraIPv6CIDRs", "publicAccessCIDRs"] {
+        cx.listed_ranges(root.get("vpc").get(key), Role::NodeFilter, BY);
+    }
+    let subnets = [root.get("vpc.subnets.private").entries(), root.get("vpc.subnets.public").entries()].concat();
+    for (_, subnet) in &subnets {
+        let range = cx.range_in(subnet.get("cidr"), Role::Nodes, BY);
+        cx.plan.range(range);
+    }
+    let vpc = cx.range_or(Key::new(Component::Eksctl, root, "vpc.cidr"), Role::Nodes, Cidr::v4(192, 168, 0, 16), BY)?;
+    if root.get("vpc.id").is_present() || root.get("vpc.subnets").is_templated() || !subnets.is_empty() {
+        return vpc.default.is_none().then_some(vpc);
+    }
+    let vpc = require::family(Some(vpc), Family::V4, BY, cx)?;
+    if let Some(message) = size_fault(&vpc, 8, 16) {
+        cx.refuse(BY, &RANGE_SIZE, &vpc.place, message);
+    }
+    Some(vpc)
+}
+
+fn ipv6_settings(vpc: Field<'_>, is_ipv6: Option<bool>, cx: &mut Reader<'_>) {
+    let (range, pool) = (vpc.get("ipv6Cidr"), vpc.get("ipv6Pool"));
+    let mut written =
+        [range, pool, vpc.get("extraIPv6CIDRs")].into_iter().filter(|own| !own.is_blank() && !own.each().is_empty());
+    match (is_ipv6, written.next()) {
+        (Some(false), Some(first)) => {
+            cx.reject(BY, &CONFLICTING_FIELDS, first, "this is only for a cluster with `ipFamily: IPv6`");
+        }
+        (Some(true), _) if vpc.get("autoAllocateIPv6").is_on() => {
+            cx.reject(BY, &CONFLICTING_FIELDS, vpc.get("autoAllocateIPv6"), "this is only for an IPv4 cluster");
+        }
+        (Some(true), _) if !range.is_blank() && !vpc.get("id").is_blank() => {
+            cx.reject(BY, &CONFLICTING_FIELDS, range, "an existing VPC has its IPv6 range already");
+        }
+        (Some(true), _) if !range.is_blank() => require::needed(pool, "ipv6Pool", range, "`ipv6Cidr`", BY, cx),
+        (Some(true), _) if !pool.is_blank() => require::needed(range, "ipv6Cidr", pool, "`ipv6Pool`", BY, cx),
+        _ => {}
+    }
+}
+
+/// The networks of hybrid nodes. eksctl counts them, and EKS reads them.
+fn remote_networks(config: Field<'_>, vpc: Option<&Range>, is_ipv6: Option<bool>, cx: &mut Reader<'_>) {
+    if config.is_set() && is_ipv6 == Some(true) {
+        cx.reject(BY, &CONFLICTING_FIELDS, config, "an IPv6 cluster has no remote networks");
+    }
+    for (key, role) in [("remoteNodeNetworks", Role::Nodes), ("remotePodNetworks", Role::CniPool)] {
+        let networks = config.get(key).items();
+        if let Some(&second) = networks.get(1) {
+            cx.reject(BY, &RANGE_COUNT, second, &format!("`{key}` takes one entry, which may list several ranges"));
+        }
+        for network in networks {
+            let mut ranges = cx.listed_ranges(network.get("cidrs"), role, SERVICE).ranges;
+            ranges.retain(|range| vpc.is_none_or(|vpc| require::apart(range, vpc, SERVICE, cx)));
+            cx.plan.ranges(ranges);
+        }
+    }
+}
+
 /// Left out, EKS picks a service range itself, so there is no default to state.
-fn services(config: Field<'_>, cx: &mut Reader<'_>) {
+fn services(config: Field<'_>, is_ipv6: Option<bool>, cx: &mut Reader<'_>) {
     let range = cx.range_in(config.get("serviceIPv4CIDR"), Role::Services, BY);
     let Some(range) = require::family(range, Family::V4, SERVICE, cx) else { return };
-    if config.get("ipFamily").str().eq_ignore_ascii_case("IPv6") {
+    if is_ipv6 == Some(true) {
         cx.refuse(BY, &CONFLICTING_FIELDS, &range.place, "an IPv6 cluster has no `serviceIPv4CIDR`".into());
         return;
     }

@@ -3,6 +3,8 @@
 use super::kubeadm;
 use crate::formats::components::{Flags, controller_manager, kubelet};
 use crate::formats::prelude::*;
+use crate::net::IpAddr;
+use std::collections::BTreeMap;
 
 pub const FORMAT: Format = Format { recognises: |doc| doc.is("kind.x-k8s.io", "Cluster"), read };
 
@@ -38,11 +40,14 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     if networking.get("disableDefaultCNI").is_off() || networking.get("disableDefaultCNI").is_left_out() {
         cx.plan.set_default(networking, &[Setting::Ipam(Ipam::NodeBlocks)]);
     }
-    if networking.get("kubeProxyMode").str() == "none" {
+    if cx.choice(networking.get("kubeProxyMode"), &["iptables", "ipvs", "nftables", "none"], BY) == Some("none") {
         cx.plan.set(networking, &[Setting::RunsKubeProxy(false)]);
     }
     cx.address_in(networking.get("apiServerAddress"), Validator::UNCHECKED);
     cx.port(networking.get("apiServerPort"), -1, BY);
+    for node in &nodes {
+        port_mappings(node.get("extraPortMappings"), cx);
+    }
 
     let patched = read_patches(&[&[doc.root][..], &nodes].concat(), cx);
     if !patched.contains("node-cidr") {
@@ -77,6 +82,33 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
         if !patched.contains("Subnet") && (stack.is_some() || !list.ranges.is_empty()) {
             cx.plan.list_or(list, Key::new(Component::Kind, doc.root, path), &defaults);
         }
+    }
+}
+
+fn port_mappings(mappings: Field<'_>, cx: &mut Reader<'_>) {
+    // For each port and protocol, the addresses that have it. `None` stands for all.
+    let mut bound: BTreeMap<_, BTreeMap<Option<IpAddr>, Place>> = BTreeMap::new();
+    for mapping in mappings.items() {
+        let (host_port, listen) = (mapping.get("hostPort"), mapping.get("listenAddress"));
+        cx.port(mapping.get("containerPort"), -1, BY);
+        cx.port(host_port, -1, BY);
+        // kind passes over a mapping whose port is picked at random.
+        let Some(port) = host_port.int().filter(|&port| port > 0) else {
+            cx.address_in(listen, Validator::UNCHECKED);
+            continue;
+        };
+        let address = cx.address_in(listen, BY).map(|address| address.value);
+        if address.is_none() && !listen.is_left_out() {
+            continue;
+        }
+        let address = address.filter(|address| !address.is_unspecified());
+        let taken = bound.entry((port, mapping.get("protocol").str().to_ascii_uppercase())).or_default();
+        let same = if address.is_some() { taken.get(&address).or(taken.get(&None)) } else { taken.values().next() };
+        if let Some(first) = same {
+            cx.reject(BY, &CONFLICTING_FIELDS, host_port, &format!("port {port} is mapped twice at one address"))
+                .related(first, "first mapped here");
+        }
+        taken.insert(address, host_port.place());
     }
 }
 

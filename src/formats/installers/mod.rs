@@ -27,6 +27,7 @@ pub static FORMATS: &[Format] = &[
     talos::talhelper::FORMAT,
     kops::FORMAT,
     openshift::FORMAT,
+    openshift::agent::FORMAT,
     eksctl::FORMAT,
     kubespray::FORMAT,
 ];

@@ -83,6 +83,13 @@ impl<'r> Reader<'r> {
             .any(|draft| draft.severity == Severity::Error && draft.versions.start == 0)
     }
 
+    /// Makes refusals of the findings since `mark` that lie at `place`.
+    pub fn refuse_since(&mut self, mark: usize, place: &Place, by: Validator) {
+        for draft in self.findings.drafts.iter_mut().skip(mark).filter(|draft| draft.place.is_same(place)) {
+            draft.rejected_by(by.refuser);
+        }
+    }
+
     /// Extends the findings since `mark` that lie at `original` to `twin`, which must hold the same text.
     pub fn mirror(&mut self, mark: usize, original: Field<'_>, twin: Field<'_>) {
         for draft in self.findings.drafts.iter_mut().skip(mark).filter(|draft| draft.place.is_same(&original.place())) {

@@ -73,7 +73,11 @@ fn candidates(repository: &Repository<'_>) -> BTreeSet<usize> {
         };
         files.extend(repository.mentioning(start).into_iter().filter(starts_a_line));
     }
-    files.extend(["/machine/network", "/machine/kubelet", "/cluster/network"].iter().flat_map(|path| repository.mentioning(path)));
+    files.extend(
+        ["/machine/network", "/machine/kubelet", "/cluster/network"]
+            .iter()
+            .flat_map(|path| repository.mentioning(path)),
+    );
     files
 }
 
@@ -81,7 +85,8 @@ fn candidates(repository: &Repository<'_>) -> BTreeSet<usize> {
 fn pieces<'t>(repository: &Repository<'t>, file: usize) -> Vec<Piece<'t>> {
     let parsed = repository.parsed(file);
     let documents: Vec<_> = parsed.documents.iter().filter(|document| document.value.is_set()).collect();
-    let matters = |value: &Value<'t>| value.type_of() == Type::List || value.as_written().is_some_and(is_about_addresses);
+    let matters =
+        |value: &Value<'t>| value.type_of() == Type::List || value.as_written().is_some_and(is_about_addresses);
     if !parsed.errors.is_empty()
         || !documents.iter().all(|document| is_talos(&document.value))
         || !documents.iter().any(|document| matters(&document.value))
@@ -102,7 +107,8 @@ fn pieces<'t>(repository: &Repository<'t>, file: usize) -> Vec<Piece<'t>> {
     let has_deletions = repository.file(file).text.contains("$patch");
     let piece = |written: Vec<&Document<'t>>| {
         let values: Vec<_> = written.iter().map(|document| document.value.clone()).collect();
-        let mut piece = Piece { documents: patch::alone(&values, has_deletions), first: written[0].clone(), is_whole: false };
+        let mut piece =
+            Piece { documents: patch::alone(&values, has_deletions), first: written[0].clone(), is_whole: false };
         piece.is_whole = piece.has("version") && piece.setting(MARKS[1]).is_some();
         piece
     };
@@ -125,7 +131,8 @@ fn is_talos(document: &Value<'_>) -> bool {
 
 /// One set if none contradicts another. Otherwise those that agree in all go together, and the rest stay apart.
 fn united(sets: Vec<Set<'_>>) -> Vec<Set<'_>> {
-    let is_agreed = |index: usize| sets.iter().filter_map(|set| set.marks[index].as_ref()).collect::<BTreeSet<_>>().len() < 2;
+    let is_agreed =
+        |index: usize| sets.iter().filter_map(|set| set.marks[index].as_ref()).collect::<BTreeSet<_>>().len() < 2;
     let is_one = (0..MARKS.len()).all(is_agreed);
     let mut united: BTreeMap<_, Set<'_>> = BTreeMap::new();
     for set in sets {
@@ -171,7 +178,8 @@ impl<'t> Set<'t> {
         let whole = first(|piece| piece.is_whole);
         let lead = whole.or(first(|piece| piece.setting(MARKS[0]).is_some())).or(first(Piece::is_of_cluster));
         // Several patches that open the section for the ranges, and leave them out, leave them as they are generated.
-        let with_defaults = first(|piece| piece.has("cluster.network")).filter(|_| whole.is_none() && self.pieces.len() > 1);
+        let with_defaults =
+            first(|piece| piece.has("cluster.network")).filter(|_| whole.is_none() && self.pieces.len() > 1);
         let file = self.pieces.get(lead.unwrap_or(0))?.first.file;
         let mut machines = Vec::new();
         for (index, piece) in self.pieces.into_iter().enumerate() {

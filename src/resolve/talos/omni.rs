@@ -10,7 +10,9 @@ pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>)
     let mut folders = Vec::new();
     for file in repository.mentioning("kind: ControlPlane") {
         let is_cluster = |Document { value, .. }: &&Document<'t>| {
-            value.str_at("kind") == "Cluster" && value.get("talos.version").is_set() && !value.key("apiVersion").is_set()
+            value.str_at("kind") == "Cluster"
+                && value.get("talos.version").is_set()
+                && !value.key("apiVersion").is_set()
         };
         if !resolution.is_claimed(file)
             && let Some(cluster) = repository.documents(file).iter().find(is_cluster)

@@ -62,6 +62,14 @@ fn max_pods(scope: &Scope<'_>, families: &[Family], cx: &mut Reader<'_>) {
         }
         return;
     }
+    // Kubespray's assertion leaves IPv6 out.
+    if families.contains(&Family::V6)
+        && let (prefix, Some(field)) = ranges::node_prefix(scope, Family::V6)
+    {
+        let own_mask = Some(NodeMask { family: Some(Family::V6), prefix, rank: Rank::Declared, place: field.place() });
+        let place = pods_field.unwrap_or(field).place();
+        cx.plan.state(Fact::PodLimit(PodLimit { value: max_pods, place, own_mask, refuser: None }));
+    }
     let (prefix, prefix_field) = ranges::node_prefix(scope, Family::V4);
     let place = pods_field.or(prefix_field).unwrap_or(scope.inventory.root).place();
     let (rank, mask_place) =

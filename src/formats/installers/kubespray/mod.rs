@@ -1,5 +1,6 @@
 //! Kubespray: an Ansible inventory with its groups or its variables, or those variables alone.
 
+mod addons;
 mod addresses;
 mod endpoints;
 mod hosts;
@@ -78,6 +79,7 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     // Kubespray asserts once, with the variables of its first node.
     let scope = inventory.scope(inventory.hosts.iter().find(|host| inventory.is_node(host)));
     let families = ranges::read(&scope, cx);
+    addons::read(&scope, &families, cx);
     hosts::read(&inventory, &scope, &families, cx);
     endpoints::read(&inventory, &scope, cx);
 }

@@ -1,5 +1,7 @@
 //! k3s and RKE2: `config.yaml`, whose keys are the command's flags, and the command itself.
 
+mod checks;
+
 use crate::formats::components::{Flags, api_server, controller_manager, kube_proxy, kubelet};
 use crate::formats::prelude::*;
 use crate::net::endpoint;
@@ -53,7 +55,7 @@ fn recognises(doc: &Doc<'_>) -> bool {
 
 fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     let is_rke2 = doc.path.contains("rke2") || doc.has_any(&["cni"]) || doc.get("server").str().ends_with(":9345");
-    let owner = if is_rke2 { Component::Rke2 } else { Component::K3s };
+    let owner = if is_rke2 && !doc.path.contains("rancher/k3s/") { Component::Rke2 } else { Component::K3s };
     let mut no_key_is_lost = keys::check(doc.root, &[Section::open("", NETWORK_KEYS)], Validator::DROPPED, cx);
     // Other installers' names for the pod range.
     for key in doc
@@ -113,11 +115,15 @@ fn read_settings(flags: &Flags<'_>, root: Option<Field<'_>>, path: &str, owner: 
     kubelet::read_flags(&flags.nested("kubelet-arg"), cx);
     kube_proxy::read_flags(&flags.nested("kube-proxy-arg"), cx);
 
+    cx.plan.set_at(&flags.place, Rank::Declared, &[Setting::ExemptsRangesFromProxy(true)]);
+
     let server = flags.get("server");
     if let Some(url) = server.filter(|&url| cx.is_known(url, by) && urls::is_bracketed(url, Validator::UNCHECKED, cx)) {
         cx.statement.refers_to = vec![server_at(endpoint::host(&url)), Handle::Beside { installer: INSTALLER }];
-        cx.plan.amount(Quantity::NodesAtLeast, Some(2), url.place());
-        urls::state_endpoint("server", url, cx);
+        cx.plan.amount(Quantity::JoiningNodes, Some(1), url.place());
+        if checks::join_url(url, owner, cx) {
+            urls::state_endpoint(checks::SERVER, url, cx);
+        }
     }
     let has_server_key = SERVER_KEYS.iter().any(|key| flags.has(key))
         || flags.all().any(|(key, _)| key.starts_with("etcd-") || key.starts_with("datastore-"));
@@ -143,6 +149,9 @@ fn read_settings(flags: &Flags<'_>, root: Option<Field<'_>>, path: &str, owner: 
         let place = root.map(|root| root.get(key).place()).or(flags.get(key).map(Text::place));
         let mut list = cx.ranges(&flags.parts(key), place.unwrap_or_else(|| flags.place.clone()), role, by);
         require::one_per_family(&mut list, Validator::UNCHECKED, cx);
+        if role == Role::Services {
+            checks::room_for_dns(&list, flags, owner, cx);
+        }
         match root {
             _ if flags.get(key).is_some() => cx.plan.state(Fact::List(list)),
             Some(root) if flags.is_whole => cx.plan.list_or(list, Key::new(owner, root, key), &default),
@@ -157,8 +166,11 @@ fn read_server(flags: &Flags<'_>, owner: Component, cx: &mut Reader<'_>) {
     cx.plan.set_at(
         &flags.place,
         Rank::Declared,
-        &[refuses(Check::SameFamilies), refuses(Check::SameOnAllServers), Setting::DnsOffset(10)],
+        &[refuses(Check::SameFamilies), refuses(Check::SameOnAllServers), Setting::DnsOffset(checks::DNS_OFFSET)],
     );
+    checks::join_port(flags, owner, cx);
+    checks::cni(flags, owner, cx);
+    api_server::node_ports(flags, Validator::go(owner), cx);
     let cni = flags.parts("cni").pop().or(flags.get("flannel-backend"));
     match cni.map_or("", Text::as_str) {
         "calico" => cx.plan.set_at(&flags.place, Rank::Declared, &[Setting::Ipam(Ipam::Cni)]),

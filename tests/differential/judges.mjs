@@ -21,6 +21,9 @@ export const JUDGES = [
   }),
   judge("kubeadm", "1.29.4", 2000),
   judge("kubeadm", "1.34.3", 3000),
+  judge("talos", "1.12.6", 3000, { judgedAs: "1.35" }),
+  judge("kind", "0.31.0", 2000, { judgedAs: "1.35" }),
+  judge("kops", "1.36.0", 3000, { judgedAs: "1.34" }),
 ];
 
 /** The real program that the Kustomize resolver is held against. It refuses about one tree in ten. */

@@ -1,14 +1,25 @@
+import { anyKindCluster } from "./kind.mjs";
+import { anyKopsCluster } from "./kops.mjs";
 import { anyKubeadmFile } from "./kubeadm.mjs";
 import { anyObject } from "./objects.mjs";
 import { Random } from "./random.mjs";
 import { anyService, clusterContext } from "./services.mjs";
+import { anyTalosMachine } from "./talos.mjs";
 import { toText, toYaml } from "./yaml.mjs";
 
 const STACKS = [[4], [6], [4, 6], [6, 4]];
 const SERVICE_SHARE = 0.4;
 
-function kubeadmInput(random, { release, minor }) {
-  const documents = anyKubeadmFile(random, release, minor);
+/** By component: the documents of one file. */
+const FILES = {
+  kubeadm: anyKubeadmFile,
+  talos: anyTalosMachine,
+  kind: anyKindCluster,
+  kops: anyKopsCluster,
+};
+
+function fileInput(random, { component, release, minor }) {
+  const documents = FILES[component](random, release, minor);
   const text = documents.map((document) => toYaml(random, document)).join("---\n");
   return { kind: documents[0].kind, text };
 }
@@ -29,7 +40,7 @@ function apiServerInput(random, { minor }) {
 /** `judge.count` different inputs. Each judge has a stream of its own. */
 export function generate(judge, seed) {
   const random = new Random(`${seed} ${judge.id}`);
-  const next = judge.component === "kubeadm" ? kubeadmInput : apiServerInput;
+  const next = judge.component in FILES ? fileInput : apiServerInput;
   const inputs = new Map();
   while (inputs.size < judge.count) {
     const input = next(random, judge);

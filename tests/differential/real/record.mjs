@@ -6,6 +6,7 @@ import { canonical, offset, SERVICE_RANGES } from "../generate/addresses.mjs";
 import { apiServerVerdict, withApiServer } from "./api-server.mjs";
 import { saveVerdict } from "./cache.mjs";
 import { controllerManagerVerdict } from "./controller-manager.mjs";
+import { INSTALLER_VERDICTS } from "./installers.mjs";
 import { kubeadmVerdict } from "./kubeadm.mjs";
 import { kustomizeVerdict } from "./kustomize.mjs";
 
@@ -42,6 +43,12 @@ async function askApiServer(questions) {
 
 if (judge.component === "kubeadm") {
   for (const input of inputs) saveVerdict(judge, input, kubeadmVerdict(bin, input));
+} else if (judge.component in INSTALLER_VERDICTS) {
+  const verdicts = INSTALLER_VERDICTS[judge.component](
+    bin,
+    inputs.map(({ text }) => text),
+  );
+  for (const [index, input] of inputs.entries()) saveVerdict(judge, input, verdicts[index]);
 } else if (judge.component === "kustomize") {
   for (const input of inputs) saveVerdict(judge, input, kustomizeVerdict(bin, input));
 } else if (judge.component === "kube-controller-manager") {

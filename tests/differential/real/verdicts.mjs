@@ -6,11 +6,17 @@ import { fail, say } from "../../../scripts/lib/process.mjs";
 import { CACHE, savedVerdicts } from "./cache.mjs";
 
 const RECORDER = fileURLToPath(new URL("record.mjs", import.meta.url));
+const KOPS = fileURLToPath(new URL("kops", import.meta.url));
 
 function distributionOf({ component, release }) {
   if (component === "kustomize") {
     return { name: "kustomize", packages: [`kustomize=${release}`], programs: ["kustomize"] };
   }
+  if (component === "talos")
+    return { name: "talos", packages: [`talosctl=${release}`], programs: ["talosctl"] };
+  if (component === "kind")
+    return { name: "kind", packages: [`kubernetes-kind=${release}`], programs: ["kind"] };
+  if (component === "kops") return { name: "kops", goModule: KOPS, programs: ["kops"] };
   return {
     name: "kubernetes",
     packages: [`kubernetes-server=${release}`, "etcd>=3.4.13"],
@@ -20,11 +26,19 @@ function distributionOf({ component, release }) {
 
 /** The folder of this judge's programs, installed on first use. */
 function install(judge) {
-  const { name, packages, programs } = distributionOf(judge);
+  const { name, packages, goModule, programs } = distributionOf(judge);
   const prefix = join(CACHE, `${name}-${judge.release}`);
   const bin = join(prefix, "bin");
   if (programs.every((program) => existsSync(join(bin, program)))) return bin;
 
+  if (goModule) {
+    say(`building ${name}'s validation into ${prefix}`);
+    // Without optimisation, the clouds' libraries compile in a fraction of the time.
+    const args = ["build", "-gcflags=all=-N -l", "-o", join(bin, programs[0])];
+    if (spawnSync("go", args, { cwd: goModule, stdio: "inherit" }).status !== 0)
+      fail(`could not build ${goModule}: it needs Go`);
+    return bin;
+  }
   say(`installing ${packages.join(" and ")} into ${prefix}`);
   const args = ["create", "--yes", "--quiet", "--prefix", prefix, "-c", "conda-forge", ...packages];
   if (spawnSync("micromamba", args, { stdio: "inherit" }).status !== 0) {

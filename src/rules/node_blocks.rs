@@ -135,7 +135,7 @@ fn report_misfit(plan: &Plan<'_>, range: &Range, block: &Block, findings: &mut F
             None => blame(&NODE_BLOCK_SIZE, range, block, message, findings),
         };
         finding.rejected_by(allocator).rejected_by(plan.profile.enforcer(Check::BlockSize));
-        if is_too_small(range, block) {
+        if is_too_small(range, block) && range.role == Role::Pods {
             finding.rejected_by(plan.profile.enforcer(Check::BlockCount));
         }
     } else if is_too_long(range, block) {
@@ -152,7 +152,7 @@ fn enough_blocks(plan: &Plan<'_>, cut: &[(&Range, &Block)], is_used: Option<bool
     let ranges = cut.iter().map(|&(range, _)| range);
     let blocks = if is_allocators { room::nodes_in(ranges, &allocator::withheld(plan)) } else { all };
     // An installer counts the blocks under the service range too.
-    let refuser = refuser.filter(|_| !all.holds(nodes));
+    let refuser = refuser.filter(|_| range.role == Role::Pods && !all.holds(nodes));
     // With ClusterCIDRs, the pod range is only one pool among several.
     if blocks.holds(nodes) || !plan.pools.is_empty() || (is_used == Some(false) && refuser.is_none()) {
         return;

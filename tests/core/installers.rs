@@ -102,7 +102,7 @@ fn k0s_refuses_an_unknown_key_only_outside_its_network_section() {
                 "error conflicting-fields: true",
                 "k0s",
             ),
-            ("api:6443", "https://api", "error invalid-name: https://api", "k0s"),
+            ("api:6443", "https://api", "error invalid-endpoint: https://api", ""),
         ],
     );
 }

@@ -135,7 +135,7 @@ fn several_patches_leave_the_stock_ranges_in_place() {
 #[test]
 fn a_charts_values_are_no_patch() {
     let values = "cluster:\n  name: shed\n  id: 1\n";
-    assert_eq!(vet_files(&[("talos/values.yaml", values)]).report["checked"], 0);
+    assert_eq!(vet_files(&[("talos/values.yaml", values)]).report["summary"]["checked"], 0);
 }
 
 #[test]

@@ -12,7 +12,7 @@ const SERVICE: Validator = Validator::go(Component::Eks);
 const KEYS: &[Section] = &[
     Section::open("", &["kubernetesNetworkConfig"]),
     Section::closed("kubernetesNetworkConfig", &["ipFamily", "serviceIPv4CIDR", "serviceIPv6CIDR"]),
-    Section::open("vpc", &["cidr"]),
+    Section::open("vpc", &["cidr", "ipv6Cidr", "extraCIDRs", "extraIPv6CIDRs", "publicAccessCIDRs"]),
 ];
 
 fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {

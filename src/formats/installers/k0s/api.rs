@@ -29,7 +29,17 @@ pub fn read(spec: Field<'_>, cx: &mut Reader<'_>) -> Family {
     }
     let without_port = endpoint::split_host_port(external.as_str()).filter(|(host, _)| !host.is_empty());
     let outer = match without_port {
-        Some((name, _)) => host(external.part(name), cx),
+        Some((name, port)) => {
+            // k0s looks only at what stands before the colon, which in a URL is the scheme.
+            if !endpoint::is_port(port) {
+                cx.report(
+                    &INVALID_ENDPOINT,
+                    &external.place(),
+                    format!("{external} is not a host, or a host and a port"),
+                );
+            }
+            host(external.part(name), cx)
+        }
         None => host(external, cx).filter(|address| is_specified(address, cx)),
     };
     // k0s keeps the `kubernetes` Service's endpoints itself then, so the advertised family is free.

@@ -44,7 +44,7 @@ fn recognises(doc: &Doc<'_>) -> bool {
     ]);
     let is_in_its_folder =
         doc.path.contains("rancher/k3s/config.yaml") || doc.path.contains("rancher/rke2/config.yaml");
-    let joins = doc.get("server").str().starts_with("https://") && doc.is_untyped_with(&["token", "token-file"]);
+    let joins = doc.get("server").str().starts_with("http") && doc.is_untyped_with(&["token", "token-file"]);
     let is_for_server = joins
         && (doc.path.contains("k3s")
             || doc.path.contains("rke2")

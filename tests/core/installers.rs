@@ -147,7 +147,7 @@ fn rke2_is_joined_on_its_own_port() {
         ],
     );
     // A load balancer may listen anywhere.
-    vet("server: https://rke2.example.com\ntoken: x\ncni: cilium\n").assert_quiet();
+    vet("server: https://rke2.example.com\ntls-san: [a]\ncni: cilium\n").assert_quiet();
 }
 
 #[test]

@@ -42,7 +42,8 @@ pub struct Choices {
 impl Options {
     pub fn check(self) -> Result<Choices, Error> {
         let version = self.kubernetes_version.map(|version| {
-            let minor = plan::minor_of(&version).filter(|&minor| minor >= plan::OLDEST);
+            let minor =
+                plan::minor_of(&version).filter(|&minor| minor >= plan::OLDEST).map(|minor| minor.min(plan::NEWEST));
             minor.ok_or_else(|| Error::bad_arguments(format!("`{version}` is not a Kubernetes version from 1.25 on")))
         });
         let mut levels = Vec::new();

@@ -61,7 +61,7 @@ pub static API_VERSION: Rule = Rule {
     severity: Severity::Error,
     summary: "This Kubernetes release does not serve the object's API version.",
     explanation: "`networking.k8s.io/v1alpha1` has ClusterCIDR from 1.25 to 1.28. `networking.k8s.io/v1` has \
-        ServiceCIDR and IPAddress from 1.33.",
+        ServiceCIDR and IPAddress from 1.33. kubeadm reads `v1beta2` up to 1.26, and `v1beta3` up to 1.36.",
     bad: "\
 apiVersion: kubeadm.k8s.io/v1beta4
 kind: ClusterConfiguration

@@ -81,8 +81,9 @@ pub static LOAD_BALANCER_OVERLAP: Rule = Rule {
     severity: Severity::Error,
     summary: "A load-balancer pool holds a node's address, or overlaps a pod range, a service range or another \
         pool.",
-    explanation: "A Service that is given a node's address takes that node off the network. A layer-2 pool inside \
-        the nodes' subnet is normal, so only exact addresses are compared.",
+    explanation: "A Service that is given a node's address, or the API's virtual IP, takes it off the network. A \
+        layer-2 pool inside the nodes' subnet is normal, so only exact addresses are compared. A pool that is the \
+        whole LAN is a note while every Service in sight is pinned to a free address.",
     bad: "\
 apiVersion: metallb.io/v1beta1
 kind: IPAddressPool
@@ -105,8 +106,10 @@ status:
 pub static LOAD_BALANCER_ADDRESS: Rule = Rule {
     id: "load-balancer-address",
     severity: Severity::Warning,
-    summary: "A Service asks for a load-balancer address that is in no pool.",
-    explanation: "The Service stays pending. This is checked only when pools are in sight.",
+    summary: "A Service asks for a load-balancer address that it cannot have.",
+    explanation: "The address is in no pool, or not in the pool that is named; a machine has it; or another Service \
+        takes it, with no common sharing key or on the same port. Services, Gateways and any chart's values are \
+        read, and in a live Service the address that it was given.",
     bad: "\
 apiVersion: metallb.io/v1beta1
 kind: IPAddressPool

@@ -33,6 +33,18 @@ impl Interval {
         Count(number(self.last) - number(self.first)).plus(Count(1))
     }
 
+    /// The length of the widest prefix that lies within it.
+    pub fn widest_prefix(self) -> u8 {
+        let bits = Family::of(self.first).bits();
+        let fits = |&prefix: &u8| {
+            let Some(holder) = Cidr::new(self.first, prefix) else { return false };
+            let next = after(holder.last()).and_then(|first| Cidr::new(first, prefix));
+            let lowest = if holder.first() == self.first { Some(holder) } else { next };
+            lowest.is_some_and(|block| block.last() <= self.last)
+        };
+        (0..bits).find(fits).unwrap_or(bits)
+    }
+
     pub fn as_cidr(self) -> Option<Cidr> {
         let host_bits = 128 - (number(self.first) ^ number(self.last)).leading_zeros();
         Cidr::new(self.first, Family::of(self.first).bits() - host_bits as u8).filter(|cidr| cidr.interval() == self)
@@ -119,6 +131,18 @@ impl IntervalSet {
         new.last = new.last.max(self.0[end - 1].last);
         self.0[start] = new;
         self.0.drain(start + 1..end);
+    }
+
+    /// The runs of `whole` that are not in the set.
+    pub fn gaps_within(&self, whole: Interval) -> Vec<Interval> {
+        let (mut gaps, mut from) = (Vec::new(), Some(whole.first));
+        for held in self.0.iter().filter(|held| held.overlaps(whole)) {
+            let before = number(held.first).checked_sub(1).and_then(|last| Family::of(held.first).address(last));
+            gaps.extend(from.zip(before).and_then(|(first, last)| Interval::new(first, last)));
+            from = after(held.last);
+        }
+        gaps.extend(from.and_then(|first| Interval::new(first, whole.last)));
+        gaps
     }
 
     pub fn covers(&self, wanted: Interval) -> bool {
@@ -217,6 +241,17 @@ mod tests {
                 inserted.insert(interval);
             }
             assert_eq!(inserted.0, IntervalSet::new(&intervals).0);
+            let free: BTreeSet<_> =
+                members(wanted).into_iter().filter(|&at| !cidrs.iter().any(|own| own.contains(at))).collect();
+            let gaps = inserted.gaps_within(wanted.interval());
+            let in_gaps = members(wanted).into_iter().filter(|&at| gaps.iter().any(|gap| gap.contains(at)));
+            assert_eq!(in_gaps.collect::<BTreeSet<_>>(), free);
+            assert_eq!(inserted.covers(wanted.interval()), free.is_empty());
+            for gap in gaps {
+                let blocks = free.iter().flat_map(|&at| (0..=128).filter_map(move |prefix| Cidr::new(at, prefix)));
+                let within = blocks.filter(|block| gap.contains(block.first()) && gap.contains(block.last()));
+                assert_eq!(Some(gap.widest_prefix()), within.map(Cidr::prefix).min(), "{gap}");
+            }
             assert_eq!(inserted.first_free(wanted, prefix, wanted.first()), lowest);
             let starts =
                 members(wanted).into_iter().filter_map(|at| Cidr::new(at, prefix).filter(|own| own.first() == at));

@@ -1,9 +1,12 @@
 //! What a document can say about a cluster's addressing, in terms that name no format.
 
 use super::selector::{Labels, Requirement};
-use super::{Block, Contained, Need, Network, NodeMask, Proxy, Range, RangeList, Setting};
+use super::{
+    Aggregation, Attachment, Block, Contained, LoadBalancer, LoadBalancerPool, Need, Network, NodeMask, Proxy, Range,
+    RangeList, Setting,
+};
 use crate::finding::{Component, Minor};
-use crate::net::{Cidr, Family, Interval, IpAddr};
+use crate::net::{Cidr, Family, IpAddr};
 use crate::source::Place;
 
 pub enum Fact {
@@ -26,6 +29,9 @@ pub enum Fact {
     Service(Service),
     Pool(Pool),
     LoadBalancerPool(LoadBalancerPool),
+    LoadBalancer(LoadBalancer),
+    Aggregation(Aggregation),
+    Attachment(Attachment),
     Volume(Volume),
     Proxy(Proxy),
     Need(Need),
@@ -65,8 +71,6 @@ pub enum AddressRole {
     DnsService,
     /// Where a cache on each node listens.
     NodeLocalDns,
-    /// Asked of a load balancer.
-    Requested,
 }
 
 impl AddressRole {
@@ -196,14 +200,6 @@ pub struct Pool {
     /// Served by the controller manager itself, and not by node-ipam-controller.
     pub built_in: bool,
     pub usable: bool,
-}
-
-pub struct LoadBalancerPool {
-    pub interval: Interval,
-    pub place: Place,
-    pub owner: Component,
-    /// Its owner refuses a pool that overlaps another of its own.
-    pub refuses_overlap: bool,
 }
 
 pub struct Volume {

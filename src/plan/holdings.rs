@@ -32,6 +32,8 @@ impl Role {
         match self {
             Role::Pods | Role::CniPool | Role::NodePool | Role::NodeBlock => Some(Holder::Pods),
             Role::CniNetwork | Role::LocalTraffic | Role::NativeRouting => Some(Holder::Pods),
+            Role::IdlePool | Role::PodSubnet => Some(Holder::Pods),
+            Role::CniServices => Some(Holder::Services),
             Role::Nodes | Role::Link => Some(Holder::Machines),
             Role::Reserved => Some(Holder::Others),
             other => other.is_services().then_some(Holder::Services),
@@ -48,6 +50,7 @@ impl Plan<'_> {
         holdings.extend(blocks.map(|(block, place)| written(Holder::Pods, block.interval(), place)));
         let pools = self.load_balancer_pools.iter();
         holdings.extend(pools.map(|pool| written(Holder::Machines, pool.interval, &pool.place)));
+        holdings.extend(self.attachments.iter().map(|own| written(Holder::Machines, own.interval, &own.place)));
         holdings.extend(self.held_networks());
         holdings
     }
@@ -71,7 +74,7 @@ impl Plan<'_> {
         let pinned = self.service_objects.iter().flat_map(|service| &service.cluster_ips);
         let dns = [AddressRole::KubeletDns, AddressRole::DnsService].map(|role| self.addresses_of(role));
         let outside = self.outside_addresses().into_iter().map(|(at, _)| at);
-        let of_machines = outside.chain(self.addresses_of(AddressRole::Requested));
+        let of_machines = outside.chain(self.load_balancers.iter().flat_map(|service| &service.pinned));
         let of_services = pinned.chain(dns.into_iter().flatten()).map(|at| of_address(Holder::Services, at));
         of_services.chain(of_machines.map(|at| of_address(Holder::Machines, at))).collect()
     }

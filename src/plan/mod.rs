@@ -3,6 +3,7 @@
 mod facts;
 mod grouping;
 mod holdings;
+mod load_balancers;
 mod needs;
 mod networks;
 mod nodes;
@@ -15,6 +16,7 @@ mod statement;
 pub use facts::*;
 pub use grouping::{Basis, Chosen, Group, Grouping, Layout, Member, Reason, Territory, group};
 pub use holdings::{Holder, Holding};
+pub use load_balancers::*;
 pub use needs::*;
 pub use networks::*;
 pub use profile::*;
@@ -30,7 +32,9 @@ use std::collections::BTreeSet;
 
 /// The oldest and newest releases whose behaviour netvet knows.
 pub const OLDEST: Minor = 25;
-pub const NEWEST: Minor = 36;
+pub const NEWEST: Minor = 37;
+/// The release of a cluster that names none. The newest refuses files that most clusters still run on.
+pub const USUAL_VERSION: Minor = 36;
 
 /// The minor number of `1.34`, `v1.34.3+k3s1` and the like.
 pub fn minor_of(version: &str) -> Option<Minor> {
@@ -65,6 +69,9 @@ pub struct Plan<'f> {
     pub pools: Vec<&'f Pool>,
     pub load_balancer_pools: Vec<&'f LoadBalancerPool>,
     pub volumes: Vec<&'f Volume>,
+    pub load_balancers: Vec<&'f LoadBalancer>,
+    pub aggregations: Vec<&'f Aggregation>,
+    pub attachments: Vec<&'f Attachment>,
     pub proxies: Vec<&'f Proxy>,
     pub needs: Vec<&'f Need>,
     /// The statements that each configure one machine, in order.
@@ -105,6 +112,9 @@ impl<'f> Plan<'f> {
                 Fact::Pool(pool) => plan.pools.push(pool),
                 Fact::LoadBalancerPool(pool) => plan.load_balancer_pools.push(pool),
                 Fact::Volume(volume) => plan.volumes.push(volume),
+                Fact::LoadBalancer(service) => plan.load_balancers.push(service),
+                Fact::Aggregation(aggregation) => plan.aggregations.push(aggregation),
+                Fact::Attachment(attachment) => plan.attachments.push(attachment),
                 Fact::Proxy(proxy) => plan.proxies.push(proxy),
                 Fact::Need(need) => plan.needs.push(need),
             }
@@ -113,7 +123,7 @@ impl<'f> Plan<'f> {
         plan.machines = of_machines.map(|own| own.index).collect();
         plan.name =
             statements.iter().find(|statement| !statement.name.is_empty()).map_or("", |named| &named.name).into();
-        plan.version = version.or(named.map(|(minor, _)| minor.max(OLDEST))).unwrap_or(NEWEST);
+        plan.version = version.or(named.map(|(minor, _)| minor.clamp(OLDEST, NEWEST))).unwrap_or(USUAL_VERSION);
         plan.services = plan.winner(Role::Services).cloned();
         plan.pods = plan.winner(Role::Pods).cloned().map(|mut pods| {
             for range in &mut pods.ranges {
@@ -151,7 +161,7 @@ impl<'f> Plan<'f> {
         let pods = if is_unused { &[] } else { self.pod_ranges() };
         let pod_index = index_of(pods);
         let is_repeat = |range: &Range| match range.role {
-            Role::CniPool | Role::NodePool => {
+            Role::CniPool | Role::NodePool | Role::PodSubnet => {
                 pod_index.find(range.cidr.interval()).is_some_and(|at| pods[at].cidr.covers(range.cidr))
             }
             Role::CniNetwork => self.pods.as_ref().is_some_and(|pods| pods.of_family(range.family()).is_some()),

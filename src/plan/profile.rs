@@ -18,6 +18,8 @@ pub enum Setting {
     RunsKubeProxy(bool),
     /// It is given, or may be by a template.
     Supplies(StandIn),
+    /// A load balancer announces whatever address a Service asks for, with no pool.
+    AnnouncesAnyAddress(bool),
     /// The installer adds the pod and service ranges to a machine's `NO_PROXY`.
     ExemptsRangesFromProxy(bool),
     ReconcilesEndpoints(bool),
@@ -129,6 +131,7 @@ pub struct Profile<'f> {
     pub pod_range_order: Ranked<'f, PodRangeOrder>,
     pub pods_share_node_network: Ranked<'f, bool>,
     pub runs_kube_proxy: Ranked<'f, bool>,
+    pub announces_any_address: Ranked<'f, bool>,
     pub supplied: Vec<StandIn>,
     pub exempts_ranges_from_proxy: Ranked<'f, bool>,
     pub reconciles_endpoints: Ranked<'f, bool>,
@@ -151,6 +154,7 @@ impl<'f> Profile<'f> {
             Setting::PodRangeOrder(value) => self.pod_range_order.offer(value, rank, place),
             Setting::PodsShareNodeNetwork(value) => self.pods_share_node_network.offer(value, rank, place),
             Setting::RunsKubeProxy(value) => self.runs_kube_proxy.offer(value, rank, place),
+            Setting::AnnouncesAnyAddress(value) => self.announces_any_address.offer(value, rank, place),
             Setting::Supplies(what) => self.supplied.push(what),
             Setting::ExemptsRangesFromProxy(value) => self.exempts_ranges_from_proxy.offer(value, rank, place),
             Setting::ReconcilesEndpoints(value) => self.reconciles_endpoints.offer(value, rank, place),

@@ -12,6 +12,12 @@ pub enum Role {
     Pods,
     /// A CNI hands out pod addresses from it. It belongs inside the pod range.
     CniPool,
+    /// A CNI's pool that no new pod gets an address from.
+    IdlePool,
+    /// A CNI hands out pod addresses from it, and does not care what the pod range is.
+    PodSubnet,
+    /// What a CNI takes for the service range. It must hold that range.
+    CniServices,
     /// A CNI routes it. It must hold the pod range.
     CniNetwork,
     /// kube-proxy takes traffic from it for local. It must hold the pod range.
@@ -37,6 +43,9 @@ impl Role {
         match self {
             Role::Pods => "pod range",
             Role::CniPool => "pod pool",
+            Role::IdlePool => "pool",
+            Role::PodSubnet => "pod subnet",
+            Role::CniServices => "the CNI's service range",
             Role::CniNetwork => "CNI network",
             Role::LocalTraffic => "kube-proxy's cluster range",
             Role::NativeRouting => "native routing range",

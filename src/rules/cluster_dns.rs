@@ -20,7 +20,7 @@ pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
 
     let servers = plan.addresses_of(AddressRole::KubeletDns);
     if servers.is_empty() {
-        return;
+        return where_kubelets_look(plan, &chosen, findings);
     }
     let dns_services =
         plan.service_objects.iter().filter(|service| service.is_dns).flat_map(|service| &service.cluster_ips);
@@ -69,6 +69,29 @@ pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
         if let Some(expected) = expected {
             finding.replace(&expected.to_string(), false);
         }
+    }
+}
+
+/// Kubelets that are told no address use the installer's, whatever a DNS Service of the user's own is given.
+fn where_kubelets_look(plan: &Plan<'_>, chosen: &[&Located], findings: &mut Findings) {
+    let Some(range) = plan.known_services().map(|services| &services.ranges[0]) else { return };
+    let Some(expected) = chosen.first().map(|at| at.value).or_else(|| derived(plan, range)) else { return };
+    let mut held = plan.service_objects.iter().flat_map(|service| &service.cluster_ips);
+    if held.any(|at| at.value == expected) || !plan.addresses_of(AddressRole::NodeLocalDns).is_empty() {
+        return;
+    }
+    let replacement = plan.service_objects.iter().find(|service| service.name == "kube-system/kube-dns");
+    // An address outside the range has its finding already.
+    if let Some(own) = replacement.and_then(|service| service.cluster_ips.first())
+        && range.cidr.contains(own.value)
+    {
+        let message = format!("the DNS Service is at {}, but pods are sent to {expected}", own.value);
+        let finding = findings.add(&CLUSTER_DNS, &own.place, message);
+        match chosen.first() {
+            Some(setting) => finding.related(&setting.place, "the cluster DNS"),
+            None => point_at(finding, range),
+        };
+        finding.replace(&expected.to_string(), false);
     }
 }
 

@@ -5,17 +5,24 @@ use std::collections::BTreeSet;
 
 pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
     local_traffic(plan, findings);
+    service_copies(plan, findings);
+    unpublished_pod_range(plan, findings);
     let Some(pods) = plan.known_pods() else { return node_blocks(plan, findings) };
     let index = index_of(&pods.ranges);
-    for pool in plan.ranges_of(Role::CniPool) {
+    for pool in plan.ranges_of(Role::CniPool).chain(plan.ranges_of(Role::IdlePool)) {
         let is_inside = index.find(pool.cidr.interval()).is_some_and(|at| pods.ranges[at].cidr.covers(pool.cidr));
         // A CNI's operator compares its pools with the range that the installer publishes.
         let operator = if plan.profile.publishes_pod_range.is(true) { pool.owner } else { None };
-        let refuser = plan.profile.enforcer(Check::PoolInsidePods).or(operator);
-        if is_inside || (refuser.is_none() && !plan.profile.relies_on_kube_proxy()) {
+        let refuser = if pool.role == Role::CniPool {
+            plan.profile.enforcer(Check::PoolInsidePods).or(operator)
+        } else {
+            operator
+        };
+        let is_masqueraded = pool.role == Role::CniPool && plan.profile.relies_on_kube_proxy();
+        if is_inside || (refuser.is_none() && !is_masqueraded) {
             continue;
         }
-        let Some(range) = pods.of_family(pool.family()) else { continue };
+        let Some(range) = pods.of_family(pool.family()).or(operator.and(pods.ranges.first())) else { continue };
         let finding = mismatch(pool, "is not inside", range, findings).rejected_by(refuser);
         if pool.default.is_some() && range.default.is_some() {
             finding.severity(Severity::Note);
@@ -35,7 +42,9 @@ pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
     for range in &pods.ranges {
         let of_family = || networks.iter().filter(|network| network.family() == range.family());
         for network in of_family().filter(|network| !network.cidr.covers(range.cidr)) {
-            mismatch(network, "does not hold", range, findings).severity(Severity::Error);
+            // It refuses a node whose block is outside. One that holds the first blocks works until they run out.
+            let refuser = network.owner.filter(|_| !network.cidr.contains(range.cidr.first()));
+            mismatch(network, "does not hold", range, findings).severity(Severity::Error).rejected_by(refuser);
         }
         if of_family().next().is_none() && !plan.profile.is_unknown(Unknown::CniNetworks) {
             point_at(
@@ -59,8 +68,32 @@ fn node_blocks(plan: &Plan<'_>, findings: &mut Findings) {
         {
             let finding =
                 findings.add(&CNI_RANGE_MISMATCH, &network.place, format!("{network} does not hold node block {cidr}"));
-            finding.severity(Severity::Error).related(place, "the node's block");
+            finding.severity(Severity::Error).rejected_by(network.owner).related(place, "the node's block");
         }
+    }
+}
+
+fn service_copies(plan: &Plan<'_>, findings: &mut Findings) {
+    for copy in plan.ranges_of(Role::CniServices) {
+        let range = plan.known_services().and_then(|services| services.of_family(copy.family()));
+        if let Some(range) = range.filter(|range| !copy.cidr.covers(range.cidr)) {
+            mismatch(copy, "does not hold", range, findings);
+        }
+    }
+}
+
+/// An operator that looks for the installer's record of the pod range gives up if the record has none.
+fn unpublished_pod_range(plan: &Plan<'_>, findings: &mut Findings) {
+    let Some(pods) = plan.pods.as_ref().filter(|pods| pods.complete && pods.ranges.is_empty()) else { return };
+    if plan.profile.publishes_pod_range.is(true)
+        && let Some((pool, operator)) = plan.ranges_of(Role::CniPool).find_map(|pool| Some((pool, pool.owner?)))
+    {
+        let message = format!("{}'s operator reads the pod range from the installer, which has none", operator.name());
+        findings
+            .add(&MISSING_POD_RANGE, &pool.place, message)
+            .rejected_by(Some(operator))
+            .related(&pods.place, "no pod range is set here")
+            .help(&format!("Give the cluster the pod range {}.", pool.cidr));
     }
 }
 
@@ -105,8 +138,8 @@ fn proxy_range_warner(plan: &Plan<'_>) -> Option<Component> {
 fn mismatch<'f>(own: &Range, relation: &str, pods: &Range, findings: &'f mut Findings) -> &'f mut Draft {
     let finding = findings.add(&CNI_RANGE_MISMATCH, &own.place, format!("{own} {relation} {pods}"));
     point_at(finding, pods).between(own.cidr.interval(), pods.cidr.interval());
-    if own.family() == pods.family() {
-        offer_value(finding, own, pods.cidr, format!("Use the pod range, {}", pods.cidr));
+    if own.family() == pods.family() && own.role != Role::IdlePool {
+        offer_value(finding, own, pods.cidr, format!("Use the {}, {}", pods.role.name(), pods.cidr));
     }
     finding
 }

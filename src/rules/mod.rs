@@ -1,6 +1,8 @@
 //! Cross-checks, each written once against the plan. None of them sees YAML, or knows which format stated a fact.
 
 mod address_in_range;
+mod aggregation;
+mod attachments;
 mod cluster_dns;
 mod cluster_domain;
 mod cni_mismatch;
@@ -8,6 +10,7 @@ mod containment;
 mod duplicate_address;
 mod endpoint_port;
 mod family_mismatch;
+mod load_balancer_addresses;
 mod load_balancers;
 mod max_pods;
 mod missing_pod_range;
@@ -50,6 +53,9 @@ static CHECKS: &[fn(&Plan<'_>, &mut Findings)] = &[
     cluster_domain::check,
     services::check,
     load_balancers::check,
+    load_balancer_addresses::check,
+    aggregation::check,
+    attachments::check,
     duplicate_address::check,
     virtual_ip::check,
     endpoint_port::check,

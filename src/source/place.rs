@@ -82,6 +82,11 @@ impl Place {
         self.clone().changed(|place| (place.span, place.editable) = (span, editable))
     }
 
+    /// The same bytes, with the path of a key that is left out of the mapping here.
+    pub fn at_key(self, key: &str) -> Place {
+        self.changed(|place| place.route += &format!("{KEY}{key}"))
+    }
+
     fn changed(mut self, change: impl FnOnce(&mut Whereabouts)) -> Place {
         change(Rc::make_mut(&mut self.0));
         self

@@ -152,7 +152,7 @@ impl<'s> Analysis<'s> {
 /// The newest of the declared clusters' releases.
 fn version_judged_by(clusters: &[Cluster<'_>]) -> Minor {
     let declared = clusters.iter().filter(|cluster| cluster.is_declared()).map(|cluster| cluster.plan.version);
-    declared.max().or(clusters.first().map(|cluster| cluster.plan.version)).unwrap_or(plan::NEWEST)
+    declared.max().or(clusters.first().map(|cluster| cluster.plan.version)).unwrap_or(plan::USUAL_VERSION)
 }
 
 fn nothing_checked(reading: &Reading) -> Vec<Draft> {

@@ -71,7 +71,15 @@ impl Chart {
     pub fn of(plan: &Plan<'_>, drafts: &[&Draft], source_map: &mut SourceMap<'_>) -> Chart {
         let mut chart = Chart::default();
         let others = plan.ranges.iter().copied().filter(|range| {
-            !matches!(range.role, Role::LocalTraffic | Role::NativeRouting | Role::Link | Role::NodeFilter)
+            !matches!(
+                range.role,
+                Role::LocalTraffic
+                    | Role::NativeRouting
+                    | Role::Link
+                    | Role::NodeFilter
+                    | Role::IdlePool
+                    | Role::CniServices
+            )
         });
         for range in plan.pod_ranges().iter().chain(plan.service_ranges()).chain(others) {
             chart.add_range(range, range.label.as_deref(), source_map);

@@ -1,6 +1,5 @@
 //! kube-vip: its container, its Helm values, and the pools of its cloud provider.
 
-use super::metallb;
 use crate::formats::prelude::*;
 use crate::net::grammar;
 
@@ -26,6 +25,9 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
 pub fn read_values(values: Field<'_>, cx: &mut Reader<'_>) {
     read_pools(values.get("cm.data"), cx);
     let env = values.get("env");
+    if env.get("svc_enable").is_on() && !env.get("lb_class_only").is_on() {
+        cx.plan.set(env, &[Setting::AnnouncesAnyAddress(true)]);
+    }
     // The chart passes the address on only for the control plane, and turns ARP on unless told otherwise.
     if env.get("cp_enable").is_on() {
         let is_on_link = !env.get("vip_arp").is_off() && !env.get("bgp_enable").is_on();
@@ -40,6 +42,9 @@ pub fn read_container(container: Field<'_>, cx: &mut Reader<'_>) {
     let variables = container.get("env").items();
     let variable = |name| Some(variables.iter().rfind(|own| own.get("name").str() == name)?.get("value"));
     let is_on = |name| variable(name).is_some_and(Field::is_on);
+    if is_on("svc_enable") && !is_on("lb_class_only") {
+        cx.plan.set(container, &[Setting::AnnouncesAnyAddress(true)]);
+    }
     if let Some(address) = variable("address").or(variable("vip_address"))
         && is_on("cp_enable")
     {
@@ -72,7 +77,7 @@ fn read_pools(data: Field<'_>, cx: &mut Reader<'_>) {
                 _ if key.starts_with("cidr-") => cx.range(text, Role::Nodes, POOLS).map(|own| own.cidr.interval()),
                 Some((first, last)) => {
                     let ends = cx.address(text.part(first), POOLS).zip(cx.address(text.part(last), POOLS));
-                    ends.and_then(|(first, last)| metallb::interval(&first, &last, &text.place(), POOLS, cx))
+                    ends.and_then(|(first, last)| require::rising(&first, &last, &text.place(), POOLS, cx))
                 }
                 None => {
                     let message = format!("{text} is not two addresses with a hyphen between them");

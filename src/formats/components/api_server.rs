@@ -1,10 +1,14 @@
 //! kube-apiserver's flags. The size of the service range, and its family, are checked against the plan.
 
 use super::Flags;
+use crate::finding::Minor;
 use crate::formats::prelude::*;
 use crate::net::space;
 
 const BY: Validator = Validator::lenient(Component::ApiServer);
+
+/// From this release it exits if it could not write its address into the endpoints of its Service.
+const CHECKS_ADVERTISED_FROM: Minor = 37;
 
 pub fn read_flags(flags: &Flags<'_>, cx: &mut Reader<'_>) {
     if let Some(text) = flags.get("service-cluster-ip-range") {
@@ -16,8 +20,9 @@ pub fn read_flags(flags: &Flags<'_>, cx: &mut Reader<'_>) {
     }
     let advertised =
         flags.get("advertise-address").and_then(|text| cx.address(text.trimmed(), Validator::go(Component::ApiServer)));
-    advertise(advertised, cx);
-    if flags.get("endpoint-reconciler-type").is_some_and(|kind| kind.as_str() == "none") {
+    let is_reconciled = flags.get("endpoint-reconciler-type").is_none_or(|kind| kind.as_str() != "none");
+    state_advertised(advertised, is_reconciled, cx);
+    if !is_reconciled {
         cx.plan.set_at(&flags.place, Rank::Flag, &[Setting::ReconcilesEndpoints(false)]);
     }
     node_ports(flags, BY, cx);
@@ -37,11 +42,20 @@ pub fn node_ports(flags: &Flags<'_>, by: Validator, cx: &mut Reader<'_>) {
 
 /// States the address that the API server advertises. An unspecified one stands for the host's own.
 pub fn advertise(address: Option<Located>, cx: &mut Reader<'_>) {
+    state_advertised(address, true, cx);
+}
+
+fn state_advertised(address: Option<Located>, is_reconciled: bool, cx: &mut Reader<'_>) {
     let Some(address) = address.filter(|address| !address.value.is_unspecified()) else { return };
     if let Some(kind) = space::unusable_for_node(address.value) {
         let by = if address.value.is_loopback() { Validator::DROPPED } else { Validator::UNCHECKED };
         let message = format!("{} is {kind}, so pods and other nodes cannot reach the API server at it", address.value);
-        cx.refuse(by, &UNUSABLE_ADDRESS, &address.place, message);
+        let is_refused = is_reconciled && space::unusable_for_endpoint(address.value).is_some();
+        let refused_from = if is_refused { CHECKS_ADVERTISED_FROM } else { Minor::MAX };
+        cx.refuse(by, &UNUSABLE_ADDRESS, &address.place, message.clone()).versions(0..refused_from);
+        if is_refused {
+            cx.refuse(BY, &UNUSABLE_ADDRESS, &address.place, message).versions(refused_from..Minor::MAX);
+        }
     }
     cx.plan.address(AddressRole::Api, Some(address));
 }

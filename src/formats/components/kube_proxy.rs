@@ -1,6 +1,7 @@
 //! kube-proxy: `KubeProxyConfiguration`, and its flags.
 
 use super::Flags;
+use crate::finding::Minor;
 use crate::formats::prelude::*;
 use crate::net::{endpoint, grammar};
 
@@ -8,6 +9,9 @@ pub const FORMAT: Format =
     Format { recognises: |doc| doc.is("kubeproxy.config.k8s.io", "KubeProxyConfiguration"), read };
 
 const BY: Validator = Validator::lenient(Component::KubeProxy);
+
+/// `nodePortAddresses` takes `localhost` and `all` from this release, and keywords beside ranges.
+const MORE_KEYWORDS_FROM: Minor = 37;
 
 fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     let keys = &["clusterCIDR", "bindAddress", "metricsBindAddress", "healthzBindAddress", "nodePortAddresses"];
@@ -20,16 +24,31 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
             listen_address(text, cx);
         }
     }
-    let node_port_addresses = cx.strings(doc.get("nodePortAddresses"), BY);
-    for &text in &node_port_addresses {
-        if text.as_str() != "primary" {
-            cx.range(text, Role::Nodes, BY);
-        } else if node_port_addresses.len() > 1 {
-            cx.refuse(BY, &CONFLICTING_FIELDS, &text.place(), "`primary` must stand alone".into());
-        }
-    }
+    node_port_addresses(doc.get("nodePortAddresses"), cx);
     if doc.get("mode").str() == "ipvs" {
         cx.listed_ranges(doc.get("ipvs.excludeCIDRs"), Role::Nodes, BY);
+    }
+}
+
+fn node_port_addresses(list: Field<'_>, cx: &mut Reader<'_>) {
+    let (entries, mut seen) = (cx.strings(list, BY), Vec::new());
+    for &text in &entries {
+        let (rule, message, versions) = match text.as_str() {
+            word if seen.contains(&word) => (&INVALID_VALUE, format!("{text} is listed twice"), 0..Minor::MAX),
+            "primary" if entries.len() == 1 => continue,
+            "primary" => (&CONFLICTING_FIELDS, "`primary` must stand alone".into(), 0..MORE_KEYWORDS_FROM),
+            "localhost" | "all" => {
+                (&INVALID_RANGE, format!("{text} is a keyword only from 1.{MORE_KEYWORDS_FROM}"), 0..MORE_KEYWORDS_FROM)
+            }
+            _ => {
+                cx.range(text, Role::Nodes, BY);
+                continue;
+            }
+        };
+        cx.refuse(BY, rule, &text.place(), message).versions(versions);
+        if !seen.contains(&text.as_str()) {
+            seen.push(text.as_str());
+        }
     }
 }
 

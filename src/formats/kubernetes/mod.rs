@@ -5,6 +5,7 @@ pub mod endpoints;
 pub mod ip_address;
 pub mod network_policy;
 pub mod node;
+mod node_args;
 mod node_selector;
 pub mod service;
 pub mod service_cidr;

@@ -1,6 +1,6 @@
 //! `Node`: its pod ranges, addresses and taints.
 
-use super::{SERVER, list_or_single, repeats};
+use super::{SERVER, list_or_single, node_args, repeats};
 use crate::formats::prelude::*;
 use crate::node::addresses::{NodeIp, unusable};
 use crate::node::cloud::{PROVIDED_NODE_IP, UNINITIALIZED};
@@ -18,6 +18,7 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
         node.unknown |= value.is_templated();
     }
     provided_node_ip(metadata.get("annotations").key(PROVIDED_NODE_IP), &mut node, cx);
+    node_args::read(metadata.get("annotations"), node.addresses.first().map(|own| Family::of(own.value)), cx);
     taints(spec.get("taints"), cx);
     if let Some(old) = cx.old()
         && !spec.is_in_partial()

@@ -1,6 +1,8 @@
 //! `Service`: cluster IPs, families and policy, external addresses and source ranges.
 
 use super::{list_or_single, require_reachable};
+use crate::finding::Minor;
+use crate::formats::addons::load_balancer;
 use crate::formats::prelude::*;
 
 pub const FORMAT: Format = Format { recognises: |doc| doc.is("", "Service"), read };
@@ -58,8 +60,13 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
             &external.place(),
             "`externalIPs` is ignored on a Service with no cluster IP".into(),
         );
+    } else if !external.items().is_empty() {
+        let message = "`externalIPs` is deprecated, and some clusters no longer serve it".into();
+        let finding = cx.report(&INEFFECTIVE_SETTING, &external.place(), message);
+        finding.severity(Severity::Note).versions(36..Minor::MAX).help("Use a Service of type LoadBalancer.");
     }
-    load_balancer(doc, &service, cx);
+    source_ranges(doc, &service, cx);
+    load_balancer::read_service(doc, cx);
 }
 
 fn external_name(service: &Spec<'_>, old: Option<&Spec<'_>>, cx: &mut Reader<'_>) {
@@ -240,7 +247,7 @@ fn same(a: &[Field<'_>], b: &[Field<'_>]) -> bool {
     a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.str() == b.str())
 }
 
-fn load_balancer(doc: &Doc<'_>, service: &Spec<'_>, cx: &mut Reader<'_>) {
+fn source_ranges(doc: &Doc<'_>, service: &Spec<'_>, cx: &mut Reader<'_>) {
     let annotations = doc.get("metadata.annotations");
     let list = service.spec.get("loadBalancerSourceRanges");
     let (field, ranges) = match cx.strings(list, SERVER) {
@@ -266,24 +273,5 @@ fn load_balancer(doc: &Doc<'_>, service: &Spec<'_>, cx: &mut Reader<'_>) {
             let finding = cx.report(&AMBIGUOUS_ADDRESS, &range.place(), format!("{range} has a space around it"));
             finding.versions(27..33).replace(range.trim(), true);
         }
-    }
-
-    let wanted = cx.string(service.spec.get("loadBalancerIP"), SERVER).filter(|text| !text.is_empty());
-    let mut requested = Vec::from_iter(wanted.and_then(|text| cx.address(text, Validator::LOAD_BALANCER_IP)));
-    for key in [
-        "metallb.io/loadBalancerIPs",
-        "metallb.universe.tf/loadBalancerIPs",
-        "lbipam.cilium.io/ips",
-        "io.cilium/lb-ipam-ips",
-    ] {
-        if let Some(text) = annotations.key(key).text().filter(|text| !text.is_empty()) {
-            requested
-                .extend(cx.addresses(text.parts(b',').into_iter().map(Text::trimmed).collect(), Validator::DROPPED));
-        }
-    }
-    // Another class of load balancer has pools that are not in sight.
-    let class = service.spec.get("loadBalancerClass").str();
-    if service.kind == "LoadBalancer" && (class.is_empty() || class.contains("metallb") || class.contains("cilium")) {
-        cx.plan.addresses(AddressRole::Requested, requested);
     }
 }

@@ -1,7 +1,7 @@
 //! Pods and the workloads that hold their templates: host aliases, name servers, and the components that they run.
 
 use super::SERVER;
-use crate::formats::addons::{calico, kube_vip};
+use crate::formats::addons::{calico, kube_ovn, kube_vip};
 use crate::formats::commands;
 use crate::formats::prelude::*;
 
@@ -49,6 +49,7 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
         if !is_of_this_cluster {
             cx.plan.facts.truncate(stated);
         }
+        kube_ovn::read_container(container, cx);
     }
     if doc.kind == "Pod"
         && matches!(doc.path.rsplit('/').next(), Some("kube-apiserver.yaml" | "kube-controller-manager.yaml"))

@@ -1,11 +1,13 @@
 //! What an owner asks of the fields of one document.
 
 use super::{Reader, Validator};
-use crate::catalogue::{INEFFECTIVE_SETTING, MISSING_FIELD, RANGE_COUNT, RANGE_OVERLAP, WRONG_FAMILY};
+use crate::catalogue::{
+    INEFFECTIVE_SETTING, INVALID_RANGE, INVALID_VALUE, MISSING_FIELD, RANGE_COUNT, RANGE_OVERLAP, WRONG_FAMILY,
+};
 use crate::finding::{RELATED_PLACES, counted};
-use crate::net::{Family, overlapping_pairs};
-use crate::plan::{Range, RangeList};
-use crate::source::{Field, Type};
+use crate::net::{Family, Interval, overlapping_pairs};
+use crate::plan::{Located, Range, RangeList};
+use crate::source::{Field, Place, Type};
 
 /// Reports a field that is left out, and says whether it is there or may be.
 pub fn field(parent: Field<'_>, path: &str, by: Validator, cx: &mut Reader<'_>) -> bool {
@@ -22,7 +24,8 @@ pub fn field(parent: Field<'_>, path: &str, by: Validator, cx: &mut Reader<'_>) 
 pub fn needed(field: Field<'_>, key: &str, cause: Field<'_>, cause_name: &str, by: Validator, cx: &mut Reader<'_>) {
     if field.is_left_out() {
         let finding = cx.reject(by, &MISSING_FIELD, cause, &format!("{cause_name} needs `{key}`, which is not set"));
-        finding.related(&field.place(), "it belongs here");
+        let is_in_nearest = !field.is_present() && !key.contains('.');
+        finding.related(&if is_in_nearest { field.place().at_key(key) } else { field.place() }, "it belongs here");
     }
 }
 
@@ -73,4 +76,29 @@ pub fn apart(range: &Range, other: &Range, by: Validator, cx: &mut Reader<'_>) -
         finding.related(&second.place, second.role.name()).between(first.cidr.interval(), second.cidr.interval());
     }
     !overlaps
+}
+
+/// The addresses from `first` up to `last`.
+pub fn rising(first: &Located, last: &Located, place: &Place, by: Validator, cx: &mut Reader<'_>) -> Option<Interval> {
+    let interval = Interval::new(first.value, last.value);
+    if interval.is_none() {
+        cx.refuse(by, &INVALID_RANGE, place, format!("no addresses run from {} up to {}", first.value, last.value));
+    }
+    interval
+}
+
+/// The number in the field, if it is within the bounds. `noun` is as in "a block size".
+pub fn within(
+    field: Field<'_>,
+    number: Option<i64>,
+    (least, most): (i64, i64),
+    noun: &str,
+    by: Validator,
+    cx: &mut Reader<'_>,
+) -> Option<i64> {
+    if (least..=most).contains(&number?) {
+        return number;
+    }
+    cx.reject(by, &INVALID_VALUE, field, &format!("{noun} is from {least} to {most}"));
+    None
 }

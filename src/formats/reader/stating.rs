@@ -100,10 +100,8 @@ impl Stating {
     ) {
         self.state(match interval {
             Some(interval) => Fact::LoadBalancerPool(LoadBalancerPool {
-                interval,
-                place,
-                owner,
                 refuses_overlap: overlaps.refuser.is_some(),
+                ..LoadBalancerPool::new(interval, place, owner)
             }),
             None => Fact::Setting(Setting::Unknown(Unknown::LoadBalancerPools), Rank::Declared, place),
         });

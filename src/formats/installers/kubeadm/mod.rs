@@ -6,6 +6,7 @@ mod networking;
 
 pub use networking::{DEFAULT_SERVICES, check_service_size};
 
+use crate::finding::Minor;
 use crate::formats::components::{Flags, api_server, controller_manager, etcd, kubelet};
 use crate::formats::prelude::*;
 
@@ -18,6 +19,9 @@ pub const FORMAT: Format = Format {
 };
 
 const BY: Validator = Validator::lenient(Component::Kubeadm);
+
+/// The last release that reads each of the older API versions.
+const LAST_READERS: [(&str, Minor); 2] = [("v1beta2", 26), ("v1beta3", 36)];
 
 /// How any cluster works that kubeadm sets up.
 pub const PROFILE: &[Setting] = &[
@@ -47,6 +51,7 @@ const INIT_KEYS: &[Section] =
 
 fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     let schema = Schema { types: BY, has_argument_lists: !matches!(doc.version, "v1beta1" | "v1beta2" | "v1beta3") };
+    check_api_version(doc, cx);
     match doc.kind {
         "ClusterConfiguration" => {
             cx.declare(Part::Declares, doc.get("clusterName").str());
@@ -81,6 +86,14 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     }
 }
 
+fn check_api_version(doc: &Doc<'_>, cx: &mut Reader<'_>) {
+    let Some(&(_, last)) = LAST_READERS.iter().find(|(version, _)| *version == doc.version) else { return };
+    cx.plan.state(Fact::Version(last, Rank::Guess));
+    let message = format!("kubeadm does not read {} after 1.{last}", doc.version);
+    let finding = cx.reject(BY, &API_VERSION, doc.get("apiVersion"), &message).versions(last + 1..Minor::MAX);
+    finding.help(&format!("Run `kubeadm config migrate` with kubeadm 1.{last}."));
+}
+
 /// All of a cluster configuration but `networking`. Returns the controller manager's extra flags.
 pub fn read_cluster<'t>(config: Field<'t>, schema: Schema, cx: &mut Reader<'_>) -> Flags<'t> {
     cx.plan.set(config, PROFILE);
@@ -96,8 +109,10 @@ pub fn read_cluster<'t>(config: Field<'t>, schema: Schema, cx: &mut Reader<'_>) 
     }
     let etcd = config.get("etcd.external");
     let needs_tls = ["caFile", "certFile", "keyFile"].iter().any(|key| !etcd.get(key).is_blank());
-    for url in cx.strings(etcd.get("endpoints"), schema.types) {
-        endpoints::etcd(url, needs_tls, cx);
+    for key in ["endpoints", "httpEndpoints"] {
+        for url in cx.strings(etcd.get(key), schema.types) {
+            endpoints::etcd(url, needs_tls && key == "endpoints", cx);
+        }
     }
 
     api_server::read_flags(&extra_flags(config.get("apiServer.extraArgs"), schema, cx), cx);

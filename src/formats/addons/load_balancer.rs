@@ -1,0 +1,235 @@
+//! What a Service asks of a load balancer, through its fields and its provider's annotations. A Gateway or a chart's
+//! values hold the same settings for the Service that is made from them.
+
+use crate::formats::prelude::*;
+
+pub const GATEWAY: Format = Format {
+    recognises: |doc| doc.is("gateway.networking.k8s.io", "Gateway") || doc.is("gateway.envoyproxy.io", "EnvoyProxy"),
+    read: read_gateway,
+};
+
+/// Values that no tool in sight hands to a chart.
+pub const VALUES: Format = Format {
+    recognises: |doc| {
+        let is_values = doc.kind.is_empty() && doc.path.rsplit('/').next().is_some_and(|name| name.contains("values"));
+        is_values && services_in(doc.root).iter().any(Settings::has_pin)
+    },
+    read: |doc, cx| read_values(doc.root, None, cx),
+};
+
+const PINS: [(&str, Component); 6] = [
+    ("metallb.io/loadBalancerIPs", Component::MetalLb),
+    ("metallb.universe.tf/loadBalancerIPs", Component::MetalLb),
+    ("lbipam.cilium.io/ips", Component::Cilium),
+    ("io.cilium/lb-ipam-ips", Component::Cilium),
+    ("kube-vip.io/loadbalancerIPs", Component::KubeVip),
+    ("projectcalico.org/loadBalancerIPs", Component::Calico),
+];
+const POOL_NAMES: [&str; 2] = ["metallb.io/address-pool", "metallb.universe.tf/address-pool"];
+const ALLOCATED_FROM: [&str; 2] = ["metallb.io/ip-allocated-from-pool", "metallb.universe.tf/ip-allocated-from-pool"];
+const SHARING_KEYS: [&str; 4] = [
+    "metallb.io/allow-shared-ip",
+    "metallb.universe.tf/allow-shared-ip",
+    "lbipam.cilium.io/sharing-key",
+    "io.cilium/lb-ipam-sharing-key",
+];
+/// A word of each provider's `loadBalancerClass`.
+const CLASSES: [(&str, Component); 5] = [
+    ("metallb", Component::MetalLb),
+    ("cilium/l2", Component::Cilium),
+    ("cilium/bgp", Component::Cilium),
+    ("kube-vip", Component::KubeVip),
+    ("calico", Component::Calico),
+];
+
+/// One Service's settings, wherever they are written.
+struct Settings<'t> {
+    spec: Field<'t>,
+    kind: Field<'t>,
+    annotations: Vec<Field<'t>>,
+}
+
+impl<'t> Settings<'t> {
+    /// Charts lay a Service out as the object is, or flat, or with only some fields under `spec`.
+    fn of(map: Field<'t>) -> Settings<'t> {
+        let is_annotations = |key: &str| key.ends_with("nnotations") || key.starts_with("annotations");
+        let own = map.entries().into_iter().filter(|(key, _)| is_annotations(key)).map(|(_, value)| value);
+        let annotations = own.chain([map.get("metadata.annotations")]).collect();
+        let spec = if map.get("spec.loadBalancerIP").is_set() || map.get("spec.type").is_set() {
+            map.key("spec")
+        } else {
+            map
+        };
+        Settings { spec, kind: spec.key("type").or(map.key("serviceType")).or(map.key("type")), annotations }
+    }
+
+    fn annotation(&self, keys: &[&str]) -> Option<Text<'t>> {
+        let mut values = self.annotations.iter().flat_map(|map| keys.iter().filter_map(|key| map.key(key).text()));
+        values.find(|text| !text.is_empty())
+    }
+
+    fn pin(&self) -> Option<(Text<'t>, Component)> {
+        PINS.iter().find_map(|&(key, provider)| Some((self.annotation(&[key])?, provider)))
+    }
+
+    fn field_pin(&self) -> Option<Text<'t>> {
+        let field = self.spec.key("loadBalancerIP");
+        field.text().filter(|text| !text.is_empty() && field.type_of() == Type::String)
+    }
+
+    fn has_pin(&self) -> bool {
+        self.pin().is_some() || self.field_pin().is_some() || self.annotation(&POOL_NAMES).is_some()
+    }
+}
+
+pub fn read_service(doc: &Doc<'_>, cx: &mut Reader<'_>) {
+    let spec = doc.get("spec");
+    let settings = Settings { spec, kind: spec.key("type"), annotations: vec![doc.get("metadata.annotations")] };
+    let wanted = cx.string(spec.key("loadBalancerIP"), Validator::SERVICE).filter(|text| !text.is_empty());
+    let wanted = wanted.and_then(|text| cx.address(text, Validator::LOAD_BALANCER_IP));
+    let Some(mut service) = load_balancer(doc.name, &settings, wanted, cx) else { return };
+    if settings.kind.str() != "LoadBalancer" {
+        return;
+    }
+    let port = |port: Field<'_>| {
+        let protocol = port.key("protocol").text().map_or("TCP", Text::as_str);
+        port.key("port").int().filter(|_| !port.key("protocol").is_templated()).map(|number| (number, protocol.into()))
+    };
+    service.ports = spec.key("ports").items().into_iter().filter_map(port).collect();
+    let assigned = doc.get("status.loadBalancer.ingress").items().into_iter().filter_map(|own| own.key("ip").text());
+    service.assigned = cx.addresses(assigned.filter(|text| !text.is_empty()).collect(), Validator::DROPPED);
+    service.is_unpinned &= service.assigned.is_empty();
+    cx.plan.state(Fact::LoadBalancer(service));
+}
+
+/// `None` for a Service of a class whose pools are not in sight.
+fn load_balancer(
+    name: &str,
+    settings: &Settings<'_>,
+    wanted: Option<Located>,
+    cx: &mut Reader<'_>,
+) -> Option<LoadBalancer> {
+    let (pin, pool) = (settings.pin(), settings.annotation(&POOL_NAMES));
+    let annotated = pin.map_or(Vec::new(), |(text, provider)| pinned_by(text, provider, settings, cx));
+    let is_metallbs = pool.or(settings.annotation(&ALLOCATED_FROM)).is_some();
+    let provider = match settings.spec.key("loadBalancerClass").str() {
+        "" => pin.map(|(_, provider)| provider).or(is_metallbs.then_some(Component::MetalLb)),
+        class => Some(CLASSES.iter().find(|(word, _)| class.contains(word))?.1),
+    };
+    let is_open = settings.spec.is_in_partial() || settings.annotations.iter().any(|map| map.is_templated());
+    let sharing = match settings.annotation(&SHARING_KEYS) {
+        Some(key) if key.is_unknown() => Sharing::Unknown,
+        Some(key) => Sharing::Key(key.as_str().into()),
+        None if settings.annotations.iter().any(|map| map.is_templated()) => Sharing::Unknown,
+        None => Sharing::Nobody,
+    };
+    // 0.0.0.0 asks a DHCP server.
+    let mut pinned: Vec<Located> =
+        annotated.into_iter().chain(wanted).filter(|at| !at.value.is_unspecified()).collect();
+    pinned.dedup_by_key(|at| at.value);
+    Some(LoadBalancer {
+        name: name.into(),
+        place: settings.kind.place(),
+        is_indirect: false,
+        provider,
+        pinned,
+        is_unpinned: !settings.has_pin() && !is_open,
+        assigned: Vec::new(),
+        pool: pool.filter(|name| !name.is_unknown()).map(|name| (name.as_str().into(), name.place())),
+        sharing,
+        ports: Vec::new(),
+    })
+}
+
+fn pinned_by(text: Text<'_>, provider: Component, settings: &Settings<'_>, cx: &mut Reader<'_>) -> Vec<Located> {
+    // Calico's is a JSON list.
+    let bare = |part: Text<'_>| -> std::ops::Range<usize> {
+        let is_json = |c: char| provider == Component::Calico && "[]\"".contains(c);
+        let is_padding = |c: char| c.is_whitespace() || is_json(c);
+        let start = part.len() - part.trim_start_matches(is_padding).len();
+        start..part.trim_end_matches(is_padding).len().max(start)
+    };
+    let parts = text.parts(b',').into_iter().map(|part| part.slice(bare(part))).collect();
+    let addresses = cx.addresses(parts, Validator::DROPPED);
+    if provider != Component::MetalLb {
+        return addresses;
+    }
+    if let Some(other) = settings.field_pin().filter(|other| !other.is_unknown() && !text.is_unknown()) {
+        let message = "MetalLB gives no address to a Service that has both this annotation and `loadBalancerIP`";
+        cx.refuse(Validator::DROPPED, &CONFLICTING_FIELDS, &text.place(), message.into())
+            .related(&other.place(), "the other request");
+    }
+    if addresses.iter().filter(|at| at.value.is_ipv4()).count() > 1
+        || addresses.iter().filter(|at| at.value.is_ipv6()).count() > 1
+    {
+        let message = "MetalLB gives a Service at most one address of each family".into();
+        cx.refuse(Validator::DROPPED, &RANGE_COUNT, &text.place(), message);
+    }
+    addresses
+}
+
+/// The load balancers that any chart's values describe, at whatever depth.
+fn services_in(values: Field<'_>) -> Vec<Settings<'_>> {
+    let (mut found, mut waiting) = (Vec::new(), vec![values]);
+    while let Some(field) = waiting.pop() {
+        waiting.extend(field.items().into_iter().rev());
+        if field.type_of() != Type::Map || field.key("enabled").is_off() {
+            continue;
+        }
+        let settings = Settings::of(field);
+        let is_other_type = matches!(settings.kind.str(), "ClusterIP" | "NodePort" | "ExternalName");
+        let is_service = is_other_type || settings.kind.str() == "LoadBalancer" || settings.has_pin();
+        let is_read = |key: &str| is_service && matches!(key, "spec" | "metadata");
+        let inner = field.entries().into_iter().rev().filter(|(key, _)| !is_read(key));
+        waiting.extend(inner.map(|(_, value)| value));
+        if is_service && !is_other_type {
+            found.push(settings);
+        }
+    }
+    found
+}
+
+pub fn is_in(values: Field<'_>) -> bool {
+    !services_in(values).is_empty()
+}
+
+/// With no name for the release, there is no telling these values from another layer of the same.
+pub fn read_values(values: Field<'_>, release: Option<&str>, cx: &mut Reader<'_>) {
+    let services = services_in(values);
+    // A key that is set for the whole chart reaches its Services too.
+    let may_share =
+        !services.is_empty() && (values.is_in_partial() || SHARING_KEYS.iter().any(|key| values.holds(key)));
+    for settings in services {
+        let wanted = settings.field_pin().and_then(|text| cx.address(text, Validator::DROPPED));
+        let Some(mut service) = load_balancer(release.unwrap_or(""), &settings, wanted, cx) else { continue };
+        if release.is_none() || (may_share && service.sharing == Sharing::Nobody) {
+            service.sharing = Sharing::Unknown;
+        }
+        service.is_unpinned &= release.is_some();
+        cx.plan.state(Fact::LoadBalancer(LoadBalancer { is_indirect: true, ..service }));
+    }
+}
+
+fn read_gateway(doc: &Doc<'_>, cx: &mut Reader<'_>) {
+    cx.statement.part = Part::Resident;
+    // In a dump, the Service that was made from it speaks for it.
+    if doc.get("metadata.uid").is_set() {
+        return;
+    }
+    if doc.kind == "EnvoyProxy" {
+        return read_values(doc.get("spec.provider.kubernetes.envoyService"), None, cx);
+    }
+    let (spec, class) = (doc.get("spec"), doc.get("spec.gatewayClassName"));
+    let settings = Settings { spec, kind: class, annotations: vec![spec.get("infrastructure.annotations")] };
+    let Some(mut service) = load_balancer(doc.name, &settings, None, cx) else { return };
+    // Other controllers take these for something else, such as the Service's external IPs.
+    if class.str().contains("cilium") || class.str().contains("istio") {
+        let addresses = spec.key("addresses").items().into_iter();
+        let addresses = addresses.filter(|own| matches!(own.key("type").str(), "" | "IPAddress"));
+        let mut asked = cx.addresses(addresses.filter_map(|own| own.key("value").text()).collect(), Validator::DROPPED);
+        asked.retain(|at| service.pinned.iter().all(|pinned| pinned.value != at.value));
+        service.pinned.append(&mut asked);
+    }
+    // Its class may pin it, or give it no load balancer at all.
+    cx.plan.state(Fact::LoadBalancer(LoadBalancer { is_indirect: true, is_unpinned: false, ..service }));
+}

@@ -43,6 +43,12 @@ impl LoadBalancerPool {
     }
 }
 
+/// Whether the provider keeps no book of addresses: it announces any that is asked for, to any number of Services on
+/// different ports, and its pools may overlap.
+pub fn grants_any_address(provider: Component) -> bool {
+    provider == Component::KubeVip
+}
+
 /// A Service of type LoadBalancer, or the values or Gateway that one is made from.
 pub struct LoadBalancer {
     /// The object's name, or the release's.

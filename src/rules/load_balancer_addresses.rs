@@ -53,8 +53,7 @@ impl<'p> Pools<'p> {
     fn of(plan: &Plan<'p>, provider: Option<Component>) -> Pools<'p> {
         let serves = |pool: &&LoadBalancerPool| provider.is_none_or(|provider| pool.owner == provider);
         let all: Vec<_> = plan.load_balancer_pools.iter().copied().filter(serves).collect();
-        // kube-vip's pools serve only the Services that ask for no address.
-        let takes_any = all.iter().any(|pool| pool.owner == Component::KubeVip)
+        let takes_any = all.iter().any(|pool| grants_any_address(pool.owner))
             || (provider.is_none() && plan.profile.announces_any_address.is(true));
         Pools {
             index: IntervalIndex::new(all.iter().map(|pool| pool.interval).collect()),
@@ -141,7 +140,7 @@ fn taken_twice(claims: &[Claim<'_>], pools: &BTreeMap<Option<Component>, Pools<'
     let Some(&(owner, taken)) = certain.next() else { return };
     for &(service, address) in certain.filter(|&&claim| !may_be_one_service((owner, taken), claim)) {
         let provider = service.provider.or_else(|| Some(pools[&None].holding(address)?.owner));
-        let needs_no_key = provider == Some(Component::KubeVip);
+        let needs_no_key = provider.is_some_and(grants_any_address);
         let why = match service.ports.iter().find(|port| owner.ports.contains(port)) {
             _ if !needs_no_key && (service.sharing == Sharing::Nobody || service.sharing != owner.sharing) => {
                 "they have no sharing key in common".into()

@@ -133,8 +133,7 @@ fn two_pools(pool: &LoadBalancerPool, other: &LoadBalancerPool, findings: &mut F
     let are_copies = pool.interval == other.interval
         && pool.place.object.statement != other.place.object.statement
         && (pool.name.is_none() || other.name.is_none() || pool.name == other.name);
-    // kube-vip's namespaces may draw on the same addresses.
-    let may_share = pool.owner != other.owner || pool.owner == Component::KubeVip;
+    let may_share = pool.owner != other.owner || grants_any_address(pool.owner);
     if are_copies || may_share || pool.place.is_other_version_of(&other.place) {
         return;
     }

@@ -1,5 +1,6 @@
 //! The core, through its public operations. One binary, so that it links once.
 
+mod addons;
 mod admission;
 mod architecture;
 mod capacity;
@@ -15,6 +16,7 @@ mod invariants;
 mod joining;
 mod kubespray;
 mod kustomize;
+mod load_balancers;
 mod moves;
 mod nodes;
 mod reading;

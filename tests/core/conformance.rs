@@ -13,8 +13,19 @@ fn is_at_or_below(finding: &Value, wanted: &str) -> bool {
         .any(|place| steps(text(&place["path"])).starts_with(&steps(wanted)))
 }
 
+fn mentions(finding: &Value, wanted: &str) -> bool {
+    let mut words = [finding]
+        .into_iter()
+        .chain(list(&finding["related"]))
+        .flat_map(|own| ["message", "help", "path"].map(|key| text(&own[key])));
+    words.any(|own| own.to_lowercase().contains(&wanted.to_lowercase()))
+}
+
 fn verdict_holds(case: &Value) -> bool {
-    let vetted = vet_with(arguments(case, text(&case["input"])));
+    let vetted = match &case["files"] {
+        Value::Null => vet_with(arguments(case, text(&case["input"]))),
+        files => vet_with(serde_json::json!({ "files": files })),
+    };
     let rejects = case["verdict"] == "reject";
     let objects = |finding: &&Value| match text(&case["component"]) {
         "netvet" => finding["severity"] == "error" || (rejects && finding["severity"] == "warning"),
@@ -27,6 +38,7 @@ fn verdict_holds(case: &Value) -> bool {
     };
     rejects != against.is_empty()
         && covers(&against, "paths")
+        && list(&case["mentions"]).iter().all(|wanted| against.iter().any(|own| mentions(own, text(wanted))))
         && covers(&all, "warnPaths")
         && (case["quiet"] != true || vetted.alarms().is_empty())
 }

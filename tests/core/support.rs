@@ -38,7 +38,7 @@ pub fn cases() -> Vec<Value> {
 }
 
 pub fn verdict_cases() -> Vec<Value> {
-    cases().into_iter().filter(|case| case["op"].is_null()).collect()
+    cases().into_iter().filter(|case| case["input"].is_string()).collect()
 }
 
 /// The arguments of a verdict case, with other text in place of its input.

@@ -5,8 +5,6 @@ use super::helm::Release;
 use crate::formats::prelude::*;
 use crate::net::{Interval, grammar};
 
-pub use require::rising as interval;
-
 pub const FORMAT: Format = Format { recognises, read };
 
 const BY: Validator = Validator::go(Component::MetalLb);

@@ -34,7 +34,6 @@ pub fn read(spec: Field<'_>, cx: &mut Reader<'_>) {
     if list.is_left_out() && !is_host_local {
         let cidr = if provider == "EKS" { Cidr::v4(172, 16, 0, 16) } else { Cidr::v4(192, 168, 0, 16) };
         let default = cx.plan.assume(Key::unwritable(Component::Calico, list), Role::CniPool, cidr);
-        let default = Range { owner: Some(Component::Calico), ..default };
         // EKS has no pod range for the pool to follow.
         cx.plan.state(if provider == "EKS" { Fact::Range(default) } else { Fact::LastResort(default) });
     }

@@ -3,7 +3,7 @@
 use super::Analysis;
 use crate::catalogue::*;
 use crate::finding::Rule;
-use crate::plan::{AddressRole, Basis, Group, Layout, Member, Plan, Reason, Role, Unknown};
+use crate::plan::{Basis, Group, Layout, Member, Plan, Reason, Role, Unknown};
 use crate::report::{Account, ClusterAccount, Lack, Lacked};
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
@@ -83,7 +83,7 @@ fn lacks(plan: &Plan<'_>) -> Vec<Lack> {
     let has_nodes =
         plan.nodes.iter().any(|node| !node.addresses.is_empty()) || has(Role::Nodes) || !plan.networks.is_empty();
     let has_pools = !plan.load_balancer_pools.is_empty() && !plan.profile.is_unknown(Unknown::LoadBalancerPools);
-    let needs_pools = !plan.addresses_of(AddressRole::Requested).is_empty();
+    let needs_pools = plan.load_balancers.iter().any(|service| !service.pinned.is_empty());
     let facts: [(bool, Lacked, &[&Rule]); 6] = [
         (has_pods, Lacked::PodRange, &[&RANGE_OVERLAP, &ADDRESS_IN_RANGE, &CNI_RANGE_MISMATCH, &TOO_FEW_NODE_BLOCKS]),
         (plan.known_services().is_some(), Lacked::ServiceRange, &[&RANGE_OVERLAP, &ADDRESS_IN_RANGE, &CLUSTER_DNS]),

@@ -115,6 +115,9 @@ export type DescribedCluster = {
   files: Array<ClusterFile>;
   /** What to give the `clusters` option under this name, to confirm every guess. */
   paths: Array<string>;
+  /** Of the cloud network that it sits in. */
+  subnets?: Array<DescribedSubnet>;
+  fit?: Fit;
 };
 
 export type DescribedPool = {
@@ -149,6 +152,18 @@ export type DescribedRange = {
   conflicts: Array<number>;
   /** Absent for the `reserved` option. */
   place?: Location;
+};
+
+export type DescribedSubnet = {
+  /** What the cloud calls such a range: a subnet, a secondary range, and so on. */
+  kind: string;
+  name?: string;
+  cidr: string;
+  zone?: string;
+  /** Without those that the cloud keeps. */
+  usableAddresses: string;
+  holdsNodes: boolean;
+  place: Location;
 };
 
 export type Edit = {
@@ -193,6 +208,28 @@ export type Finding = {
   segments: Array<Segment>;
   /** Absent for parsed objects. */
   span?: Span;
+};
+
+export type Fit = {
+  /** Pods take the nodes' own addresses as they start, so fewer nodes fit than any figure here says. */
+  podsShareSubnets: boolean;
+  /** The one that runs out first comes first. */
+  limits: Array<FitLimit>;
+};
+
+/** Ranges that some of the nodes draw on together. */
+export type FitLimit = {
+  /** Such as `subnet` or `pod range`. */
+  kind: string;
+  /** Joined by commas. */
+  cidrs: string;
+  /** Of the group that takes most. */
+  addressesPerNode: number;
+  nodesThatFit: number;
+  nodesAtStart: number;
+  /** With every autoscaler at its maximum. */
+  nodesAtMost: number;
+  place: Location;
 };
 
 export type Fix = {

@@ -1,5 +1,6 @@
 //! Every rule, by topic. Resolvers, formats and cross-checks all raise them from here.
 
+mod clouds;
 mod fields;
 mod nodes;
 mod pods;
@@ -10,6 +11,7 @@ mod text;
 mod updates;
 mod values;
 
+pub use clouds::*;
 pub use fields::*;
 pub use nodes::*;
 pub use pods::*;
@@ -32,6 +34,7 @@ static TOPICS: &[&[&Rule]] = &[
     services::RULES,
     nodes::RULES,
     reaching::RULES,
+    clouds::RULES,
     updates::RULES,
 ];
 

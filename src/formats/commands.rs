@@ -1,5 +1,6 @@
 //! Command lines, pasted or in a container, and the program that each one starts.
 
+use crate::formats::clouds::{az, gcloud};
 use crate::formats::components::{Flags, api_server, controller_manager, etcd, kube_proxy, kubelet};
 use crate::formats::installers::{k3s, kubeadm};
 use crate::formats::prelude::*;
@@ -15,6 +16,8 @@ static PROGRAMS: &[Program] = &[
     Program { name: "kube-controller-manager", read: controller_manager::read_flags },
     Program { name: "kubelet", read: kubelet::read_flags },
     Program { name: "kube-proxy", read: kube_proxy::read_flags },
+    Program { name: "az", read: az::read },
+    Program { name: "gcloud", read: gcloud::read },
     Program { name: "etcd", read: etcd::read_flags },
     Program { name: "kubeadm", read: kubeadm::read_flags },
     Program { name: "k3s", read: |flags, cx| k3s::read_flags(flags, Component::K3s, cx) },
@@ -46,7 +49,12 @@ pub fn recognise<'w, 't>(words: &'w [Text<'t>]) -> Option<(&'static Program, &'w
     let program = program(if is_installer { "k3s" } else { first })?;
     let has_settings =
         arguments.iter().any(|word| word.starts_with("--") && !matches!(word.as_str(), "--help" | "--version"));
-    let is_other_command = program.name == "kubeadm" && arguments.first().is_some_and(|word| word.as_str() != "init");
+    let is_other_command = match program.name {
+        "kubeadm" => arguments.first().is_some_and(|word| word.as_str() != "init"),
+        "az" => !az::takes(arguments),
+        "gcloud" => !gcloud::takes(arguments),
+        _ => false,
+    };
     (has_settings && !is_other_command).then_some((program, arguments))
 }
 

@@ -2,6 +2,7 @@
 //! Checks that other formats would want belong in `rules`.
 
 mod addons;
+mod clouds;
 mod commands;
 mod components;
 mod doc;
@@ -20,7 +21,8 @@ pub use reading::{Reading, read};
 use doc::{Doc, Format};
 
 /// Each folder lists its own formats.
-static FOLDERS: &[&[Format]] = &[kubernetes::FORMATS, components::FORMATS, installers::FORMATS, addons::FORMATS];
+static FOLDERS: &[&[Format]] =
+    &[kubernetes::FORMATS, components::FORMATS, installers::FORMATS, clouds::FORMATS, addons::FORMATS];
 
 impl Doc<'_> {
     /// The first format that recognises it.

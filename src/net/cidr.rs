@@ -114,6 +114,11 @@ impl Cidr {
     }
 
     /// For constants, whose host bits must be clear.
+    pub const fn starting_at(first: Ipv4Addr, prefix: u8) -> Cidr {
+        Cidr(IpNet::V4(Ipv4Net::new_assert(first, prefix)))
+    }
+
+    /// For constants, whose host bits must be clear.
     pub const fn v6(a: u16, b: u16, c: u16, prefix: u8) -> Cidr {
         Cidr(IpNet::V6(Ipv6Net::new_assert(Ipv6Addr::new(a, b, c, 0, 0, 0, 0, 0), prefix)))
     }
@@ -168,6 +173,13 @@ impl Cidr {
     pub fn blocks_before(self, address: IpAddr, prefix: u8) -> Count {
         let distance = number(address).saturating_sub(number(self.first()));
         Count(distance.checked_shr(self.family().bits().saturating_sub(prefix).into()).unwrap_or(0))
+    }
+
+    /// The block at this position among those whose prefix is `bits` longer.
+    pub fn part(self, bits: u8, position: u128) -> Option<Cidr> {
+        let offset = position.checked_shl(self.host_bits().checked_sub(bits)?.into())?;
+        let first = self.family().address(number(self.first()).checked_add(offset)?)?;
+        Cidr::new(first, self.prefix() + bits).filter(|&part| self.covers(part))
     }
 
     /// The address `offset` after the first, if the prefix holds it.

@@ -1,5 +1,6 @@
 //! What a document can say about a cluster's addressing, in terms that name no format.
 
+use super::cloud::CloudFact;
 use super::selector::{Labels, Requirement};
 use super::{
     Aggregation, Attachment, Block, Contained, LoadBalancer, LoadBalancerPool, Need, Network, NodeMask, Proxy, Range,
@@ -33,6 +34,7 @@ pub enum Fact {
     Aggregation(Aggregation),
     Attachment(Attachment),
     Volume(Volume),
+    Cloud(Box<CloudFact>),
     Proxy(Proxy),
     Need(Need),
 }

@@ -1,5 +1,6 @@
 //! One cluster's facts, linked: which value counts, and which ranges are really in use.
 
+pub mod cloud;
 mod facts;
 mod grouping;
 mod holdings;
@@ -21,12 +22,13 @@ pub use needs::*;
 pub use networks::*;
 pub use profile::*;
 pub use ranges::*;
-pub use sizes::{MOST_IPV6_BLOCK_BITS, size_fault};
+pub use sizes::{MOST_IPV6_BLOCK_BITS, prefix_fault, private_fault, size_fault};
 pub use statement::{Bundle, Handle, Part, Statement};
 
 use crate::finding::{Component, Minor};
 use crate::net::{Cidr, Family, IntervalIndex, IntervalSet, IpAddr, space};
 use crate::source::Place;
+use cloud::Infrastructure;
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
@@ -72,6 +74,7 @@ pub struct Plan<'f> {
     pub load_balancers: Vec<&'f LoadBalancer>,
     pub aggregations: Vec<&'f Aggregation>,
     pub attachments: Vec<&'f Attachment>,
+    pub infrastructure: Infrastructure<'f>,
     pub proxies: Vec<&'f Proxy>,
     pub needs: Vec<&'f Need>,
     /// The statements that each configure one machine, in order.
@@ -88,6 +91,7 @@ impl<'f> Plan<'f> {
         let mut plan = Plan { site, ..Plan::default() };
         let mut named: Option<(Minor, Rank)> = None;
         let mut last_resort = None;
+        let mut of_clouds = Vec::new();
         for fact in statements.iter().flat_map(|statement| &statement.facts) {
             match fact {
                 Fact::List(list) => plan.lists.push(list),
@@ -115,6 +119,7 @@ impl<'f> Plan<'f> {
                 Fact::LoadBalancer(service) => plan.load_balancers.push(service),
                 Fact::Aggregation(aggregation) => plan.aggregations.push(aggregation),
                 Fact::Attachment(attachment) => plan.attachments.push(attachment),
+                Fact::Cloud(fact) => of_clouds.push(&**fact),
                 Fact::Proxy(proxy) => plan.proxies.push(proxy),
                 Fact::Need(need) => plan.needs.push(need),
             }
@@ -124,8 +129,10 @@ impl<'f> Plan<'f> {
         plan.name =
             statements.iter().find(|statement| !statement.name.is_empty()).map_or("", |named| &named.name).into();
         plan.version = version.or(named.map(|(minor, _)| minor.clamp(OLDEST, NEWEST))).unwrap_or(USUAL_VERSION);
-        plan.services = plan.winner(Role::Services).cloned();
-        plan.pods = plan.winner(Role::Pods).cloned().map(|mut pods| {
+        plan.infrastructure = Infrastructure::link(&of_clouds);
+        plan.ranges.extend(plan.infrastructure.node_networks());
+        plan.services = plan.list_that_counts(Role::Services);
+        plan.pods = plan.list_that_counts(Role::Pods).map(|mut pods| {
             for range in &mut pods.ranges {
                 range.block = range.block.take().or_else(|| plan.block(range.family()));
             }
@@ -138,6 +145,10 @@ impl<'f> Plan<'f> {
         plan.extra_services = plan.ranges_of(Role::ExtraServices).collect();
         plan.in_use = plan.ranges_in_use();
         plan
+    }
+
+    fn list_that_counts(&self, role: Role) -> Option<RangeList> {
+        self.winner(role).cloned().or_else(|| self.infrastructure.named_list(role))
     }
 
     /// The first list of the highest rank.
@@ -226,7 +237,8 @@ impl<'f> Plan<'f> {
 
     /// Under some CNIs, pods are meant to live among the nodes.
     pub fn must_avoid_nodes(&self, range: &Range) -> bool {
-        range.role.is_services() || !self.profile.pods_share_node_network.is(true)
+        !self.profile.ranges_are_in_network.is(true)
+            && (range.role.is_services() || !self.profile.pods_share_node_network.is(true))
     }
 
     /// The range to point at, if no Service can be given this address.
@@ -274,6 +286,8 @@ impl<'f> Plan<'f> {
             let ranges = self.in_use.iter().chain(self.site).chain(self.ranges.iter().copied());
             let mut intervals: Vec<_> = ranges.map(|range| range.cidr.interval()).collect();
             intervals.push(space::DOCKER_BRIDGE.interval());
+            let of_clouds = self.infrastructure.networks.iter().flat_map(|network| network.routed());
+            intervals.extend(of_clouds.map(|range| range.cidr.interval()));
             intervals.extend(self.load_balancer_pools.iter().map(|pool| pool.interval));
             intervals.extend(self.outside_addresses().iter().map(|(at, _)| crate::net::Interval::single(at.value)));
             IntervalSet::new(&intervals)

@@ -14,6 +14,8 @@ pub enum Setting {
     BlockAllocator(BlockAllocator),
     PodRangeOrder(PodRangeOrder),
     PodsShareNodeNetwork(bool),
+    /// The pod and service ranges are ranges of the cloud's network, and are checked as that network's.
+    RangesAreInNetwork(bool),
     /// Only an installer says so. A CNI that does kube-proxy's work `Supplies` a service proxy.
     RunsKubeProxy(bool),
     /// It is given, or may be by a template.
@@ -70,6 +72,8 @@ pub enum Check {
     PodsWithinServices,
     ServicesWithinPods,
     NodeNetworkOverlap,
+    /// The service range is clear of every subnet of the cluster's network.
+    ServicesOverSubnets,
     BlockSize,
     BlockCount,
     PoolInsidePods,
@@ -130,6 +134,7 @@ pub struct Profile<'f> {
     pub block_allocator: Ranked<'f, BlockAllocator>,
     pub pod_range_order: Ranked<'f, PodRangeOrder>,
     pub pods_share_node_network: Ranked<'f, bool>,
+    pub ranges_are_in_network: Ranked<'f, bool>,
     pub runs_kube_proxy: Ranked<'f, bool>,
     pub announces_any_address: Ranked<'f, bool>,
     pub supplied: Vec<StandIn>,
@@ -153,6 +158,7 @@ impl<'f> Profile<'f> {
             Setting::BlockAllocator(value) => self.block_allocator.offer(value, rank, place),
             Setting::PodRangeOrder(value) => self.pod_range_order.offer(value, rank, place),
             Setting::PodsShareNodeNetwork(value) => self.pods_share_node_network.offer(value, rank, place),
+            Setting::RangesAreInNetwork(value) => self.ranges_are_in_network.offer(value, rank, place),
             Setting::RunsKubeProxy(value) => self.runs_kube_proxy.offer(value, rank, place),
             Setting::AnnouncesAnyAddress(value) => self.announces_any_address.offer(value, rank, place),
             Setting::Supplies(what) => self.supplied.push(what),

@@ -77,7 +77,9 @@ pub struct Range {
     /// Who refuses it if it does not fit in with the rest.
     pub owner: Option<Component>,
     pub exclusive: Option<Exclusive>,
-    /// Whose it is, for a reserved network.
+    /// What messages call it, where its role's name will not do.
+    pub noun: Option<&'static str>,
+    /// Whose it is, for a reserved network or a cloud's range.
     pub label: Option<Rc<str>>,
 }
 
@@ -93,8 +95,13 @@ impl Range {
             block: None,
             owner: None,
             exclusive: None,
+            noun: None,
             label: None,
         }
+    }
+
+    pub fn noun(&self) -> &'static str {
+        self.noun.unwrap_or(self.role.name())
     }
 
     pub fn family(&self) -> Family {
@@ -105,7 +112,7 @@ impl Range {
 /// As messages name it: `pod range 10.42.0.0/16 (the k3s default)`.
 impl fmt::Display for Range {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", self.role.name(), self.cidr)?;
+        write!(f, "{} {}", self.noun(), self.cidr)?;
         match (&self.default, &self.label) {
             (Some(default), _) => write!(f, " (the {} default)", default.owner.name()),
             (None, Some(label)) => write!(f, " ({label})"),

@@ -3,6 +3,7 @@
 mod address_in_range;
 mod aggregation;
 mod attachments;
+mod cloud_networks;
 mod cluster_dns;
 mod cluster_domain;
 mod cni_mismatch;
@@ -16,8 +17,10 @@ mod max_pods;
 mod missing_pod_range;
 mod no_proxy;
 mod node_blocks;
+mod node_capacity;
 mod node_filter;
 mod node_ranges;
+mod peerings;
 mod pools;
 mod prelude;
 mod primary_family;
@@ -26,6 +29,7 @@ mod range_overlap;
 mod reserved_overlap;
 mod service_range_size;
 mod services;
+mod siting;
 mod special_range;
 mod virtual_ip;
 mod volumes;
@@ -37,6 +41,10 @@ use crate::plan::Plan;
 static CHECKS: &[fn(&Plan<'_>, &mut Findings)] = &[
     range_overlap::check,
     containment::check,
+    cloud_networks::check,
+    peerings::check,
+    siting::check,
+    node_capacity::check,
     address_in_range::check,
     node_filter::check,
     reserved_overlap::check,

@@ -12,8 +12,8 @@ use crate::net::{Cidr, Count, IpAddr};
 /// Adds the range as a related place. A default's place is where it could be written.
 pub fn point_at<'f>(finding: &'f mut Draft, range: &Range) -> &'f mut Draft {
     match range.default {
-        Some(_) => finding.related(&range.place, &format!("no {} is set here", range.role.name())),
-        None => finding.related(&range.place, &format!("the {}", range.role.name())),
+        Some(_) => finding.related(&range.place, &format!("no {} is set here", range.noun())),
+        None => finding.related(&range.place, &format!("the {}", range.noun())),
     }
 }
 

@@ -44,7 +44,8 @@ pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
 
 fn pods_and_services(plan: &Plan<'_>, pods: &Range, services: &Range, findings: &mut Findings) {
     let is_within_pods = !services.cidr.covers(pods.cidr);
-    if is_within_pods && plan.profile.services_may_lie_in_pods.is(true) {
+    if plan.profile.ranges_are_in_network.is(true) || (is_within_pods && plan.profile.services_may_lie_in_pods.is(true))
+    {
         return;
     }
     let finding = overlap(&RANGE_OVERLAP, services, pods, findings);

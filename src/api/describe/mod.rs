@@ -2,6 +2,7 @@
 
 pub mod capacity;
 pub mod chart;
+pub mod fit;
 
 use super::Error;
 use super::analysis::{Cluster, ClusterFile, Survey, files_of};
@@ -15,6 +16,7 @@ use crate::plan::{Grouping, Layout, Plan, Territory};
 use crate::report::{Location, Report, SourceMap, version_name};
 use capacity::{Capacity, capacity};
 use chart::{Chart, DescribedAddress, DescribedRange};
+use fit::{DescribedSubnet, Fit};
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -42,6 +44,13 @@ pub struct DescribedCluster {
     files: Vec<ClusterFile>,
     /// What to give the `clusters` option under this name, to confirm every guess.
     paths: Vec<String>,
+    /// Of the cloud network that it sits in.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    subnets: Option<Vec<DescribedSubnet>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    fit: Option<Fit>,
 }
 
 #[derive(Serialize)]
@@ -125,6 +134,8 @@ fn cluster(
         cluster_cidrs: pools(plan, &forecast, source_map),
         files: files_of(group, layout),
         paths: settings.written(territory.of(group).into_values()),
+        subnets: Some(fit::subnets(plan, source_map)).filter(|subnets| !subnets.is_empty()),
+        fit: fit::fit(plan, source_map),
     }
 }
 

@@ -4,6 +4,8 @@ use crate::formats::prelude::*;
 
 pub struct Flags<'t> {
     flags: Vec<Flag<'t>>,
+    /// The command line, if they come from one.
+    pub words: Vec<Text<'t>>,
     /// Where a missing flag would go.
     pub place: Place,
     /// These are all the flags that the program gets, so its defaults apply to the rest.
@@ -32,7 +34,7 @@ impl<'t> Flags<'t> {
         };
         let is_open =
             words.iter().enumerate().any(is_open) || words.first().is_some_and(|word| word.field().is_in_partial());
-        Flags { flags, place, is_whole: !is_open, is_open }
+        Flags { flags, words: words.into(), place, is_whole: !is_open, is_open }
     }
 
     /// A map of names to values or lists of values, a list of `{name, value}`, or a list of `name=value`.
@@ -48,13 +50,19 @@ impl<'t> Flags<'t> {
                 item.get("name").text().map(|name| Flag { name, value: item.get("value").text(), is_bare: false });
             flags.extend(named.or_else(|| Some(Flag::new(item.text()?, None))));
         }
-        Flags { flags, place: field.place(), is_whole: false, is_open: field.is_templated() || field.is_in_partial() }
+        Flags {
+            flags,
+            words: Vec::new(),
+            place: field.place(),
+            is_whole: false,
+            is_open: field.is_templated() || field.is_in_partial(),
+        }
     }
 
     /// The flags that are passed on to another program, each as a `name=value` value of this flag.
     pub fn nested(&self, name: &str) -> Flags<'t> {
         let flags: Vec<_> = self.values(name).into_iter().map(|value| Flag::new(value, None)).collect();
-        Flags { flags, place: self.place.clone(), is_whole: false, is_open: self.is_open }
+        Flags { flags, words: Vec::new(), place: self.place.clone(), is_whole: false, is_open: self.is_open }
     }
 
     fn named(&self, name: &str) -> Vec<Flag<'t>> {

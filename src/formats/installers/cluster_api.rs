@@ -24,16 +24,18 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     let (spec, is_v1beta2) = (doc.get("spec"), !doc.version.starts_with("v1alpha") && doc.version != "v1beta1");
     let (network, control_plane) = (spec.get("clusterNetwork"), spec.get("controlPlaneRef"));
     cx.declare(Part::DeclaresWorkload, doc.name);
+    let handle = |to: Field<'_>| Handle::object(to.get("kind").str(), doc.namespace(), to.get("name").str());
     cx.statement.answers_to = vec![
         Handle::object("Cluster", doc.namespace(), doc.name),
-        Handle::object(control_plane.get("kind").str(), doc.namespace(), control_plane.get("name").str()),
+        handle(control_plane),
+        handle(spec.get("infrastructureRef")),
     ];
     cx.plan.set(spec, &[Setting::DelegatesRanges(true)]);
     cx.plan.version(spec.get("topology.version").str(), Rank::Declared);
     cx.plan.usual_masks(&spec.place(), Rank::Guess);
     // A managed control plane may put pods in the nodes' own network.
     if control_plane.get("kind").str().contains("Managed") {
-        cx.plan.set(control_plane, &[Setting::PodsShareNodeNetwork(true), Setting::Ipam(Ipam::Cni)]);
+        cx.plan.set_default(control_plane, &[Setting::PodsShareNodeNetwork(true), Setting::Ipam(Ipam::Cni)]);
     }
 
     let no_key_is_lost = keys::check(doc.root, KEYS, Validator::DROPPED, cx);

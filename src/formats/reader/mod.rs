@@ -9,12 +9,14 @@ pub mod keys;
 pub mod proxy;
 pub mod require;
 mod stating;
+mod subnets;
 pub mod urls;
 mod validator;
 mod values;
 
 pub use keys::Section;
 pub use stating::{Key, Stating};
+pub use subnets::CloudRanges;
 pub use validator::Validator;
 
 use crate::finding::{Draft, Findings, Rule, Severity};

@@ -7,6 +7,7 @@ mod environments;
 mod evaluator;
 mod expressions;
 mod functions;
+mod helm;
 mod instances;
 mod modules;
 mod reference;
@@ -89,6 +90,7 @@ fn deploy<'t>(
             evaluator.report_limit(&Place::in_text(Rc::new(Object { file, ..Object::default() }), 0..0), limit)
         }
         _ => {
+            let documents = documents.into_iter().map(|document| helm::as_release(repository, document)).collect();
             let deployment = Deployment { target: environment.name.clone(), ..Deployment::new(TOOL, file, documents) };
             evaluator.resolution.deployments.push(deployment);
         }

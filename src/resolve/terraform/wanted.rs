@@ -13,6 +13,7 @@ const TYPES: &[&str] = &[
     "azurerm_subnet",
     "azurerm_virtual_network",
     "azurerm_virtual_network_peering",
+    "google_compute_global_address",
     "google_compute_network",
     "google_compute_network_peering",
     "google_compute_subnetwork",
@@ -20,7 +21,6 @@ const TYPES: &[&str] = &[
     "google_container_node_pool",
     "hcloud_load_balancer_network",
     "hcloud_network",
-    "hcloud_network_route",
     "hcloud_network_subnet",
     "hcloud_server",
     "hcloud_server_network",
@@ -32,6 +32,9 @@ const TYPES: &[&str] = &[
 /// Registry modules as `OWNER/NAME/PROVIDER`, in lower case. Their submodules count too.
 const MODULES: &[&str] = &[
     "azure/aks/azurerm",
+    "azure/avm-res-network-virtualnetwork/azurerm",
+    "azure/network/azurerm",
+    "azure/vnet/azurerm",
     "hcloud-talos/talos/hcloud",
     "kube-hetzner/kube-hetzner/hcloud",
     "terraform-aws-modules/eks/aws",

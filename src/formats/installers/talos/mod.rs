@@ -6,7 +6,7 @@ mod filters;
 mod links;
 pub mod talhelper;
 
-pub use cluster::state_defaults;
+pub use cluster::{DEFAULT_PODS, state_defaults};
 
 use crate::formats::prelude::*;
 use crate::resolve::talos::{self, MACHINE_GROUP};

@@ -1,0 +1,4 @@
+//! Amazon Web Services.
+
+pub mod eks;
+pub mod vpc;

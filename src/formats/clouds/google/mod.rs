@@ -1,0 +1,6 @@
+//! Google Cloud.
+
+pub mod clusters;
+pub mod gcloud;
+pub mod gke;
+pub mod network;

@@ -1,0 +1,37 @@
+//! Clouds' networks and managed clusters, as Terraform, the clouds' own commands and Cluster API's providers write them.
+//!
+//! Each service has one file that knows its rules, and is told the settings in the same terms by every reader.
+
+mod aws;
+mod azure;
+mod cluster_api;
+mod command;
+mod google;
+mod hetzner;
+mod prelude;
+mod resource;
+mod settings;
+mod talos;
+
+pub use azure::az;
+pub use google::gcloud;
+
+use super::doc::Format;
+use resource::Kind;
+
+pub static FORMATS: &[Format] = &[
+    Format { recognises: |doc| resource::reader(doc, KINDS).is_some(), read: |doc, cx| resource::read(doc, KINDS, cx) },
+    cluster_api::FORMAT,
+];
+
+static KINDS: &[&[Kind]] = &[
+    aws::vpc::KINDS,
+    aws::eks::KINDS,
+    google::network::KINDS,
+    google::clusters::KINDS,
+    azure::network::KINDS,
+    azure::clusters::KINDS,
+    hetzner::network::KINDS,
+    hetzner::clusters::KINDS,
+    talos::KINDS,
+];

@@ -1,0 +1,206 @@
+//! The cloud facts in sight of one cluster, with their names followed.
+
+use super::names::Directory;
+use super::*;
+use crate::plan::{Range, RangeList, Role};
+
+#[derive(Default)]
+pub struct Infrastructure<'f> {
+    pub networks: Vec<LinkedNetwork<'f>>,
+    /// Positions in `networks`. Each pair stands once, though a peering may be written from both ends.
+    pub peerings: Vec<([usize; 2], &'f Peering)>,
+    pub home: Option<Home<'f>>,
+    network_names: Directory<'f>,
+    /// Each with the position of its network.
+    subnets: Vec<(&'f Subnet, usize)>,
+    subnet_names: Directory<'f>,
+}
+
+pub struct LinkedNetwork<'f> {
+    pub cloud: &'static Cloud,
+    /// `None` for one that is out of sight, and known only by what is in it.
+    pub vpc: Option<&'f Vpc>,
+    pub blocks: Vec<&'f Range>,
+    /// It has no block but these.
+    pub complete: bool,
+    pub subnets: Vec<&'f Subnet>,
+    /// What clusters and their node groups add to it.
+    pub added_ranges: Vec<&'f Range>,
+    pub interfaces: Vec<&'f Interface>,
+}
+
+/// The cluster's own place.
+pub struct Home<'f> {
+    /// `None` for a cluster that says nothing of the cloud, and is deployed with one network.
+    pub siting: Option<&'f Siting>,
+    pub network: usize,
+    /// Those in sight that hold its nodes.
+    pub subnets: Vec<&'f Subnet>,
+    pub groups: Vec<&'f NodeGroup>,
+}
+
+impl<'f> LinkedNetwork<'f> {
+    fn out_of_sight(cloud: &'static Cloud) -> LinkedNetwork<'f> {
+        let (blocks, subnets, added_ranges, interfaces) = Default::default();
+        LinkedNetwork { cloud, vpc: None, blocks, complete: false, subnets, added_ranges, interfaces }
+    }
+
+    /// The ranges that it certainly gives out, no two of which may overlap.
+    pub fn allocated(&self) -> Vec<&'f Range> {
+        let certain = self.subnets.iter().filter(|subnet| !subnet.is_uncertain);
+        certain.flat_map(|subnet| subnet.all_ranges()).chain(self.added_ranges.iter().copied()).collect()
+    }
+
+    /// What a peer is given routes to.
+    pub fn routed(&self) -> Vec<&'f Range> {
+        if self.blocks.is_empty() { self.allocated() } else { self.blocks.clone() }
+    }
+}
+
+impl<'f> Infrastructure<'f> {
+    pub fn link(facts: &[&'f CloudFact]) -> Infrastructure<'f> {
+        let mut linked = Infrastructure::default();
+        for fact in facts {
+            if let CloudFact::Vpc(vpc) = fact {
+                linked.network_names.add(&vpc.names, linked.networks.len());
+                let (blocks, complete) = (vpc.blocks.iter().collect(), vpc.complete);
+                let empty = LinkedNetwork::out_of_sight(vpc.cloud);
+                linked.networks.push(LinkedNetwork { vpc: Some(vpc), blocks, complete, ..empty });
+            }
+        }
+        let (mut peerings, mut siting, mut groups) = (Vec::new(), None, Vec::new());
+        for fact in facts {
+            match fact {
+                CloudFact::Vpc(_) => {}
+                CloudFact::FurtherBlock(further) => linked.add_block(further),
+                CloudFact::Subnet(subnet) => linked.add_subnet(subnet),
+                CloudFact::Interface(interface) => {
+                    let network = linked.network(&interface.network, interface.cloud);
+                    linked.networks[network].interfaces.push(interface);
+                }
+                CloudFact::Peering(peering) => peerings.push(peering),
+                CloudFact::Siting(own) => siting = siting.or(Some(own)),
+                CloudFact::NodeGroup(group) => groups.push(group),
+            }
+        }
+        linked.home = match siting {
+            Some(siting) => Some(linked.home_of(siting, groups)),
+            None => linked.only_home(),
+        };
+        linked.add_peerings(peerings);
+        linked
+    }
+
+    /// The network of that name. One that is out of sight is made, so that what names it comes together.
+    fn network(&mut self, name: &'f Name, cloud: &'static Cloud) -> usize {
+        self.network_names.find(name).unwrap_or_else(|| {
+            if !name.is_unknown() && !self.network_names.has(name) {
+                self.network_names.add(std::slice::from_ref(name), self.networks.len());
+            }
+            self.networks.push(LinkedNetwork::out_of_sight(cloud));
+            self.networks.len() - 1
+        })
+    }
+
+    fn add_block(&mut self, further: &'f FurtherBlock) {
+        let network = self.network(&further.network, further.cloud);
+        self.networks[network].blocks.extend(&further.block);
+        self.networks[network].complete &= further.block.is_some();
+    }
+
+    fn add_subnet(&mut self, subnet: &'f Subnet) {
+        let network = self.network(&subnet.network, subnet.cloud);
+        // A script may make one subnet in either branch of a condition.
+        let earlier = subnet.names.first().and_then(|name| self.subnet_names.find(name));
+        if earlier.is_none_or(|earlier| self.subnets[earlier].1 != network) {
+            self.networks[network].subnets.push(subnet);
+        }
+        self.subnet_names.add(&subnet.names, self.subnets.len());
+        self.subnets.push((subnet, network));
+    }
+
+    fn add_peerings(&mut self, peerings: Vec<&'f Peering>) {
+        for peering in peerings {
+            if let [Some(a), Some(b)] = peering.ends.each_ref().map(|end| self.network_names.find(end))
+                && a != b
+            {
+                self.peerings.push(([a.min(b), a.max(b)], peering));
+            }
+        }
+        self.peerings.sort_by_key(|(ends, _)| *ends);
+        self.peerings.dedup_by_key(|(ends, _)| *ends);
+    }
+
+    fn home_of(&mut self, siting: &'f Siting, mut groups: Vec<&'f NodeGroup>) -> Home<'f> {
+        let is_own = |cluster: &Name| siting.names.iter().any(|name| name.may_mean(cluster));
+        groups.retain(|group| group.cluster.as_ref().is_none_or(is_own));
+        let named = siting.subnets.iter().chain(groups.iter().flat_map(|group| &group.subnets));
+        let mut positions: Vec<usize> = named.filter_map(|name| self.subnet_names.find(name)).collect();
+        positions.sort_unstable();
+        positions.dedup();
+        let network = match positions.first() {
+            Some(&first) => self.subnets[first].1,
+            None => self.network(&siting.network, siting.cloud),
+        };
+        let of_groups = groups.iter().filter_map(|group| match &group.pod_source {
+            Own::Known(PodSource::Added(range)) => Some(range),
+            _ => None,
+        });
+        self.networks[network].added_ranges.extend(siting.added_ranges.iter().chain(of_groups));
+        let subnets = positions.into_iter().map(|position| self.subnets[position].0).collect();
+        Home { siting: Some(siting), network, subnets, groups }
+    }
+
+    /// The nodes are in the subnets where machines have addresses, or else in the only one.
+    fn only_home(&self) -> Option<Home<'f>> {
+        let [network] = &self.networks[..] else { return None };
+        let holds_machine = |subnet: &&Subnet| {
+            let holds = |own: &&Interface| subnet.ranges.iter().any(|range| range.cidr.contains(own.address.value));
+            network.subnets.len() == 1 || network.interfaces.iter().any(holds)
+        };
+        let subnets = network.subnets.iter().copied().filter(holds_machine).collect();
+        Some(Home { siting: None, network: 0, subnets, groups: Vec::new() })
+    }
+
+    pub fn subnet(&self, name: &Name) -> Option<&'f Subnet> {
+        self.subnet_names.find(name).map(|position| self.subnets[position].0)
+    }
+
+    pub fn siting(&self) -> Option<&'f Siting> {
+        self.home.as_ref()?.siting
+    }
+
+    pub fn peers_of(&self, network: usize) -> impl Iterator<Item = (usize, &'f Peering)> {
+        let own = self.peerings.iter().filter(move |(ends, _)| ends.contains(&network));
+        own.map(move |&([a, b], peering)| (if a == network { b } else { a }, peering))
+    }
+
+    /// What the cluster's pods and Services must keep clear of.
+    pub fn node_networks(&self) -> Vec<&'f Range> {
+        let Some(home) = &self.home else { return Vec::new() };
+        let blocks = &self.networks[home.network].blocks;
+        if home.siting.is_some_and(|siting| siting.takes_whole_network) && !blocks.is_empty() {
+            return blocks.clone();
+        }
+        home.subnets.iter().filter(|subnet| !subnet.is_uncertain).flat_map(|subnet| &subnet.ranges).collect()
+    }
+
+    /// The subnet whose secondary ranges the cluster names.
+    pub fn main_subnet(&self) -> Option<&'f Subnet> {
+        self.subnet(self.siting()?.subnets.first()?)
+    }
+
+    pub fn secondary_range(&self, name: &str) -> Option<&'f Range> {
+        self.main_subnet()?.secondary.iter().find(|secondary| secondary.name == name)?.range.as_ref()
+    }
+
+    /// The secondary ranges that the cluster takes for pods, or for Services.
+    pub fn named_list(&self, role: Role) -> Option<RangeList> {
+        let named: Vec<&NamedRange> = self.siting()?.named_ranges.iter().filter(|named| named.role == role).collect();
+        let in_role = |range: &Range| Range { role, noun: None, ..range.clone() };
+        let ranges: Vec<Range> =
+            named.iter().filter_map(|own| self.secondary_range(own.name.as_ref()?)).map(in_role).collect();
+        let (complete, place) = (ranges.len() == named.len(), ranges.first()?.place.clone());
+        Some(RangeList { complete, ..RangeList::of(role, ranges, place) })
+    }
+}

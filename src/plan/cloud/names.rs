@@ -1,0 +1,65 @@
+//! How one cloud resource names another.
+
+use std::collections::BTreeMap;
+
+/// An address in a configuration, or a name in the cloud.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Name {
+    /// Environments repeat each other's names, so a name holds within one deployment only.
+    deployment: String,
+    text: String,
+    /// The resource group, region or network in which it is unique, if that is known.
+    within: Option<String>,
+}
+
+impl Name {
+    pub fn new(deployment: &str, text: &str) -> Name {
+        Name { deployment: deployment.into(), text: text.into(), within: None }
+    }
+
+    /// It names something, and there is no telling what.
+    pub fn unknown() -> Name {
+        Name::default()
+    }
+
+    pub fn is_unknown(&self) -> bool {
+        self.text.is_empty()
+    }
+
+    pub fn within(self, container: Option<&str>) -> Name {
+        Name { within: container.map(str::to_ascii_lowercase), ..self }
+    }
+
+    pub fn may_mean(&self, other: &Name) -> bool {
+        let is_elsewhere = self.within.as_ref().zip(other.within.as_ref()).is_some_and(|(own, other)| own != other);
+        !self.is_unknown() && self.deployment == other.deployment && self.text == other.text && !is_elsewhere
+    }
+}
+
+/// Finds things, by their positions in some list, from any of their names.
+#[derive(Default)]
+pub struct Directory<'f>(BTreeMap<&'f str, Vec<(&'f Name, usize)>>);
+
+impl<'f> Directory<'f> {
+    pub fn add(&mut self, names: &'f [Name], position: usize) {
+        for name in names {
+            self.0.entry(&name.text).or_default().push((name, position));
+        }
+    }
+
+    pub fn has(&self, name: &Name) -> bool {
+        self.matches(name).next().is_some()
+    }
+
+    /// A name that several answer to finds none of them.
+    pub fn find(&self, name: &Name) -> Option<usize> {
+        let mut matches = self.matches(name);
+        let first = matches.next()?;
+        matches.all(|other| other == first).then_some(first)
+    }
+
+    fn matches(&self, name: &Name) -> impl Iterator<Item = usize> {
+        let candidates = self.0.get(name.text.as_str()).into_iter().flatten();
+        candidates.filter(move |(own, _)| own.may_mean(name)).map(|&(_, position)| position)
+    }
+}

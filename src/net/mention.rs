@@ -15,7 +15,7 @@ pub struct Mention {
 /// In the order of the text.
 pub fn mentions(text: &str) -> impl Iterator<Item = Mention> {
     let words = runs(text, 0..text.len(), |byte| byte.is_ascii_hexdigit() || matches!(byte, b':' | b'.'));
-    words.flat_map(|word| match ipv6(text, word.clone()) {
+    words.filter(|word| word.len() >= "fd::".len()).flat_map(|word| match ipv6(text, word.clone()) {
         Some(mention) => vec![mention],
         None => {
             runs(text, word, |byte| byte.is_ascii_digit() || byte == b'.').filter_map(|run| read(text, run)).collect()

@@ -213,3 +213,45 @@ fn fix_makes_as_many_moves_as_it_takes() {
     assert_eq!((list(&result["applied"]).len(), &result["unfinished"]), (40, &Value::Null));
     assert_eq!(result["report"]["findings"], json!([]));
 }
+
+#[test]
+fn the_new_range_avoids_addresses_that_no_format_reads() {
+    let before = files(&[("a.yaml", &kubeadm("10.244.0.0/16", "10.96.0.0/12")), ("nfs.conf", "server 10.245.3.3\n")]);
+    assert_eq!(fix(&before, &["10.244.9.0/24"]).0, replaced(&before, "10.244.", "10.246."));
+}
+
+#[test]
+fn a_range_that_a_running_cluster_has_is_not_moved() {
+    let config = kubeadm("10.244.0.0/16", "10.96.0.0/12");
+    let applied = |old: &str| {
+        let args = json!({ "input": stream(&[&config, &node("a", "10.244.0.9")]), "old": old, "unsafe": true });
+        list(&run("fix", args)["applied"]).len()
+    };
+    assert_eq!([applied(&config), applied(&node("a", "10.244.0.9"))], [0, 1]);
+}
+
+#[test]
+fn an_inventorys_variables_move_together() {
+    let variables =
+        "kube_service_addresses: 10.233.0.0/18\nskydns_server: 10.233.0.3\nno_proxy: localhost,10.233.0.0/18\n";
+    let hosts = "[kube_control_plane]\na ip=10.233.9.9\n[kube_node]\na\n[etcd]\na\n";
+    let before = files(&[("lab/hosts.ini", hosts), ("lab/group_vars/all.yml", variables)]);
+    assert_eq!(fix(&before, &[]).0, replaced(&before, "10.233.0.", "10.233.128."));
+}
+
+#[test]
+fn a_pool_that_two_clusters_share_does_not_flip_between_them() {
+    let pool = "apiVersion: projectcalico.org/v3\nkind: IPPool\nmetadata: {name: a}\nspec: {cidr: 10.1.0.0/16}\n";
+    let config = |pods: &str| kubeadm(pods, "10.96.0.0/12") + "metadata: {name: k}\n";
+    let before = files(&[
+        ("base/kustomization.yaml", "resources: [pool.yaml]\n"),
+        ("base/pool.yaml", pool),
+        ("dev/kustomization.yaml", "resources: [../base, k.yaml]\n"),
+        ("dev/k.yaml", &config("10.1.0.0/16")),
+        ("prod/kustomization.yaml", "resources: [../base, k.yaml]\n"),
+        ("prod/k.yaml", &config("10.2.0.0/16")),
+    ]);
+    let (after, result) = fix(&before, &[]);
+    assert_eq!((&after, &result["unfinished"]), (&before, &Value::Null));
+    assert_eq!(result["report"]["findings"][0]["rule"], "cni-range-mismatch");
+}

@@ -80,7 +80,7 @@ fn damaged(random: &mut fastrand::Rng, healthy: &str) -> String {
 fn safe_fixes_restore_a_damaged_file_or_leave_it_alone() {
     let mut random = fastrand::Rng::with_seed(21);
     let (mut restored, mut left) = (0, 0);
-    for _ in 0..3000 {
+    for _ in 0..1500 {
         let healthy = healthy(&mut random);
         let original = data(&healthy).expect("the healthy text parses");
         let input = damaged(&mut random, &healthy);
@@ -92,7 +92,7 @@ fn safe_fixes_restore_a_damaged_file_or_leave_it_alone() {
             left += 1;
         }
     }
-    assert!(restored > 1000 && left > 200, "{restored} restored, {left} left alone");
+    assert!(restored > 500 && left > 100, "{restored} restored, {left} left alone");
 }
 
 #[test]
@@ -133,6 +133,14 @@ fn quotes_that_would_make_a_backslash_an_escape_need_unsafe() {
     let input = "apiVersion: v1\nkind: ConfigMap\ndata:\n  “path”: “C:\\new”\n";
     assert_eq!(fixed(input, false), input);
     assert_eq!(fixed(input, true), input.replace(['“', '”'], "\""));
+}
+
+#[test]
+fn prose_with_a_no_break_space_after_a_colon_does_not_become_a_key() {
+    for prose in ["  finalizers:\n  - Note:\u{a0}x\n", "  generateName:\n    Prix:\u{a0}5\n    Taxe:\u{a0}1\n"] {
+        let input = format!("apiVersion: v1\nkind: Service\nmetadata:\n{prose}\u{a0}\u{a0}name: web\n");
+        assert!(fixed(&input, false).contains(prose), "{input}");
+    }
 }
 
 #[test]

@@ -98,8 +98,8 @@ impl Reader<'_> {
         let finding = self.report(&STRAY_CHARACTER, &whole.place(), stray_message(found)).rejected_by(refuser);
         // Between two digits a no-break space may part two values, and in quotes a backslash escapes.
         let parts_words = whole.trim().replace(",\u{a0}", "").contains('\u{a0}');
-        let is_safe = !parts_words && !(is_quoted && whole.contains(['\\', '"']));
-        finding.edit(PLAIN_CHARACTERS.into(), whole.place(), plain, is_safe);
+        let has_escapes = is_quoted && whole.contains(['\\', '"']);
+        finding.edit(PLAIN_CHARACTERS.into(), whole.place(), plain, !parts_words && !has_escapes);
         false
     }
 

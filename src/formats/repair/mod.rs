@@ -69,9 +69,11 @@ fn are_strays_certain(lines: &[Line<'_>]) -> bool {
 /// With a no-break space after its colon, `Note: x` is a sound scalar, unless it stands among keys.
 fn may_be_prose(lines: &[&Line<'_>], index: usize) -> bool {
     let line = lines[index];
-    let follows_key = index > 0 && !line.lead.contains('-') && lines[index - 1].column() >= line.column();
-    let leads_keys = lines.get(index + 1).is_some_and(|next| indent_of(next.lead).chars().count() >= line.column());
-    !(follows_key || leads_keys || line.content.value.is_none() || !line.lead.is_ascii())
+    let is_key = |other: &Line<'_>| other.content.has_key && !other.content.has_hidden_key;
+    let above = lines[..index].last().filter(|above| above.column() >= line.column() && !line.lead.contains('-'));
+    let below = lines.get(index + 1).filter(|below| indent_of(below.lead).chars().count() >= line.column());
+    let is_among_keys = line.column() == 0 || above.into_iter().chain(below).any(|other| is_key(other));
+    !is_among_keys && line.content.value.is_some() && line.lead.is_ascii()
 }
 
 fn fix(title: &str, safe: bool, edits: Vec<Edit>, start: usize, place: Placer<'_>) -> Option<Fix> {

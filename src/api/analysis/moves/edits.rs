@@ -11,12 +11,9 @@ use crate::source::{Link, Object, Place, line_at, range_of};
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-/// Destinations that are tried, where another cluster or a stray address is in the way of the first.
-const TRIES: usize = 32;
-
 struct Mover<'m> {
     territory: &'m Territory<'m>,
-    /// The clusters that move together, since they share the range's text.
+    /// The clusters that move, in order.
     clusters: Vec<usize>,
     from: Cidr,
     to: Cidr,
@@ -25,62 +22,33 @@ struct Mover<'m> {
     staying: BTreeSet<Spot>,
 }
 
-/// The destination, and the edits with the range's own first. `clusters` are those that have the finding.
-pub fn of_move(
-    wish: &Move,
-    clusters: &[usize],
-    territory: &Territory<'_>,
-) -> Result<(Cidr, Vec<(Place, String)>), Obstacle> {
-    let is_the_range = |own: &&Holding<'_>| own.place.is_same(&wish.place) && own.interval == wish.from.interval();
-    let has_it = |&cluster: &usize| territory.holdings[cluster].iter().any(|own| is_the_range(&own));
-    let clusters: Vec<usize> = clusters.iter().copied().filter(has_it).collect();
+/// The edits, those of the range's own file first.
+pub fn of_move(wish: &Move, clusters: Vec<usize>, territory: &Territory<'_>) -> Result<Vec<(Place, String)>, Obstacle> {
     let plans: Vec<&Plan<'_>> = clusters.iter().map(|&cluster| &territory.clusters[cluster].plan).collect();
     let mut holdings: Vec<&Holding<'_>> = clusters.iter().flat_map(|&cluster| &territory.holdings[cluster]).collect();
     holdings.retain(|holding| holding.interval.overlaps(wish.from.interval()));
     let holder = if wish.is_of_services { Holder::Services } else { Holder::Pods };
 
-    let to = destination(wish, &plans, &clusters, territory).ok_or(Obstacle::NoRoom)?;
     let (edits, staying) = Default::default();
-    let mut mover = Mover { territory, clusters, from: wish.from, to, edits, staying };
+    let mut mover = Mover { territory, clusters, from: wish.from, to: wish.to, edits, staying };
     mover.take_holdings(holder, &holdings)?;
-    let fates = Fates::new(holder, wish.from, to, &holdings, &plans);
+    let fates = Fates::new(holder, wish.from, wish.to, &holdings, &plans);
     for file in 0..territory.files.len() {
         mover.take_other_copies(file, &fates)?;
     }
     mover.check_dependants(holder, &holdings)?;
+    mover.check_old_versions()?;
 
     let mut edits: Vec<(Place, String)> = mover.edits.into_values().collect();
     edits.sort_by_key(|(place, _)| place.object.file != wish.place.object.file);
-    Ok((to, edits))
-}
-
-/// A range that is free in every plan, and holds no address that their files mention.
-fn destination(wish: &Move, plans: &[&Plan<'_>], clusters: &[usize], territory: &Territory<'_>) -> Option<Cidr> {
-    let own_files = (0..territory.files.len()).filter(|&file| territory.is_read_for(file, clusters));
-    let unknown = |file: usize| {
-        territory.mentions[file].iter().filter(move |mention| !territory.is_known((file, mention.span.start)))
-    };
-    let mentioned: Vec<Cidr> = own_files.flat_map(unknown).map(|mention| mention.cidr).collect();
-    let mut to = wish.to;
-    for _ in 0..TRIES {
-        let proposals: Vec<Cidr> = plans.iter().map(|plan| plan.free_like(to)).collect::<Option<_>>()?;
-        to = match proposals.into_iter().find(|&proposal| proposal != to) {
-            Some(proposal) => proposal,
-            None if mentioned.iter().any(|&other| to.covers(other)) => to.next()?,
-            None => {
-                let fits = !plans.is_empty() && plans.iter().all(|plan| plan.stays_contained(&wish.place, to));
-                return fits.then_some(to);
-            }
-        };
-    }
-    None
+    Ok(edits)
 }
 
 impl Mover<'_> {
     /// Rewrites what the formats have read as part of the range.
     fn take_holdings(&mut self, holder: Holder, holdings: &[&Holding<'_>]) -> Result<(), Obstacle> {
         for holding in holdings {
-            let refuse = |problem| Err(Obstacle::At(holding.place.clone(), problem));
+            let refuse = |problem| Err(Obstacle(holding.place.clone(), problem));
             if holding.holder != holder || !holding.lies_in(self.from) {
                 if holding.holder == holder && !holding.interval.contains(self.to.first()) {
                     return refuse("would no longer hold the range");
@@ -89,12 +57,12 @@ impl Mover<'_> {
             } else if self.territory.users.has_other_than(&self.clusters, holding.place) {
                 return refuse("is shared with another cluster");
             } else if let Some(default) = holding.default {
-                let Some(Insertion { place, before, after }) = &default.insertion else {
+                let (Some(Insertion { place, before, after }), Some(value)) =
+                    (&default.insertion, self.carried(holding))
+                else {
                     return refuse("leaves the range to a default");
                 };
-                let first = self.from.carry(holding.interval.first, self.to).ok_or(Obstacle::NoRoom)?;
-                let length = holding.interval.as_cidr().ok_or(Obstacle::NoRoom)?.prefix();
-                self.edit(place.clone(), format!("{before}{first}/{length}{after}"))?;
+                self.edit(place.clone(), format!("{before}{value}{after}"))?;
             } else if holding.place.editable {
                 for mention in self.territory.at(holding.place) {
                     self.rewrite(holding.place, mention)?;
@@ -112,9 +80,11 @@ impl Mover<'_> {
         if touched.peek().is_none() {
             return Ok(());
         }
-        let (subjects, is_read) = (territory.subjects_of(file), territory.is_read_for(file, &self.clusters));
-        let (own, others): (Vec<usize>, Vec<usize>) = subjects.iter().partition(|own| self.clusters.contains(own));
-        let is_foreign = !is_read && own.is_empty() && !others.is_empty();
+        let (is_read, is_foreign) =
+            (territory.is_read_for(file, &self.clusters), territory.is_foreign_to(file, &self.clusters));
+        let mut others = territory.subjects_of(file);
+        others.retain(|other| self.clusters.binary_search(other).is_err());
+        let lists_private_space = fates.lists_private_space(all);
         let whole = Place::in_text(Rc::new(Object { file, ..Object::default() }), 0..0);
         for mention in touched {
             let spot = (file, mention.span.start);
@@ -122,7 +92,7 @@ impl Mover<'_> {
                 continue;
             }
             let may_be_anothers = || others.iter().any(|&other| territory.holds(other, mention.cidr.interval()));
-            let problem = match fates.of(mention, all) {
+            let problem = match fates.of(mention, lists_private_space) {
                 Fate::Stays => continue,
                 _ if is_foreign && (may_be_anothers() || !fates.is_known_to_follow(mention)) => continue,
                 Fate::Unclear => "may or may not have to follow",
@@ -134,7 +104,7 @@ impl Mover<'_> {
                 }
             };
             if !is_in_comment(&territory.files[file].text, mention) {
-                return Err(Obstacle::At(whole.with_span(mention.span.clone(), false), problem));
+                return Err(Obstacle(whole.with_span(mention.span.clone(), false), problem));
             }
         }
         Ok(())
@@ -150,9 +120,26 @@ impl Mover<'_> {
                 (false, true) => "would move with the range, and must not",
                 _ => continue,
             };
-            return Err(Obstacle::At(holding.place.clone(), problem));
+            return Err(Obstacle(holding.place.clone(), problem));
         }
         Ok(())
+    }
+
+    /// A running cluster's range cannot be changed by editing its files.
+    fn check_old_versions(&self) -> Result<(), Obstacle> {
+        for (file, input) in self.territory.files.iter().enumerate() {
+            if let Some(old) = &input.old
+                && let Some((_, (place, _))) = self.edits.range((file, 0)..(file + 1, 0)).next()
+                && mentions(old).any(|was| was.cidr == self.from)
+            {
+                return Err(Obstacle(place.clone(), "is in use already"));
+            }
+        }
+        Ok(())
+    }
+
+    fn carried(&self, range: &Holding<'_>) -> Option<Cidr> {
+        Cidr::new(self.from.carry(range.interval.first, self.to)?, range.interval.as_cidr()?.prefix())
     }
 
     fn is_edited(&self, place: &Place) -> bool {
@@ -163,19 +150,14 @@ impl Mover<'_> {
     /// Carries a mention over to the new range. `around` is a place that holds it.
     fn rewrite(&mut self, around: &Place, mention: &Mention) -> Result<(), Obstacle> {
         let Some(carried) = self.from.carry(mention.address, self.to) else { return Ok(()) };
-        let file = &self.territory.files[around.object.file];
-        let place = around.with_span(mention.span.clone(), true);
-        if file.old.as_deref().is_some_and(|old| mentions(old).any(|was| was.cidr == mention.cidr)) {
-            return Err(Obstacle::At(place, "is in use already"));
-        }
-        self.edit(place, carried.to_string())
+        self.edit(around.with_span(mention.span.clone(), true), carried.to_string())
     }
 
     fn edit(&mut self, place: Place, text: String) -> Result<(), Obstacle> {
         let spot = (place.object.file, place.span.start);
         let is_taken = self.edits.get(&spot).is_some_and(|(_, other)| *other != text);
         if !place.editable || is_taken || self.territory.files[spot.0].parsed {
-            return Err(Obstacle::At(place, "cannot be rewritten"));
+            return Err(Obstacle(place, "cannot be rewritten"));
         }
         self.edits.insert(spot, (place, text));
         Ok(())

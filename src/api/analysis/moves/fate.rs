@@ -60,8 +60,7 @@ impl Fates {
         self.following.contains(&ends(mention.cidr.interval()))
     }
 
-    /// `beside` are the mentions of its file.
-    pub fn of(&self, mention: &Mention, beside: &[Mention]) -> Fate {
+    pub fn of(&self, mention: &Mention, lists_private_space: bool) -> Fate {
         let interval = mention.cidr.interval();
         let is_known_to_stay = self.staying.contains(&ends(interval));
         if !self.from.covers(mention.cidr) {
@@ -69,7 +68,7 @@ impl Fates {
             return if is_known_to_stay || mention.cidr.covers(self.to) { Fate::Stays } else { Fate::Unclear };
         }
         match (self.is_known_to_follow(mention), is_known_to_stay) {
-            (true, false) if !self.may_mean_private_space(mention, beside) => Fate::Follows,
+            (true, false) if !(lists_private_space && mention.cidr == self.from) => Fate::Follows,
             (true, _) => Fate::Unclear,
             (false, true) => Fate::Stays,
             _ if self.enclaves.find(interval).is_some() => Fate::Stays,
@@ -79,9 +78,9 @@ impl Fates {
     }
 
     /// 192.168.0.0/16 is a common pod range, and also one entry in every list of the private networks.
-    fn may_mean_private_space(&self, mention: &Mention, beside: &[Mention]) -> bool {
-        let is_another = |other: &Mention| other.cidr != mention.cidr && space::PRIVATE.contains(&other.cidr);
-        space::PRIVATE.contains(&mention.cidr) && beside.iter().any(is_another)
+    pub fn lists_private_space(&self, file: &[Mention]) -> bool {
+        let is_another = |other: &Mention| other.cidr != self.from && space::PRIVATE.contains(&other.cidr);
+        space::PRIVATE.contains(&self.from) && file.iter().any(is_another)
     }
 }
 

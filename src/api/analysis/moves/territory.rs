@@ -2,6 +2,7 @@
 
 use crate::api::analysis::Cluster;
 use crate::api::analysis::sharing::Users;
+use crate::finding::Move;
 use crate::limits;
 use crate::net::mention::{Mention, mentions};
 use crate::net::{Interval, IntervalIndex};
@@ -101,6 +102,20 @@ impl<'a> Territory<'a> {
 
     pub fn is_read_for(&self, file: usize, clusters: &[usize]) -> bool {
         clusters.iter().any(|cluster| self.readers[file].contains(cluster))
+    }
+
+    /// The file speaks of other clusters, and of none of these.
+    pub fn is_foreign_to(&self, file: usize, clusters: &[usize]) -> bool {
+        !self.is_read_for(file, clusters) && {
+            let subjects = self.subjects_of(file);
+            !subjects.is_empty() && subjects.iter().all(|subject| clusters.binary_search(subject).is_err())
+        }
+    }
+
+    /// Those of a finding's clusters whose range it is. They move together, since they share its text.
+    pub fn holders_of(&self, wish: &Move, clusters: &[usize]) -> Vec<usize> {
+        let is_the_range = |own: &Holding<'_>| own.interval == wish.from.interval() && own.place.is_same(&wish.place);
+        clusters.iter().copied().filter(|&cluster| self.holdings[cluster].iter().any(is_the_range)).collect()
     }
 
     /// The clusters that a file speaks of: those that read it, or else those of the nearest folder that has any.

@@ -27,6 +27,19 @@ pub const GROUPS: usize = 1_000;
 /// Variables looked up to evaluate one Jinja value, and the length of the result. Past either, it is unknown.
 pub const TEMPLATE_STEPS: usize = 64;
 pub const TEMPLATE_BYTES: usize = 4096;
+/// Statements, quotes and expansions of a script inside one another, and the files that a Makefile includes.
+pub const SCRIPT_NESTING: usize = 40;
+/// The same while it is followed, through functions and other files.
+pub const SCRIPT_DEPTH: usize = 100;
+/// Work on one script, or on the playbooks of one inventory: about one for each statement, word or 32 bytes.
+pub const SCRIPT_STEPS: usize = 2_000_000;
+/// Ways in which a script's branches set up k3s or RKE2 on one machine. Past it, the settings are unknown.
+pub const SCRIPT_SETUPS: usize = 16;
+/// Items that a loop is followed for. With more, its variable is unknown.
+pub const LOOP_ITEMS: usize = 256;
+/// Text that a script or a template fills in, and text that is matched with a pattern. Longer text is unknown.
+pub const FILLED_BYTES: usize = 1 << 20;
+pub const PATTERN_BYTES: usize = 256;
 /// A larger file is a dump, in which resolvers do not look for their tools' objects.
 pub const SEARCHED_BYTES: usize = 4 << 20;
 /// Kustomizations inside one another, and the documents that one gathers.

@@ -1,10 +1,32 @@
-//! Command lines, pasted or in a container, and the program that each one starts.
+//! Command lines, pasted, in a script or in a container, and the program that each one starts.
 
 use crate::formats::clouds::{az, gcloud};
 use crate::formats::components::{Flags, api_server, controller_manager, etcd, kube_proxy, kubelet};
 use crate::formats::installers::{k3s, kubeadm};
 use crate::formats::prelude::*;
+use crate::resolve::machine::COMMAND_API_VERSION;
 use crate::source::shell::Script;
+
+/// A command that a script or a playbook comes to, with its variables filled in.
+pub static FORMATS: &[Format] = &[Format {
+    recognises: |doc| doc.get("apiVersion").str() == COMMAND_API_VERSION && started(&words_of(doc)).is_some(),
+    read: |doc, cx| {
+        let words = words_of(doc);
+        if let Some((program, arguments)) = started(&words) {
+            program.run(words[0].place(), arguments, cx);
+        }
+    },
+}];
+
+fn words_of<'t>(doc: &Doc<'t>) -> Vec<Text<'t>> {
+    doc.get("words").items().into_iter().filter_map(Field::text).collect()
+}
+
+/// In a script, unlike in prose, `kubeadm init` with no flag is a command too.
+fn started<'w, 't>(words: &'w [Text<'t>]) -> Option<(&'static Program, &'w [Text<'t>])> {
+    let (first, arguments) = words.split_first()?;
+    recognise(words).or_else(|| Some((program(first).filter(|program| program.name == "kubeadm")?, arguments)))
+}
 
 pub struct Program {
     pub name: &'static str,
@@ -26,6 +48,9 @@ static PROGRAMS: &[Program] = &[
 
 impl Program {
     pub fn run(&self, place: Place, arguments: &[Text<'_>], cx: &mut Reader<'_>) {
+        if self.name == "kubeadm" && arguments.iter().any(|word| word.as_str() == "join") {
+            return cx.plan.amount(Quantity::JoiningNodes, Some(1), place);
+        }
         (self.read)(&Flags::from_words(arguments, place), cx);
     }
 }
@@ -50,7 +75,7 @@ pub fn recognise<'w, 't>(words: &'w [Text<'t>]) -> Option<(&'static Program, &'w
     let has_settings =
         arguments.iter().any(|word| word.starts_with("--") && !matches!(word.as_str(), "--help" | "--version"));
     let is_other_command = match program.name {
-        "kubeadm" => arguments.first().is_some_and(|word| word.as_str() != "init"),
+        "kubeadm" => arguments.first().is_some_and(|word| !matches!(word.as_str(), "init" | "join")) || arguments.iter().any(|word| word.as_str() == "phase"),
         "az" => !az::takes(arguments),
         "gcloud" => !gcloud::takes(arguments),
         _ => false,

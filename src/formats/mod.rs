@@ -8,6 +8,7 @@ mod components;
 mod doc;
 mod installers;
 mod kubernetes;
+mod machines;
 mod outline;
 mod prelude;
 mod reader;
@@ -22,7 +23,7 @@ use doc::{Doc, Format};
 
 /// Each folder lists its own formats.
 static FOLDERS: &[&[Format]] =
-    &[kubernetes::FORMATS, components::FORMATS, installers::FORMATS, clouds::FORMATS, addons::FORMATS];
+    &[kubernetes::FORMATS, components::FORMATS, installers::FORMATS, clouds::FORMATS, addons::FORMATS, commands::FORMATS, machines::FORMATS];
 
 impl Doc<'_> {
     /// The first format that recognises it.

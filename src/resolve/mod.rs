@@ -11,10 +11,13 @@ mod go_template;
 pub mod helm;
 mod helmfile;
 mod kustomize;
+pub mod machine;
 pub mod paths;
 mod repository;
+pub mod shell;
 pub mod talos;
 pub mod terraform;
+mod text;
 
 pub use repository::Repository;
 
@@ -36,6 +39,7 @@ static RESOLVERS: &[Resolver] = &[
     flux::releases::resolve,
     helm::resolve,
     ansible::resolve,
+    shell::resolve,
     talos::resolve,
 ];
 

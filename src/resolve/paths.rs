@@ -1,6 +1,6 @@
 //! What paths say: which are worth opening, and where a relative one leads. Every door asks here.
 
-use super::{ansible, terraform};
+use super::{ansible, shell, terraform};
 use crate::source::folder_of;
 pub use crate::source::words;
 
@@ -20,7 +20,7 @@ pub fn is_worth_opening(path: &str) -> bool {
     if ansible::is_among_variables(path) {
         return !ansible::is_leftover(&name);
     }
-    if terraform::is_called_ours(&name) {
+    if terraform::is_called_ours(&name) || shell::carriers::of_path(path).is_some() {
         return true;
     }
     // A chart's named templates.

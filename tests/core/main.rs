@@ -24,5 +24,6 @@ mod repairs;
 mod report;
 mod requests;
 mod rule_examples;
+mod scripts;
 mod support;
 mod talos;

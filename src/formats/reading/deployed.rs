@@ -4,8 +4,9 @@ use super::objects::Site;
 use super::{Reading, header};
 use crate::formats::doc::Doc;
 use crate::formats::update::{self, OldObjects};
-use crate::plan::{Bundle, Fact, Rank, Setting, Statement, Unknown};
+use crate::plan::{Bundle, Fact, Handle, Rank, Setting, Statement, Unknown};
 use crate::resolve::ansible::Inventory;
+use crate::resolve::machine::Placement;
 use crate::resolve::{Deployment, Document, Repository};
 use crate::source::yaml::Cause;
 use crate::source::{Language, Object, Place, Tree, ValueId};
@@ -84,7 +85,8 @@ impl<'r, 't> Deployed<'r, 't> {
     }
 
     fn read_layers(&mut self, Document { value, file, index }: &Document<'t>, reading: &mut Reading) {
-        let (input, path) = (self.repository.file(*file), self.repository.path(*file));
+        let (value, placement) = Placement::of(value);
+        let (input, path) = (self.repository.file(*file), placement.path.unwrap_or(self.repository.path(*file)));
         let written = value.as_written().map(|root| Doc::new(root, path));
         if written.is_some_and(|doc| !doc.is_list() && doc.format().is_none() && header::respelt(&doc).is_none()) {
             reading.skipped += 1;
@@ -96,10 +98,13 @@ impl<'r, 't> Deployed<'r, 't> {
         };
         let old = &OldObjects::new(self.old.entry(*file).or_insert_with(|| reading.old_documents(input, *file)));
         let first = reading.statements.len();
-        let site = Site { input, file: *file, document: *index, is_stray_patch: false, old };
+        let site = Site { input, file: *file, document: *index, is_stray_patch: placement.is_alternative, old };
         reading.document(&Doc::new(tree.root(), path), site);
         for statement in reading.statements[first..].iter_mut().filter(|statement| !statement.facts.is_empty()) {
             statement.layers = tree.sources();
+            if let Some(cluster) = placement.cluster {
+                statement.refers_to.insert(0, Handle::Name { installer: "setup", name: cluster.into() });
+            }
         }
     }
 

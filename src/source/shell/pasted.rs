@@ -1,9 +1,9 @@
-//! Command lines, split into words as a shell would split them.
+//! Pasted command lines, split into words. Prose and prompts may stand among them, so nothing else is made of them.
 
-use super::decoded::Decoded;
-use super::tree::{Kind, NONE};
-use super::{Text, Tree, template};
 use crate::limits;
+use crate::source::decoded::Decoded;
+use crate::source::tree::{Kind, NONE};
+use crate::source::{Text, Tree, template};
 use std::ops::Range;
 
 /// The words of each command in `span`. Words have no path: each is a root of the returned tree.

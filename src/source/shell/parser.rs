@@ -1,0 +1,311 @@
+//! Reads a script's statements. It refuses nothing: judging a script's syntax is no business of netvet's.
+
+use super::syntax::*;
+use crate::limits::{self, Exceeded};
+use crate::source::template::Scanner;
+use std::rc::Rc;
+
+const CLOSERS: [&str; 8] = ["then", "elif", "else", "fi", "do", "done", "esac", "}"];
+/// Their arguments are assignments.
+const DECLARERS: [&str; 5] = ["export", "local", "readonly", "declare", "typeset"];
+
+pub fn parse(text: &str) -> Result<Block, Exceeded> {
+    let mut parser = Parser::new(text);
+    let mut statements = parser.block();
+    while parser.at < text.len() {
+        // A closer that nothing opened.
+        parser.at += parser.keyword().len().max(1);
+        statements.extend(parser.block());
+    }
+    parser.finish(statements)
+}
+
+pub(super) struct Parser<'s> {
+    pub text: &'s str,
+    pub at: usize,
+    pub templates: Scanner,
+    /// The line break after which here-documents stand, and where they end.
+    pub here_documents: Option<Span>,
+    depth: usize,
+    is_too_deep: bool,
+}
+
+impl<'s> Parser<'s> {
+    pub fn new(text: &'s str) -> Parser<'s> {
+        Parser { text, at: 0, templates: Scanner::new(true), here_documents: None, depth: 0, is_too_deep: false }
+    }
+
+    pub fn finish<T>(self, parsed: T) -> Result<T, Exceeded> {
+        if self.is_too_deep { Err(Exceeded("a script is nested more than 40 deep".into())) } else { Ok(parsed) }
+    }
+
+    /// Reads something that may hold others of its kind.
+    pub fn nested<T: Default>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
+        if self.depth >= limits::SCRIPT_NESTING {
+            (self.at, self.is_too_deep) = (self.text.len(), true);
+            return T::default();
+        }
+        self.depth += 1;
+        let parsed = read(self);
+        self.depth -= 1;
+        parsed
+    }
+
+    pub fn rest(&self) -> &'s [u8] {
+        self.text.as_bytes().get(self.at..).unwrap_or(&[])
+    }
+
+    pub fn take(&mut self, token: &str) -> bool {
+        let is_there = self.rest().starts_with(token.as_bytes());
+        self.at += if is_there { token.len() } else { 0 };
+        is_there
+    }
+
+    pub fn skip_while(&mut self, wanted: impl Fn(u8) -> bool) -> Span {
+        let start = self.at;
+        self.at += self.rest().iter().take_while(|&&byte| wanted(byte)).count();
+        start..self.at
+    }
+
+    pub fn skip_blanks(&mut self) {
+        while self.take(" ") || self.take("\t") || self.take("\r") || self.take("\\\n") || self.take("\\\r\n") {}
+        if self.take("#") {
+            self.skip_while(|byte| byte != b'\n');
+        }
+    }
+
+    fn skip_lines(&mut self) {
+        self.skip_blanks();
+        while self.take("\n") {
+            if let Some(bodies) = self.here_documents.take() {
+                self.at = self.at.max(bodies.end);
+            }
+            self.skip_blanks();
+        }
+    }
+
+    /// The next word, if it could be a reserved one.
+    fn keyword(&self) -> &'s str {
+        let length = self.rest().iter().take(10).position(|byte| b" \t\r\n;&|()<>".contains(byte));
+        self.text.get(self.at..self.at + length.unwrap_or(self.rest().len())).unwrap_or("")
+    }
+
+    fn take_keyword(&mut self, keyword: &str) -> bool {
+        self.keyword() == keyword && self.take(keyword)
+    }
+
+    pub fn block(&mut self) -> Block {
+        self.nested(|parser| {
+            let mut statements = Vec::new();
+            loop {
+                parser.skip_lines();
+                let is_closer = matches!(parser.rest(), [] | [b')', ..] | [b';', b';' | b'&', ..]);
+                if is_closer || CLOSERS.contains(&parser.keyword()) {
+                    return statements;
+                }
+                if !parser.take(";") && !parser.take("&") {
+                    statements.push(parser.chain());
+                }
+            }
+        })
+    }
+
+    fn block_until(&mut self, closer: &str) -> Block {
+        let block = self.block();
+        self.take(closer);
+        block
+    }
+
+    fn chain(&mut self) -> Statement {
+        let (first, mut others) = (self.pipeline(), Vec::new());
+        while let [operator @ b'&', b'&', ..] | [operator @ b'|', b'|', ..] = self.rest() {
+            self.at += 2;
+            self.skip_lines();
+            others.push((*operator == b'&', self.pipeline()));
+        }
+        if others.is_empty() { first } else { Statement::Chain(Box::new(first), others) }
+    }
+
+    fn pipeline(&mut self) -> Statement {
+        let is_negated = self.take_keyword("!");
+        let mut stages = vec![self.stage()];
+        while !self.rest().starts_with(b"||") && (self.take("|&") || self.take("|")) {
+            self.skip_lines();
+            stages.push(self.stage());
+        }
+        let pipeline = if stages.len() == 1 { stages.remove(0) } else { Statement::Pipeline(stages) };
+        if is_negated { Statement::Not(Box::new(pipeline)) } else { pipeline }
+    }
+
+    fn stage(&mut self) -> Statement {
+        self.skip_blanks();
+        let mut redirects = Vec::new();
+        let statement = self.compound().unwrap_or_else(|| self.command(&mut redirects));
+        self.skip_blanks();
+        while self.redirect(&mut redirects) {
+            self.skip_blanks();
+        }
+        if redirects.is_empty() { statement } else { Statement::Redirected(Box::new(statement), redirects) }
+    }
+
+    fn compound(&mut self) -> Option<Statement> {
+        Some(if self.take_keyword("if") {
+            self.branches()
+        } else if self.take_keyword("case") {
+            self.case()
+        } else if self.take_keyword("for") || self.take_keyword("select") {
+            self.for_loop()
+        } else if self.take_keyword("while") || self.take_keyword("until") {
+            Statement::While { condition: self.block_until("do"), body: self.block_until("done") }
+        } else if self.take_keyword("{") {
+            Statement::Group { body: self.block_until("}"), is_subshell: false }
+        } else if self.take("((") {
+            let expression = self.arithmetic();
+            let part = Part::Expansion {
+                span: expression.span.clone(),
+                is_quoted: true,
+                of: Expansion::Arithmetic(expression),
+            };
+            Statement::Command(Command {
+                words: vec![Word { parts: vec![part], ..Word::default() }],
+                ..Command::default()
+            })
+        } else if self.take("(") {
+            Statement::Group { body: self.block_until(")"), is_subshell: true }
+        } else {
+            self.function()?
+        })
+    }
+
+    fn branches(&mut self) -> Statement {
+        let mut arms = vec![(self.block_until("then"), self.block())];
+        while self.take_keyword("elif") {
+            arms.push((self.block_until("then"), self.block()));
+        }
+        if self.take_keyword("else") {
+            arms.push((Vec::new(), self.block()));
+        }
+        self.take_keyword("fi");
+        Statement::If(arms)
+    }
+
+    fn case(&mut self) -> Statement {
+        self.skip_blanks();
+        let (subject, mut arms) = (self.word(), Vec::new());
+        self.skip_lines();
+        self.take_keyword("in");
+        loop {
+            self.skip_lines();
+            let start = self.at;
+            if self.take_keyword("esac") {
+                break;
+            }
+            self.take("(");
+            let mut patterns = self.words();
+            while self.take("|") {
+                patterns.extend(self.words());
+            }
+            self.take(")");
+            arms.push((patterns, self.block()));
+            self.skip_while(|byte| byte == b';' || byte == b'&');
+            if self.at == start {
+                break;
+            }
+        }
+        Statement::Case(subject, arms)
+    }
+
+    fn for_loop(&mut self) -> Statement {
+        self.skip_blanks();
+        let name = self.skip_while(is_in_name);
+        self.skip_blanks();
+        if !self.take_keyword("in") {
+            return Statement::While { condition: self.block_until("do"), body: self.block_until("done") };
+        }
+        let items = self.words();
+        self.block_until("do");
+        Statement::For { name, items, body: self.block_until("done") }
+    }
+
+    fn function(&mut self) -> Option<Statement> {
+        let start = self.at;
+        let has_keyword = self.take_keyword("function");
+        self.skip_while(|byte| byte == b' ');
+        let name = self.skip_while(|byte| is_in_name(byte) || b"-:.".contains(&byte));
+        self.skip_while(|byte| byte == b' ');
+        if name.is_empty() || !(self.take("()") || self.take("( )") || has_keyword) {
+            self.at = start;
+            return None;
+        }
+        self.skip_lines();
+        let body = self.nested(|parser| Some(parser.stage()))?;
+        Some(Statement::Function { name, body: Rc::new(body) })
+    }
+
+    fn command(&mut self, redirects: &mut Vec<Redirect>) -> Statement {
+        let mut command = Command::default();
+        // Within double brackets, the operators are those of the test.
+        let mut is_in_test = self.keyword() == "[[";
+        loop {
+            self.skip_blanks();
+            let takes_assignments = command.words.first().is_none_or(|first| DECLARERS.contains(&self.source(first)));
+            if takes_assignments && let Some(assignment) = self.assignment() {
+                command.assignments.push(assignment);
+            } else if is_in_test || !self.redirect(redirects) {
+                let mut word = self.word();
+                if word.span.is_empty() && is_in_test {
+                    word.span = self.skip_while(|byte| b"&|()<>".contains(&byte));
+                    word.parts.push(Part::Literal(word.span.clone()));
+                }
+                if word.span.is_empty() {
+                    return Statement::Command(command);
+                }
+                is_in_test &= self.source(&word) != "]]";
+                command.words.push(word);
+            }
+        }
+    }
+
+    fn assignment(&mut self) -> Option<Assignment> {
+        let name = self.skip_while(is_in_name);
+        let is_element = !name.is_empty() && self.take("[");
+        if is_element {
+            self.skip_while(|byte| !b"] \n".contains(&byte));
+            self.take("]");
+        }
+        let appends = self.take("+=");
+        if name.is_empty() || !(appends || self.take("=")) {
+            self.at = name.start;
+            return None;
+        }
+        let value = if self.take("(") { Assigned::Array(self.array()) } else { Assigned::Word(self.word()) };
+        Some(Assignment { name, appends, value: if is_element { Assigned::Element } else { value } })
+    }
+
+    fn array(&mut self) -> Vec<Word> {
+        let mut items = self.words();
+        while self.rest().starts_with(b"\n") {
+            self.skip_lines();
+            items.extend(self.words());
+        }
+        self.take(")");
+        items
+    }
+
+    /// The words up to an operator or the end of the line.
+    fn words(&mut self) -> Vec<Word> {
+        let next = || {
+            self.skip_blanks();
+            Some(self.word()).filter(|word| !word.span.is_empty())
+        };
+        std::iter::from_fn(next).collect()
+    }
+
+    pub fn source(&self, word: &Word) -> &'s str {
+        self.text.get(word.span.clone()).unwrap_or("")
+    }
+}
+
+pub(super) fn is_in_name(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_'
+}

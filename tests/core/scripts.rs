@@ -1,0 +1,214 @@
+//! Scripts and the files that carry commands, followed without being run.
+
+use crate::support::*;
+use serde_json::json;
+
+const OVERLAP: &str = "error range-overlap: 10.96.0.0/16";
+const INIT: &str = "kubeadm init --pod-network-cidr=$PODS\n";
+
+fn script(text: &str) -> Vetted {
+    vet_files(&[("up.sh", text), ("other.yaml", "a: b\n")])
+}
+
+fn described(files: &[(&str, &str)]) -> serde_json::Value {
+    let files: Vec<_> = files.iter().map(|(name, input)| json!({ "name": name, "input": input })).collect();
+    run("describe", json!({ "files": files }))
+}
+
+#[test]
+fn a_finding_points_at_the_assignment_and_names_the_use() {
+    let vetted = script(&format!("#!/bin/sh\nPODS='10.96.0.0/16'\nsudo -E {INIT}"));
+    let finding = &vetted.assert_alarms(&[OVERLAP]).findings()[0];
+    assert_eq!(finding["span"]["start"]["line"], 2);
+    assert!(list(&finding["related"]).iter().any(|related| vetted.underlined(related) == "$PODS"));
+    script(&format!("PODS=10.244.0.0/16\n{INIT}")).assert_quiet();
+    script(INIT).assert_quiet();
+}
+
+#[test]
+fn every_simple_way_to_set_a_variable_is_followed() {
+    for setting in [
+        "export PODS=\"10.96.0.0/16\" # pods",
+        "PODS=${POD_CIDR:-10.96.0.0/16}",
+        ": \"${PODS:=10.96.0.0/16}\"",
+        "PODS=${1:-\"10.96.0.0/16\"}",
+        "ALL=(10.1.0.0/16\n 10.96.0.0/16); PODS=${ALL[1]}",
+        "BOTH=10.96.0.0/16,fd00::/48; PODS=${BOTH%,*}",
+        "pods() { PODS=$1; }\npods 10.96.0.0/16",
+        "if [ -z \"$PODS\" ]; then PODS=10.96.0.0/16; fi",
+        "CNI=a\ncase $CNI in\n a|b) PODS=10.96.0.0/16;;\n *) PODS=10.1.0.0/16;;\nesac",
+        "CNI=a\nif [[ $CNI == b ]]; then PODS=10.1.0.0/16; else PODS=10.96.0.0/16; fi",
+        "PODS=10.96.0.0/16\nwhile getopts p: o; do case $o in p) PODS=$OPTARG;; esac; done",
+        "PODS=10.96.0.0/16\n( PODS=10.1.0.0/16 )\nPODS=10.2.0.0/16 true",
+    ] {
+        let text = format!("{setting}\n{INIT}");
+        assert_eq!(script(&text).alarms(), [OVERLAP], "{setting}");
+        assert_eq!(script(&text.replace('\n', "\r\n")).alarms(), [OVERLAP], "{setting}");
+    }
+}
+
+#[test]
+fn a_value_that_depends_on_what_happens_is_unknown() {
+    for setting in [
+        "if [ \"$1\" = a ]; then PODS=10.96.0.0/16; else PODS=10.96.1.0/24; fi",
+        "PODS=10.96.0.0/16\n[ -f /x ] && PODS=10.1.0.0/16",
+        "case $(hostname) in a) PODS=10.96.0.0/16;; b) PODS=10.96.1.0/24;; esac",
+        "PODS=10.96.0.0/16\nread -r PODS",
+        "PODS=$(echo 10.96.0.0/16 | tr 9 8)",
+        "source ./secrets.env\nPODS=${PODS:-10.96.0.0/16}",
+        "{% if a %}\nPODS=10.1.0.0/16\n{% else %}\nPODS=10.96.0.0/16\n{% endif %}",
+    ] {
+        assert_eq!(script(&format!("{setting}\n{INIT}")).alarms(), [""; 0], "{setting}");
+    }
+}
+
+#[test]
+fn what_is_only_printed_or_only_a_phase_makes_no_cluster() {
+    let text = "echo kubeadm init --pod-network-cidr=10.96.0.0/16\nkubeadm init phase upload-certs --upload-certs\n";
+    assert_eq!(described(&[("up.sh", text)])["clusters"], json!([]));
+}
+
+#[test]
+fn sourced_and_called_scripts_count_once_and_are_fixed_where_they_are_written() {
+    let up = "source \"$(dirname \"$0\")/../lab.env\"\nbash steps/init.sh $PODS\n";
+    let init = "kubeadm init --pod-network-cidr $1\n";
+    let files = [("lab.env", "PODS=10.96.0.0/16\n"), ("bin/up.sh", up), ("bin/steps/init.sh", init)];
+    assert_eq!(vet_files(&files).assert_alarms(&[OVERLAP]).findings()[0]["file"], "lab.env");
+    assert_eq!(list(&described(&files)["clusters"]).len(), 1);
+
+    let text = format!("PODS=\"10.96.0.0/16\"\n{INIT}");
+    let fixed = run("fix", json!({ "name": "up.sh", "input": text, "unsafe": true }));
+    assert_eq!(fixed["files"][0]["text"], text.replace("10.96.", "10.112."));
+}
+
+#[test]
+fn here_documents_are_filled_in_unless_their_word_is_quoted() {
+    let config = kubeadm("$PODS", "10.96.0.0/16");
+    let with = |opener: &str| script(&format!("PODS=10.96.0.0/16\n{opener}\n{config}EOF\n"));
+    for opener in
+        ["cat > init.yaml <<EOF", "cat <<-EOF | sudo tee /etc/init.conf >/dev/null", "cat <<'EOF' | envsubst > a"]
+    {
+        assert_eq!(with(opener).alarms(), [OVERLAP], "{opener}");
+    }
+    with("cat > init.yaml <<'EOF'").assert_quiet();
+    script("kubeadm init\ncat > /etc/x.conf <<EOF\na {\n  b: [\n}\nEOF\n").assert_quiet();
+    let broken = format!("cat > init.yaml <<EOF\n{} stray: 1\nEOF\n", kubeadm("10.1.0.0/16", "10.2.0.0/16"));
+    script(&broken).assert_alarms(&["error syntax-error: s"]);
+}
+
+#[test]
+fn k3s_takes_its_settings_from_the_file_the_environment_and_the_flags() {
+    let overlap = ["error range-overlap: 10.43.0.0/16"];
+    for text in [
+        "curl -sfL https://get.k3s.io | INSTALL_K3S_EXEC=\"server --cluster-cidr 10.43.0.0/16\" sh -",
+        "export INSTALL_K3S_EXEC='--cluster-cidr=10.43.0.0/16'\nwget -O i.sh https://get.k3s.io\n./i.sh",
+        "echo 'cluster-cidr: 10.43.0.0/16' >> /etc/rancher/k3s/config.yaml\ncurl https://get.k3s.io | sh -s - --disable traefik",
+        "curl https://get.rke2.io | sh -\ntee /etc/rancher/rke2/config.yaml <<E\ncluster-cidr: 10.43.0.0/16\nE",
+        "ssh -i key root@a \"curl https://get.k3s.io | sh -s - server --cluster-cidr=10.43.0.0/16\"",
+        "k3sup install --ip 192.0.2.1 --k3s-extra-args '--cluster-cidr 10.43.0.0/16'",
+    ] {
+        assert_eq!(script(text).alarms(), overlap, "{text}");
+    }
+    let file = "echo 'service-cidr: 10.50.0.0/16' > /etc/rancher/k3s/config.yaml\n";
+    script(&format!("{file}curl https://get.k3s.io | sh -s - --cluster-cidr=10.43.0.0/16")).assert_quiet();
+    script("curl https://get.k3s.io | sh -s - --cluster-cidr=10.43.0.0/16 $MORE").assert_quiet();
+}
+
+#[test]
+fn machines_that_join_are_counted_and_declare_nothing() {
+    let up = "k3sup install --ip 192.0.2.1 --k3s-extra-args '--cluster-cidr=10.9.0.0/23'\n\
+              for ip in 192.0.2.2 192.0.2.3; do k3sup join --ip $ip --server-ip 192.0.2.1; done\n";
+    assert_eq!(list(&described(&[("up.sh", up)])["clusters"]).len(), 1);
+    assert!(script(up).alarms()[0].ends_with("10.9.0.0/23"));
+    script(&up.replace("/23", "/22")).assert_quiet();
+
+    let joins = "kubeadm init --pod-network-cidr=10.9.0.0/24\nkubeadm join 192.0.2.1:6443 --token a.b\n";
+    assert!(script(joins).alarms()[0].ends_with("10.9.0.0/24"));
+    assert!(vet(joins).alarms()[0].ends_with("10.9.0.0/24"));
+    script(&joins.replace("/24", "/16")).assert_quiet();
+}
+
+#[test]
+fn helm_layers_its_files_and_then_its_sets() {
+    let values = ("cilium/values.yaml", "ipam:\n  operator:\n    clusterPoolIPv4PodCIDRList: [10.96.0.0/16]\n");
+    let with = |options: &str| {
+        let up = format!("kubeadm init\nhelm upgrade --install -n kube-system cilium cilium/cilium {options}\n");
+        vet_files(&[("up.sh", &up), values])
+    };
+    with("-f cilium/values.yaml").assert_alarms(&[OVERLAP]);
+    with("--set ipam.operator.clusterPoolIPv4PodCIDRList={10.1.0.0/16} --values=cilium/values.yaml").assert_quiet();
+}
+
+#[test]
+fn alternatives_in_branches_are_checked_alone() {
+    let apply = |range: &str| format!("kubectl apply -f - <<EOF\n{}EOF\n", metallb("lan", range));
+    let with = |second: &str| {
+        let init = "kubeadm init --apiserver-advertise-address=192.0.2.5";
+        script(&format!("{init}\nif [ -f a ]; then\n{}else\n{}fi\n", apply("192.0.2.0/24"), apply(second)))
+    };
+    with("192.0.2.0/25").assert_quiet();
+    with("192.0.2.9-192.0.2.1").assert_alarms(&["error invalid-range: 192.0.2.9-192.0.2.1"]);
+}
+
+#[test]
+fn the_published_flannel_manifest_expects_its_own_range() {
+    let with = |pods: &str| {
+        let url = "https://github.com/flannel-io/flannel/releases/latest/download/kube-flannel.yml";
+        script(&format!("kubeadm init --pod-network-cidr={pods}\nkubectl apply -f {url}\n"))
+    };
+    assert_eq!(with("10.32.0.0/16").alarms().len(), 1);
+    with("10.244.0.0/16").assert_quiet();
+}
+
+#[test]
+fn commands_are_found_in_units_cloud_init_taskfiles_and_makefiles() {
+    let unit = "[Service]\nEnvironmentFile=-/etc/systemd/system/k3s.env\nExecStart=/usr/bin/k3s server \\\n  '--cluster-cidr=${PODS}' --service-cidr 10.96.0.0/16\n";
+    let cloud = "#cloud-config\nwrite_files:\n- path: /opt/up.sh\n  content: |\n    kubeadm init --pod-network-cidr=${1:-x}\nruncmd:\n- [bash, /opt/up.sh, RANGE]\n";
+    let task = "version: '3'\nvars:\n  PODS: '{{.PODS | default \"RANGE\"}}'\ntasks:\n  up:\n    cmds:\n      - cmd: kubeadm init --pod-network-cidr={{.PODS}}\n";
+    let make =
+        "PODS ?= RANGE\nFLAGS = --pod-network-cidr=$(PODS)\n\nup: check\n\t@sudo kubeadm init \\\n\t  $(FLAGS)\n";
+    for (name, text) in [("k3s.service", unit), ("node.yaml", cloud), ("Taskfile.yml", task), ("Makefile", make)] {
+        for (range, expected) in [("10.96.0.0/16", &[OVERLAP][..]), ("10.1.0.0/16", &[])] {
+            let vetted = vet_files(&[(name, &text.replace("RANGE", range)), ("k3s.env", &format!("PODS={range}\n"))]);
+            assert_eq!(vetted.alarms(), expected, "{name}");
+        }
+    }
+}
+
+#[test]
+fn an_environment_file_gives_the_kubelet_its_flags() {
+    let with = |address: &str| {
+        vet_files(&[("etc/default/kubelet", &format!("KUBELET_EXTRA_ARGS=--v=2 --node-ip={address}\n"))])
+    };
+    assert!(with("192.0.2.300").alarms()[0].ends_with(": 192.0.2.300"));
+    with("192.0.2.30").assert_quiet();
+}
+
+#[test]
+fn a_vagrantfile_gives_its_machines_and_its_scripts_their_variables() {
+    let vagrantfile = "conf = YAML.load_file \"#{root}/lab.yaml\"\nNET = \"192.168.56.\"\nVagrant.configure(\"2\") do |c|\n  \
+        c.vm.define \"head\" do |m|\n    m.vm.network \"private_network\", ip: \"192.168.56.10\"\n    \
+        m.vm.provision \"shell\",\n      env: {\n        \"PODS\" => conf[\"net\"][\"pods\"]\n      },\n      path: \"init.sh\"\n  end\n  \
+        c.vm.define :tail do |m|\n    m.vm.network :private_network, :ip => NET + \"11\"\n  end\nend\n";
+    let with = |vagrantfile: &str, pods: &str| {
+        vet_files(&[("Vagrantfile", vagrantfile), ("init.sh", INIT), ("lab.yaml", &format!("net:\n  pods: {pods}\n"))])
+    };
+    with(vagrantfile, "10.1.0.0/16").assert_quiet();
+    with(vagrantfile, "192.168.0.0/16").assert_alarms(&["error address-in-range: 192.168.56.10"]);
+    with(&vagrantfile.replace("\"11\"", "\"10\""), "10.1.0.0/16")
+        .assert_alarms(&["error duplicate-node-address: 192.168.56."]);
+}
+
+#[test]
+fn scripts_that_never_end_or_grow_without_bound_get_a_quick_answer() {
+    vet_files(&[
+        ("a.sh", ". ./b.sh\nf() { f; }\nf\nX=$X\n"),
+        ("b.sh", &format!(". ./a.sh\nPODS=10.96.0.0/16\n{INIT}")),
+    ])
+    .assert_alarms(&[OVERLAP]);
+    let calls: String = (0..30).map(|level| format!("f{level}() {{ f{0}; f{0}; }}\n", level + 1)).collect();
+    for text in [format!("{calls}f0\n"), "$(".repeat(10_000), "E='eval $E'; eval $E".into()] {
+        assert_eq!(error_code("validate", json!({ "name": "a.sh", "input": text })), "limit");
+    }
+    script(&format!("X=a\n{}kubeadm init $X", "X=$X$X\n".repeat(60))).assert_quiet();
+}

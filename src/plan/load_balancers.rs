@@ -53,6 +53,8 @@ pub fn grants_any_address(provider: Component) -> bool {
 pub struct LoadBalancer {
     /// The object's name, or the release's.
     pub name: String,
+    /// `None` if it is left to whatever applies it.
+    pub namespace: Option<String>,
     pub place: Place,
     /// Something else makes the Service from this, and that Service may be in sight as well.
     pub is_indirect: bool,

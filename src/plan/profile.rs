@@ -91,6 +91,8 @@ pub enum Check {
 pub enum Unknown {
     NodePools,
     LoadBalancerPools,
+    /// A tool deploys documents that are out of sight, which may be of any kind.
+    Documents,
     ServiceRanges,
     CniNetworks,
 }

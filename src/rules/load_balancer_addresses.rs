@@ -55,10 +55,13 @@ impl<'p> Pools<'p> {
         let all: Vec<_> = plan.load_balancer_pools.iter().copied().filter(serves).collect();
         let takes_any = all.iter().any(|pool| grants_any_address(pool.owner))
             || (provider.is_none() && plan.profile.announces_any_address.is(true));
+        let index = IntervalIndex::new(all.iter().map(|pool| pool.interval).collect());
+        let are_all = !plan.profile.is_unknown(Unknown::LoadBalancerPools)
+            && (!plan.profile.is_unknown(Unknown::Documents) || hold_most_pins(plan, &index));
         Pools {
-            index: IntervalIndex::new(all.iter().map(|pool| pool.interval).collect()),
+            index,
             names: all.iter().map(|pool| pool.name.as_deref()).collect(),
-            are_binding: !all.is_empty() && !takes_any && !plan.profile.is_unknown(Unknown::LoadBalancerPools),
+            are_binding: !all.is_empty() && !takes_any && are_all,
             all,
         }
     }
@@ -70,6 +73,13 @@ impl<'p> Pools<'p> {
     fn point_at(&self, finding: &mut Draft) {
         also(finding, self.all.iter().map(|pool| &pool.place), "a pool");
     }
+}
+
+/// Nearly every repository deploys something from a URL. Pools that serve most of its Services are taken for all.
+fn hold_most_pins(plan: &Plan<'_>, pools: &IntervalIndex) -> bool {
+    let pinned: BTreeSet<_> =
+        plan.load_balancers.iter().flat_map(|service| &service.pinned).map(|at| at.value).collect();
+    2 * pinned.iter().filter(|&&address| pools.holding(address).is_some()).count() > pinned.len()
 }
 
 fn has_its_pool(service: &LoadBalancer, pools: &Pools<'_>, findings: &mut Findings) -> bool {
@@ -160,5 +170,6 @@ fn may_be_one_service((a, a_address): Claim<'_>, (b, b_address): Claim<'_>) -> b
     let is_made_of = |made: &LoadBalancer, source: &LoadBalancer| {
         source.is_indirect && !made.is_indirect && (is_one_value || made.name.contains(&source.name))
     };
-    a.name == b.name || is_made_of(a, b) || is_made_of(b, a)
+    let are_apart = a.namespace.as_ref().zip(b.namespace.as_ref()).is_some_and(|(a, b)| a != b) && !is_one_value;
+    (a.name == b.name && !are_apart) || is_made_of(a, b) || is_made_of(b, a)
 }

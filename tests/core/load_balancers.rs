@@ -170,3 +170,23 @@ fn an_aggregate_must_fit_the_widest_prefix_of_its_own_pools() {
     advertised("{aggregationLength: 24, ipAddressPoolSelectors: [{matchLabels: {a: b}}]}").assert_quiet();
     advertised("{aggregationLength: 33}").assert_alarms(&["error invalid-value: 33"]);
 }
+
+#[test]
+fn beside_a_remote_base_the_pools_in_sight_count_once_they_serve_most_services() {
+    let with = |addresses: &[&str]| {
+        let services: Vec<String> = addresses.iter().enumerate().map(|(n, at)| pinned(&format!("s{n}"), at)).collect();
+        let kustomization = "resources: [pool.yaml, services.yaml, 'https://git.example.com/apps?ref=main']\n";
+        let (pool, services) = (metallb("lan", POOL), services.join("---\n"));
+        vet_files(&[("kustomization.yaml", kustomization), ("pool.yaml", &pool), ("services.yaml", &services)])
+    };
+    with(&["192.168.10.21", "192.168.10.30"]).assert_quiet();
+    with(&["192.168.10.21", "192.168.10.22", "192.168.10.30"])
+        .assert_alarms(&["warning load-balancer-address: 192.168.10.30"]);
+}
+
+#[test]
+fn one_name_in_two_namespaces_is_two_services() {
+    let web = |namespace| pinned(&format!("web, namespace: {namespace}"), "192.168.10.25");
+    with_pool(&[&web("shop"), &web("blog")]).assert_alarms(&["warning load-balancer-address: 192.168.10.25"]);
+    with_pool(&[&web("shop"), &pinned("web", "192.168.10.25")]).assert_quiet();
+}

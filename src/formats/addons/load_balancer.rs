@@ -95,6 +95,8 @@ pub fn read_service(doc: &Doc<'_>, cx: &mut Reader<'_>) {
         let protocol = port.key("protocol").text().map_or("TCP", Text::as_str);
         port.key("port").int().filter(|_| !port.key("protocol").is_templated()).map(|number| (number, protocol.into()))
     };
+    service.namespace =
+        doc.get("metadata.namespace").text().filter(|own| !own.is_unknown()).map(|own| own.as_str().into());
     service.ports = spec.key("ports").items().into_iter().filter_map(port).collect();
     let assigned = doc.get("status.loadBalancer.ingress").items().into_iter().filter_map(|own| own.key("ip").text());
     service.assigned = cx.addresses(assigned.filter(|text| !text.is_empty()).collect(), Validator::DROPPED);
@@ -129,6 +131,7 @@ fn load_balancer(
     pinned.dedup_by_key(|at| at.value);
     Some(LoadBalancer {
         name: name.into(),
+        namespace: None,
         place: settings.kind.place(),
         is_indirect: false,
         provider,

@@ -143,7 +143,7 @@ impl<'r, 't> Deployed<'r, 't> {
 fn out_of_sight(file: usize, reading: &mut Reading) -> usize {
     let place = Place::in_text(Rc::new(reading.next_object(file, 0)), 0..0);
     let unknown = |what| Fact::Setting(Setting::Unknown(what), Rank::Declared, place.clone());
-    let facts = [Unknown::LoadBalancerPools, Unknown::NodePools].map(unknown).into();
+    let facts = [Unknown::Documents, Unknown::NodePools].map(unknown).into();
     let index = reading.statements.len();
     reading.statements.push(Statement { index, file, facts, ..Statement::default() });
     index

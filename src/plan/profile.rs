@@ -29,6 +29,8 @@ pub enum Setting {
     DnsOffset(u8),
     /// The port on which the machines serve the endpoint of this name. `None` if a template decides it.
     EndpointPort(&'static str, Option<u16>),
+    /// The installer's `maxPods`, where it is not the kubelet's own default.
+    UsualMaxPods(i64),
     ServicesMayLieInPods(bool),
     /// The installer records the pod range in the cluster, where a CNI's operator reads it.
     PublishesPodRange(bool),
@@ -144,6 +146,7 @@ pub struct Profile<'f> {
     pub reconciles_endpoints: Ranked<'f, bool>,
     pub dns_offset: Ranked<'f, u8>,
     pub endpoint_ports: BTreeMap<&'static str, Ranked<'f, Option<u16>>>,
+    usual_max_pods: Ranked<'f, i64>,
     pub services_may_lie_in_pods: Ranked<'f, bool>,
     pub publishes_pod_range: Ranked<'f, bool>,
     pub delegates_ranges: Ranked<'f, bool>,
@@ -168,6 +171,7 @@ impl<'f> Profile<'f> {
             Setting::ReconcilesEndpoints(value) => self.reconciles_endpoints.offer(value, rank, place),
             Setting::DnsOffset(value) => self.dns_offset.offer(value, rank, place),
             Setting::EndpointPort(name, port) => self.endpoint_ports.entry(name).or_default().offer(port, rank, place),
+            Setting::UsualMaxPods(value) => self.usual_max_pods.offer(value, rank, place),
             Setting::ServicesMayLieInPods(value) => self.services_may_lie_in_pods.offer(value, rank, place),
             Setting::PublishesPodRange(value) => self.publishes_pod_range.offer(value, rank, place),
             Setting::DelegatesRanges(value) => self.delegates_ranges.offer(value, rank, place),
@@ -195,6 +199,11 @@ impl<'f> Profile<'f> {
     /// Whether kube-proxy's idea of the pod range decides which traffic is masqueraded.
     pub fn relies_on_kube_proxy(&self) -> bool {
         !self.runs_kube_proxy.is(false) && !self.supplied.contains(&StandIn::ServiceProxy)
+    }
+
+    /// How many pods a node may run where no document says.
+    pub fn usual_max_pods(&self) -> i64 {
+        self.usual_max_pods.get().unwrap_or(110)
     }
 
     pub fn is_unknown(&self, what: Unknown) -> bool {

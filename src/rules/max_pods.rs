@@ -4,8 +4,6 @@ use super::node_blocks::usable_cuts;
 use super::prelude::*;
 use crate::net::Count;
 
-const DEFAULT_MAX_PODS: i64 = 110;
-
 pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
     for limit in &plan.pod_limits {
         if let Some(NodeMask { family: Some(family), prefix: Some(prefix), rank, place }) = &limit.own_mask {
@@ -18,13 +16,13 @@ pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
             check_limit(limit, range.family(), block.prefix, (block.rank, &block.place), findings);
         }
         if plan.pod_limits.is_empty()
-            && let Some(message) = max_pods_fault(DEFAULT_MAX_PODS, range.family(), block.prefix)
+            && let Some(message) = max_pods_fault(plan.profile.usual_max_pods(), range.family(), block.prefix)
         {
             // The limit is often set in a file that is not in sight.
             findings
                 .add(&MAX_PODS, &block.place, message)
                 .severity(Severity::Note)
-                .help("Unless `maxPods` is lowered from 110.");
+                .help(&format!("Unless `maxPods` is lowered from {}.", plan.profile.usual_max_pods()));
         }
     }
 }

@@ -123,3 +123,10 @@ fn a_controller_that_cannot_start_serves_nobody() {
     };
     assert_eq!([holding("10.244.0.0/24"), holding("10.1.0.0/24")], ["allocated", "no-allocator"]);
 }
+
+#[test]
+fn openshift_has_a_max_pods_of_its_own() {
+    let config = "apiVersion: v1\nbaseDomain: example.com\nmetadata: {name: a}\nplatform: {none: {}}\n\
+                  networking:\n  clusterNetwork: [{cidr: 10.128.0.0/14, hostPrefix: 23}]\n";
+    assert_eq!((&capacity(config)["nodes"], &capacity(config)["podsPerNode"]), (&json!("512"), &json!("250")));
+}

@@ -255,3 +255,25 @@ fn a_pool_that_two_clusters_share_does_not_flip_between_them() {
     assert_eq!((&after, &result["unfinished"]), (&before, &Value::Null));
     assert_eq!(result["report"]["findings"][0]["rule"], "cni-range-mismatch");
 }
+
+#[test]
+fn a_flux_variable_is_edited_where_it_is_written() {
+    let flux = "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: apps, namespace: flux-system}\n\
+                spec:\n  path: ./apps\n  postBuild:\n    substitute: {PODS: 10.244.0.0/16}\n";
+    let config = stream(&[&kubeadm("${PODS}", "10.96.0.0/12"), &policy(&["${PODS}"])]);
+    let before = files(&[("clusters/lab/apps.yaml", flux), ("apps/cluster.yaml", &config)]);
+    assert_eq!(fix(&before, &["10.244.9.0/24"]).0, replaced(&before, "10.244.", "10.245."));
+}
+
+#[test]
+fn a_terraform_literal_moves_and_a_computed_range_does_not() {
+    let with = |range: &str| {
+        let module = format!(
+            "variable \"base\" {{\n  default = \"172.20.0.0/16\"\n}}\nresource \"aws_eks_cluster\" \"a\" {{\n  name = \"a\"\n  \
+             kubernetes_network_config {{\n    service_ipv4_cidr = {range}\n  }}\n}}\n"
+        );
+        files(&[("main.tf", &module)])
+    };
+    assert_eq!(fix(&with("var.base"), &["172.20.9.0/24"]).0, replaced(&with("var.base"), "172.20.", "172.21."));
+    assert_not_offered(&with("cidrsubnet(var.base, 4, 0)"), &["172.20.9.0/24"], "No fix is offered");
+}

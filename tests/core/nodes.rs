@@ -68,7 +68,7 @@ fn the_single_range_skips_services_and_serves_in_the_order_of_its_flag() {
     let nodes: Vec<Value> = (0..3).map(|index| bare_node(index, json!({}))).collect();
     let result = run(
         "allocate",
-        json!({ "files": [{ "name": "a/flags", "input": flags }, { "name": "b/nodes", "input": nodes }], "options": { "grouping": "one" } }),
+        json!({ "files": [{ "name": "a/flags", "input": flags }, { "name": "b/nodes", "input": nodes }] }),
     );
     let outline: Vec<Value> =
         list(&result["nodes"]).iter().map(|node| json!([node["reason"]["code"], node["podCIDRs"]])).collect();

@@ -94,7 +94,7 @@ fn blocks_of_allocator(plan: &Plan<'_>, forecast: &Forecast<'_>, usable: &[&Pool
 /// `cut` are the ranges of which a node has one block.
 fn pods_per_node(plan: &Plan<'_>, cut: &[&Range]) -> Option<Count> {
     let limits: Vec<i64> = plan.pod_limits.iter().map(|limit| limit.value).collect::<Option<_>>()?;
-    let max_pods = limits.into_iter().min().unwrap_or(110);
+    let max_pods = limits.into_iter().min().unwrap_or(plan.profile.usual_max_pods());
     let in_block =
         |range: &&Range| Some(Count::of_bits(i64::from(range.family().bits()) - range.block.as_ref()?.prefix).minus(2));
     cut.iter().filter_map(in_block).chain([Count(max_pods.max(0) as u128)]).min()

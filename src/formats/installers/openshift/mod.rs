@@ -65,6 +65,7 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     cx.statement.answers_to.push(cluster_named(doc.name));
     let no_key_is_lost = keys::check(doc.root, KEYS, Validator::DROPPED, cx);
     let checks = [Check::PodsWithinServices, Check::ServicesWithinPods, Check::NodeNetworkOverlap];
+    cx.plan.set(networking, &[Setting::UsualMaxPods(250)]);
     cx.plan.set(networking, &checks.map(|check| Setting::Enforces(check, OWNER)));
     let pools = [doc.get("controlPlane"), doc.get("arbiter")].into_iter().chain(doc.get("compute").items());
     let machines = pools.filter_map(|pool| pool.get("replicas").int()).fold(0, i64::saturating_add);

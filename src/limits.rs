@@ -86,6 +86,8 @@ pub const MENDED_BYTES: usize = 4 << 20;
 pub const TAB_TRIAL_BYTES: usize = 4 << 20;
 /// Patches applied to talhelper's machines in one request, each counted once for each machine.
 pub const TALOS_PATCH_BYTES: usize = 256 << 20;
+/// Reserved networks that one finding names; the rest are only counted.
+pub const NAMED_NETWORKS: usize = 100;
 /// Findings that a report lists; the rest are only counted.
 pub const LISTED_FINDINGS: usize = 10_000;
 /// Findings that are counted.

@@ -2,12 +2,12 @@
 
 use super::Error;
 use super::analysis::Survey;
+use super::context::{self, ADMITTED};
 use super::options::{Choices, Options};
 use super::sources::Sources;
-use crate::catalogue::{NOTHING_CHECKED, STRAY_CHARACTER, SYNTAX_ERROR, UNQUOTED_IPV6};
+use crate::catalogue::NOTHING_CHECKED;
 use crate::finding::{Draft, Severity, joined};
-use crate::formats::Reading;
-use crate::plan::{Grouping, Part, Statement};
+use crate::plan::Grouping;
 use crate::source::File;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
@@ -68,10 +68,14 @@ pub struct AdmissionStatus {
 
 pub fn admit(AdmitArgs { request, context, options }: AdmitArgs) -> Result<AdmissionResponse, Error> {
     let AdmissionRequest { uid, operation, object, old_object } = request;
-    let choices = options.unwrap_or_default().check()?;
+    let mut choices = options.unwrap_or_default().check()?;
+    // Finding the clusters is what admission does by itself, and more surely than by folders.
+    choices.grouping.take_if(|grouping| *grouping == Grouping::Auto);
     let old = match operation {
         Operation::Create => None,
-        Operation::Update => old_object.and_then(object_text),
+        Operation::Update => Some(
+            old_object.and_then(object_text).ok_or_else(|| Error::bad_arguments("the update has no `oldObject`"))?,
+        ),
         Operation::Delete | Operation::Connect => return Ok(response(uid, &[])),
     };
     let Some(object) = object.and_then(object_text) else {
@@ -95,10 +99,10 @@ pub fn admit(AdmitArgs { request, context, options }: AdmitArgs) -> Result<Admis
 
     let mut findings = touching_object(&files, &choices)?;
     if findings.iter().any(|finding| finding.severity == Severity::Error)
-        && let Some(old) = files[0].old.clone()
+        && let Some(old) = files[ADMITTED].old.clone()
     {
         // As an update of itself, the old version is judged by the same rules as the new one.
-        files[0].text = old;
+        files[ADMITTED].text = old;
         ratchet(&mut findings, touching_object(&files, &choices)?);
     }
     Ok(response(uid, &findings))
@@ -127,14 +131,7 @@ fn response(uid: String, findings: &[Draft]) -> AdmissionResponse {
     if errors > MOST_REASONS {
         message += &format!("; and {} more", errors - MOST_REASONS);
     }
-    let (mut warnings, mut length) = (Vec::new(), 0);
-    for warning in lines(Severity::Warning).map(shortened) {
-        length += warning.len();
-        if length > WARNINGS_LENGTH {
-            break;
-        }
-        warnings.push(warning);
-    }
+    let warnings = within_total(lines(Severity::Warning).map(shortened).collect());
     AdmissionResponse {
         uid,
         allowed: errors == 0,
@@ -143,35 +140,42 @@ fn response(uid: String, findings: &[Draft]) -> AdmissionResponse {
     }
 }
 
-/// The findings that touch the admitted object, which is the first file.
-fn touching_object(files: &[File], choices: &Choices) -> Result<Vec<Draft>, Error> {
-    let survey = Survey::of(files)?;
-    let Reading { statements, superseded, .. } = &survey.reading;
-    // A Cluster, and what belongs to one, is not part of the cluster that admits it.
-    let is_foreign = |own: &Statement| own.file == 0 && matches!(own.part, Part::DeclaresWorkload | Part::OfWorkload);
-    let grouping =
-        if statements.first().is_some_and(is_foreign) { Grouping::Auto } else { survey.one_unless_several() };
-    let analysis = survey.check(choices, grouping)?;
-    // A mistake in the context would otherwise turn every cross-check off, in silence.
-    let is_unreadable = |draft: &&Draft| {
-        draft.place.object.file > 0
-            && draft.place.object.statement.is_none()
-            && [&SYNTAX_ERROR, &STRAY_CHARACTER, &UNQUOTED_IPV6].iter().any(|rule| rule.id == draft.rule.id)
+/// As many warnings as the API server passes on. The last counts the rest.
+fn within_total(mut warnings: Vec<String>) -> Vec<String> {
+    let mut length = 0;
+    let is_past_room = |warning: &String| {
+        length += warning.len();
+        length > WARNINGS_LENGTH - WARNING_LENGTH
     };
-    if let Some(draft) = analysis.drafts.iter().find(is_unreadable) {
-        return Err(Error::bad_arguments(format!("the context does not parse: {}", draft.message)));
+    if let Some(kept) = warnings.iter().position(is_past_room).filter(|kept| kept + 1 < warnings.len()) {
+        let more = warnings.split_off(kept).len();
+        warnings.push(format!("and {more} more warnings"));
     }
-    if files.len() > 1 && *superseded == 0 && statements.iter().all(|statement| statement.file == 0) {
-        return Err(Error::bad_arguments("the context holds no document that netvet knows"));
-    }
-    let touches =
-        |draft: &Draft| draft.rule.id != NOTHING_CHECKED.id && draft.places().any(|place| place.object.file == 0);
-    Ok(analysis.drafts.into_iter().filter(touches).collect())
+    warnings
+}
+
+/// The findings that touch the admitted object.
+fn touching_object(files: &[File], choices: &Choices) -> Result<Vec<Draft>, Error> {
+    let mut survey = Survey::of(files)?;
+    context::require_readable(&survey.reading, files)?;
+    let grouping = match survey.reading.statements.iter().find(|statement| statement.file == ADMITTED) {
+        // A Cluster, and what belongs to one, is not part of the cluster that admits it.
+        Some(admitted) if context::is_of_workload(admitted) => Grouping::Auto,
+        Some(admitted) if admitted.declares() => survey.one_unless_several(),
+        _ => {
+            context::keep_own_cluster(&mut survey.reading, files)?;
+            Grouping::One
+        }
+    };
+    let touches = |draft: &Draft| {
+        draft.rule.id != NOTHING_CHECKED.id && draft.places().any(|place| place.object.file == ADMITTED)
+    };
+    Ok(survey.check(choices, grouping)?.drafts.into_iter().filter(touches).collect())
 }
 
 /// One line, as `kubectl` prints it. A header may hold no control character.
 fn line(finding: &Draft) -> String {
-    let path = finding.places().find(|place| place.object.file == 0).map_or(String::new(), |place| place.path());
+    let path = finding.places().find(|place| place.object.file == ADMITTED).map_or(String::new(), |place| place.path());
     format!("{path}{}{} ({})", if path.is_empty() { "" } else { ": " }, finding.message, finding.rule.id)
         .replace(char::is_control, " ")
 }

@@ -7,6 +7,7 @@ mod allocate;
 mod analysis;
 mod arguments;
 mod clusters;
+mod context;
 mod describe;
 mod error;
 mod fix;

@@ -2,8 +2,9 @@
 
 use super::Error;
 use super::clusters::ClusterPaths;
-use super::networks::{Network, Networks};
+use super::networks::Networks;
 use crate::finding::Minor;
+use crate::net::routes::{Listing, Network};
 use crate::plan::{self, Grouping, Range, Role};
 use crate::report::Level;
 use crate::source::Place;
@@ -36,6 +37,8 @@ pub struct Choices {
     pub grouping: Option<Grouping>,
     pub clusters: ClusterPaths,
     pub site: Vec<Range>,
+    /// Routes of the `reserved` option that are no network of the site.
+    pub routes_left_out: usize,
     pub levels: Vec<(&'static str, Level)>,
 }
 
@@ -53,12 +56,14 @@ impl Options {
             };
             levels.push((rule.id, level));
         }
-        let reserve = |Network { cidr, name }| Range {
+        let reserve = |Network { cidr, name, hop }| Range {
             label: name.map(Into::into),
+            hop: hop.map(Into::into),
             ..Range::new(Role::Reserved, cidr, Place::nowhere())
         };
-        let site = self.reserved.unwrap_or_default().0.into_iter().map(reserve).collect();
+        let Listing { networks, left_out: routes_left_out } = self.reserved.unwrap_or_default().0;
+        let site = networks.into_iter().map(reserve).collect();
         let clusters = ClusterPaths::new(self.clusters.unwrap_or_default(), self.base.unwrap_or_default())?;
-        Ok(Choices { clusters, version: version.transpose()?, grouping: self.grouping, site, levels })
+        Ok(Choices { clusters, version: version.transpose()?, grouping: self.grouping, site, routes_left_out, levels })
     }
 }

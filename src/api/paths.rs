@@ -13,6 +13,8 @@ pub struct PathsArgs {
     found: Option<Vec<String>>,
     /// Files that the user named.
     named: Option<Vec<NamedFile>>,
+    /// Found files that would be costly to read whole.
+    large: Option<Vec<NamedFile>>,
 }
 
 #[derive(Deserialize)]
@@ -34,14 +36,25 @@ pub struct PathsResult {
     by_name: Vec<String>,
     /// Folders to search too, if they exist: a named file means little without them.
     beside: Vec<String>,
+    /// Those of `large` that start like nothing that netvet reads.
+    unrelated: Vec<String>,
 }
 
-pub fn paths(PathsArgs { found, named }: PathsArgs) -> Result<PathsResult, Error> {
+pub fn paths(PathsArgs { found, named, large }: PathsArgs) -> Result<PathsResult, Error> {
     let open: Vec<String> = found.into_iter().flatten().filter(|path| paths::is_worth_opening(path)).collect();
     // Inventories share variables through links, and each needs its own view of them.
     let by_name = open.iter().filter(|path| ansible::is_among_variables(path)).cloned().collect();
     let inventories = named.iter().flatten().filter(|file| ansible::is_inventory(&file.name, &file.start));
     let beside =
         inventories.flat_map(|file| ansible::VARIABLE_FOLDERS.map(|name| [folder_of(&file.name), name].concat()));
-    Ok(PathsResult { open, by_name, beside: beside.collect() })
+    let unrelated = large.into_iter().flatten().filter(|file| !is_promising(file)).map(|file| file.name).collect();
+    Ok(PathsResult { open, by_name, beside: beside.collect(), unrelated })
+}
+
+/// Whether it starts as a dump of objects, a Terraform plan or an inventory does.
+fn is_promising(NamedFile { name, start }: &NamedFile) -> bool {
+    const SIGNS: [&str; 6] = ["apiVersion", "kind:", "\"kind\"", "\"metadata\"", "terraform_version", "format_version"];
+    SIGNS.iter().any(|sign| start.contains(sign))
+        || ansible::is_among_variables(name)
+        || ansible::is_inventory(name, start)
 }

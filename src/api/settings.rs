@@ -3,7 +3,7 @@
 use super::options::Options;
 use super::{Error, decode, take};
 use crate::source::yaml::{self, Parser};
-use crate::source::{Field, Locator, Type};
+use crate::source::{Field, Locator, Text, Type};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -28,13 +28,13 @@ pub struct Settings {
 pub fn settings(SettingsArgs { input }: SettingsArgs) -> Result<Settings, Error> {
     let (trees, error) = yaml::read_all(Parser::new(&input, 0..input.len(), true));
     if let Some(error) = error {
-        return Err(Error::bad_arguments(format!(
-            "line {} is not valid YAML",
-            Locator::new(&input).position(error.at).line
-        )));
+        return Err(at_line(&input, error.at, error.cause.describe()));
     }
     let root = trees.first().map(|tree| tree.root()).filter(|root| trees.len() == 1 && root.get("version").is_set());
     let root = root.ok_or_else(|| Error::bad_arguments("the settings must be one document, with `version: 1`"))?;
+    if let Some(key) = repeated_key(root) {
+        return Err(at_line(&input, key.place().span.start, &format!("{key} is written twice")));
+    }
     let mut options = as_object(root);
     if options.shift_remove("version").is_some_and(|version| version != "1") {
         return Err(Error::bad_arguments(format!(
@@ -53,6 +53,19 @@ pub fn settings(SettingsArgs { input }: SettingsArgs) -> Result<Settings, Error>
     let options = Value::Object(options);
     decode::<Options>(options.clone())?.check()?;
     Ok(Settings { options, exclude: exclude.unwrap_or_default(), strict })
+}
+
+fn at_line(input: &str, at: usize, fault: &str) -> Error {
+    Error::bad_arguments(format!("line {}: {fault}", Locator::new(input).position(at).line))
+}
+
+/// A key, at any depth, whose value a later one would replace.
+fn repeated_key(field: Field<'_>) -> Option<Text<'_>> {
+    let entries = field.entries();
+    if let Some((_, replaced)) = entries.iter().find(|(key, value)| value.is_sibling_of(field.key(key))) {
+        return replaced.key_text();
+    }
+    entries.into_iter().map(|(_, value)| value).chain(field.items()).find_map(repeated_key)
 }
 
 /// Every scalar stays the text that was written, so `1.30` is not 1.3 and `off` is not false.

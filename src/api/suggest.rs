@@ -59,7 +59,7 @@ pub fn suggest(args: SuggestArgs) -> Result<SuggestResult, Error> {
         .into());
     }
     let avoided =
-        args.avoid.unwrap_or_default().0.into_iter().map(|network| network.cidr).chain([space::DOCKER_BRIDGE]);
+        args.avoid.unwrap_or_default().0.networks.into_iter().map(|network| network.cidr).chain([space::DOCKER_BRIDGE]);
     let mut taken = IntervalSet::new(&avoided.map(Cidr::interval).collect::<Vec<_>>());
 
     let (mut pods, mut services, mut masks) = (Vec::new(), Vec::new(), Vec::new());

@@ -2,7 +2,7 @@
 
 use crate::finding::{Rule, Severity};
 
-pub(super) static RULES: &[&Rule] = &[&IMMUTABLE_FIELD, &RANGE_CHANGED];
+pub(super) static RULES: &[&Rule] = &[&IMMUTABLE_FIELD, &RANGE_CHANGED, &NOT_COMPARED];
 
 pub static IMMUTABLE_FIELD: Rule = Rule {
     id: "immutable-field",
@@ -35,4 +35,20 @@ networking:
   podSubnet: 10.245.0.0/16
 ",
     repair: ("245", "244"),
+};
+
+pub static NOT_COMPARED: Rule = Rule {
+    id: "not-compared",
+    severity: Severity::Note,
+    summary: "Part of an update had no old version to be compared with.",
+    explanation: "It was checked as new, so a frozen field may have changed unseen. Objects are paired by kind, name \
+        and namespace. One with no namespace is paired with the only other of its name, and a kubeadm file with the \
+        `kubeadm-config` ConfigMap. Needs the old version.",
+    bad: "\
+apiVersion: v1
+kind: Node
+metadata:
+  name: worker-2
+",
+    repair: ("worker-2", "worker-1"),
 };

@@ -2,7 +2,22 @@
 
 use super::reader::Reader;
 use crate::resolve::ansible::Inventory;
-use crate::source::{Field, stray};
+use crate::source::{Field, File, stray};
+
+/// Kinds whose `namespace`, if one is written, means nothing.
+const CLUSTER_SCOPED: &[&str] = &[
+    "BGPConfiguration",
+    "CiliumLoadBalancerIPPool",
+    "CiliumNode",
+    "CiliumPodIPPool",
+    "ClusterCIDR",
+    "IPAddress",
+    "IPPool",
+    "Installation",
+    "Node",
+    "PersistentVolume",
+    "ServiceCIDR",
+];
 
 pub struct Format {
     pub recognises: fn(&Doc<'_>) -> bool,
@@ -43,6 +58,18 @@ impl<'t> Doc<'t> {
         Doc { group, version, kind, ..*self }
     }
 
+    /// An object that states no type has the one that the caller gives its file.
+    pub fn with_type_of(self, input: &'t File) -> Doc<'t> {
+        match &input.item_type {
+            Some((api_version, kind)) if self.is_kindless_object() => self.of_type(api_version, kind),
+            _ => self,
+        }
+    }
+
+    pub fn is_kindless_object(&self) -> bool {
+        self.is_untyped_with(&["metadata", "spec"])
+    }
+
     pub fn of_inventory(inventory: &'t Inventory<'t>, path: &'t str) -> Doc<'t> {
         let root = inventory.root;
         Doc { root, group: "", version: "", kind: "Inventory", name: "", path, inventory: Some(inventory) }
@@ -77,9 +104,14 @@ impl<'t> Doc<'t> {
         Some(self.get("metadata.namespace").str()).filter(|namespace| !namespace.is_empty()).unwrap_or("default")
     }
 
+    pub fn is_cluster_scoped(&self) -> bool {
+        CLUSTER_SCOPED.contains(&self.kind)
+    }
+
     /// What pairs an object with its old version. Empty for a document with neither kind nor name.
     pub fn identity(&self) -> String {
-        if self.kind.is_empty() { String::new() } else { [self.kind, "/", self.namespace(), "/", self.name].concat() }
+        let namespace = if self.is_cluster_scoped() { "" } else { self.namespace() };
+        if self.kind.is_empty() { String::new() } else { [self.kind, "/", namespace, "/", self.name].concat() }
     }
 }
 

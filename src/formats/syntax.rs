@@ -6,9 +6,8 @@ use crate::finding::Findings;
 use crate::limits::Exceeded;
 use crate::net::{endpoint, grammar};
 use crate::source::yaml::{Cause, SyntaxError};
-use crate::source::{File, Locator, Object, Place, line_at, range_of, stray};
+use crate::source::{File, Locator, Place, line_at, range_of, stray};
 use std::ops::Range;
-use std::rc::Rc;
 
 /// Binary data shows its control characters within this many bytes.
 const SNIFFED_BYTES: usize = 4096;
@@ -33,7 +32,7 @@ pub fn diagnose(error: &SyntaxError, text: &str, place: &dyn Fn(Range<usize>) ->
         findings.add(&SYNTAX_ERROR, &place(character), message).fix = repair::tabs(text, document, place);
     } else if error.cause == Cause::Separator {
         let separator = place(at - "---".len()..range_of(text, line).end);
-        findings.add(&SYNTAX_ERROR, &separator, "only a comment may follow `---` on its line".into());
+        findings.add(&SYNTAX_ERROR, &separator, error.cause.describe().into());
     } else if (error.cause == Cause::Stray || line.contains(stray::is_stray))
         && let Some((span, found)) = repair::first_stray(text, document)
     {
@@ -72,16 +71,6 @@ fn unquoted_ipv6(line: &str, at: usize) -> Option<&str> {
             Some(if is_endpoint { word } else { word.trim_matches(['[', ']', '{', '}']) })
                 .filter(|value| is_ipv6(value))
         })
-}
-
-pub fn report_old(old: &str, at: usize, file: usize, findings: &mut Findings) {
-    let place = Place::in_text(Rc::new(Object { file, ..Object::default() }), 0..0);
-    let line = Locator::new(old).position(at).line;
-    findings.add(
-        &SYNTAX_ERROR,
-        &place,
-        format!("the old version does not parse at line {line}, so the update was not compared with it"),
-    );
 }
 
 pub fn past_limit(what: &str, file: &File, at: usize) -> Exceeded {

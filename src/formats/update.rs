@@ -1,38 +1,9 @@
-//! Updates: pairing an object with its old version, and the settings that a live cluster cannot change.
+//! The settings that a live cluster cannot change.
 
-use super::doc::item_doc;
 use super::reader::Reader;
-use super::{Doc, Format};
-use crate::catalogue::RANGE_CHANGED;
+use crate::catalogue::{NOT_COMPARED, RANGE_CHANGED};
 use crate::finding::Findings;
 use crate::plan::{Fact, NodeMask, RangeList, Rank, Role};
-use crate::source::{Field, Tree};
-use std::collections::HashMap;
-
-pub struct OldObjects<'t> {
-    objects: Vec<Field<'t>>,
-    by_identity: HashMap<String, usize>,
-}
-
-impl<'t> OldObjects<'t> {
-    pub fn new(trees: &'t [Tree<'t>]) -> OldObjects<'t> {
-        let mut old = OldObjects { objects: Vec::new(), by_identity: HashMap::new() };
-        for root in trees.iter().map(Tree::root) {
-            let items = root.key("items").or(root).items().into_iter().filter_map(|item| item_doc(item, ""));
-            for doc in items.chain([Doc::new(root, "")]) {
-                old.by_identity.entry(doc.identity()).or_insert(old.objects.len());
-                old.objects.push(doc.root);
-            }
-        }
-        old
-    }
-
-    /// Kinds such as `Cluster` belong to several formats, so the old object must not be another's.
-    pub fn find(&self, identity: &str, format: &Format) -> Option<Field<'t>> {
-        let old = self.objects[*self.by_identity.get(identity)?];
-        Doc::new(old, "").format().is_none_or(|own| std::ptr::eq(own, format)).then_some(old)
-    }
-}
 
 /// Compares what `cx` has read with what `read_old` states for the old version.
 pub fn compare(cx: &mut Reader<'_>, read_old: &mut dyn FnMut(&mut Reader<'_>)) {
@@ -44,7 +15,14 @@ pub fn compare(cx: &mut Reader<'_>, read_old: &mut dyn FnMut(&mut Reader<'_>)) {
         "Nodes and Services keep the addresses that they have. Build a new cluster, or follow a migration.";
     for role in [Role::Pods, Role::Services] {
         let (Some(was), Some(is)) = (list_of(&old, role), list_of(&new, role)) else { continue };
-        if !was.has_same_ranges(is) {
+        if !is.complete {
+            continue;
+        }
+        if !was.complete {
+            let message =
+                format!("the old {} is faulty or unknown, so the new one was not compared with it", role.name());
+            cx.report(&NOT_COMPARED, &was.place, message);
+        } else if !was.has_same_ranges(is) {
             let added = is.ranges.iter().find(|range| was.ranges.iter().all(|kept| kept.cidr != range.cidr));
             let message = format!("the {} changes from {} to {} on a live cluster", role.name(), was.text(), is.text());
             cx.report(&RANGE_CHANGED, added.map_or(&is.place, |range| &range.place), message).help(HELP);
@@ -72,7 +50,7 @@ pub fn compare(cx: &mut Reader<'_>, read_old: &mut dyn FnMut(&mut Reader<'_>)) {
 fn list_of(facts: &[Fact], role: Role) -> Option<&RangeList> {
     let lists = facts.iter().filter_map(|fact| if let Fact::List(list) = fact { Some(list) } else { None });
     let best = lists.filter(|list| list.role == role).max_by_key(|list| list.rank)?;
-    (best.complete && !matches!(best.rank, Rank::Repeated | Rank::Recorded)).then_some(best)
+    (!matches!(best.rank, Rank::Repeated | Rank::Recorded)).then_some(best)
 }
 
 fn mask_of(facts: &[Fact], family: crate::net::Family) -> Option<&NodeMask> {

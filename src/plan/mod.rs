@@ -11,6 +11,7 @@ mod nodes;
 mod profile;
 mod ranges;
 pub mod selector;
+mod site;
 mod sizes;
 mod statement;
 

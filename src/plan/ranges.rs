@@ -2,6 +2,7 @@
 
 use super::Rank;
 use crate::finding::{Component, joined};
+use crate::net::routes::Hop;
 use crate::net::{Cidr, Family};
 use crate::source::Place;
 use std::fmt;
@@ -81,6 +82,8 @@ pub struct Range {
     pub noun: Option<&'static str>,
     /// Whose it is, for a reserved network or a cloud's range.
     pub label: Option<Rc<str>>,
+    /// How a host reaches it, for a reserved network that a routing table gave.
+    pub hop: Option<Rc<Hop>>,
 }
 
 impl Range {
@@ -97,6 +100,7 @@ impl Range {
             exclusive: None,
             noun: None,
             label: None,
+            hop: None,
         }
     }
 

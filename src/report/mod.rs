@@ -46,6 +46,14 @@ pub struct Summary {
     pub omitted: usize,
     /// A cluster has ranges, and no node address or reserved network to check them against.
     pub site_unknown: bool,
+    /// Routes and addresses in `reserved` that are not the site's: default, loopback, or the cluster's own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub routes_left_out: Option<usize>,
+    /// In an update, the documents that were compared with an old version.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub compared: Option<usize>,
 }
 
 #[derive(Serialize)]
@@ -127,16 +135,23 @@ pub fn version_name(minor: Minor) -> String {
 /// Turns places into locations.
 pub struct SourceMap<'f> {
     files: &'f [File],
-    locators: Vec<Locator<'f>>,
+    /// For each file, of its text and of its old version.
+    locators: Vec<[Locator<'f>; 2]>,
 }
 
 impl<'f> SourceMap<'f> {
     pub fn new(files: &'f [File]) -> SourceMap<'f> {
-        SourceMap { files, locators: files.iter().map(|file| Locator::new(&file.text)).collect() }
+        let texts = files.iter().map(|file| [&file.text, file.old.as_deref().unwrap_or("")]);
+        SourceMap { files, locators: texts.map(|texts| texts.map(Locator::new)).collect() }
     }
 
     fn name(&self, place: &Place) -> Option<String> {
-        self.files.get(place.object.file)?.name.clone()
+        let file = self.files.get(place.object.file)?;
+        if !place.object.is_old {
+            return file.name.clone();
+        }
+        // Never the new text's name, or an editor would mark that.
+        file.old_name.clone().or_else(|| Some(format!("{} (old)", file.name.as_deref().unwrap_or("input"))))
     }
 
     fn span(&mut self, place: &Place) -> Option<Span> {
@@ -144,7 +159,7 @@ impl<'f> SourceMap<'f> {
         if self.files.get(file)?.parsed {
             return None;
         }
-        let locator = &mut self.locators[file];
+        let locator = &mut self.locators[file][usize::from(place.object.is_old)];
         Some(Span { start: locator.position(place.span.start), end: locator.position(place.span.end) })
     }
 

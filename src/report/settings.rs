@@ -32,6 +32,9 @@ pub fn apply_settings(drafts: &mut Vec<Draft>, files: &[File], levels: &[(&str, 
 fn is_ignored(rule: &str, place: &Place, files: &[File]) -> bool {
     // In a parsed object, such words are somebody's data.
     let Some(File { text, parsed: false, .. }) = files.get(place.object.file) else { return false };
+    if place.object.is_old {
+        return false;
+    }
     let names_rule = |comment: &str| {
         let rules =
             comment.trim_start().strip_prefix("netvet:").and_then(|rest| rest.trim_start().strip_prefix("ignore "));

@@ -15,6 +15,8 @@ pub struct Object {
     pub identity: String,
     /// Its position among the statements of the request, if it makes one.
     pub statement: Option<usize>,
+    /// It stands in the previous version of its file.
+    pub is_old: bool,
 }
 
 impl Object {

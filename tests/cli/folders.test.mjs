@@ -20,6 +20,14 @@ test("configuration and its templates are read; other files and tool folders are
   assert.deepEqual(reported(scratch(t, faulty(...read, ...passed)).json(["."])), read);
 });
 
+test("a large file is read only if it starts like netvet's, and is named if not", (t) => {
+  const padding = `# ${"x".repeat(5 << 20)}\n`;
+  const { run } = scratch(t, { "data.json": padding, "dump.yaml": OVERLAPPING + padding });
+  const { stdout, stderr } = run([".", "--format=json"]);
+  assert.deepEqual(reported(JSON.parse(stdout)), ["dump.yaml"]);
+  assert.match(stderr, /note: skipped data\.json: it is large/);
+});
+
 test("a foreign file that does not parse is skipped in a folder, and reported when named", (t) => {
   const { json } = scratch(t, { "a.yaml": HEALTHY, "chart.yaml": "a: [\nb: }" });
   assert.deepEqual(reported(json(["."])), []);

@@ -20,6 +20,16 @@ test("one line says when the site's network was not known", (t) => {
   assert.doesNotMatch(run(["a.yaml", "--reserved=192.168.0.0/16"]).stdout, /Not checked/);
 });
 
+test("a fault in the --old file is shown there, and what was not compared is named", (t) => {
+  const { run } = scratch(t, {
+    "old.yaml": "a: 1\nb: [\n",
+    "new.json": json(node("a", "10.244.1.0/24")),
+  });
+  const { stdout } = run(["new.json", "--old=old.yaml"]);
+  assert.match(stdout, /--> old\.yaml:2:4.*\n.*\n2 \| b: \[/);
+  assert.match(stdout, /not-compared.*Node\/a[^]*Compared 0 documents/);
+});
+
 test("--old makes it an update", (t) => {
   const { run } = scratch(t, {
     "old.json": json(node("a", "10.244.0.0/24")),

@@ -95,6 +95,7 @@ fn warnings_fit_the_api_servers_limits() {
         admit(json!({ "apiVersion": "v1", "kind": "Node", "status": { "addresses": addresses } }), Value::Null);
     let warnings: Vec<&str> = list(&response["warnings"]).iter().map(text).collect();
     assert!(warnings.len() > 5 && warnings.concat().len() <= 4096);
+    assert_eq!(warnings[warnings.len() - 1], format!("and {} more warnings", 100 - warnings.len()));
     assert!(warnings.iter().all(|warning| warning.len() <= 256 && !warning.contains('\n')));
 }
 
@@ -103,10 +104,56 @@ fn what_cannot_be_judged_is_an_error_and_never_allowed() {
     let good = request(pool("10.1.0.0/16"), Value::Null);
     for args in [
         json!({ "request": { "uid": "1", "operation": "CREATE" } }),
+        json!({ "request": { "uid": "1", "operation": "UPDATE", "object": pool("10.1.0.0/16") } }),
         json!({ "request": { "uid": "1", "object": pool("x") } }),
         json!({ "request": good, "context": { "input": stream(&[&node("n", "10.0.0.1"), "a: ["]) } }),
         json!({ "request": good, "context": { "input": "kind: Nothing" } }),
     ] {
         assert_eq!(error_code("admit", args.clone()), "bad-arguments", "{args}");
+    }
+}
+
+/// The reply for a Service that asks for this address.
+fn admit_address(address: &str, context: &[&str]) -> Value {
+    let object = json!({ "apiVersion": "v1", "kind": "Service", "spec": { "clusterIP": address } });
+    let files: Vec<Value> = context
+        .iter()
+        .zip(1..)
+        .map(|(input, n)| json!({ "name": format!("s{n}/config.yaml"), "input": input }))
+        .collect();
+    let options = json!({ "grouping": "auto", "rules": { "invalid-range": "off" } });
+    reply(
+        "admit",
+        json!({ "request": request(object, Value::Null), "context": { "files": files }, "options": options }),
+    )
+}
+
+#[test]
+fn several_files_of_one_cluster_and_workload_clusters_beside_it_are_used_rightly() {
+    let own = kubeadm("10.244.0.0/16", "10.43.0.0/16");
+    let workload = cluster("w", "10.244.0.0/16", "10.1.0.0/16");
+    let (first, second) = ("cluster-init: true\n", "server: https://k.example.com:6443\ncluster-cidr: 10.42.0.0/16\n");
+    let only = cluster("self", "10.244.0.0/16", "10.43.0.0/16");
+    for context in [&[first, second][..], &[&own, &workload], &[&stream(&[&workload, &own])], &[&own, &own], &[&only]] {
+        assert_eq!(admit_address("10.43.0.20", context)["result"]["allowed"], true, "{context:?}");
+        let refusal = &admit_address("10.1.0.20", context)["result"]["status"]["message"];
+        assert!(text(refusal).starts_with("spec.clusterIP: cluster IP 10.1.0.20"), "{context:?}: {refusal}");
+    }
+}
+
+#[test]
+fn a_context_that_would_turn_a_check_off_is_refused_with_its_place() {
+    let with = |services| kubeadm("10.244.0.0/16", services);
+    let workload = |services| cluster("w", "10.244.0.0/16", services);
+    for (context, place) in [
+        (vec![with("10.96.0.0/122")], "s1/config.yaml, line 5"),
+        (vec![with("${SERVICES}")], "s1/config.yaml, line 5"),
+        (vec![with("10.96.0.0/12").replace("serviceSubnet", "serviceSubset")], "s1/config.yaml, line 5"),
+        (vec![with("10.96.0.0/12"), metallb("lan", "10.0.0.0/33")], "s2/config.yaml, line 6"),
+        (vec![with("10.96.0.0/12"), with("10.1.0.0/16")], "s2/config.yaml, line 5"),
+        (vec![workload("10.96.0.0/12"), workload("10.1.0.0/16")], "s2/config.yaml, line 10"),
+    ] {
+        let reply = admit_address("10.1.0.20", &context.iter().map(String::as_str).collect::<Vec<_>>());
+        assert!(text(&reply["error"]["message"]).contains(place), "{context:?}: {reply}");
     }
 }

@@ -25,5 +25,7 @@ mod report;
 mod requests;
 mod rule_examples;
 mod scripts;
+mod site_networks;
 mod support;
 mod talos;
+mod updates;

@@ -181,3 +181,15 @@ fn a_limit_names_its_file_and_an_unrelated_file_passes_none() {
         assert!(text(&reply("validate", json!({ "files": files }))["error"]["message"]).starts_with("big.yaml"));
     }
 }
+
+#[test]
+fn a_fault_in_the_settings_names_its_place() {
+    for (rest, place) in [
+        ("rules:\n  address-in-range: warn\n", "rules.address-in-range"),
+        ("reserved: [10.0.0.0/8]\nreserved: [192.168.0.0/16]\n", "line 2: `reserved`"),
+        ("rules:\n\ta: b\n", "line 3: a tab"),
+    ] {
+        let reply = reply("settings", json!({ "input": format!("version: 1\n{rest}") }));
+        assert!(text(&reply["error"]["message"]).contains(place), "{reply}");
+    }
+}

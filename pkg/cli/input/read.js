@@ -15,6 +15,9 @@ import { readSome } from "../blocking-io.js";
 
 export const STDIN = "-";
 
+/** Enough of a file to tell what it is. */
+export const START_BYTES = 16 * 1024;
+
 /** Reading stops here, so that an endless pipe cannot fill the memory. */
 export const MAX_BYTES = 512 * 1024 * 1024;
 
@@ -35,6 +38,19 @@ export function readInput(path) {
 
 /** @param {string} path */
 export const readText = (path) => readInput(path).utf8.toString();
+
+/**
+ * The first {@link START_BYTES} of a file, as text.
+ * @param {string} path
+ */
+export function readStart(path) {
+  const [fd, start] = [openSync(path, "r"), Buffer.alloc(START_BYTES)];
+  try {
+    return decode(start.subarray(0, readSome(fd, start))).text;
+  } finally {
+    closeSync(fd);
+  }
+}
 
 /** @param {string} path */
 function readBytes(path) {

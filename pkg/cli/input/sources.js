@@ -5,16 +5,13 @@ import { paths as choosePaths } from "../../index.js";
 import { usageFailure } from "../arguments.js";
 import { attempt, causeOf, EXIT } from "../failure.js";
 import { complain } from "../output/stream.js";
-import { readInput, STDIN } from "./read.js";
+import { readInput, START_BYTES, STDIN } from "./read.js";
 import { loadProject } from "./settings.js";
 
 /** @import { Report, Sources } from "../../types.js" */
 /** @import { Invocation } from "../arguments.js" */
 /** @import { InputFile } from "./read.js" */
 /** @import { Project } from "./settings.js" */
-
-/** Enough of a file to tell what it is. */
-const START_BYTES = 16 * 1024;
 
 /** @typedef {{ files: InputFile[], sources: Sources, statusOf(report: Report): number }} Input */
 
@@ -27,17 +24,19 @@ export async function loadInput(invocation) {
   const folders = operands.filter(isFolder);
   checkOperands(invocation, folders);
   const named = distinct(operands.filter((path) => !folders.includes(path))).map(readNamed);
-  const old = flags.old === undefined ? undefined : readNamed(flags.old).utf8;
+  const old = flags.old === undefined ? undefined : readNamed(flags.old);
+  const update = old && { old: old.utf8, oldName: old.name };
 
   const project = loadProject(operands, flags);
   const roots = [...folders, ...foldersBeside(named)];
   const { found, unread } = await search(roots, named, project);
   const files = [
-    ...named.map(({ name, utf8 }) => ({ name, input: utf8, required: true, ...(old && { old }) })),
+    ...named.map(({ name, utf8 }) => ({ name, input: utf8, required: true, ...update })),
     ...found.map(({ name, utf8 }) => ({ name, input: utf8, required: false })),
   ];
   return {
-    files: [...named, ...found],
+    // Findings can lie in the old version too.
+    files: [...named, ...found, ...(old && old.name !== named[0].name ? [old] : [])],
     sources: { files, options: project.options },
     statusOf({ valid, summary }) {
       const doubtful = summary.warnings + unread > 0;
@@ -71,6 +70,7 @@ function checkOperands({ command, operands, flags }, folders) {
 async function search(folders, named, project) {
   if (folders.length === 0) return { found: [], unread: 0 };
   const { filesUnder } = await import("./walk.js");
+  const { readFound } = await import("./found.js");
   let unread = 0;
   /** @type {(path: string, error: unknown) => void} */
   const unreadable = (path, error) => {
@@ -80,15 +80,8 @@ async function search(folders, named, project) {
   const paths = distinct(folders).flatMap((folder) =>
     attempt(`read ${folder}`, () => filesUnder(folder, project, unreadable)),
   );
-  const found = [];
-  for (const path of distinct([...named.map(({ path }) => path), ...paths]).slice(named.length)) {
-    try {
-      found.push(readInput(path));
-    } catch (error) {
-      unreadable(path, error);
-    }
-  }
-  return { found, unread };
+  const unnamed = distinct([...named.map(({ path }) => path), ...paths]).slice(named.length);
+  return { found: readFound(unnamed, named, unreadable), unread };
 }
 
 /** @param {string} path */

@@ -12,9 +12,10 @@ const SITE_UNKNOWN =
  * @param {Report} report
  */
 export function summaryLines(report) {
-  const { omitted, siteUnknown } = report.summary;
+  const { omitted, siteUnknown, compared } = report.summary;
   const further = [
     omitted > 0 ? `Not listed: ${count(omitted, "more finding")}.` : "",
+    compared === undefined ? "" : `Compared ${count(compared, "document")} with the old version.`,
     leftOut(report),
     siteUnknown ? SITE_UNKNOWN : "",
     fixable(report),
@@ -47,8 +48,12 @@ function tally({ summary: { errors, warnings, notes } }) {
 }
 
 /** @param {Report} report */
-function leftOut({ summary: { skipped, unchecked } }) {
-  const list = counts({ "unrelated document": skipped, "unknown value": unchecked });
+function leftOut({ summary: { skipped, unchecked, routesLeftOut = 0 } }) {
+  const list = counts({
+    "unrelated document": skipped,
+    "unknown value": unchecked,
+    "default, local or cluster route": routesLeftOut,
+  });
   return list && `Skipped ${list}.`;
 }
 

@@ -54,7 +54,7 @@ impl<'s> Cluster<'s> {
     pub fn lacks_site(&self) -> bool {
         let plan = &self.plan;
         !plan.in_use.is_empty()
-            && plan.site.is_empty()
+            && plan.site_networks().next().is_none()
             && plan.ranges_of(Role::Nodes).next().is_none()
             && plan.outside_addresses().is_empty()
     }

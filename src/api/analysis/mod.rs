@@ -83,7 +83,7 @@ impl<'f> Survey<'f> {
         }
         sharing::withdraw_one_sided_fixes(&mut drafts, &clusters, statements);
         moves::offer(&mut drafts, &clusters, statements, self.files);
-        let summary = self.summary(&clusters, &drafts);
+        let summary = self.summary(&clusters, &drafts, choices);
         report::apply_settings(&mut drafts, self.files, &choices.levels);
         let version = choices.version.unwrap_or_else(|| version_judged_by(&clusters));
         Ok(Analysis { layout, clusters, drafts, summary, version })
@@ -110,12 +110,16 @@ impl<'f> Survey<'f> {
         Ok(drafts)
     }
 
-    fn summary(&self, clusters: &[Cluster<'_>], drafts: &[Draft]) -> Summary {
+    fn summary(&self, clusters: &[Cluster<'_>], drafts: &[Draft], choices: &Choices) -> Summary {
+        let is_own = |route: &&_| clusters.iter().any(|cluster| cluster.plan.is_route_to_own_pods(route));
+        let routes_left_out = choices.routes_left_out + choices.site.iter().filter(is_own).count();
         Summary {
             checked: self.reading.checked,
             skipped: self.reading.skipped,
             unchecked: drafts.iter().filter(|draft| draft.rule.id == UNCHECKED_VALUE.id).count(),
             site_unknown: clusters.iter().any(Cluster::lacks_site),
+            routes_left_out: (routes_left_out > 0).then_some(routes_left_out),
+            compared: self.files.iter().any(|file| file.old.is_some()).then_some(self.reading.compared),
             ..Summary::default()
         }
     }

@@ -92,7 +92,7 @@ impl Chart {
         for pool in &plan.load_balancer_pools {
             chart.add(RangeRole::LoadBalancer, "load-balancer pool", pool.interval, &pool.place, source_map);
         }
-        for range in plan.site.iter() {
+        for range in plan.site_networks() {
             chart.add_range(range, range.label.as_deref(), source_map);
         }
         let faults = drafts.iter().filter(|draft| draft.severity > Severity::Note);

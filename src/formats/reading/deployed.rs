@@ -1,11 +1,12 @@
 //! What resolvers deploy. A document that several deployments hold unchanged is read once.
 
 use super::objects::Site;
+use super::old::OldObjects;
 use super::{Reading, header};
 use crate::formats::doc::Doc;
-use crate::formats::update::{self, OldObjects};
+use crate::formats::update;
 use crate::plan::{Bundle, Fact, Handle, Rank, Setting, Statement, Unknown};
-use crate::resolve::ansible::Inventory;
+use crate::resolve::ansible::{Inventory, Unread};
 use crate::resolve::machine::Placement;
 use crate::resolve::{Deployment, Document, Repository};
 use crate::source::yaml::Cause;
@@ -96,7 +97,8 @@ impl<'r, 't> Deployed<'r, 't> {
             Ok(tree) => tree,
             Err(exceeded) => return reading.exceed(exceeded.in_file(path)),
         };
-        let old = &OldObjects::new(self.old.entry(*file).or_insert_with(|| reading.old_documents(input, *file)));
+        let old = self.old.entry(*file).or_insert_with(|| reading.old_documents(input, *file));
+        let old = &OldObjects::new(old, input, path);
         let first = reading.statements.len();
         let site = Site { input, file: *file, document: *index, is_stray_patch: placement.is_alternative, old };
         reading.document(&Doc::new(tree.root(), path), site);
@@ -122,6 +124,10 @@ impl<'r, 't> Deployed<'r, 't> {
         }
         let format = format?;
         self.inventories.insert(file);
+        for Unread { file, text, error, .. } in &inventory.unread_old {
+            reading.report_old_syntax(error, text, *file);
+        }
+        reading.compared += usize::from(inventory.old.is_some());
         let statement = reading.statements.len();
         let layers: Vec<_> = inventory.documents.iter().flat_map(|document| document.tree().sources()).collect();
         for (root, &(file, document)) in inventory.documents.iter().zip(&layers) {

@@ -4,6 +4,7 @@ use crate::catalogue::{LOST_KEY, SYNTAX_ERROR};
 use crate::finding::{Component, Findings};
 use crate::formats::doc::Doc;
 use crate::formats::outline;
+use crate::source::yaml::Cause;
 use crate::source::{Field, Place, Text, line_at, range_of};
 use std::ops::Range;
 
@@ -79,6 +80,6 @@ pub fn check_separator_line(doc: &Doc<'_>, text: &str, span: Range<usize>, findi
     }
     if let by @ Some(Component::ApiServer | Component::Kubeadm) = outline::refuser(doc) {
         let place = Place::in_text(doc.root.place().object.clone(), range_of(text, rest));
-        findings.add(&SYNTAX_ERROR, &place, "only a comment may follow `---` on its line".into()).rejected_by(by);
+        findings.add(&SYNTAX_ERROR, &place, Cause::Separator.describe().into()).rejected_by(by);
     }
 }

@@ -1,10 +1,10 @@
 //! A file that no tool deploys, read as it stands. A list's items are streamed, so a dump is never held whole.
 
-use super::objects::{Site, with_stated_type};
+use super::objects::Site;
+use super::old::{OldObjects, Unpaired};
 use super::{Reading, header};
 use crate::catalogue::LOST_KEY;
 use crate::formats::doc::{Doc, item_doc};
-use crate::formats::update::OldObjects;
 use crate::formats::{commands, outline, syntax};
 use crate::plan::Bundle;
 use crate::resolve::{Repository, paths};
@@ -23,7 +23,7 @@ pub fn read(repository: &Repository<'_>, file: usize, reading: &mut Reading) {
     }
     let first = reading.statements.len();
     let old = reading.old_documents(input, file);
-    let old = &OldObjects::new(&old);
+    let old = &OldObjects::new(&old, input, path);
     let is_stray_patch = paths::is_called_a_patch(path);
     let site = Site { input, file, document: 0, is_stray_patch, old };
     let mut scan = Scan { reading, repository, input, path, site };
@@ -75,7 +75,7 @@ impl Scan<'_, '_> {
     /// Reads an item of a list, if it is an object.
     fn item(&mut self, item: Field<'_>) -> bool {
         let stated = || {
-            Some(with_stated_type(Doc::new(item, self.path), self.input))
+            Some(Doc::new(item, self.path).with_type_of(self.input))
                 .filter(|doc| !doc.version.is_empty() && !doc.kind.is_empty())
         };
         let Some(doc) = item_doc(item, self.path).or_else(stated) else { return false };
@@ -122,6 +122,9 @@ impl Scan<'_, '_> {
             if let Some((program, arguments)) = commands::recognise(&words) {
                 let object = self.reading.next_object(self.site.file, self.site.document);
                 script.tree.set_object(Rc::new(Object { label: Some(program.name.into()), ..object }));
+                if self.input.old.is_some() {
+                    self.reading.report_unpaired(program.name, &words[0].place(), Unpaired::Command);
+                }
                 self.reading.state(self.site.file, None, &mut |cx| program.run(words[0].place(), arguments, cx));
             }
         }

@@ -5,6 +5,7 @@ mod deployed;
 mod header;
 mod loose;
 mod objects;
+mod old;
 
 use super::reader::Reader;
 use crate::finding::Findings;
@@ -23,6 +24,8 @@ pub struct Reading {
     pub skipped: usize,
     /// Those of `skipped` that look like objects, and state no kind.
     pub kindless: usize,
+    /// Those of `checked` that were compared with an old version.
+    pub compared: usize,
     /// Copies of the admitted object that were passed over.
     pub superseded: usize,
     admitted: String,

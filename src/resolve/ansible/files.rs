@@ -2,8 +2,9 @@
 
 use crate::resolve::{Repository, paths};
 use crate::source::yaml::{self, Parser, SyntaxError};
-use crate::source::{Field, Tree, Type, folder_of, ini, paste};
+use crate::source::{Field, Object, Tree, Type, folder_of, ini, paste};
 use memchr::memmem;
+use std::rc::Rc;
 
 pub const VARIABLE_FOLDERS: [&str; 2] = ["group_vars", "host_vars"];
 
@@ -18,6 +19,7 @@ pub struct Part<'t> {
     pub documents: Vec<Field<'t>>,
     pub old: Vec<Field<'t>>,
     pub error: Option<SyntaxError>,
+    pub old_error: Option<SyntaxError>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -41,8 +43,12 @@ pub fn part<'t>(repository: &Repository<'t>, file: usize) -> Option<Part<'t>> {
     if role == Role::Hosts && error.is_none() && !trees.first().is_some_and(|tree| has_groups(tree.root())) {
         return None;
     }
-    let old = input.old.as_deref().map_or(Vec::new(), |old| parse(old, role, input.literal).0);
-    Some(Part { file, folder, role, documents: keep(trees), old: keep(old), error })
+    let (old, old_error) = input.old.as_deref().map(|old| parse(old, role, input.literal)).unwrap_or_default();
+    let old = keep(old);
+    for (document, root) in old.iter().enumerate() {
+        root.tree().set_object(Rc::new(Object { file, document, is_old: true, ..Object::default() }));
+    }
+    Some(Part { file, folder, role, documents: keep(trees), old, error, old_error })
 }
 
 pub fn is_among_variables(path: &str) -> bool {

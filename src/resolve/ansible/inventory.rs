@@ -51,7 +51,7 @@ pub struct Unread<'t> {
     pub file: usize,
     pub error: SyntaxError,
     pub is_variables: bool,
-    pub(super) text: &'t str,
+    pub text: &'t str,
 }
 
 #[derive(Clone)]
@@ -67,6 +67,8 @@ pub struct Inventory<'t> {
     /// The documents that it is made of.
     pub documents: Vec<Field<'t>>,
     pub unread: Vec<Unread<'t>>,
+    /// The same, of the previous version.
+    pub unread_old: Vec<Unread<'t>>,
     /// The previous version, if this is an update.
     pub old: Option<Box<Inventory<'t>>>,
     pub(super) playbook: Playbook,
@@ -94,6 +96,7 @@ impl<'t> Inventory<'t> {
             layers: Vec::new(),
             documents: Vec::new(),
             unread: Vec::new(),
+            unread_old: Vec::new(),
             old: None,
             playbook: Playbook { groups: &["all"], children: &[], default: |_, _| None },
             groups: vec![Group { name: "all", ..Group::default() }],

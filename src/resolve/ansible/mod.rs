@@ -6,14 +6,14 @@ mod patterns;
 mod scope;
 
 pub use files::{VARIABLE_FOLDERS, is_among_variables, is_inventory, is_leftover};
-pub use inventory::{Inventory, Playbook};
+pub use inventory::{Inventory, Playbook, Unread};
 pub use scope::{Scope, reference};
 
 use super::{Deployment, Repository, Resolution};
 use crate::limits::Exceeded;
 use crate::source::Field;
 use files::{Part, Role};
-use inventory::Unread;
+
 use std::collections::BTreeMap;
 
 pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>) -> Result<(), Exceeded> {
@@ -51,6 +51,9 @@ fn deployment<'t>(repository: &Repository<'t>, parts: &[&Part<'t>]) -> Result<De
             let (file, text) = (part.file, repository.file(part.file).text.as_str());
             inventory.unread.push(Unread { file, text, error: error.clone(), is_variables: part.role != Role::Hosts });
             inventory.is_partial = true;
+        }
+        if let Some((error, text)) = part.old_error.clone().zip(repository.file(part.file).old.as_deref()) {
+            inventory.unread_old.push(Unread { file: part.file, text, error, is_variables: part.role != Role::Hosts });
         }
     }
     Ok(Deployment { inventory: Some(inventory), ..Deployment::new("Ansible", main, Vec::new()) })

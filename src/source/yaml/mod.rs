@@ -30,6 +30,17 @@ pub enum Cause {
     Limit(&'static str),
 }
 
+impl Cause {
+    pub fn describe(self) -> &'static str {
+        match self {
+            Cause::Syntax(message) | Cause::Limit(message) => message,
+            Cause::Tab => "a tab stands where YAML allows only spaces",
+            Cause::Separator => "only a comment may follow `---` on its line",
+            Cause::Stray => "a typographic character stands where YAML needs a plain one",
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct SyntaxError {
     pub at: usize,

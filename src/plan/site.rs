@@ -1,0 +1,18 @@
+//! Which of the networks that a caller lists are the site's, and which are the running cluster's own.
+
+use super::{Plan, Range};
+
+impl<'f> Plan<'f> {
+    pub fn site_networks(&self) -> impl Iterator<Item = &'f Range> + '_ {
+        self.site.iter().filter(|network| !self.is_route_to_own_pods(network))
+    }
+
+    /// Without an overlay, each node has a route to every other's block, through that node.
+    pub fn is_route_to_own_pods(&self, network: &Range) -> bool {
+        let Some(hop) = network.hop.as_deref() else { return false };
+        let holds_route = |pods: &&Range| !pods.role.is_services() && pods.cidr.covers(network.cidr);
+        let Some(pods) = self.in_use.iter().find(holds_route) else { return false };
+        hop.local_block.is_some_and(|block| pods.cidr.covers(block))
+            || self.nodes.iter().flat_map(|node| &node.addresses).any(|address| address.value == hop.gateway)
+    }
+}

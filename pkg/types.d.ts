@@ -373,6 +373,8 @@ export type PathsArgs = {
   found?: Array<string>;
   /** Files that the user named. */
   named?: Array<NamedFile>;
+  /** Found files that would be costly to read whole. */
+  large?: Array<NamedFile>;
 };
 
 export type PathsResult = {
@@ -382,6 +384,8 @@ export type PathsResult = {
   byName: Array<string>;
   /** Folders to search too, if they exist: a named file means little without them. */
   beside: Array<string>;
+  /** Those of `large` that start like nothing that netvet reads. */
+  unrelated: Array<string>;
 };
 
 /** Lines and columns start at 1. Columns count UTF-16 units, as editors do. */
@@ -530,6 +534,10 @@ export type Summary = {
   omitted: number;
   /** A cluster has ranges, and no node address or reserved network to check them against. */
   siteUnknown: boolean;
+  /** Routes and addresses in `reserved` that are not the site's: default, loopback, or the cluster's own. */
+  routesLeftOut?: number;
+  /** In an update, the documents that were compared with an old version. */
+  compared?: number;
 };
 
 export type VolumeAffinityArgs = {

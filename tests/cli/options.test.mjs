@@ -27,7 +27,7 @@ test("a fault in the --old file is shown there, and what was not compared is nam
   });
   const { stdout } = run(["new.json", "--old=old.yaml"]);
   assert.match(stdout, /--> old\.yaml:2:4.*\n.*\n2 \| b: \[/);
-  assert.match(stdout, /not-compared.*Node\/a[^]*Compared 0 documents/);
+  assert.match(stdout, /not-compared.*Node\/a.*Compared 0 documents/s);
 });
 
 test("--old makes it an update", (t) => {

@@ -16,7 +16,7 @@ const PODS_OVER_NODE = "kube_pods_subnet: 10.50.0.0/16\n";
 
 test("configuration and its templates are read; other files and tool folders are not", (t) => {
   const read = [".ci/a.yml", "b.YAML", "c.yaml.j2", "d.yaml.tmpl", "e.yml.tpl", "f/g/h.yaml"];
-  const passed = ["notes.txt", "nginx.conf.j2", "node_modules/x/a.yaml", ".git/a.yaml"];
+  const passed = ["notes.txt", "index.html.j2", "node_modules/x/a.yaml", ".git/a.yaml"];
   assert.deepEqual(reported(scratch(t, faulty(...read, ...passed)).json(["."])), read);
 });
 
@@ -26,6 +26,15 @@ test("a large file is read only if it starts like netvet's, and is named if not"
   const { stdout, stderr } = run([".", "--format=json"]);
   assert.deepEqual(reported(JSON.parse(stdout)), ["dump.yaml"]);
   assert.match(stderr, /note: skipped data\.json: it is large/);
+});
+
+test("binary data is named and never decoded, and long UTF-16 is text", (t) => {
+  const noise = Buffer.from(Array.from({ length: 1 << 16 }, (_, at) => (at * 167) % 251));
+  const wide = Buffer.from(`${OVERLAPPING}# ${"x".repeat(1 << 16)}\n`, "utf16le");
+  const { run, json } = scratch(t, { "noise.json": noise, "wide.yaml": wide });
+  assert.deepEqual(reported(json(["."])), ["wide.yaml"]);
+  assert.match(run(["."]).stderr, /note: skipped noise\.json: it is binary data/);
+  assert.match(run(["noise.json"]).stderr, /cannot read noise\.json: it is binary data/);
 });
 
 test("a foreign file that does not parse is skipped in a folder, and reported when named", (t) => {

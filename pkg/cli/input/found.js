@@ -2,7 +2,7 @@
 import { statSync } from "node:fs";
 import { paths as choosePaths } from "../../index.js";
 import { complain } from "../output/stream.js";
-import { MAX_BYTES, readInput, readStart } from "./read.js";
+import { BinaryData, MAX_BYTES, readInput, readStart } from "./read.js";
 
 /** @import { InputFile } from "./read.js" */
 
@@ -33,7 +33,8 @@ export function readFound(paths, named, unreadable) {
       room -= file.utf8.length;
       files.set(path, file);
     } catch (error) {
-      unreadable(path, error);
+      if (error instanceof BinaryData) complain(`note: skipped ${path}: ${error.message}`);
+      else unreadable(path, error);
     }
   }
   return paths.flatMap((path) => files.get(path) ?? []);

@@ -21,6 +21,10 @@ export const START_BYTES = 16 * 1024;
 /** Reading stops here, so that an endless pipe cannot fill the memory. */
 export const MAX_BYTES = 512 * 1024 * 1024;
 
+export class BinaryData extends Error {
+  message = "it is binary data";
+}
+
 /**
  * @param {string} path
  * @returns {InputFile}
@@ -32,8 +36,18 @@ export function readInput(path) {
   if (isUtf8(bytes) && !bytes.subarray(0, 4096).includes(0)) {
     return { path, name, bytes, utf8: bytes, encoding: "utf-8" };
   }
+  if (bytes.length > START_BYTES && isNoise(bytes.subarray(0, START_BYTES))) throw new BinaryData();
   const { text, encoding } = decode(bytes);
   return { path, name, bytes, utf8: Buffer.from(text), encoding };
+}
+
+/**
+ * Whether these bytes are no text in any encoding. Decoding such bytes takes thirty times their size.
+ * @param {Buffer} start
+ */
+function isNoise(start) {
+  const controls = start.filter((byte) => byte < 9 || (byte > 13 && byte < 27)).length;
+  return controls > start.length / 100 && !decode(start).encoding.startsWith("utf-16");
 }
 
 /** @param {string} path */

@@ -12,6 +12,10 @@ test("--reserved takes ranges, and files of `ip route` output", (t) => {
   assert.equal(run(["a.yaml", "--reserved=10.244.3.0/24", "--reserved=fd00::/8"]).status, 1);
   assert.match(run(["a.yaml", "--reserved", "routes.txt"]).stdout, /^error.*10\.244\.3\.0\/24/);
   assert.equal(run(["a.yaml", "--reserved", "-"], { input: ROUTES }).status, 1);
+  assert.match(
+    run(["a.yaml", "--reserved", "-"], { input: "" }).stderr,
+    /--reserved -: it is empty/,
+  );
 });
 
 test("one line says when the site's network was not known", (t) => {

@@ -53,5 +53,10 @@ function readSettings(folder) {
 function reservedText(value) {
   const holdsAddress = /\d\.\d+\.\d|:/.test(value);
   if (holdsAddress && !existsSync(value)) return value;
-  return attempt(`read --reserved ${value}`, () => readText(value));
+  return attempt(`read --reserved ${value}`, () => {
+    const text = readText(value);
+    // What a failed `ssh node ip route` leaves behind.
+    if (text.trim() === "") throw new Error("it is empty");
+    return text;
+  });
 }

@@ -34,7 +34,7 @@ impl Role {
             Role::CniNetwork | Role::LocalTraffic | Role::NativeRouting => Some(Holder::Pods),
             Role::IdlePool | Role::PodSubnet => Some(Holder::Pods),
             Role::CniServices => Some(Holder::Services),
-            Role::Nodes | Role::Link => Some(Holder::Machines),
+            Role::Nodes | Role::Link | Role::NodeFilter => Some(Holder::Machines),
             Role::Reserved => Some(Holder::Others),
             other => other.is_services().then_some(Holder::Services),
         }

@@ -33,3 +33,11 @@ export const KUSTOMIZE = {
   release: "5.8.1",
   count: 2400,
 };
+
+/** The real program that the Terraform evaluator is held against. */
+export const OPENTOFU = {
+  id: "opentofu-1.11.5",
+  component: "opentofu",
+  release: "1.11.5",
+  count: 5000,
+};

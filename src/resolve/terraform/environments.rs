@@ -5,7 +5,7 @@ use crate::finding::Findings;
 use crate::resolve::Repository;
 use crate::source::hcl::Argument;
 use crate::source::{self, folder_of};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 /// Files of these names hold what several environments share, and are passed before each one's own.
@@ -22,6 +22,7 @@ pub struct Environment<'t> {
     pub name: Option<String>,
     /// The file that makes it one.
     pub file: Option<usize>,
+    pub workspace: Option<String>,
     pub variables: BTreeMap<String, Assignment<'t>>,
     /// One of its files does not parse, so any variable may be set there.
     pub is_broken: bool,
@@ -110,6 +111,14 @@ fn combine<'t>(repository: &Repository<'t>, root: &Module, mut layers: Vec<Envir
 }
 
 impl<'t> Environment<'t> {
+    /// This in each workspace that the module has values for. A file of variables goes only with its namesake.
+    pub fn in_workspaces(&self, workspaces: &BTreeSet<String>) -> Vec<Environment<'t>> {
+        let fitting = workspaces.iter().filter(|&workspace| self.name.as_ref().is_none_or(|name| name == workspace));
+        let within =
+            |name: &String| Environment { name: Some(name.clone()), workspace: Some(name.clone()), ..self.clone() };
+        fitting.map(within).collect()
+    }
+
     fn under(mut self, layer: &Environment<'t>) -> Environment<'t> {
         self.variables.extend(layer.variables.clone());
         Environment { name: layer.name.clone(), file: layer.file, is_broken: self.is_broken || layer.is_broken, ..self }
@@ -134,5 +143,6 @@ fn read<'t>(repository: &Repository<'t>, file: usize, findings: &mut Findings) -
         stem => stem,
     };
     let is_broken = variables.is_none();
-    Environment { name: name.map(String::from), file: Some(file), variables: variables.unwrap_or_default(), is_broken }
+    let variables = variables.unwrap_or_default();
+    Environment { name: name.map(String::from), file: Some(file), workspace: None, variables, is_broken }
 }

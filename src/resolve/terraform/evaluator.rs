@@ -11,21 +11,25 @@ use crate::limits;
 use crate::resolve::{Repository, Resolution};
 use crate::source::Place;
 use crate::source::hcl::{Argument, Block};
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
 pub struct Evaluator<'e, 't> {
     pub repository: &'e Repository<'t>,
     pub modules: &'e Modules,
     pub resolution: &'e mut Resolution<'t>,
-    environment: &'e Environment<'t>,
+    pub environment: &'e Environment<'t>,
     /// The root is the first.
     pub frames: Vec<Frame<'e>>,
     pub instances: Vec<Rc<Instance>>,
     known: HashMap<(Slot, String), Value>,
     pub steps_left: usize,
     pub depth: usize,
+    /// Terraform may have failed on something since this was last cleared, unseen. `try` needs to know.
+    pub may_have_failed: bool,
     limits_reported: Vec<&'static str>,
+    /// The keys of maps that an unknown `terraform.workspace` chose from.
+    pub workspaces: BTreeSet<String>,
 }
 
 /// One instance of a module.
@@ -80,7 +84,7 @@ impl<'e, 't> Evaluator<'e, 't> {
         steps_left: usize,
     ) -> Self {
         let frames = vec![Frame { module: root, call: None, prefix: String::new(), path: ".".into() }];
-        let (instances, known, depth, limits_reported) = Default::default();
+        let (instances, known, depth, limits_reported, workspaces) = Default::default();
         Evaluator {
             repository,
             modules,
@@ -91,7 +95,9 @@ impl<'e, 't> Evaluator<'e, 't> {
             known,
             steps_left,
             depth,
+            may_have_failed: false,
             limits_reported,
+            workspaces,
         }
     }
 
@@ -117,7 +123,9 @@ impl<'e, 't> Evaluator<'e, 't> {
             return value.clone();
         }
         self.known.insert(key.clone(), Value::unknown(&scope.at));
+        let may_have_failed = self.may_have_failed;
         let outcome = work(self);
+        self.may_have_failed = may_have_failed;
         let value = self.or_unknown(outcome, scope);
         self.known.insert(key, value.clone());
         value

@@ -2,12 +2,11 @@
 
 use super::evaluator::{Evaluator, Scope};
 use super::scalars;
-use super::types::Type;
 use super::value::{Data, Fault, Mapping, Outcome, Sequence, Value};
 use crate::limits;
 use crate::source::{Place, hcl};
 use hcl_edit::Span;
-use hcl_edit::expr::{BinaryOp, BinaryOperator, Conditional, Expression, ForExpr, Object, ObjectKey, UnaryOperator};
+use hcl_edit::expr::{BinaryOp, BinaryOperator, Expression, ForExpr, Object, ObjectKey, UnaryOperator};
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -20,7 +19,10 @@ impl Evaluator<'_, '_> {
         self.spend(1)?;
         let place = self.place(expression.span().unwrap_or(scope.at.span.clone()), scope);
         match self.nested(&mut |this| this.evaluate_at(expression, &place, scope)) {
-            Err(Fault::Unknown) => Ok(Value::unknown(&place)),
+            Err(Fault::Unknown) => {
+                self.may_have_failed = true;
+                Ok(Value::unknown(&place))
+            }
             outcome => outcome?.within_limits(),
         }
     }
@@ -59,8 +61,8 @@ impl Evaluator<'_, '_> {
                 literal(Data::Number(scalars::parse_number(&written).or(Err(Fault::Unknown))?))
             }
             Expression::String(text) => self.literal(text, span.start + 1..span.end.saturating_sub(1), scope),
-            Expression::StringTemplate(template) => self.quoted(template, place, scope),
-            Expression::HeredocTemplate(heredoc) => self.template(&heredoc.template, place, scope),
+            Expression::StringTemplate(template) => self.template(template, None, place, scope),
+            Expression::HeredocTemplate(heredoc) => self.heredoc(&heredoc.template, place, scope),
             Expression::Array(items) => {
                 let items = items.iter().map(|item| self.evaluate(item, scope));
                 Ok(Value::sequence(Sequence::Tuple, items.collect::<Outcome<_>>()?, place))
@@ -104,22 +106,6 @@ impl Evaluator<'_, '_> {
         Ok(Value::mapping(Mapping::Object, entries, place))
     }
 
-    fn conditional(&mut self, conditional: &Conditional, scope: &Scope) -> Outcome {
-        let (chosen, other) = match self.evaluate(&conditional.cond_expr, scope)?.to_bool()? {
-            true => (&conditional.true_expr, &conditional.false_expr),
-            false => (&conditional.false_expr, &conditional.true_expr),
-        };
-        let chosen = self.evaluate(chosen, scope)?;
-        if !matches!(chosen.data, Data::Bool(_) | Data::Number(_) | Data::Sequence(..) | Data::Mapping(..)) {
-            return Ok(chosen);
-        }
-        // The branch that is not taken has a say in the type, and its faults do not count.
-        let Ok(other) = self.evaluate(other, scope) else { return Ok(chosen) };
-        self.spend_on(&chosen)?;
-        self.spend_on(&other)?;
-        Type::common([&chosen, &other])?.convert(&chosen)
-    }
-
     fn binary(&mut self, operation: &BinaryOp, place: &Place, scope: &Scope) -> Outcome {
         use BinaryOperator::{And, Div, Eq, Greater, GreaterEq, Less, LessEq, Minus, Mod, Mul, NotEq, Or, Plus};
         let operator = *operation.operator.value();
@@ -150,12 +136,13 @@ impl Evaluator<'_, '_> {
     fn logical(&mut self, operation: &BinaryOp, deciding: bool, scope: &Scope) -> Outcome<bool> {
         let mut outcome = Ok(!deciding);
         for operand in [&operation.lhs_expr, &operation.rhs_expr] {
-            match self.evaluate(operand, scope).and_then(|operand| operand.to_bool()) {
-                Ok(value) if value == deciding => return Ok(deciding),
-                Ok(_) => {}
+            match self.evaluate(operand, scope).map(|operand| operand.to_bool()) {
+                Ok(Ok(value)) if value == deciding => return Ok(deciding),
+                Ok(Ok(_)) => {}
+                Ok(Err(Fault::Invalid)) => return Err(Fault::Unknown),
                 Err(limit @ Fault::Limit(_)) => return Err(limit),
                 // Releases differ on whether a fault in one operand fails the whole.
-                Err(_) => outcome = Err(Fault::Unknown),
+                _ => (outcome, self.may_have_failed) = (Err(Fault::Unknown), true),
             }
         }
         outcome

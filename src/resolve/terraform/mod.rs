@@ -2,6 +2,7 @@
 //!
 //! `documents` gives the shape that formats read, and `Reference` how one document names another.
 
+mod conditionals;
 mod documents;
 mod environments;
 mod evaluator;
@@ -10,6 +11,8 @@ mod functions;
 mod helm;
 mod instances;
 mod modules;
+mod plan_json;
+mod plan_links;
 mod reference;
 mod registry;
 mod scalars;
@@ -18,6 +21,7 @@ mod templates;
 mod types;
 mod value;
 mod wanted;
+mod white_space;
 mod writer;
 
 pub use reference::Reference;
@@ -42,6 +46,9 @@ pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>)
     for file in repository.all() {
         if environments::stem(repository.name(file)).is_some() {
             variable_files.push(file);
+        } else if plan_json::is_plan(repository, file) {
+            plan_json::resolve(repository, file, resolution);
+            continue;
         } else if !is_configuration(repository, file) {
             continue;
         } else if !is_shadowed(repository, file) {
@@ -63,39 +70,47 @@ pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>)
     let is_module = |folder: &str| folders.contains_key(folder);
     let environments =
         environments::of_roots(repository, &roots, &variable_files, &is_module, &mut resolution.findings);
-    let mut steps_left = limits::TERRAFORM_STEPS;
+    let mut deployer = Deployer { repository, modules: &modules, resolution, steps_left: limits::TERRAFORM_STEPS };
     for (root, environments) in roots.into_iter().zip(&environments) {
         for environment in environments {
-            steps_left -= deploy(repository, &modules, (root, environment), resolution, steps_left);
+            deployer.deploy(root, environment);
         }
     }
     Ok(())
 }
 
-/// Returns the steps that it took. If they run out, what was seen proves nothing, and nothing is deployed.
-fn deploy<'t>(
-    repository: &Repository<'t>,
-    modules: &Modules,
-    (root, environment): (&Module, &Environment<'t>),
-    resolution: &mut Resolution<'t>,
+struct Deployer<'d, 't> {
+    repository: &'d Repository<'t>,
+    modules: &'d Modules,
+    resolution: &'d mut Resolution<'t>,
     steps_left: usize,
-) -> usize {
-    let file = root.files.iter().copied().find(|&file| repository.name(file) == "main.tf").unwrap_or(root.files[0]);
-    let scope = format!("{}:{}", root.folder, environment.file.map_or("", |file| repository.path(file)));
-    let steps = steps_left.min(limits::TERRAFORM_STEPS_A_ROOT);
-    let mut evaluator = Evaluator::new(repository, modules, (root, environment), resolution, steps);
-    let mut documents = Vec::new();
-    match evaluator.documents(0, &scope, &mut documents).and_then(|()| evaluator.spend(0)) {
-        Err(Fault::Limit(limit)) => {
-            evaluator.report_limit(&Place::in_text(Rc::new(Object { file, ..Object::default() }), 0..0), limit)
+}
+
+impl<'t> Deployer<'_, 't> {
+    fn deploy(&mut self, root: &Module, environment: &Environment<'t>) {
+        let repository = self.repository;
+        let file = root.files.iter().copied().find(|&file| repository.name(file) == "main.tf").unwrap_or(root.files[0]);
+        let variables = environment.file.map_or("", |file| repository.path(file));
+        let scope = format!("{}:{variables}:{}", root.folder, environment.workspace.as_deref().unwrap_or(""));
+        let steps = self.steps_left.min(limits::TERRAFORM_STEPS_A_ROOT);
+        let mut evaluator = Evaluator::new(repository, self.modules, (root, environment), self.resolution, steps);
+        let mut documents = Vec::new();
+        let outcome = evaluator.documents(0, &scope, &mut documents).and_then(|()| evaluator.spend(0));
+        self.steps_left -= steps - evaluator.steps_left;
+        // Part of a network proves nothing about the whole.
+        if let Err(Fault::Limit(limit)) = outcome {
+            return evaluator.report_limit(&Place::in_text(Rc::new(Object { file, ..Object::default() }), 0..0), limit);
         }
-        _ => {
+        let in_workspaces = environment.in_workspaces(&evaluator.workspaces);
+        if in_workspaces.is_empty() {
             let documents = documents.into_iter().map(|document| helm::as_release(repository, document)).collect();
-            let deployment = Deployment { target: environment.name.clone(), ..Deployment::new(TOOL, file, documents) };
-            evaluator.resolution.deployments.push(deployment);
+            let target = environment.name.clone();
+            self.resolution.deployments.push(Deployment { target, ..Deployment::new(TOOL, file, documents) });
+        }
+        for environment in in_workspaces {
+            self.deploy(root, &environment);
         }
     }
-    steps - evaluator.steps_left
 }
 
 /// Whether a file of this name is Terraform's.

@@ -6,6 +6,8 @@ use super::value::{Data, Fault, Outcome, Sequence, Value};
 use hcl_edit::Decorated;
 use hcl_edit::expr::{Expression, Traversal, TraversalOperator as Step};
 
+const WORKSPACE: &str = "(terraform).workspace";
+
 type Steps<'s> = &'s [Decorated<Step>];
 
 impl Evaluator<'_, '_> {
@@ -32,6 +34,10 @@ impl Evaluator<'_, '_> {
             ("var", name) => self.variable(frame, name)?,
             ("local", name) => self.local(frame, name)?,
             ("path", "module") => Value::string(&self.frames[frame].path, &scope.at),
+            ("terraform" | "tofu", "workspace") => match &self.environment.workspace {
+                Some(name) => Value::string(name, &scope.at),
+                None => Value::new(Data::Reference(WORKSPACE.into()), &scope.at),
+            },
             ("path", "root") => Value::string(".", &scope.at),
             ("data", kind) => return Ok((self.declared(frame, &format!("data.{kind}.{}", word(1)?))?, &steps[2..])),
             (kind, name) => self.declared(frame, &format!("{kind}.{name}"))?,
@@ -76,7 +82,10 @@ impl Evaluator<'_, '_> {
         };
         self.spend(items.len())?;
         let each = |item| match self.follow(item, steps, scope) {
-            Err(Fault::Unknown) => Ok(Value::unknown(&value.origin)),
+            Err(Fault::Unknown) => {
+                self.may_have_failed = true;
+                Ok(Value::unknown(&value.origin))
+            }
             outcome => outcome,
         };
         Ok(Value::sequence(kind, items.into_iter().map(each).collect::<Outcome<_>>()?, &value.origin))
@@ -97,6 +106,11 @@ impl Evaluator<'_, '_> {
             (Data::Reference(target), _) if target.ends_with("[*])") => Ok(value.clone()),
             (Data::Reference(target), Data::Number(index)) => {
                 Ok(value.with(Data::Reference(format!("{target}[{index}]").into())))
+            }
+            (Data::Mapping(_, entries), Data::Reference(target)) if **target == *WORKSPACE => {
+                self.spend(entries.parts.len())?;
+                self.workspaces.extend(entries.parts.iter().map(|(name, _)| name.str().into()));
+                Err(Fault::Unknown)
             }
             (Data::Sequence(Sequence::Tuple | Sequence::List, items), _) => {
                 Ok(value.part(items.parts.get(key.to_position()?).ok_or(Fault::Invalid)?))

@@ -6,8 +6,10 @@ use std::collections::BTreeMap;
 
 #[derive(Clone)]
 pub enum Type {
-    /// No constraint, or the type of a null or an unknown value.
+    /// No constraint, or the type of a plain null.
     Any,
+    /// The type of an unknown value, or of the members of an empty collection.
+    Unsure,
     Bool,
     Number,
     String,
@@ -60,22 +62,31 @@ impl Type {
 
     fn of(value: &Value) -> Outcome<Type> {
         Ok(match &value.data {
-            Data::Unknown | Data::Reference(_) | Data::Null | Data::Instance(_) => Type::Any,
+            _ if value.is_loose => Type::Unsure,
+            Data::Unknown | Data::Reference(_) => Type::Unsure,
+            Data::Null | Data::Instance(_) => Type::Any,
             Data::Bool(_) => Type::Bool,
             Data::Number(_) => Type::Number,
             Data::String(_) | Data::Sketch(_) => Type::String,
             Data::Sequence(Sequence::Tuple, items) => {
                 Type::Tuple(items.parts.iter().map(Type::of).collect::<Outcome<_>>()?)
             }
-            Data::Sequence(Sequence::Set, items) => Type::Set(Type::common(&items.parts)?.into()),
-            Data::Sequence(_, items) => Type::List(Type::common(&items.parts)?.into()),
+            Data::Sequence(Sequence::Set, items) => Type::Set(Type::of_members(&items.parts)?.into()),
+            Data::Sequence(_, items) => Type::List(Type::of_members(&items.parts)?.into()),
             Data::Mapping(Mapping::Map, entries) => {
-                Type::Map(Type::common(entries.parts.iter().map(|(_, value)| value))?.into())
+                Type::Map(Type::of_members(entries.parts.iter().map(|(_, value)| value))?.into())
             }
             Data::Mapping(Mapping::Object, entries) => {
                 let attribute = |(key, value): &(Value, Value)| Ok((key.str().into(), (Type::of(value)?, None)));
                 Type::Object(entries.parts.iter().map(attribute).collect::<Outcome<_>>()?)
             }
+        })
+    }
+
+    pub fn of_members<'v>(members: impl IntoIterator<Item = &'v Value>) -> Outcome<Type> {
+        Ok(match Type::common(members)? {
+            Type::Any => Type::Unsure,
+            common => common,
         })
     }
 
@@ -85,12 +96,13 @@ impl Type {
     }
 
     fn unify(self, other: Type) -> Outcome<Type> {
-        use Type::{Any, Bool, List, Map, Number, Object, Set, String, Tuple};
+        use Type::{Any, Bool, List, Map, Number, Object, Set, String, Tuple, Unsure};
         let all = |types: Vec<Type>| types.into_iter().try_fold(Any, Type::unify).map(Box::new);
         let attributes =
             |of: BTreeMap<_, (Type, _)>| of.into_values().map(|(attribute, _)| attribute).collect::<Vec<_>>();
         Ok(match (self, other) {
             (Any, only) | (only, Any) => only,
+            (Unsure, other) | (other, Unsure) => other.loosened(),
             (Bool, Bool) => Bool,
             (Number, Number) => Number,
             (String, Bool | Number | String) | (Bool | Number, String) => String,
@@ -101,6 +113,10 @@ impl Type {
                 Tuple(a.into_iter().zip(b).map(|(a, b)| a.unify(b)).collect::<Outcome<_>>()?)
             }
             (Tuple(a), Tuple(b)) => List(all([a, b].concat())?),
+            // Terraform makes maps of unlike objects only outside lists.
+            (Tuple(a), List(b)) | (List(b), Tuple(a)) if a.iter().any(|item| item.has_other_attributes_than(&b)) => {
+                return Err(Fault::Unknown);
+            }
             (Tuple(a), List(b)) | (List(b), Tuple(a)) => List(all([a, vec![*b]].concat())?),
             (Tuple(a), Set(b)) | (Set(b), Tuple(a)) => Set(all([a, vec![*b]].concat())?),
             (Object(a), Object(b)) if a.keys().eq(b.keys()) => {
@@ -113,13 +129,35 @@ impl Type {
         })
     }
 
+    fn has_other_attributes_than(&self, other: &Type) -> bool {
+        matches!((self, other), (Type::Object(a), Type::Object(b)) if !a.keys().eq(b.keys()))
+    }
+
+    fn loosened(self) -> Type {
+        match self {
+            Type::Any | Type::Unsure | Type::Bool | Type::Number => Type::Unsure,
+            Type::String => Type::String,
+            Type::List(item) => Type::List(item.loosened().into()),
+            Type::Set(item) => Type::Set(item.loosened().into()),
+            Type::Map(item) => Type::Map(item.loosened().into()),
+            Type::Tuple(items) => Type::Tuple(items.into_iter().map(Type::loosened).collect()),
+            Type::Object(attributes) => {
+                Type::Object(attributes.into_iter().map(|(name, (own, _))| (name, (own.loosened(), None))).collect())
+            }
+        }
+    }
+
     pub fn convert(&self, value: &Value) -> Outcome {
         let converted = match (self, &value.data) {
-            (Type::Any, _)
-            | (_, Data::Unknown | Data::Reference(_) | Data::Null | Data::Instance(_))
-            | (Type::String, Data::String(_) | Data::Sketch(_))
-            | (Type::Number, Data::Number(_))
-            | (Type::Bool, Data::Bool(_)) => return Ok(value.clone()),
+            (Type::Unsure, Data::Bool(_) | Data::Number(_)) => return Ok(Value { is_loose: true, ..value.clone() }),
+            (Type::Number, Data::Number(_)) | (Type::Bool, Data::Bool(_)) | (Type::Number | Type::Bool, Data::Null) => {
+                return Ok(Value { is_loose: false, ..value.clone() });
+            }
+            (Type::Any, _) => return Ok(value.clone()),
+            (_, Data::Null) => return Ok(Value { is_loose: true, ..value.clone() }),
+            (Type::Unsure, _)
+            | (_, Data::Unknown | Data::Reference(_) | Data::Instance(_))
+            | (Type::String, Data::String(_) | Data::Sketch(_)) => return Ok(value.clone()),
             (Type::String, _) => return value.stringified(),
             (Type::Number, _) => return Ok(value.with(Data::Number(value.to_number()?))),
             (Type::Bool, _) => return Ok(value.with(Data::Bool(value.to_bool()?))),
@@ -170,7 +208,7 @@ impl Type {
     fn is_open(&self) -> bool {
         match self {
             Type::Any => true,
-            Type::Bool | Type::Number | Type::String => false,
+            Type::Unsure | Type::Bool | Type::Number | Type::String => false,
             Type::List(item) | Type::Set(item) | Type::Map(item) => item.is_open(),
             Type::Tuple(items) => items.iter().any(Type::is_open),
             Type::Object(attributes) => attributes.values().any(|(attribute, _)| attribute.is_open()),
@@ -182,6 +220,7 @@ impl Type {
 fn set_of(members: Vec<Value>, source: &Value) -> Value {
     let mut members = super::functions::without_repeats(members);
     let rank = |member: &Value| match member.data {
+        _ if member.is_loose => None,
         Data::Bool(value) => Some(f64::from(u8::from(value))),
         Data::Number(number) => Some(number),
         Data::String(_) => Some(0.0),

@@ -28,6 +28,9 @@ pub struct Value {
     /// Nowhere for an index that Terraform counts out.
     pub origin: Place,
     pub used_at: Option<Place>,
+    /// A number or a boolean that Terraform may have made a string, to match a value of unknown type. Or a null that
+    /// may have strings in its type.
+    pub is_loose: bool,
 }
 
 #[derive(Clone)]
@@ -93,7 +96,7 @@ impl Extent {
 
 impl Value {
     pub fn new(data: Data, origin: &Place) -> Value {
-        Value { data, origin: origin.clone(), used_at: None }
+        Value { data, origin: origin.clone(), used_at: None, is_loose: false }
     }
 
     pub fn unknown(origin: &Place) -> Value {
@@ -113,7 +116,7 @@ impl Value {
     }
 
     pub fn of_text(text: Text) -> Value {
-        Value { origin: text.place(), data: Data::String(text), used_at: None }
+        Value { origin: text.place(), data: Data::String(text), used_at: None, is_loose: false }
     }
 
     pub fn index(index: usize) -> Value {
@@ -181,7 +184,8 @@ impl Value {
 
     /// Other data, worked out from this value.
     pub fn with(&self, data: Data) -> Value {
-        Value { data, origin: self.origin.with_span(self.origin.span.clone(), false), used_at: self.used_at.clone() }
+        let origin = self.origin.with_span(self.origin.span.clone(), false);
+        Value { data, origin, used_at: self.used_at.clone(), is_loose: false }
     }
 
     pub fn with_string(&self, text: &str) -> Value {
@@ -198,6 +202,7 @@ impl Value {
         match self.data {
             Data::Unknown | Data::Reference(_) | Data::Sketch(_) | Data::Instance(_) => Fault::Unknown,
             Data::Sequence(Sequence::Unordered, _) => Fault::Unknown,
+            _ if self.is_loose && !self.is_null() => Fault::Unknown,
             _ => Fault::Invalid,
         }
     }
@@ -256,6 +261,7 @@ impl Value {
     }
 
     pub fn has_same_content(&self, other: &Value) -> Outcome<bool> {
+        let spelling = |value: &Value| value.to_text().ok().map(|text| text.str().to_owned());
         let all = |pairs: Vec<(&Value, &Value)>| {
             pairs.into_iter().try_fold(true, |is_same, (a, b)| Ok(is_same && a.has_same_content(b)?))
         };
@@ -264,6 +270,8 @@ impl Value {
             | (Data::Sequence(..) | Data::Mapping(..) | Data::Sketch(_) | Data::Instance(_), Data::Null) => Ok(false),
             _ if !self.is_known() || !other.is_known() => Err(Fault::Unknown),
             (Data::Null, Data::Null) => Ok(true),
+            (Data::Null, _) | (_, Data::Null) => Ok(false),
+            _ if (self.is_loose || other.is_loose) && spelling(self) == spelling(other) => Err(Fault::Unknown),
             (Data::Bool(a), Data::Bool(b)) => Ok(a == b),
             (Data::Number(a), Data::Number(b)) => Ok(a == b),
             (Data::String(a), Data::String(b)) => Ok(a.str() == b.str()),

@@ -52,6 +52,9 @@ pub fn call(name: &str, arguments: &[Value], place: &Place) -> Outcome<Option<Va
         ("coalescelist", [_, ..]) => {
             let is_empty = |items: &Value| items.is_null() || matches!(length(items), Ok(0));
             let first = arguments.iter().find(|items| !is_empty(items)).ok_or(Fault::Invalid)?;
+            if let Some(other) = arguments.iter().find(|items| items.is(Sequence::Set) || items.members().is_err()) {
+                return Err(if other.is_null() { Fault::Unknown } else { other.mismatch() });
+            }
             ordered(first).map(|_| first.clone())?
         }
         ("merge", _) => {
@@ -106,7 +109,7 @@ fn like(source: &Value, items: Vec<Value>, place: &Place) -> Value {
 /// A map, unlike an object, converts `lookup`'s default to the type of its members.
 pub fn as_member_of(map: &Value, default: &Value) -> Outcome {
     let Data::Mapping(Mapping::Map, entries) = &map.data else { return Ok(default.clone()) };
-    Type::common(entries.parts.iter().map(|(_, value)| value))?.convert(default).or(Err(Fault::Unknown))
+    Type::of_members(entries.parts.iter().map(|(_, value)| value))?.convert(default).or(Err(Fault::Unknown))
 }
 
 fn element(list: &Value, index: i64) -> Outcome {
@@ -137,7 +140,7 @@ fn concat(lists: &[Value], place: &Place) -> Outcome {
     Ok(if lists.iter().any(|list| list.is(Sequence::Unordered)) {
         Value::sequence(Sequence::Unordered, items, place)
     } else if lists.iter().all(|list| list.is(Sequence::List)) {
-        Value::sequence(Sequence::List, Type::Any.convert_all(&items)?, place)
+        Type::common(lists)?.convert(&Value::sequence(Sequence::List, items, place))?
     } else {
         Value::sequence(Sequence::Tuple, items, place)
     })
@@ -164,13 +167,14 @@ fn flatten(list: &Value, place: &Place) -> Outcome {
 fn tidied(function: &str, list: &Value, place: &Place) -> Outcome {
     let wanted = if function == "distinct" { Type::Any } else { Type::String };
     let mut items = wanted.convert_all(&list.members()?)?;
+    let has_loose = items.iter().any(|item| item.is_known() && super::encoding::fingerprint(item).is_none());
     match function {
         "distinct" => items = without_repeats(items),
         "compact" => items.retain(|item| !item.is_known() || !item.str().is_empty()),
         _ if items.iter().any(Value::is_null) => return Err(Fault::Invalid),
         _ => items.sort_by(|a, b| a.str().cmp(b.str())),
     }
-    Ok(Value::sequence(if list.is_known() { Sequence::List } else { Sequence::Unordered }, items, place))
+    Ok(Value::sequence(if list.is_known() && !has_loose { Sequence::List } else { Sequence::Unordered }, items, place))
 }
 
 /// Keeps the first of values that are certainly equal.
@@ -197,7 +201,9 @@ fn set_operation(function: &str, sets: &[Value], place: &Place) -> Outcome {
     let common = Type::common(members.iter().flatten())?;
     let mut kept = common.convert_all(&if function == "setunion" { members.concat() } else { members[0].clone() })?;
     if function != "setunion" {
-        if !sets.iter().all(Value::is_known) || (function == "setsubtract" && sets.len() != 2) {
+        if !sets.iter().all(|set| super::encoding::fingerprint(set).is_some())
+            || (function == "setsubtract" && sets.len() != 2)
+        {
             return Err(Fault::Unknown);
         }
         for other in &members[1..] {

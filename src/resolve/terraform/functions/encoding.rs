@@ -25,6 +25,7 @@ pub fn fingerprint(value: &Value) -> Option<String> {
     let joined = |parts: Option<Vec<String>>| Some(parts?.join(","));
     Some(match &value.data {
         Data::Null => "null".into(),
+        _ if value.is_loose => return None,
         Data::Bool(flag) => flag.to_string(),
         Data::Number(number) => number.to_string(),
         Data::String(text) => format!("{}:{}", text.str().len(), text.str()),
@@ -44,7 +45,10 @@ pub fn fingerprint(value: &Value) -> Option<String> {
 fn json(value: &Value, writer: &mut Writer) -> Outcome<()> {
     match &value.data {
         Data::Null => writer.punctuation("null"),
-        Data::Bool(_) | Data::Number(_) => writer.value(value),
+        Data::Bool(_) | Data::Number(_) => {
+            writer.is_exact &= !value.is_loose;
+            writer.value(value)
+        }
         Data::Sequence(kind, _) => {
             writer.is_exact &= *kind != Sequence::Unordered;
             writer.computed("[", &value.origin)?;

@@ -11,10 +11,10 @@ pub use collections::without_repeats;
 pub use encoding::decoded;
 
 use super::evaluator::{Evaluator, Scope};
-use super::value::{Data, Fault, Outcome, Value};
+use super::value::{Data, Fault, Mapping, Outcome, Value};
 use crate::resolve::paths;
 use crate::source::{Object, Place};
-use hcl_edit::expr::{Expression, FuncCall};
+use hcl_edit::expr::FuncCall;
 use std::rc::Rc;
 
 /// Each family answers `None` for a name, or a number of arguments, that is not its own.
@@ -39,6 +39,8 @@ impl Evaluator<'_, '_> {
         {
             arguments.extend(last.items()?);
         }
+        self.may_have_failed |= !matches!(name, "lookup" | "element" | "merge")
+            && arguments.iter().any(|argument| !argument.extent().is_traceable);
         let value = match (name, &arguments[..]) {
             ("lookup", [map, key, default @ ..]) if default.len() < 2 => return self.lookup(map, key, default.first()),
             ("element", [list @ Value { data: Data::Reference(_), .. }, index])
@@ -60,33 +62,14 @@ impl Evaluator<'_, '_> {
         Ok(value)
     }
 
-    /// `try` and `can`.
-    fn attempt(&mut self, call: &FuncCall, place: &Place, scope: &Scope) -> Outcome {
-        let is_can = call.name.name.as_str() == "can";
-        let answer = |answer| Ok(Value::new(Data::Bool(answer), place));
-        for expression in call.args.iter() {
-            let value = match self.evaluate(expression, scope) {
-                Err(Fault::Invalid | Fault::Refused(..)) => continue,
-                outcome => outcome?,
-            };
-            // A collection that was only looked up is there, whatever is unknown in it. One that is made may yet fail.
-            let is_there =
-                value.extent().depth > 0 && matches!(expression, Expression::Traversal(_) | Expression::Variable(_));
-            return match is_can {
-                true if value.is_known() || is_there || matches!(value.data, Data::Instance(_)) => answer(true),
-                false if value.extent().is_traceable || is_there => Ok(value),
-                _ => Err(Fault::Unknown),
-            };
-        }
-        if is_can { answer(false) } else { Err(Fault::Invalid) }
-    }
-
     fn lookup(&mut self, map: &Value, key: &Value, default: Option<&Value>) -> Outcome {
-        match (self.attribute(map, key.to_text()?.str()), &map.data, default) {
-            (Err(Fault::Invalid), Data::Mapping(..), Some(default)) => {
-                self.spend_on(map)?;
-                collections::as_member_of(map, default)
-            }
+        if matches!(map.data, Data::Mapping(Mapping::Map, _)) {
+            self.spend_on(map)?;
+        }
+        let default = default.map(|default| collections::as_member_of(map, default)).transpose()?;
+        match (self.index(map, key), &map.data, default) {
+            (_, Data::Sequence(..), _) => Err(Fault::Invalid),
+            (Err(Fault::Invalid), Data::Mapping(..), Some(default)) if key.to_text().is_ok() => Ok(default),
             (outcome, ..) => outcome,
         }
     }
@@ -119,7 +102,7 @@ impl Evaluator<'_, '_> {
         let (template, steps) = (hcl_edit::parser::parse_template(text).or(Err(Fault::Unknown))?, text.len());
         self.spend(steps / crate::limits::TERRAFORM_SIZE_A_STEP)?;
         let start = place.with_span(0..0, false);
-        self.quoted(&template, &start, &Scope { bindings, ..Scope::apart(&start) })
+        self.template(&template, Some(0), &start, &Scope { bindings, ..Scope::apart(&start) })
     }
 }
 

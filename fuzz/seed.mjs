@@ -1,6 +1,8 @@
 // Writes the fuzzers' starting inputs to fuzz/corpus, from the conformance cases and the rules' examples.
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { rules } from "netvet";
+import { PRELUDE } from "../tests/differential/terraform/grammar.mjs";
+import { generateProgram } from "../tests/differential/terraform/programs.mjs";
 
 const folder = new URL("../tests/conformance/", import.meta.url);
 const cases = readdirSync(folder)
@@ -41,7 +43,23 @@ const requests = [
   },
 ];
 
+/** In the order of the target's files. */
+function terraformFolder(index) {
+  const { files, result } = generateProgram("fuzz", index);
+  const root = `${PRELUDE}${files["main.tf"] ?? ""}resource "aws_subnet" "a" {\n  cidr_block = ${result}\n}\n`;
+  const called = files[`m${index}/main.tf`] ?? "";
+  return [root.replace(`./m${index}`, "./m"), called, files["terraform.tfvars"] ?? ""].join("\f");
+}
+const terraformCases = cases
+  .flatMap((own) => own.files ?? [])
+  .filter(({ name }) => /\.tf$|plan\.json$/.test(name))
+  .map(({ name, input }) => (name.endsWith(".tf") ? input : `\f\f\f\f\f${input}`));
+
 const seeds = {
+  terraform: [
+    ...Array.from({ length: 400 }, (_, index) => terraformFolder(index)),
+    ...terraformCases,
+  ],
   read: texts.map(({ input, old }) => (old ? `${input}\f${old}` : input)),
   call: requests.map((own) => JSON.stringify(own)),
 };

@@ -30,8 +30,19 @@ pub fn answers(request: &str) -> Value {
 /// Any text gets a report that agrees with itself. Text after a form feed is the old version.
 pub fn reads(text: &str) {
     let (input, old) = text.split_once('\x0c').map_or((text, None), |(input, old)| (input, Some(old)));
-    let mut args = json!({ "input": input, "old": old, "name": NAMES[text.len() % NAMES.len()] });
-    let op = ["describe", "allocate", "fix"][text.len() % 3];
+    let args = json!({ "input": input, "old": old, "name": NAMES[text.len() % NAMES.len()] });
+    reports(args, text.len());
+}
+
+/// The same for a Terraform folder. Form feeds part its files.
+pub fn reads_terraform(text: &str) {
+    let names = ["main.tf", "m/main.tf", "terraform.tfvars", "prod.tfvars", "values.yaml", "plan.json"];
+    let files = names.iter().zip(text.split('\x0c')).map(|(name, input)| json!({ "name": name, "input": input }));
+    reports(json!({ "files": files.collect::<Vec<_>>() }), text.len());
+}
+
+fn reports(mut args: Value, choice: usize) {
+    let op = ["describe", "allocate", "fix"][choice % 3];
     if op == "fix" {
         args["unsafe"] = true.into();
     }

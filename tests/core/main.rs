@@ -29,3 +29,4 @@ mod site_networks;
 mod support;
 mod talos;
 mod updates;
+mod terraform;

@@ -6,10 +6,11 @@ import { fail } from "../../scripts/lib/process.mjs";
 import { CONTROLLER_MANAGER, compareForecasts, printForecasts } from "./allocation/compare.mjs";
 import { compare } from "./compare.mjs";
 import { generate } from "./generate/inputs.mjs";
-import { JUDGES, KUSTOMIZE } from "./judges.mjs";
+import { JUDGES, KUSTOMIZE, OPENTOFU } from "./judges.mjs";
 import { compareTrees, printTrees } from "./kustomize/compare.mjs";
 import { realVerdicts } from "./real/verdicts.mjs";
 import { printDisagreements, printTotals } from "./report.mjs";
+import { agreesWithOpenTofu } from "./terraform/compare.mjs";
 
 const { values: flags } = parseArgs({
   options: {
@@ -23,9 +24,10 @@ const { values: flags } = parseArgs({
 const judges = JUDGES.filter(({ id }) => id.includes(flags.only));
 const hasKustomize = KUSTOMIZE.id.includes(flags.only);
 const hasAllocation = CONTROLLER_MANAGER.id.includes(flags.only);
-if (judges.length === 0 && !hasKustomize && !hasAllocation) {
+const hasOpenTofu = OPENTOFU.id.includes(flags.only);
+if (judges.length === 0 && !hasKustomize && !hasAllocation && !hasOpenTofu) {
   fail(
-    `--only matches none of ${[...JUDGES, KUSTOMIZE, CONTROLLER_MANAGER].map(({ id }) => id).join(", ")}`,
+    `--only matches none of ${[...JUDGES, KUSTOMIZE, CONTROLLER_MANAGER, OPENTOFU].map(({ id }) => id).join(", ")}`,
   );
 }
 if (!/^[1-9]\d*$/.test(flags.trees)) fail(`--trees takes a number above 0, not "${flags.trees}"`);
@@ -48,5 +50,7 @@ if (hasKustomize) printTrees(trees);
 const forecasts = hasAllocation ? compareForecasts(flags.seed, command) : [];
 if (hasAllocation) printForecasts(forecasts);
 
+const evaluatesAlike = !hasOpenTofu || agreesWithOpenTofu(flags.seed, OPENTOFU.count, command);
+
 const differs = [...trees, ...forecasts].some((one) => one.differs);
-process.exitCode = disagreements.length > 0 || differs ? 1 : 0;
+process.exitCode = disagreements.length > 0 || differs || !evaluatesAlike ? 1 : 0;

@@ -22,13 +22,10 @@ impl Evaluator<'_, '_> {
         self.spend_on(&chosen)?;
         self.spend_on(&other)?;
         self.may_have_failed |= hides_its_type(&chosen, taken) || hides_its_type(&other, passed_over);
-        let common = match Type::common([&chosen, &other])? {
-            Type::Tuple(_) if self.is_set(passed_over, scope) => Type::Set(Type::Unsure.into()),
-            common => common,
-        };
-        let converted = common.convert(&chosen)?;
+        let converted = Type::common([&chosen, &other])?.convert(&chosen)?;
+        let may_be_set = other.is(Sequence::Unordered) || (!other.is(Sequence::Set) && self.is_set(passed_over, scope));
         match converted.members() {
-            Ok(members) if other.is(Sequence::Unordered) && chosen.is(Sequence::Tuple) && members.len() > 1 => {
+            Ok(members) if may_be_set && chosen.is(Sequence::Tuple) && members.len() > 1 => {
                 Ok(Value::sequence(Sequence::Unordered, members, &chosen.origin))
             }
             _ => Ok(converted),

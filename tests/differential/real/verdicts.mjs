@@ -17,6 +17,9 @@ function distributionOf({ component, release }) {
   if (component === "kind")
     return { name: "kind", packages: [`kubernetes-kind=${release}`], programs: ["kind"] };
   if (component === "kops") return { name: "kops", goModule: KOPS, programs: ["kops"] };
+  if (component === "opentofu") {
+    return { name: "opentofu", packages: [`opentofu=${release}`], programs: ["tofu"] };
+  }
   return {
     name: "kubernetes",
     packages: [`kubernetes-server=${release}`, "etcd>=3.4.13"],

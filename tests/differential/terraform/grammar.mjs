@@ -1,3 +1,4 @@
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: these templates are HCL's
 // HCL expressions by type. In a form, `@type` stands for another expression, and `@x`, `@k` and `@i`
 // for the names that a `for` binds: a string, a key and a number.
 

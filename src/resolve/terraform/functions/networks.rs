@@ -1,6 +1,6 @@
 //! `cidrsubnet` and its kin. A result points at the range that it is cut from, and names the call.
 
-use crate::net::{Cidr, Count, Family};
+use crate::net::{Cidr, Count, Family, grammar};
 use crate::resolve::terraform::value::{Data, Fault, Outcome, Sequence, Value};
 use crate::source::Place;
 use std::net::{IpAddr, Ipv4Addr};
@@ -39,10 +39,11 @@ struct Call<'c> {
 impl Call<'_> {
     fn range(&self) -> Outcome<Cidr> {
         let text = self.base.to_text()?;
+        let is_ipv6 = grammar::range(text.str()).is_ok() && text.str().contains(':');
         match parse(text.str()) {
             Some(range) => Ok(range),
             // Go has its own ways with IPv4 inside IPv6, and a placeholder is for somebody to fill in.
-            None if text.is_unknown() || (text.str().contains(':') && text.str().contains('/')) => Err(Fault::Unknown),
+            None if text.is_unknown() || is_ipv6 => Err(Fault::Unknown),
             None if text.str().is_empty() => Err(Fault::Invalid),
             None => Err(self.refused(self.base, format!("`{:.80}` is not an address and a prefix length", text.str()))),
         }

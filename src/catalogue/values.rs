@@ -4,6 +4,7 @@ use crate::finding::{Rule, Severity};
 
 pub(super) static RULES: &[&Rule] = &[
     &INVALID_RANGE,
+    &RANGE_FUNCTION_FAILS,
     &INVALID_ADDRESS,
     &AMBIGUOUS_ADDRESS,
     &WRONG_FAMILY,
@@ -30,6 +31,24 @@ networking:
   podSubnet: 10.244.0.0/255.255.0.0
 ",
     repair: ("255.255.0.0", "16"),
+};
+
+pub static RANGE_FUNCTION_FAILS: Rule = Rule {
+    id: "range-function-fails",
+    severity: Severity::Error,
+    summary: "`cidrsubnet`, `cidrsubnets` or `cidrhost` asks for more than its range holds, or is given no range.",
+    explanation: "Terraform stops before it plans anything. It often follows from a range that was made smaller.",
+    bad: "\
+resource \"aws_vpc\" \"main\" {
+  cidr_block = \"10.40.0.0/24\"
+}
+
+resource \"helm_release\" \"app\" {
+  chart  = \"app\"
+  values = [yamlencode({ database = cidrhost(aws_vpc.main.cidr_block, 300) })]
+}
+",
+    repair: ("300", "30"),
 };
 
 pub static INVALID_ADDRESS: Rule = Rule {

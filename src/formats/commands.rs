@@ -75,7 +75,10 @@ pub fn recognise<'w, 't>(words: &'w [Text<'t>]) -> Option<(&'static Program, &'w
     let has_settings =
         arguments.iter().any(|word| word.starts_with("--") && !matches!(word.as_str(), "--help" | "--version"));
     let is_other_command = match program.name {
-        "kubeadm" => arguments.first().is_some_and(|word| !matches!(word.as_str(), "init" | "join")) || arguments.iter().any(|word| word.as_str() == "phase"),
+        "kubeadm" => {
+            arguments.first().is_some_and(|word| !matches!(word.as_str(), "init" | "join"))
+                || arguments.iter().any(|word| word.as_str() == "phase")
+        }
         "az" => !az::takes(arguments),
         "gcloud" => !gcloud::takes(arguments),
         _ => false,

@@ -22,8 +22,15 @@ pub use reading::{Reading, read};
 use doc::{Doc, Format};
 
 /// Each folder lists its own formats.
-static FOLDERS: &[&[Format]] =
-    &[kubernetes::FORMATS, components::FORMATS, installers::FORMATS, clouds::FORMATS, addons::FORMATS, commands::FORMATS, machines::FORMATS];
+static FOLDERS: &[&[Format]] = &[
+    kubernetes::FORMATS,
+    components::FORMATS,
+    installers::FORMATS,
+    clouds::FORMATS,
+    addons::FORMATS,
+    commands::FORMATS,
+    machines::FORMATS,
+];
 
 impl Doc<'_> {
     /// The first format that recognises it.

@@ -137,8 +137,8 @@ fn subnets(count: &str) -> String {
 #[test]
 fn a_function_that_fails_points_at_the_literal_and_names_its_use() {
     let vetted = vet_files(&[("main.tf", &subnets("1")), ("terraform.tfvars", "\u{feff}vpc = \"10.0.0.0/26\"\r\n")]);
-    vetted.assert_alarms(&["error invalid-value: 10.0.0.0/26"]);
-    let finding = with_rule(&vetted, "invalid-value")[0];
+    vetted.assert_alarms(&["error range-function-fails: 10.0.0.0/26"]);
+    let finding = with_rule(&vetted, "range-function-fails")[0];
     assert_eq!((text(&finding["file"]), text(&finding["rejectedBy"][0])), ("terraform.tfvars", "terraform"));
     assert_eq!(vetted.underlined(&list(&finding["related"])[0]), "var.vpc");
 }
@@ -147,7 +147,7 @@ fn a_function_that_fails_points_at_the_literal_and_names_its_use() {
 fn a_function_that_may_never_run_does_not_fail() {
     for count in ["0", "var.unset ? 1 : 0"] {
         let vetted = vet_files(&[("main.tf", &subnets(count)), ("terraform.tfvars", "vpc = \"10.0.0.0/26\"")]);
-        assert!(with_rule(&vetted, "invalid-value").is_empty(), "{count}");
+        assert!(with_rule(&vetted, "range-function-fails").is_empty(), "{count}");
     }
 }
 

@@ -5,7 +5,7 @@ use super::instances::Instance;
 use super::modules::{Module, Modules};
 use super::types::Type;
 use super::value::{Data, Fault, Outcome, Value};
-use crate::catalogue::INVALID_VALUE;
+use crate::catalogue::RANGE_FUNCTION_FAILS;
 use crate::finding::Component;
 use crate::limits;
 use crate::resolve::{Repository, Resolution};
@@ -136,7 +136,10 @@ impl<'e, 't> Evaluator<'e, 't> {
         match outcome {
             Ok(value) => return value,
             Err(Fault::Refused(place, message)) if !scope.is_uncertain => {
-                self.resolution.findings.add(&INVALID_VALUE, &place, message).rejected_by(Some(Component::Terraform));
+                self.resolution
+                    .findings
+                    .add(&RANGE_FUNCTION_FAILS, &place, message)
+                    .rejected_by(Some(Component::Terraform));
             }
             Err(Fault::Limit(limit)) => self.report_limit(&scope.at, limit),
             Err(_) => {}

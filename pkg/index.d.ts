@@ -65,5 +65,8 @@ export function rules(): T.RuleInfo[];
 /** Reads the text of a `.netvet.yaml`. */
 export function settings(args: T.SettingsArgs): T.Settings;
 
+/** Records today's errors and warnings. As the `baseline` option, it leaves them out of a report. */
+export function baseline(args: SourcesOrText): T.Baseline;
+
 /** Says which of a folder's files and folders are worth opening. */
 export function paths(args: T.PathsArgs): T.PathsResult;

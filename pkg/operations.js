@@ -10,6 +10,9 @@ const sources = (args) =>
 /** @type {typeof api.validate} */
 export const validate = (args) => run("validate", sources(args));
 
+/** @type {typeof api.baseline} */
+export const baseline = (args) => run("baseline", sources(args));
+
 /** @type {typeof api.fix} */
 export const fix = (args) => run("fix", sources(args));
 

@@ -50,6 +50,11 @@ export type AppliedFix = {
   file?: string;
 };
 
+export type Baseline = {
+  version: number;
+  findings: Array<KnownFinding>;
+};
+
 /** What the smaller family allows. A figure that cannot be known is absent. */
 export type Capacity = {
   /** Node blocks that can be handed out, which those under the service range cannot. */
@@ -299,6 +304,16 @@ export type ItemType = {
 /** Why a document is in its cluster, from the surest reason to the least sure. From `folder` on, it is a guess. */
 export type JoinReason = "declares" | "settings" | "reference" | "bundle" | "folder" | "name" | "only-cluster" | "together";
 
+/** It holds no line, no position in a list and no message, so it outlasts edits elsewhere and later releases. */
+export type KnownFinding = {
+  file: string;
+  rule: string;
+  object: string;
+  keys: Array<string>;
+  /** The underlined text. */
+  text: string;
+};
+
 export type Lack = {
   fact: Lacked;
   /** The rules that could not use it. */
@@ -361,8 +376,10 @@ export type Options = {
   grouping?: Grouping;
   /** For each cluster's name, the files and folders that make it. A `*` stands for any part of one name. */
   clusters?: Record<string, string[]>;
-  /** The folder that the files' names start from, as `clusters` would write it. The default is the same folder. */
-  base?: string;
+  /** Findings to leave out, as the `baseline` operation gave them. */
+  baseline?: Baseline;
+  /** Needed only where the files' names do not start at the project's root. */
+  root?: Root;
   /** Networks that the site already uses. */
   reserved?: Reserved[] | string;
   rules?: Record<string, Level>;
@@ -439,6 +456,14 @@ export type Report = {
   clusters: Array<ClusterAccount>;
   /** Files that could be part of any of several clusters, and so were compared with none. */
   unjoined: Array<string>;
+};
+
+/** Two absolute folders. */
+export type Root = {
+  /** Where the paths of `clusters` and `baseline` start. */
+  folder: string;
+  /** Where the files' names start. */
+  namesFrom: string;
 };
 
 export type RuleInfo = {
@@ -532,6 +557,8 @@ export type Summary = {
   unchecked: number;
   /** Findings that are counted and not listed. */
   omitted: number;
+  /** Findings that the `baseline` option lists, which are neither listed nor counted above. */
+  inBaseline?: number;
   /** A cluster has ranges, and no node address or reserved network to check them against. */
   siteUnknown: boolean;
   /** Routes and addresses in `reserved` that are not the site's: default, loopback, or the cluster's own. */

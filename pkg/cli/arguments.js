@@ -23,6 +23,7 @@ export const FLAGS = {
     help: "which documents form a cluster",
   },
   strict: { help: "fail on warnings too" },
+  "no-baseline": { help: "also report what .netvet-baseline.json lists" },
   unsafe: { help: "also apply fixes that change meaning, such as moving a range" },
   diff: { help: "show the changes and write nothing" },
   nodes: { value: "N", help: "the most nodes that the cluster will have (required)" },
@@ -38,7 +39,15 @@ export const FLAGS = {
 /** @typedef {{ operands: string, help: string, flags: FlagName[], formats?: string[] }} Command */
 
 /** @type {FlagName[]} */
-const READING = ["format", "old", "kubernetes-version", "reserved", "grouping", "strict"];
+const READING = [
+  "format",
+  "old",
+  "kubernetes-version",
+  "reserved",
+  "grouping",
+  "strict",
+  "no-baseline",
+];
 
 /** @satisfies {Record<string, Command>} */
 export const COMMANDS = {
@@ -53,9 +62,14 @@ export const COMMANDS = {
     help: "repair what can be repaired, in place",
     flags: ["unsafe", "diff", ...READING],
   },
+  baseline: {
+    operands: "PATH...",
+    help: "record today's faults, so that only new ones are reported",
+    flags: ["kubernetes-version", "reserved", "grouping"],
+  },
   describe: {
     operands: "PATH...",
-    help: "list each cluster's ranges, capacity and endpoints",
+    help: "list each cluster's files, ranges, capacity and endpoints",
     flags: READING,
   },
   allocate: {

@@ -15,6 +15,7 @@ import { chooseColour } from "./output/style.js";
 const LOADERS = {
   check: async () => check,
   fix: () => import("./commands/fix.js"),
+  baseline: () => import("./commands/baseline.js"),
   describe: () => import("./commands/describe.js"),
   allocate: () => import("./commands/allocate.js"),
   suggest: () => import("./commands/suggest.js"),

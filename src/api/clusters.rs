@@ -1,6 +1,7 @@
 //! The `clusters` option: which paths make which cluster.
 
 use super::Error;
+use super::root::Root;
 use crate::plan::Chosen;
 use crate::resolve::paths::join;
 use std::collections::{BTreeMap, BTreeSet};
@@ -8,11 +9,11 @@ use std::collections::{BTreeMap, BTreeSet};
 #[derive(Default)]
 pub struct ClusterPaths {
     patterns: BTreeMap<String, Vec<String>>,
-    base: String,
+    pub root: Root,
 }
 
 impl ClusterPaths {
-    pub fn new(patterns: BTreeMap<String, Vec<String>>, base: String) -> Result<ClusterPaths, Error> {
+    pub fn new(patterns: BTreeMap<String, Vec<String>>, root: Root) -> Result<ClusterPaths, Error> {
         for (name, paths) in &patterns {
             if paths.is_empty() || paths.iter().any(String::is_empty) {
                 return Err(Error::bad_arguments(format!("cluster `{name}` needs a path, such as `.`")));
@@ -21,7 +22,7 @@ impl ClusterPaths {
                 return Err(Error::bad_arguments(format!("in `{path}`, write one `*` for each folder")));
             }
         }
-        Ok(ClusterPaths { patterns, base })
+        Ok(ClusterPaths { patterns, root })
     }
 
     /// The clusters, each with those of the files that it lists.
@@ -29,7 +30,7 @@ impl ClusterPaths {
         let chosen = |(name, patterns): (&String, &Vec<String>)| {
             let patterns: Vec<String> = patterns.iter().map(|pattern| join("", pattern)).collect();
             let is_listed = |&file: &usize| {
-                let path = join(&self.base, &paths[file]);
+                let path = self.root.path_to(&paths[file]);
                 patterns.iter().any(|pattern| covers(pattern, &path))
             };
             Chosen { name: name.clone(), files: (0..paths.len()).filter(is_listed).collect() }
@@ -39,7 +40,7 @@ impl ClusterPaths {
 
     /// Paths of the input as the option would write them, each once.
     pub fn written<'p>(&self, paths: impl IntoIterator<Item = &'p str>) -> Vec<String> {
-        let paths: BTreeSet<String> = paths.into_iter().map(|path| join(&self.base, path)).collect();
+        let paths: BTreeSet<String> = paths.into_iter().map(|path| self.root.path_to(path)).collect();
         paths.into_iter().filter(|path| !path.is_empty()).collect()
     }
 }

@@ -6,6 +6,7 @@ mod admit;
 mod allocate;
 mod analysis;
 mod arguments;
+mod baseline;
 mod clusters;
 mod context;
 mod describe;
@@ -17,6 +18,7 @@ mod nodes;
 mod options;
 mod paths;
 mod request;
+mod root;
 mod rules;
 mod settings;
 mod sources;
@@ -39,6 +41,7 @@ use serde_json::Value;
 pub fn run(op: &str, args: Value) -> String {
     match op {
         "validate" => perform(analysis::validate, args),
+        "baseline" => perform(analysis::baseline, args),
         "fix" => perform(fix::fix, args),
         "describe" => perform(describe::describe, args),
         "allocate" => perform(allocate::allocate, args),

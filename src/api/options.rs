@@ -1,8 +1,10 @@
 //! The options of the operations that read configuration.
 
 use super::Error;
+use super::baseline::Baseline;
 use super::clusters::ClusterPaths;
 use super::networks::Networks;
+use super::root::Root;
 use crate::finding::Minor;
 use crate::net::routes::{Listing, Network};
 use crate::plan::{self, Grouping, Range, Role};
@@ -21,8 +23,10 @@ pub struct Options {
     /// For each cluster's name, the files and folders that make it. A `*` stands for any part of one name.
     #[cfg_attr(test, ts(optional, type = "Record<string, string[]>"))]
     clusters: Option<BTreeMap<String, Vec<String>>>,
-    /// The folder that the files' names start from, as `clusters` would write it. The default is the same folder.
-    base: Option<String>,
+    /// Findings to leave out, as the `baseline` operation gave them.
+    baseline: Option<Baseline>,
+    /// Needed only where the files' names do not start at the project's root.
+    root: Option<Root>,
     /// Networks that the site already uses.
     #[cfg_attr(test, ts(optional, type = "Reserved[] | string"))]
     reserved: Option<Networks>,
@@ -36,6 +40,7 @@ pub struct Choices {
     /// `None` leaves it to the operation.
     pub grouping: Option<Grouping>,
     pub clusters: ClusterPaths,
+    pub baseline: Option<Baseline>,
     pub site: Vec<Range>,
     /// Routes of the `reserved` option that are no network of the site.
     pub routes_left_out: usize,
@@ -63,7 +68,16 @@ impl Options {
         };
         let Listing { networks, left_out: routes_left_out } = self.reserved.unwrap_or_default().0;
         let site = networks.into_iter().map(reserve).collect();
-        let clusters = ClusterPaths::new(self.clusters.unwrap_or_default(), self.base.unwrap_or_default())?;
-        Ok(Choices { clusters, version: version.transpose()?, grouping: self.grouping, site, routes_left_out, levels })
+        let clusters = ClusterPaths::new(self.clusters.unwrap_or_default(), self.root.unwrap_or_default())?;
+        let baseline = self.baseline.map(Baseline::checked).transpose()?;
+        Ok(Choices {
+            clusters,
+            baseline,
+            version: version.transpose()?,
+            grouping: self.grouping,
+            site,
+            routes_left_out,
+            levels,
+        })
     }
 }

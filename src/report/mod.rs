@@ -44,6 +44,10 @@ pub struct Summary {
     pub unchecked: usize,
     /// Findings that are counted and not listed.
     pub omitted: usize,
+    /// Findings that the `baseline` option lists, which are neither listed nor counted above.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub in_baseline: Option<usize>,
     /// A cluster has ranges, and no node address or reserved network to check them against.
     pub site_unknown: bool,
     /// Routes and addresses in `reserved` that are not the site's: default, loopback, or the cluster's own.

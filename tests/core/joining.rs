@@ -116,10 +116,10 @@ fn files_that_declare_no_cluster_are_one_unless_their_folders_repeat_each_other(
 }
 
 #[test]
-fn the_settings_outrank_every_guess_and_take_stars_and_a_base() {
+fn the_settings_outrank_every_guess_and_take_stars_and_a_root() {
     let (east, west, pool) = (named("east", "10.244.0.0/16"), named("west", "10.32.0.0/16"), pool_in_pods());
     let files = [("a.yaml", &*east), ("west/b.yaml", &west), ("west/lb/pool.yaml", &pool)];
-    let options = json!({ "base": "infra", "clusters": { "main": ["infra/a.yaml", "./infra/*/lb/"] } });
+    let options = json!({ "root": { "folder": "/repo", "namesFrom": "/repo/infra" }, "clusters": { "main": ["infra/a.yaml", "./infra/*/lb/"] } });
     let vetted = vet_with(request(&files, options));
     assert_eq!(vetted.assert_alarms(&[&OVER_PODS.replace("warning", "error")]).findings()[0]["cluster"], "main");
     assert_eq!(error_code("validate", request(&files, json!({ "clusters": { "main": [] } }))), "bad-arguments");

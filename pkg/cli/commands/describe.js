@@ -1,5 +1,6 @@
 import { describe } from "../../index.js";
 import { loadInput } from "../input/sources.js";
+import { fileRow, lackRows, unjoinedLines } from "../output/account.js";
 import { printable } from "../output/escape.js";
 import { amount, count } from "../output/layout.js";
 import { print, printJson } from "../output/stream.js";
@@ -17,17 +18,23 @@ export async function run(invocation) {
   if (invocation.flags.format === "json") {
     printJson(result);
   } else {
-    const lines = result.clusters.flatMap((cluster) => ["", ...clusterLines(cluster)]).slice(1);
+    const lines = result.clusters
+      .flatMap((cluster, index) => ["", ...clusterLines(cluster, result.report.clusters[index])])
+      .slice(1);
     print([
       ...(lines.length > 0 ? lines : ["No cluster found."]),
+      ...unjoinedLines(result.report),
       ...findingsPointer(result.report),
     ]);
   }
   return statusOf(result.report);
 }
 
-/** @param {T.DescribedCluster} cluster */
-function clusterLines(cluster) {
+/**
+ * @param {T.DescribedCluster} cluster
+ * @param {T.ClusterAccount} account
+ */
+function clusterLines(cluster, account) {
   const { name, family, kubernetesVersion, clusterCIDRs, endpoints, capacity } = cluster;
   const pools = new Set(clusterCIDRs.map(({ name }) => name));
   const ranges = cluster.ranges.filter(({ label }) => !pools.has(label));
@@ -38,6 +45,8 @@ function clusterLines(cluster) {
     table(clusterCIDRs.map(poolRow), ["POOL", "RANGE", "BLOCK", "USED", "SELECTOR"]),
     table(endpoints.map(endpointRow), ["ENDPOINT", "HOST", "VALUE"]),
     capacityLines(capacity),
+    table(cluster.files.length > 1 ? cluster.files.map(fileRow) : [], ["FILE", "WHY"]),
+    table(lackRows(account), ["NOT KNOWN", "CHECKS THAT LACK IT"]),
   ].filter((lines) => lines.length > 0);
   const traits = family === "unknown" ? "" : `${family}, `;
   return [

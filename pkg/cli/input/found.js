@@ -1,7 +1,7 @@
 // Reads the files that a search found. A large one that is none of netvet's business ends no run.
 import { statSync } from "node:fs";
 import { paths as choosePaths } from "../../index.js";
-import { complain } from "../output/stream.js";
+import { complain, showProgress } from "../output/stream.js";
 import { BinaryData, MAX_BYTES, readInput, readStart } from "./read.js";
 
 /** @import { InputFile } from "./read.js" */
@@ -21,6 +21,7 @@ export function readFound(paths, named, unreadable) {
   // Smallest first, so that what does not fit is the dump and not the configuration.
   const sized = paths.map((path) => ({ path, size: sizeOf(path) }));
   for (const { path, size } of sized.sort((a, b) => a.size - b.size)) {
+    showProgress(`Reading file ${files.size + 1} of ${paths.length}…`);
     try {
       if (size > LARGE_BYTES && isUnrelated(path)) {
         complain(`note: skipped ${path}: it is large, and starts like nothing that netvet reads`);

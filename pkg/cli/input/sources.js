@@ -4,7 +4,8 @@ import { resolve } from "node:path";
 import { paths as choosePaths } from "../../index.js";
 import { usageFailure } from "../arguments.js";
 import { attempt, causeOf, EXIT } from "../failure.js";
-import { complain } from "../output/stream.js";
+import { count } from "../output/layout.js";
+import { complain, showProgress } from "../output/stream.js";
 import { readInput, START_BYTES, STDIN } from "./read.js";
 import { loadProject } from "./settings.js";
 
@@ -13,7 +14,9 @@ import { loadProject } from "./settings.js";
 /** @import { InputFile } from "./read.js" */
 /** @import { Project } from "./settings.js" */
 
-/** @typedef {{ files: InputFile[], sources: Sources, statusOf(report: Report): number }} Input */
+const LONG_CHECK_BYTES = 16 * 1024 * 1024;
+
+/** @typedef {{ files: InputFile[], sources: Sources, baselinePath: string, statusOf(report: Report): number }} Input */
 
 /**
  * @param {Invocation} invocation
@@ -34,10 +37,13 @@ export async function loadInput(invocation) {
     ...named.map(({ name, utf8 }) => ({ name, input: utf8, required: true, ...update })),
     ...found.map(({ name, utf8 }) => ({ name, input: utf8, required: false })),
   ];
+  const bytes = files.reduce((sum, { input }) => sum + input.length, 0);
+  showProgress(`Checking ${count(files.length, "file")}…`, bytes > LONG_CHECK_BYTES);
   return {
     // Findings can lie in the old version too.
     files: [...named, ...found, ...(old && old.name !== named[0].name ? [old] : [])],
     sources: { files, options: project.options },
+    baselinePath: project.baselinePath,
     statusOf({ valid, summary }) {
       const doubtful = summary.warnings + unread > 0;
       return !valid || (project.strict && doubtful) ? EXIT.faults : EXIT.clean;

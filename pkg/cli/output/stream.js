@@ -7,6 +7,14 @@ import { inertJson, inertLine, printable } from "./escape.js";
 export const STDOUT = 1;
 export const STDERR = 2;
 
+/** A run that ends sooner shows no progress. */
+const QUIET_MS = 300;
+const PROGRESS_INTERVAL_MS = 100;
+const ERASE_LINE = "\r\x1b[K";
+
+/** When the line of progress that is on the screen was written. */
+let progressAt = 0;
+
 /**
  * The stream, if it is a terminal. Node's streams are slow to load, so files and pipes do without.
  * @param {number} fd
@@ -22,6 +30,8 @@ export function terminal(fd) {
  * @param {string | Uint8Array} data
  */
 export function write(data, fd = STDOUT) {
+  if (progressAt > 0) process.stderr.write(ERASE_LINE);
+  progressAt = 0;
   try {
     const screen = terminal(fd);
     if (screen) screen.write(data);
@@ -46,4 +56,17 @@ export function printJson(value) {
 /** @param {string} message */
 export function complain(message) {
   print([`netvet: ${printable(message)}`], STDERR);
+}
+
+/**
+ * Says on a terminal what a long run is doing. The next output takes its place.
+ * @param {string} text
+ * @param {boolean} [isLong] The step cannot report as it goes, and will take a while.
+ */
+export function showProgress(text, isLong = false) {
+  const now = performance.now();
+  const isDue = isLong || (now > QUIET_MS && now - progressAt > PROGRESS_INTERVAL_MS);
+  if (!isDue || process.env.TERM === "dumb" || !terminal(STDERR)) return;
+  write(text, STDERR);
+  progressAt = now;
 }

@@ -1,4 +1,5 @@
 // The last lines of a text report.
+import { accountOf } from "./account.js";
 import { count, pageWidth, wrap } from "./layout.js";
 import { bold } from "./style.js";
 
@@ -12,11 +13,12 @@ const SITE_UNKNOWN =
  * @param {Report} report
  */
 export function summaryLines(report) {
-  const { omitted, siteUnknown, compared } = report.summary;
+  const { omitted, inBaseline, siteUnknown, compared } = report.summary;
   const further = [
     omitted > 0 ? `Not listed: ${count(omitted, "more finding")}.` : "",
+    inBaseline ? `Not listed: ${count(inBaseline, "finding")} in the baseline.` : "",
     compared === undefined ? "" : `Compared ${count(compared, "document")} with the old version.`,
-    leftOut(report),
+    [accountOf(report), leftOut(report)].filter(Boolean).join(" "),
     siteUnknown ? SITE_UNKNOWN : "",
     fixable(report),
   ];
@@ -39,7 +41,7 @@ function verdict(report) {
   const { summary, kubernetesVersion } = report;
   if (summary.checked === 0) return `${tally(report) || "No findings"}; no document was checked.`;
   const scope = `${count(summary.checked, "document")} (Kubernetes ${kubernetesVersion})`;
-  return `${tally(report) || "No faults"} in ${scope}.`;
+  return `${tally(report) || (summary.inBaseline ? "No new faults" : "No faults")} in ${scope}.`;
 }
 
 /** @param {Report} report */

@@ -90,7 +90,7 @@ fn lacks(plan: &Plan<'_>) -> Vec<Lack> {
         (has_nodes, Lacked::NodeAddresses, &[&ADDRESS_IN_RANGE, &DUPLICATE_NODE_ADDRESS, &LOAD_BALANCER_OVERLAP]),
         (has_cni || lives_among_nodes, Lacked::Cni, &[&CNI_RANGE_MISMATCH]),
         (has_pools || !needs_pools, Lacked::LoadBalancerPools, &[&LOAD_BALANCER_ADDRESS]),
-        (!plan.site.is_empty(), Lacked::SiteNetworks, &[&RESERVED_OVERLAP]),
+        (plan.site_networks().next().is_some(), Lacked::SiteNetworks, &[&RESERVED_OVERLAP]),
     ];
     let lacking = facts.into_iter().filter(|(is_known, ..)| !is_known);
     lacking.map(|(_, fact, rules)| Lack { fact, checks: rules.iter().map(|rule| rule.id).collect() }).collect()

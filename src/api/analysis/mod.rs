@@ -11,6 +11,7 @@ pub use account::{ClusterFile, files_of};
 pub use cluster::Cluster;
 
 use super::Error;
+use super::baseline::Baseline;
 use super::options::Choices;
 use super::sources::Sources;
 use crate::catalogue::{NOTHING_CHECKED, UNCHECKED_VALUE};
@@ -28,6 +29,13 @@ pub fn validate(sources: Sources) -> Result<Report, Error> {
     let (files, options) = sources.into_files()?;
     let choices = options.check()?;
     Ok(Survey::of(&files)?.check(&choices, Grouping::Auto)?.report(&mut SourceMap::new(&files)))
+}
+
+/// The input's errors and warnings, whatever baseline it has now.
+pub fn baseline(sources: Sources) -> Result<Baseline, Error> {
+    let (files, options) = sources.into_files()?;
+    let choices = Choices { baseline: None, ..options.check()? };
+    Ok(Baseline::of(&Survey::of(&files)?.check(&choices, Grouping::Auto)?.drafts, &files, &choices.clusters.root))
 }
 
 /// What the files say, before any two documents are compared. It holds no tree.
@@ -83,8 +91,10 @@ impl<'f> Survey<'f> {
         }
         sharing::withdraw_one_sided_fixes(&mut drafts, &clusters, statements);
         moves::offer(&mut drafts, &clusters, statements, self.files);
-        let summary = self.summary(&clusters, &drafts, choices);
+        let mut summary = self.summary(&clusters, &drafts, choices);
         report::apply_settings(&mut drafts, self.files, &choices.levels);
+        summary.in_baseline =
+            choices.baseline.as_ref().map(|baseline| baseline.apply(&mut drafts, self.files, &choices.clusters.root));
         let version = choices.version.unwrap_or_else(|| version_judged_by(&clusters));
         Ok(Analysis { layout, clusters, drafts, summary, version })
     }

@@ -1,4 +1,4 @@
-// `npm run bench`: each figure beside its peer, measured in turns so that both meet the same noise.
+// `npm run bench`: each figure beside its peer.
 import { spawnSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
@@ -8,8 +8,8 @@ import { validate } from "netvet";
 import { GZIP_CEILING, gzippedSize } from "../scripts/lib/size.mjs";
 import { writeDump } from "./dump.mjs";
 import { printLimits } from "./limits.mjs";
-
-const COMMAND = "pkg/bin/netvet.cjs";
+import { COMMAND, race, row, runProcess, size } from "./race.mjs";
+import { repositories } from "./repository.mjs";
 
 const KUBEADM = `apiVersion: kubeadm.k8s.io/v1beta4
 kind: InitConfiguration
@@ -76,24 +76,6 @@ spec:
 const OVERLAPPING_CLUSTER = CLUSTER.replace("192.168.0.0/16", "10.130.0.0/16");
 
 /**
- * The median milliseconds of one call of each job. The first round only warms up.
- * @param {{ rounds: number, calls?: number }} plan
- * @param {(() => unknown)[]} jobs
- */
-function race({ rounds, calls = 1 }, ...jobs) {
-  /** @type {number[][]} */
-  const times = jobs.map(() => []);
-  for (let round = 0; round <= rounds; round++) {
-    for (const [index, job] of jobs.entries()) {
-      const start = performance.now();
-      for (let call = 0; call < calls; call++) job();
-      if (round > 0) times[index].push((performance.now() - start) / calls);
-    }
-  }
-  return times.map((all) => all.sort((a, b) => a - b)[all.length >> 1]);
-}
-
-/**
  * A job that fails unless netvet read every object and found just what it should.
  * @param {string} input
  * @param {number} objects
@@ -106,37 +88,6 @@ const vetting =
     if (summary.checked !== objects || findings.map(({ rule }) => rule).join() !== rules.join())
       throw new Error(JSON.stringify([summary, findings[0]]));
   };
-
-/**
- * Runs a program to its end, and returns what it wrote to standard error.
- * @param {string[]} command
- */
-function runProcess([program, ...args]) {
-  // Extra certificates more than double Node's own start, which would flatter the ratio.
-  const { NODE_EXTRA_CA_CERTS: _, ...env } = process.env;
-  const { status, stderr } = spawnSync(program, args, { env, encoding: "utf8" });
-  if (status !== 0) throw new Error(`${program} failed: ${stderr}`);
-  return stderr;
-}
-
-/** @param {number} ms */
-const time = (ms) => (ms < 1 ? `${(ms * 1000).toFixed(0)} µs` : `${ms.toFixed(0)} ms`);
-/** @param {number} bytes */
-const size = (bytes) =>
-  bytes < 1e6 ? `${(bytes / 1e3).toFixed(1)} KB` : `${(bytes / 1e6).toFixed(0)} MB`;
-
-/**
- * @param {string} work
- * @param {string} peer
- * @param {number[]} figures netvet's, then the peer's.
- * @param {number | null} target The largest ratio that meets it.
- */
-function row(work, peer, [own, other], target, show = time) {
-  const verdict = target === null ? "" : `${target} (${own / other <= target ? "met" : "MISSED"})`;
-  console.log(
-    `| ${work} | ${show(own)} | ${peer}: ${show(other)} | ${(own / other).toFixed(2)} | ${verdict} |`,
-  );
-}
 
 function smallFiles() {
   for (const { name, text, objects, rules = [], target } of [
@@ -234,6 +185,7 @@ try {
   row("the module, gzipped", "the ceiling", [gzipped, GZIP_CEILING], 1, size);
   wholeProcess(folder);
   smallFiles();
+  repositories(folder);
   dumps(folder);
   printLimits(folder);
 } finally {

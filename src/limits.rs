@@ -40,6 +40,16 @@ pub const LOOP_ITEMS: usize = 256;
 /// Text that a script or a template fills in, and text that is matched with a pattern. Longer text is unknown.
 pub const FILLED_BYTES: usize = 1 << 20;
 pub const PATTERN_BYTES: usize = 256;
+/// Hosts of one play that its tasks are followed for.
+pub const PLAYED_HOSTS: usize = 32;
+/// A larger template is read as it stands.
+pub const FILLED_TEMPLATE_BYTES: usize = 128 << 10;
+/// Tokens of one Jinja expression, and brackets or blocks inside one another. Past either, it is unknown.
+pub const JINJA_TOKENS: usize = 400;
+pub const JINJA_NESTING: usize = 24;
+/// Work on one Jinja value or template, and expressions, blocks and variables inside one another. The same.
+pub const JINJA_STEPS: usize = 50_000;
+pub const JINJA_DEPTH: usize = 80;
 /// A larger file is a dump, in which resolvers do not look for their tools' objects.
 pub const SEARCHED_BYTES: usize = 4 << 20;
 /// Kustomizations inside one another, and the documents that one gathers.

@@ -20,11 +20,14 @@ pub fn is_worth_opening(path: &str) -> bool {
     if ansible::is_among_variables(path) {
         return !ansible::is_leftover(&name);
     }
-    if terraform::is_called_ours(&name) || shell::carriers::of_path(path).is_some() {
+    if terraform::is_called_ours(&name)
+        || shell::carriers::of_path(path).is_some()
+        || ansible::is_called_an_inventory(path)
+    {
         return true;
     }
-    // A chart's named templates.
-    if name.starts_with('_') && name.ends_with(".tpl") {
+    // A chart's named templates, and a role's templates, whose names need not say what they become.
+    if (name.starts_with('_') && name.ends_with(".tpl")) || name.ends_with(".j2") {
         return true;
     }
     let filled_in = without_template_extension(&name);

@@ -5,6 +5,7 @@ mod decoded;
 mod field;
 pub mod hcl;
 pub mod ini;
+pub mod jinja;
 mod language;
 mod lines;
 pub mod paste;

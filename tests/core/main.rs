@@ -2,6 +2,7 @@
 
 mod addons;
 mod admission;
+mod ansible;
 mod architecture;
 mod capacity;
 mod conformance;

@@ -112,11 +112,11 @@ impl<'r, 't> Deployed<'r, 't> {
 
     fn inventory(&mut self, inventory: &Inventory<'t>, file: usize, reading: &mut Reading) -> Option<usize> {
         let doc = Doc::of_inventory(inventory, self.repository.path(file));
-        let format = doc.format();
+        let format = doc.format().filter(|_| !inventory.has_other_installer);
         for unread in &inventory.unread {
             let input = self.repository.file(unread.file);
             // Other people's Ansible roles have `group_vars` too. An unknown list of hosts is read as any file is.
-            if (format.is_some() && !unread.error.is_templated)
+            if ((format.is_some() || inventory.has_other_installer) && !unread.error.is_templated)
                 || (input.required && (format.is_some() || unread.is_variables))
             {
                 reading.report_syntax(&unread.error, input, Object { file: unread.file, ..Object::default() }, None);

@@ -7,6 +7,7 @@ use crate::formats::installers::cluster_api;
 use crate::formats::reader::Reader;
 use crate::formats::update;
 use crate::plan::Part;
+use crate::resolve::machine;
 use crate::source::{File, Object};
 use std::rc::Rc;
 
@@ -54,7 +55,8 @@ impl Reading {
             return;
         }
         let tree = doc.root.tree();
-        let label = (!label.is_empty()).then_some(label);
+        // What a resolver only wraps is no object that users know.
+        let label = (!label.is_empty() && doc.get("apiVersion").str() != machine::API_VERSION).then_some(label);
         tree.set_object(Rc::new(Object { label, identity, ..self.next_object(site.file, site.document) }));
         if respelt.is_some() {
             header::report_spelling(doc, &mut self.findings);

@@ -1,12 +1,14 @@
 //! Which files make up an inventory, and what each is to it.
 
-use crate::resolve::{Repository, paths};
+use crate::resolve::{Repository, paths, shell};
 use crate::source::yaml::{self, Parser, SyntaxError};
-use crate::source::{Field, Object, Tree, Type, folder_of, ini, paste};
+use crate::source::{Field, Language, Object, Tree, Type, folder_of, ini, paste};
 use memchr::memmem;
 use std::rc::Rc;
 
 pub const VARIABLE_FOLDERS: [&str; 2] = ["group_vars", "host_vars"];
+
+const INVENTORY_WORDS: [&str; 4] = ["hosts", "inventory", "inventories", "inv"];
 
 /// A Kubernetes object says what it is this early.
 const HEAD_BYTES: usize = 4096;
@@ -22,7 +24,7 @@ pub struct Part<'t> {
     pub old_error: Option<SyntaxError>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role<'t> {
     Hosts,
     GroupVars(&'t str),
@@ -33,7 +35,9 @@ pub fn part<'t>(repository: &Repository<'t>, file: usize) -> Option<Part<'t>> {
     let (input, path) = (repository.file(file), repository.path(file));
     let (folder, role) = match variables_of(path) {
         Some(variables) => variables,
-        None if may_be_inventory(&input.text) => (folder_of(path), Role::Hosts),
+        None if may_be_inventory(&input.text) && shell::carriers::of_file(repository, file).is_none() => {
+            (folder_of(path), Role::Hosts)
+        }
         None => return None,
     };
     let keep = |trees: Vec<Tree<'t>>| -> Vec<Field<'t>> {
@@ -53,6 +57,68 @@ pub fn part<'t>(repository: &Repository<'t>, file: usize) -> Option<Part<'t>> {
 
 pub fn is_among_variables(path: &str) -> bool {
     folder_of(path).split('/').any(|folder| VARIABLE_FOLDERS.contains(&folder))
+}
+
+/// For a file whose extension does not say what it is: whether its path says that it may list hosts.
+pub fn is_called_an_inventory(path: &str) -> bool {
+    let name = &path[folder_of(path).len()..];
+    let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
+    let speaks_of_hosts = |name: &str| paths::words(name).iter().any(|word| INVENTORY_WORDS.contains(&word.as_str()));
+    match extension {
+        "inv" | "inventory" | "hosts" => true,
+        "cfg" | "txt" => speaks_of_hosts(stem),
+        "" if ["production", "staging", "nodes", "servers"].contains(&stem) => true,
+        "" => {
+            !stem.starts_with(char::is_uppercase)
+                && path.rsplit('/').take(3).any(|part| speaks_of_hosts(part) || part == "ansible")
+        }
+        _ => ["hosts", "inventory"].contains(&stem) && Language::of(name, "") == Language::Unknown && extension != "md",
+    }
+}
+
+/// The name that tells an inventory from the repository's others: its file's, or that of the nearest folder.
+pub fn environment(path: &str) -> Option<&str> {
+    let is_own = |word: &&str| {
+        !INVENTORY_WORDS.contains(word) && !["ansible", "ini", "yml", "yaml", "json", "cfg"].contains(word)
+    };
+    let of_file = path[folder_of(path).len()..].split('.').find(is_own);
+    of_file.or_else(|| folder_of(path).rsplit_terminator('/').find(is_own))
+}
+
+/// A template of an inventory lists no machines, unless the user asks about that very file.
+pub fn is_template(part: &Part<'_>, repository: &Repository<'_>) -> bool {
+    let (input, path) = (repository.file(part.file), repository.path(part.file));
+    let has_templated_host = part.documents.iter().any(|&root| any_host(root, &|name| name.contains('{')));
+    !input.required
+        && (Language::of(path, &input.text) == Language::Template || has_templated_host)
+        && lists_hosts(part)
+}
+
+/// In any other file in INI's form, a setting would be taken for a host.
+pub fn lists_hosts(part: &Part<'_>) -> bool {
+    part.error.is_none() && !part.documents.iter().any(|&root| any_host(root, &|name| name.contains('=')))
+}
+
+fn any_host(groups: Field<'_>, is_wanted: &dyn Fn(&str) -> bool) -> bool {
+    let holds_one = |group: Field<'_>| {
+        group.key("hosts").entries().iter().any(|(name, _)| is_wanted(name))
+            || any_host(group.key("children"), is_wanted)
+    };
+    groups.entries().into_iter().any(|(_, group)| holds_one(group))
+}
+
+/// Of `all/`, `all.yml`, `all.yaml` and `all.json`, Ansible reads only the first that is there; and a folder by name.
+pub fn keep_those_read(parts: &mut Vec<&Part<'_>>, repository: &Repository<'_>) {
+    let form = |part: &Part<'_>| {
+        let (Role::GroupVars(owner) | Role::HostVars(owner)) = part.role else { return 0 };
+        let path = repository.path(part.file);
+        let rest = &path[crate::source::range_of(path, owner).end..];
+        [".yml", ".yaml", ".json"].iter().position(|extension| *extension == rest).map_or(0, |position| position + 1)
+    };
+    parts.sort_by_cached_key(|part| (part.role, form(part), repository.path(part.file).split('/').collect::<Vec<_>>()));
+    let first_forms =
+        parts.chunk_by(|a, b| a.role == b.role).flat_map(|own| own.iter().filter(|part| form(part) == form(own[0])));
+    *parts = first_forms.copied().collect();
 }
 
 /// Ansible passes over hidden files, and what editors and merges leave behind.
@@ -106,7 +172,9 @@ fn is_ini(text: &str) -> bool {
     };
     let is_yaml = |line: &str| line.contains(": ") || line.trim_end().ends_with(':') || line.starts_with('{');
     let mut lines = text.lines().filter(|line| !line.trim_start().starts_with(['#', ';']));
-    lines.find(|line| is_heading(line) || (is_yaml(line) && !line.contains('='))).is_some_and(is_heading)
+    // Hosts may come before any heading.
+    let is_of_ini = |line: &str| is_heading(line) || (line.contains(" ansible_host=") && !line.contains(": "));
+    lines.find(|line| is_of_ini(line) || (is_yaml(line) && !line.contains('='))).is_some_and(is_of_ini)
 }
 
 fn has_groups(root: Field<'_>) -> bool {

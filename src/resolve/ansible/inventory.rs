@@ -4,12 +4,13 @@ use super::files::Role;
 use super::patterns;
 use super::scope::Scope;
 use crate::limits::{self, Exceeded};
-use crate::source::Field;
 use crate::source::yaml::SyntaxError;
+use crate::source::{Field, Splice, Text, Value};
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 const ALL: usize = 0;
+const UNGROUPED: usize = 1;
 
 /// What a playbook adds to the inventory that it is run on.
 #[derive(Clone, Copy)]
@@ -26,14 +27,16 @@ pub struct Playbook {
 struct Group<'t> {
     name: &'t str,
     parents: Vec<usize>,
+    /// Those that it lists itself.
+    hosts: Vec<usize>,
     /// It and every group above it, the one whose variables count most first.
     lineage: Vec<usize>,
     /// Its position when all groups are sorted by how much their variables count.
     precedence: usize,
     /// In the inventory itself.
     inline_variables: Vec<Field<'t>>,
-    /// In `group_vars`.
-    variables: Vec<Field<'t>>,
+    /// In `group_vars`: beside the inventory, and beside the playbook.
+    variables: [Vec<Field<'t>>; 2],
 }
 
 #[derive(Clone)]
@@ -43,6 +46,20 @@ pub struct Host<'t> {
     pub field: Field<'t>,
     groups: Vec<usize>,
     variables: Vec<Field<'t>>,
+}
+
+impl<'t> Host<'t> {
+    /// Its name, at the place where it is written or where its range is.
+    pub fn name(&self) -> Value<'t> {
+        match self.field.key_text() {
+            Some(key) if key.starts_with(&self.name) => {
+                let mut name = Splice::default();
+                name.push_text(key.slice(0..self.name.len()));
+                name.into_string()
+            }
+            key => Value::computed(&self.name, key.map_or_else(|| self.field.place(), Text::place)),
+        }
+    }
 }
 
 /// A file of the inventory that does not parse.
@@ -71,6 +88,8 @@ pub struct Inventory<'t> {
     pub unread_old: Vec<Unread<'t>>,
     /// The previous version, if this is an update.
     pub old: Option<Box<Inventory<'t>>>,
+    /// Its playbooks or its groups show that it is for none of the installers that are known by their inventories.
+    pub has_other_installer: bool,
     pub(super) playbook: Playbook,
     groups: Vec<Group<'t>>,
     by_name: HashMap<String, usize>,
@@ -81,7 +100,7 @@ impl<'t> Inventory<'t> {
     /// Variables with no inventory in sight.
     pub fn of_variables(variables: Field<'t>) -> Inventory<'t> {
         let mut inventory = Inventory::empty(variables);
-        inventory.groups[ALL].variables.push(variables);
+        inventory.groups[ALL].variables[0].push(variables);
         inventory.layers.push(variables);
         inventory.rank_groups();
         inventory
@@ -98,8 +117,9 @@ impl<'t> Inventory<'t> {
             unread: Vec::new(),
             unread_old: Vec::new(),
             old: None,
+            has_other_installer: false,
             playbook: Playbook { groups: &["all"], children: &[], default: |_, _| None },
-            groups: vec![Group { name: "all", ..Group::default() }],
+            groups: ["all", "ungrouped"].map(|name| Group { name, ..Group::default() }).into(),
             by_name: HashMap::new(),
             listings: 0,
         }
@@ -107,30 +127,46 @@ impl<'t> Inventory<'t> {
 
     pub(super) fn new(documents: &[(Role<'t>, Field<'t>)], root: Field<'t>) -> Result<Inventory<'t>, Exceeded> {
         let mut inventory = Inventory::empty(root);
+        inventory.read(documents, 0)?;
+        Ok(inventory)
+    }
+
+    /// Adds the variables that lie beside a playbook.
+    pub(super) fn add(&mut self, documents: &[(Role<'t>, Field<'t>)]) -> Result<(), Exceeded> {
+        self.read(documents, 1)
+    }
+
+    fn read(&mut self, documents: &[(Role<'t>, Field<'t>)], tier: usize) -> Result<(), Exceeded> {
         for &(role, document) in documents {
-            inventory.documents.push(document);
-            inventory.is_partial |= document.is_in_partial();
+            self.documents.push(document);
+            self.is_partial |= document.is_in_partial();
             match role {
                 Role::Hosts => {
                     for (name, body) in document.entries() {
-                        inventory.read_group(name, body, None)?;
+                        self.read_group(name, body, None)?;
                     }
                 }
                 Role::GroupVars(name) => {
-                    let group = inventory.bounded_group(name)?;
-                    inventory.groups[group].variables.push(document);
-                    inventory.layers.push(document);
+                    let group = self.bounded_group(name)?;
+                    self.groups[group].variables[tier].push(document);
+                    self.layers.push(document);
                 }
                 Role::HostVars(name) => {
-                    if let Some(&host) = inventory.by_name.get(name) {
-                        inventory.hosts[host].variables.push(document);
+                    if let Some(&host) = self.by_name.get(name) {
+                        self.hosts[host].variables.push(document);
                     }
-                    inventory.layers.push(document);
+                    self.layers.push(document);
                 }
             }
         }
-        inventory.rank_groups();
-        Ok(inventory)
+        for host in &mut self.hosts {
+            host.groups.retain(|&group| group != ALL && group != UNGROUPED);
+            if host.groups.is_empty() {
+                host.groups.push(UNGROUPED);
+            }
+        }
+        self.rank_groups();
+        Ok(())
     }
 
     /// Whether it has a group or a variable of one of these names, in a file that does not parse too.
@@ -199,6 +235,7 @@ impl<'t> Inventory<'t> {
                 self.hosts.push(Host { name, field: variables, groups: Vec::new(), variables: Vec::new() });
             }
             self.hosts[index].groups.push(group);
+            self.groups[group].hosts.push(index);
             self.hosts[index].variables.extend(own);
             self.listings += 1;
         }
@@ -208,7 +245,7 @@ impl<'t> Inventory<'t> {
         Ok(())
     }
 
-    /// A child beats its parent, and of two groups of one depth the later name wins.
+    /// A child beats its parent, and of two groups of one depth the higher priority wins, or else the later name.
     fn rank_groups(&mut self) {
         // Deeper than this is a cycle, which Ansible refuses.
         const DEEPEST: usize = 16;
@@ -219,7 +256,11 @@ impl<'t> Inventory<'t> {
             }
         }
         let mut order: Vec<usize> = (0..self.groups.len()).collect();
-        order.sort_by_key(|&index| (depths[index], self.groups[index].name));
+        let priority = |group: &Group<'t>| {
+            let mut written = group.inline_variables.iter().rev().map(|layer| layer.key("ansible_group_priority"));
+            written.find_map(|field| field.str().parse::<i64>().ok()).unwrap_or(1)
+        };
+        order.sort_by_cached_key(|&index| (depths[index], priority(&self.groups[index]), self.groups[index].name));
         for (precedence, &index) in order.iter().enumerate() {
             self.groups[index].precedence = precedence;
         }
@@ -246,17 +287,63 @@ impl<'t> Inventory<'t> {
         self.is_in(host, self.playbook.groups)
     }
 
+    pub(super) fn position(&self, host: &str) -> Option<usize> {
+        self.by_name.get(host).copied()
+    }
+
+    pub(super) fn group_names(&self) -> impl Iterator<Item = &'t str> {
+        self.groups.iter().map(|group| group.name)
+    }
+
+    /// The hosts of a group, then those of the groups below it.
+    pub(super) fn members(&self, name: &str) -> Vec<usize> {
+        let Some(group) = self.groups.iter().position(|group| group.name == name) else { return Vec::new() };
+        let own = self.groups[group].hosts.iter().copied().filter(|_| group != UNGROUPED);
+        let others = (0..self.hosts.len()).filter(|&host| self.is_in(&self.hosts[host], &[name]));
+        let mut seen = HashSet::new();
+        own.chain(others).filter(|&host| seen.insert(host)).collect()
+    }
+
+    /// The names of its groups and of those above them, but for `all`.
+    pub(super) fn groups_of(&self, host: &Host<'_>) -> Vec<&'t str> {
+        let groups = self.lineage(host.groups.iter().copied()).into_iter().filter(|&group| group != ALL);
+        groups.map(|group| self.groups[group].name).collect()
+    }
+
+    fn lineage(&self, groups: impl Iterator<Item = usize>) -> Vec<usize> {
+        self.by_precedence(groups.flat_map(|group| &self.groups[group].lineage).copied().chain([ALL]).collect())
+    }
+
+    /// The mappings that hold a host's variables, the one that counts most first.
+    pub(super) fn layers_of(&self, host: &Host<'t>) -> Vec<Field<'t>> {
+        host.variables
+            .iter()
+            .rev()
+            .copied()
+            .chain(self.layers_along(&self.lineage(host.groups.iter().copied())))
+            .collect()
+    }
+
+    /// The same for any host of these groups.
+    pub(super) fn layers_of_groups(&self, names: &[impl AsRef<str>]) -> Vec<Field<'t>> {
+        let is_named = |&group: &usize| names.iter().any(|name| name.as_ref() == self.groups[group].name);
+        self.layers_along(&self.lineage((0..self.groups.len()).filter(is_named)))
+    }
+
+    /// Any group's file beats `all`'s, a playbook's beats the inventory's, and any file beats the list of hosts.
+    fn layers_along(&self, lineage: &[usize]) -> Vec<Field<'t>> {
+        let (all, others): (Vec<usize>, Vec<usize>) = lineage.iter().partition(|&&group| group == ALL);
+        let mut layers = Vec::new();
+        for (groups, tier) in [(&others, 1), (&others, 0), (&all, 1), (&all, 0)] {
+            layers.extend(groups.iter().flat_map(|&group| self.groups[group].variables[tier].iter().rev()));
+        }
+        layers.extend(lineage.iter().flat_map(|&group| self.groups[group].inline_variables.iter().rev()));
+        layers
+    }
+
     /// The variables that a host sees; without one, those of any host that the playbook configures.
     pub fn scope<'i>(&'i self, host: Option<&'i Host<'t>>) -> Scope<'i> {
-        let own: Vec<&Group<'t>> = match host {
-            Some(host) => host.groups.iter().map(|&group| &self.groups[group]).collect(),
-            None => self.groups.iter().filter(|group| self.playbook.groups.contains(&group.name)).collect(),
-        };
-        let groups = self.by_precedence(own.iter().flat_map(|group| &group.lineage).copied().collect());
-        let of_files = groups.iter().flat_map(|&group| self.groups[group].variables.iter().rev());
-        let inline = groups.iter().flat_map(|&group| self.groups[group].inline_variables.iter().rev());
-        let of_host = host.iter().flat_map(|host| host.variables.iter().rev());
-        let layers = of_host.chain(of_files).chain(inline).copied().collect();
+        let layers = host.map_or_else(|| self.layers_of_groups(self.playbook.groups), |host| self.layers_of(host));
         Scope { inventory: self, host: host.map_or("", |host| &host.name), layers }
     }
 }

@@ -1,75 +1,89 @@
-//! Ansible. An inventory is a set of files: its hosts, and the `group_vars` and `host_vars` beside them.
+//! Ansible. An inventory is a set of files: its hosts, and the `group_vars` and `host_vars` beside them. With the
+//! playbooks that are run on it, it is one deployment.
 
+mod cluster;
 mod files;
+mod groups;
 mod inventory;
+mod jinja;
 mod patterns;
+mod play;
+mod playbooks;
+mod roles;
 mod scope;
+mod sources;
+mod variables;
 
-pub use files::{VARIABLE_FOLDERS, is_among_variables, is_inventory, is_leftover};
+pub use files::{VARIABLE_FOLDERS, is_among_variables, is_called_an_inventory, is_inventory, is_leftover};
 pub use inventory::{Inventory, Playbook, Unread};
 pub use scope::{Scope, reference};
 
 use super::{Deployment, Repository, Resolution};
-use crate::limits::Exceeded;
-use crate::source::Field;
-use files::{Part, Role};
+use crate::catalogue::UNCHECKED_VALUE;
+use crate::limits::{self, Exceeded};
+use play::Run;
+use playbooks::Play;
+use sources::{Source, Sources};
 
-use std::collections::BTreeMap;
+const TOOL: &str = "Ansible";
+/// Only Kubespray has this role, in one spelling or the other. Its format knows what its playbooks do.
+const KUBESPRAY_ROLES: [&str; 2] = ["roles/kubespray-defaults/", "roles/kubespray_defaults/"];
 
 pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>) -> Result<(), Exceeded> {
-    let mut by_folder: BTreeMap<&str, Vec<Part<'t>>> = BTreeMap::new();
-    for part in repository.all().filter_map(|file| files::part(repository, file)) {
-        by_folder.entry(part.folder).or_default().push(part);
+    let mut sources = Sources::find(repository, resolution)?;
+    let playbooks = playbooks::all(repository);
+    let roles = if playbooks.is_empty() { Vec::new() } else { playbooks::roles(repository) };
+    let kubesprays: Vec<&str> =
+        roles.iter().filter_map(|role| KUBESPRAY_ROLES.iter().find_map(|own| role.strip_suffix(own))).collect();
+    for (file, mut plays) in playbooks {
+        plays.retain(|(file, _)| !kubesprays.iter().any(|folder| repository.path(*file).starts_with(folder)));
+        if !plays.is_empty() {
+            sources.assign(repository, file, plays)?;
+        }
     }
-    for parts in by_folder.values() {
-        let (hosts, variables): (Vec<&Part<'t>>, Vec<_>) = parts.iter().partition(|part| part.role == Role::Hosts);
-        for part in &variables {
-            resolution.claim(part.file);
+    let mut deployments = Vec::new();
+    for source in &sources.all {
+        let deployment = deploy(repository, source, &sources, &roles, resolution)?;
+        deployments.push((source.has_hosts() && !deployment.documents.is_empty(), deployment));
+    }
+    // A lone inventory's name says nothing, and could only keep it from the rest of the repository.
+    let are_several = deployments.iter().filter(|(is_cluster, _)| *is_cluster).count() > 1;
+    for (is_cluster, mut deployment) in deployments {
+        if are_several && is_cluster {
+            deployment.target = files::environment(repository.path(deployment.file)).map(String::from);
         }
-        for &part in &hosts {
-            resolution.deployments.push(deployment(repository, &[&[part], &variables[..]].concat())?);
-        }
-        if hosts.is_empty() {
-            resolution.deployments.push(deployment(repository, &variables)?);
-        }
+        resolution.deployments.push(deployment);
     }
     Ok(())
 }
 
-fn deployment<'t>(repository: &Repository<'t>, parts: &[&Part<'t>]) -> Result<Deployment<'t>, Exceeded> {
-    let main = parts[0].file;
-    let whole_file = || repository.text(main).as_written().expect("a file's text is written");
-    let root = parts.iter().find_map(|part| part.documents.first().copied()).unwrap_or_else(whole_file);
-    let mut inventory = Inventory::new(&layers(parts, |part| &part.documents), root)?;
-    inventory.folder = parts[0].folder;
-    if parts.iter().any(|part| !part.old.is_empty()) {
-        let old = layers(parts, |part| if part.old.is_empty() { &part.documents } else { &part.old });
-        inventory.old = Some(Box::new(Inventory::new(&old, root)?));
-    }
-    for part in parts {
-        if let Some(error) = &part.error {
-            let (file, text) = (part.file, repository.file(part.file).text.as_str());
-            inventory.unread.push(Unread { file, text, error: error.clone(), is_variables: part.role != Role::Hosts });
-            inventory.is_partial = true;
+fn deploy<'t>(
+    repository: &Repository<'t>,
+    source: &Source<'t>,
+    sources: &Sources<'t>,
+    roles: &[&'t str],
+    resolution: &mut Resolution<'t>,
+) -> Result<Deployment<'t>, Exceeded> {
+    let mut inventory = source.inventory.clone();
+    let mut deployment = Deployment::new(TOOL, source.file, Vec::new());
+    if source.is_usable && !inventory.mentions(cluster::KUBESPRAY_VARIABLES) {
+        let mut run = Run::new(repository, inventory.clone(), roles, source.file);
+        let folder_of = |(file, _): &Play<'t>| repository.folder(*file);
+        for plays in source.plays.chunk_by(|one, other| folder_of(one) == folder_of(other)) {
+            run.variables.inventory = sources.as_seen_from(source, folder_of(&plays[0]))?;
+            plays.iter().for_each(|play| run.play(play));
         }
-        if let Some((error, text)) = part.old_error.clone().zip(repository.file(part.file).old.as_deref()) {
-            inventory.unread_old.push(Unread { file: part.file, text, error, is_variables: part.role != Role::Hosts });
+        if run.has_further_hosts && run.machines.values().any(|machine| machine.is_node) {
+            let message =
+                format!("playbooks were followed for the first {} hosts of each play only", limits::PLAYED_HOSTS);
+            resolution.findings.add(&UNCHECKED_VALUE, &inventory.root.place(), message);
         }
-    }
-    Ok(Deployment { inventory: Some(inventory), ..Deployment::new("Ansible", main, Vec::new()) })
-}
-
-fn layers<'t>(
-    parts: &[&Part<'t>],
-    documents: for<'p> fn(&'p Part<'t>) -> &'p [Field<'t>],
-) -> Vec<(Role<'t>, Field<'t>)> {
-    let mut layers = Vec::new();
-    for part in parts {
-        for (index, &document) in documents(part).iter().enumerate() {
-            // Documents pasted after the hosts are their variables.
-            let is_pasted = index > 0 && part.role == Role::Hosts;
-            layers.push((if is_pasted { Role::GroupVars("all") } else { part.role }, document));
+        let outcome;
+        (outcome, inventory.has_other_installer) = cluster::conclude(run)?;
+        deployment = outcome.finish(TOOL, source.file, repository, resolution).unwrap_or(deployment);
+        if inventory.has_other_installer {
+            resolution.claim(source.file);
         }
     }
-    layers
+    Ok(Deployment { inventory: source.has_files.then_some(inventory), ..deployment })
 }

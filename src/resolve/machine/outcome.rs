@@ -5,14 +5,10 @@ use crate::resolve::{Deployment, Document, Repository, Resolution, helm};
 use crate::source::{Place, Value};
 use std::collections::BTreeSet;
 
-/// A cluster runs one of these.
-const CNI_CHARTS: [&str; 4] = ["cilium", "flannel", "tigera-operator", "calico"];
-
 /// What a document is. A later one of the same identity replaces it.
 #[derive(Clone, PartialEq)]
 enum Identity {
     Object(String),
-    Cni(String),
     /// A cluster with these ranges, however many commands or files make it.
     Cluster(String),
     /// What stands at a place, for a machine if each has its own.
@@ -33,6 +29,8 @@ pub struct Outcome<'t> {
     setups: Vec<(String, Setup<'t>)>,
     /// The repository's files that count only as they are used here.
     pub used: BTreeSet<usize>,
+    /// The CNIs that are installed from what is out of sight.
+    cnis: BTreeSet<&'static str>,
     is_incomplete: bool,
 }
 
@@ -54,6 +52,10 @@ impl<'t> Outcome<'t> {
             Some(earlier) => *earlier = entry,
             None => self.entries.push(entry),
         }
+    }
+
+    pub fn note_cni(&mut self, name: &'static str) {
+        self.cnis.insert(name);
     }
 
     pub fn count(&self) -> usize {
@@ -148,7 +150,13 @@ impl<'t> Outcome<'t> {
         resolution: &mut Resolution<'t>,
     ) -> Option<Deployment<'t>> {
         let mut documents = self.setup_documents(file, repository);
-        documents.extend(self.entries.into_iter().map(|entry| entry.document));
+        // A cluster runs one CNI, so several are a choice.
+        let cnis: BTreeSet<&str> =
+            self.entries.iter().filter_map(|entry| cni_of(&entry.document.value)).chain(self.cnis).collect();
+        for Entry { document, .. } in self.entries {
+            let is_alternative = cnis.len() > 1 && cni_of(&document.value).is_some();
+            documents.push(if is_alternative { documents::alternative(document) } else { document });
+        }
         if documents.is_empty() {
             return None;
         }
@@ -188,16 +196,22 @@ impl<'t> Outcome<'t> {
 
 fn identity(value: &Value<'_>) -> Identity {
     let (kind, name) = (value.str_at("kind"), value.get("metadata.name"));
-    let chart = if value.str_at("apiVersion") == helm::API_VERSION { value.str_at("chart") } else { "" };
     match kind {
-        _ if CNI_CHARTS.contains(&chart) => Identity::Cni(chart.into()),
-        "Installation" => Identity::Cni(kind.into()),
         "ClusterConfiguration" => {
             let keys = ["clusterName", "networking.podSubnet", "networking.serviceSubnet"];
             Identity::Cluster(keys.map(|key| value.str_at(key)).join(" "))
         }
         _ if name.str().is_empty() || name.is_unknown() => written_at(&value.place(), ""),
         _ => Identity::Object([kind, value.str_at("metadata.namespace"), name.str()].join("/")),
+    }
+}
+
+fn cni_of(value: &Value<'_>) -> Option<&'static str> {
+    match (value.str_at("kind"), value.str_at("chart"), value.str_at("metadata.name")) {
+        (helm::KIND, "cilium", _) => Some("cilium"),
+        (helm::KIND, "flannel", _) | ("ConfigMap", _, "kube-flannel-cfg") => Some("flannel"),
+        (helm::KIND, "tigera-operator", _) | ("Installation", ..) | ("DaemonSet", _, "calico-node") => Some("calico"),
+        _ => None,
     }
 }
 
@@ -208,7 +222,6 @@ fn written_at(place: &Place, machine: &str) -> Identity {
 fn are_rivals(one: &Entry<'_>, other: &Entry<'_>) -> bool {
     let is_same_text = one.document.value.place().is_same(&other.document.value.place());
     match (&one.identity, &other.identity) {
-        (Identity::Cni(_), Identity::Cni(_)) => !is_same_text,
         (Identity::Object(name), Identity::Object(other)) => name == other && !is_same_text,
         _ => false,
     }

@@ -57,13 +57,23 @@ pub struct Setup<'t> {
 }
 
 impl<'t> Setup<'t> {
-    /// An installer that is run again with no flags takes none away: it is there for another case.
-    pub fn start(&mut self, distribution: Distribution, launch: Launch<'t>) {
+    /// A second command that says less takes nothing away: it is there for another case, such as an upgrade.
+    pub fn start(&mut self, distribution: Distribution, launch: Launch<'t>, is_one_machine: bool) {
+        let weight = |launch: &Launch<'t>| {
+            let (has_flags, sets_ranges) =
+                (!launch.arguments.is_empty(), launch.arguments.iter().any(|word| word.str().contains("-cidr")));
+            (is_one_machine && sets_ranges, is_one_machine && has_flags && !launch.is_agent, has_flags)
+        };
         self.distribution = distribution;
-        match &mut self.launch {
-            Some(earlier) if launch.arguments.is_empty() && !earlier.arguments.is_empty() => {}
-            earlier => *earlier = Some(launch),
+        if self.launch.as_ref().is_none_or(|earlier| weight(earlier) <= weight(&launch)) {
+            self.launch = Some(launch);
         }
+    }
+
+    /// Whether it settles the ranges, by naming them or by leaving nothing out of sight.
+    pub fn is_telling(&self, repository: &Repository<'t>) -> bool {
+        let settings = self.settings(repository);
+        !ranges(&settings).is_empty() || (!settings.is_partial() && !settings.entries().is_empty())
     }
 
     pub fn is_agent(&self) -> bool {

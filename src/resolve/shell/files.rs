@@ -65,9 +65,16 @@ impl<'t> Shell<'_, 't> {
             Some(Carrier::Unit) => self.apart(|shell| carriers::unit::follow(shell, &text, path)),
             Some(Carrier::Environment) => self.apart(|shell| carriers::environment::follow(shell, &text, path)),
             // A copy of a file that stands in the repository is read there.
-            _ if text.as_written().is_some_and(|field| field.key_text().is_none()) => {}
+            _ if self.is_whole_file(&text) => {}
             _ => self.apply(&text, path),
         }
+    }
+
+    /// Whether it is one of the repository's files, as it stands, that nothing here has taken for its own.
+    pub fn is_whole_file(&self, text: &Value<'t>) -> bool {
+        let place = text.slice(0..0).place();
+        let is_free = !place.is_nowhere() && !self.outcome.used.contains(&place.object.file);
+        is_free && self.repository.file(place.object.file).text.trim_start_matches('\u{feff}') == text.str()
     }
 
     /// Adds the objects in a text, which is applied or lies at `path`.
@@ -84,6 +91,8 @@ impl<'t> Shell<'_, 't> {
             self.spend(text.str().len() / 32);
         }
         let name = path.rsplit_once("config.yaml").map_or("", |(_, name)| name);
+        let (is_named, sets_ranges) =
+            (self.state.machine.name.is_set(), |text: &Value<'t>| text.str().contains("-cidr"));
         self.state.machine.change_setups(|setup| {
             setup.distribution = distribution;
             let whole = match (setup.files.get(name), content) {
@@ -91,14 +100,19 @@ impl<'t> Shell<'_, 't> {
                     Content::Text(text::joined(&[start.clone(), end.clone()], ""))
                 }
                 (Some(_), _) if appends => return setup.is_open = true,
+                // A task for other hosts, whose condition could not be worked out.
+                (Some(Content::Text(old)), Content::Text(new)) if is_named && sets_ranges(old) && !sets_ranges(new) => {
+                    return;
+                }
                 _ => content.clone(),
             };
             setup.files.insert(name.into(), whole);
         });
     }
 
-    /// Says that a file is changed in a way that is not followed.
-    pub fn edit(&mut self, path: &str, changes_addresses: bool) {
+    /// Says that a file is changed in a way that is not followed, by an editor that is given these words.
+    pub fn edit(&mut self, path: &str, words: &[Value<'t>]) {
+        let changes_addresses = words.iter().any(|word| speaks_of_addresses(word.str()));
         if Distribution::configured_at(path).is_some() {
             self.state.machine.change_setups(|setup| {
                 setup.is_open = true;
@@ -127,6 +141,11 @@ impl<'t> Shell<'_, 't> {
         self.active.pop();
         Some(exit)
     }
+}
+
+fn speaks_of_addresses(text: &str) -> bool {
+    let numbers = text.split('.').filter(|part| part.trim_end_matches('\\').ends_with(|c: char| c.is_ascii_digit()));
+    numbers.count() > 2 || ["cidr", "subnet"].iter().any(|word| text.to_ascii_lowercase().contains(word))
 }
 
 pub fn file_name(path: &str) -> &str {

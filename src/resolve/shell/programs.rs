@@ -86,7 +86,7 @@ impl<'t> Shell<'_, 't> {
                 return input.clone().into();
             }
             "cp" | "mv" | "install" | "scp" => self.copy(&paths().collect::<Vec<_>>()),
-            "sed" | "yq" => self.filter(arguments),
+            "sed" | "yq" => self.edit(arguments.last().map_or("", Value::str), arguments),
             "curl" | "wget" => return self.download(arguments).into(),
             _ => self.other(words, input),
         }
@@ -165,17 +165,6 @@ impl<'t> Shell<'_, 't> {
         let is_folder = to.ends_with('/') || to.ends_with("/k3s") || to.ends_with("/rke2");
         let to = if is_folder { [to.trim_end_matches('/'), "/", file_name(from)].concat() } else { to.to_string() };
         self.write(&to, content, false);
-    }
-
-    fn filter(&mut self, arguments: &[Value<'t>]) {
-        let Some((path, others)) = arguments.split_last() else { return };
-        let speaks_of_addresses = |word: &Value<'t>| {
-            let text = word.str().to_ascii_lowercase();
-            text.contains("cidr")
-                || text.contains("subnet")
-                || text.split('.').filter(|part| part.ends_with(|c: char| c.is_ascii_digit())).count() > 2
-        };
-        self.edit(path.str(), others.iter().any(speaks_of_addresses));
     }
 
     fn download(&mut self, arguments: &[Value<'t>]) -> Content<'t> {

@@ -93,7 +93,8 @@ impl<'t> Shell<'_, 't> {
                 self.outcome.add_setup(&format!("{}:{at}", self.repository.path(self.file)), setup.clone());
             }
         }
-        machine.change_setups(|setup| setup.start(distribution, launch.clone()));
+        let is_one_machine = machine.name.is_set();
+        machine.change_setups(|setup| setup.start(distribution, launch.clone(), is_one_machine));
         self.spend(64);
         self.pass_on_proxy(false);
     }
@@ -146,6 +147,10 @@ impl<'t> Shell<'_, 't> {
         let is_published = ["flannel-io/flannel/", "coreos/flannel/"].iter().any(|home| url.str().contains(home));
         if is_published && url.str().ends_with("/kube-flannel.yml") {
             self.outcome.add(Release::new("flannel", url.place()).into_document());
+        } else if let Some(cni) =
+            ["calico", "weave", "cilium"].iter().find(|cni| url.str().contains(**cni) && url.str().contains(".y"))
+        {
+            self.outcome.note_cni(cni);
         }
     }
 

@@ -1,0 +1,237 @@
+//! Follows playbooks on paper, host by host. A condition that cannot be known counts as met, since most only ask
+//! whether the work is done already.
+
+mod modules;
+mod tasks;
+
+use super::inventory::Inventory;
+use super::jinja::Jinja;
+use super::playbooks::{self, Play};
+use super::roles::{self, Recognised};
+use super::variables::{Host, Layers, Variables};
+use crate::limits;
+use crate::resolve::machine::Machine;
+use crate::resolve::shell::Shell;
+use crate::resolve::{Repository, paths};
+use crate::source::{Type, Value};
+use std::collections::BTreeMap;
+
+pub struct Run<'r, 't> {
+    pub shell: Shell<'r, 't>,
+    pub variables: Variables<'r, 't>,
+    pub machines: BTreeMap<Host, Machine<'t>>,
+    /// What the variables of well-known roles say of each host.
+    pub recognised: BTreeMap<Host, Recognised<'t>>,
+    /// Some play has more hosts than are followed.
+    pub has_further_hosts: bool,
+    roles: &'r [&'t str],
+    /// The files of tasks that are being followed.
+    active: Vec<usize>,
+    /// The `environment` of each play, block and task in hand.
+    environments: Vec<Value<'t>>,
+    /// How many conditions that cannot be known stand around the task in hand.
+    doubts: usize,
+}
+
+impl<'r, 't> Run<'r, 't> {
+    pub fn new(repository: &'r Repository<'t>, inventory: Inventory<'t>, roles: &'r [&'t str], file: usize) -> Self {
+        let (machines, recognised, has_further_hosts, active, environments, doubts) = Default::default();
+        let (shell, variables) = (Shell::new(repository, file), Variables::new(repository, inventory));
+        Run { shell, variables, machines, recognised, has_further_hosts, roles, active, environments, doubts }
+    }
+
+    /// Evaluates something with the variables in hand.
+    pub fn jinja<T>(&mut self, evaluate: impl FnOnce(&mut Jinja<'_, 't>) -> T) -> T {
+        let mut jinja = Jinja::new(&self.variables);
+        let result = evaluate(&mut jinja);
+        self.shell.spend(jinja.steps);
+        self.shell.outcome.used.append(self.variables.used.get_mut());
+        result
+    }
+
+    fn filled(&mut self, value: &Value<'t>) -> Value<'t> {
+        self.jinja(|jinja| jinja.filled(value))
+    }
+
+    pub fn play(&mut self, (file, play): &Play<'t>) {
+        let folder = self.shell.repository.folder(*file);
+        let layers =
+            Layers { vars: vec![play.key("vars")], playbook_folder: folder, task_folder: folder, ..Layers::default() };
+        (self.variables.host, self.variables.layers) = (Host::Local, layers.clone());
+        self.shell.file = *file;
+        self.shell.outcome.used.insert(*file);
+        for host in self.hosts_of(play) {
+            self.variables.layers = layers.clone();
+            self.on(host, |run| run.play_on_host(play));
+        }
+    }
+
+    fn hosts_of(&mut self, play: &Value<'t>) -> Vec<Host> {
+        let hosts = self.filled(&play.key("hosts"));
+        let (pattern, inventory) = (playbooks::pattern(&hosts), &self.variables.inventory);
+        let selected = playbooks::select(inventory, &pattern);
+        self.has_further_hosts |= selected.len() > limits::PLAYED_HOSTS;
+        self.shell.spend(inventory.hosts.len() * pattern.len() / 8);
+        match &pattern[..] {
+            _ if !selected.is_empty() => selected.into_iter().take(limits::PLAYED_HOSTS).map(Host::Listed).collect(),
+            [only] if only == "localhost" || only == "127.0.0.1" => vec![Host::Local],
+            [_, ..] if inventory.hosts.is_empty() => vec![Host::Unlisted(pattern)],
+            _ => Vec::new(),
+        }
+    }
+
+    /// Follows something with a host's variables, on its machine.
+    pub fn on(&mut self, host: Host, follow: impl FnOnce(&mut Self)) {
+        let name = match &host {
+            Host::Listed(index) => self.variables.inventory.hosts[*index].name(),
+            Host::Local => Value::computed("localhost", self.variables.inventory.root.place()),
+            Host::Unlisted(groups) => Value::computed(&groups.join(","), self.variables.inventory.root.place()),
+        };
+        self.shell.state.machine = self.machines.remove(&host).unwrap_or_else(|| Machine::named(name));
+        self.variables.host = host.clone();
+        follow(self);
+        self.machines.insert(host, std::mem::take(&mut self.shell.state.machine));
+    }
+
+    fn play_on_host(&mut self, play: &Value<'t>) {
+        self.environments = vec![play.key("environment")];
+        for prompt in play.key("vars_prompt").items() {
+            self.set_fact(prompt.str_at("name"), None);
+        }
+        for alternatives in play.key("vars_files").each() {
+            let paths = self.filled(&alternatives).each();
+            let layers = self.variables_in(&paths);
+            self.variables.layers.vars.extend(layers);
+        }
+        // Every role of a play sees the variables of the others.
+        for entry in play.key("roles").items() {
+            if let Some(folder) = self.role_folder(&entry) {
+                self.add_role_variables(folder);
+            }
+        }
+        self.tasks(&play.key("pre_tasks"));
+        for entry in play.key("roles").items() {
+            self.listed_role(&entry);
+        }
+        self.tasks(&play.key("tasks"));
+        self.tasks(&play.key("post_tasks"));
+        self.recognise(None);
+    }
+
+    /// Notes what well-known variables say of the host in hand. `role` is one that is out of sight.
+    pub fn recognise(&mut self, role: Option<&str>) {
+        let host = self.variables.host.clone();
+        if self.recognised.get(&host).is_none_or(|earlier| !earlier.is_named)
+            && let Some(found) = roles::recognise(self, role)
+        {
+            self.recognised.insert(host, found);
+        }
+    }
+
+    /// The mappings in the first of these files that is there.
+    fn variables_in(&mut self, paths: &[Value<'t>]) -> Vec<Value<'t>> {
+        let file = paths.iter().find_map(|path| self.variables.find("vars", path.str()));
+        let holds_secrets = |path: &Value<'t>| ["vault", "secret"].iter().any(|word| path.str().contains(word));
+        self.variables.layers.is_partial |= file.is_none() && !paths.iter().any(holds_secrets);
+        self.mappings_in(file)
+    }
+
+    fn mappings_in(&mut self, files: impl IntoIterator<Item = usize>) -> Vec<Value<'t>> {
+        let mut mappings = Vec::new();
+        for file in files {
+            let parsed = self.shell.repository.parsed(file);
+            self.shell.outcome.used.insert(file);
+            self.variables.layers.is_partial |= !parsed.errors.is_empty();
+            mappings.extend(parsed.documents.iter().map(|document| document.value.clone()));
+        }
+        mappings
+    }
+
+    /// `KIND/NAME.yml` of a role, or the files in the folder of that name.
+    fn role_files(&self, folder: &str, kind: &str, name: &str) -> Vec<usize> {
+        let (repository, stem) = (self.shell.repository, paths::join(folder, &format!("{kind}/{name}")));
+        let file =
+            [".yml", ".yaml", ".json", ""].iter().find_map(|extension| repository.find(&format!("{stem}{extension}")));
+        file.map_or_else(|| repository.under(&format!("{stem}/")).collect(), |file| vec![file])
+    }
+
+    fn role_name(&mut self, entry: &Value<'t>) -> Value<'t> {
+        let name = [entry.key("role"), entry.key("name"), entry.clone()]
+            .into_iter()
+            .find(|name| name.type_of() == Type::String);
+        self.filled(&name.unwrap_or_default())
+    }
+
+    /// Of several roles of that name, the nearest. One of a collection goes by its last part.
+    fn role_folder(&mut self, entry: &Value<'t>) -> Option<&'t str> {
+        let name = self.role_name(entry);
+        let name = name.str().trim_start_matches(['.', '/']).trim_end_matches('/');
+        let name = if name.matches('.').count() == 2 && !name.contains('/') { name.rsplit('.').next()? } else { name };
+        let ending = format!("/{name}/");
+        self.shell.spend(self.roles.len() / 8);
+        let named = self.roles.iter().copied().filter(|folder| folder.ends_with(&ending) || **folder == ending[1..]);
+        named.max_by_key(|folder| {
+            (playbooks::shared_folders(folder, self.variables.layers.playbook_folder), usize::MAX - folder.len())
+        })
+    }
+
+    fn add_role_variables(&mut self, folder: &str) {
+        let defaults = self.mappings_in(self.role_files(folder, "defaults", "main"));
+        let vars = self.mappings_in(self.role_files(folder, "vars", "main"));
+        self.variables.layers.defaults.extend(defaults);
+        self.variables.layers.vars.extend(vars);
+        // A template that no task gets to is switched off.
+        self.shell.outcome.used.extend(self.shell.repository.under(&format!("{folder}templates/")));
+    }
+
+    /// An entry of `roles` or of `dependencies`, whose other keys are its parameters.
+    fn listed_role(&mut self, entry: &Value<'t>) {
+        self.scoped(entry, |run| {
+            run.variables.layers.parameters.push(entry.clone());
+            run.when(entry, |run| run.role(entry, &entry.key("vars"), "main"));
+        });
+    }
+
+    fn role(&mut self, entry: &Value<'t>, vars: &Value<'t>, first_tasks: &str) {
+        let Some(folder) = self.role_folder(entry) else {
+            let name = self.role_name(entry);
+            return self.recognise(Some(name.str()));
+        };
+        let outer = self.variables.layers.clone();
+        self.add_role_variables(folder);
+        self.variables.layers.vars.push(vars.clone());
+        self.variables.layers.role_folder = Some(folder);
+        for file in self.role_files(folder, "meta", "main") {
+            self.follow_file(file, |run, meta| {
+                for dependency in meta.key("dependencies").items() {
+                    run.listed_role(&dependency);
+                    if let Some(folder) = run.role_folder(&dependency) {
+                        let defaults = run.mappings_in(run.role_files(folder, "defaults", "main"));
+                        run.variables.layers.defaults.splice(0..0, defaults);
+                    }
+                }
+            });
+        }
+        for file in self.role_files(folder, "tasks", first_tasks) {
+            self.follow_file(file, Self::tasks);
+        }
+        self.variables.layers = outer;
+    }
+
+    /// A file that is being followed already is passed over.
+    fn follow_file(&mut self, file: usize, follow: impl Fn(&mut Self, &Value<'t>)) {
+        if self.active.len() >= limits::SCRIPT_NESTING {
+            self.shell.exceed("roles and files of tasks lie more than 40 deep");
+        }
+        if self.active.contains(&file) || !self.shell.spend(1) {
+            return;
+        }
+        self.active.push(file);
+        let outer = std::mem::replace(&mut self.variables.layers.task_folder, self.shell.repository.folder(file));
+        for root in self.mappings_in([file]) {
+            follow(self, &root);
+        }
+        self.variables.layers.task_folder = outer;
+        self.active.pop();
+    }
+}

@@ -33,6 +33,10 @@ impl Interval {
         Count(number(self.last) - number(self.first)).plus(Count(1))
     }
 
+    pub fn without_last(self) -> Option<Interval> {
+        Interval::new(self.first, before(self.last)?)
+    }
+
     /// The length of the widest prefix that lies within it.
     pub fn widest_prefix(self) -> u8 {
         let bits = Family::of(self.first).bits();
@@ -58,6 +62,10 @@ impl fmt::Display for Interval {
             None => write!(f, "{}-{}", self.first, self.last),
         }
     }
+}
+
+fn before(address: IpAddr) -> Option<IpAddr> {
+    Family::of(address).address(number(address).checked_sub(1)?)
 }
 
 fn after(address: IpAddr) -> Option<IpAddr> {
@@ -137,8 +145,7 @@ impl IntervalSet {
     pub fn gaps_within(&self, whole: Interval) -> Vec<Interval> {
         let (mut gaps, mut from) = (Vec::new(), Some(whole.first));
         for held in self.0.iter().filter(|held| held.overlaps(whole)) {
-            let before = number(held.first).checked_sub(1).and_then(|last| Family::of(held.first).address(last));
-            gaps.extend(from.zip(before).and_then(|(first, last)| Interval::new(first, last)));
+            gaps.extend(from.zip(before(held.first)).and_then(|(first, last)| Interval::new(first, last)));
             from = after(held.last);
         }
         gaps.extend(from.and_then(|first| Interval::new(first, whole.last)));

@@ -159,6 +159,7 @@ fn whereabouts_hands_out_all_that_is_not_set_aside() {
         "warning not-contained: 10.8.1.9",
     );
     assert_pair(&with("range: VALUE-10.8.0.9/24"), "10.8.0.5", "10.7.0.5", "error not-contained: 10.7.0.5");
+    vet(&with("range: 10.8.0.225/28, exclude: [10.8.0.229/30]")).assert_quiet();
     let beside_node = stream(&[&with("range: 10.8.0.0/24, range_start: VALUE"), &node("n1", "10.8.0.11")]);
     assert_pair(&beside_node, "10.8.0.100", "10.8.0.10", "warning range-overlap: 10.8.0.0/24");
     assert_pair(
@@ -180,6 +181,7 @@ fn host_local_refuses_what_it_cannot_allocate_from() {
         "10.8.0.10",
         "error not-contained: 10.8.0.10",
     );
+    assert_pair(&with("subnet: 10.8.0.0/24, gateway: VALUE"), "10.8.0.1", "10.8.1.1", "error not-contained: 10.8.1.1");
     let set = with("ranges: [[{subnet: 10.8.0.0/24}, {subnet: 'VALUE'}]]");
     assert_pair(&set, "10.8.1.0/24", "10.8.0.128/25", "error range-overlap: 10.8.0.128/25");
     assert_pair(&set, "10.8.1.0/24", "fd00::/64", "error wrong-family: fd00::/64");

@@ -24,6 +24,8 @@ export const JUDGES = [
   judge("talos", "1.12.6", 3000, { judgedAs: "1.35" }),
   judge("kind", "0.31.0", 2000, { judgedAs: "1.35" }),
   judge("kops", "1.36.0", 3000, { judgedAs: "1.34" }),
+  judge("flannel", "0.28.11", 3000, { judgedAs: "1.36" }),
+  judge("host-local", "1.10.0", 3000, { judgedAs: "1.36" }),
 ];
 
 /** The real program that the Kustomize resolver is held against. It refuses about one tree in ten. */

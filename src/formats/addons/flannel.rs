@@ -94,7 +94,8 @@ pub fn read_values(values: Field<'_>, cx: &mut Reader<'_>) {
 
 fn network(field: Field<'_>, default: Option<Range>, family: Family, cx: &mut Reader<'_>) {
     let range = cx.range_in(field, Role::CniNetwork, BY).or(default);
-    match require::family(range, family, BY, cx) {
+    // Its IPv6 parser takes either family.
+    match require::family(range, family, family.pick(BY, Validator::UNCHECKED), cx) {
         None if !field.is_left_out() => cx.plan.set(field, &[Setting::Unknown(Unknown::CniNetworks)]),
         range => cx.plan.range(range.map(|range| Range { owner: Some(Component::Flannel), ..range })),
     }

@@ -1,3 +1,4 @@
+import { anyFlannelConfig, anyHostLocalConfig } from "./cnis.mjs";
 import { anyKindCluster } from "./kind.mjs";
 import { anyKopsCluster } from "./kops.mjs";
 import { anyKubeadmFile } from "./kubeadm.mjs";
@@ -17,6 +18,13 @@ const FILES = {
   kind: anyKindCluster,
   kops: anyKopsCluster,
 };
+
+/** By component: the value of a file that is JSON and nothing else. */
+const JSON_FILES = { flannel: anyFlannelConfig, "host-local": anyHostLocalConfig };
+
+function jsonInput(random, { component }) {
+  return { kind: component, text: `${JSON.stringify(JSON_FILES[component](random), null, 2)}\n` };
+}
 
 function fileInput(random, { component, release, minor }) {
   const documents = FILES[component](random, release, minor);
@@ -40,7 +48,9 @@ function apiServerInput(random, { minor }) {
 /** `judge.count` different inputs. Each judge has a stream of its own. */
 export function generate(judge, seed) {
   const random = new Random(`${seed} ${judge.id}`);
-  const next = judge.component in FILES ? fileInput : apiServerInput;
+  let next = apiServerInput;
+  if (judge.component in FILES) next = fileInput;
+  if (judge.component in JSON_FILES) next = jsonInput;
   const inputs = new Map();
   while (inputs.size < judge.count) {
     const input = next(random, judge);

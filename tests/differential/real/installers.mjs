@@ -1,4 +1,4 @@
-// The installers' own verdicts, each as `{refused, reason?, warnings}`.
+// The installers' and CNIs' own verdicts, each as `{refused, reason?, warnings}`.
 import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -56,13 +56,22 @@ const kind = (bin, texts) =>
     });
   });
 
-function kops(bin, texts) {
-  const input = texts.map((text) => JSON.stringify(text)).join("\n");
-  const { status, stdout, stderr } = run(join(bin, "kops"), [], { input });
-  if (status !== 0) throw new Error(stderr);
-  const answers = stdout.trimEnd().split("\n");
-  return answers.map((line) => ({ ...JSON.parse(line), warnings: [] }));
-}
+/** A Go program of this folder, which answers a line for a line. */
+const byLine =
+  (program, ...args) =>
+  (bin, texts) => {
+    const input = texts.map((text) => JSON.stringify(text)).join("\n");
+    const { status, stdout, stderr } = run(join(bin, program), args, { input });
+    if (status !== 0) throw new Error(stderr);
+    const answers = stdout.trimEnd().split("\n");
+    return answers.map((line) => ({ ...JSON.parse(line), warnings: [] }));
+  };
 
 /** By component: from the folder of its program and some texts, their verdicts. */
-export const INSTALLER_VERDICTS = { talos, kind, kops };
+export const INSTALLER_VERDICTS = {
+  talos,
+  kind,
+  kops: byLine("kops"),
+  flannel: byLine("cnis", "flannel"),
+  "host-local": byLine("cnis", "host-local"),
+};

@@ -7,6 +7,7 @@ import { CACHE, savedVerdicts } from "./cache.mjs";
 
 const RECORDER = fileURLToPath(new URL("record.mjs", import.meta.url));
 const KOPS = fileURLToPath(new URL("kops", import.meta.url));
+const CNIS = fileURLToPath(new URL("cnis", import.meta.url));
 
 function distributionOf({ component, release }) {
   if (component === "kustomize") {
@@ -20,6 +21,8 @@ function distributionOf({ component, release }) {
   if (component === "opentofu") {
     return { name: "opentofu", packages: [`opentofu=${release}`], programs: ["tofu"] };
   }
+  if (component === "flannel" || component === "host-local")
+    return { name: component, goModule: CNIS, programs: ["cnis"] };
   return {
     name: "kubernetes",
     packages: [`kubernetes-server=${release}`, "etcd>=3.4.13"],

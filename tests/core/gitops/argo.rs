@@ -60,6 +60,21 @@ fn a_list_generators_element_is_the_line_to_edit() {
 }
 
 #[test]
+fn a_directory_generator_deploys_what_it_does_not_exclude() {
+    for (exclusion, alarms) in [("", 1), ("{path: apps/old, exclude: true}", 0)] {
+        let git = format!("{{git: {{{HERE}, directories: [{{path: 'apps/*'}}, {exclusion}]}} }}");
+        let vetted = vet_files(&[
+            ("kubeadm.yaml", &kubeadm("10.244.0.0/16", "10.96.0.0/16")),
+            ("argocd/set.yaml", &set(&git, &format!("source: {{{HERE}, path: '{{{{path}}}}'}}"), "")),
+            ("apps/net/kustomization.yaml", "resources: [pool.yaml]"),
+            ("apps/net/pool.yaml", &metallb("lan", POOL)),
+            ("apps/old/pool.yaml", &metallb("old", "192.168.8.48/28")),
+        ]);
+        assert_eq!(vetted.alarms().len(), alarms, "{:?}", vetted.alarms());
+    }
+}
+
+#[test]
 fn a_matrix_of_files_and_folders_reaches_each_clusters_values() {
     let matrix = format!(
         "{{matrix: {{generators: [{{git: {{{HERE}, files: [{{path: 'sites/*/site.yaml'}}]}} }}, {{list: {{elements: [{{app: cni}}]}} }}]}} }}"

@@ -104,6 +104,23 @@ fn roots_in_one_folder_that_compete_are_different_clusters() {
 }
 
 #[test]
+fn an_add_on_that_is_switched_off_joins_nothing() {
+    for (resources, more, alarms) in
+        [("- old/ks.yaml", "", 1), ("# - old/ks.yaml", "", 0), ("", "", 0), ("- old/ks.yaml", "suspend: true", 0)]
+    {
+        let vetted = vet_files(&[
+            ("kubeadm.yaml", &kubeadm("10.244.0.0/16", "10.96.0.0/16")),
+            ("flux/root.yaml", &kustomization("root", "./apps", "")),
+            ("apps/kustomization.yaml", &format!("resources:\n- web.yaml\n{resources}\n")),
+            ("apps/web.yaml", &service("web", "")),
+            ("apps/old/ks.yaml", &kustomization("old", "./apps/old/app", more)),
+            ("apps/old/app/pool.yaml", &metallb("old", "10.244.1.0/24")),
+        ]);
+        assert_eq!(vetted.alarms().len(), alarms, "{resources} {more}: {:?}", vetted.alarms());
+    }
+}
+
+#[test]
 fn values_rise_from_each_source_to_the_release_and_a_target_path() {
     let from = "valuesFrom: [{kind: ConfigMap, name: values}";
     let target =

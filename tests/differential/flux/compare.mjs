@@ -28,10 +28,10 @@ const request = (files) => ({
 /** What a report says, and whether it leaves the value unknown. */
 function outcome({ result, error }) {
   if (error) return { said: `failed: ${error.message}`, isUnknown: false };
-  const checked = result.findings.filter(({ rule }) => rule !== "unchecked-value");
+  const checked = result.findings.filter(({ severity }) => severity !== "note");
   return {
-    said: checked.map(({ severity, rule, message }) => `${severity} ${rule}: ${message}`).join("\n"),
-    isUnknown: checked.length < result.findings.length,
+    said: checked.map(({ severity, rule, message }) => `${severity} ${rule}: ${message}`).sort().join("\n"),
+    isUnknown: result.findings.some(({ rule }) => rule === "unchecked-value"),
   };
 }
 

@@ -60,10 +60,12 @@ pub const KUSTOMIZE_LAYERS: usize = 50_000;
 pub const KUSTOMIZE_WORK: usize = 5_000_000;
 /// Flux Kustomizations or Argo CD Applications that one root leads to.
 pub const GITOPS_OBJECTS: usize = 10_000;
+/// Sets of parameters that the generators of one ApplicationSet make, at every level.
+pub const GENERATED_PARAMETERS: usize = 20_000;
 /// A local chart's subcharts, at any depth.
 pub const SUBCHARTS: usize = 200;
-/// Blocks and includes inside one another in a Go template, and the bytes that it handles. Past either, it is unknown.
-pub const GO_TEMPLATE_DEPTH: usize = 50;
+/// Blocks and calls inside one another in a Go template, and the bytes that it handles. Past either, it is unknown.
+pub const GO_TEMPLATE_DEPTH: usize = 100;
 pub const GO_TEMPLATE_WORK: usize = 2_000_000;
 /// Size of a value that a JSON patch or a replacement copies. A larger one is unknown.
 pub const COPIED_BYTES: usize = 100_000;

@@ -12,6 +12,7 @@ pub mod helm;
 mod helmfile;
 mod kustomize;
 pub mod machine;
+mod makejinja;
 pub mod paths;
 mod repository;
 pub mod shell;
@@ -31,6 +32,7 @@ type Resolver = for<'t> fn(&Repository<'t>, &mut Resolution<'t>) -> Result<(), E
 /// A tool that drives another comes before it.
 static RESOLVERS: &[Resolver] = &[
     terraform::resolve,
+    makejinja::resolve,
     flux::resolve,
     argo::resolve,
     fleet::resolve,

@@ -29,5 +29,5 @@ mod scripts;
 mod site_networks;
 mod support;
 mod talos;
-mod updates;
 mod terraform;
+mod updates;

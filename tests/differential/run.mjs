@@ -5,6 +5,7 @@ import { buildPackage } from "../../scripts/lib/package.mjs";
 import { fail } from "../../scripts/lib/process.mjs";
 import { CONTROLLER_MANAGER, compareForecasts, printForecasts } from "./allocation/compare.mjs";
 import { compare } from "./compare.mjs";
+import { compareSubstitutions, FLUX, printSubstitutions } from "./flux/compare.mjs";
 import { generate } from "./generate/inputs.mjs";
 import { JUDGES, KUSTOMIZE, OPENTOFU } from "./judges.mjs";
 import { compareTrees, printTrees } from "./kustomize/compare.mjs";
@@ -23,11 +24,12 @@ const { values: flags } = parseArgs({
 
 const judges = JUDGES.filter(({ id }) => id.includes(flags.only));
 const hasKustomize = KUSTOMIZE.id.includes(flags.only);
+const hasFlux = FLUX.id.includes(flags.only);
 const hasAllocation = CONTROLLER_MANAGER.id.includes(flags.only);
 const hasOpenTofu = OPENTOFU.id.includes(flags.only);
-if (judges.length === 0 && !hasKustomize && !hasAllocation && !hasOpenTofu) {
+if (judges.length === 0 && !hasKustomize && !hasFlux && !hasAllocation && !hasOpenTofu) {
   fail(
-    `--only matches none of ${[...JUDGES, KUSTOMIZE, CONTROLLER_MANAGER, OPENTOFU].map(({ id }) => id).join(", ")}`,
+    `--only matches none of ${[...JUDGES, KUSTOMIZE, FLUX, CONTROLLER_MANAGER, OPENTOFU].map(({ id }) => id).join(", ")}`,
   );
 }
 if (!/^[1-9]\d*$/.test(flags.trees)) fail(`--trees takes a number above 0, not "${flags.trees}"`);
@@ -47,10 +49,13 @@ if (runs.length > 0) printTotals(runs);
 const trees = hasKustomize ? compareTrees(flags.seed, Number(flags.trees), command) : [];
 if (hasKustomize) printTrees(trees);
 
+const substitutions = hasFlux ? compareSubstitutions(flags.seed, command) : [];
+if (hasFlux) printSubstitutions(substitutions);
+
 const forecasts = hasAllocation ? compareForecasts(flags.seed, command) : [];
 if (hasAllocation) printForecasts(forecasts);
 
 const evaluatesAlike = !hasOpenTofu || agreesWithOpenTofu(flags.seed, OPENTOFU.count, command);
 
-const differs = [...trees, ...forecasts].some((one) => one.differs);
+const differs = [...trees, ...substitutions, ...forecasts].some((one) => one.differs);
 process.exitCode = disagreements.length > 0 || differs || !evaluatesAlike ? 1 : 0;

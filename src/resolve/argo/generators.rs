@@ -16,6 +16,8 @@ pub struct Generators<'g, 't> {
     file: usize,
     /// The folders that a generator finds, and then drops.
     excluded: Vec<String>,
+    /// Sets of parameters so far.
+    made: usize,
 }
 
 /// The Applications, and the folders that are left out on purpose.
@@ -25,7 +27,7 @@ pub fn applications<'t>(
 ) -> Result<(Vec<Document<'t>>, Vec<String>), Exceeded> {
     let spec = set.value.key("spec");
     let filler = Filler { repository: cx.repository, is_go: spec.key("goTemplate").is_on() };
-    let mut generators = Generators { cx, filler, file: set.file, excluded: Vec::new() };
+    let mut generators = Generators { cx, filler, file: set.file, excluded: Vec::new(), made: 0 };
     let mut applications = Vec::new();
     for generator in spec.key("generators").items() {
         let mut template = spec.key("template");
@@ -52,6 +54,13 @@ impl<'t> Generators<'_, 't> {
             "merge" => self.merge(&settings)?,
             _ => vec![unknown(settings.place())],
         };
+        self.made += all.len().max(1);
+        if self.made > limits::GENERATED_PARAMETERS {
+            let (path, limit) = (self.cx.repository.path(self.file), limits::GENERATED_PARAMETERS);
+            return Err(Exceeded(format!(
+                "{path}: an ApplicationSet's generators make over {limit} sets of parameters"
+            )));
+        }
         for parameters in all.iter_mut().filter(|_| settings.key("values").is_set()) {
             parameters.set(&["values"], self.filler.fill(&settings.key("values"), parameters));
         }
@@ -70,10 +79,6 @@ impl<'t> Generators<'_, 't> {
             for mut both in self.generate(&self.filler.fill_known(second, &outer))? {
                 both.merge(&outer);
                 all.push(both);
-            }
-            if all.len() > limits::GITOPS_OBJECTS {
-                let (path, limit) = (self.cx.repository.path(self.file), limits::GITOPS_OBJECTS);
-                return Err(Exceeded(format!("{path}: an ApplicationSet makes over {limit} Applications")));
             }
         }
         Ok(all)

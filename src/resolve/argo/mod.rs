@@ -29,7 +29,7 @@ pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>)
         kustomize::is_yaml(repository.path(file)) && repository.file(file).text.contains("Application")
     });
     let (mut holders, mut references) = (Vec::new(), Vec::new());
-    for file in files {
+    for &file in &files {
         if let Some(chart) = chart_of_template(repository, file) {
             holders.push(chart);
             continue;
@@ -51,6 +51,7 @@ pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>)
     for tree in gitops::walk(repository, resolution, &holders, candidates, &follow)? {
         resolution.deployments.extend(tree.into_deployments(TOOL, repository));
     }
+    cx.mark_commented_paths(&files, resolution);
     Ok(())
 }
 
@@ -79,6 +80,23 @@ impl<'t> Context<'_, 't> {
             }
         }
         Ok(units)
+    }
+
+    /// What an Application that is commented out would apply.
+    fn mark_commented_paths(&self, files: &[usize], resolution: &mut Resolution<'t>) {
+        for &file in files {
+            let comments = self.repository.file(file).text.lines().filter(|line| line.trim_start().starts_with('#'));
+            let paths = comments.filter_map(|line| line.trim_start_matches([' ', '#', '-']).strip_prefix("path:"));
+            let folders =
+                paths.filter_map(|path| self.checkout.folder(file, "", path.trim().trim_matches(['"', '\''])));
+            for folder in folders.filter(|folder| !self.repository.path(file).starts_with(folder)) {
+                for inner in self.repository.under(&folder) {
+                    if !resolution.is_claimed(inner) {
+                        resolution.mark_unused(inner);
+                    }
+                }
+            }
+        }
     }
 
     fn applications_in(&self, unit: &mut Unit<'t>) -> Result<Vec<Document<'t>>, Exceeded> {

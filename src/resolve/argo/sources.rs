@@ -24,6 +24,7 @@ impl<'t> Sources<'_, '_, 't> {
                 build.append(self.source(&source)?);
             }
         }
+        self.builder.count_work(&build)?;
         Ok(build)
     }
 

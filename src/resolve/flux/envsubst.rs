@@ -70,7 +70,10 @@ impl<'e, 't> Expander<'e, 't> {
         let separator = operator.chars().next().filter(|&first| first == '/' || operator == ":");
         let mut arguments = vec![self.argument(separator, depth)?];
         if separator.is_some() && self.take(&operator[..1]) {
-            arguments.push(self.argument(None, depth)?);
+            while self.take(&operator[..1]) {}
+            if !self.rest().starts_with('}') {
+                arguments.push(self.argument(None, depth)?);
+            }
         }
         if !self.take("}") || (operator.is_empty() && !arguments[0].str().is_empty()) {
             return None;
@@ -131,7 +134,7 @@ fn apply<'t>(operator: &str, value: &Value<'t>, arguments: &[Value<'t>]) -> Opti
         "," => computed(text.get(..1)?.to_ascii_lowercase() + &text[1..]),
         ":" => value.slice(substring(text.len(), first, arguments.get(1).map(Value::str))?),
         "#" | "##" | "%" | "%%" => value.slice(trimmed(text, operator, first)?),
-        _ => replaced(value, operator, first, arguments.get(1)?)?,
+        _ => replaced(value, operator, first, arguments.get(1))?,
     })
 }
 
@@ -155,15 +158,15 @@ fn trimmed(text: &str, operator: &str, pattern: &str) -> Option<Range<usize>> {
     Some(found.map_or(0..end, |(_, left)| left))
 }
 
-fn replaced<'t>(value: &Value<'t>, operator: &str, old: &str, new: &Value<'t>) -> Option<Value<'t>> {
-    let text = value.str();
+fn replaced<'t>(value: &Value<'t>, operator: &str, old: &str, given: Option<&Value<'t>>) -> Option<Value<'t>> {
+    let (text, new) = (value.str(), &given.cloned().unwrap_or_default());
     let starts: Vec<usize> = match operator {
         _ if old.is_empty() || old.contains('\\') || new.str().contains('\\') => return None,
         _ if new.str().len() > limits::TEMPLATE_BYTES => return None,
         "//" => text.match_indices(old).map(|(at, _)| at).collect(),
         "/" => text.find(old).into_iter().collect(),
-        // Flux skips these two when there is nothing to put in.
-        _ if new.str().is_empty() => Vec::new(),
+        // Flux skips these two when nothing is written to put in.
+        _ if given.is_none() => Vec::new(),
         "/#" => text.starts_with(old).then_some(0).into_iter().collect(),
         _ => text.strip_suffix(old).map(str::len).into_iter().collect(),
     };

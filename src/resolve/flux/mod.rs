@@ -3,11 +3,12 @@
 mod envsubst;
 mod objects;
 pub mod releases;
+mod roots;
 mod substitution;
 mod walk;
 
 use super::gitops::{self, Checkout, Holders, Reference, Root, Tree};
-use super::kustomize::{self, Builder};
+use super::kustomize::{self, Build, Builder};
 use super::{Document, Repository, Resolution};
 use crate::limits::Exceeded;
 use crate::source::Value;
@@ -28,9 +29,13 @@ pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>)
     }
     let checkout = Checkout::new(repository, &references(repository));
     let holders = Holders::above(repository, &kustomizations.iter().map(|one| one.file).collect::<Vec<_>>());
-    let candidates = candidates(repository, &checkout, &holders, &kustomizations);
+    let instances = roots::instances(repository, &checkout);
+    let candidates = roots::candidates(repository, &checkout, &holders, &kustomizations, &instances);
     let anywhere = LazyCell::new(|| Objects::of_files(repository, repository.searchable()));
-    let follow = |builder: &mut Builder<'_, 't>, root: &Root, seed| {
+    let follow = |builder: &mut Builder<'_, 't>, root: &Root, mut seed: Build<'t>| {
+        if let Some(instance) = instances.iter().find(|instance| root.folder.as_ref() == Some(&instance.folder)) {
+            seed.append(instance.sync(builder)?);
+        }
         let elsewhere =
             |kind: &str, name: &str| Some(anywhere.nearest(kind, name, repository, root.file)?.value.clone());
         Walk { repository, checkout: &checkout, builder, root, elsewhere: &elsewhere, objects: Objects::default() }
@@ -71,52 +76,6 @@ fn folder_of(checkout: &Checkout<'_, '_>, file: usize, kustomization: &Value<'_>
     let (source, path) = (kustomization.str_at("spec.sourceRef.name"), kustomization.str_at("spec.path"));
     let is_own_root = path.trim_matches(['.', '/']).is_empty() && matches!(source, "" | SYNC);
     if is_own_root { checkout.own_root(file, source) } else { checkout.folder(file, source, path) }
-}
-
-/// The folders that Flux says it starts from, and then whatever holds a Kustomization and is named by nothing.
-fn candidates(
-    repository: &Repository<'_>,
-    checkout: &Checkout<'_, '_>,
-    holders: &Holders,
-    kustomizations: &[&Document<'_>],
-) -> Vec<Root> {
-    let of_folder = |folder: String, is_declared: bool| {
-        let first_holder = || repository.under(&folder).find(|file| holders.outermost.binary_search(file).is_ok());
-        let file = kustomize::file_in(repository, &folder).or_else(first_holder)?;
-        Some(Root { file, folder: Some(folder), is_declared })
-    };
-    let bootstrapped =
-        kustomizations.iter().filter(|one| one.value.str_at("metadata.name") == SYNC).filter_map(|one| {
-            folder_of(checkout, one.file, &one.value).filter(|folder| repository.path(one.file).starts_with(folder))
-        });
-    let declared = bootstrapped.chain(operated(repository, checkout));
-    let mut roots: Vec<Root> = declared.filter_map(|folder| of_folder(folder, true)).collect();
-    for &file in &holders.outermost {
-        let folder = repository.folder(file);
-        let mut own = repository.documents(file).iter().filter(|document| is_kustomization(&document.value)).peekable();
-        let leads_nowhere = own.peek().is_some() && own.all(|one| folder_of(checkout, file, &one.value).is_none());
-        if folder.rsplit('/').nth(2) == Some("clusters") && gitops::cluster_name(folder).is_some() {
-            roots.extend(of_folder(folder.into(), false));
-        }
-        if !leads_nowhere && repository.parsed(file).errors.is_empty() {
-            roots.push(Root::at(file));
-        }
-    }
-    roots
-}
-
-/// The folders that the Flux Operator is told to apply: by a `FluxInstance`, or by the values of the chart for one.
-fn operated(repository: &Repository<'_>, checkout: &Checkout<'_, '_>) -> Vec<String> {
-    let mut folders = Vec::new();
-    for file in repository.mentioning(" sync:").into_iter().filter(|&file| kustomize::is_yaml(repository.path(file))) {
-        for Document { value, .. } in repository.documents(file) {
-            let is_instance = value.str_at("kind") == "FluxInstance";
-            let syncs = [if is_instance { "spec.sync" } else { "instance.sync" }, "spec.values.instance.sync"];
-            let paths = syncs.iter().map(|sync| value.get(sync).key("path")).filter(Value::is_set);
-            folders.extend(paths.filter_map(|path| checkout.folder(file, SYNC, path.str())));
-        }
-    }
-    folders
 }
 
 /// Sources of variables come first, since they may hold variables themselves.

@@ -67,8 +67,13 @@ impl<'t> Variables<'t> {
 /// Flux substitutes in YAML that it writes itself, with quotes only where they are needed, and then reads that.
 fn retyped<'t>(before: &str, after: Splice<'t>, repository: &Repository<'t>) -> Result<Value<'t>, Exceeded> {
     let starts_with_sign = |text: &str| text.starts_with(|first| "!\"#%&'*,>@[]`{|} ".contains(first));
-    let has_syntax =
-        |text: &str| starts_with_sign(text) || text.contains(": ") || text.contains(" #") || text.ends_with([' ', ':']);
+    let has_syntax = |text: &str| {
+        starts_with_sign(text)
+            || text.split(' ').next() == Some("-")
+            || text.contains(": ")
+            || text.contains(" #")
+            || text.ends_with([' ', ':'])
+    };
     if before.contains('\n') || has_syntax(before) {
         return Ok(after.into_string());
     }

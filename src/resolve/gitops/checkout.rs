@@ -65,9 +65,7 @@ impl<'r, 't> Checkout<'r, 't> {
 
     /// The root of a source that is known to be this repository.
     pub fn own_root(&self, file: usize, source: &str) -> Option<String> {
-        let holds_all =
-            |folder: &&str| self.repository.all().all(|file| self.repository.path(file).starts_with(folder));
-        let top = || folders_above(self.repository.path(file)).find(holds_all).map(String::from);
+        let top = || Some(top_folder(self.repository).into());
         if self.outside.is_some() { None } else { self.folder(file, source, "").or_else(top) }
     }
 
@@ -84,4 +82,10 @@ impl<'r, 't> Checkout<'r, 't> {
 
 fn normal(path: &str) -> String {
     paths::join("", path.trim_start_matches('/'))
+}
+
+/// The innermost folder that holds every file.
+pub fn top_folder<'t>(repository: &Repository<'t>) -> &'t str {
+    let holds_all = |folder: &&str| repository.all().all(|file| repository.path(file).starts_with(folder));
+    repository.all().next().and_then(|first| folders_above(repository.path(first)).find(holds_all)).unwrap_or("")
 }

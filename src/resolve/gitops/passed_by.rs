@@ -1,5 +1,6 @@
 //! What lies among a tool's files and is not applied: an add-on that is commented out, suspended, or just not listed.
 
+use super::checkout::top_folder;
 use super::{Holders, Root, Tree};
 use crate::resolve::kustomize::{self, Builder, folders_above};
 use crate::resolve::{Repository, paths};
@@ -13,6 +14,7 @@ pub struct PassedBy<'p, 't> {
     builder: &'p Builder<'p, 't>,
     holders: &'p Holders,
     roots: HashSet<usize>,
+    top: &'t str,
 }
 
 impl<'p, 't> PassedBy<'p, 't> {
@@ -22,7 +24,8 @@ impl<'p, 't> PassedBy<'p, 't> {
         holders: &'p Holders,
         trees: &[Tree<'t>],
     ) -> Self {
-        PassedBy { repository, builder, holders, roots: trees.iter().map(|tree| tree.root.file).collect() }
+        let roots = trees.iter().map(|tree| tree.root.file).collect();
+        PassedBy { repository, builder, holders, roots, top: top_folder(repository) }
     }
 
     /// It is a root only because the kustomization that lists others like it leaves it out.
@@ -49,10 +52,9 @@ impl<'p, 't> PassedBy<'p, 't> {
         let mut above = folders_above(path).filter_map(|folder| kustomize::file_in(repository, folder));
         let list = above.find(|&list| list != file).filter(|&list| self.builder.is_used(list))?;
         let folder = repository.folder(list);
-        let is_top = repository.all().all(|file| repository.path(file).starts_with(folder));
         let is_by_hand =
             paths::words(&path[folder.len()..]).iter().any(|word| APPLIED_BY_HAND.contains(&word.as_str()));
-        (!is_top && !is_by_hand).then_some(list)
+        (folder != self.top && !is_by_hand).then_some(list)
     }
 }
 

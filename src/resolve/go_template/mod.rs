@@ -159,9 +159,14 @@ impl<'t> Run<'_, 't> {
                 keys.iter().fold(of, |value, key| functions::member(&value, key, place)).used_at(place.clone())
             }
             Expression::Call(name, arguments) => {
+                self.depth += 1;
+                // Collections can be put inside one another without end, and hold no text to pay for that.
+                self.spend(if matches!(&**name, "list" | "dict") { limits::GO_TEMPLATE_WORK / 1000 } else { 0 })?;
                 let arguments = arguments.iter().map(|argument| self.evaluate(source, argument, place));
                 let arguments: Vec<_> = arguments.collect::<Option<_>>()?;
-                self.call(name, &arguments, place)?
+                let result = self.call(name, &arguments, place)?;
+                self.depth -= 1;
+                result
             }
         };
         self.spend(value.str().len())?;

@@ -266,7 +266,7 @@ impl<'r, 't> Builder<'r, 't> {
     }
 
     /// A component's result depends on its user, so it cannot be kept, and components can multiply each other.
-    fn count_work(&mut self, build: &Build<'t>) -> Result<(), Exceeded> {
+    pub fn count_work(&mut self, build: &Build<'t>) -> Result<(), Exceeded> {
         self.work += build.resources.len().max(limits::KUSTOMIZE_WORK / limits::KUSTOMIZE_LAYERS);
         if self.work > limits::KUSTOMIZE_WORK {
             let (layers, documents) = (limits::KUSTOMIZE_LAYERS, limits::KUSTOMIZE_WORK);

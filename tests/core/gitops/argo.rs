@@ -61,14 +61,14 @@ fn a_list_generators_element_is_the_line_to_edit() {
 
 #[test]
 fn a_directory_generator_deploys_what_it_does_not_exclude() {
-    for (exclusion, alarms) in [("", 1), ("{path: apps/old, exclude: true}", 0)] {
+    for (exclusion, alarms) in [("", 1), ("{path: apps/spare, exclude: true}", 0)] {
         let git = format!("{{git: {{{HERE}, directories: [{{path: 'apps/*'}}, {exclusion}]}} }}");
         let vetted = vet_files(&[
             ("kubeadm.yaml", &kubeadm("10.244.0.0/16", "10.96.0.0/16")),
             ("argocd/set.yaml", &set(&git, &format!("source: {{{HERE}, path: '{{{{path}}}}'}}"), "")),
             ("apps/net/kustomization.yaml", "resources: [pool.yaml]"),
             ("apps/net/pool.yaml", &metallb("lan", POOL)),
-            ("apps/old/pool.yaml", &metallb("old", "192.168.8.48/28")),
+            ("apps/spare/pool.yaml", &metallb("spare", "192.168.8.48/28")),
         ]);
         assert_eq!(vetted.alarms().len(), alarms, "{:?}", vetted.alarms());
     }
@@ -116,4 +116,30 @@ fn an_application_that_applies_itself_ends() {
         ("apps/pool.yaml", &metallb("lan", BACKWARDS)),
     ];
     assert_placed(&files, &[&format!("error invalid-range apps/pool.yaml: {BACKWARDS}")]);
+}
+
+#[test]
+fn the_folder_of_an_application_that_is_commented_out_joins_nothing() {
+    let applying = |name| {
+        format!("apiVersion: argoproj.io/v1alpha1\nkind: Application\nspec:\n  source:\n    path: apps/{name}\n")
+    };
+    for (lead, alarms) in [("", 1), ("# ", 0)] {
+        let spare: String = applying("spare").lines().map(|line| format!("{lead}{line}\n")).collect();
+        let vetted = vet_files(&[
+            ("kubeadm.yaml", &kubeadm("10.244.0.0/16", "10.96.0.0/16")),
+            ("argocd/net.yaml", &applying("net")),
+            ("argocd/spare.yaml", &spare),
+            ("apps/net/pool.yaml", &metallb("lan", POOL)),
+            ("apps/spare/pool.yaml", &metallb("spare", "10.244.1.0/24")),
+        ]);
+        assert_eq!(vetted.alarms().len(), alarms, "{:?}", vetted.alarms());
+    }
+}
+
+#[test]
+fn generators_that_double_thirty_times_are_refused_by_name() {
+    let pair = "{list: {elements: [{a: x}, {a: y}]} }";
+    let matrix = (0..30).fold(pair.to_string(), |inner, _| format!("{{matrix: {{generators: [{pair}, {inner}]}} }}"));
+    let reply = reply("validate", arguments(&[("set.yaml", &set(&matrix, "", ""))]));
+    assert!(text(&reply["error"]["message"]).contains("set.yaml: an ApplicationSet's generators"), "{reply}");
 }

@@ -106,15 +106,15 @@ fn roots_in_one_folder_that_compete_are_different_clusters() {
 #[test]
 fn an_add_on_that_is_switched_off_joins_nothing() {
     for (resources, more, alarms) in
-        [("- old/ks.yaml", "", 1), ("# - old/ks.yaml", "", 0), ("", "", 0), ("- old/ks.yaml", "suspend: true", 0)]
+        [("- spare/ks.yaml", "", 1), ("# - spare/ks.yaml", "", 0), ("", "", 0), ("- spare/ks.yaml", "suspend: true", 0)]
     {
         let vetted = vet_files(&[
             ("kubeadm.yaml", &kubeadm("10.244.0.0/16", "10.96.0.0/16")),
             ("flux/root.yaml", &kustomization("root", "./apps", "")),
             ("apps/kustomization.yaml", &format!("resources:\n- web.yaml\n{resources}\n")),
             ("apps/web.yaml", &service("web", "")),
-            ("apps/old/ks.yaml", &kustomization("old", "./apps/old/app", more)),
-            ("apps/old/app/pool.yaml", &metallb("old", "10.244.1.0/24")),
+            ("apps/spare/ks.yaml", &kustomization("spare", "./apps/spare/app", more)),
+            ("apps/spare/app/pool.yaml", &metallb("spare", "10.244.1.0/24")),
         ]);
         assert_eq!(vetted.alarms().len(), alarms, "{resources} {more}: {:?}", vetted.alarms());
     }
@@ -183,4 +183,28 @@ fn kustomizations_that_double_thirty_times_are_refused_by_name() {
     let files: Vec<(&str, &str)> = files.iter().map(|(path, text)| (&**path, &**text)).collect();
     let reply = reply("validate", arguments(&files));
     assert!(text(&reply["error"]["message"]).contains("root.yaml: it leads to over 10000"), "{reply}");
+}
+
+#[test]
+fn the_operators_patches_reach_the_folder_that_it_applies() {
+    let instance = format!(
+        "apiVersion: fluxcd.controlplane.io/v1\nkind: FluxInstance\nmetadata: {{name: flux}}\nspec:\n  sync: {{path: home}}\n  \
+         kustomize: {{patches: [{{target: {{kind: Kustomization}}, patch: '{{kind: Kustomization, spec: {{{FROM_SETTINGS}}} }}'}}]}}"
+    );
+    let files = [
+        ("bootstrap/flux.yaml", &*instance),
+        ("home/apps.yaml", &kustomization("apps", "./apps", "")),
+        ("home/settings.yaml", &settings(&format!("LAN: {BACKWARDS}"))),
+        ("home/pool.yaml", &metallb("lan", "\"${LAN}\"")),
+    ];
+    assert_placed(&files, &[&format!("error invalid-range home/settings.yaml: {BACKWARDS}")]);
+}
+
+#[test]
+fn the_templates_that_a_repository_was_made_from_are_not_read() {
+    let files = [
+        ("templates/net/pool.yaml.j2", &*metallb("lan", "\"#{ node_network }#\"")),
+        ("kubernetes/net/pool.yaml", &metallb("lan", BACKWARDS)),
+    ];
+    assert_placed(&files, &[&format!("error invalid-range kubernetes/net/pool.yaml: {BACKWARDS}")]);
 }

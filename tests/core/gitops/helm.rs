@@ -115,7 +115,7 @@ fn a_fleet_target_is_one_cluster_across_bundles() {
         ("net/fleet.yaml", &*bundle),
         ("net/pool.yaml", &metallb("lan", POOL)),
         ("net/overlays/south/pool_patch.yaml", "spec: {addresses: [192.168.9.0/28]}"),
-        ("net/overlays/retired/pool.yaml", &metallb("old", POOL)),
+        ("net/overlays/west/pool.yaml", &metallb("spare", POOL)),
         ("web/fleet.yaml", &bundle),
         ("web/overlays/north/web.yaml", &pinned("web", "192.168.8.55")),
         ("web/overlays/south/web.yaml", &pinned("web", "192.168.8.56")),

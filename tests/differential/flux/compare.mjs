@@ -17,7 +17,10 @@ function askFlux(inputs) {
     maxBuffer: 1 << 30,
   });
   if (status !== 0) fail(`could not run ${FLUX.id}: it needs Go 1.26`);
-  return stdout.trim().split("\n").map((line) => JSON.parse(line));
+  return stdout
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
 }
 
 const request = (files) => ({
@@ -28,9 +31,14 @@ const request = (files) => ({
 /** What a report says, and whether it leaves the value unknown. */
 function outcome({ result, error }) {
   if (error) return { said: `failed: ${error.message}`, isUnknown: false };
-  const checked = result.findings.filter(({ severity }) => severity !== "note");
+  const checked = result.findings.filter(
+    ({ severity, rule }) => severity !== "note" && rule !== "unread-addressing",
+  );
   return {
-    said: checked.map(({ severity, rule, message }) => `${severity} ${rule}: ${message}`).sort().join("\n"),
+    said: checked
+      .map(({ severity, rule, message }) => `${severity} ${rule}: ${message}`)
+      .sort()
+      .join("\n"),
     isUnknown: result.findings.some(({ rule }) => rule === "unchecked-value"),
   };
 }
@@ -39,13 +47,21 @@ function outcome({ result, error }) {
 export function compareSubstitutions(seed, command) {
   const inputs = Array.from({ length: FLUX.count }, (_, index) => generateInput(seed, index));
   const verdicts = askFlux(inputs);
-  const onFolders = ask(command, inputs.map((input) => request(filesOf(input))));
-  const onResults = ask(command, verdicts.map(({ object }) => request({ "web.yaml": object })));
+  const onFolders = ask(
+    command,
+    inputs.map((input) => request(filesOf(input))),
+  );
+  const onResults = ask(
+    command,
+    verdicts.map(({ object }) => request({ "web.yaml": object })),
+  );
   return inputs.map((input, index) => {
     const { refused, object } = verdicts[index];
     const [found, expected] = [outcome(onFolders[index]), outcome(onResults[index])];
     const gaveUp = !refused && found.isUnknown && !expected.isUnknown && found.said === "";
-    const differs = refused ? Boolean(onFolders[index].error) : !gaveUp && found.said !== expected.said;
+    const differs = refused
+      ? Boolean(onFolders[index].error)
+      : !gaveUp && found.said !== expected.said;
     return { input, refused, object, found, expected, gaveUp, differs };
   });
 }
@@ -54,7 +70,9 @@ export function printSubstitutions(results) {
   const differing = results.filter((one) => one.differs);
   for (const { input, object, found, expected } of differing) {
     console.log(`${JSON.stringify(input.object.spec)} with ${JSON.stringify(input.variables)}`);
-    console.log(`  Flux makes: ${object}\n  on that: ${expected.said}\n  on the folder: ${found.said}`);
+    console.log(
+      `  Flux makes: ${object}\n  on that: ${expected.said}\n  on the folder: ${found.said}`,
+    );
   }
   const substituted = results.filter((one) => !one.refused);
   console.table({

@@ -16,10 +16,21 @@ function expression(random, depth) {
     depth < 2 && random.chance(0.3) ? expression(random, depth + 1) : random.pick(WORDS);
   const makers = [
     [8, () => name],
-    [6, () => name + random.pick([":=", ":-", "=", ":+", ":?"]) + random.list(0, 2, argument).join("")],
+    [
+      6,
+      () =>
+        name + random.pick([":=", ":-", "=", ":+", ":?"]) + random.list(0, 2, argument).join(""),
+    ],
     [3, () => name + random.pick(["#", "##", "%", "%%"]) + random.pick(PATTERNS)],
-    [2, () => `${name}:${random.int(0, 9)}${random.maybe(0.5, () => `:${random.int(0, 9)}`) ?? ""}`],
-    [3, () => `${name}${random.pick(["/", "//", "/#", "/%"])}${random.pick([".", "10", "a", "3", "\\/"])}/${random.mostly(argument(), [""])}`],
+    [
+      2,
+      () => `${name}:${random.int(0, 9)}${random.maybe(0.5, () => `:${random.int(0, 9)}`) ?? ""}`,
+    ],
+    [
+      3,
+      () =>
+        `${name}${random.pick(["/", "//", "/#", "/%"])}${random.pick([".", "10", "a", "3", "\\/"])}/${random.mostly(argument(), [""])}`,
+    ],
     [1, () => name + random.pick(["^", "^^", ",", ",,"])],
     [1, () => `#${name}`],
   ];

@@ -28,6 +28,10 @@ const request = (files) => ({
   args: { files: Object.entries(files).map(([name, input]) => ({ name, input })) },
 });
 
+/** Both rules say that YAML did not read a string. Only the folder shows that it was an address. */
+const statement = ({ severity, rule, message }) =>
+  ["wrong-type", "unquoted-ipv6"].includes(rule) ? "no string" : `${severity} ${rule}: ${message}`;
+
 /** What a report says, and whether it leaves the value unknown. */
 function outcome({ result, error }) {
   if (error) return { said: `failed: ${error.message}`, isUnknown: false };
@@ -35,10 +39,7 @@ function outcome({ result, error }) {
     ({ severity, rule }) => severity !== "note" && rule !== "unread-addressing",
   );
   return {
-    said: checked
-      .map(({ severity, rule, message }) => `${severity} ${rule}: ${message}`)
-      .sort()
-      .join("\n"),
+    said: checked.map(statement).sort().join("\n"),
     isUnknown: result.findings.some(({ rule }) => rule === "unchecked-value"),
   };
 }

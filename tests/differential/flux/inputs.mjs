@@ -1,4 +1,5 @@
 // A Service with one field full of variables, and the variables.
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are Flux's variables.
 import { Random } from "../generate/random.mjs";
 
 const NAMES = ["LAN", "NET", "HOST", "_x1"];

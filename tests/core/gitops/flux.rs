@@ -112,7 +112,7 @@ fn an_add_on_that_is_switched_off_joins_nothing() {
             ("kubeadm.yaml", &kubeadm("10.244.0.0/16", "10.96.0.0/16")),
             ("flux/root.yaml", &kustomization("root", "./apps", "")),
             ("apps/kustomization.yaml", &format!("resources:\n- web.yaml\n{resources}\n")),
-            ("apps/web.yaml", &service("web", "")),
+            ("apps/web.yaml", &stream(&[&service("web", ""), &kustomization("mail", "./mail", "")])),
             ("apps/spare/ks.yaml", &kustomization("spare", "./apps/spare/app", more)),
             ("apps/spare/app/pool.yaml", &metallb("spare", "10.244.1.0/24")),
         ]);

@@ -1,7 +1,7 @@
 //! Load-balancer pools that hold addresses which are in use for something else.
 
 use super::prelude::*;
-use crate::net::{Interval, IntervalIndex, overlapping_pairs};
+use crate::net::{Interval, IntervalIndex, endpoint, grammar, overlapping_pairs};
 
 /// A pool of this size is a LAN as a whole, with or without its ends, and no stretch that is set aside in one.
 const WHOLE_LAN: i64 = 250;
@@ -15,8 +15,19 @@ pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
     let demand = Demand::of(plan, &machines);
     let ranges: Vec<&Range> = plan.in_use.iter().filter(|range| plan.must_avoid_nodes(range)).collect();
     let range_index = index_of(ranges.iter().copied());
+    let endpoints = unserved_endpoints(plan);
+    let endpoint_index = index_of_addresses(endpoints.iter());
     for pool in pools {
-        let severity = machines.within(pool.interval).map(|held| holds_machine(pool, held, &demand, findings));
+        let severity = match (machines.within(pool.interval), endpoint_index.find(pool.interval)) {
+            (Some(held), _) => Some(holds_machine(pool, held, &demand, findings)),
+            // A pool of one address is there for the Service that serves it, which may be out of sight.
+            (None, Some(at))
+                if pool.interval.first != pool.interval.last && pool.assigns_unasked && !is_whole_lan(pool) =>
+            {
+                Some(holds_endpoint(pool, &endpoints[at], findings))
+            }
+            (None, _) => None,
+        };
         if severity.is_none_or(|severity| severity == Severity::Note)
             && let Some(range) = range_index.find(pool.interval).map(|at| ranges[at])
         {
@@ -122,6 +133,23 @@ fn holds_machine(
         finding.related(&service.place, "this Service is not pinned, and may be given it");
     }
     severity
+}
+
+/// The addresses at which the cluster is reached, but for those that a Service of its own is meant to have.
+fn unserved_endpoints(plan: &Plan<'_>) -> Vec<Located> {
+    let taken = plan.load_balancers.iter().flat_map(|service| service.pinned.iter().chain(&service.assigned));
+    let taken = index_of_addresses(taken);
+    let located = |own: &&Endpoint| {
+        Some(Located { value: grammar::lenient(endpoint::host(&own.value))?, place: own.place.clone()? })
+    };
+    plan.endpoints.iter().filter_map(located).filter(|at| taken.holding(at.value).is_none()).collect()
+}
+
+fn holds_endpoint(pool: &LoadBalancerPool, endpoint: &Located, findings: &mut Findings) -> Severity {
+    let message =
+        format!("load-balancer pool {} holds {}, at which the cluster is reached", pool.interval, endpoint.value);
+    let finding = findings.add(&LOAD_BALANCER_OVERLAP, &pool.place, message);
+    finding.severity(Severity::Warning).related(&endpoint.place, "the endpoint").severity
 }
 
 pub fn is_whole_lan(pool: &LoadBalancerPool) -> bool {

@@ -190,3 +190,10 @@ fn one_name_in_two_namespaces_is_two_services() {
     with_pool(&[&web("shop"), &web("blog")]).assert_alarms(&["warning load-balancer-address: 192.168.10.25"]);
     with_pool(&[&web("shop"), &pinned("web", "192.168.10.25")]).assert_quiet();
 }
+
+#[test]
+fn a_pool_holds_the_control_planes_endpoint_only_for_a_service_that_pins_it() {
+    let cluster = kubeadm("10.244.0.0/16", "") + "controlPlaneEndpoint: 192.168.10.25:6443\n";
+    with_pool(&[&cluster]).assert_alarms(&[&format!("warning load-balancer-overlap: {POOL}")]);
+    with_pool(&[&cluster, &pinned("kube-api", "192.168.10.25")]).assert_quiet();
+}

@@ -100,6 +100,8 @@ pub const TAB_TRIAL_BYTES: usize = 4 << 20;
 pub const TALOS_PATCH_BYTES: usize = 256 << 20;
 /// Reserved networks that one finding names; the rest are only counted.
 pub const NAMED_NETWORKS: usize = 100;
+/// Clusters that anything may link. Each pair of them is looked at.
+pub const LINKED_CLUSTERS: usize = 1_000;
 /// Findings that a report lists; the rest are only counted.
 pub const LISTED_FINDINGS: usize = 10_000;
 /// Findings that are counted.

@@ -27,6 +27,8 @@ pub struct Options {
     baseline: Option<Baseline>,
     /// Needed only where the files' names do not start at the project's root.
     root: Option<Root>,
+    /// Sets of clusters, by name, whose pods and Services must reach each other. `"*"` stands for every cluster.
+    links: Option<Vec<Vec<String>>>,
     /// Networks that the site already uses.
     #[cfg_attr(test, ts(optional, type = "Reserved[] | string"))]
     reserved: Option<Networks>,
@@ -41,6 +43,7 @@ pub struct Choices {
     pub grouping: Option<Grouping>,
     pub clusters: ClusterPaths,
     pub baseline: Option<Baseline>,
+    pub links: Vec<Vec<String>>,
     pub site: Vec<Range>,
     /// Routes of the `reserved` option that are no network of the site.
     pub routes_left_out: usize,
@@ -70,7 +73,12 @@ impl Options {
         let site = networks.into_iter().map(reserve).collect();
         let clusters = ClusterPaths::new(self.clusters.unwrap_or_default(), self.root.unwrap_or_default())?;
         let baseline = self.baseline.map(Baseline::checked).transpose()?;
+        let links = self.links.unwrap_or_default();
+        if links.iter().any(|names| names.len() < 2 && *names != ["*"]) {
+            return Err(Error::bad_arguments("each of `links` names two clusters or more, or is `[\"*\"]`"));
+        }
         Ok(Choices {
+            links,
             clusters,
             baseline,
             version: version.transpose()?,

@@ -55,6 +55,19 @@ pub struct ItemType {
 }
 
 impl Sources {
+    pub fn of_files(files: Vec<SourceFile>, options: Option<Options>) -> Sources {
+        Sources {
+            input: None,
+            name: None,
+            old: None,
+            old_name: None,
+            item_type: None,
+            files: Some(files),
+            options,
+            parsed: false,
+        }
+    }
+
     pub fn into_files(self) -> Result<(Vec<File>, Options), Error> {
         let Sources { input, name, old, old_name, item_type, files, options, parsed } = self;
         let describes_input = name.is_some() || old.is_some() || old_name.is_some() || item_type.is_some();

@@ -2,6 +2,7 @@
 
 mod clouds;
 mod fields;
+mod links;
 mod nodes;
 mod pods;
 mod ranges;
@@ -13,6 +14,7 @@ mod values;
 
 pub use clouds::*;
 pub use fields::*;
+pub use links::*;
 pub use nodes::*;
 pub use pods::*;
 pub use ranges::*;
@@ -35,6 +37,7 @@ static TOPICS: &[&[&Rule]] = &[
     nodes::RULES,
     reaching::RULES,
     clouds::RULES,
+    links::RULES,
     updates::RULES,
 ];
 

@@ -1,5 +1,6 @@
 //! Command lines, pasted, in a script or in a container, and the program that each one starts.
 
+use crate::formats::addons::submariner;
 use crate::formats::clouds::{az, gcloud};
 use crate::formats::components::{Flags, api_server, controller_manager, etcd, kube_proxy, kubelet};
 use crate::formats::installers::{k3s, kubeadm};
@@ -40,6 +41,7 @@ static PROGRAMS: &[Program] = &[
     Program { name: "kube-proxy", read: kube_proxy::read_flags },
     Program { name: "az", read: az::read },
     Program { name: "gcloud", read: gcloud::read },
+    Program { name: "subctl", read: submariner::read_flags },
     Program { name: "etcd", read: etcd::read_flags },
     Program { name: "kubeadm", read: kubeadm::read_flags },
     Program { name: "k3s", read: |flags, cx| k3s::read_flags(flags, Component::K3s, cx) },
@@ -79,6 +81,7 @@ pub fn recognise<'w, 't>(words: &'w [Text<'t>]) -> Option<(&'static Program, &'w
             arguments.first().is_some_and(|word| !matches!(word.as_str(), "init" | "join"))
                 || arguments.iter().any(|word| word.as_str() == "phase")
         }
+        "subctl" => arguments.first().is_none_or(|word| word.as_str() != "join"),
         "az" => !az::takes(arguments),
         "gcloud" => !gcloud::takes(arguments),
         _ => false,

@@ -35,6 +35,7 @@ pub enum Fact {
     Attachment(Attachment),
     Volume(Volume),
     Cloud(Box<CloudFact>),
+    Mesh(super::Mesh),
     Proxy(Proxy),
     Need(Need),
 }

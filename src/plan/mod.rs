@@ -4,6 +4,7 @@ pub mod cloud;
 mod facts;
 mod grouping;
 mod holdings;
+mod links;
 mod load_balancers;
 mod needs;
 mod networks;
@@ -16,8 +17,9 @@ mod sizes;
 mod statement;
 
 pub use facts::*;
-pub use grouping::{Basis, Chosen, Group, Grouping, Layout, Member, Reason, Territory, group};
+pub use grouping::{Basis, Chosen, Group, Grouping, Layout, Member, Reason, Territory, group, stage};
 pub use holdings::{Holder, Holding};
+pub use links::*;
 pub use load_balancers::*;
 pub use needs::*;
 pub use networks::*;
@@ -76,6 +78,7 @@ pub struct Plan<'f> {
     pub aggregations: Vec<&'f Aggregation>,
     pub attachments: Vec<&'f Attachment>,
     pub infrastructure: Infrastructure<'f>,
+    pub meshes: Vec<&'f Mesh>,
     pub proxies: Vec<&'f Proxy>,
     pub needs: Vec<&'f Need>,
     /// The statements that each configure one machine, in order.
@@ -121,6 +124,7 @@ impl<'f> Plan<'f> {
                 Fact::Aggregation(aggregation) => plan.aggregations.push(aggregation),
                 Fact::Attachment(attachment) => plan.attachments.push(attachment),
                 Fact::Cloud(fact) => of_clouds.push(&**fact),
+                Fact::Mesh(mesh) => plan.meshes.push(mesh),
                 Fact::Proxy(proxy) => plan.proxies.push(proxy),
                 Fact::Need(need) => plan.needs.push(need),
             }

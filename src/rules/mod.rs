@@ -3,6 +3,7 @@
 mod address_in_range;
 mod aggregation;
 mod attachments;
+pub mod between;
 mod cloud_networks;
 mod cluster_dns;
 mod cluster_domain;

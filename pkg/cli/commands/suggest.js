@@ -2,22 +2,28 @@ import { suggest } from "../../index.js";
 import { usageFailure } from "../arguments.js";
 import { EXIT, Failure } from "../failure.js";
 import { loadProject } from "../input/settings.js";
+import { loadInput } from "../input/sources.js";
 import { print, printJson } from "../output/stream.js";
 import { table } from "../output/table.js";
 
-/** @import { Family, SuggestResult } from "../../types.js" */
+/** @import { Family, SuggestResult, Target } from "../../types.js" */
 /** @import { Flags, Invocation } from "../arguments.js" */
 
 /** @param {Invocation} invocation */
-export function run({ flags }) {
+export async function run(invocation) {
+  const { flags, operands } = invocation;
   const nodes = wholeNumber(flags, "nodes");
   if (nodes === undefined) throw usageFailure("suggest", "say how many nodes: --nodes N");
+  const { files, options } =
+    operands.length > 0 ? (await loadInput(invocation)).sources : { files: [], ...loadProject([], flags) };
   const plan = suggest({
     nodes,
     podsPerNode: wholeNumber(flags, "pods-per-node"),
     services: wholeNumber(flags, "services"),
     families: flags.families?.split(",").map(family),
-    avoid: loadProject([], flags).options.reserved,
+    target: /** @type {Target | undefined} */ (flags.for),
+    files,
+    options,
   });
   if (flags.format === "json") printJson(plan);
   else print(planLines(plan));
@@ -25,16 +31,18 @@ export function run({ flags }) {
 }
 
 /**
- * A kubeadm file, with the plan above it as a comment for those who use another installer.
+ * The target's own file, with the plan above it as a comment.
  * @param {SuggestResult} plan
  */
-function planLines({ pods, services, nodeMaskSizes, clusterDNS, kubeadm }) {
+function planLines({ pods, services, nodeMaskSizes, clusterDNS, config, networks }) {
+  const blocks = nodeMaskSizes.map((size) => `, a /${size} for each node`);
   const overview = table([
-    ["pods", pods.map((cidr, index) => `${cidr}, a /${nodeMaskSizes[index]} for each node`)],
+    ...networks.filter(({ cidr }) => !pods.includes(cidr)).map(({ name, cidr }) => [name, cidr]),
+    ["pods", pods.map((cidr, index) => cidr + (blocks[index] ?? ""))],
     ["services", services],
     ["cluster DNS", clusterDNS],
   ]);
-  return [...overview.map((line) => `# ${line}`), "", ...kubeadm.trimEnd().split("\n")];
+  return [...overview.map((line) => `# ${line}`), "", ...config.trimEnd().split("\n")];
 }
 
 /**

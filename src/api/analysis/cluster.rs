@@ -11,6 +11,8 @@ pub struct Cluster<'s> {
     pub index: usize,
     pub group: Group,
     pub plan: Plan<'s>,
+    /// The names of the clusters that it must reach.
+    pub linked_to: Vec<String>,
 }
 
 impl<'s> Cluster<'s> {
@@ -20,7 +22,7 @@ impl<'s> Cluster<'s> {
         let named = Some(plan.name).filter(|name| !name.is_empty());
         let name = group.chosen_name.clone().or(named).or_else(|| group.environment.clone());
         plan.name = name.or_else(|| home(&group, layout)).unwrap_or_else(|| format!("cluster {}", index + 1));
-        Cluster { index, group, plan }
+        Cluster { index, group, plan, linked_to: Vec::new() }
     }
 
     pub fn is_declared(&self) -> bool {

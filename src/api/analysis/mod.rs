@@ -3,6 +3,7 @@
 mod account;
 mod cluster;
 mod guesses;
+mod links;
 mod moves;
 mod sharing;
 mod unread;
@@ -83,6 +84,7 @@ impl<'f> Survey<'f> {
         cluster::tell_namesakes_apart(&mut clusters, &layout);
 
         let mut drafts = self.findings(&clusters)?;
+        drafts.extend(links::check(&mut clusters, &layout, &choices.links)?);
         guesses::doubt(&mut drafts, &clusters, &layout, &choices.clusters);
         drafts.extend(unread::find(&layout, &clusters, &drafts));
         let mut drafts = report::merge(drafts);

@@ -44,6 +44,8 @@ pub struct DescribedCluster {
     files: Vec<ClusterFile>,
     /// What to give the `clusters` option under this name, to confirm every guess.
     paths: Vec<String>,
+    /// The clusters that a peering, a mesh or the `links` option joins it to.
+    linked_to: Vec<String>,
     /// Of the cloud network that it sits in.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
@@ -103,7 +105,7 @@ struct Surroundings<'a, 's> {
 }
 
 fn cluster(
-    Cluster { plan, group, .. }: &Cluster<'_>,
+    Cluster { plan, group, linked_to, .. }: &Cluster<'_>,
     drafts: &[&Draft],
     Surroundings { layout, territory, settings }: &Surroundings<'_, '_>,
     source_map: &mut SourceMap<'_>,
@@ -134,6 +136,7 @@ fn cluster(
         cluster_cidrs: pools(plan, &forecast, source_map),
         files: files_of(group, layout),
         paths: settings.written(territory.of(group).into_values()),
+        linked_to: linked_to.clone(),
         subnets: Some(fit::subnets(plan, source_map)).filter(|subnets| !subnets.is_empty()),
         fit: fit::fit(plan, source_map),
     }

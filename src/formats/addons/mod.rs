@@ -12,6 +12,7 @@ pub mod kube_vip;
 pub mod load_balancer;
 pub mod metallb;
 mod multus;
+pub mod submariner;
 
 use super::doc::Format;
 use helm::Chart;
@@ -25,6 +26,7 @@ pub static FORMATS: &[Format] = &[
     kube_ovn::FORMAT,
     antrea::FORMAT,
     multus::FORMAT,
+    submariner::FORMAT,
     dns::FORMAT,
     helm::FORMAT,
     load_balancer::GATEWAY,
@@ -40,6 +42,7 @@ static CHARTS: &[Chart] = &[
         read: |release, cx| kube_vip::read_values(release.values, cx),
     },
     Chart { names: &["kube-ovn", "kube-ovn-v2"], read: |release, cx| kube_ovn::read_values(release.values, cx) },
+    Chart { names: &["submariner-operator"], read: |release, cx| submariner::read_values(release.values, cx) },
     Chart { names: &["antrea"], read: |release, cx| antrea::read_values(release.values, cx) },
     Chart { names: &["coredns", "rke2-coredns"], read: |release, cx| dns::read_core_dns(release.values, cx) },
     Chart { names: &["node-local-dns", "nodelocaldns"], read: |release, cx| dns::read_node_local(release.values, cx) },

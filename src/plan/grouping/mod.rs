@@ -14,6 +14,7 @@ mod territory;
 
 pub use chosen::Chosen;
 pub use layout::Layout;
+pub use position::stage;
 pub use territory::Territory;
 
 use serde::{Deserialize, Serialize};

@@ -1,5 +1,6 @@
 //! Cilium: the `cilium-config` ConfigMap, its Helm values, and its load-balancer and pod pools.
 
+mod mesh;
 mod pools;
 mod settings;
 
@@ -19,6 +20,8 @@ fn recognises(doc: &Doc<'_>) -> bool {
         || doc.is_untyped_with(&[
             "ipam.mode",
             "ipam.operator",
+            "clustermesh.useAPIServer",
+            "clustermesh.config",
             "kubeProxyReplacement",
             "routingMode",
             "ipv4NativeRoutingCIDR",
@@ -78,6 +81,7 @@ fn read_config_map(data: Field<'_>, cx: &mut Reader<'_>) {
     };
     settings.read(cx);
     check_flags(data, &settings, cx);
+    mesh::read_config_map(data, cx);
 }
 
 /// What the chart never gets wrong, and a ConfigMap that is written by hand can.
@@ -147,6 +151,7 @@ pub fn read_values(values: Field<'_>, default_mode: &'static str, cx: &mut Reade
         }
     }
     read_api_address(values, cx);
+    mesh::read_values(values, cx);
 }
 
 /// Says whether every key is in its place.

@@ -10,6 +10,7 @@ import { writeDump } from "./dump.mjs";
 import { printLimits } from "./limits.mjs";
 import { COMMAND, race, row, runProcess, size } from "./race.mjs";
 import { repositories } from "./repository.mjs";
+import { terraform } from "./terraform.mjs";
 
 const KUBEADM = `apiVersion: kubeadm.k8s.io/v1beta4
 kind: InitConfiguration
@@ -186,6 +187,7 @@ try {
   wholeProcess(folder);
   smallFiles();
   repositories(folder);
+  terraform(folder);
   dumps(folder);
   printLimits(folder);
 } finally {

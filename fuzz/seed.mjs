@@ -10,7 +10,7 @@ const cases = readdirSync(folder)
   .filter(Boolean)
   .map((line) => JSON.parse(line));
 const texts = [
-  ...cases.filter((own) => !own.op),
+  ...cases.filter((own) => own.input !== undefined),
   ...rules().map(({ bad, old }) => ({ input: bad, old })),
 ];
 

@@ -120,6 +120,8 @@ export type DescribedCluster = {
   files: Array<ClusterFile>;
   /** What to give the `clusters` option under this name, to confirm every guess. */
   paths: Array<string>;
+  /** The clusters that a peering, a mesh or the `links` option joins it to. */
+  linkedTo: Array<string>;
   /** Of the cloud network that it sits in. */
   subnets?: Array<DescribedSubnet>;
   fit?: Fit;
@@ -380,6 +382,8 @@ export type Options = {
   baseline?: Baseline;
   /** Needed only where the files' names do not start at the project's root. */
   root?: Root;
+  /** Sets of clusters, by name, whose pods and Services must reach each other. `"*"` stands for every cluster. */
+  links?: Array<Array<string>>;
   /** Networks that the site already uses. */
   reserved?: Reserved[] | string;
   rules?: Record<string, Level>;
@@ -533,16 +537,32 @@ export type SuggestArgs = {
   /** The primary family first. The default is IPv4 alone. */
   families?: Array<Family>;
   avoid?: Reserved[] | string;
+  /** A repository, all of whose ranges are avoided. */
+  files?: Array<SourceFile>;
+  /** How to read `files`. Its `reserved` networks are avoided too. */
+  options?: Options;
+  /** The default is kubeadm. */
+  target?: Target;
 };
 
 export type SuggestResult = {
   pods: Array<string>;
   services: Array<string>;
-  /** In the order of `pods`. */
+  /** In the order of `pods`. Empty where nodes get no blocks, as on EKS. */
   nodeMaskSizes: Array<number>;
   clusterDNS: string;
-  /** The plan as a kubeadm configuration. */
+  /** The plan as a kubeadm configuration. Empty for a cloud. */
   kubeadm: string;
+  /** The plan in its target's own format, and a name for that file. */
+  config: string;
+  fileName: string;
+  /** A cloud's network, and then its subnets. */
+  networks: Array<SuggestedNetwork>;
+};
+
+export type SuggestedNetwork = {
+  name: string;
+  cidr: string;
 };
 
 export type Summary = {
@@ -566,6 +586,9 @@ export type Summary = {
   /** In an update, the documents that were compared with an old version. */
   compared?: number;
 };
+
+/** What a plan is written for. */
+export type Target = "kubeadm" | "k3s" | "talos" | "kind" | "eks" | "gke" | "aks";
 
 export type VolumeAffinityArgs = {
   volume: KubernetesObject;

@@ -9,6 +9,7 @@ import { compareSubstitutions, FLUX, printSubstitutions } from "./flux/compare.m
 import { generate } from "./generate/inputs.mjs";
 import { JUDGES, KUSTOMIZE, OPENTOFU } from "./judges.mjs";
 import { compareTrees, printTrees } from "./kustomize/compare.mjs";
+import { plansAreAccepted } from "./plans.mjs";
 import { realVerdicts } from "./real/verdicts.mjs";
 import { printDisagreements, printTotals } from "./report.mjs";
 import { agreesWithOpenTofu } from "./terraform/compare.mjs";
@@ -57,5 +58,7 @@ if (hasAllocation) printForecasts(forecasts);
 
 const evaluatesAlike = !hasOpenTofu || agreesWithOpenTofu(flags.seed, OPENTOFU.count, command);
 
+const plansPass = plansAreAccepted(judges, flags.seed, command);
+
 const differs = [...trees, ...substitutions, ...forecasts].some((one) => one.differs);
-process.exitCode = disagreements.length > 0 || differs || !evaluatesAlike ? 1 : 0;
+process.exitCode = disagreements.length > 0 || differs || !evaluatesAlike || !plansPass ? 1 : 0;

@@ -15,7 +15,9 @@ export async function run(invocation) {
   const nodes = wholeNumber(flags, "nodes");
   if (nodes === undefined) throw usageFailure("suggest", "say how many nodes: --nodes N");
   const { files, options } =
-    operands.length > 0 ? (await loadInput(invocation)).sources : { files: [], ...loadProject([], flags) };
+    operands.length > 0
+      ? (await loadInput(invocation)).sources
+      : { files: [], ...loadProject([], flags) };
   const plan = suggest({
     nodes,
     podsPerNode: wholeNumber(flags, "pods-per-node"),

@@ -51,6 +51,7 @@ pub fn refuser(doc: &Doc<'_>) -> Option<Component> {
         "kubeadm.k8s.io" => Some(Component::Kubeadm),
         "kubelet.config.k8s.io" => Some(Component::Kubelet),
         "kubeproxy.config.k8s.io" => Some(Component::KubeProxy),
+        "kops.k8s.io" => Some(Component::Kops),
         "kind.x-k8s.io" => Some(Component::Kind),
         "" | "apps" | "batch" | "networking.k8s.io" | "networking.x-k8s.io" | "discovery.k8s.io" => {
             Some(Component::ApiServer)

@@ -12,6 +12,14 @@ export const DIFFERENCES = [
     },
   },
   {
+    name: "kOps sets an IPv4-mapped range inside no IPv4 range",
+    is: ({ type, cause, judge, findings }) =>
+      judge.component === "kops" &&
+      type === "missed refusal" &&
+      /a subnet of/.test(cause) &&
+      findings.some(({ message }) => message.includes("is IPv4 written as IPv6")),
+  },
+  {
     name: "a loopback advertiseAddress depends on the host",
     is: ({ type, cause }) => type === "missed refusal" && /\blo network interface$/.test(cause),
   },

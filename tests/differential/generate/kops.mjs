@@ -55,7 +55,7 @@ function dns(random) {
       },
     },
     {
-      kubeDNS: { nodeLocalDNS: { enabled: random.chance(0.8), localIP } },
+      kubeDNS: { serverIP: "100.64.0.10", nodeLocalDNS: { enabled: random.chance(0.8), localIP } },
       kubelet: random.maybe(0.6, () => ({ clusterDNS: random.pick([localIP, "100.64.0.10"]) })),
     },
   ]);

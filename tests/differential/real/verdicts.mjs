@@ -16,13 +16,13 @@ function distributionOf({ component, release }) {
   if (component === "talos")
     return { name: "talos", packages: [`talosctl=${release}`], programs: ["talosctl"] };
   if (component === "kind")
-    return { name: "kind", packages: [`kubernetes-kind=${release}`], programs: ["kind"] };
-  if (component === "kops") return { name: "kops", goModule: KOPS, programs: ["kops"] };
+    return { name: "kind", goPackage: `sigs.k8s.io/kind@v${release}`, programs: ["kind"] };
+  if (component === "kops") return { name: "kops", goPackage: ".", cwd: KOPS, programs: ["kops"] };
   if (component === "opentofu") {
     return { name: "opentofu", packages: [`opentofu=${release}`], programs: ["tofu"] };
   }
   if (component === "flannel" || component === "host-local")
-    return { name: component, goModule: CNIS, programs: ["cnis"] };
+    return { name: component, goPackage: ".", cwd: CNIS, programs: ["cnis"] };
   return {
     name: "kubernetes",
     packages: [`kubernetes-server=${release}`, "etcd>=3.4.13"],
@@ -32,17 +32,18 @@ function distributionOf({ component, release }) {
 
 /** The folder of this judge's programs, installed on first use. */
 function install(judge) {
-  const { name, packages, goModule, programs } = distributionOf(judge);
+  const { name, packages, goPackage, cwd, programs } = distributionOf(judge);
   const prefix = join(CACHE, `${name}-${judge.release}`);
   const bin = join(prefix, "bin");
   if (programs.every((program) => existsSync(join(bin, program)))) return bin;
 
-  if (goModule) {
-    say(`building ${name}'s validation into ${prefix}`);
+  if (goPackage) {
+    say(`building ${name} ${judge.release} into ${prefix}`);
     // Without optimisation, the clouds' libraries compile in a fraction of the time.
-    const args = ["build", "-gcflags=all=-N -l", "-o", join(bin, programs[0])];
-    if (spawnSync("go", args, { cwd: goModule, stdio: "inherit" }).status !== 0)
-      fail(`could not build ${goModule}: it needs Go`);
+    const args = ["install", "-gcflags=all=-N -l", goPackage];
+    const env = { ...process.env, GOBIN: bin, CGO_ENABLED: "0" };
+    if (spawnSync("go", args, { cwd, env, stdio: "inherit" }).status !== 0)
+      fail(`could not build ${name}: it needs Go`);
     return bin;
   }
   say(`installing ${packages.join(" and ")} into ${prefix}`);

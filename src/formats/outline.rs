@@ -3,6 +3,7 @@
 use super::doc::Doc;
 use crate::finding::Component;
 use crate::limits;
+use crate::resolve::talos;
 use crate::source::stray;
 use crate::source::yaml::{self, Parser};
 use std::fmt::Write;
@@ -44,9 +45,10 @@ fn reader_of_object(keys: &[Key<'_>], path: &str) -> Option<Option<Component>> {
     doc.format().map(|_| refuser(&doc))
 }
 
-/// Who reads documents of this type with Kubernetes' own YAML reader.
+/// Who reads documents of this type with Kubernetes' own YAML reader, or its next version.
 pub fn refuser(doc: &Doc<'_>) -> Option<Component> {
     match doc.group {
+        _ if talos::is_about_addresses(doc.root) => Some(Component::Talos),
         _ if doc.kind.is_empty() || doc.version == "v1alpha1" && doc.group.is_empty() => None,
         "kubeadm.k8s.io" => Some(Component::Kubeadm),
         "kubelet.config.k8s.io" => Some(Component::Kubelet),

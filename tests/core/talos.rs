@@ -193,4 +193,5 @@ fn a_filter_for_node_addresses_may_be_wide_but_not_inside_a_range() {
     with("10.61.4.0/24").assert_alarms(&["error range-overlap: 10.61.0.0/16"]);
     with("10.61.4.0/24, 192.168.4.0/24").assert_alarms(&["warning range-overlap: 10.61.0.0/16"]);
     with("10.0.0.0/8, '!10.61.4.0/24'").assert_quiet();
+    with("10.0.0.0/8, !10.61.4.0/24").assert_alarms(&["error wrong-type: !10.61.4.0/24"]);
 }

@@ -88,7 +88,8 @@ impl<'t> Generator<'_, 't> {
         }
         // What no patch has changed is the configuration's to state.
         for (key, own_key) in [("podSubnets", "clusterPodNets"), ("serviceSubnets", "clusterSvcNets")] {
-            let is_unchanged = |document: &&mut Value<'t>| document.get("cluster.network").key(key).id() == config.key(own_key).id();
+            let is_unchanged =
+                |document: &&mut Value<'t>| document.get("cluster.network").key(key).id() == config.key(own_key).id();
             if let Some(document) = documents.iter_mut().find(is_unchanged) {
                 document.remove(&["cluster", "network", key]);
             }

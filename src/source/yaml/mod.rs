@@ -279,6 +279,13 @@ impl<'t> Parser<'t> {
         match properties.tag {
             None => {}
             Some("!!str") if self.node(id).kind == Kind::Plain => self.node(id).kind = Kind::Quoted,
+            // Nobody means `!10.0.0.0/8` as a tag. It is kept as unquoted text, for its format to say so.
+            Some(tag)
+                if is_negated_address(tag) && self.node(id).kind == Kind::Plain && self.tree.value(id).is_empty() =>
+            {
+                let span = super::range_of(self.tree.text, tag);
+                (self.node(id).start, self.node(id).end) = (span.start as u32, span.end as u32);
+            }
             Some(tag) => self.node(id).opaque |= !tag.starts_with("!!"),
         }
     }
@@ -336,4 +343,8 @@ pub fn read_all<'t>(mut parser: Parser<'t>) -> (Vec<Tree<'t>>, Option<SyntaxErro
         }
     }
     (trees, first_error)
+}
+
+fn is_negated_address(tag: &str) -> bool {
+    tag[1..].trim_start_matches(|c: char| c.is_ascii_hexdigit()).starts_with(['.', ':'])
 }

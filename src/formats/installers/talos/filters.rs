@@ -43,6 +43,13 @@ fn filter(entries: Vec<Field<'_>>, cx: &mut Reader<'_>) -> Vec<Range> {
     for entry in entries.into_iter().filter(|entry| entry.is_set()) {
         let Some(text) = cx.string(entry, BY) else { continue };
         let excluded = text.as_str().strip_prefix('!').map(|rest| text.part(rest));
+        if excluded.is_some() && entry.is_unquoted() {
+            let finding = cx.reject(BY, &WRONG_TYPE, entry, &format!("YAML reads {text} as a tag, with no value"));
+            if text.takes_quotes() {
+                finding.replace(&format!("\"{}\"", text.as_str()), true);
+            }
+            continue;
+        }
         let text = excluded.unwrap_or(text);
         let range = if text.contains('/') {
             cx.interface(text, TYPED).map(|(_, network)| network)

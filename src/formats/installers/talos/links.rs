@@ -22,8 +22,15 @@ pub fn read(machine: &Machine<'_>, path: &str, cx: &mut Reader<'_>) {
     let mut links = Links { has_others: !machine.is_whole, ..Links::default() };
     let devices = machine.config.get("machine.network.interfaces").items();
     let members = bonded(&devices);
-    for device in devices.into_iter().filter(|device| !device.get("ignore").is_on()) {
-        links.device(device, members.contains(device.get("interface").str()), cx);
+    for device in devices {
+        if device.get("ignore").is_on() {
+            // Talos still has to decode it.
+            for address in device.get("addresses").items() {
+                cx.misread_ipv6(address, BY);
+            }
+        } else {
+            links.device(device, members.contains(device.get("interface").str()), cx);
+        }
     }
     for &document in &machine.documents {
         links.document(document, cx);

@@ -185,6 +185,13 @@ fn the_newer_documents_make_one_machine() {
 }
 
 #[test]
+fn the_network_of_another_link_says_nothing_of_a_vip() {
+    let storage =
+        "---\n{apiVersion: v1alpha1, kind: LinkConfig, name: eth1, addresses: [{address: 192.168.9.11/24}]}\n";
+    vet(&(DOCUMENTS.replace("172.21.4.11/24", "'fd00::11/64'") + storage)).assert_quiet();
+}
+
+#[test]
 fn a_filter_for_node_addresses_may_be_wide_but_not_inside_a_range() {
     let with = |subnets: &str| {
         let kubelet = format!("machine:\n  kubelet:\n    nodeIP: {{validSubnets: [{subnets}]}}\n");

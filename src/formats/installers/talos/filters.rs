@@ -40,11 +40,13 @@ pub fn firewall_rule(rule: Field<'_>, cx: &mut Reader<'_>) {
 fn filter(entries: Vec<Field<'_>>, cx: &mut Reader<'_>) -> Vec<Range> {
     let mut allowed = Vec::new();
     // Talos drops an item that is null.
-    for entry in entries.into_iter().filter(|entry| entry.is_set()) {
+    for (index, &entry) in entries.iter().enumerate().filter(|(_, entry)| entry.is_set()) {
         let Some(text) = cx.string(entry, BY) else { continue };
         let excluded = text.as_str().strip_prefix('!').map(|rest| text.part(rest));
         if excluded.is_some() && entry.is_unquoted() {
-            let finding = cx.reject(BY, &WRONG_TYPE, entry, &format!("YAML reads {text} as a tag, with no value"));
+            // In brackets, the tag passes to the next item, and the exclusion is lost in silence.
+            let by = if entry.is_in_flow() && index + 1 < entries.len() { Validator::UNCHECKED } else { BY };
+            let finding = cx.reject(by, &WRONG_TYPE, entry, &format!("YAML reads {text} as a tag, with no value"));
             if text.takes_quotes() {
                 finding.replace(&format!("\"{}\"", text.as_str()), true);
             }

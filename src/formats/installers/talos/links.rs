@@ -12,8 +12,8 @@ struct Links<'t> {
     addresses: Vec<Located>,
     /// An address may come from DHCP or a template.
     has_others: bool,
-    /// The names of the documents' links that have an address.
-    addressed: BTreeSet<&'t str>,
+    /// Of each link that a document names, the families in which it has an address that is written.
+    addressed: BTreeSet<(&'t str, &'static str)>,
     /// Each with whether the network of its link is written.
     vips: Vec<(Located, bool)>,
 }
@@ -37,8 +37,9 @@ pub fn read(machine: &Machine<'_>, path: &str, cx: &mut Reader<'_>) {
     }
     for (kind, is_on_link) in [("Layer2VIPConfig", true), ("HCloudVIPConfig", false)] {
         for vip in machine.all(kind) {
-            let has_network = is_on_link && links.addressed.contains(vip.get("link").str());
-            links.vips.extend(cx.address_in(vip.get("name"), TYPED).map(|vip| (vip, has_network)));
+            let Some(address) = cx.address_in(vip.get("name"), TYPED) else { continue };
+            let has_network = links.addressed.contains(&(vip.get("link").str(), Family::of(address.value).name()));
+            links.vips.push((address, is_on_link && has_network));
         }
     }
     for (vip, has_network) in std::mem::take(&mut links.vips) {
@@ -96,11 +97,13 @@ impl<'t> Links<'t> {
         }
         let has_dhcp = link.get("dhcp").is_on();
         self.has_others |= has_dhcp;
-        for &field in &written {
+        let mut families = Vec::new();
+        for field in written {
             let address = cx.string(field, BY).and_then(|text| match text.contains('/') {
                 true => cx.interface(text, BY).map(|(address, network)| (address, Some(network))),
                 false => cx.address(text, BY).map(|address| (address, None)),
             });
+            families.extend(address.as_ref().map(|(address, _)| Family::of(address.value)));
             if !is_local {
                 self.add(address, cx);
             }
@@ -111,8 +114,10 @@ impl<'t> Links<'t> {
         if vip.is_set() && vip.get("ip").is_left_out() {
             cx.reject(by, &MISSING_FIELD, vip, "`ip` is required here");
         }
-        let has_network = is_on_link && !has_dhcp && !written.is_empty();
-        self.vips.extend(cx.address_in(vip.get("ip"), by).map(|vip| (vip, has_network)));
+        if let Some(address) = cx.address_in(vip.get("ip"), by) {
+            let has_network = !has_dhcp && families.contains(&Family::of(address.value));
+            self.vips.push((address, is_on_link && has_network));
+        }
         for route in link.get("routes").items() {
             if route.get("network").is_left_out() && route.get("gateway").is_left_out() {
                 cx.reject(by, &MISSING_FIELD, route, "a route needs a `network` or a `gateway`");
@@ -144,7 +149,7 @@ impl<'t> Links<'t> {
             let address = cx.word(entry.get("address"), TYPED).and_then(|text| cx.interface(text, TYPED));
             let address = address.filter(|(address, _)| is_specified(address, cx));
             if name != "lo" && kind != "DummyLinkConfig" {
-                self.addressed.insert(name);
+                self.addressed.extend(address.as_ref().map(|(_, network)| (name, network.family().name())));
                 self.add(address.map(|(address, network)| (address, Some(network))), cx);
             }
         }

@@ -5,6 +5,7 @@ mod admission;
 mod ansible;
 mod architecture;
 mod capacity;
+mod clouds;
 mod conformance;
 mod cross_checks;
 mod files_as_saved;

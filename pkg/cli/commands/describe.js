@@ -2,6 +2,7 @@ import { describe } from "../../index.js";
 import { loadInput } from "../input/sources.js";
 import { fileRow, lackRows, unjoinedLines } from "../output/account.js";
 import { printable } from "../output/escape.js";
+import { fitLines, subnetLines } from "../output/fit.js";
 import { amount, count } from "../output/layout.js";
 import { print, printJson } from "../output/stream.js";
 import { bold } from "../output/style.js";
@@ -44,7 +45,9 @@ function clusterLines(cluster, account) {
     table(rangeRows, ["ROLE", "RANGE", "ADDRESSES", "NODE BLOCKS", "SET AT"]),
     table(clusterCIDRs.map(poolRow), ["POOL", "RANGE", "BLOCK", "USED", "SELECTOR"]),
     table(endpoints.map(endpointRow), ["ENDPOINT", "HOST", "VALUE"]),
+    subnetLines(cluster.subnets ?? []),
     capacityLines(capacity),
+    cluster.fit ? fitLines(cluster.fit) : [],
     table(cluster.files.length > 1 ? cluster.files.map(fileRow) : [], ["FILE", "WHY"]),
     table(lackRows(account), ["NOT KNOWN", "CHECKS THAT LACK IT"]),
   ].filter((lines) => lines.length > 0);

@@ -19,6 +19,11 @@ impl<'s> Cluster<'s> {
     pub fn link(index: usize, group: Group, layout: &Layout<'s>, choices: &'s Choices) -> Cluster<'s> {
         let members: Vec<&Statement> = group.statements().map(|member| &layout.statements[member]).collect();
         let mut plan = Plan::link(&members, &choices.site, choices.version);
+        if plan.infrastructure.has_added_ranges() {
+            let declarer = group.members.iter().find(|member| member.reason == Reason::Declares);
+            let beside = declarer.into_iter().flat_map(|member| &layout.bundles[member.entry.bundle].statements);
+            plan.infrastructure.add_neighbours(beside.flat_map(|&other| &layout.statements[other].facts));
+        }
         let named = Some(plan.name).filter(|name| !name.is_empty());
         let name = group.chosen_name.clone().or(named).or_else(|| group.environment.clone());
         plan.name = name.or_else(|| home(&group, layout)).unwrap_or_else(|| format!("cluster {}", index + 1));
@@ -34,7 +39,7 @@ impl<'s> Cluster<'s> {
         let has_ranges = !(plan.in_use.is_empty() && plan.ranges.is_empty() && plan.networks.is_empty());
         let has_addresses =
             !(plan.nodes.is_empty() && plan.endpoints.is_empty() && plan.load_balancer_pools.is_empty());
-        self.is_declared() || has_ranges || has_addresses
+        self.is_declared() || has_ranges || has_addresses || !plan.infrastructure.networks.is_empty()
     }
 
     /// The formats' findings that hold for its release, and those of the cross-checks.

@@ -1,7 +1,6 @@
 //! eksctl's `ClusterConfig`. Pods take addresses from the VPC, so there is no pod range and there are no node blocks.
 
 use crate::formats::prelude::*;
-use crate::net::space;
 
 pub const FORMAT: Format = Format { recognises: |doc| doc.is("eksctl.io", "ClusterConfig"), read };
 
@@ -119,8 +118,7 @@ fn services(config: Field<'_>, is_ipv6: Option<bool>, cx: &mut Reader<'_>) {
     }
     if let Some(message) = size_fault(&range, 8, 20) {
         cx.refuse(SERVICE, &RANGE_SIZE, &range.place, message);
-    } else if !space::PRIVATE.iter().any(|private| private.covers(range.cidr)) {
-        let message = format!("{range} is not inside 10.0.0.0/8, 172.16.0.0/12 or 192.168.0.0/16");
+    } else if let Some(message) = private_fault(&range) {
         cx.refuse(SERVICE, &NOT_CONTAINED, &range.place, message);
         return;
     }

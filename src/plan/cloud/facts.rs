@@ -101,6 +101,8 @@ pub struct Siting {
     pub limits: &'static [RangeLimit],
     /// Ranges that it adds to the network.
     pub added_ranges: Vec<Range>,
+    /// It certainly exists together with the other clusters of its deployment, so their added ranges must be apart.
+    pub coexists: bool,
     pub pod_supply: PodSupply,
     /// Of a group that does not say. `None` if it is unknown.
     pub max_pods: Option<i64>,
@@ -123,6 +125,7 @@ impl Siting {
             named_ranges: Vec::new(),
             limits: &[],
             added_ranges: Vec::new(),
+            coexists: false,
             pod_supply: PodSupply::Elsewhere,
             max_pods: None,
             zones: 1,

@@ -2,7 +2,7 @@
 
 use super::names::Directory;
 use super::*;
-use crate::plan::{Range, RangeList, Role};
+use crate::plan::{Fact, Range, RangeList, Role};
 
 #[derive(Default)]
 pub struct Infrastructure<'f> {
@@ -149,6 +149,33 @@ impl<'f> Infrastructure<'f> {
         self.networks[network].added_ranges.extend(siting.added_ranges.iter().chain(of_groups));
         let subnets = positions.into_iter().map(|position| self.subnets[position].0).collect();
         Home { siting: Some(siting), network, subnets, groups }
+    }
+
+    /// Whether another cluster's added ranges could collide with this one's.
+    pub fn has_added_ranges(&self) -> bool {
+        self.siting().is_some_and(|siting| siting.coexists && !siting.added_ranges.is_empty())
+    }
+
+    /// Takes in what the other clusters of the deployment add to the same network.
+    pub fn add_neighbours(&mut self, facts: impl Iterator<Item = &'f Fact>) {
+        let Some(Home { siting: Some(own), network, .. }) = self.home else { return };
+        for fact in facts {
+            if let Fact::Cloud(fact) = fact
+                && let CloudFact::Siting(other) = &**fact
+                && other.coexists
+                && !std::ptr::eq(own, other)
+                && self.network_of(other) == Some(network)
+            {
+                self.networks[network].added_ranges.extend(&other.added_ranges);
+            }
+        }
+        // Each of the clusters must word a collision the same, for it to be one finding.
+        self.networks[network].added_ranges.sort_by_key(|range| range.place.object.statement);
+    }
+
+    fn network_of(&self, siting: &Siting) -> Option<usize> {
+        let subnet = siting.subnets.iter().find_map(|name| self.subnet_names.find(name));
+        subnet.map(|position| self.subnets[position].1).or_else(|| self.network_names.find(&siting.network))
     }
 
     /// The nodes are in the subnets where machines have addresses, or else in the only one.

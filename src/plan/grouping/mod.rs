@@ -107,7 +107,11 @@ impl Group {
 
     /// Whether only a guess puts these statements in one cluster.
     pub fn rests_on_guess(&self, statements: &[usize]) -> bool {
-        let is_guessed = |&statement: &usize| self.memberships(statement).iter().all(|own| own.reason.is_guess());
+        // A statement that is no member is a neighbouring cluster's, which a tool deploys with this one.
+        let is_guessed = |&statement: &usize| {
+            let memberships = self.memberships(statement);
+            !memberships.is_empty() && memberships.iter().all(|own| own.reason.is_guess())
+        };
         let holds_all = |first: &Member| {
             let holds =
                 |&other: &usize| self.memberships(other).iter().any(|own| own.entry.bundle == first.entry.bundle);

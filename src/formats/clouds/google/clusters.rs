@@ -41,6 +41,7 @@ fn cluster(own: &Resource<'_>, cx: &mut Reader<'_>) {
         is_autopilot: own.get("enable_autopilot").is_on(),
         is_tight: policy("pod_cidr_overprovision_config.disabled").is_on(),
         is_open: !policy("additional_ip_ranges_config").each().is_empty() || policy("auto_ipam_config.enabled").is_on(),
+        coexists: !own.is_uncertain,
         zones: gke::zones(location, &own.texts("node_locations")),
     };
     gke::state(cluster, &own.place(), cx);
@@ -96,6 +97,7 @@ fn module(own: &Resource<'_>, cx: &mut Reader<'_>) {
         max_pods: own.text("default_max_pods_per_node"),
         is_autopilot,
         is_open: !own.get("additional_ip_ranges_config").each().is_empty(),
+        coexists: !own.is_uncertain,
         zones: gke::own_zones(&zones).unwrap_or(if is_regional { gke::ZONES_OF_A_REGION } else { 1 }),
         ..Cluster::default()
     };

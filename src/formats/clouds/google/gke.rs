@@ -38,6 +38,7 @@ pub struct Cluster<'t> {
     pub is_tight: bool,
     /// It may take pod ranges that are out of sight.
     pub is_open: bool,
+    pub coexists: bool,
     pub zones: i64,
 }
 
@@ -104,8 +105,8 @@ pub fn state(cluster: Cluster<'_>, place: &Place, cx: &mut Reader<'_>) {
     }
     let max_pods =
         number_or(cluster.max_pods, if cluster.is_autopilot { AUTOPILOT_MAX_PODS } else { DEFAULT_MAX_PODS });
-    let (service, names, zones) = (BY.refuser, cluster.names, cluster.zones);
-    cx.cloud(CloudFact::Siting(Siting { service, names, limits: LIMITS, max_pods, zones, ..siting }));
+    let Cluster { names, zones, coexists, .. } = cluster;
+    cx.cloud(CloudFact::Siting(Siting { service: BY.refuser, names, limits: LIMITS, max_pods, zones, coexists, ..siting }));
 }
 
 fn control_plane(label: &str, text: Option<Text<'_>>, cx: &mut Reader<'_>) -> Option<Range> {

@@ -34,6 +34,8 @@ pub struct PathsResult {
     open: Vec<String>,
     /// Those of `open` whose path gives them their meaning, so a link among them is not a repeat of its target.
     by_name: Vec<String>,
+    /// Those of `open` to read even if `.gitignore` names them: their tool reads them, and what it makes depends on them.
+    despite_gitignore: Vec<String>,
     /// Folders to search too, if they exist: a named file means little without them.
     beside: Vec<String>,
     /// Those of `large` that start like nothing that netvet reads.
@@ -44,11 +46,14 @@ pub fn paths(PathsArgs { found, named, large }: PathsArgs) -> Result<PathsResult
     let open: Vec<String> = found.into_iter().flatten().filter(|path| paths::is_worth_opening(path)).collect();
     // Inventories share variables through links, and each needs its own view of them.
     let by_name = open.iter().filter(|path| ansible::is_among_variables(path)).cloned().collect();
+    // The stock `.gitignore` for Terraform names these, whether or not they are committed.
+    let is_variables = |path: &&String| path.ends_with(".tfvars") || path.ends_with(".tfvars.json");
+    let despite_gitignore = open.iter().filter(is_variables).cloned().collect();
     let inventories = named.iter().flatten().filter(|file| ansible::is_inventory(&file.name, &file.start));
     let beside =
         inventories.flat_map(|file| ansible::VARIABLE_FOLDERS.map(|name| [folder_of(&file.name), name].concat()));
     let unrelated = large.into_iter().flatten().filter(|file| !is_promising(file)).map(|file| file.name).collect();
-    Ok(PathsResult { open, by_name, beside: beside.collect(), unrelated })
+    Ok(PathsResult { open, by_name, despite_gitignore, beside: beside.collect(), unrelated })
 }
 
 /// Whether it starts as a dump of objects, a Terraform plan or an inventory does.

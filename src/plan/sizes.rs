@@ -1,7 +1,7 @@
 //! Faults of size, each in one wording, so that two components that refuse the same thing give one finding.
 
 use super::Range;
-use crate::net::{Family, space};
+use crate::net::space;
 use std::ops::RangeInclusive;
 
 /// The controllers keep a bit for each block, and refuse an IPv6 range that needs more than this many bits to count.
@@ -19,9 +19,10 @@ pub fn size_fault(range: &Range, least: u8, most: u8) -> Option<String> {
     }
 }
 
-/// Why an IPv4 range has none of these prefix lengths.
+/// Why the range has none of these prefix lengths.
 pub fn prefix_fault(range: &Range, lengths: &RangeInclusive<u8>) -> Option<String> {
-    if range.family() == Family::V4 { size_fault(range, 32 - lengths.end(), 32 - lengths.start()) } else { None }
+    let bits = range.family().bits();
+    size_fault(range, bits - lengths.end(), bits - lengths.start())
 }
 
 /// Why the range is not one that RFC 1918 sets aside.

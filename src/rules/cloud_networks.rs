@@ -12,6 +12,9 @@ pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
         }
         keep_apart(&network.allocated(), network, findings);
         interfaces(network, findings);
+        if network.cloud.has_one_zone {
+            zones(network, findings);
+        }
     }
 }
 
@@ -57,5 +60,15 @@ fn interfaces(network: &LinkedNetwork<'_>, findings: &mut Findings) {
             .add(&DUPLICATE_NODE_ADDRESS, &own.address.place, message)
             .related(&other.address.place, "also here")
             .rejected_by(network.cloud.refuser);
+    }
+}
+
+fn zones(network: &LinkedNetwork<'_>, findings: &mut Findings) {
+    let certain = network.subnets.iter().filter(|subnet| !subnet.is_uncertain);
+    let mut zoned = certain.filter_map(|subnet| subnet.zone.as_ref().zip(subnet.ranges.first()));
+    let Some((first_zone, first)) = zoned.next() else { return };
+    if let Some((zone, range)) = zoned.find(|&(zone, _)| zone != first_zone) {
+        let message = format!("{range} is in {zone}, but its network has a subnet in {first_zone}, and spans one zone");
+        point_at(findings.add(&CONFLICTING_FIELDS, &range.place, message), first).rejected_by(network.cloud.refuser);
     }
 }

@@ -31,7 +31,7 @@ fn neighbours(plan: &Plan<'_>, home: &Home<'_>, range: &Range, findings: &mut Fi
     let of_peer = |(peer, peering): (usize, _)| {
         Some((infrastructure.networks[peer].routed().into_iter().find(overlaps)?, peering))
     };
-    if let Some(subnet) = network.allocated().into_iter().filter(overlaps).find(|subnet| !is_placeholder(subnet)) {
+    if let Some(subnet) = network.subnet_ranges().filter(overlaps).find(|subnet| !is_placeholder(subnet)) {
         let finding = overlap(&RANGE_OVERLAP, range, subnet, findings).severity(Severity::Warning);
         offer_move(finding.rejected_by(refuser), plan, &[range]);
     } else if let Some((block, peering)) = peers.find_map(of_peer) {
@@ -72,7 +72,7 @@ fn named_range(
 
 fn limits(plan: &Plan<'_>, siting: &Siting, findings: &mut Findings) {
     for limit in siting.limits {
-        for range in plan.in_use.iter().filter(|range| range.role == limit.role && range.family() == Family::V4) {
+        for range in plan.in_use.iter().filter(|range| range.role == limit.role && range.family() == limit.family) {
             let (rule, message) = match (prefix_fault(range, &limit.sizes), private_fault(range)) {
                 (Some(message), _) => (&RANGE_SIZE, message),
                 (None, Some(message)) if limit.is_private_only => (&NOT_CONTAINED, message),

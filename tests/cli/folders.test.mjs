@@ -69,6 +69,15 @@ test(".gitignore applies with no git checkout, nested and from above", (t) => {
   assert.deepEqual(reported(json(["out", "top.yaml"])), ["out/x.yaml", "top.yaml"]);
 });
 
+test("Terraform's variables are read although .gitignore names them", (t) => {
+  const { json } = scratch(t, {
+    ".gitignore": "*.tfvars\n",
+    "main.tf": 'variable "cidr" {}\nresource "aws_vpc" "main" { cidr_block = var.cidr }\n',
+    "prod.tfvars": 'cidr = "10.0.0.0/8"\n',
+  });
+  assert.deepEqual(reported(json(["."])), ["prod.tfvars"]);
+});
+
 test("in a checkout, ignore files apply from its top down", (t) => {
   const { json, path } = scratch(t, {
     ".gitignore": "c.yaml\n",

@@ -67,6 +67,14 @@ test("describe names the file once, and marks defaults", (t) => {
   assert.match(stdout, /service range +10\.96\.0\.0\/12 +1,048,576 +\(default\)\n/);
 });
 
+test("describe names the range that runs out first", (t) => {
+  const create = "gcloud container clusters create shop --region europe-west4 --num-nodes 2";
+  const ranges = "--create-subnetwork range=10.8.0.0/24 --cluster-ipv4-cidr 10.12.0.0/20";
+  const { stdout } = scratch(t, { "create.sh": `${create} ${ranges}\n` }).run(["describe", "."]);
+  assert.match(stdout, /subnet +10\.8\.0\.0\/24 +1 +252 +6\n/);
+  assert.match(stdout, /The pod range runs out first, at 16 nodes\./);
+});
+
 test("describe and allocate say when there are faults, or nothing to show", () => {
   for (const command of ["describe", "allocate"]) {
     const { stdout, status } = netvet([command, "-"], { input: OVERLAPPING });

@@ -291,8 +291,21 @@ resource "helm_release" "cilium" {
 fn a_talos_cluster_meets_the_network_and_the_charts_that_it_is_deployed_with() {
     assert_breaks("main.tf", HETZNER, ("10.0.1.12", "10.0.2.12"), "error not-contained: 10.0.2.12");
     assert_breaks("main.tf", HETZNER, ("10.0.1.12", "10.0.1.11"), "error duplicate-node-address: 10.0.1.11");
-    assert_breaks("main.tf", HETZNER, ("10.32.0.0/15", "10.34.0.0/15"), "warning cni-mismatch: 10.34.0.0/15");
+    assert_breaks("main.tf", HETZNER, ("10.32.0.0/15", "10.34.0.0/15"), "warning cni-range-mismatch: 10.34.0.0/15");
     terraform(&HETZNER.replace("10.32.0.0", "10.0.0.0")).assert_alarms(&["error range-overlap: 10.0.0.0/16"]);
+}
+
+#[test]
+fn a_hetzner_subnet_keeps_clear_of_routes_and_of_other_zones() {
+    let resource = |kind, body| format!("resource \"hcloud_network_{kind} {{\n network_id = 7\n {body}\n}}\n");
+    let all = [
+        resource("subnet\" \"a\"", "ip_range = \"10.0.1.0/24\"\n network_zone = \"eu-central\""),
+        resource("subnet\" \"b\"", "network_zone = \"eu-central\"\n ip_range = \"10.0.2.0/24\""),
+        resource("route\" \"out\"", "destination = \"0.0.0.0/0\""),
+    ]
+    .concat();
+    assert_breaks("main.tf", &all, ("0.0.0.0/0", "10.0.2.0/25"), "error range-overlap: 10.0.2.0/25");
+    assert_breaks("main.tf", &all, ("eu-central\"\n ip", "us-east\"\n ip"), "error conflicting-fields: 10.0.2.0/24");
 }
 
 #[test]
@@ -317,7 +330,9 @@ fn kube_hetzner_has_k3s_defaults_and_a_subnet_for_each_pool() {
 
 fn workload(pods: &str, (key, group, kind): (&str, &str, &str), spec: &str) -> String {
     let own = cluster("crake", pods, "172.20.0.0/16") + &format!("  {key}: {{kind: {kind}, name: other}}\n");
-    let other = format!("apiVersion: {group}.cluster.x-k8s.io/v1beta2\nkind: {kind}\nmetadata: {{name: other}}\nspec: {spec}\n");
+    let other = format!(
+        "apiVersion: {group}.cluster.x-k8s.io/v1beta2\nkind: {kind}\nmetadata: {{name: other}}\nspec: {spec}\n"
+    );
     stream(&[&own, &other, &cluster("rail", "10.0.0.0/16", "172.20.0.0/16")])
 }
 

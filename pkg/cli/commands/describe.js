@@ -46,7 +46,7 @@ function clusterLines(cluster, account) {
     table(clusterCIDRs.map(poolRow), ["POOL", "RANGE", "BLOCK", "USED", "SELECTOR"]),
     table(endpoints.map(endpointRow), ["ENDPOINT", "HOST", "VALUE"]),
     subnetLines(cluster.subnets ?? []),
-    capacityLines(capacity),
+    capacityLines(cluster.fit ? { services: capacity.services } : capacity),
     cluster.fit ? fitLines(cluster.fit) : [],
     table(cluster.files.length > 1 ? cluster.files.map(fileRow) : [], ["FILE", "WHY"]),
     table(lackRows(account), ["NOT KNOWN", "CHECKS THAT LACK IT"]),

@@ -44,7 +44,8 @@ export function filesUnder(root, project, unreadable) {
     const realFiles = new Set();
     for (const entry of entries) {
       const path = join(folder, entry.name);
-      const wanted = worth.file(entry.name) && !isIgnored(layers, path, false);
+      const rules = worth.despiteGitignore(entry.name) ? excluded : layers;
+      const wanted = worth.file(entry.name) && !isIgnored(rules, path, false);
       try {
         const isLink = entry.isSymbolicLink();
         const target = isLink ? realpathSync(path) : join(real, entry.name);
@@ -92,7 +93,9 @@ function worthOpening(folder, entries) {
   );
   const answer = paths({ found });
   const [open, byName] = [new Set(answer.open), new Set(answer.byName)];
+  const despiteGitignore = new Set(answer.despiteGitignore);
   return {
+    despiteGitignore: (/** @type {string} */ name) => despiteGitignore.has(prefix + name),
     file: (/** @type {string} */ name) => open.has(prefix + name),
     folder: (/** @type {string} */ name) => open.has(`${prefix}${name}/`),
     perView: (/** @type {string} */ name) => byName.has(`${prefix}${name}/`),

@@ -65,15 +65,16 @@ impl<'a> CloudRanges<'a> {
 
     /// A range that is refused says nothing more about its network.
     fn allowed(self, range: Range, sizes: &RangeInclusive<u8>, cx: &mut Reader<'_>) -> Option<Range> {
-        let (rule, message) = if let Some(message) = prefix_fault(&range, sizes) {
-            (&RANGE_SIZE, message)
-        } else if let Some(space) = self.cloud.forbidden.iter().find(|space| space.overlaps(range.cidr)) {
-            (&SPECIAL_RANGE, format!("{range} overlaps {space}, which no {} may use", self.cloud.network))
-        } else if let Some(message) = private_fault(&range).filter(|_| self.cloud.is_private_only) {
-            (&NOT_CONTAINED, message)
-        } else {
-            return Some(range);
-        };
+        let (rule, message) =
+            if let Some(message) = prefix_fault(&range, sizes).filter(|_| range.family() == Family::V4) {
+                (&RANGE_SIZE, message)
+            } else if let Some(space) = self.cloud.forbidden.iter().find(|space| space.overlaps(range.cidr)) {
+                (&SPECIAL_RANGE, format!("{range} overlaps {space}, which no {} may use", self.cloud.network))
+            } else if let Some(message) = private_fault(&range).filter(|_| self.cloud.is_private_only) {
+                (&NOT_CONTAINED, message)
+            } else {
+                return Some(range);
+            };
         cx.report(rule, &range.place, message).rejected_by(self.cloud.refuser);
         None
     }

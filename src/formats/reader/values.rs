@@ -6,6 +6,7 @@ use crate::finding::{Component, Draft, Severity, joined};
 use crate::formats::repair::PLAIN_CHARACTERS;
 use crate::formats::syntax::stray_message;
 use crate::net::grammar;
+use crate::resolve::terraform::Reference;
 use crate::source::{Field, Text, Type, stray};
 
 impl Reader<'_> {
@@ -82,7 +83,13 @@ impl Reader<'_> {
     }
 
     pub fn unchecked(&mut self, text: Text<'_>) {
-        self.report(&UNCHECKED_VALUE, &text.place(), format!("{text} depends on a template, and was not checked"));
+        let message = match Reference::parse(&text) {
+            Some(Reference { address, attribute, rest }) => {
+                format!("`{address}.{attribute}{rest}` has no value in sight, and was not checked")
+            }
+            None => format!("{text} depends on a template, and was not checked"),
+        };
+        self.report(&UNCHECKED_VALUE, &text.place(), message);
     }
 
     pub fn is_free_of_strays(&mut self, text: Text<'_>, refuser: Option<Component>) -> bool {

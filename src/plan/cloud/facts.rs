@@ -2,6 +2,7 @@
 
 use super::{Cloud, Name};
 use crate::finding::Component;
+use crate::net::Family;
 use crate::plan::{Located, Range, Role};
 use crate::source::Place;
 use std::ops::RangeInclusive;
@@ -10,6 +11,7 @@ pub enum CloudFact {
     Vpc(Vpc),
     FurtherBlock(FurtherBlock),
     Subnet(Subnet),
+    Route(Route),
     Peering(Peering),
     Interface(Interface),
     Siting(Siting),
@@ -64,6 +66,13 @@ pub struct SecondaryRange {
     /// `None` if it is unknown or faulty.
     pub range: Option<Range>,
     pub place: Place,
+}
+
+/// A route whose destination no subnet of the network may overlap.
+pub struct Route {
+    pub cloud: &'static Cloud,
+    pub network: Name,
+    pub destination: Range,
 }
 
 pub struct Peering {
@@ -142,12 +151,19 @@ pub struct NamedRange {
     pub place: Place,
 }
 
-/// What a service takes as an IPv4 pod or service range.
+/// What a service takes as a pod or service range.
 pub struct RangeLimit {
     pub role: Role,
+    pub family: Family,
     /// Prefix lengths.
     pub sizes: RangeInclusive<u8>,
     pub is_private_only: bool,
+}
+
+impl RangeLimit {
+    pub const fn ipv4(role: Role, sizes: RangeInclusive<u8>) -> RangeLimit {
+        RangeLimit { role, family: Family::V4, sizes, is_private_only: false }
+    }
 }
 
 /// What a node takes for its pods.

@@ -24,7 +24,7 @@ pub struct LinkedNetwork<'f> {
     /// It has no block but these.
     pub complete: bool,
     pub subnets: Vec<&'f Subnet>,
-    /// What clusters and their node groups add to it.
+    /// What clusters, their node groups and routes take of it.
     pub added_ranges: Vec<&'f Range>,
     pub interfaces: Vec<&'f Interface>,
 }
@@ -45,10 +45,14 @@ impl<'f> LinkedNetwork<'f> {
         LinkedNetwork { cloud, vpc: None, blocks, complete: false, subnets, added_ranges, interfaces }
     }
 
+    /// Of the subnets that certainly exist.
+    pub fn subnet_ranges(&self) -> impl Iterator<Item = &'f Range> {
+        self.subnets.iter().filter(|subnet| !subnet.is_uncertain).flat_map(|subnet| subnet.all_ranges())
+    }
+
     /// The ranges that it certainly gives out, no two of which may overlap.
     pub fn allocated(&self) -> Vec<&'f Range> {
-        let certain = self.subnets.iter().filter(|subnet| !subnet.is_uncertain);
-        certain.flat_map(|subnet| subnet.all_ranges()).chain(self.added_ranges.iter().copied()).collect()
+        self.subnet_ranges().chain(self.added_ranges.iter().copied()).collect()
     }
 
     /// What a peer is given routes to.
@@ -74,6 +78,10 @@ impl<'f> Infrastructure<'f> {
                 CloudFact::Vpc(_) => {}
                 CloudFact::FurtherBlock(further) => linked.add_block(further),
                 CloudFact::Subnet(subnet) => linked.add_subnet(subnet),
+                CloudFact::Route(route) => {
+                    let network = linked.network(&route.network, route.cloud);
+                    linked.networks[network].added_ranges.push(&route.destination);
+                }
                 CloudFact::Interface(interface) => {
                     let network = linked.network(&interface.network, interface.cloud);
                     linked.networks[network].interfaces.push(interface);

@@ -23,6 +23,8 @@ pub struct Cloud {
     pub may_add: fn(Cidr, Cidr) -> bool,
     /// Two peers of one network may not overlap, though they are not peered with each other.
     pub keeps_peers_apart: bool,
+    /// All of a network's subnets must be in one zone.
+    pub has_one_zone: bool,
 }
 
 /// A network whose owner sets no rules that netvet knows.
@@ -38,6 +40,7 @@ pub const ANY: Cloud = Cloud {
     forbidden: &[],
     may_add: |_, _| true,
     keeps_peers_apart: false,
+    has_one_zone: false,
 };
 
 const LOOPBACK: Cidr = Cidr::v4(127, 0, 0, 8);
@@ -98,6 +101,7 @@ pub static HETZNER: Cloud = Cloud {
     block_sizes: Some(8..=24),
     subnet_sizes: 8..=30,
     is_private_only: true,
+    has_one_zone: true,
     ..ANY
 };
 

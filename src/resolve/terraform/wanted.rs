@@ -21,6 +21,7 @@ const TYPES: &[&str] = &[
     "google_container_node_pool",
     "hcloud_load_balancer_network",
     "hcloud_network",
+    "hcloud_network_route",
     "hcloud_network_subnet",
     "hcloud_server",
     "hcloud_server_network",

@@ -4,6 +4,7 @@
 use super::vpc::PROVIDER;
 use crate::formats::clouds::prelude::*;
 use crate::formats::clouds::resource::inner;
+use crate::net::space;
 use providers::AWS;
 
 pub static KINDS: &[Kind] = &[
@@ -14,7 +15,7 @@ pub static KINDS: &[Kind] = &[
 ];
 
 const BY: Validator = Validator::go(Component::Eks);
-static LIMITS: &[RangeLimit] = &[RangeLimit { role: Role::Services, sizes: 12..=24, is_private_only: true }];
+static LIMITS: &[RangeLimit] = &[RangeLimit { is_private_only: true, ..RangeLimit::ipv4(Role::Services, 12..=24) }];
 
 /// States how any EKS cluster works, and returns the rest for the caller to fill in.
 pub fn siting(network: Name, subnets: Vec<Name>, place: &Place, cx: &mut Reader<'_>) -> Siting {
@@ -112,6 +113,11 @@ fn remote_networks(config: Field<'_>, cx: &mut Reader<'_>) {
     {
         let ranges = all_given(inner(config, path)).into_iter().filter_map(|text| cx.range(text, Role::Reserved, BY));
         remote.extend(ranges.map(|range| Range { noun: Some(noun), owner: BY.refuser, ..range }));
+    }
+    for range in remote.iter().filter(|range| !space::SHARED.covers(range.cidr)) {
+        if let Some(message) = private_fault(range) {
+            cx.refuse(BY, &NOT_CONTAINED, &range.place, message);
+        }
     }
     require::disjoint(&remote, BY, cx);
     cx.plan.ranges(remote);

@@ -13,7 +13,10 @@ const DEFAULT_SUBNET: Cidr = Cidr::v4(10, 224, 0, 16);
 const RESERVED: [Cidr; 3] = [Cidr::v4(172, 30, 0, 16), Cidr::v4(172, 31, 0, 16), Cidr::v4(192, 0, 2, 24)];
 const POD_LIMITS: std::ops::RangeInclusive<i64> = 10..=250;
 
-static LIMITS: &[RangeLimit] = &[RangeLimit { role: Role::Services, sizes: 12..=32, is_private_only: false }];
+static LIMITS: &[RangeLimit] = &[
+    RangeLimit::ipv4(Role::Services, 12..=32),
+    RangeLimit { family: Family::V6, ..RangeLimit::ipv4(Role::Services, 108..=128) },
+];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mode {

@@ -12,6 +12,7 @@ pub static KINDS: &[Kind] = &[
 ];
 
 const PROVIDER: Validator = Validator::go(Component::Terraform);
+const PROFILE: &str = "network_profile.";
 const MODULE_NODES: i64 = 2;
 
 fn cluster(own: &Resource<'_>, cx: &mut Reader<'_>) {
@@ -19,7 +20,7 @@ fn cluster(own: &Resource<'_>, cx: &mut Reader<'_>) {
     cx.plan.version(own.get("kubernetes_version").str(), Rank::Declared);
     let (profile, first_pool) = (own.get("network_profile"), own.get("default_node_pool"));
     let mode = Mode::of(own.text("network_profile.network_plugin"), own.text("network_profile.network_plugin_mode"));
-    state(own, "network_profile.", mode, subnet(own, first_pool, "vnet_subnet"), profile.place(), cx);
+    state(own, PROFILE, mode, subnet(own, first_pool, "vnet_subnet"), profile.place(), cx);
     let group = pool(own, "the default pool", first_pool, cx);
     cx.cloud(CloudFact::NodeGroup(group));
 }
@@ -39,6 +40,13 @@ fn state(own: &Resource<'_>, prefix: &str, mode: Mode, subnet: Option<Name>, pla
     };
     if let Some((text, message)) = alone.filter(|(text, _)| !text.is_unknown()) {
         cx.refuse(PROVIDER, &MISSING_FIELD, &text.place(), message.into());
+    }
+    let versions = own.texts(&format!("{prefix}ip_versions"));
+    if let Some(second) = pods.get(1).or(services.get(1))
+        && prefix == PROFILE
+        && (versions.is_empty() || count_of(&versions) == Some(1))
+    {
+        cx.refuse(PROVIDER, &CONFLICTING_FIELDS, &second.place(), "a second range needs both `ip_versions`".into());
     }
     let dns = dns.filter(|_| !services.is_empty());
     aks::state(Cluster { names: vec![own.own_name()], mode, pods, services, dns, subnet, is_whole: true, place }, cx);

@@ -10,10 +10,7 @@ pub const ZONES_OF_A_REGION: i64 = 3;
 /// Google's own, which any number of clusters may use.
 const MANAGED_SERVICES: Cidr = Cidr::v4(34, 118, 224, 20);
 
-static LIMITS: &[RangeLimit] = &[
-    RangeLimit { role: Role::Pods, sizes: 9..=29, is_private_only: false },
-    RangeLimit { role: Role::Services, sizes: 16..=28, is_private_only: false },
-];
+static LIMITS: &[RangeLimit] = &[RangeLimit::ipv4(Role::Pods, 9..=29), RangeLimit::ipv4(Role::Services, 16..=28)];
 
 /// The pod or the service range: one of the subnet's by name, or a new one.
 #[derive(Clone, Copy, Default)]
@@ -106,7 +103,15 @@ pub fn state(cluster: Cluster<'_>, place: &Place, cx: &mut Reader<'_>) {
     let max_pods =
         number_or(cluster.max_pods, if cluster.is_autopilot { AUTOPILOT_MAX_PODS } else { DEFAULT_MAX_PODS });
     let Cluster { names, zones, coexists, .. } = cluster;
-    cx.cloud(CloudFact::Siting(Siting { service: BY.refuser, names, limits: LIMITS, max_pods, zones, coexists, ..siting }));
+    cx.cloud(CloudFact::Siting(Siting {
+        service: BY.refuser,
+        names,
+        limits: LIMITS,
+        max_pods,
+        zones,
+        coexists,
+        ..siting
+    }));
 }
 
 fn control_plane(label: &str, text: Option<Text<'_>>, cx: &mut Reader<'_>) -> Option<Range> {

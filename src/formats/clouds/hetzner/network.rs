@@ -1,4 +1,4 @@
-//! Networks, their subnets, and the addresses that servers are given in them.
+//! Networks, their subnets and routes, and the addresses that servers are given in them.
 
 use crate::formats::clouds::prelude::*;
 use providers::HETZNER;
@@ -6,6 +6,7 @@ use providers::HETZNER;
 pub static KINDS: &[Kind] = &[
     Kind("hcloud_network", network),
     Kind("hcloud_network_subnet", subnet),
+    Kind("hcloud_network_route", route),
     Kind("hcloud_server", server),
     Kind("hcloud_server_network", |own, cx| interface(own, own.values, cx)),
     Kind("hcloud_load_balancer_network", |own, cx| interface(own, own.values, cx)),
@@ -20,7 +21,19 @@ fn subnet(own: &Resource<'_>, cx: &mut Reader<'_>) {
     let range = own.ranges(&HETZNER).subnet(own.text("ip_range"), cx);
     let subnet =
         Subnet::new(&HETZNER, vec![own.own_name()], own.named_by(own.text("network_id")), Vec::from_iter(range));
-    cx.cloud(CloudFact::Subnet(Subnet { is_uncertain: own.is_uncertain, ..subnet }));
+    let zone = known(own.text("network_zone")).map(String::from);
+    cx.cloud(CloudFact::Subnet(Subnet { zone, is_uncertain: own.is_uncertain, ..subnet }));
+}
+
+/// The default route alone may cover the subnets.
+fn route(own: &Resource<'_>, cx: &mut Reader<'_>) {
+    let ranges = own.ranges(&HETZNER);
+    let range = own.text("destination").and_then(|text| cx.range(text, Role::Nodes, ranges.by));
+    if let Some(range) = range.filter(|range| range.cidr.prefix() > 0 && !own.is_uncertain) {
+        let (network, destination) =
+            (own.named_by(own.text("network_id")), ranges.derived(range.cidr, "route", range.place));
+        cx.cloud(CloudFact::Route(Route { cloud: &HETZNER, network, destination }));
+    }
 }
 
 fn server(own: &Resource<'_>, cx: &mut Reader<'_>) {

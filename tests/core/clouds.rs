@@ -81,6 +81,13 @@ fn one_cause_among_many_subnets_is_one_finding() {
 }
 
 #[test]
+fn subnets_that_are_cut_too_small_from_one_value_are_one_finding() {
+    let vpc = "locals { cidr = \"10.0.0.0/16\" }\nmodule \"vpc\" {\n source = \"terraform-aws-modules/vpc/aws\"\n \
+               cidr = local.cidr\n private_subnets = cidrsubnets(local.cidr, 6, 6, 6)\n}\n";
+    assert_breaks("main.tf", vpc, ("/16", "/24"), "error range-size: 10.0.0.0/24");
+}
+
+#[test]
 fn eks_accepts_more_nodes_than_addresses_and_cannot_start_them() {
     assert_breaks("main.tf", EKS, ("= 54", "= 55"), "warning too-few-addresses: 10.20.0.0/27");
     let vetted = assert_breaks("main.tf", EKS, ("size = 3", "size = 55"), "error too-few-addresses: 10.20.0.0/27");
@@ -161,6 +168,19 @@ fn gke_takes_its_ranges_from_the_subnet_by_name() {
 }
 
 #[test]
+fn the_only_subnet_of_a_module_has_its_secondary_ranges_whatever_its_name() {
+    let module = r#"
+variable "name" {}
+module "network" {
+  source           = "terraform-google-modules/network/google"
+  subnets          = [{ subnet_name = var.name, subnet_ip = "10.0.0.0/24", subnet_region = "us-east1" }]
+  secondary_ranges = { (var.name) = [{ range_name = "${var.name}-pods", ip_cidr_range = "10.1.0.0/16" }] }
+}
+"#;
+    assert_breaks("main.tf", module, ("10.1.", "10.0."), "error range-overlap: 10.0.0.0/16");
+}
+
+#[test]
 fn two_gke_clusters_of_one_network_need_control_plane_ranges_of_their_own() {
     let second = "resource \"google_container_cluster\" \"pipit\" {\n subnetwork = \"nodes\"\n \
                   private_cluster_config { master_ipv4_cidr_block = \"172.16.1.0/28\" }\n}\n";
@@ -233,6 +253,13 @@ fn aks_settings_that_do_not_go_together() {
     ] {
         assert_breaks("main.tf", AKS, change, alarm);
     }
+}
+
+#[test]
+fn the_verified_aks_module_takes_a_service_range_without_a_dns_address() {
+    let module = "module \"aks\" {\n source = \"Azure/avm-res-containerservice-managedcluster/azurerm\"\n \
+                  network_profile = { service_cidr = \"10.8.0.0/16\" }\n}\n";
+    assert_breaks("main.tf", module, ("10.8.", "10.244."), "error range-overlap: 10.244.0.0/16");
 }
 
 #[test]

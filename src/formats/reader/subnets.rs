@@ -2,7 +2,7 @@
 
 use super::{Reader, Validator};
 use crate::catalogue::*;
-use crate::finding::Component;
+use crate::finding::{Component, Draft};
 use crate::net::grammar::Quirk;
 use crate::net::{Cidr, Family};
 use crate::plan::cloud::{Cloud, CloudFact};
@@ -75,7 +75,12 @@ impl<'a> CloudRanges<'a> {
             } else {
                 return Some(range);
             };
-        cx.report(rule, &range.place, message).rejected_by(self.cloud.refuser);
+        // The subnets that are cut from one value have one cause.
+        let has_same_cause =
+            |last: &Draft| last.rule.id == rule.id && last.place.is_same(&range.place) && last.message != message;
+        if !cx.findings.drafts.last().is_some_and(has_same_cause) {
+            cx.report(rule, &range.place, message).rejected_by(self.cloud.refuser);
+        }
         None
     }
 }

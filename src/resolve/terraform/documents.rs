@@ -1,12 +1,13 @@
 //! What formats read: a document for each instance of a resource, a data source or a registry module.
 
-use super::evaluator::Evaluator;
+use super::evaluator::{Evaluator, Scope};
 use super::modules::{self, nested_name};
 use super::registry;
 use super::scalars::used_at;
 use super::value::{Data, Outcome, Text, Value};
 use crate::resolve::{Document, paths};
 use crate::source::{self, Place};
+use hcl_edit::expr::{Expression, ObjectKey};
 
 /// Arguments and blocks that say nothing of addresses.
 const LEFT_OUT: [&str; 13] = [
@@ -105,7 +106,8 @@ impl<'t> Evaluator<'_, 't> {
         for name in block.arguments.iter().map(|argument| argument.name.as_str()).filter(|name| is_read(name)) {
             if let Some(value) = self.argument_of(id, name) {
                 self.spend_on(&value)?;
-                entries.push((name, self.exported(&value)));
+                let outline = if matches!(value.data, Data::Unknown) { self.outline(id, name) } else { None };
+                entries.push((name, outline.unwrap_or_else(|| self.exported(&value))));
             }
         }
         for name in block.blocks.iter().map(|block| nested_name(block)).filter(|name| is_read(name)) {
@@ -116,6 +118,25 @@ impl<'t> Evaluator<'_, 't> {
             }
         }
         Ok(Text::map(block.place.clone(), entries))
+    }
+
+    /// An object with an unknown key is unknown as a whole, but what is written under its keys is still worth reading.
+    fn outline(&mut self, id: usize, name: &str) -> Option<Text> {
+        let instance = self.instances[id].clone();
+        let argument = instance.block.argument(name)?;
+        let Expression::Object(object) = &argument.expression else { return None };
+        let scope = Scope { at: argument.place.clone(), ..instance.scope.clone() };
+        let mut entries = Vec::new();
+        for (position, (key, value)) in object.iter().enumerate() {
+            let key = match key {
+                ObjectKey::Ident(name) => Ok(name.as_str().into()),
+                ObjectKey::Expression(key) => self.evaluate(key, &scope).ok()?.to_text().map(|key| key.str().into()),
+            };
+            let value = self.evaluate(value.expr(), &scope).ok()?;
+            self.spend_on(&value).ok()?;
+            entries.push((key.unwrap_or_else(|_| format!("${{key {position}}}")), self.exported(&value)));
+        }
+        Some(Text::map(argument.place.clone(), entries.iter().map(|(key, value)| (key.as_str(), value.clone()))))
     }
 
     fn exported_blocks(&mut self, blocks: &Value) -> Outcome<Text> {

@@ -33,6 +33,7 @@ const TYPES: &[&str] = &[
 /// Registry modules as `OWNER/NAME/PROVIDER`, in lower case. Their submodules count too.
 const MODULES: &[&str] = &[
     "azure/aks/azurerm",
+    "azure/avm-res-containerservice-managedcluster/azurerm",
     "azure/avm-res-network-virtualnetwork/azurerm",
     "azure/network/azurerm",
     "azure/vnet/azurerm",

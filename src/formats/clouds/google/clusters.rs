@@ -102,6 +102,10 @@ fn module(own: &Resource<'_>, cx: &mut Reader<'_>) {
         ..Cluster::default()
     };
     gke::state(cluster, &own.place(), cx);
+    if own.get("node_pools").is_left_out() && !is_autopilot {
+        let start = per_zone(nodes_or(None, 1, own.place()));
+        cx.cloud(CloudFact::NodeGroup(NodeGroup::new("the default pool", start, None)));
+    }
     for pool in own.get("node_pools").items().into_iter().filter(|pool| !pool.is_templated()) {
         let group = module_group(pool, cx);
         cx.cloud(CloudFact::NodeGroup(group));

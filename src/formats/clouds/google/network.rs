@@ -2,6 +2,7 @@
 
 use crate::formats::clouds::prelude::*;
 use crate::net::grammar;
+use crate::source::template;
 use providers::GOOGLE;
 
 pub static KINDS: &[Kind] = &[
@@ -73,7 +74,7 @@ fn subnetwork(own: &Resource<'_>, cx: &mut Reader<'_>) {
 
 /// A range that is set aside for Google's managed services, such as Cloud SQL.
 fn service_range(own: &Resource<'_>, cx: &mut Reader<'_>) {
-    if known(own.text("purpose")) == Some("VPC_PEERING")
+    if own.get("purpose").str() == "VPC_PEERING"
         && let Some(address) = known(own.text("address")).and_then(grammar::lenient)
         && let Some(cidr) = number(own.text("prefix_length")).and_then(|bits| Cidr::new(address, bits.try_into().ok()?))
     {
@@ -104,6 +105,8 @@ fn subnets_module(own: &Resource<'_>, cx: &mut Reader<'_>) {
 fn module_subnets(module: &Resource<'_>, network: Name, cx: &mut Reader<'_>) {
     let key = |own: &Field<'_>| format!("{}/{}", own.get("subnet_region").str(), own.get("subnet_name").str());
     let (subnets, by_name) = (module.get("subnets").items(), module.get("secondary_ranges"));
+    let lists = by_name.entries();
+    let are_keys_known = lists.iter().all(|(key, _)| !template::is_in(key));
     for own in &subnets {
         let (name, region) = (given(own.get("subnet_name")), known(given(own.get("subnet_region"))));
         let mut names = vec![module.output("subnets", &key(own)), module.subnet_named_by(name).within(region)];
@@ -112,9 +115,12 @@ fn module_subnets(module: &Resource<'_>, network: Name, cx: &mut Reader<'_>) {
             names.extend(["subnets_ids", "subnets_self_links", "subnets_names"].map(|list| module.output(list, &0)));
         }
         let label = known(name).unwrap_or(module.address);
-        let secondary = secondary_ranges(by_name.key(name.map_or("", Text::as_str)));
+        let secondary = secondary_ranges(match lists[..] {
+            [(_, only)] if subnets.len() == 1 && !are_keys_known => only,
+            _ => by_name.key(name.map_or("", Text::as_str)),
+        });
         let mut subnet = subnet(label, (names, network.clone()), given(own.get("subnet_ip")), &secondary, cx);
-        subnet.lists_all_secondary &= known(name).is_some();
+        subnet.lists_all_secondary &= are_keys_known && known(name).is_some();
         cx.cloud(CloudFact::Subnet(subnet));
     }
 }

@@ -55,7 +55,10 @@ const terraformCases = cases
   .filter(({ name }) => /\.tf$|plan\.json$/.test(name))
   .map(({ name, input }) => (name.endsWith(".tf") ? input : `\f\f\f\f\f${input}`));
 
+const machines = new URL("../tests/core/machines/", import.meta.url);
+
 const seeds = {
+  machines: readdirSync(machines).map((name) => readFileSync(new URL(name, machines), "utf8")),
   terraform: [
     ...Array.from({ length: 400 }, (_, index) => terraformFolder(index)),
     ...terraformCases,

@@ -32,7 +32,7 @@ pub const SCRIPT_NESTING: usize = 40;
 /// The same while it is followed, through functions and other files.
 pub const SCRIPT_DEPTH: usize = 100;
 /// Work on one script, or on the playbooks of one inventory: about one for each statement, word or 32 bytes.
-pub const SCRIPT_STEPS: usize = 2_000_000;
+pub const SCRIPT_STEPS: usize = 1_000_000;
 /// Ways in which a script's branches set up k3s or RKE2 on one machine. Past it, the settings are unknown.
 pub const SCRIPT_SETUPS: usize = 16;
 /// Items that a loop is followed for. With more, its variable is unknown.
@@ -40,6 +40,8 @@ pub const LOOP_ITEMS: usize = 256;
 /// Text that a script or a template fills in, and text that is matched with a pattern. Longer text is unknown.
 pub const FILLED_BYTES: usize = 1 << 20;
 pub const PATTERN_BYTES: usize = 256;
+/// Words of a text that is searched for pasted command lines.
+pub const PASTED_WORDS: usize = 100_000;
 /// Hosts of one play that its tasks are followed for.
 pub const PLAYED_HOSTS: usize = 32;
 /// A larger template is read as it stands.

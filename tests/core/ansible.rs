@@ -199,3 +199,24 @@ fn roles_that_include_themselves_or_each_other_without_end_get_a_quick_answer() 
         (0..40).map(|level| format!("v{level}: '{{{{ v{0} }}}}{{{{ v{0} }}}}'\n", level + 1)).collect();
     project(&[("group_vars/all.yml", &format!("{doubling}v40: a\npods: '{{{{ v0 }}}}'\n"))]).assert_quiet();
 }
+
+#[test]
+fn a_list_in_an_ini_file_is_a_list() {
+    let with =
+        |range: &str| vet_files(&[("hosts.ini", &format!("{HOSTS}[all:vars]\nrke2_cluster_cidr=['{range}']\n"))]);
+    with("10.43.0.0/16").assert_alarms(&[OVERLAP]);
+    with("10.42.0.0/16").assert_quiet();
+}
+
+#[test]
+fn vagrants_extra_variables_beat_all_others() {
+    let vagrantfile = "PODS = \"10.43.0.0/16\"\nansible.extra_vars = {\n  pods: PODS,\n}\n";
+    let vetted = project(&[("Vagrantfile", vagrantfile), ("roles/k3s/vars/main.yml", "pods: 10.1.0.0/16\n")]);
+    assert_eq!(file_at_fault(vetted.assert_alarms(&[OVERLAP])), "Vagrantfile");
+}
+
+#[test]
+fn items_that_cannot_be_known_leave_the_defaults_known() {
+    let config = "cluster-cidr: 10.43.0.0/16\ntls-san:\n{% for name in ansible_all_ipv4_addresses %}\n  - {{ name }}\n{% endfor %}\n";
+    project(&[("roles/k3s/templates/config.j2", config)]).assert_alarms(&[OVERLAP]);
+}

@@ -208,7 +208,56 @@ fn scripts_that_never_end_or_grow_without_bound_get_a_quick_answer() {
     .assert_alarms(&[OVERLAP]);
     let calls: String = (0..30).map(|level| format!("f{level}() {{ f{0}; f{0}; }}\n", level + 1)).collect();
     for text in [format!("{calls}f0\n"), "$(".repeat(10_000), "E='eval $E'; eval $E".into()] {
-        assert_eq!(error_code("validate", json!({ "name": "a.sh", "input": text })), "limit");
+        assert!(
+            script(&text)
+                .findings()
+                .iter()
+                .any(|finding| finding["rule"] == "unchecked-value" && finding["file"] == "up.sh")
+        );
     }
     script(&format!("X=a\n{}kubeadm init $X", "X=$X$X\n".repeat(60))).assert_quiet();
+}
+
+#[test]
+fn a_template_that_sed_fills_in_is_read_as_it_turns_out() {
+    let template = kubeadm("@PODS@", "10.96.0.0/16");
+    let with =
+        |script: &str| vet_files(&[("up.sh", script), ("init.yaml.tpl", &template.replace("@PODS@", "'@PODS@'"))]);
+    with("PODS=10.96.0.0/16\nsed -e \"s|@PODS@|$PODS|g\" init.yaml.tpl > /tmp/init.yaml\n").assert_alarms(&[OVERLAP]);
+    with("sed 's#@PODS@#10.1.0.0/16#' init.yaml.tpl > /tmp/init.yaml\n").assert_quiet();
+}
+
+#[test]
+fn a_file_that_only_pulls_images_makes_no_cluster() {
+    let file = "cat > /tmp/k.yaml <<E\napiVersion: kubeadm.k8s.io/v1beta4\nkind: ClusterConfiguration\nE\n";
+    let count = |commands: &str| list(&described(&[("up.sh", &format!("{file}{commands}"))])["clusters"]).len();
+    assert_eq!(count("kubeadm config images pull --config /tmp/k.yaml\n"), 0);
+    assert_eq!(count("kubeadm config images pull --config /tmp/k.yaml\nkubeadm init --config /tmp/k.yaml\n"), 1);
+}
+
+#[test]
+fn damaged_scripts_and_playbooks_get_a_sound_report() {
+    let mut random = fastrand::Rng::with_seed(12);
+    for seed in [
+        include_str!("machines/script.txt"),
+        include_str!("machines/carriers.txt"),
+        include_str!("machines/playbook.txt"),
+    ] {
+        let original: Vec<char> = seed.chars().collect();
+        for _ in 0..400 {
+            let mut text = original.clone();
+            for _ in 0..random.usize(1..6) {
+                let (at, from) = (random.usize(..text.len()), random.usize(..original.len() - 4));
+                let end = text.len().min(at + random.usize(..4));
+                text.splice(at..end, original[from..from + random.usize(..4)].iter().copied());
+            }
+            crate::invariants::reads_machines(&text.into_iter().collect::<String>());
+        }
+    }
+}
+
+#[test]
+fn pasted_commands_past_the_limit_are_said_to_be_unchecked() {
+    let vetted = vet(&format!("kubeadm init --pod-network-cidr=10.1.0.0/16\n{}", "a b\n".repeat(50_000)));
+    assert!(vetted.findings().iter().any(|finding| text(&finding["message"]).contains("100,000 words")));
 }

@@ -4,13 +4,14 @@ use super::objects::Site;
 use super::old::{OldObjects, Unpaired};
 use super::{Reading, header};
 use crate::catalogue::LOST_KEY;
+use crate::catalogue::UNCHECKED_VALUE;
 use crate::formats::doc::{Doc, item_doc};
 use crate::formats::{commands, outline, syntax};
 use crate::plan::Bundle;
 use crate::resolve::{Repository, paths};
 use crate::source::shell::Script;
 use crate::source::yaml::{Cause, Parser, SyntaxError};
-use crate::source::{Field, File, Object, Tree, Type, folder_of, paste};
+use crate::source::{Field, File, Object, Place, Tree, Type, folder_of, paste};
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -127,6 +128,11 @@ impl Scan<'_, '_> {
                 }
                 self.reading.state(self.site.file, None, &mut |cx| program.run(words[0].place(), arguments, cx));
             }
+        }
+        if let Some(at) = script.unread.filter(|_| self.reading.checked > before) {
+            let place = Place::in_text(Rc::new(Object { file: self.site.file, ..Object::default() }), at..at);
+            let message = "commands from here on were not checked: the text has more than 100,000 words".into();
+            self.reading.findings.add(&UNCHECKED_VALUE, &place, message);
         }
         self.reading.checked > before
     }

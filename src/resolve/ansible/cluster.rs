@@ -3,7 +3,8 @@
 use super::groups::{self, Duty};
 use super::play::Run;
 use super::variables::{Host, Layers};
-use crate::limits::{self, Exceeded};
+use crate::finding::Findings;
+use crate::limits;
 use crate::resolve::machine::{self, Listed, Machine, Outcome, Setup};
 use crate::resolve::{Document, Repository};
 use std::collections::BTreeSet;
@@ -14,7 +15,7 @@ pub const KUBESPRAY_GROUPS: &[&str] = &["kube_control_plane", "kube-master", "ku
 pub const KUBESPRAY_VARIABLES: &[&str] = &["kube_pods_subnet", "kube_service_addresses", "kube_network_plugin"];
 
 /// What the run comes to, and whether the inventory is thereby known not to be Kubespray's.
-pub fn conclude<'t>(mut run: Run<'_, 't>) -> Result<(Outcome<'t>, bool), Exceeded> {
+pub fn conclude<'t>(mut run: Run<'_, 't>, findings: &mut Findings) -> (Outcome<'t>, bool) {
     let listed = (0..run.variables.inventory.hosts.len()).map(Host::Listed);
     let hosts =
         if listed.len() == 0 { vec![Host::Unlisted(Vec::new())] } else { listed.take(limits::PLAYED_HOSTS).collect() };
@@ -41,7 +42,7 @@ pub fn conclude<'t>(mut run: Run<'_, 't>) -> Result<(Outcome<'t>, bool), Exceede
     for machine in run.machines.values() {
         run.shell.outcome.add_machine(machine);
     }
-    Ok((run.shell.into_outcome()?, is_ours))
+    (run.shell.into_outcome(findings), is_ours)
 }
 
 /// A role that is in the repository speaks for itself, so its variables count only where its tasks say too little.

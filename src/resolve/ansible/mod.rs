@@ -18,11 +18,11 @@ pub use files::{VARIABLE_FOLDERS, is_among_variables, is_called_an_inventory, is
 pub use inventory::{Inventory, Playbook, Unread};
 pub use scope::{Scope, reference};
 
-use super::{Deployment, Repository, Resolution};
+use super::{Deployment, Repository, Resolution, shell};
 use crate::catalogue::UNCHECKED_VALUE;
 use crate::limits::{self, Exceeded};
 use play::Run;
-use playbooks::Play;
+use playbooks::{Play, Role};
 use sources::{Source, Sources};
 
 const TOOL: &str = "Ansible";
@@ -34,7 +34,7 @@ pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>)
     let playbooks = playbooks::all(repository);
     let roles = if playbooks.is_empty() { Vec::new() } else { playbooks::roles(repository) };
     let kubesprays: Vec<&str> =
-        roles.iter().filter_map(|role| KUBESPRAY_ROLES.iter().find_map(|own| role.strip_suffix(own))).collect();
+        roles.iter().filter_map(|role| KUBESPRAY_ROLES.iter().find_map(|own| role.folder.strip_suffix(own))).collect();
     for (file, mut plays) in playbooks {
         plays.retain(|(file, _)| !kubesprays.iter().any(|folder| repository.path(*file).starts_with(folder)));
         if !plays.is_empty() {
@@ -61,7 +61,7 @@ fn deploy<'t>(
     repository: &Repository<'t>,
     source: &Source<'t>,
     sources: &Sources<'t>,
-    roles: &[&'t str],
+    roles: &[Role<'t>],
     resolution: &mut Resolution<'t>,
 ) -> Result<Deployment<'t>, Exceeded> {
     let mut inventory = source.inventory.clone();
@@ -71,6 +71,7 @@ fn deploy<'t>(
         let folder_of = |(file, _): &Play<'t>| repository.folder(*file);
         for plays in source.plays.chunk_by(|one, other| folder_of(one) == folder_of(other)) {
             run.variables.inventory = sources.as_seen_from(source, folder_of(&plays[0]))?;
+            run.variables.extra = shell::carriers::vagrantfile::extra_variables(repository, plays[0].0);
             plays.iter().for_each(|play| run.play(play));
         }
         if run.has_further_hosts && run.machines.values().any(|machine| machine.is_node) {
@@ -79,7 +80,7 @@ fn deploy<'t>(
             resolution.findings.add(&UNCHECKED_VALUE, &inventory.root.place(), message);
         }
         let outcome;
-        (outcome, inventory.has_other_installer) = cluster::conclude(run)?;
+        (outcome, inventory.has_other_installer) = cluster::conclude(run, &mut resolution.findings);
         deployment = outcome.finish(TOOL, source.file, repository, resolution).unwrap_or(deployment);
         if inventory.has_other_installer {
             resolution.claim(source.file);

@@ -9,6 +9,10 @@ use std::collections::BTreeSet;
 const PROJECT_FOLDERS: &[&str] =
     &["inventory", "inventories", "hosts", "environments", "envs", "env", "playbooks", "playbook", "plays", "ansible"];
 
+/// One of these stands in any role that sets a cluster up, or that runs another role.
+const SIGNS_OF_A_CLUSTER: &[&str] =
+    &["kube", "k3s", "rke2", "k8s", "helm", "apiVersion", "cidr", "_PROXY", "include_role", "import_role", "role:"];
+
 /// A play, with the file that it is written in.
 pub type Play<'t> = (usize, Value<'t>);
 
@@ -120,10 +124,28 @@ fn matching(inventory: &Inventory<'_>, part: &str) -> Vec<usize> {
     hosts.into_iter().take(last.saturating_add(1)).skip(first).collect()
 }
 
-/// The folders of the repository's roles.
-pub fn roles<'t>(repository: &Repository<'t>) -> Vec<&'t str> {
+pub struct Role<'t> {
+    pub folder: &'t str,
+    /// Its tasks speak of nothing that bears on a cluster, so they need not be followed.
+    pub is_unrelated: bool,
+}
+
+pub fn roles<'t>(repository: &Repository<'t>) -> Vec<Role<'t>> {
+    let is_related = |file: usize| {
+        let (path, text) = (repository.path(file), repository.file(file).text.as_bytes());
+        let has =
+            |text: &[u8]| SIGNS_OF_A_CLUSTER.iter().any(|sign| memchr::memmem::find(text, sign.as_bytes()).is_some());
+        !path.ends_with(".json") && (has(crate::resolve::shell::file_name(path).as_bytes()) || has(text))
+    };
+    role_folders(repository)
+        .into_iter()
+        .map(|folder| Role { folder, is_unrelated: !repository.under(folder).any(is_related) })
+        .collect()
+}
+
+fn role_folders<'t>(repository: &Repository<'t>) -> BTreeSet<&'t str> {
     let role = |path: &'t str| {
         ["/tasks/", "/defaults/", "/meta/"].iter().find_map(|kind| Some(&path[..path.rfind(kind)? + 1]))
     };
-    repository.all().filter_map(|file| role(repository.path(file))).collect::<BTreeSet<_>>().into_iter().collect()
+    repository.all().filter_map(|file| role(repository.path(file))).collect()
 }

@@ -46,6 +46,8 @@ pub struct Variables<'r, 't> {
     pub host: Host,
     pub layers: Layers<'t>,
     pub facts: BTreeMap<Host, Facts<'t>>,
+    /// What Vagrant passes on the command line, which beats all else.
+    pub extra: Value<'t>,
     /// The templates that look-ups have filled in.
     pub used: RefCell<BTreeSet<usize>>,
     groups: OnceCell<Value<'t>>,
@@ -53,8 +55,8 @@ pub struct Variables<'r, 't> {
 
 impl<'r, 't> Variables<'r, 't> {
     pub fn new(repository: &'r Repository<'t>, inventory: Inventory<'t>) -> Self {
-        let (layers, facts, used, groups) = Default::default();
-        Variables { repository, inventory, host: Host::Local, layers, facts, used, groups }
+        let (layers, facts, extra, used, groups) = Default::default();
+        Variables { repository, inventory, host: Host::Local, layers, facts, extra, used, groups }
     }
 
     /// A variable, and whether its templates are filled in already. Of another host, a play's variables are not seen.
@@ -65,6 +67,9 @@ impl<'r, 't> Variables<'r, 't> {
         }
         if let Some(value) = self.magic(host, name) {
             return Ok((value?, true));
+        }
+        if self.extra.key(name).is_present() {
+            return Ok((self.extra.key(name), true));
         }
         if let Some(parameter) = of_play(&self.layers.parameters) {
             return Ok((parameter, false));
@@ -103,7 +108,16 @@ impl<'r, 't> Variables<'r, 't> {
                 }
             }
         };
-        Ok(found.first().map(|&field| field.into()))
+        Ok(found.first().map(|&field| self.python_literal(field).unwrap_or(field.into())))
+    }
+
+    /// In an INI file, a list or a dictionary is written as Python writes it, which YAML reads too.
+    fn python_literal(&self, field: Field<'t>) -> Option<Value<'t>> {
+        let text = field.text().filter(|text| !field.is_unquoted() && !text.is_in_quotes() && !text.contains('\n'))?;
+        if !text.starts_with('[') && !text.starts_with("{'") && !text.starts_with("{\"") {
+            return None;
+        }
+        Some(self.repository.documents_in(&field.into()).ok()?.documents.pop()?.value)
     }
 
     /// The variables that Ansible itself sets.

@@ -127,6 +127,9 @@ impl<'t> Outcome<'t> {
             .zip(branches)
             .flat_map(|(index, branch)| branch.0.into_iter().map(move |entry| (index, entry)))
             .collect();
+        // A file that a branch writes anew, or adds to, is no longer what it was.
+        self.entries
+            .retain(|earlier| earlier.path.is_empty() || all.iter().all(|(_, entry)| entry.path != earlier.path));
         let has_rival: Vec<bool> = all
             .iter()
             .map(|(own, entry)| all.iter().any(|(other, rival)| own != other && are_rivals(entry, rival)))

@@ -68,7 +68,7 @@ impl<'r, 't> Shell<'r, 't> {
     pub fn spend(&mut self, steps: usize) -> bool {
         self.steps += steps;
         if self.steps > limits::SCRIPT_STEPS {
-            self.exceed("following it takes more than 2,000,000 steps");
+            self.exceed("following it takes more than 1,000,000 steps");
         }
         self.exceeded.is_none()
     }

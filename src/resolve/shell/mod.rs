@@ -7,13 +7,17 @@ mod expansion;
 mod files;
 mod interpreter;
 mod programs;
+mod sed;
 mod state;
 mod tools;
 
+pub use files::file_name;
 pub use interpreter::Shell;
 
 use super::machine::{self, Listed, Outcome};
 use super::{Repository, Resolution};
+use crate::catalogue::UNCHECKED_VALUE;
+use crate::finding::Findings;
 use crate::limits::Exceeded;
 use carriers::Carrier;
 use std::collections::BTreeSet;
@@ -21,9 +25,10 @@ use std::collections::BTreeSet;
 /// Each script that no other runs is one deployment.
 pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>) -> Result<(), Exceeded> {
     let mut followed = Vec::new();
-    for file in repository.searchable().filter(|&file| !resolution.is_claimed(file)) {
+    let free: Vec<usize> = repository.searchable().filter(|&file| !resolution.is_claimed(file)).collect();
+    for file in free {
         if let Some(carrier) = carriers::of_file(repository, file) {
-            followed.push((file, carrier, follow(repository, file, carrier)?));
+            followed.push((file, carrier, follow(repository, file, carrier).into_outcome(&mut resolution.findings)));
         }
     }
     let runs = |one: usize, other: usize| {
@@ -45,7 +50,7 @@ pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>)
     Ok(())
 }
 
-fn follow<'t>(repository: &Repository<'t>, file: usize, carrier: Carrier) -> Result<Outcome<'t>, Exceeded> {
+fn follow<'r, 't>(repository: &'r Repository<'t>, file: usize, carrier: Carrier) -> Shell<'r, 't> {
     let mut shell = Shell::new(repository, file);
     shell.outcome.used.insert(file);
     shell.active.push(repository.path(file).into());
@@ -60,17 +65,18 @@ fn follow<'t>(repository: &Repository<'t>, file: usize, carrier: Carrier) -> Res
     {
         shell.outcome.add(document);
     }
-    shell.into_outcome()
+    shell
 }
 
 impl<'t> Shell<'_, 't> {
-    pub fn into_outcome(mut self) -> Result<Outcome<'t>, Exceeded> {
+    /// Past a limit, nothing counts: the rest might have changed it.
+    pub fn into_outcome(mut self, findings: &mut Findings) -> Outcome<'t> {
         for machine in self.remote.values().chain([&self.state.machine]) {
             self.outcome.add_machine(machine);
         }
-        match self.exceeded {
-            Some(exceeded) => Err(exceeded.in_file(self.repository.path(self.file))),
-            None => Ok(self.outcome),
-        }
+        let Some(Exceeded(why)) = self.exceeded else { return self.outcome };
+        let start = self.repository.text(self.file).slice(0..0).place();
+        findings.add(&UNCHECKED_VALUE, &start, format!("what this file sets up was not checked: {why}"));
+        Outcome::default()
     }
 }

@@ -86,7 +86,8 @@ impl<'t> Shell<'_, 't> {
                 return input.clone().into();
             }
             "cp" | "mv" | "install" | "scp" => self.copy(&paths().collect::<Vec<_>>()),
-            "sed" | "yq" => self.edit(arguments.last().map_or("", Value::str), arguments),
+            "sed" => return self.sed(arguments, input).into(),
+            "yq" => self.edit(arguments.last().map_or("", Value::str), arguments),
             "curl" | "wget" => return self.download(arguments).into(),
             _ => self.other(words, input),
         }

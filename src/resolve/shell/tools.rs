@@ -31,18 +31,33 @@ impl<'t> Shell<'_, 't> {
             ("kubectl" | "oc" | "${KUBECTL}", _) if has("apply") || has("create") || has("replace") => {
                 self.kubectl(arguments, input)
             }
-            ("kubeadm", _) if has("phase") || has("--help") || !(has("init") || has("join")) => {}
-            ("kubeadm", _) => {
-                self.state.machine.is_node = true;
-                self.pass_on_proxy(false);
-                self.outcome.add_command(words, &self.state.machine);
-            }
+            ("kubeadm", _) => self.kubeadm(words, !has("phase") && !has("--help") && (has("init") || has("join"))),
             _ if arguments.iter().any(|word| word.str().starts_with("--")) => {
                 self.spend(self.outcome.count() / 8);
                 self.outcome.add_command(words, &self.state.machine);
                 self.apply_input(arguments, input);
             }
             _ => {}
+        }
+    }
+
+    fn kubeadm(&mut self, words: &[Value<'t>], makes_node: bool) {
+        if let Some((_, path)) = options(words).iter().find(|(name, _)| *name == "--config")
+            && let Some(Content::Text(text)) = self.written(path.str()).cloned()
+            && !text.str().contains("Subnet")
+            && !self.is_whole_file(&text)
+        {
+            // A file that only pulls images or signs a certificate says nothing of the cluster's ranges.
+            if makes_node {
+                self.apply(&text, path.str());
+            } else if !self.state.machine.is_node {
+                self.outcome.forget(path.str());
+            }
+        }
+        if makes_node {
+            self.state.machine.is_node = true;
+            self.pass_on_proxy(false);
+            self.outcome.add_command(words, &self.state.machine);
         }
     }
 

@@ -10,6 +10,8 @@ use std::ops::Range;
 pub struct Script<'t> {
     pub tree: Tree<'t>,
     commands: Vec<Range<u32>>,
+    /// Where reading stopped, if the text has too many words.
+    pub unread: Option<usize>,
 }
 
 impl<'t> Script<'t> {
@@ -25,7 +27,7 @@ impl<'t> Script<'t> {
     fn read(mut tree: Tree<'t>, span: Range<usize>) -> Script<'t> {
         let bytes = &tree.text.as_bytes()[..span.end];
         let (mut commands, mut first, mut at) = (Vec::new(), 0, span.start);
-        while tree.nodes.len() < limits::PARTS * 10 {
+        while tree.nodes.len() < limits::PASTED_WORDS {
             match bytes.get(at) {
                 None | Some(b'\n' | b';' | b'|' | b'&') => {
                     commands.extend(Some(first..tree.nodes.len() as u32).filter(|words| !words.is_empty()));
@@ -41,7 +43,7 @@ impl<'t> Script<'t> {
                 _ => at = continuation(bytes, at).unwrap_or_else(|| word(&mut tree, at..span.end)),
             }
         }
-        Script { tree, commands }
+        Script { tree, commands, unread: (at < span.end).then_some(at) }
     }
 
     pub fn commands(&self) -> Vec<Vec<Text<'_>>> {

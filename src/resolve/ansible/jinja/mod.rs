@@ -169,7 +169,9 @@ impl<'v, 't> Jinja<'v, 't> {
                     Ok(value) if self.doubts == 0 => self.locals.push((self.text(name).into(), Ok(value))),
                     _ => self.changed.push(self.text(name).into()),
                 },
-                Node::Unknown(span) => pieces.push(self.unknown_lines(span, true)),
+                Node::Unknown(span) => {
+                    pieces.extend([Value::computed(" ", self.place(span)), self.unknown_lines(span, true)])
+                }
             }
         }
         self.depth -= 1;
@@ -192,6 +194,14 @@ impl<'v, 't> Jinja<'v, 't> {
         bodies.for_each(|body| self.nodes(body, &mut left_out));
         self.doubts -= 1;
         let ends_line = left_out.last().is_some_and(|last| last.str().trim_end_matches(' ').ends_with('\n'));
+        let starts_line =
+            pieces.iter().rfind(|piece| !piece.str().is_empty()).is_some_and(|last| last.str().ends_with('\n'));
+        if starts_line
+            && ends_line
+            && let Some(margin) = margin_of_items(&left_out)
+        {
+            pieces.push(Value::computed(&format!("{}- ", " ".repeat(margin)), self.place(span)));
+        }
         pieces.push(self.unknown_lines(span, ends_line));
     }
 
@@ -248,6 +258,18 @@ impl<'v, 't> Jinja<'v, 't> {
             self.locals.push((self.text(name).into(), item.and_then(|item| part(item).ok_or(Missing::Unknown))));
         }
     }
+}
+
+/// If the text is only items of a YAML list: their indentation. One unknown item can then stand for them, and the rest
+/// of the document stays whole.
+fn margin_of_items(pieces: &[Value<'_>]) -> Option<usize> {
+    let text: String = pieces.iter().map(Value::str).collect();
+    let mut lines = text.lines().filter(|line| !line.trim().is_empty()).peekable();
+    let margin = lines.peek()?.len() - lines.peek()?.trim_start_matches(' ').len();
+    let is_item = |line: &str| {
+        line.split_at_checked(margin).is_some_and(|(start, rest)| start.trim().is_empty() && rest.starts_with("- "))
+    };
+    lines.all(|line| is_item(line) && !line.contains(": ")).then_some(margin)
 }
 
 fn is_template(scalar: &Value<'_>) -> bool {

@@ -6,7 +6,7 @@ mod tasks;
 
 use super::inventory::Inventory;
 use super::jinja::Jinja;
-use super::playbooks::{self, Play};
+use super::playbooks::{self, Play, Role};
 use super::roles::{self, Recognised};
 use super::variables::{Host, Layers, Variables};
 use crate::limits;
@@ -24,7 +24,9 @@ pub struct Run<'r, 't> {
     pub recognised: BTreeMap<Host, Recognised<'t>>,
     /// Some play has more hosts than are followed.
     pub has_further_hosts: bool,
-    roles: &'r [&'t str],
+    roles: &'r [Role<'t>],
+    /// The templates of objects that are filled in, each with the host that it is filled in for.
+    filled_for: BTreeMap<usize, Host>,
     /// The files of tasks that are being followed.
     active: Vec<usize>,
     /// The `environment` of each play, block and task in hand.
@@ -34,10 +36,21 @@ pub struct Run<'r, 't> {
 }
 
 impl<'r, 't> Run<'r, 't> {
-    pub fn new(repository: &'r Repository<'t>, inventory: Inventory<'t>, roles: &'r [&'t str], file: usize) -> Self {
-        let (machines, recognised, has_further_hosts, active, environments, doubts) = Default::default();
+    pub fn new(repository: &'r Repository<'t>, inventory: Inventory<'t>, roles: &'r [Role<'t>], file: usize) -> Self {
+        let (machines, recognised, filled_for, has_further_hosts, active, environments, doubts) = Default::default();
         let (shell, variables) = (Shell::new(repository, file), Variables::new(repository, inventory));
-        Run { shell, variables, machines, recognised, has_further_hosts, roles, active, environments, doubts }
+        Run {
+            shell,
+            variables,
+            machines,
+            recognised,
+            has_further_hosts,
+            roles,
+            filled_for,
+            active,
+            environments,
+            doubts,
+        }
     }
 
     /// Evaluates something with the variables in hand.
@@ -60,10 +73,29 @@ impl<'r, 't> Run<'r, 't> {
         (self.variables.host, self.variables.layers) = (Host::Local, layers.clone());
         self.shell.file = *file;
         self.shell.outcome.used.insert(*file);
+        let mut played: Vec<Host> = Vec::new();
         for host in self.hosts_of(play) {
             self.variables.layers = layers.clone();
-            self.on(host, |run| run.play_on_host(play));
+            match self.stand_in_for(&host, &played) {
+                Some(is_node) => self.on(host, |run| run.shell.state.machine.is_node |= is_node),
+                None => {
+                    played.push(host.clone());
+                    self.on(host, |run| run.play_on_host(play));
+                }
+            }
         }
+    }
+
+    /// A group's first host often has other work than its second, and the rest fare as the second does. Gives whether
+    /// that one is a node, unless each has settings of its own.
+    fn stand_in_for(&self, host: &Host, played: &[Host]) -> Option<bool> {
+        let inventory = &self.variables.inventory;
+        let groups = |host: &Host| {
+            if let Host::Listed(index) = host { inventory.groups_of(&inventory.hosts[*index]) } else { Vec::new() }
+        };
+        let second = played.iter().filter(|other| groups(other) == groups(host)).nth(1)?;
+        let machine = self.machines.get(second)?;
+        (machine.setups.is_empty() && !self.recognised.contains_key(second)).then_some(machine.is_node)
     }
 
     fn hosts_of(&mut self, play: &Value<'t>) -> Vec<Host> {
@@ -169,7 +201,11 @@ impl<'r, 't> Run<'r, 't> {
         let name = if name.matches('.').count() == 2 && !name.contains('/') { name.rsplit('.').next()? } else { name };
         let ending = format!("/{name}/");
         self.shell.spend(self.roles.len() / 8);
-        let named = self.roles.iter().copied().filter(|folder| folder.ends_with(&ending) || **folder == ending[1..]);
+        let named = self
+            .roles
+            .iter()
+            .map(|role| role.folder)
+            .filter(|folder| folder.ends_with(&ending) || **folder == ending[1..]);
         named.max_by_key(|folder| {
             (playbooks::shared_folders(folder, self.variables.layers.playbook_folder), usize::MAX - folder.len())
         })
@@ -197,6 +233,11 @@ impl<'r, 't> Run<'r, 't> {
             let name = self.role_name(entry);
             return self.recognise(Some(name.str()));
         };
+        if self.roles.iter().any(|role| role.folder == folder && role.is_unrelated)
+            && self.role_files(folder, "meta", "main").iter().all(|&file| !self.has_dependencies(file))
+        {
+            return;
+        }
         let outer = self.variables.layers.clone();
         self.add_role_variables(folder);
         self.variables.layers.vars.push(vars.clone());
@@ -216,6 +257,14 @@ impl<'r, 't> Run<'r, 't> {
             self.follow_file(file, Self::tasks);
         }
         self.variables.layers = outer;
+    }
+
+    fn has_dependencies(&self, meta: usize) -> bool {
+        self.shell
+            .repository
+            .documents(meta)
+            .iter()
+            .any(|document| !document.value.key("dependencies").items().is_empty())
     }
 
     /// A file that is being followed already is passed over.

@@ -99,6 +99,14 @@ impl<'t> Run<'_, 't> {
             return Content::Unknown;
         }
         self.shell.outcome.used.insert(file);
+        // The cluster gets an object once, whichever hosts it is written on.
+        let host = &self.variables.host;
+        if template.str().contains("\nkind:")
+            && !template.str().contains("kubeadm")
+            && self.filled_for.entry(file).or_insert(host.clone()) != host
+        {
+            return Content::Unknown;
+        }
         Content::Text(self.jinja(|jinja| jinja.render(&template, strips_lines)))
     }
 

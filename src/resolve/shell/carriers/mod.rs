@@ -6,7 +6,7 @@ mod makefile;
 mod ruby;
 mod taskfile;
 pub mod unit;
-mod vagrantfile;
+pub mod vagrantfile;
 
 use super::Shell;
 use super::files::file_name;
@@ -40,7 +40,7 @@ pub fn of_path(path: &str) -> Option<Carrier> {
         }
         "mk" => Carrier::Makefile,
         "" if matches!(stem, "Makefile" | "makefile" | "GNUmakefile") => Carrier::Makefile,
-        "" if stem == "Vagrantfile" => Carrier::Vagrantfile,
+        "" if stem.eq_ignore_ascii_case("Vagrantfile") => Carrier::Vagrantfile,
         _ => return None,
     })
 }

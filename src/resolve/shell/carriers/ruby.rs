@@ -74,14 +74,25 @@ impl<'t> Ruby<'t> {
             && let Some((code, after)) = more.split_once('}')
             && splice.as_str().len() <= limits::FILLED_BYTES
         {
-            splice.push_part(&self.source, range_of(self.source.str(), before));
+            self.push_unescaped(before, &mut splice);
             let unknown = || text::placeholder("", text::part(&self.source, code).place());
             splice.push(&self.expression(code, shell, depth + 1).unwrap_or_else(unknown));
             rest = after;
         }
-        splice.push_part(&self.source, range_of(self.source.str(), rest));
+        self.push_unescaped(rest, &mut splice);
         shell.spend(splice.as_str().len() / 32);
         splice.into_string()
+    }
+
+    fn push_unescaped(&self, text: &str, splice: &mut Splice<'t>) {
+        let (start, mut copied) = (range_of(self.source.str(), text).start, 0);
+        for (at, _) in text.match_indices('\\') {
+            if (at > copied || copied == 0) && text[at + 1..].starts_with(['\\', '$', '"']) {
+                splice.push_part(&self.source, start + copied..start + at);
+                copied = at + 1;
+            }
+        }
+        splice.push_part(&self.source, start + copied..start + text.len());
     }
 }
 

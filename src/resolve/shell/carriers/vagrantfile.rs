@@ -4,8 +4,8 @@ use super::ruby::{self, Ruby};
 use crate::limits;
 use crate::resolve::machine::{self, Listed};
 use crate::resolve::shell::{Shell, state};
-use crate::resolve::text;
-use crate::source::{Value, range_of};
+use crate::resolve::{Repository, text};
+use crate::source::{Value, folder_of, range_of};
 use std::collections::BTreeMap;
 use std::net::IpAddr;
 
@@ -58,6 +58,28 @@ pub fn follow<'t>(shell: &mut Shell<'_, 't>, source: &Value<'t>) {
     if is_cluster && let Some(document) = machine::machines(machines, are_distinct) {
         shell.outcome.add(document);
     }
+}
+
+/// The `extra_vars` that the Vagrantfile above a playbook gives to Ansible. One with two values is unknown.
+pub fn extra_variables<'t>(repository: &Repository<'t>, playbook: usize) -> Value<'t> {
+    let mut folders =
+        std::iter::successors(Some(repository.folder(playbook)), |folder| folder.strip_suffix('/').map(folder_of));
+    let Some(file) = folders.find_map(|folder| repository.find(&format!("{folder}Vagrantfile"))) else {
+        return Value::default();
+    };
+    let (source, mut shell) = (repository.text(file), Shell::new(repository, file));
+    let (mut ruby, mut variables) = (Ruby { source: source.clone(), variables: BTreeMap::new() }, Value::default());
+    for (statement, here_document) in statements(source.str()) {
+        if !statement.split('=').next().unwrap_or("").to_ascii_lowercase().contains("extra_vars") {
+            assign(&mut ruby, statement, here_document, &mut shell);
+            continue;
+        }
+        for (name, code) in ruby::arguments(statement).into_iter().skip(1).take(limits::LOOP_ITEMS) {
+            let (earlier, value) = (variables.key(name), ruby.value(code, &mut shell));
+            variables.set(&[name], if earlier.is_set() { state::either(name, &earlier, &value) } else { value });
+        }
+    }
+    variables
 }
 
 fn is_address_key(key: &str) -> bool {

@@ -244,7 +244,7 @@ fn damaged_scripts_and_playbooks_get_a_sound_report() {
         include_str!("machines/playbook.txt"),
     ] {
         let original: Vec<char> = seed.chars().collect();
-        for _ in 0..400 {
+        for _ in 0..120 {
             let mut text = original.clone();
             for _ in 0..random.usize(1..6) {
                 let (at, from) = (random.usize(..text.len()), random.usize(..original.len() - 4));

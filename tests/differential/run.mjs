@@ -4,6 +4,7 @@ import { parseArgs } from "node:util";
 import { buildPackage } from "../../scripts/lib/package.mjs";
 import { fail } from "../../scripts/lib/process.mjs";
 import { CONTROLLER_MANAGER, compareForecasts, printForecasts } from "./allocation/compare.mjs";
+import { ANSIBLE, agreesWithAnsible } from "./ansible/compare.mjs";
 import { compare } from "./compare.mjs";
 import { compareSubstitutions, FLUX, printSubstitutions } from "./flux/compare.mjs";
 import { generate } from "./generate/inputs.mjs";
@@ -28,9 +29,17 @@ const hasKustomize = KUSTOMIZE.id.includes(flags.only);
 const hasFlux = FLUX.id.includes(flags.only);
 const hasAllocation = CONTROLLER_MANAGER.id.includes(flags.only);
 const hasOpenTofu = OPENTOFU.id.includes(flags.only);
-if (judges.length === 0 && !hasKustomize && !hasFlux && !hasAllocation && !hasOpenTofu) {
+const hasAnsible = ANSIBLE.id.includes(flags.only);
+if (
+  judges.length === 0 &&
+  !hasAnsible &&
+  !hasKustomize &&
+  !hasFlux &&
+  !hasAllocation &&
+  !hasOpenTofu
+) {
   fail(
-    `--only matches none of ${[...JUDGES, KUSTOMIZE, FLUX, CONTROLLER_MANAGER, OPENTOFU].map(({ id }) => id).join(", ")}`,
+    `--only matches none of ${[...JUDGES, ANSIBLE, KUSTOMIZE, FLUX, CONTROLLER_MANAGER, OPENTOFU].map(({ id }) => id).join(", ")}`,
   );
 }
 if (!/^[1-9]\d*$/.test(flags.trees)) fail(`--trees takes a number above 0, not "${flags.trees}"`);
@@ -60,5 +69,8 @@ const evaluatesAlike = !hasOpenTofu || agreesWithOpenTofu(flags.seed, OPENTOFU.c
 
 const plansPass = plansAreAccepted(judges, flags.seed, command);
 
+const ranksAlike = !hasAnsible || agreesWithAnsible(flags.seed, command);
+
 const differs = [...trees, ...substitutions, ...forecasts].some((one) => one.differs);
-process.exitCode = disagreements.length > 0 || differs || !evaluatesAlike || !plansPass ? 1 : 0;
+const agrees = disagreements.length === 0 && !differs && evaluatesAlike && plansPass && ranksAlike;
+process.exitCode = agrees ? 0 : 1;

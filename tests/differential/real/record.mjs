@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import { networkInterfaces } from "node:os";
 import { json } from "node:stream/consumers";
 import { canonical, offset, SERVICE_RANGES } from "../generate/addresses.mjs";
+import { ansibleVerdicts } from "./ansible.mjs";
 import { apiServerVerdict, withApiServer } from "./api-server.mjs";
 import { saveVerdict } from "./cache.mjs";
 import { controllerManagerVerdict } from "./controller-manager.mjs";
@@ -49,6 +50,9 @@ if (judge.component === "kubeadm") {
     bin,
     inputs.map(({ text }) => text),
   );
+  for (const [index, input] of inputs.entries()) saveVerdict(judge, input, verdicts[index]);
+} else if (judge.component === "ansible") {
+  const verdicts = ansibleVerdicts(bin, inputs);
   for (const [index, input] of inputs.entries()) saveVerdict(judge, input, verdicts[index]);
 } else if (judge.component === "kustomize") {
   for (const input of inputs) saveVerdict(judge, input, kustomizeVerdict(bin, input));

@@ -18,6 +18,10 @@ function distributionOf({ component, release }) {
   if (component === "kind")
     return { name: "kind", goPackage: `sigs.k8s.io/kind@v${release}`, programs: ["kind"] };
   if (component === "kops") return { name: "kops", goPackage: ".", cwd: KOPS, programs: ["kops"] };
+  if (component === "ansible") {
+    const programs = ["python", "ansible-inventory"];
+    return { name: "ansible", packages: [`ansible-core=${release}`], programs };
+  }
   if (component === "opentofu") {
     return { name: "opentofu", packages: [`opentofu=${release}`], programs: ["tofu"] };
   }

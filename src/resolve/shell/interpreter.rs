@@ -1,10 +1,10 @@
-//! Follows a script's statements on paper. Where a condition cannot be known, every branch is followed.
+//! Follows a script's statements on paper.
 
 use super::state::{self, State};
 use crate::limits::{self, Exceeded};
 use crate::resolve::machine::{Content, Machine, Outcome};
 use crate::resolve::{Repository, text};
-use crate::source::shell::syntax::{Assigned, Assignment, Block, Command, Redirect, Statement, Word};
+use crate::source::shell::syntax::{Assigned, Assignment, Command, Redirect, Statement};
 use crate::source::{Type, Value, shell, template};
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
@@ -109,26 +109,6 @@ impl<'r, 't> Shell<'r, 't> {
         result
     }
 
-    /// Follows `count` branches, of which one is run.
-    pub fn branch(&mut self, count: usize, mut follow: impl FnMut(&mut Self, usize) -> Exit<'t>) -> Exit<'t> {
-        let (before, documents) = (self.state.clone(), self.outcome.take_branch());
-        let (mut states, mut branches, mut output) = (Vec::new(), Vec::new(), Content::Unknown);
-        for index in 0..count {
-            self.state = State { has_exited: false, ..before.clone() };
-            if let Content::Text(printed) = follow(self, index).output {
-                output =
-                    Content::Text(text::joined(&[text::placeholder("", printed.place()), printed.slice(0..0)], "\n"));
-            }
-            self.spend(self.state.variables.len() / 8 + self.outcome.count() * (1 + index));
-            states.push(std::mem::take(&mut self.state));
-            branches.push(self.outcome.take_branch());
-        }
-        self.state = before;
-        self.state.merge(&states);
-        self.outcome.merge(documents, if self.exceeded.is_none() { branches } else { Vec::new() });
-        output.into()
-    }
-
     /// A script may call its functions by a name that it is given.
     pub fn call_uncalled_functions(&mut self) {
         let uncalled: Vec<String> =
@@ -182,7 +162,7 @@ impl<'r, 't> Shell<'r, 't> {
         }
     }
 
-    fn statement(&mut self, statement: &Statement, input: &Content<'t>) -> Exit<'t> {
+    pub(super) fn statement(&mut self, statement: &Statement, input: &Content<'t>) -> Exit<'t> {
         if self.depth >= limits::SCRIPT_DEPTH {
             self.exceed("statements, functions and files lie more than 100 deep");
         }
@@ -216,80 +196,6 @@ impl<'r, 't> Shell<'r, 't> {
         };
         self.depth -= 1;
         exit
-    }
-
-    /// Follows one of the bodies, or none unless `is_exhaustive`.
-    fn one_of(&mut self, bodies: &[&[Statement]], is_exhaustive: bool) -> Exit<'t> {
-        match bodies {
-            [] => Exit::default(),
-            [only] if is_exhaustive => self.block(only, &Content::Unknown),
-            _ => self.branch(bodies.len() + usize::from(!is_exhaustive), |shell, index| {
-                shell.block(bodies.get(index).copied().unwrap_or(&[]), &Content::Unknown)
-            }),
-        }
-    }
-
-    fn maybe(&mut self, body: &[Statement]) -> Exit<'t> {
-        self.one_of(&[body], false)
-    }
-
-    fn chain(&mut self, first: &Statement, others: &[(bool, Statement)], input: &Content<'t>) -> Exit<'t> {
-        let mut exit = self.statement(first, input);
-        for (wanted, next) in others {
-            exit = match exit.status {
-                Some(status) if status == *wanted => self.statement(next, input),
-                Some(_) => exit,
-                None => self.maybe(std::slice::from_ref(next)),
-            };
-        }
-        exit
-    }
-
-    fn conditional(&mut self, arms: &[(Block, Block)]) -> Exit<'t> {
-        let mut possible: Vec<&[Statement]> = Vec::new();
-        for (condition, body) in arms {
-            let holds = if condition.is_empty() { Some(true) } else { self.block(condition, &Content::Unknown).status };
-            if holds != Some(false) {
-                possible.push(body);
-            }
-            if holds == Some(true) {
-                return self.one_of(&possible, true);
-            }
-        }
-        self.one_of(&possible, false)
-    }
-
-    fn case(&mut self, subject: &Word, arms: &[(Vec<Word>, Block)]) -> Exit<'t> {
-        let (subject, mut possible) = (self.string(subject), Vec::<&[Statement]>::new());
-        for (patterns, body) in arms {
-            let fits: Vec<Option<bool>> =
-                patterns.iter().map(|pattern| super::conditions::fits(&self.string(pattern), &subject)).collect();
-            if fits.iter().any(|&fits| fits != Some(false)) {
-                possible.push(body);
-            }
-            if fits.contains(&Some(true)) {
-                return self.one_of(&possible, true);
-            }
-        }
-        self.one_of(&possible, false)
-    }
-
-    fn for_loop(&mut self, name: std::ops::Range<usize>, items: &[Word], body: &[Statement]) -> Exit<'t> {
-        let (name, mut items) = (self.source.slice(name), self.fields(items));
-        let is_pattern = |item: &Value<'t>| item.str().contains('*') || item.str().contains("..");
-        if items.len() > limits::LOOP_ITEMS || items.iter().any(is_pattern) {
-            items = vec![text::placeholder(name.str(), name.place())];
-        }
-        let mut printed = Vec::new();
-        for item in items {
-            let is_known = !item.is_unknown();
-            self.state.set(name.str(), item);
-            let exit = if is_known { self.block(body, &Content::Unknown) } else { self.maybe(body) };
-            if let Content::Text(text) = exit.output {
-                printed.push(text);
-            }
-        }
-        self.concatenated(&printed).into()
     }
 
     fn redirected(&mut self, inner: &Statement, redirects: &[Redirect], input: &Content<'t>) -> Exit<'t> {

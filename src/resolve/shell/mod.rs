@@ -3,8 +3,10 @@
 
 pub mod carriers;
 mod conditions;
+mod control;
 mod expansion;
 mod files;
+mod helm;
 mod interpreter;
 mod programs;
 mod sed;

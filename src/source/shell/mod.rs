@@ -1,5 +1,6 @@
 //! The shell's language: whole scripts as statements, and pasted command lines as words.
 
+mod compound;
 mod parser;
 mod pasted;
 pub mod syntax;

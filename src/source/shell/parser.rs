@@ -3,7 +3,6 @@
 use super::syntax::*;
 use crate::limits::{self, Exceeded};
 use crate::source::template::Scanner;
-use std::rc::Rc;
 
 const CLOSERS: [&str; 8] = ["then", "elif", "else", "fi", "do", "done", "esac", "}"];
 /// Their arguments are assignments.
@@ -74,7 +73,7 @@ impl<'s> Parser<'s> {
         }
     }
 
-    fn skip_lines(&mut self) {
+    pub(super) fn skip_lines(&mut self) {
         self.skip_blanks();
         while self.take("\n") {
             if let Some(bodies) = self.here_documents.take() {
@@ -90,7 +89,7 @@ impl<'s> Parser<'s> {
         self.text.get(self.at..self.at + length.unwrap_or(self.rest().len())).unwrap_or("")
     }
 
-    fn take_keyword(&mut self, keyword: &str) -> bool {
+    pub(super) fn take_keyword(&mut self, keyword: &str) -> bool {
         self.keyword() == keyword && self.take(keyword)
     }
 
@@ -110,7 +109,7 @@ impl<'s> Parser<'s> {
         })
     }
 
-    fn block_until(&mut self, closer: &str) -> Block {
+    pub(super) fn block_until(&mut self, closer: &str) -> Block {
         let block = self.block();
         self.take(closer);
         block
@@ -137,7 +136,7 @@ impl<'s> Parser<'s> {
         if is_negated { Statement::Not(Box::new(pipeline)) } else { pipeline }
     }
 
-    fn stage(&mut self) -> Statement {
+    pub(super) fn stage(&mut self) -> Statement {
         self.skip_blanks();
         let mut redirects = Vec::new();
         let statement = self.compound().unwrap_or_else(|| self.command(&mut redirects));
@@ -146,100 +145,6 @@ impl<'s> Parser<'s> {
             self.skip_blanks();
         }
         if redirects.is_empty() { statement } else { Statement::Redirected(Box::new(statement), redirects) }
-    }
-
-    fn compound(&mut self) -> Option<Statement> {
-        Some(if self.take_keyword("if") {
-            self.branches()
-        } else if self.take_keyword("case") {
-            self.case()
-        } else if self.take_keyword("for") || self.take_keyword("select") {
-            self.for_loop()
-        } else if self.take_keyword("while") || self.take_keyword("until") {
-            Statement::While { condition: self.block_until("do"), body: self.block_until("done") }
-        } else if self.take_keyword("{") {
-            Statement::Group { body: self.block_until("}"), is_subshell: false }
-        } else if self.take("((") {
-            let expression = self.arithmetic();
-            let part = Part::Expansion {
-                span: expression.span.clone(),
-                is_quoted: true,
-                of: Expansion::Arithmetic(expression),
-            };
-            Statement::Command(Command {
-                words: vec![Word { parts: vec![part], ..Word::default() }],
-                ..Command::default()
-            })
-        } else if self.take("(") {
-            Statement::Group { body: self.block_until(")"), is_subshell: true }
-        } else {
-            self.function()?
-        })
-    }
-
-    fn branches(&mut self) -> Statement {
-        let mut arms = vec![(self.block_until("then"), self.block())];
-        while self.take_keyword("elif") {
-            arms.push((self.block_until("then"), self.block()));
-        }
-        if self.take_keyword("else") {
-            arms.push((Vec::new(), self.block()));
-        }
-        self.take_keyword("fi");
-        Statement::If(arms)
-    }
-
-    fn case(&mut self) -> Statement {
-        self.skip_blanks();
-        let (subject, mut arms) = (self.word(), Vec::new());
-        self.skip_lines();
-        self.take_keyword("in");
-        loop {
-            self.skip_lines();
-            let start = self.at;
-            if self.take_keyword("esac") {
-                break;
-            }
-            self.take("(");
-            let mut patterns = self.words();
-            while self.take("|") {
-                patterns.extend(self.words());
-            }
-            self.take(")");
-            arms.push((patterns, self.block()));
-            self.skip_while(|byte| byte == b';' || byte == b'&');
-            if self.at == start {
-                break;
-            }
-        }
-        Statement::Case(subject, arms)
-    }
-
-    fn for_loop(&mut self) -> Statement {
-        self.skip_blanks();
-        let name = self.skip_while(is_in_name);
-        self.skip_blanks();
-        if !self.take_keyword("in") {
-            return Statement::While { condition: self.block_until("do"), body: self.block_until("done") };
-        }
-        let items = self.words();
-        self.block_until("do");
-        Statement::For { name, items, body: self.block_until("done") }
-    }
-
-    fn function(&mut self) -> Option<Statement> {
-        let start = self.at;
-        let has_keyword = self.take_keyword("function");
-        self.skip_while(|byte| byte == b' ');
-        let name = self.skip_while(|byte| is_in_name(byte) || b"-:.".contains(&byte));
-        self.skip_while(|byte| byte == b' ');
-        if name.is_empty() || !(self.take("()") || self.take("( )") || has_keyword) {
-            self.at = start;
-            return None;
-        }
-        self.skip_lines();
-        let body = self.nested(|parser| Some(parser.stage()))?;
-        Some(Statement::Function { name, body: Rc::new(body) })
     }
 
     fn command(&mut self, redirects: &mut Vec<Redirect>) -> Statement {
@@ -293,7 +198,7 @@ impl<'s> Parser<'s> {
     }
 
     /// The words up to an operator or the end of the line.
-    fn words(&mut self) -> Vec<Word> {
+    pub(super) fn words(&mut self) -> Vec<Word> {
         let next = || {
             self.skip_blanks();
             Some(self.word()).filter(|word| !word.span.is_empty())

@@ -6,4 +6,5 @@
   # Faults lie between files, so a change to any one checks the whole tree.
   args: [.]
   pass_filenames: false
-  files: '\.(ya?ml|json|ini)(\.\w+)?$|(^|/)(hosts|inventory)(\.\w+)?$|(^|/)(group|host)_vars/'
+  # Scripts, units and inventories go by any name, so it is what netvet never reads that is listed.
+  files: '(?i)^(?!.*\.(md|rst|adoc|pdf|png|jpe?g|gif|svg|ico|html|css|[cm]?[jt]sx?|go|rs|py|java|lock|sum)$)'

@@ -1,7 +1,6 @@
 import { validate } from "../../index.js";
 import { loadInput } from "../input/sources.js";
-import { workflowCommand } from "../output/github.js";
-import { print, printJson, write } from "../output/stream.js";
+import { print, printJson } from "../output/stream.js";
 import { summaryLines } from "../output/summary.js";
 import { findingLines } from "../output/text.js";
 
@@ -18,10 +17,12 @@ export async function run(invocation) {
       printJson(sarifLog(report, files[0]?.name ?? invocation.operands[0]));
       break;
     }
-    case "github":
-      write(report.findings.map((finding) => `${workflowCommand(finding)}\n`).join(""));
+    case "github": {
+      const { annotate } = await import("../output/github.js");
+      annotate(report.findings);
       print(summaryLines(report));
       break;
+    }
     default:
       print([...findingLines(report.findings, files), ...summaryLines(report)]);
   }

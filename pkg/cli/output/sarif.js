@@ -6,7 +6,7 @@ import { rules } from "../../index.js";
 import { annotationLines, checkoutPath } from "./annotation.js";
 import { printable } from "./escape.js";
 
-/** @import { Finding, Fix, Location, Report, RuleInfo, Span } from "../../types.js" */
+/** @import { Finding, Fix, Location, Related, Report, RuleInfo, Span } from "../../types.js" */
 
 /**
  * @param {Report} report
@@ -46,7 +46,9 @@ function result(finding) {
   return {
     ruleId: rule,
     level: severity,
-    message: message(annotationLines(finding).join("\n")),
+    message: {
+      text: [plain(annotationLines(finding).join("\n")), ...related.map(link)].join("\n"),
+    },
     locations: [location(finding)],
     relatedLocations: related.map((place, id) => ({
       id,
@@ -59,14 +61,27 @@ function result(finding) {
   };
 }
 
+/** @param {string} text */
+const message = (text) => ({ text: plain(text) });
+
 /**
  * In a SARIF message `{0}` is a placeholder and `[text](target)` a link.
  * @param {string} text
  */
-function message(text) {
-  const unlinked = text.includes("](") ? text.replace(/[\\[\]]/g, "\\$&") : text;
-  return { text: unlinked.replace(/[{}]/g, "$&$&") };
-}
+const plain = (text) => doubleBraces(text.includes("](") ? escapeBrackets(text) : text);
+
+/**
+ * GitHub shows a related place only where the message links to it.
+ * @param {Related} place
+ * @param {number} id
+ */
+const link = (place, id) => `[${doubleBraces(escapeBrackets(printable(place.message)))}](${id})`;
+
+/** @param {string} text */
+const doubleBraces = (text) => text.replace(/[{}]/g, "$&$&");
+
+/** @param {string} text */
+const escapeBrackets = (text) => text.replace(/[\\[\]]/g, "\\$&");
 
 /** @param {Location} place */
 function location({ file, span, object, path }) {

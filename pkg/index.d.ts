@@ -5,6 +5,13 @@ export type * from "./types.js";
 /** Configuration to read. Bare text or UTF-8 bytes mean `{ input }`. */
 export type SourcesOrText = T.Sources | string | Uint8Array;
 
+/** No operation changes its arguments, so they may be readonly at any depth. */
+export type Given<A> = unknown extends A
+  ? A
+  : A extends string | Uint8Array
+    ? A
+    : { readonly [Key in keyof A]: Given<A[Key]> };
+
 /** The URL of `netvet_bg.wasm`, or a `Response`, bytes or `WebAssembly.Module` that holds it. */
 export type ModuleSource = string | object;
 
@@ -25,48 +32,48 @@ export class NetvetError extends Error {
 export function call(request: string): string;
 
 /** Checks the configuration, and reports each fault at its place. */
-export function validate(sources: SourcesOrText): T.Report;
+export function validate(sources: Given<SourcesOrText>): T.Report;
 
 /** Applies the safe fixes, or all with `unsafe`, and returns the new text. */
-export function fix(args: T.FixArgs | string | Uint8Array): T.FixResult;
+export function fix(args: Given<T.FixArgs | string | Uint8Array>): T.FixResult;
 
 /** Lists each cluster's ranges, capacity, endpoints and pools. */
-export function describe(sources: SourcesOrText): T.DescribeResult;
+export function describe(sources: Given<SourcesOrText>): T.DescribeResult;
 
 /** Forecasts the pod ranges that each node gets, in input order. */
-export function allocate(sources: SourcesOrText): T.AllocateResult;
+export function allocate(sources: Given<SourcesOrText>): T.AllocateResult;
 
 /** Plans pod and service ranges for a new cluster. */
-export function suggest(args: T.SuggestArgs): T.SuggestResult;
+export function suggest(args: Given<T.SuggestArgs>): T.SuggestResult;
 
 /** The addresses that a Node reports, from the cloud's list and the kubelet's `--node-ip`. */
-export function nodeAddresses(args: T.NodeAddressesArgs): T.NodeAddressesResult;
+export function nodeAddresses(args: Given<T.NodeAddressesArgs>): T.NodeAddressesResult;
 
 /** The address that the kubelet picks without a cloud provider. */
-export function nodeIP(args: T.NodeIpArgs): T.NodeIpResult;
+export function nodeIP(args: Given<T.NodeIpArgs>): T.NodeIpResult;
 
 /** What the cloud controller does with a node, given the cloud's record of it. */
-export function reconcileNode(args: T.ReconcileNodeArgs): T.ReconcileNodeResult;
+export function reconcileNode(args: Given<T.ReconcileNodeArgs>): T.ReconcileNodeResult;
 
 /** Fills in a PersistentVolume's node affinity from its zone and region labels. */
-export function volumeAffinity(args: T.VolumeAffinityArgs): T.VolumeAffinityResult;
+export function volumeAffinity(args: Given<T.VolumeAffinityArgs>): T.VolumeAffinityResult;
 
 /** Puts IPv6 addresses in brackets, as Ansible's filter of that name does. */
 export function ipwrap(args: { value: string }): string;
-export function ipwrap(args: { value: string[] }): string[];
-export function ipwrap(args: T.IpwrapArgs): string | string[];
+export function ipwrap(args: { value: readonly string[] }): string[];
+export function ipwrap(args: Given<T.IpwrapArgs>): string | string[];
 
 /** Answers a Kubernetes AdmissionRequest. */
-export function admit(args: T.AdmitArgs): T.AdmissionResponse;
+export function admit(args: Given<T.AdmitArgs>): T.AdmissionResponse;
 
 /** Every rule, with its explanation and examples. */
 export function rules(): T.RuleInfo[];
 
 /** Reads the text of a `.netvet.yaml`. */
-export function settings(args: T.SettingsArgs): T.Settings;
+export function settings(args: Given<T.SettingsArgs>): T.Settings;
 
 /** Records today's errors and warnings. As the `baseline` option, it leaves them out of a report. */
-export function baseline(args: SourcesOrText): T.Baseline;
+export function baseline(args: Given<SourcesOrText>): T.Baseline;
 
 /** Says which of a folder's files and folders are worth opening. */
-export function paths(args: T.PathsArgs): T.PathsResult;
+export function paths(args: Given<T.PathsArgs>): T.PathsResult;

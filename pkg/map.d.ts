@@ -16,3 +16,18 @@ declare global {
     "netvet-select": CustomEvent<Location>;
   }
 }
+
+/** What `<netvet-map>` takes in JSX. React sets properties and listens for events from version 19. */
+export type NetvetMapProps = {
+  clusters?: readonly DescribedCluster[] | null;
+  "onnetvet-select"?: (event: CustomEvent<Location>) => void;
+};
+
+// In a declaration file, this has no effect where React is not installed.
+declare module "react" {
+  namespace JSX {
+    interface IntrinsicElements {
+      "netvet-map": DetailedHTMLProps<HTMLAttributes<NetvetMap>, NetvetMap> & NetvetMapProps;
+    }
+  }
+}

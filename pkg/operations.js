@@ -3,7 +3,7 @@ import { run } from "./instance.js";
 
 /** @import * as api from "./index.js" */
 
-/** @param {api.SourcesOrText} args */
+/** @param {api.Given<api.SourcesOrText>} args */
 const sources = (args) =>
   typeof args === "string" || ArrayBuffer.isView(args) ? { input: args } : args;
 

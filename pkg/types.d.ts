@@ -5,6 +5,11 @@ export type Reserved = string | { cidr: string; name?: string };
 
 export type KubernetesObject = Record<string, any>;
 
+/** A later release may add rules, so any string fits, and an editor still offers today's. */
+export type RuleId = KnownRuleId | (string & {});
+
+export type RuleLevels = Record<string, Level> & { [Id in KnownRuleId]?: Level };
+
 export type Action = "initialize" | "update" | "none" | "delete";
 
 export type AdmissionResponse = {
@@ -196,7 +201,7 @@ export type ErrorReply = {
 export type Family = "IPv4" | "IPv6";
 
 export type Finding = {
-  rule: string;
+  rule: RuleId;
   severity: Severity;
   message: string;
   help?: string;
@@ -316,6 +321,77 @@ export type KnownFinding = {
   text: string;
 };
 
+export type KnownRuleId =
+  | "address-in-range"
+  | "ambiguous-address"
+  | "api-version"
+  | "cluster-dns"
+  | "cluster-ip-unavailable"
+  | "cni-range-mismatch"
+  | "conflicting-fields"
+  | "duplicate-mesh-id"
+  | "duplicate-node-address"
+  | "endpoint-port"
+  | "family-mismatch"
+  | "immutable-field"
+  | "include-cycle"
+  | "ineffective-setting"
+  | "invalid-address"
+  | "invalid-endpoint"
+  | "invalid-name"
+  | "invalid-node-ip"
+  | "invalid-port"
+  | "invalid-range"
+  | "invalid-selector"
+  | "invalid-value"
+  | "linked-overlap"
+  | "load-balancer-address"
+  | "load-balancer-overlap"
+  | "lost-key"
+  | "max-pods"
+  | "misleading-selector"
+  | "missing-field"
+  | "missing-pod-range"
+  | "no-proxy"
+  | "node-block-size"
+  | "node-range-outside"
+  | "node-range-overlap"
+  | "node-without-pool"
+  | "not-compared"
+  | "not-contained"
+  | "nothing-checked"
+  | "peering-overlap"
+  | "pool-exhausted"
+  | "primary-family"
+  | "range-changed"
+  | "range-count"
+  | "range-disagreement"
+  | "range-function-fails"
+  | "range-overlap"
+  | "range-size"
+  | "reserved-overlap"
+  | "service-family"
+  | "special-range"
+  | "stray-character"
+  | "syntax-error"
+  | "too-few-addresses"
+  | "too-few-node-blocks"
+  | "too-few-zones"
+  | "unbracketed-ipv6"
+  | "unchecked-value"
+  | "uninitialized-node"
+  | "unknown-range"
+  | "unquoted-ipv6"
+  | "unread-addressing"
+  | "unusable-address"
+  | "unusable-pool"
+  | "virtual-ip"
+  | "volume-unreachable"
+  | "volume-zone-mismatch"
+  | "without-kube-proxy"
+  | "wrong-family"
+  | "wrong-type";
+
 export type Lack = {
   fact: Lacked;
   /** The rules that could not use it. */
@@ -386,7 +462,7 @@ export type Options = {
   links?: Array<Array<string>>;
   /** Networks that the site already uses. */
   reserved?: Reserved[] | string;
-  rules?: Record<string, Level>;
+  rules?: RuleLevels;
 };
 
 export type PathsArgs = {
@@ -403,6 +479,8 @@ export type PathsResult = {
   open: Array<string>;
   /** Those of `open` whose path gives them their meaning, so a link among them is not a repeat of its target. */
   byName: Array<string>;
+  /** Those of `open` to read even if `.gitignore` names them: their tool reads them, and what it makes depends on them. */
+  despiteGitignore: Array<string>;
   /** Folders to search too, if they exist: a named file means little without them. */
   beside: Array<string>;
   /** Those of `large` that start like nothing that netvet reads. */

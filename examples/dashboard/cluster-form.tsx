@@ -1,7 +1,7 @@
+import "netvet/map";
 import { describe, type Finding } from "netvet";
 import { useMemo, useState } from "react";
-import { AddressMap } from "./address-map.js";
-import { FIELDS, fieldAt, toCluster, type Values } from "./cluster.js";
+import { FIELDS, fieldAt, fieldsOf, toCluster, type Values } from "./cluster.js";
 
 const DEFAULTS: Values = {
   pods: "10.244.0.0/16",
@@ -26,7 +26,7 @@ export function ClusterForm() {
       <h1>New cluster</h1>
       {FIELDS.map((field) => {
         const { name, label } = field;
-        const findings = report.findings.filter((finding) => fieldAt(finding) === field);
+        const findings = report.findings.filter((finding) => fieldsOf(finding).includes(field));
         return (
           <div className="field" key={name}>
             <label htmlFor={name}>{label}</label>
@@ -44,10 +44,15 @@ export function ClusterForm() {
           </div>
         );
       })}
-      <Findings id="other-findings" findings={report.findings.filter((f) => !fieldAt(f))} />
-      <AddressMap
+      <Findings
+        id="other-findings"
+        findings={report.findings.filter((finding) => fieldsOf(finding).length === 0)}
+      />
+      <netvet-map
         clusters={clusters}
-        onSelect={(place) => document.getElementById(fieldAt(place)?.name ?? "")?.focus()}
+        onnetvet-select={({ detail }) =>
+          document.getElementById(fieldAt(detail)?.name ?? "")?.focus()
+        }
       />
       <button type="submit" disabled={!report.valid}>
         Show the manifest

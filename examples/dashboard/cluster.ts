@@ -1,5 +1,5 @@
 // The form's fields, and where each one goes in a Cluster API Cluster.
-import type { Location } from "netvet";
+import type { Finding, Location } from "netvet";
 
 export const FIELDS = [
   { name: "pods", label: "Pod range", path: ["spec", "clusterNetwork", "pods"] },
@@ -18,7 +18,8 @@ export function toCluster({ pods, services, host, port }: Values) {
     metadata: { name: "new-cluster" },
     spec: {
       clusterNetwork: { pods: blocks(pods), services: blocks(services) },
-      controlPlaneEndpoint: { host, port: Number(port) },
+      // What is no number goes in as it was typed, for netvet to judge.
+      controlPlaneEndpoint: { host, port: /^\s*\d+\s*$/.test(port) ? Number(port) : port },
     },
   };
 }
@@ -26,4 +27,9 @@ export function toCluster({ pods, services, host, port }: Values) {
 /** The field whose path a place's `segments` start with. */
 export function fieldAt({ segments }: Location) {
   return FIELDS.find(({ path }) => path.every((segment, index) => segments[index] === segment));
+}
+
+/** Every field that is party to a finding: an overlap can be mended in either. */
+export function fieldsOf(finding: Finding) {
+  return [finding, ...finding.related].flatMap((place) => fieldAt(place) ?? []);
 }

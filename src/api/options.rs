@@ -32,7 +32,7 @@ pub struct Options {
     /// Networks that the site already uses.
     #[cfg_attr(test, ts(optional, type = "Reserved[] | string"))]
     reserved: Option<Networks>,
-    #[cfg_attr(test, ts(optional, type = "Record<string, Level>"))]
+    #[cfg_attr(test, ts(optional, type = "RuleLevels"))]
     rules: Option<BTreeMap<String, Level>>,
 }
 

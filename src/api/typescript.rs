@@ -1,7 +1,7 @@
 //! Generates `pkg/types.d.ts` from the types of the operations. `UPDATE=1 cargo test` rewrites it.
 
 use super::{Error, admit, allocate, describe, fix, nodes, paths, rules, settings, suggest};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use ts_rs::{Config, TS, TypeVisitor};
 
 /// Shapes that the Rust takes as any JSON, and checks by hand.
@@ -11,7 +11,18 @@ const PREAMBLE: &str = r#"// Generated from the Rust by `UPDATE=1 cargo test`. D
 export type Reserved = string | { cidr: string; name?: string };
 
 export type KubernetesObject = Record<string, any>;
+
+/** A later release may add rules, so any string fits, and an editor still offers today's. */
+export type RuleId = KnownRuleId | (string & {});
+
+export type RuleLevels = Record<string, Level> & { [Id in KnownRuleId]?: Level };
 "#;
+
+/// One id a line, in a fixed order, so that two changes that each add a rule merge.
+fn known_rule_ids() -> String {
+    let ids: BTreeSet<_> = crate::catalogue::all().map(|rule| rule.id).collect();
+    ids.iter().fold(String::from("export type KnownRuleId ="), |text, id| text + "\n  | \"" + id + "\"") + ";\n"
+}
 
 /// The types that are not part of another.
 fn visit_roots(all: &mut Declarations) {
@@ -92,6 +103,7 @@ fn comment(docs: &str) -> String {
 fn the_package_types_are_current() {
     let mut all = Declarations::default();
     visit_roots(&mut all);
+    all.0.insert("KnownRuleId".into(), known_rule_ids());
     let text = all.0.values().fold(String::from(PREAMBLE), |text, declaration| text + "\n" + declaration);
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/pkg/types.d.ts");
     if std::env::var_os("UPDATE").is_some() {

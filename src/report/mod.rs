@@ -64,6 +64,7 @@ pub struct Summary {
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 #[serde(rename_all = "camelCase")]
 pub struct Finding {
+    #[cfg_attr(test, ts(type = "RuleId"))]
     pub rule: &'static str,
     pub severity: Severity,
     pub message: String,

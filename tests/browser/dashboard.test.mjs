@@ -28,7 +28,7 @@ test("the dashboard example puts each finding under its own field", async (t) =>
 
   await page.getByLabel("Pod range", { exact: true }).fill("10.100.0.0/16");
   await page.getByLabel("Endpoint port").fill("70000");
-  assert.deepEqual(await invalid(), ["services", "port"]);
+  assert.deepEqual(await invalid(), ["pods", "services", "port"]);
   assert.match(await page.locator("#services-findings").innerText(), /10\.100\.0\.0\/16/);
   assert.ok(await submit.isDisabled());
   assert.deepEqual(await accessibilityViolations(page), []);

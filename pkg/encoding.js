@@ -63,7 +63,8 @@ function decodeStrictly(bytes, encoding) {
   try {
     return new TextDecoder(encoding, { fatal: true, ignoreBOM: true }).decode(bytes);
   } catch (error) {
-    if (error instanceof TypeError) return undefined;
+    // By name, since under Jest the decoder's errors come from another realm.
+    if (/** @type {Error} */ (error).name === "TypeError") return undefined;
     throw error;
   }
 }

@@ -1,5 +1,6 @@
 // The life of the one WebAssembly instance: loading it, calling it and replacing it.
 import { NetvetError } from "./error.js";
+import { moduleBytes, moduleSource } from "./module.js";
 import * as glue from "./wasm/netvet.js";
 
 /** WebAssembly memory never shrinks, so an instance that has grown past this is let go. */
@@ -9,16 +10,6 @@ const MAX_IDLE_BYTES = 64 * 1024 * 1024;
 let instance;
 /** @type {Promise<void> | undefined} */
 let loading;
-
-// Bundlers recognise this exact form, and copy the file.
-const moduleUrl = () => new URL("./wasm/netvet_bg.wasm", import.meta.url);
-
-/** The module's bytes, where it is a local file. No import of `node:fs`: bundlers would follow it. */
-function readLocalModule() {
-  const url = moduleUrl();
-  if (url.protocol !== "file:") return undefined;
-  return globalThis.process?.getBuiltinModule?.("node:fs").readFileSync(url);
-}
 
 /** @type {typeof import("./index.js").init} */
 export function init(source) {
@@ -32,11 +23,11 @@ export function init(source) {
 /** @param {import("./index.js").ModuleSource} [source] */
 async function load(source) {
   if (instance) return;
-  instance = await glue.default({ module_or_path: source ?? readLocalModule() ?? moduleUrl() });
+  instance = await glue.default({ module_or_path: source ?? moduleSource() });
 }
 
 function loadNow() {
-  const module = readLocalModule();
+  const module = moduleBytes();
   if (module) return glue.initSync({ module });
   throw new NetvetError("not-initialized", "netvet is not loaded yet: `await init()` first");
 }

@@ -18,9 +18,12 @@ export class NetvetMap extends Base {
   constructor() {
     super();
     // Unlike a <style> element, a constructed sheet needs no 'unsafe-inline' in a page's policy.
-    const sheet = new CSSStyleSheet();
-    sheet.replaceSync(STYLES);
-    this.#root.adoptedStyleSheets = [sheet];
+    // jsdom adopts none, and draws nothing that would need one.
+    if (this.#root.adoptedStyleSheets) {
+      const sheet = new CSSStyleSheet();
+      sheet.replaceSync(STYLES);
+      this.#root.adoptedStyleSheets = [sheet];
+    }
 
     // A value that was set before the element was defined would hide the accessor.
     const early = Object.getOwnPropertyDescriptor(this, "clusters");

@@ -35,6 +35,7 @@ export const FLAGS = {
     choices: ["kubeadm", "k3s", "talos", "kind", "eks", "gke", "aks"],
     help: "what to write the plan for",
   },
+  stdio: { help: "talk over standard input and output, as it does in any case" },
   color: { value: "WHEN", choices: ["auto", "always", "never"], help: "when to use colour" },
   help: { short: "h", help: "show this help" },
   version: { short: "V", help: "show netvet's version" },
@@ -89,6 +90,7 @@ export const COMMANDS = {
   },
   explain: { operands: "[RULE]", help: "explain a rule, or list them all", flags: ["format"] },
   call: { operands: "", help: "answer JSON Lines requests from standard input", flags: [] },
+  lsp: { operands: "", help: "serve an editor, as a language server", flags: ["stdio"] },
 };
 
 /**

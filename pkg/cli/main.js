@@ -21,6 +21,7 @@ const LOADERS = {
   suggest: () => import("./commands/suggest.js"),
   explain: () => import("./commands/explain.js"),
   call: () => import("./commands/call.js"),
+  lsp: () => import("./commands/lsp.js"),
 };
 
 /** @param {string[]} argv */

@@ -1,45 +1,93 @@
-// The CommonJS half of the package: the library for `require`, and the command, which starts
-// faster this way than as ES modules and carries its dependencies inside.
-import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
+// pkg/dist: the library for `require`, the library with the module inside, and the command, which
+// starts faster as CommonJS than as ES modules and carries its dependencies inside.
+import { copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "./process.mjs";
 
-const LIBRARIES = ["index", "encoding", "codemirror", "map"];
-const ENTRIES = [...LIBRARIES.map((name) => [name, `pkg/${name}.js`]), ["cli", "pkg/cli/main.js"]];
-const DECLARATIONS = [...LIBRARIES, "types"].map((name) => `${name}.d.ts`);
-const BUNDLED_LICENCES = { ignore: "LICENSE-MIT", diff: "LICENSE" };
+/** @import { BuildOptions, OutputOptions } from "rolldown" */
+
+/** These never load the module. */
+const HELPERS = ["encoding", "codemirror", "monaco", "map"];
+const DECLARATIONS = [...HELPERS, "index", "types"].map((name) => `${name}.d.ts`);
+const BUNDLED_PACKAGES = [
+  "ignore",
+  "diff",
+  "vscode-jsonrpc",
+  "vscode-languageserver",
+  "vscode-languageserver-protocol",
+  "vscode-languageserver-textdocument",
+  "vscode-languageserver-types",
+];
 
 /** A URL in pkg/, as the sources have, so that the bundles in pkg/dist find the module alike. */
 const SOURCE_URL = `require("node:url").pathToFileURL(__dirname).href`;
 
+const CODECS = join(ROOT, "pkg/inline/codecs.js");
+/** @type {BuildOptions["transform"]} */
+const WITH_CODECS = {
+  inject: { TextDecoder: [CODECS, "TextDecoder"], TextEncoder: [CODECS, "TextEncoder"] },
+};
+
 /** @param {string} folder */
 export async function bundleCommonJs(folder) {
   const { build } = await import("rolldown");
-  for (const [name, input] of ENTRIES) {
-    await build({
-      cwd: ROOT,
-      input: { [name]: input },
-      platform: "node",
-      // What loads on demand then shares the entry's code, in place of many small common files.
-      preserveEntrySignatures: "allow-extension",
-      transform: { define: { "import.meta.url": "__sourceUrl" } },
-      output: {
-        dir: folder,
-        format: "cjs",
-        strict: true,
-        comments: false,
-        chunkFileNames: `${name}-[name].js`,
-        intro: `const __sourceUrl = ${SOURCE_URL};`,
-      },
-    });
+  const bundles = [
+    forNode("index", "pkg/index.js"),
+    forNode("cli", "pkg/cli/main.js"),
+    ...HELPERS.map((name) => ({ input: `pkg/${name}.js`, transform: WITH_CODECS, output: {} })),
+    inline({ entryFileNames: "inline.js" }),
+    inline({ entryFileNames: "inline.mjs", format: "esm" }),
+  ];
+  /** @type {OutputOptions} */
+  const common = { dir: folder, format: "cjs", strict: true, comments: false };
+  for (const bundle of bundles) {
+    await build({ cwd: ROOT, ...bundle, output: { ...common, ...bundle.output } });
   }
   for (const name of DECLARATIONS) copyFileSync(join(ROOT, "pkg", name), join(folder, name));
+  writeFileSync(join(folder, "inline.d.ts"), 'export * from "./index.js";\n');
+  writeFileSync(join(folder, "inline.d.mts"), 'export * from "../index.js";\n');
   writeFileSync(join(folder, "package.json"), '{ "type": "commonjs" }\n');
-  writeFileSync(join(folder, "NOTICE"), Object.entries(BUNDLED_LICENCES).map(notice).join("\n"));
+  writeFileSync(join(folder, "NOTICE"), BUNDLED_PACKAGES.map(notice).join("\n"));
 }
 
-/** @param {[string, string]} entry */
-function notice([name, file]) {
-  const licence = readFileSync(join(ROOT, "node_modules", name, file), "utf8");
+/**
+ * @param {string} name
+ * @param {string} input
+ * @returns {BuildOptions}
+ */
+function forNode(name, input) {
+  return {
+    input: { [name]: input },
+    platform: "node",
+    // What loads on demand then shares the entry's code, in place of many small common files.
+    preserveEntrySignatures: "allow-extension",
+    transform: { define: { "import.meta.url": "__sourceUrl" } },
+    output: { chunkFileNames: `${name}-[name].js`, intro: `const __sourceUrl = ${SOURCE_URL};` },
+  };
+}
+
+/**
+ * @param {OutputOptions} output
+ * @returns {BuildOptions}
+ */
+function inline(output) {
+  const base64 = readFileSync(join(ROOT, "pkg/wasm/netvet_bg.wasm"), "base64");
+  return {
+    input: "pkg/index.js",
+    resolve: { alias: { "./module.js": join(ROOT, "pkg/inline/module.js") } },
+    transform: WITH_CODECS,
+    plugins: [
+      { name: "embed", renderChunk: (code) => code.replace("NETVET_MODULE_BASE64", base64) },
+    ],
+    output,
+  };
+}
+
+/** @param {string} name */
+function notice(name) {
+  const folder = join(ROOT, "node_modules", name);
+  const file = readdirSync(folder).find((file) => /^license/i.test(file));
+  if (!file) throw new Error(`${name} has no licence file`);
+  const licence = readFileSync(join(folder, file), "utf8");
   return `The command includes the npm package "${name}":\n\n${licence}`;
 }

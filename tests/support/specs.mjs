@@ -19,3 +19,12 @@ export const node = (name, podCIDR) => ({
   metadata: { name },
   spec: { podCIDR, podCIDRs: [podCIDR] },
 });
+
+/** It fits HEALTHY's service range. */
+export const SERVICE = `apiVersion: v1
+kind: Service
+metadata: { name: web }
+spec:
+  clusterIP: 10.96.0.80
+  ports: [{ port: 80 }]
+`;

@@ -11,6 +11,6 @@ fn main() -> Result<()> {
         .out_name("netvet")
         .web(true)?
         .typescript(true)
-        .omit_default_module_path(false)
+        .omit_default_module_path(true)
         .generate(folder)
 }

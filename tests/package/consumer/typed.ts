@@ -1,5 +1,14 @@
-import { allocate, type Finding, ipwrap, NetvetError, type Report, validate } from "netvet";
+import {
+  allocate,
+  type Finding,
+  ipwrap,
+  type KnownRuleId,
+  NetvetError,
+  type Report,
+  validate,
+} from "netvet";
 import { decode } from "netvet/encoding";
+import * as inline from "netvet/inline";
 
 const report: Report = validate({ input: { kind: "Node" }, options: { grouping: "one" } });
 const first: Finding | undefined = report.findings[0];
@@ -13,3 +22,22 @@ export const codeOf = (error: unknown) => (error instanceof NetvetError ? error.
 validate({ input: "", options: { grouping: "some" } });
 // @ts-expect-error: results are typed, not `any`
 report.nothing;
+// @ts-expect-error: a number is no input
+validate({ input: 5 });
+
+const FROZEN = {
+  files: [{ name: "a.yaml", input: "" }],
+  options: {
+    reserved: ["10.0.0.0/8"],
+    clusters: { prod: ["prod/"] },
+    rules: { "range-overlap": "off" },
+  },
+} as const;
+validate(FROZEN);
+inline.validate(FROZEN);
+export const wrapped: string[] = ipwrap({ value: ["::1"] as const });
+
+export const known: KnownRuleId = "range-overlap";
+// @ts-expect-error: there is no such rule
+export const misspelt: KnownRuleId = "range-overlaps";
+export const isOfALaterRelease = first?.rule === "not-written-yet";

@@ -55,6 +55,11 @@ fn named_range(
     let NamedRange { role, name: Some(name), place } = named else { return };
     let subnet = infrastructure.main_subnet();
     let finding = if let Some(other) = earlier.iter().find(|other| other.name == named.name && other.role != *role) {
+        let known = subnet.and_then(|subnet| subnet.secondary.iter().find(|secondary| secondary.name == *name));
+        let name = match known.and_then(|secondary| secondary.range.as_ref()) {
+            Some(range) => format!("{} ({name})", range.cidr),
+            None => name.clone(),
+        };
         let message = format!("secondary range {name} is both the {} and the {}", other.role.name(), role.name());
         findings.add(&RANGE_OVERLAP, place, message).related(&other.place, "also named here")
     } else if let Some(subnet) = subnet.filter(|subnet| subnet.lists_all_secondary)

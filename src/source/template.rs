@@ -13,11 +13,10 @@ pub fn is_in(text: &str) -> bool {
             (b'$', b'{' | b'(' | b'_') | (b'{', b'{' | b'%') | (b'%', b'{') | (b'<', b'%') | (b'(', b'(') => true,
             (b'@' | b'%', _) => starts_with_placeholder(&bytes[at..]),
             (b'$' | b'<' | b'{', next) => next.is_ascii_alphabetic(),
-            // `_Name_` and `@NAME@`, which are left for sed.
-            (mark @ (b'_' | b'@'), b'A'..=b'Z') if bytes.len() < 100 => {
+            // `_Name_` and `POD_CIDR`, which are left for sed.
+            (b'_', b'A'..=b'Z') if bytes.len() < 100 => {
                 let starts_word = at == 0 || !bytes[at - 1].is_ascii_alphanumeric();
-                (starts_word && bytes[at + 2..].contains(&mark))
-                    || (mark == b'_' && !bytes.iter().any(u8::is_ascii_lowercase))
+                (starts_word && bytes[at + 2..].contains(&b'_')) || !bytes.iter().any(u8::is_ascii_lowercase)
             }
             _ => false,
         };

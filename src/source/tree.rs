@@ -125,7 +125,7 @@ impl<'t> Tree<'t> {
 
     /// A place in another tree, as part of this one's object.
     pub(super) fn adopt(&self, place: Place, origin: &Origin<'_>) -> Place {
-        place.used_at(origin.used_at.as_ref()).as_part_of(&self.object.borrow())
+        place.used_at(origin.used_at.as_ref()).part_of(&self.object.borrow())
     }
 
     /// Says that the document shows only part of a configuration, so what it leaves out is unknown.

@@ -57,6 +57,21 @@ fn input_past_a_limit_is_refused() {
 }
 
 #[test]
+fn mutated_terraform_gets_sound_replies() {
+    let mut random = fastrand::Rng::with_seed(13);
+    let cases = cases();
+    let files = cases.iter().flat_map(|case| list(&case["files"])).filter(|file| text(&file["name"]).ends_with(".tf"));
+    for file in files {
+        let mut mutated: Vec<char> = text(&file["input"]).chars().collect();
+        for _ in 0..3 {
+            let (at, from) = (random.usize(..mutated.len()), random.usize(..mutated.len()));
+            mutated[at] = mutated[from];
+            invariants::reads_terraform(&mutated.iter().collect::<String>());
+        }
+    }
+}
+
+#[test]
 fn a_template_that_expands_without_end_is_unknown() {
     let inventory = "[kube_node]\nn1\n[all:vars]\na=\"{{b}}{{b}}\"\nb=\"{{a}}{{a}}\"\netcd_peer_url=https://{{a}}\nkube_pods_subnet={{kube_pods_subnet}}\n";
     let vetted = vet(inventory);

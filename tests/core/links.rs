@@ -1,6 +1,6 @@
 //! Clusters that must reach each other.
 
-use crate::support::{Vetted, error_code, kubeadm, run, vet_with};
+use crate::support::{Vetted, error_code, kubeadm, run, vet_files, vet_with};
 use serde_json::{Value, json};
 
 /// Two clusters, each in a folder with one further file.
@@ -66,6 +66,19 @@ fn submariner_routes_services_too_unless_globalnet_translates_them() {
     pair(["hub", "other"], "").assert_quiet();
     let joins = ["a", "b"].map(|id| format!("subctl join broker-info.subm --clusterid {id}\n"));
     vet_with(folder(NAMES, SAME_SERVICES, joins)).assert_alarms(&["warning linked-overlap: 10.70.0.0/20"]);
+}
+
+#[test]
+fn submariners_own_copies_of_the_ranges_stand_for_clusters_that_are_out_of_sight() {
+    let object = |id: &str, pods: &str| {
+        let spec = format!("{{clusterID: {id}, brokerK8sApiServer: hub, clusterCIDR: {pods}}}");
+        format!("apiVersion: submariner.io/v1alpha1\nkind: Submariner\nmetadata: {{name: s}}\nspec: {spec}\n")
+    };
+    for names in [["east/mesh.yaml", "west/mesh.yaml"], ["east.yaml", "west.yaml"]] {
+        let pair = |pods| vet_files(&[(names[0], &object("east", "10.60.0.0/15")), (names[1], &object("west", pods))]);
+        pair("10.61.0.0/16").assert_alarms(&["error linked-overlap: 10.61.0.0/16"]);
+        pair("10.62.0.0/16").assert_quiet();
+    }
 }
 
 #[test]

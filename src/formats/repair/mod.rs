@@ -5,7 +5,8 @@ mod tabs;
 
 use crate::finding::Fix;
 use crate::limits;
-use crate::source::{Place, range_of, stray};
+use crate::source::stray::{self, Content};
+use crate::source::{Place, range_of};
 use lines::{Line, lines};
 use std::ops::Range;
 use tabs::Tabbed;
@@ -59,9 +60,13 @@ fn stray_edits(document: &str, lines: &[Line<'_>]) -> Vec<Edit> {
 
 fn are_strays_certain(lines: &[Line<'_>]) -> bool {
     let lines: Vec<&Line<'_>> = lines.iter().filter(|line| line.counts()).collect();
+    // Where no colon has a plain space after it, a program has replaced them all.
+    let is_sound_pair = |own: &Content| own.has_key && own.value.is_some() && !own.has_hidden_key;
+    let has_sound_pair = lines.iter().any(|line| is_sound_pair(&line.content));
     let is_certain = |(index, line): (usize, &&Line<'_>)| {
         let is_in_value = line.is_in_scalar && !line.lead.is_ascii();
-        !(is_in_value || line.content.has_escapes || (line.content.has_hidden_key && may_be_prose(&lines, index)))
+        let may_be_meant = line.content.has_hidden_key && has_sound_pair && may_be_prose(&lines, index);
+        !(is_in_value || line.content.has_escapes || may_be_meant)
     };
     lines.iter().enumerate().all(is_certain)
 }

@@ -20,7 +20,9 @@ pub fn gather(layout: &Layout<'_>, mut left: Vec<(Entry, Option<Basis>)>) -> Vec
     let environment = |entry: Entry| layout.position(entry.bundle).environment.as_deref();
     let free = left.iter().filter(|(_, basis)| basis.is_none()).map(|&(entry, _)| entry);
     let environments: BTreeSet<&str> = free.clone().filter_map(environment).collect();
-    let is_one = environments.len() <= 1 && is_one_cluster(layout, free);
+    let mesh_names: BTreeSet<&str> = free.clone().filter_map(|entry| mesh_name(layout, entry)).collect();
+    let is_one = environments.len() <= 1 && mesh_names.len() <= 1 && is_one_cluster(layout, free.clone());
+    let shared_folders = folders_of_several(layout, free);
 
     let mut groups: Vec<Group> = Vec::new();
     let mut by_key = HashMap::new();
@@ -33,6 +35,7 @@ pub fn gather(layout: &Layout<'_>, mut left: Vec<(Entry, Option<Basis>)>) -> Vec
             (Some(_), _) if statement.part == Part::StaticPod => Key::Folder(layout.folder(entry)),
             (Some(_), _) => Key::Bundle(entry.bundle, None, Part::Member),
             (None, _) if is_one => Key::All,
+            (None, _) if shared_folders.contains(layout.folder(entry)) => Key::Bundle(entry.bundle, None, Part::Member),
             (None, Some(name)) => Key::Environment(name),
             (None, None) => Key::Folder(layout.folder(entry)),
         };
@@ -66,6 +69,21 @@ fn is_one_cluster(layout: &Layout<'_>, entries: impl Iterator<Item = Entry> + Cl
         let mut central = layout.statement(entry).facts.iter().filter(|fact| is_central(fact));
         central.all(|fact| *homes.entry(discriminant(fact)).or_insert(folder) == folder)
     })
+}
+
+/// What a mesh calls the entry's cluster. Two names are two clusters.
+fn mesh_name<'s>(layout: &Layout<'s>, entry: Entry) -> Option<&'s str> {
+    layout.statement(entry).facts.iter().find_map(|fact| match fact {
+        Fact::Mesh(mesh) if mesh.is_enabled => Some(mesh.name.as_str()),
+        _ => None,
+    })
+}
+
+/// The folders that hold files for several members of a mesh.
+fn folders_of_several<'s>(layout: &Layout<'s>, entries: impl Iterator<Item = Entry>) -> BTreeSet<&'s str> {
+    let mut first_names = HashMap::new();
+    let named = entries.filter_map(|entry| Some((layout.folder(entry), mesh_name(layout, entry)?)));
+    named.filter(|&(folder, name)| *first_names.entry(folder).or_insert(name) != name).map(|own| own.0).collect()
 }
 
 fn is_central(fact: &Fact) -> bool {

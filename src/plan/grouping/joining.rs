@@ -103,7 +103,7 @@ fn by_bundle(layout: &Layout<'_>, declared: &Declared<'_>, entry: Entry) -> Opti
             Found::Clusters(found) if !statement.is_labelled => Some(Answer::Joins(found, Reason::Bundle)),
             _ => Some(Answer::StandsAlone(Basis::Aside)),
         },
-        [only] if !statement.is_labelled && !(only.is_workload && is_deployed) => {
+        [only] if !(statement.is_labelled || (only.is_workload && is_deployed)) => {
             Some(Answer::Joins(vec![only.cluster], Reason::Bundle))
         }
         // Beside the clusters that it makes, what is left belongs to the management cluster.

@@ -97,8 +97,8 @@ impl<'e, 't> Expander<'e, 't> {
         loop {
             let next = self.rest().chars().next()?;
             let is_end = next == '}' || Some(next) == separator;
-            if !is_end && !self.rest().starts_with("${") && !(separator == Some('/') && self.rest().starts_with("\\/"))
-            {
+            let is_escape = separator == Some('/') && self.rest().starts_with("\\/");
+            if !(is_end || is_escape || self.rest().starts_with("${")) {
                 self.at += next.len_utf8();
                 continue;
             }

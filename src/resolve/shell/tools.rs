@@ -11,16 +11,15 @@ impl<'t> Shell<'_, 't> {
     pub(super) fn tool(&mut self, words: &[Value<'t>], input: &Content<'t>) {
         let (place, arguments) = (words[0].place(), &words[1..]);
         let has = |wanted: &str| arguments.iter().any(|word| word.str() == wanted);
+        let starts_unit = has("start") || has("enable") || has("restart");
         match (file_name(words[0].str()), arguments.first().map_or("", Value::str)) {
             ("k3s", "kubectl") => self.tool(arguments, input),
             ("k3s", "server" | "agent") => self.launch(Distribution::K3s, place, arguments, false),
             ("rke2", "server" | "agent") => self.launch(Distribution::Rke2, place, arguments, false),
             ("k3s" | "rke2", _) => {}
             ("k3sup", command @ ("install" | "join")) => self.k3sup(place, command == "join", arguments),
-            ("systemctl", _) if has("rke2-agent") || has("rke2-agent.service") => {
-                if has("start") || has("enable") || has("restart") {
-                    self.launch(Distribution::Rke2, place, &[], true);
-                }
+            ("systemctl", _) if starts_unit && (has("rke2-agent") || has("rke2-agent.service")) => {
+                self.launch(Distribution::Rke2, place, &[], true)
             }
             ("helm" | "helm3", _) => self.helm(arguments, input),
             ("cilium", "install") => self.cilium(words),

@@ -66,6 +66,9 @@ export function ipwrap(args: Given<T.IpwrapArgs>): string | string[];
 /** Answers a Kubernetes AdmissionRequest. */
 export function admit(args: Given<T.AdmitArgs>): T.AdmissionResponse;
 
+/** What to list in the cluster, and give to `admit` as `live`. */
+export function lookups(args: Given<T.LookupsArgs>): T.LookupsResult;
+
 /** Every rule, with its explanation and examples. */
 export function rules(): T.RuleInfo[];
 

@@ -43,6 +43,9 @@ export const ipwrap = (args) => run("ipwrap", args);
 /** @type {typeof api.admit} */
 export const admit = (args) => run("admit", args);
 
+/** @type {typeof api.lookups} */
+export const lookups = (args) => run("lookups", args);
+
 /** @type {typeof api.rules} */
 export const rules = () => run("rules", {});
 

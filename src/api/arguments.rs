@@ -35,7 +35,7 @@ fn explain(error: &serde_path_to_error::Error<serde_json::Error>, numbers: &Valu
 /// The arguments with nothing left but their numbers: serde_json quotes any wrong value but a number that it keeps
 /// as text. The keys that hold whole documents are not searched.
 fn numbers_in(args: &Value) -> Value {
-    const DOCUMENTS: [&str; 3] = ["input", "old", "request"];
+    const DOCUMENTS: [&str; 4] = ["input", "old", "request", "live"];
     match args {
         Value::Number(_) => args.clone(),
         Value::Array(items) => items.iter().map(numbers_in).collect(),

@@ -2,13 +2,12 @@
 //!
 //! A new one is a line in [`run`], and its two types in the list in `typescript.rs`.
 
-mod admit;
+mod admission;
 mod allocate;
 mod analysis;
 mod arguments;
 mod baseline;
 mod clusters;
-mod context;
 mod describe;
 mod error;
 mod fix;
@@ -26,7 +25,9 @@ mod suggest;
 #[cfg(test)]
 mod typescript;
 
-pub use admit::{AdmissionRequest, AdmissionResponse, AdmitArgs, admit};
+pub use admission::{
+    AdmissionRequest, AdmissionResponse, AdmitArgs, Live, Lookup, LookupsArgs, LookupsResult, admit, lookups,
+};
 pub use arguments::{decode, take};
 pub use error::Error;
 pub use input::DOCUMENT_SEPARATOR;
@@ -51,7 +52,8 @@ pub fn run(op: &str, args: Value) -> String {
         "reconcileNode" => perform(nodes::reconcile_node, args),
         "volumeAffinity" => perform(nodes::volume_affinity, args),
         "ipwrap" => perform(nodes::ipwrap, args),
-        "admit" => perform(admit::admit, args),
+        "admit" => perform(admit, args),
+        "lookups" => perform(lookups, args),
         "rules" => reply(Ok(rules::rules())),
         "settings" => perform(settings::settings, args),
         "paths" => perform(paths::paths, args),

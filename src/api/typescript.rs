@@ -1,6 +1,6 @@
 //! Generates `pkg/types.d.ts` from the types of the operations. `UPDATE=1 cargo test` rewrites it.
 
-use super::{Error, admit, allocate, describe, fix, nodes, paths, rules, settings, suggest};
+use super::{Error, admission, allocate, describe, fix, nodes, paths, rules, settings, suggest};
 use std::collections::{BTreeMap, BTreeSet};
 use ts_rs::{Config, TS, TypeVisitor};
 
@@ -28,8 +28,10 @@ fn known_rule_ids() -> String {
 fn visit_roots(all: &mut Declarations) {
     all.visit::<Error>();
     all.visit::<crate::report::Level>();
-    all.visit::<admit::AdmitArgs>();
-    all.visit::<admit::AdmissionResponse>();
+    all.visit::<admission::AdmitArgs>();
+    all.visit::<admission::AdmissionResponse>();
+    all.visit::<admission::LookupsArgs>();
+    all.visit::<admission::LookupsResult>();
     all.visit::<allocate::AllocateResult>();
     all.visit::<describe::DescribeResult>();
     all.visit::<fix::FixArgs>();

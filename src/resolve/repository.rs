@@ -68,8 +68,9 @@ impl<'t> Repository<'t> {
 
     /// The files that a resolver may look through: all but dumps, and what stands for objects at admission.
     pub fn searchable(&self) -> impl Iterator<Item = usize> + '_ {
-        self.all()
-            .filter(|&file| self.files[file].text.len() <= limits::SEARCHED_BYTES && !self.files[file].is_admitted)
+        self.all().filter(|&file| {
+            self.files[file].text.len() <= limits::SEARCHED_BYTES && !self.files[file].is_from_api_server()
+        })
     }
 
     /// The searchable files that hold this text, which spares all others a parse.

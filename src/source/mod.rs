@@ -48,11 +48,28 @@ pub struct File {
     pub required: bool,
     /// `${X}` and `{{ x }}` are plain text, as they are at admission.
     pub literal: bool,
+    pub purpose: Purpose,
+}
+
+/// What a file is to its request. All but the first are admission's.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Purpose {
+    #[default]
+    Input,
     /// It is the first file, and its object takes the place of any copy in the others.
-    pub is_admitted: bool,
+    Admitted,
+    /// The cluster's configuration, from the policy's settings.
+    Context,
+    /// Objects that an engine listed in the cluster.
+    Live,
 }
 
 impl File {
+    /// No tool has anything left to do with such a file.
+    pub fn is_from_api_server(&self) -> bool {
+        matches!(self.purpose, Purpose::Admitted | Purpose::Live)
+    }
+
     /// The name with forward slashes and no leading `./`.
     pub fn path(&self) -> String {
         self.name.as_deref().unwrap_or("").replace('\\', "/").trim_start_matches("./").into()

@@ -2,6 +2,7 @@
 
 mod addons;
 mod admission;
+mod admission_live;
 mod ansible;
 mod architecture;
 mod capacity;

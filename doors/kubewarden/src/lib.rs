@@ -1,8 +1,11 @@
 //! The door for Kubewarden: a waPC policy over the `admit` operation.
 
-use netvet::api::{self, AdmissionRequest, AdmissionResponse, AdmitArgs, Error, Sources};
+mod cluster;
+
+use netvet::api::{self, AdmissionRequest, AdmissionResponse, AdmitArgs, Error, Live, Lookup, LookupsArgs, Sources};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 use wapc_guest::{CallResult, register_function};
 
@@ -10,6 +13,8 @@ const SETTINGS_VERSION: u32 = 1;
 
 /// A request that any sound settings can judge.
 const TRIAL: &str = r#"{"uid": "settings", "operation": "CREATE", "object": {"apiVersion": "v1", "kind": "Service"}}"#;
+
+type Lister = fn(&Lookup) -> Result<Vec<Box<RawValue>>, Error>;
 
 #[derive(Deserialize)]
 struct ValidationRequest {
@@ -23,6 +28,8 @@ struct ValidationRequest {
 struct Settings {
     version: Option<u32>,
     context: Option<Sources>,
+    /// Whether to read the cluster.
+    live: Option<bool>,
     /// The options, under their own names.
     #[serde(flatten)]
     options: Map<String, Value>,
@@ -54,7 +61,8 @@ pub extern "C" fn wapc_init() {
 }
 
 fn validate(payload: &[u8]) -> CallResult {
-    let response = match decode(payload).and_then(|ValidationRequest { request, settings }| admit(request, settings)) {
+    let judge = |ValidationRequest { request, settings }| admit(request, settings, cluster::list);
+    let response = match decode(payload).and_then(judge) {
         Ok(AdmissionResponse { allowed, status, warnings, .. }) => {
             let (code, message) = status.map(|status| (status.code, status.message)).unzip();
             ValidationResponse { accepted: allowed, code, message, warnings }
@@ -69,9 +77,10 @@ fn validate(payload: &[u8]) -> CallResult {
     Ok(serde_json::to_vec(&response)?)
 }
 
-/// Settings are good when a request can be judged with them, whatever the verdict.
+/// Settings are good when a request can be judged with them, whatever the verdict, and whatever the cluster holds.
 fn validate_settings(payload: &[u8]) -> CallResult {
-    let error = decode(payload).and_then(|settings| admit(decode(TRIAL.as_bytes())?, settings)).err();
+    let try_out = |settings| admit(decode(TRIAL.as_bytes())?, settings, |_| Ok(Vec::new()));
+    let error = decode(payload).and_then(try_out).err();
     Ok(serde_json::to_vec(&SettingsResponse { valid: error.is_none(), message: error.map(|error| error.message) })?)
 }
 
@@ -79,11 +88,18 @@ fn decode<T: DeserializeOwned>(payload: &[u8]) -> Result<T, Error> {
     api::decode(api::parse(api::request_text(payload)?)?)
 }
 
-fn admit(request: AdmissionRequest, settings: Option<Settings>) -> Result<AdmissionResponse, Error> {
-    let Settings { version, context, options } = settings.unwrap_or_default();
-    let is_empty = version.is_none() && context.is_none() && options.is_empty();
+fn admit(request: AdmissionRequest, settings: Option<Settings>, list: Lister) -> Result<AdmissionResponse, Error> {
+    let Settings { version, context, live, options } = settings.unwrap_or_default();
+    let is_empty = version.is_none() && context.is_none() && live.is_none() && options.is_empty();
     if !is_empty && version != Some(SETTINGS_VERSION) {
         return Err(Error::bad_arguments(format!("settings must have `version: {SETTINGS_VERSION}`")));
     }
-    api::admit(AdmitArgs { request, context, options: api::decode(options.into())? })
+    let options = Value::from(options);
+    let live = if live == Some(true) { Some(look_up(&request, &options, list)?) } else { None };
+    api::admit(AdmitArgs { request, context, live, options: api::decode(options)? })
+}
+
+fn look_up(request: &AdmissionRequest, options: &Value, list: Lister) -> Result<Live, Error> {
+    let wanted = api::lookups(LookupsArgs { request: request.clone(), options: api::decode(options.clone())? })?;
+    wanted.lookups.iter().map(|lookup| Ok((lookup.resource.into(), list(lookup)?))).collect()
 }

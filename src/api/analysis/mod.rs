@@ -10,6 +10,7 @@ mod unread;
 
 pub use account::{ClusterFile, files_of};
 pub use cluster::Cluster;
+pub use unread::first_cluster_range;
 
 use super::Error;
 use super::baseline::Baseline;

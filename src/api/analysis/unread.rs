@@ -5,7 +5,7 @@ use crate::catalogue::UNREAD_ADDRESSING;
 use crate::finding::{Draft, Findings, Severity};
 use crate::net::Cidr;
 use crate::plan::{Fact, Layout, Role, Statement};
-use crate::source::{Object, Place, line_at, range_of, words};
+use crate::source::{Object, Place, Purpose, line_at, range_of, words};
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -57,7 +57,7 @@ pub fn find(layout: &Layout<'_>, clusters: &[Cluster<'_>], drafts: &[Draft]) -> 
     let mut findings = Findings::default();
     for (file, input) in layout.files.iter().enumerate().filter(|&(file, _)| !is_accounted_for[file]) {
         let Some((key, span)) = first_cluster_range(&input.text) else { continue };
-        if input.is_admitted || (layout.is_aside(&layout.paths[file]) && !input.required) {
+        if input.purpose != Purpose::Input || (layout.is_aside(&layout.paths[file]) && !input.required) {
             continue;
         }
         let message = format!("`{key}` seems to set a cluster's range, and netvet did not read it");
@@ -81,7 +81,8 @@ fn has_own_ranges(cluster: &Cluster<'_>, layout: &Layout<'_>) -> bool {
     !is_throwaway && cluster.plan.in_use.iter().any(|range| range.role != Role::ExtraServices)
 }
 
-fn first_cluster_range(text: &str) -> Option<(&str, Range<usize>)> {
+/// The key that speaks of it, and its bytes.
+pub fn first_cluster_range(text: &str) -> Option<(&str, Range<usize>)> {
     memchr::memchr_iter(b'/', text.as_bytes()).find_map(|slash| {
         let span = range_around(text, slash)?;
         Some((cluster_key(text, span.start)?, span))

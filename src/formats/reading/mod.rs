@@ -6,13 +6,15 @@ mod header;
 mod loose;
 mod objects;
 mod old;
+mod unknown;
 
 use super::reader::Reader;
 use crate::finding::Findings;
 use crate::limits::{self, Exceeded};
+use crate::net::Interval;
 use crate::plan::{Bundle, Statement};
 use crate::resolve::{Repository, Resolution};
-use crate::source::{Field, Object};
+use crate::source::{Field, Object, Place};
 
 /// All that the formats found in a request.
 #[derive(Default)]
@@ -26,8 +28,10 @@ pub struct Reading {
     pub kindless: usize,
     /// Those of `checked` that were compared with an old version.
     pub compared: usize,
-    /// Copies of the admitted object that were passed over.
-    pub superseded: usize,
+    /// The file of each copy of the admitted object that was passed over.
+    pub superseded: Vec<usize>,
+    /// The ranges in those documents of an admission context that no format reads.
+    pub unknown_ranges: Vec<(Interval, Place)>,
     admitted: String,
     facts: usize,
     exceeded: Option<Exceeded>,

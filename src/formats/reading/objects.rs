@@ -1,14 +1,14 @@
 //! Reads one object with its format.
 
 use super::old::OldObjects;
-use super::{Reading, header};
+use super::{Reading, header, unknown};
 use crate::formats::doc::{Doc, Format, item_doc};
 use crate::formats::installers::cluster_api;
 use crate::formats::reader::Reader;
 use crate::formats::update;
 use crate::plan::Part;
 use crate::resolve::machine;
-use crate::source::{File, Object};
+use crate::source::{File, Object, Purpose};
 use std::rc::Rc;
 
 /// Where an object stands.
@@ -43,15 +43,20 @@ impl Reading {
             self.skipped += usize::from(doc.root.is_set());
             let first = doc.get("items").or(doc.root).each().into_iter().next();
             self.kindless += usize::from(first.is_some_and(|first| Doc::new(first, doc.path).is_kindless_object()));
+            if site.input.purpose == Purpose::Context {
+                let object = Object { file: site.file, document: site.document, ..Object::default() };
+                doc.root.tree().set_object(Rc::new(object));
+                unknown::find_ranges(doc.root, &mut self.unknown_ranges);
+            }
             return;
         };
         let identity = doc.identity();
         let label = if doc.name.is_empty() { doc.kind.into() } else { [doc.kind, "/", doc.name].concat() };
         let identity = if doc.name.is_empty() { String::new() } else { identity };
-        if site.input.is_admitted {
+        if site.input.purpose == Purpose::Admitted {
             self.admitted = identity.clone();
         } else if !identity.is_empty() && identity == self.admitted {
-            self.superseded += 1;
+            self.superseded.push(site.file);
             return;
         }
         let tree = doc.root.tree();

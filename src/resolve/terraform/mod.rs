@@ -133,7 +133,7 @@ fn is_configuration(repository: &Repository<'_>, file: usize) -> bool {
             "locals {",
             "terraform {",
         ];
-        openers.iter().any(|opener| first.starts_with(opener)) && !repository.file(file).is_admitted
+        openers.iter().any(|opener| first.starts_with(opener)) && !repository.file(file).is_from_api_server()
     };
     is_called_ours(repository.name(file)) || (repository.path(file).is_empty() && is_pasted())
 }

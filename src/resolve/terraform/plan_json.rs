@@ -13,7 +13,7 @@ pub fn is_plan(repository: &Repository<'_>, file: usize) -> bool {
     let first_key = text.strip_prefix('{').and_then(|rest| rest.trim_start().split('"').nth(1));
     matches!(first_key, Some("format_version" | "terraform_version" | "applyable" | "checks" | "configuration"))
         && text.contains("\"planned_values\"")
-        && !repository.file(file).is_admitted
+        && !repository.file(file).is_from_api_server()
 }
 
 pub fn resolve<'t>(repository: &Repository<'t>, file: usize, resolution: &mut Resolution<'t>) {

@@ -1,0 +1,57 @@
+//! Lists the cluster's objects through the host's `kubernetes` calls.
+
+use netvet::api::{Error, Lookup};
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+
+#[derive(Serialize)]
+struct ListRequest {
+    api_version: &'static str,
+    kind: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    namespace: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    field_selector: Option<String>,
+    /// A host that does not know of them sends whole objects.
+    field_masks: &'static [&'static str],
+}
+
+#[derive(Deserialize)]
+struct List {
+    items: Vec<Box<RawValue>>,
+}
+
+pub fn list(lookup: &Lookup) -> Result<Vec<Box<RawValue>>, Error> {
+    let Lookup { kind, only, fields, .. } = *lookup;
+    // One object is listed too: the host then keeps it current, and its absence is no error.
+    let operation = if only.is_some() { "list_resources_by_namespace" } else { "list_resources_all" };
+    for &api_version in lookup.api_versions {
+        let failure = |cause: String| Error::bad_arguments(format!("listing {api_version} {kind} failed: {cause}"));
+        let request = ListRequest {
+            api_version,
+            kind,
+            namespace: only.map(|only| only.namespace),
+            field_selector: only.map(|only| format!("metadata.name={}", only.name)),
+            field_masks: fields,
+        };
+        let request = serde_json::to_vec(&request).map_err(|error| failure(error.to_string()))?;
+        match wapc_guest::host_call("kubewarden", "kubernetes", operation, &request) {
+            Ok(reply) => {
+                let list: List = serde_json::from_slice(&reply).map_err(|error| failure(error.to_string()))?;
+                return Ok(list.items);
+            }
+            Err(error) if says_unserved(&error.to_string(), api_version, kind) => {}
+            Err(error) => return Err(failure(error.to_string())),
+        }
+    }
+    Ok(Vec::new())
+}
+
+/// The host's errors are only text. These two come from discovery: the API lacks the kind, or there is no such API.
+/// Any other wording is a failure, so a host that changes its own refuses more, and never less.
+fn says_unserved(error: &str, api_version: &str, kind: &str) -> bool {
+    let lacks_kind = error.contains(&format!("Cannot find resource {api_version}/{kind}"));
+    let lacks_api = error.contains(&format!("finding resource {api_version} / {kind}:")) && error.contains("code: 404");
+    // Every cluster serves the core API.
+    api_version != "v1" && (lacks_kind || lacks_api)
+}

@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { closeSync, openSync, writeSync } from "node:fs";
 import yaml from "js-yaml";
 
-const POOLS = 50;
+export const POOLS = 50;
 const TIME = "2025-03-04T09:12:45Z";
 /** @type {import("js-yaml").DumpOptions} */
 const YAML_STYLE = { noArrayIndent: true, noRefs: true, lineWidth: -1, quotingType: '"' };
@@ -26,7 +26,7 @@ const CONDITIONS = ["NetworkUnavailable", "MemoryPressure", "DiskPressure", "PID
 const digest = (text) => createHash("sha256").update(text).digest("hex");
 
 /** @param {number} pool */
-function clusterCidr(pool) {
+export function clusterCidr(pool) {
   const expression = { key: "example.com/pool", operator: "In", values: [`pool-${pool}`] };
   return {
     apiVersion: "networking.x-k8s.io/v1",
@@ -42,7 +42,7 @@ function clusterCidr(pool) {
 }
 
 /** @param {number} index */
-function node(index) {
+export function node(index) {
   const [slot, pool, name] = [Math.floor(index / POOLS), index % POOLS, `node-${index}`];
   const [high, low] = [slot >> 8, slot & 255];
   const tail =

@@ -1,23 +1,18 @@
 // Admission latency in each engine, beside the same Cluster rules in plain Rego.
 // Needs Go, and compiles Wasmtime the first time.
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { createInterface } from "node:readline";
-import { run } from "../scripts/lib/process.mjs";
 import {
   admissionRequest,
   admitCall,
   cluster,
   SETTINGS,
 } from "../tests/hosts/support/admission.mjs";
-import { fromRoot, MODULE, POLICY } from "../tests/hosts/support/programs.mjs";
+import { live } from "./engines/live.mjs";
+import { buildTimers, goTimer, inRego, quantile, row, rustTimer } from "./engines/timers.mjs";
 
 // Engines take turns in short batches, so that a busy machine slows them all alike.
 const ROUNDS = 50;
 const BATCH = 200;
-
-const HOST_CRATE = "tests/hosts/wapc-host";
-const GO_TIMER = fromRoot("target/engines/timer");
 
 /** The Rego rules know nothing of `context`, so neither side is given one. */
 const settings = { version: 1, reserved: SETTINGS.reserved };
@@ -35,43 +30,10 @@ const WORK = [
   },
 ];
 
-function startTimer(program, args) {
-  const child = spawn(program, args, { stdio: ["pipe", "pipe", "inherit"] });
-  const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
-  return {
-    async time(subject, payload, count) {
-      child.stdin.write(
-        `${JSON.stringify({ ...subject, payload: JSON.stringify(payload), count })}\n`,
-      );
-      const { value } = await lines.next();
-      assert(value, `${program} stopped`);
-      return JSON.parse(value);
-    },
-    stop: () => child.stdin.end(),
-  };
-}
+buildTimers();
+const rust = rustTimer();
+const go = goTimer({ netvet: { settings } });
 
-run(process.execPath, ["scripts/build-engines.mjs"]);
-run("cargo", ["build", "--quiet", "--locked", "--manifest-path", `${HOST_CRATE}/Cargo.toml`]);
-run("go", ["build", "-C", "engines/opa/internal/timer", "-o", GO_TIMER]);
-
-const rust = startTimer(fromRoot(`${HOST_CRATE}/target/debug/timer`), [MODULE, POLICY]);
-const go = startTimer(GO_TIMER, [
-  MODULE,
-  JSON.stringify({ netvet: { settings } }),
-  fromRoot("benches/engines/cluster.rego"),
-  fromRoot("engines/opa/policy"),
-]);
-
-const review = (request) => ({
-  apiVersion: "admission.k8s.io/v1",
-  kind: "AdmissionReview",
-  request,
-});
-const inRego = (query) => ({
-  time: (request, count) => go.time({ query }, review(request), count),
-  verdict: (reply) => reply.response.allowed,
-});
 const byPlainAbi = (timer) => ({
   time: (request, count) => timer.time({ door: "plain" }, admitCall({ request, settings }), count),
   verdict: (reply) => reply.result.allowed,
@@ -79,10 +41,10 @@ const byPlainAbi = (timer) => ({
 
 const PEER = "plain Rego (the peer)";
 const ENGINES = {
-  [PEER]: inRego("data.plain.review"),
+  [PEER]: inRego(go, "data.plain.review"),
   Wasmtime: byPlainAbi(rust),
   wazero: byPlainAbi(go),
-  "OPA with netvet.admit": inRego("data.netvet.admission.review"),
+  "OPA with netvet.admit": inRego(go, "data.netvet.admission.review"),
   "waPC, a new instance a request": {
     time: (request, count) => rust.time({ door: "wapc" }, { request, settings }, count),
     verdict: (reply) => reply.accepted,
@@ -107,10 +69,6 @@ async function measure({ object, allowed }) {
   return { samples, memory };
 }
 
-const quantile = (sorted, q) => sorted[Math.ceil(sorted.length * q) - 1];
-const row = (name, ...cells) =>
-  console.log(name.padEnd(32) + cells.map((cell) => cell.padStart(13)).join(""));
-
 console.log(
   `Admission of a dual-stack Cluster, JSON in to JSON out, ${ROUNDS * BATCH} requests each`,
 );
@@ -134,5 +92,7 @@ for (const work of WORK) {
     `memory of the Wasmtime instance: ${memory[0] / 1024} KiB before, ${memory.at(-1) / 1024} KiB after`,
   );
 }
-rust.stop();
 go.stop();
+console.log();
+await live(rust);
+rust.stop();

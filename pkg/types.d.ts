@@ -29,6 +29,8 @@ export type AdmitArgs = {
   request: KubernetesObject;
   /** The cluster's own configuration. */
   context?: Sources;
+  /** The cluster's objects, under the `resource` of each of the request's `lookups`. */
+  live?: Record<string, KubernetesObject[]>;
   options?: Options;
 };
 
@@ -415,6 +417,27 @@ export type Location = {
   span?: Span;
 };
 
+/** The objects of one kind, in every namespace, or one object. */
+export type Lookup = {
+  /** The plural name, and the key of the answer in `live`. */
+  resource: string;
+  kind: string;
+  /** List the first that the cluster serves. If it serves none, the answer is empty. */
+  apiVersions: Array<string>;
+  only?: ObjectName;
+  /** The paths that netvet reads. Any other may be left out. */
+  fields: Array<string>;
+};
+
+export type LookupsArgs = {
+  request: KubernetesObject;
+  options?: Options;
+};
+
+export type LookupsResult = {
+  lookups: Array<Lookup>;
+};
+
 export type NamedFile = {
   name: string;
   /** Its text, or the first few kilobytes of it. */
@@ -446,6 +469,11 @@ export type NodeIpArgs = {
 export type NodeIpResult = {
   nodeIP: string;
   defaultNameserver: string;
+};
+
+export type ObjectName = {
+  namespace: string;
+  name: string;
 };
 
 export type Options = {

@@ -42,4 +42,6 @@ go test -C engines/opa -count=1 .
 go test -C engines/opa -count=1 -race ./host
 dist/opa test --timeout 1m --fail-on-empty engines/opa/policy
 node --test --test-reporter=spec tests/hosts/*.engines.mjs
-unshare --map-root-user --net node --test --test-reporter=spec tests/hosts/apiserver.e2e.mjs
+for file in tests/hosts/*.e2e.mjs; do
+  unshare --map-root-user --net node --test --test-reporter=spec "$file"
+done

@@ -13,7 +13,7 @@ import (
 	"netvet/engines/opa/host"
 )
 
-// Register makes netvet.validate and netvet.admit known to every policy in this process.
+// Register makes netvet.validate, netvet.admit and netvet.lookups known to every policy in this process.
 // Call it once, before any policy is compiled.
 func Register(pool *host.Pool) {
 	object := types.NewObject(nil, types.NewDynamicProperty(types.S, types.A))
@@ -21,8 +21,11 @@ func Register(pool *host.Pool) {
 		types.Named("sources", types.NewAny(types.S, object)).Description("text, or the operation's arguments"),
 		types.Named("report", object).Description("`valid`, `findings` and `summary`"))
 	register(pool, "admit", "Judges the network addressing of an object under admission.",
-		types.Named("arguments", object).Description("`request`, and optionally `context` and `options`"),
+		types.Named("arguments", object).Description("`request`, and optionally `context`, `live` and `options`"),
 		types.Named("response", object).Description("an AdmissionResponse"))
+	register(pool, "lookups", "Says which of the cluster's objects netvet.admit needs as `live`.",
+		types.Named("arguments", object).Description("`request`, and optionally `options`"),
+		types.Named("result", object).Description("`lookups`, each with its `resource` and `fields`"))
 }
 
 func register(pool *host.Pool, op, description string, argument, result types.Type) {

@@ -2,6 +2,8 @@
 netvet:
   settings:
     version: 1
+    # With kube-mgmt running, turn this on, and the context is seldom needed.
+    live: false
     reserved:
       - { cidr: 10.20.0.0/16, name: office }
     context:

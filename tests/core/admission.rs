@@ -150,6 +150,7 @@ fn a_context_that_would_turn_a_check_off_is_refused_with_its_place() {
         (vec![with("${SERVICES}")], "s1/config.yaml, line 5"),
         (vec![with("10.96.0.0/12").replace("serviceSubnet", "serviceSubset")], "s1/config.yaml, line 5"),
         (vec![with("10.96.0.0/12"), metallb("lan", "10.0.0.0/33")], "s2/config.yaml, line 6"),
+        (vec![metallb("lan", "10.0.0.0/28").replace("addresses", "adresses")], "s1/config.yaml, line"),
         (vec![with("10.96.0.0/12"), with("10.1.0.0/16")], "s2/config.yaml, line 5"),
         (vec![workload("10.96.0.0/12"), workload("10.1.0.0/16")], "s2/config.yaml, line 10"),
     ] {

@@ -1,22 +1,13 @@
 // kubectl, a real API server and the OPA server, set up as docs/policy-engines.md says.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { after, before, test } from "node:test";
-import { cluster, readYaml } from "./support/admission.mjs";
+import { cluster, pool, readYaml } from "./support/admission.mjs";
 import { TestCluster } from "./support/cluster.mjs";
 import { eventually } from "./support/eventually.mjs";
-import { built, fromRoot } from "./support/programs.mjs";
-
-const OPA_ADDRESS = "127.0.0.1:8443";
+import { fromRoot } from "./support/programs.mjs";
+import { OPA, refused, startWebhook, succeeds } from "./support/webhook.mjs";
 
 const named = (name, object) => ({ ...object, metadata: { ...object.metadata, name } });
-
-const pool = (addresses) => ({
-  apiVersion: "metallb.io/v1beta1",
-  kind: "IPAddressPool",
-  metadata: { name: "public" },
-  spec: { addresses },
-});
 
 const OVER_THE_OFFICE = cluster(["10.20.0.0/16"]);
 
@@ -25,41 +16,16 @@ const FAULTS = [
   ["a ServiceCIDR over the office", readYaml("engines/refused.yaml"), /10\.20\.0\.0\/20.*office/],
   ["a Cluster over the office", OVER_THE_OFFICE, /10\.20\.0\.0\/16.*office/],
   ["a Cluster with pods among its services", cluster(["10.130.0.0/16"]), /10\.128\.0\.0\/12/],
-  ["a pool in the service range", pool(["10.96.8.0/24"]), /10\.96\.0\.0\/12/],
+  ["a pool in the service range", pool("public", "10.96.8.0/24"), /10\.96\.0\.0\/12/],
 ];
 
-function definition({ apiVersion, kind }) {
-  const [group, name] = apiVersion.split("/");
-  const plural = `${kind.toLowerCase()}s`;
-  const openAPIV3Schema = { type: "object", "x-kubernetes-preserve-unknown-fields": true };
-  return {
-    apiVersion: "apiextensions.k8s.io/v1",
-    kind: "CustomResourceDefinition",
-    metadata: { name: `${plural}.${group}` },
-    spec: {
-      group,
-      scope: "Namespaced",
-      names: { kind, plural },
-      versions: [{ name, served: true, storage: true, schema: { openAPIV3Schema } }],
-    },
-  };
-}
-
 const site = new TestCluster();
-const apply = (object, ...flags) => site.kubectl(["apply", "-f", "-", ...flags], object);
-const succeeds = ({ status, stderr }) => assert.equal(status, 0, stderr);
+const apply = (object, ...flags) => site.apply(object, ...flags);
 let stopOpa;
-
-function refused({ status, stderr }, words) {
-  assert.equal(status, 1);
-  assert.match(stderr, /admission webhook "netvet\.example\.com" denied the request/);
-  assert.match(stderr, words);
-}
 
 before(async () => {
   await site.start();
-  for (const object of [OVER_THE_OFFICE, pool([])]) succeeds(apply(definition(object)));
-  await eventually(() => succeeds(site.kubectl(["get", "clusters,ipaddresspools"])));
+  await site.define(OVER_THE_OFFICE, pool("public"));
 });
 after(() => site.stop());
 
@@ -69,18 +35,7 @@ test("the API server alone accepts every fault", () => {
 });
 
 test("OPA starts, and the webhook is registered", async () => {
-  stopOpa = await site.serve(`https://${OPA_ADDRESS}/health`, built("dist/opa"), [
-    ...["run", "--server", "--skip-version-check", "--authorization=basic", "--ignore=*_test.rego"],
-    `--addr=${OPA_ADDRESS}`,
-    `--tls-cert-file=${site.certificate}`,
-    `--tls-private-key-file=${site.key}`,
-    fromRoot("engines/opa/policy"),
-    fromRoot("engines/opa/settings.yaml"),
-  ]);
-  const webhook = readFileSync(fromRoot("engines/opa/webhook.yaml"), "utf8")
-    .replaceAll("OPA_ADDRESS", OPA_ADDRESS)
-    .replaceAll("CA_BUNDLE", readFileSync(site.certificate, "base64"));
-  succeeds(apply(webhook));
+  stopOpa = await startWebhook(site, fromRoot("engines/opa/settings.yaml"));
   await eventually(() => refused(apply(OVER_THE_OFFICE, "--dry-run=server"), /office/));
 });
 
@@ -98,7 +53,7 @@ test("good objects are admitted without a word", () => {
   const serviceCidr = { ...readYaml("engines/refused.yaml"), spec: { cidrs: ["10.112.0.0/20"] } };
   for (const object of [
     cluster(["192.168.0.0/16"]),
-    pool(["192.0.2.0/28"]),
+    pool("public", "192.0.2.0/28"),
     service,
     serviceCidr,
   ]) {
@@ -122,7 +77,7 @@ test("an update is refused for a new fault, but not for one that the object had"
 });
 
 test("OPA serves nothing but the webhook", async () => {
-  assert.equal(await site.statusOf(`https://${OPA_ADDRESS}/v1/data/netvet/settings`), 401);
+  assert.equal(await site.statusOf(`${OPA}/v1/data/netvet/settings`), 401);
 });
 
 test("with OPA gone, nothing is admitted unchecked", async () => {

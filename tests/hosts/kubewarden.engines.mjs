@@ -33,6 +33,7 @@ const BAD_SETTINGS = [
   [{ version: 1, rules: { "no-such-rule": "off" } }, /no-such-rule/],
   [{ version: 1, context: { input: "networking: [" } }, /context/],
   [{ version: 1, context: { input: "kind: Unheard" } }, /context/],
+  [{ version: 1, context: { input: `${SETTINGS.context.input}---\nnet: 10.8.0.0/16` } }, /line 7/],
 ];
 
 /** Makes a group of calls in one run of the host, which compiles the policy each time. */
@@ -52,7 +53,7 @@ const got = replies({
     null,
     {},
     { version: 1 },
-    readYaml("engines/kubewarden/policy.yaml").spec.settings,
+    readYaml("engines/kubewarden/policy.yaml").items[0].spec.settings,
   ].map(check),
   badSettings: BAD_SETTINGS.map(([settings]) => check(settings)),
   failures: [

@@ -1,37 +1,12 @@
 // Version 1 of the policy settings opens whole in the Kubewarden policy.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import yaml from "js-yaml";
-import { POLICY } from "../hosts/support/programs.mjs";
+import { askInNode as ask } from "../hosts/support/kubewarden.mjs";
 import { admission } from "./inputs.mjs";
 import { released } from "./surface.mjs";
 
 const settings = yaml.load(released("policy-settings.yaml"));
-const module = new WebAssembly.Module(readFileSync(POLICY));
-
-/** As much of a waPC host as one call needs. */
-function ask(operation, payload) {
-  const request = [operation, JSON.stringify(payload)].map((text) => Buffer.from(text));
-  const view = (at, length) => Buffer.from(exports.memory.buffer, at, length);
-  let reply;
-  const wapc = {
-    __guest_request(operationAt, payloadAt) {
-      request[0].copy(view(operationAt));
-      request[1].copy(view(payloadAt));
-    },
-    __guest_response(at, length) {
-      reply = JSON.parse(view(at, length).toString());
-    },
-  };
-  for (const { name } of WebAssembly.Module.imports(module)) {
-    wapc[name] ??= () => assert.fail(`called the import ${name}`);
-  }
-  const { exports } = new WebAssembly.Instance(module, { wapc });
-  exports.wapc_init();
-  exports.__guest_call(request[0].length, request[1].length);
-  return reply;
-}
 
 const judge = (cidr) => ask("validate", { request: admission(cidr), settings });
 

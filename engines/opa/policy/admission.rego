@@ -3,6 +3,7 @@
 package netvet.admission
 
 import data.netvet.configured
+import data.netvet.live
 
 # METADATA
 # entrypoint: true
@@ -14,12 +15,21 @@ review := {
 
 response := refusal(configured.fault) if {
 	configured.fault
-} else := netvet.admit(object.union(configured.context, {
-	"request": input.request,
-	"options": configured.options,
-})) if {
-	input.request
-} else := refusal("the input is not an AdmissionReview")
+} else := refusal("the input is not an AdmissionReview") if {
+	not input.request
+} else := netvet.admit(object.union(arguments, configured.context)) if {
+	not configured.live
+} else := netvet.admit(object.union_n([arguments, configured.context, {"live": objects}])) if {
+	count(unknown) == 0
+} else := refusal(sprintf("these are not replicated to `data.kubernetes`: %s", [concat(", ", unknown)]))
+
+arguments := {"request": input.request, "options": configured.options}
+
+lookups := netvet.lookups(arguments).lookups
+
+objects := {lookup.resource: live.listed(lookup) | some lookup in lookups}
+
+unknown := {lookup.resource | some lookup in lookups} - object.keys(objects)
 
 refusal(cause) := {
 	"uid": uid,
@@ -38,4 +48,5 @@ ready := configured.fault if {
 } else := is_boolean(trial.allowed) if {
 	service := {"apiVersion": "v1", "kind": "Service", "metadata": {"name": "settings"}}
 	trial := response with input as {"request": {"uid": "settings", "operation": "CREATE", "object": service}}
+		with configured.live as false
 }

@@ -1,6 +1,6 @@
 # METADATA
 # description: |
-#   Under `opa run --authorization=basic`, leaves only the webhook and the health check open.
+#   Under `opa run --authorization=basic`, leaves only the webhook and the health check open to all.
 #   Without it, whoever can reach the server can replace the policy or its settings.
 package system.authz
 
@@ -14,4 +14,22 @@ allow if {
 allow if {
 	input.method == "GET"
 	input.path == ["health"]
+}
+
+# kube-mgmt puts objects by their path, and deletes them with a patch of the whole tree.
+allow if {
+	is_replicator
+	input.method == "PUT"
+	array.slice(input.path, 0, 3) == ["v1", "data", "kubernetes"]
+}
+
+allow if {
+	is_replicator
+	input.method == "PATCH"
+	input.path == ["v1", "data"]
+}
+
+is_replicator if {
+	input.identity != ""
+	input.identity == opa.runtime().env.NETVET_REPLICATOR_TOKEN
 }

@@ -6,13 +6,18 @@ default settings := {}
 
 settings := data.netvet.settings
 
-usable if settings == {}
+usable if not fault
 
-usable if settings.version == 1
+fault := "settings must have `version: 1`" if {
+	settings != {}
+	not settings.version == 1
+} else := "`live` is true or false" if {
+	not object.get(settings, "live", null) in {true, false, null}
+}
 
-fault := "settings must have `version: 1`" if not usable
+live if settings.live == true
 
 # Everything else is an option, so that netvet refuses a misspelt key.
-options := object.remove(settings, {"version", "context"})
+options := object.remove(settings, {"version", "context", "live"})
 
 context := object.filter(settings, {"context"})

@@ -31,8 +31,9 @@ pub fn require_readable(reading: &Reading, files: &[File]) -> Result<(), Error> 
     if !(0..files.len()).any(is_context) {
         return Ok(());
     }
-    let mut of_context = reading.findings.drafts.iter().filter(|draft| is_context(draft.place.object.file));
-    if let Some(draft) = of_context.find(|draft| loses_a_range(draft)) {
+    let of_context = reading.findings.drafts.iter().filter(|draft| is_context(draft.place.object.file));
+    let losses: Vec<&Draft> = of_context.filter(|draft| loses_a_value(draft)).collect();
+    if let Some(draft) = losses.iter().find(|draft| draft.rule.id == INVALID_RANGE.id || is_of_document(draft)) {
         return Err(unusable(&draft.message, &draft.place, files));
     }
     // The admitted object's copy was not read, and may well have stated them.
@@ -42,12 +43,15 @@ pub fn require_readable(reading: &Reading, files: &[File]) -> Result<(), Error> 
     if statements(reading, files).next().is_none() {
         return Err(Error::bad_arguments("the context holds no document that netvet knows"));
     }
-    match in_unknown_document(reading, files).or_else(|| in_unread_file(reading, files)) {
-        Some(place) => {
-            Err(unusable("netvet does not read this range: remove it, or list it under `reserved`", &place, files))
+    let unread = |place: &Place| unusable("netvet does not read this range", place, files);
+    for place in unstated_ranges(reading, files) {
+        let Some(statement) = place.object.statement else { return Err(unread(place)) };
+        // A sound document of a known kind may hold ranges that are none of netvet's business.
+        if let Some(draft) = losses.iter().find(|draft| draft.place.object.statement == Some(statement)) {
+            return Err(unusable(&draft.message, &draft.place, files));
         }
-        None => Ok(()),
     }
+    in_unread_file(reading, files).map_or(Ok(()), |place| Err(unread(&place)))
 }
 
 /// Names the first value of the context or the live cluster that was not read, and counts the others.
@@ -71,27 +75,24 @@ fn loses_a_value(draft: &Draft) -> bool {
     (is_refused && UNREADABLE.into_iter().any(is)) || is(&LOST_KEY) || (is(&UNCHECKED_VALUE) && is_of_document(draft))
 }
 
-fn loses_a_range(draft: &Draft) -> bool {
-    loses_a_value(draft) && (draft.rule.id == INVALID_RANGE.id || is_of_document(draft))
-}
-
 fn is_of_document(draft: &Draft) -> bool {
     draft.place.object.statement.is_none()
 }
 
-/// A range in a document of no known kind, unless a known one states it too.
-fn in_unknown_document(reading: &Reading, files: &[File]) -> Option<Place> {
+/// The ranges that are written in the context, and that no document of it states.
+fn unstated_ranges<'r>(reading: &'r Reading, files: &[File]) -> impl Iterator<Item = &'r Place> {
     let mut stated: Vec<Interval> = Vec::new();
     for fact in statements(reading, files).flat_map(|statement| &statement.facts) {
         match fact {
             Fact::List(list) => stated.extend(list.ranges.iter().map(|range| range.cidr.interval())),
             Fact::Range(range) if range.role != Role::NodeFilter => stated.push(range.cidr.interval()),
+            Fact::Pool(pool) => stated.extend(pool.ranges.iter().map(|range| range.cidr.interval())),
             Fact::LoadBalancerPool(pool) => stated.push(pool.interval),
             _ => {}
         }
     }
     let stated = IntervalSet::new(&stated);
-    reading.unknown_ranges.iter().find(|(range, _)| !stated.covers(*range)).map(|(_, place)| place.clone())
+    reading.context_ranges.iter().filter(move |(range, _)| !stated.covers(*range)).map(|(_, place)| place)
 }
 
 /// A cluster's range in a file of which nothing was used, such as a script that runs no known installer.
@@ -99,7 +100,7 @@ fn in_unread_file(reading: &Reading, files: &[File]) -> Option<Place> {
     let mut is_used = vec![false; files.len()];
     let of_statements =
         statements(reading, files).flat_map(|own| own.layers.iter().map(|&(file, _)| file).chain([own.file]));
-    for file in of_statements.chain(reading.unknown_ranges.iter().map(|(_, place)| place.object.file)) {
+    for file in of_statements.chain(reading.context_ranges.iter().map(|(_, place)| place.object.file)) {
         is_used[file] = true;
     }
     let mut unused =

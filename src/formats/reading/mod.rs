@@ -6,7 +6,7 @@ mod header;
 mod loose;
 mod objects;
 mod old;
-mod unknown;
+mod written;
 
 use super::reader::Reader;
 use crate::finding::Findings;
@@ -30,8 +30,8 @@ pub struct Reading {
     pub compared: usize,
     /// The file of each copy of the admitted object that was passed over.
     pub superseded: Vec<usize>,
-    /// The ranges in those documents of an admission context that no format reads.
-    pub unknown_ranges: Vec<(Interval, Place)>,
+    /// Every range that is written in an admission context, whether or not a format read it.
+    pub context_ranges: Vec<(Interval, Place)>,
     admitted: String,
     facts: usize,
     exceeded: Option<Exceeded>,

@@ -1,7 +1,7 @@
 //! Reads one object with its format.
 
 use super::old::OldObjects;
-use super::{Reading, header, unknown};
+use super::{Reading, header, written};
 use crate::formats::doc::{Doc, Format, item_doc};
 use crate::formats::installers::cluster_api;
 use crate::formats::reader::Reader;
@@ -46,7 +46,7 @@ impl Reading {
             if site.input.purpose == Purpose::Context {
                 let object = Object { file: site.file, document: site.document, ..Object::default() };
                 doc.root.tree().set_object(Rc::new(object));
-                unknown::find_ranges(doc.root, &mut self.unknown_ranges);
+                written::find_ranges(doc.root, &mut self.context_ranges);
             }
             return;
         };
@@ -63,6 +63,9 @@ impl Reading {
         // What a resolver only wraps is no object that users know.
         let label = (!label.is_empty() && doc.get("apiVersion").str() != machine::API_VERSION).then_some(label);
         tree.set_object(Rc::new(Object { label, identity, ..self.next_object(site.file, site.document) }));
+        if site.input.purpose == Purpose::Context {
+            written::find_ranges(doc.root, &mut self.context_ranges);
+        }
         if respelt.is_some() {
             header::report_spelling(doc, &mut self.findings);
         }

@@ -3,10 +3,41 @@ import { readFileSync } from "node:fs";
 import yaml from "js-yaml";
 import { fromRoot } from "./programs.mjs";
 
-export const readYaml = (path) => yaml.load(readFileSync(fromRoot(path), "utf8"));
+const read = (path) => readFileSync(fromRoot(path), "utf8");
+export const readYaml = (path) => yaml.load(read(path));
+export const readAllYaml = (path) => yaml.loadAll(read(path));
+
+/** The kinds that kube-mgmt is told to replicate. */
+export const replicated = () =>
+  [...read("engines/opa/kube-mgmt.args").matchAll(/^--replicate.*=(.+)\/(.+)$/gm)].map(
+    ([, apiVersion, resource]) => ({ apiVersion, resource }),
+  );
 
 /** The example settings: the office is 10.20.0.0/16, and the cluster's services 10.96.0.0/12. */
 export const SETTINGS = readYaml("engines/opa/settings.yaml").netvet.settings;
+
+export const LIVE = { version: 1, live: true };
+
+export const pool = (name, ...addresses) => ({
+  apiVersion: "metallb.io/v1beta1",
+  kind: "IPAddressPool",
+  metadata: { name, namespace: "default" },
+  spec: { addresses },
+});
+
+export const serviceCidr = (name, ...cidrs) => ({
+  apiVersion: "networking.k8s.io/v1",
+  kind: "ServiceCIDR",
+  metadata: { name },
+  spec: { cidrs },
+});
+
+export const service = (clusterIP) => ({
+  apiVersion: "v1",
+  kind: "Service",
+  metadata: { name: "web", namespace: "default" },
+  spec: { clusterIP, ports: [{ port: 80 }] },
+});
 
 export function cluster(pods, services = ["10.128.0.0/12"]) {
   return {

@@ -3,9 +3,10 @@ import assert from "node:assert/strict";
 import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { closeSync, mkdtempSync, openSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { get } from "node:https";
+import { request as https } from "node:https";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
+import { text } from "node:stream/consumers";
 import { eventually } from "./eventually.mjs";
 import { built } from "./programs.mjs";
 
@@ -13,6 +14,25 @@ const TOKEN = "test-token";
 const API_SERVER = "https://127.0.0.1:6443";
 
 const program = (name) => built(`target/engines/kubernetes/bin/${name}`);
+
+const bearer = (token) => ({ authorization: `Bearer ${token}` });
+
+function definition({ apiVersion, kind }) {
+  const [group, name] = apiVersion.split("/");
+  const plural = `${kind.toLowerCase()}s`;
+  const openAPIV3Schema = { type: "object", "x-kubernetes-preserve-unknown-fields": true };
+  return {
+    apiVersion: "apiextensions.k8s.io/v1",
+    kind: "CustomResourceDefinition",
+    metadata: { name: `${plural}.${group}` },
+    spec: {
+      group,
+      scope: "Namespaced",
+      names: { kind, plural },
+      versions: [{ name, served: true, storage: true, schema: { openAPIV3Schema } }],
+    },
+  };
+}
 
 export class TestCluster {
   #folder = mkdtempSync(join(tmpdir(), "netvet-cluster-"));
@@ -48,6 +68,7 @@ export class TestCluster {
       "--service-cluster-ip-range=10.96.0.0/12",
       `--tls-cert-file=${this.certificate}`,
       `--tls-private-key-file=${this.key}`,
+      "--authorization-mode=RBAC",
       `--token-auth-file=${tokens}`,
       "--service-account-issuer=test",
       `--service-account-key-file=${this.key}`,
@@ -56,8 +77,8 @@ export class TestCluster {
   }
 
   /** Starts a server, waits until `healthUrl` answers 200, and returns a function that stops it. */
-  async serve(healthUrl, command, args) {
-    const { stop, log } = this.#spawn(command, args);
+  async serve(healthUrl, command, args, env) {
+    const { stop, log } = this.#spawn(command, args, env);
     await eventually(async () => assert.equal(await this.statusOf(healthUrl), 200)).catch(() =>
       assert.fail(`${basename(command)} did not start:\n${readFileSync(log, "utf8")}`),
     );
@@ -65,10 +86,40 @@ export class TestCluster {
   }
 
   async statusOf(url) {
-    const headers = { authorization: `Bearer ${TOKEN}` };
-    const request = get(url, { ca: readFileSync(this.certificate), headers, agent: false });
-    const [response] = await once(request, "response");
-    return response.resume().statusCode;
+    return (await this.#send(url, "GET", bearer(TOKEN))).status;
+  }
+
+  /** Asks the API server, with no more rights than `user` has. */
+  get(path, user) {
+    return this.#send(API_SERVER + path, "GET", { ...bearer(TOKEN), "impersonate-user": user });
+  }
+
+  put(url, value, token) {
+    return this.#send(url, "PUT", bearer(token), JSON.stringify(value));
+  }
+
+  async #send(url, method, headers, body) {
+    const options = { method, headers, ca: readFileSync(this.certificate), agent: false };
+    const [response] = await once(https(url, options).end(body), "response");
+    return { status: response.statusCode, body: await text(response) };
+  }
+
+  /** Writes JSON to a file that lasts as long as the cluster, and gives its path. */
+  write(name, value) {
+    writeFileSync(join(this.#folder, name), JSON.stringify(value));
+    return join(this.#folder, name);
+  }
+
+  /** Serves the kinds of these objects, in namespaces and with no schema. */
+  async define(...objects) {
+    for (const crd of objects.map(definition)) {
+      assert.equal(this.apply(crd).stderr, "");
+      await eventually(() => assert.equal(this.kubectl(["get", crd.metadata.name]).status, 0));
+    }
+  }
+
+  apply(input, ...flags) {
+    return this.kubectl(["apply", "-f", "-", ...flags], input);
   }
 
   /** `input` is text or an object, for `-f -`. */
@@ -93,10 +144,10 @@ export class TestCluster {
     rmSync(this.#folder, { recursive: true });
   }
 
-  #spawn(command, args) {
+  #spawn(command, args, env) {
     const log = join(this.#folder, `${basename(command)}.log`);
     const output = openSync(log, "w");
-    const child = spawn(command, args, { env: { HOME: this.#folder }, stdio: [0, output, output] });
+    const child = spawn(command, args, { env: { HOME: this.#folder, ...env }, stdio: [0, output, output] });
     closeSync(output);
     const exited = once(child, "exit");
     const stop = () => {

@@ -1,18 +1,18 @@
 // Command timer times admission in wazero and in OPA, a batch at a time, for benches/engines.mjs.
 //
-//	timer MODULE DATA_JSON REGO_PATH...
+//	timer MODULE DATA_FILE REGO_PATH...
 //
 // It answers each line {"query"?, "payload", "count"} with {"nanoseconds", "reply"}. With a query,
 // the payload is OPA's input; without, it is a request for the module.
 package main
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"io"
 	"log"
 	"os"
-	"strings"
 	"time"
 
 	"github.com/open-policy-agent/opa/v1/ast"
@@ -62,8 +62,9 @@ func main() {
 	}
 }
 
-func prepare(ctx context.Context, query, data string, paths []string) subject {
-	store := inmem.NewFromReaderWithOpts(strings.NewReader(data), inmem.OptReturnASTValuesOnRead(true))
+func prepare(ctx context.Context, query, dataFile string, paths []string) subject {
+	data := must(os.ReadFile(dataFile))
+	store := inmem.NewFromReaderWithOpts(bytes.NewReader(data), inmem.OptReturnASTValuesOnRead(true))
 	options := []func(*rego.Rego){rego.Query(query), rego.Store(store)}
 	for _, module := range must(loader.AllRegos(paths)).Modules {
 		options = append(options, rego.ParsedModule(module.Parsed))

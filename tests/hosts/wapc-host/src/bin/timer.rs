@@ -1,14 +1,16 @@
 //! `timer MODULE POLICY`: times admission in Wasmtime, a batch at a time, for benches/engines.mjs.
 //!
-//! It answers each line `{"door", "payload", "count"}` with `{"nanoseconds", "reply", "memory"}`.
+//! It answers each line `{"door", "payload", "count", "lists"?}` with `{"nanoseconds", "reply", "memory"}`.
 
+use std::collections::HashMap;
 use std::error::Error;
+use std::sync::Arc;
 use std::time::Instant;
 use std::{env, fs, io};
 
 use serde::Deserialize;
 use serde_json::json;
-use wapc::WapcHost;
+use wapc::{HostCallback, WapcHost};
 use wasmtime_provider::WasmtimeEngineProviderBuilder;
 use wasmtime_provider::wasmtime::{Engine, Linker, Memory, Module, Store, TypedFunc};
 
@@ -19,6 +21,14 @@ struct Batch {
     door: Door,
     payload: String,
     count: usize,
+    /// For each kind, the reply to a call that lists it.
+    #[serde(default)]
+    lists: HashMap<String, String>,
+}
+
+#[derive(Deserialize)]
+struct ListRequest {
+    kind: String,
 }
 
 #[derive(Deserialize)]
@@ -68,6 +78,13 @@ impl PlainAbi {
     }
 }
 
+fn answer_from(lists: Arc<HashMap<String, String>>) -> Box<HostCallback> {
+    Box::new(move |_, _, _, _, payload| {
+        let ListRequest { kind } = serde_json::from_slice(payload)?;
+        Ok(lists.get(&kind).map_or(r#"{"items": []}"#, String::as_str).into())
+    })
+}
+
 fn main() -> Result<()> {
     let read = |index| -> Result<_> { Ok(fs::read(env::args().nth(index).ok_or("give two paths")?)?) };
     let mut plain = PlainAbi::new(&read(1)?)?;
@@ -76,6 +93,7 @@ fn main() -> Result<()> {
     for line in io::stdin().lines() {
         let batch: Batch = serde_json::from_str(&line?)?;
         let payload = batch.payload.as_bytes();
+        let lists = Arc::new(batch.lists);
         let mut nanoseconds = Vec::with_capacity(batch.count);
         let mut reply = Vec::new();
         for _ in 0..batch.count {
@@ -83,7 +101,10 @@ fn main() -> Result<()> {
             reply = match batch.door {
                 Door::Plain => plain.call(payload)?,
                 // Kubewarden's policy server makes a new instance for every request.
-                Door::Wapc => WapcHost::new(Box::new(policy.rehydrate(None)?), None)?.call("validate", payload)?,
+                Door::Wapc => {
+                    let host = WapcHost::new(Box::new(policy.rehydrate(None)?), Some(answer_from(lists.clone())))?;
+                    host.call("validate", payload)?
+                }
             };
             nanoseconds.push(start.elapsed().as_nanos());
         }

@@ -1,4 +1,4 @@
-//! The ranges in a document that no format reads, found without knowing what its fields mean.
+//! The ranges that are written in a document, found without knowing what its fields mean.
 
 use crate::net::Interval;
 use crate::net::mention::{Mention, mentions};

@@ -1,0 +1,76 @@
+// Admission with `live: true` in a cluster of 5,000 Nodes, beside plain Rego that reads the same data.
+import assert from "node:assert/strict";
+import { lookups } from "netvet";
+import { admissionRequest, LIVE, pool, service, serviceCidr } from "../../tests/hosts/support/admission.mjs";
+import { masked } from "../../tests/hosts/support/kubewarden.mjs";
+import { clusterCidr, node, POOLS } from "../dump.mjs";
+import { goTimer, inRego, quantile, row } from "./timers.mjs";
+
+const NODES = 5000;
+const ROUNDS = 15;
+const PEER = "plain Rego (the peer)";
+
+const times = (length, make) => Array.from({ length }, (_, index) => make(index));
+
+const OBJECTS = {
+  nodes: times(NODES, node),
+  clustercidrs: times(POOLS, clusterCidr),
+  servicecidrs: [serviceCidr("kubernetes", "10.224.0.0/16", "fd00:20::/108")],
+};
+
+const LAST_NODE = OBJECTS.nodes.at(-1).status.addresses[0].address;
+
+/** Each engine must refuse `bad` before `good` is timed. */
+const WORK = [
+  { name: "a Service", good: service("10.224.0.20"), bad: service("10.225.0.20") },
+  {
+    name: "a MetalLB pool",
+    good: pool("new", "172.17.0.0/28"),
+    bad: pool("new", LAST_NODE.replace(/\d+$/, "192/26")),
+  },
+];
+
+export async function live(rust) {
+  const [kubernetes, lists] = [{}, {}];
+  for (const { resource, kind, fields } of lookups({ request: admissionRequest(pool("a")) }).lookups) {
+    const objects = OBJECTS[resource] ?? [];
+    kubernetes[resource] = Object.fromEntries(objects.map((own) => [own.metadata.name, own]));
+    lists[kind] = JSON.stringify({ items: objects.map((own) => masked(own, fields)) });
+  }
+  const go = goTimer({ netvet: { settings: LIVE }, kubernetes });
+  const engines = {
+    [PEER]: inRego(go, "data.plain_live.review"),
+    "OPA with netvet.admit": inRego(go, "data.netvet.admission.review"),
+    "waPC, a new instance a request": {
+      time: (request, count) => rust.time({ door: "wapc", lists }, { request, settings: LIVE }, count),
+      verdict: (reply) => reply.accepted,
+    },
+  };
+
+  console.log(`Admission among ${NODES} live Nodes, ${ROUNDS} requests each`);
+  for (const { name, good, bad } of WORK) {
+    const samples = await measure(engines, good, bad);
+    console.log();
+    row(name, "median ms", "slowest ms", "× peer");
+    for (const [engine, own] of Object.entries(samples)) {
+      const figures = [quantile(own, 0.5), own.at(-1), quantile(own, 0.5) / quantile(samples[PEER], 0.5)];
+      row(engine, ...figures.map((figure) => figure.toFixed(2)));
+    }
+  }
+  go.stop();
+}
+
+/** Sorted milliseconds for each engine. */
+async function measure(engines, good, bad) {
+  const samples = Object.fromEntries(Object.keys(engines).map((name) => [name, []]));
+  for (const object of [bad, ...times(ROUNDS, () => good)]) {
+    for (const [name, engine] of Object.entries(engines)) {
+      const { reply, nanoseconds } = await engine.time(admissionRequest(object), 1);
+      assert.equal(engine.verdict(JSON.parse(reply)), object === good, `${name}: ${reply}`);
+      assert.doesNotMatch(reply, /could not/);
+      if (object === good) samples[name].push(nanoseconds[0] / 1e6);
+    }
+  }
+  for (const own of Object.values(samples)) own.sort((a, b) => a - b);
+  return samples;
+}

@@ -34,4 +34,6 @@ mod suggest;
 mod support;
 mod talos;
 mod terraform;
+mod terragrunt;
 mod updates;
+mod user_data;

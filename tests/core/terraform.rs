@@ -100,6 +100,25 @@ fn each_workspace_that_a_map_names_is_an_environment() {
 }
 
 #[test]
+fn each_key_of_a_map_of_ranges_is_a_value_for_the_unset_variable_that_chooses() {
+    let stage = "variable \"stage\" {}";
+    assert_value(stage, r#"{ dev = ["10.0.0.0/8", "d"], prod = ["10.0.0.0/8", "p"] }[var.stage][1]"#, &["d", "p"]);
+    assert_value(stage, r#"{ dev = "small", prod = "large" }[var.stage]"#, &[]);
+}
+
+#[test]
+fn an_encrypted_file_of_variables_may_set_any_and_is_no_fault() {
+    let main = format!("{VARIABLE}{}", showing("var.v"));
+    for encrypted in
+        ["\0GITCRYPT\0\u{fffd}]", "$ANSIBLE_VAULT;1.1;AES256\n6162", "{\n\t\"data\": \"ENC[AES256_GCM,data:]\"}"]
+    {
+        let vetted = vet_files(&[("main.tf", &main), ("terraform.tfvars", encrypted)]);
+        vetted.assert_quiet();
+        assert!(with_rule(&vetted, "unchecked-value").iter().any(|note| note["file"] == "terraform.tfvars"));
+    }
+}
+
+#[test]
 fn a_called_module_counts_only_with_its_callers_inputs() {
     let called = format!("{VARIABLE}{}output \"o\" {{\n  value = upper(var.v)\n}}\n", showing("var.v"));
     let call = "module \"m\" {\n  source = \"../modules/m\"\n  for_each = toset([\"a\", \"b\"])\n  v = each.key\n}\n";

@@ -2,10 +2,11 @@
 
 use super::evaluator::{Evaluator, Scope};
 use super::modules::{self, nested_name};
-use super::registry;
 use super::scalars::used_at;
 use super::value::{Data, Outcome, Text, Value};
-use crate::resolve::{Document, paths};
+use super::{helm, registry, wanted};
+use crate::catalogue::UNCHECKED_VALUE;
+use crate::resolve::{Deployment, Document, paths};
 use crate::source::{self, Place};
 use hcl_edit::expr::{Expression, ObjectKey};
 
@@ -66,22 +67,45 @@ impl<'t> Evaluator<'_, 't> {
             self.spend(1)?;
             let block = &module.blocks[name];
             let callee = modules::local_source(block).map(|source| paths::join_folder(&module.folder, source));
-            if !modules::is_wanted(block) && !callee.is_some_and(|folder| self.modules.wanted.contains(&folder)) {
+            if !modules::bears_on_addresses(block)
+                && !callee.is_some_and(|folder| self.modules.wanted.contains(&folder))
+            {
                 continue;
             }
             let all = self.instances_of(frame, name)?;
             let each =
                 all.pairs().map_or_else(|_| vec![all.clone()], |pairs| pairs.into_iter().map(|(_, one)| one).collect());
             for instance in each {
-                let Data::Instance(id) = instance.data else { continue };
-                match self.instances[id].callee {
-                    Some(callee) => self.documents(callee, scope, documents)?,
-                    None if modules::is_wanted(block) => documents.push(self.document(id, scope)?),
-                    None => {}
+                if let Data::Instance(id) = instance.data {
+                    self.documents_of(id, scope, documents)?;
                 }
             }
         }
         Ok(())
+    }
+
+    pub fn documents_of(&mut self, id: usize, scope: &str, documents: &mut Vec<Document<'t>>) -> Outcome<()> {
+        let instance = self.instances[id].clone();
+        if let Some(callee) = instance.callee {
+            return self.documents(callee, scope, documents);
+        }
+        // A registry module's defaults would be taken for what is out of sight.
+        if instance.inputs.as_ref().is_some_and(|inputs| inputs.is_partial) {
+            let message = "some of this module's inputs are out of sight, so it was not checked".into();
+            self.resolution.findings.add(&UNCHECKED_VALUE, &instance.block.place, message);
+        } else if modules::is_wanted(&instance.block) {
+            documents.push(helm::as_release(self.repository, self.document(id, scope)?));
+        }
+        if wanted::sets_machines_up(&instance.block) {
+            self.note_actions(id);
+        }
+        Ok(())
+    }
+
+    /// Hands a deployment over, with what its machines make.
+    pub fn finish(&mut self, mut deployment: Deployment<'t>) {
+        self.set_machines_up(&mut deployment);
+        self.resolution.deployments.push(deployment);
     }
 
     fn document(&mut self, id: usize, scope: &str) -> Outcome<Document<'t>> {
@@ -94,7 +118,10 @@ impl<'t> Evaluator<'_, 't> {
         };
         let (address, is_uncertain) = (&instance.address, instance.scope.is_uncertain);
         let header = Header { kind: &block.kind, address, scope, names, is_uncertain, place: &block.place };
-        Ok(header.over(self.values_of(id, true)?))
+        let Some(inputs) = &instance.inputs else { return Ok(header.over(self.values_of(id, true)?)) };
+        inputs.known.values().try_for_each(|value| self.spend_on(value))?;
+        let entries = inputs.known.iter().map(|(name, value)| (name.as_str(), self.exported(value)));
+        Ok(header.over(Text::map(block.place.clone(), entries)))
     }
 
     fn values_of(&mut self, id: usize, is_top: bool) -> Outcome<Text> {

@@ -22,15 +22,36 @@ pub struct Environment<'t> {
     pub name: Option<String>,
     /// The file that makes it one.
     pub file: Option<usize>,
-    pub workspace: Option<String>,
+    pub choice: Option<Choice>,
     pub variables: BTreeMap<String, Assignment<'t>>,
     /// One of its files does not parse, so any variable may be set there.
     pub is_broken: bool,
 }
 
+/// A value for the workspace or an unset variable, which a map has a key for.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Choice {
+    /// The inside of a reference to it. The workspace's sorts first.
+    pub of: Rc<str>,
+    pub key: String,
+}
+
 /// The name without its extension, if it is that of a file of variables.
 pub fn stem(name: &str) -> Option<&str> {
     name.strip_suffix(".json").unwrap_or(name).strip_suffix(".tfvars")
+}
+
+fn is_automatic(stem: &str) -> bool {
+    stem == "terraform" || stem.ends_with(".auto")
+}
+
+/// The files of variables that Terraform reads unasked, in its order.
+pub fn automatic_files(repository: &Repository<'_>, folder: &str) -> Vec<usize> {
+    let stem_of = |file| stem(repository.name(file));
+    let own = repository.under(folder).filter(|&file| repository.folder(file) == folder);
+    let mut files: Vec<usize> = own.filter(|&file| stem_of(file).is_some_and(is_automatic)).collect();
+    files.sort_by_key(|&file| stem_of(file) != Some("terraform"));
+    files
 }
 
 /// The environments of each root, in the order of `roots`. `is_module` tells the folders that hold Terraform.
@@ -86,9 +107,8 @@ fn combine<'t>(repository: &Repository<'t>, root: &Module, mut layers: Vec<Envir
     let stem_of = |layer: &Environment<'_>| stem(&path(layer)[folder_of(path(layer)).len()..]).unwrap_or("");
     layers.retain(|layer| layer.is_broken || layer.variables.keys().any(|name| root.declares(name)));
     layers.sort_by_key(|layer| (stem_of(layer) != "terraform", path(layer)));
-    let (automatic, passed): (Vec<_>, Vec<_>) = layers.into_iter().partition(|layer| {
-        folder_of(path(layer)) == root.folder && (stem_of(layer) == "terraform" || stem_of(layer).ends_with(".auto"))
-    });
+    let (automatic, passed): (Vec<_>, Vec<_>) =
+        layers.into_iter().partition(|layer| folder_of(path(layer)) == root.folder && is_automatic(stem_of(layer)));
     let (shared, own): (Vec<_>, Vec<_>) = passed.into_iter().partition(|layer| SHARED.contains(&stem_of(layer)));
     let base = automatic.iter().fold(Environment::default(), Environment::under);
 
@@ -111,12 +131,13 @@ fn combine<'t>(repository: &Repository<'t>, root: &Module, mut layers: Vec<Envir
 }
 
 impl<'t> Environment<'t> {
-    /// This in each workspace that the module has values for. A file of variables goes only with its namesake.
-    pub fn in_workspaces(&self, workspaces: &BTreeSet<String>) -> Vec<Environment<'t>> {
-        let fitting = workspaces.iter().filter(|&workspace| self.name.as_ref().is_none_or(|name| name == workspace));
-        let within =
-            |name: &String| Environment { name: Some(name.clone()), workspace: Some(name.clone()), ..self.clone() };
-        fitting.map(within).collect()
+    /// This with each value of the first thing that there is a choice of. A file of variables goes only with its namesake.
+    pub fn with_each(&self, choices: &BTreeSet<Choice>) -> Vec<Environment<'t>> {
+        let Some(first) = choices.first().filter(|_| self.choice.is_none()) else { return Vec::new() };
+        let fits = |own: &&Choice| own.of == first.of && self.name.as_ref().is_none_or(|name| *name == own.key);
+        let with =
+            |own: &Choice| Environment { name: Some(own.key.clone()), choice: Some(own.clone()), ..self.clone() };
+        choices.iter().filter(fits).map(with).collect()
     }
 
     fn under(mut self, layer: &Environment<'t>) -> Environment<'t> {
@@ -125,7 +146,7 @@ impl<'t> Environment<'t> {
     }
 }
 
-fn read<'t>(repository: &Repository<'t>, file: usize, findings: &mut Findings) -> Environment<'t> {
+pub fn read<'t>(repository: &Repository<'t>, file: usize, findings: &mut Findings) -> Environment<'t> {
     let variables: Option<BTreeMap<_, _>> = if repository.name(file).ends_with(".json") {
         let entries = repository.documents(file).first().map(|document| document.value.entries());
         entries.map(|entries| {
@@ -144,5 +165,5 @@ fn read<'t>(repository: &Repository<'t>, file: usize, findings: &mut Findings) -
     };
     let is_broken = variables.is_none();
     let variables = variables.unwrap_or_default();
-    Environment { name: name.map(String::from), file: Some(file), workspace: None, variables, is_broken }
+    Environment { name: name.map(String::from), file: Some(file), choice: None, variables, is_broken }
 }

@@ -1,8 +1,11 @@
 //! One root module in one environment. A variable, a local or an argument is worked out once, when it is first needed.
 
-use super::environments::{Assignment, Environment};
+use super::environments::{self, Assignment, Choice, Environment};
+use super::inputs::Inputs;
 use super::instances::Instance;
+use super::machines::Action;
 use super::modules::{Module, Modules};
+use super::terragrunt::{Context, Units};
 use super::types::Type;
 use super::value::{Data, Fault, Outcome, Value};
 use crate::catalogue::RANGE_FUNCTION_FAILS;
@@ -11,7 +14,7 @@ use crate::limits;
 use crate::resolve::{Repository, Resolution};
 use crate::source::Place;
 use crate::source::hcl::{Argument, Block};
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::rc::Rc;
 
 pub struct Evaluator<'e, 't> {
@@ -28,11 +31,14 @@ pub struct Evaluator<'e, 't> {
     /// Terraform may have failed on something since this was last cleared, unseen. `try` needs to know.
     pub may_have_failed: bool,
     limits_reported: Vec<&'static str>,
-    /// The keys of maps that an unknown `terraform.workspace` chose from.
-    pub workspaces: BTreeSet<String>,
+    /// The keys of maps that the workspace or an unset variable chose from.
+    pub choices: BTreeSet<Choice>,
+    /// What each machine is given to run, by its name.
+    pub actions: BTreeMap<String, Vec<Action>>,
+    pub units: Units,
 }
 
-/// One instance of a module.
+/// One instance of a module, or of one of Terragrunt's files.
 pub struct Frame<'e> {
     pub module: &'e Module,
     /// The instance that calls it.
@@ -41,6 +47,15 @@ pub struct Frame<'e> {
     pub prefix: String,
     /// `path.module`.
     pub path: String,
+    /// The folder that Terraform runs in.
+    pub folder: &'e str,
+    pub terragrunt: Option<Context>,
+}
+
+impl<'e> Frame<'e> {
+    pub fn root(module: &'e Module, folder: &'e str) -> Frame<'e> {
+        Frame { module, call: None, prefix: String::new(), path: ".".into(), folder, terragrunt: None }
+    }
 }
 
 /// Whose name it is: a frame's, or an instance's.
@@ -83,8 +98,8 @@ impl<'e, 't> Evaluator<'e, 't> {
         resolution: &'e mut Resolution<'t>,
         steps_left: usize,
     ) -> Self {
-        let frames = vec![Frame { module: root, call: None, prefix: String::new(), path: ".".into() }];
-        let (instances, known, depth, limits_reported, workspaces) = Default::default();
+        let frames = vec![Frame::root(root, &root.folder)];
+        let (instances, known, depth, limits_reported, choices, actions, units) = Default::default();
         Evaluator {
             repository,
             modules,
@@ -97,7 +112,9 @@ impl<'e, 't> Evaluator<'e, 't> {
             depth,
             may_have_failed: false,
             limits_reported,
-            workspaces,
+            choices,
+            actions,
+            units,
         }
     }
 
@@ -184,7 +201,7 @@ impl<'e, 't> Evaluator<'e, 't> {
             let is_nullable = block.argument("nullable").is_none_or(|flag| flag.expression.as_bool() != Some(false));
             let given = this.given(frame, name, &block.place).filter(|given| is_nullable || !given.is_null());
             let value = given.or_else(|| Some(this.argument(block.argument("default")?, &Scope::apart(&block.place))));
-            let value = value.unwrap_or_else(|| unset(name, frame, &block.place));
+            let value = value.unwrap_or_else(|| this.unset(name, frame, &block.place));
             this.spend_on(&value)?;
             let converted = this.type_of(block)?.convert(&value)?;
             this.spend_on(&converted)?;
@@ -198,20 +215,38 @@ impl<'e, 't> Evaluator<'e, 't> {
             return self.argument_of(call, name);
         }
         if self.environment.is_broken {
-            return Some(unset(name, frame, declared));
+            return Some(self.unset(name, frame, declared));
         }
-        Some(match self.environment.variables.get(name)? {
-            Assignment::Hcl(argument) => self.argument(argument, &Scope::apart(declared)),
+        Some(self.assigned(self.environment.variables.get(name)?))
+    }
+
+    fn assigned(&mut self, assignment: &Assignment<'_>) -> Value {
+        match assignment {
+            Assignment::Hcl(argument) => self.argument(argument, &Scope::apart(&argument.place)),
             Assignment::Json(value) => super::functions::decoded(value),
-        })
+        }
+    }
+
+    pub fn file_of_variables(&mut self, file: usize) -> Inputs {
+        let layer = environments::read(self.repository, file, &mut self.resolution.findings);
+        let known = layer.variables.iter().map(|(name, value)| (name.clone(), self.assigned(value))).collect();
+        Inputs { known, is_partial: layer.is_broken }
+    }
+
+    fn unset(&self, name: &str, frame: usize, declared: &Place) -> Value {
+        if frame == 0 { self.open_choice(&format!("(var).{name}"), declared) } else { Value::unknown(declared) }
+    }
+
+    /// The value that this environment is for, or else a reference.
+    pub fn open_choice(&self, reference: &str, place: &Place) -> Value {
+        match &self.environment.choice {
+            Some(Choice { of, key }) if **of == *reference => Value::string(key, place),
+            _ => Value::new(Data::Reference(reference.into()), place),
+        }
     }
 
     fn type_of(&mut self, variable: &Block) -> Outcome<Type> {
         let Some(constraint) = variable.argument("type") else { return Ok(Type::Any) };
         Type::parse(&constraint.expression, &mut |default| self.evaluate(default, &Scope::apart(&constraint.place)))
     }
-}
-
-fn unset(name: &str, frame: usize, declared: &Place) -> Value {
-    Value::new(if frame == 0 { Data::Reference(format!("(var).{name}").into()) } else { Data::Unknown }, declared)
 }

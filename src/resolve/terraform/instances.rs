@@ -1,6 +1,7 @@
 //! Resources, data sources, module calls and nested blocks, as `count`, `for_each` and `dynamic` multiply them.
 
 use super::evaluator::{Evaluator, Frame, Scope, Slot};
+use super::inputs::Inputs;
 use super::modules::{local_source, nested_name};
 use super::reference::key_step;
 use super::registry;
@@ -15,14 +16,20 @@ const TOO_MANY: &str = "a block has more than 2,000 instances";
 pub struct Instance {
     pub address: String,
     /// For a nested block, the steps to it from its resource.
-    path: String,
+    pub path: String,
     pub block: Rc<Block>,
     pub scope: Scope,
     /// For a call of a local module, that module's frame.
     pub callee: Option<usize>,
+    /// They stand in for the block's arguments.
+    pub inputs: Option<Inputs>,
 }
 
 impl Instance {
+    pub fn new(address: String, block: Rc<Block>, scope: Scope) -> Instance {
+        Instance { address, path: String::new(), block, scope, callee: None, inputs: None }
+    }
+
     /// The inside of the text of a reference to it, or to what `steps` lead to.
     pub fn reference(&self, steps: &str) -> Data {
         Data::Reference(format!("({}){}{steps}", self.address, self.path).into())
@@ -96,10 +103,10 @@ impl Evaluator<'_, '_> {
 
     fn instantiate(&mut self, block: &Rc<Block>, address: String, scope: Scope) -> Outcome {
         let callee = self.enter(block, &address, &scope)?;
-        self.add(Instance { address, path: String::new(), block: block.clone(), scope, callee })
+        self.add(Instance { callee, ..Instance::new(address, block.clone(), scope) })
     }
 
-    fn add(&mut self, instance: Instance) -> Outcome {
+    pub fn add(&mut self, instance: Instance) -> Outcome {
         let value = Value::new(Data::Instance(self.instances.len()), &instance.block.place);
         let steps = limits::TERRAFORM_STEPS_AN_INSTANCE + instance.address.len() / limits::TERRAFORM_SIZE_A_STEP;
         self.instances.push(Rc::new(instance));
@@ -120,12 +127,16 @@ impl Evaluator<'_, '_> {
         let Some(module) = self.modules.by_folder.get(&folder).filter(|_| !is_running) else { return Ok(None) };
         let path = Some(paths::join(&self.frames[caller].path, source)).filter(|path| !path.is_empty());
         let call = Some(self.instances.len());
-        self.frames.push(Frame { module, call, prefix: format!("{address}."), path: path.unwrap_or(".".into()) });
+        let (prefix, path) = (format!("{address}."), path.unwrap_or(".".into()));
+        self.frames.push(Frame { call, prefix, path, ..Frame::root(module, self.frames[caller].folder) });
         Ok(Some(self.frames.len() - 1))
     }
 
     pub fn argument_of(&mut self, id: usize, name: &str) -> Option<Value> {
         let instance = self.instances[id].clone();
+        if let Some(inputs) = &instance.inputs {
+            return inputs.get(name, &instance.block.place);
+        }
         let argument = instance.block.argument(name)?;
         Some(
             self.once(Slot::Instance(id), name, &instance.scope, &mut |this| {
@@ -145,7 +156,7 @@ impl Evaluator<'_, '_> {
                 for (block, scope) in this.expand(block, &scope)? {
                     let (address, path) =
                         (parent.address.clone(), format!("{}.{name}[{}]", parent.path, instances.len()));
-                    instances.push(this.add(Instance { address, path, block, scope, callee: None })?);
+                    instances.push(this.add(Instance { path, ..Instance::new(address, block, scope) })?);
                 }
             }
             Ok(Value::sequence(Sequence::Tuple, instances, &scope.at))
@@ -182,6 +193,7 @@ impl Evaluator<'_, '_> {
                 )
                 .ok()
             }
+            (None, "data") if (block.label(0), name) == ("template_file", "rendered") => return self.rendered(id),
             (None, "data") => None,
             _ => self.argument_of(id, name).or_else(|| self.blocks_of(id, name)),
         };

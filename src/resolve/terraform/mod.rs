@@ -9,7 +9,9 @@ mod evaluator;
 mod expressions;
 mod functions;
 mod helm;
+mod inputs;
 mod instances;
+mod machines;
 mod modules;
 mod plan_json;
 mod plan_links;
@@ -18,6 +20,7 @@ mod registry;
 mod scalars;
 mod steps;
 mod templates;
+mod terragrunt;
 mod types;
 mod value;
 mod wanted;
@@ -34,6 +37,7 @@ use crate::source::{Object, Place};
 use environments::Environment;
 use evaluator::Evaluator;
 use modules::{Module, Modules};
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 use value::Fault;
@@ -42,10 +46,12 @@ const TOOL: &str = "Terraform";
 
 pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>) -> Result<(), Exceeded> {
     let mut folders: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
-    let mut variable_files = Vec::new();
+    let (mut variable_files, mut of_terragrunt) = (Vec::new(), BTreeMap::new());
     for file in repository.all() {
         if environments::stem(repository.name(file)).is_some() {
             variable_files.push(file);
+        } else if terragrunt::is_called_ours(repository.name(file)) {
+            of_terragrunt.insert(file, OnceCell::new());
         } else if plan_json::is_plan(repository, file) {
             plan_json::resolve(repository, file, resolution);
             continue;
@@ -56,12 +62,16 @@ pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>)
         }
         resolution.claim(file);
     }
-    let modules = Modules::load(repository, &folders, &mut resolution.findings);
+    let modules =
+        Modules { terragrunt: of_terragrunt, ..Modules::load(repository, &folders, &mut resolution.findings) };
+    let mut deployer = Deployer { repository, modules: &modules, resolution, steps_left: limits::TERRAFORM_STEPS };
+    let of_units = deployer.deploy_units();
     let is_root = |module: &&Module| {
         let has_variables = || variable_files.iter().any(|&file| repository.folder(file) == module.folder);
         // A root that its own examples or tests call is still a root.
         let is_run = !modules.called.contains(&module.folder) || modules.in_cycle.contains(&module.folder);
-        modules.wanted.contains(&module.folder) && (is_run || (module.has_backend && has_variables()))
+        let is_free = modules.wanted.contains(&module.folder) && !of_units.contains(&module.folder);
+        is_free && (is_run || (module.has_backend && has_variables()))
     };
     let roots: Vec<&Module> = modules.by_folder.values().filter(is_root).collect();
     if roots.is_empty() {
@@ -69,8 +79,7 @@ pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>)
     }
     let is_module = |folder: &str| folders.contains_key(folder);
     let environments =
-        environments::of_roots(repository, &roots, &variable_files, &is_module, &mut resolution.findings);
-    let mut deployer = Deployer { repository, modules: &modules, resolution, steps_left: limits::TERRAFORM_STEPS };
+        environments::of_roots(repository, &roots, &variable_files, &is_module, &mut deployer.resolution.findings);
     for (root, environments) in roots.into_iter().zip(&environments) {
         for environment in environments {
             deployer.deploy(root, environment);
@@ -91,7 +100,7 @@ impl<'t> Deployer<'_, 't> {
         let repository = self.repository;
         let file = root.files.iter().copied().find(|&file| repository.name(file) == "main.tf").unwrap_or(root.files[0]);
         let variables = environment.file.map_or("", |file| repository.path(file));
-        let scope = format!("{}:{variables}:{}", root.folder, environment.workspace.as_deref().unwrap_or(""));
+        let scope = format!("{}:{variables}:{}", root.folder, environment.choice.as_ref().map_or("", |own| &own.key));
         let steps = self.steps_left.min(limits::TERRAFORM_STEPS_A_ROOT);
         let mut evaluator = Evaluator::new(repository, self.modules, (root, environment), self.resolution, steps);
         let mut documents = Vec::new();
@@ -101,21 +110,19 @@ impl<'t> Deployer<'_, 't> {
         if let Err(Fault::Limit(limit)) = outcome {
             return evaluator.report_limit(&Place::in_text(Rc::new(Object { file, ..Object::default() }), 0..0), limit);
         }
-        let in_workspaces = environment.in_workspaces(&evaluator.workspaces);
-        if in_workspaces.is_empty() {
-            let documents = documents.into_iter().map(|document| helm::as_release(repository, document)).collect();
-            let target = environment.name.clone();
-            self.resolution.deployments.push(Deployment { target, ..Deployment::new(TOOL, file, documents) });
+        let variants = environment.with_each(&evaluator.choices);
+        if variants.is_empty() {
+            evaluator.finish(Deployment { target: environment.name.clone(), ..Deployment::new(TOOL, file, documents) });
         }
-        for environment in in_workspaces {
+        for environment in variants {
             self.deploy(root, &environment);
         }
     }
 }
 
-/// Whether a file of this name is Terraform's.
+/// Whether a file of this name is Terraform's or Terragrunt's.
 pub fn is_called_ours(name: &str) -> bool {
-    [".tf", ".tofu", ".tfvars"].iter().any(|extension| name.ends_with(extension))
+    [".tf", ".tofu", ".tfvars"].iter().any(|extension| name.ends_with(extension)) || terragrunt::is_called_ours(name)
 }
 
 /// It has Terraform's extension, or it was pasted with no name and starts as Terraform does.

@@ -1,12 +1,14 @@
 //! The modules of a repository: a folder each, parsed when it is first needed.
 
+use super::terragrunt::{self, Configuration};
 use super::wanted;
-use crate::catalogue::{INCLUDE_CYCLE, SYNTAX_ERROR};
+use crate::catalogue::{INCLUDE_CYCLE, SYNTAX_ERROR, UNCHECKED_VALUE};
 use crate::finding::{Component, Findings};
 use crate::limits;
 use crate::resolve::{Repository, paths};
 use crate::source::hcl::{self, Argument, Block};
 use crate::source::{Object, Place, line_at};
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
@@ -33,6 +35,8 @@ pub struct Modules {
     pub in_cycle: BTreeSet<String>,
     /// Folders that declare something that a format reads, themselves or through a call.
     pub wanted: BTreeSet<String>,
+    /// Terragrunt's files, each parsed when a unit first needs it.
+    pub terragrunt: BTreeMap<usize, OnceCell<Option<Configuration>>>,
 }
 
 impl Modules {
@@ -78,7 +82,7 @@ impl Search<'_> {
         if self.path.len() > limits::TERRAFORM_MODULE_DEPTH {
             return true;
         }
-        let mut is_wanted = module.order.iter().any(|name| is_wanted(&module.blocks[name]));
+        let mut is_wanted = module.order.iter().any(|name| bears_on_addresses(&module.blocks[name]));
         self.path.push(&module.folder);
         for (call, callee) in module.calls() {
             if self.path.contains(&callee.as_str()) {
@@ -94,6 +98,10 @@ impl Search<'_> {
         self.is_wanted.insert(&module.folder, is_wanted);
         is_wanted
     }
+}
+
+pub fn bears_on_addresses(block: &Block) -> bool {
+    is_wanted(block) || wanted::sets_machines_up(block)
 }
 
 /// Whether a resource, a data source or a call becomes a document.
@@ -183,13 +191,19 @@ pub fn nested_name(block: &Block) -> &str {
 /// Reports a file that does not parse, unless it is a template for another tool to fill in.
 pub fn parse(repository: &Repository<'_>, file: usize, findings: &mut Findings) -> Option<Block> {
     let text = &repository.file(file).text;
+    let object = Rc::new(Object { file, ..Object::default() });
+    if is_encrypted(text) {
+        let message = "this file is encrypted, so what depends on it was not checked".into();
+        findings.add(&UNCHECKED_VALUE, &Place::in_text(object, 0..0), message);
+        return None;
+    }
     let error = match hcl::parse(text, file) {
         Ok(body) => return Some(body),
         Err(error) => error,
     };
     let at = (0..=error.at).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0);
     let width = text[at..].chars().next().filter(|next| !next.is_control()).map_or(0, char::len_utf8);
-    let place = Place::in_text(Rc::new(Object { file, ..Object::default() }), at..at + width);
+    let place = Place::in_text(object, at..at + width);
     let is_template = ["{{", "{%", "<%"].iter().any(|marker| line_at(text, at).contains(marker));
     if error.is_limit {
         super::report_limit(
@@ -200,7 +214,22 @@ pub fn parse(repository: &Repository<'_>, file: usize, findings: &mut Findings) 
     } else if !is_template {
         findings
             .add(&SYNTAX_ERROR, &place, format!("this is not HCL: {}", error.message))
-            .rejected_by(Some(Component::Terraform));
+            .rejected_by(Some(Component::Terraform).filter(|_| !terragrunt::is_called_ours(repository.name(file))));
     }
     None
+}
+
+/// By git-crypt, Ansible Vault, transcrypt, age, PGP, strongbox or SOPS, all of which keep a file's name.
+fn is_encrypted(text: &str) -> bool {
+    const STARTS: [&str; 7] = [
+        "\0GITCRYPT",
+        "$ANSIBLE_VAULT",
+        "U2FsdGVk",
+        "age-encryption.org",
+        "-----BEGIN AGE",
+        "-----BEGIN PGP",
+        "# STRONGBOX",
+    ];
+    let text = text.trim_start_matches('\u{feff}').trim_start();
+    STARTS.iter().any(|start| text.starts_with(start)) || (text.starts_with('{') && text.contains("\"ENC["))
 }

@@ -6,11 +6,13 @@ use crate::source::Place;
 
 const HOSTS: [&str; 2] = ["registry.terraform.io/", "registry.opentofu.org/"];
 
-/// A module's source as `owner/name/provider//folder`, and the version that a Git address names.
+/// A module's source as `owner/name/provider//folder`, and the version that its query names.
 pub fn normalise(source: &str) -> (String, Option<&str>) {
     let (address, query) = source.split_once('?').unwrap_or((source, ""));
-    let version = query.split('&').find_map(|parameter| parameter.strip_prefix("ref="));
-    let address = address.to_ascii_lowercase();
+    let version =
+        query.split('&').find_map(|parameter| parameter.strip_prefix("ref=").or(parameter.strip_prefix("version=")));
+    // Terragrunt has a scheme for the registry, and wants two slashes even before a module's top folder.
+    let address = address.trim_start_matches("tfr://").trim_matches('/').trim_end_matches("//.").to_ascii_lowercase();
     let name = HOSTS.iter().find_map(|host| address.strip_prefix(host)).map(String::from);
     (name.or_else(|| of_repository(&address)).unwrap_or(address), version.map(|tag| tag.trim_start_matches('v')))
 }

@@ -1,8 +1,10 @@
 //! Names, and the steps that follow them: attributes, indexes and splats.
 
+use super::environments::Choice;
 use super::evaluator::{Evaluator, Scope};
 use super::reference::key_step;
 use super::value::{Data, Fault, Outcome, Sequence, Value};
+use crate::net::grammar;
 use hcl_edit::Decorated;
 use hcl_edit::expr::{Expression, Traversal, TraversalOperator as Step};
 
@@ -30,14 +32,15 @@ impl Evaluator<'_, '_> {
             _ => Err(Fault::Unknown),
         };
         let frame = scope.frame.ok_or(Fault::Unknown)?;
+        if let (Some(context), "include" | "dependency") = (self.frames[frame].terragrunt, first) {
+            let (value, taken) = self.terragrunt_name(context, first, [word(0)?, word(1).unwrap_or("")])?;
+            return Ok((value, steps.get(taken..).ok_or(Fault::Unknown)?));
+        }
         let value = match (first, word(0)?) {
             ("var", name) => self.variable(frame, name)?,
             ("local", name) => self.local(frame, name)?,
             ("path", "module") => Value::string(&self.frames[frame].path, &scope.at),
-            ("terraform" | "tofu", "workspace") => match &self.environment.workspace {
-                Some(name) => Value::string(name, &scope.at),
-                None => Value::new(Data::Reference(WORKSPACE.into()), &scope.at),
-            },
+            ("terraform" | "tofu", "workspace") => self.open_choice(WORKSPACE, &scope.at),
             ("path", "root") => Value::string(".", &scope.at),
             ("data", kind) => return Ok((self.declared(frame, &format!("data.{kind}.{}", word(1)?))?, &steps[2..])),
             (kind, name) => self.declared(frame, &format!("{kind}.{name}"))?,
@@ -107,9 +110,12 @@ impl Evaluator<'_, '_> {
             (Data::Reference(target), Data::Number(index)) => {
                 Ok(value.with(Data::Reference(format!("{target}[{index}]").into())))
             }
-            (Data::Mapping(_, entries), Data::Reference(target)) if **target == *WORKSPACE => {
-                self.spend(entries.parts.len())?;
-                self.workspaces.extend(entries.parts.iter().map(|(name, _)| name.str().into()));
+            (Data::Mapping(_, entries), Data::Reference(target)) if **target == *WORKSPACE || is_variable(target) => {
+                self.spend_on(value)?;
+                if **target == *WORKSPACE || holds_range(value) {
+                    let choice = |(key, _): &(Value, Value)| Choice { of: target.clone(), key: key.str().into() };
+                    self.choices.extend(entries.parts.iter().map(choice));
+                }
                 Err(Fault::Unknown)
             }
             (Data::Sequence(Sequence::Tuple | Sequence::List, items), _) => {
@@ -120,6 +126,19 @@ impl Evaluator<'_, '_> {
             }
             _ => Err(value.mismatch()),
         }
+    }
+}
+
+/// Whether a reference is to all of an unset variable.
+fn is_variable(reference: &str) -> bool {
+    reference.strip_prefix("(var).").is_some_and(|name| !name.contains(['.', '[']))
+}
+
+fn holds_range(value: &Value) -> bool {
+    match &value.data {
+        Data::Sequence(_, items) => items.parts.iter().any(holds_range),
+        Data::Mapping(_, entries) => entries.parts.iter().any(|(_, value)| holds_range(value)),
+        _ => grammar::range(value.str()).is_ok(),
     }
 }
 

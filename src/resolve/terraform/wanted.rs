@@ -1,5 +1,7 @@
 //! What becomes a document. All else is evaluated only as far as these depend on it.
 
+use crate::source::hcl::Block;
+
 /// Types of resources and data sources.
 const TYPES: &[&str] = &[
     "aws_eks_cluster",
@@ -45,6 +47,19 @@ const MODULES: &[&str] = &[
     "terraform-google-modules/network/google",
 ];
 
+/// Arguments, of a resource of any type, that a machine runs when it first starts.
+pub const USER_DATA: [&str; 4] = ["custom_data", "metadata_startup_script", "user_data", "user_data_base64"];
+/// Types whose `part` blocks make user data.
+const CLOUD_INIT: [&str; 2] = ["cloudinit_config", "template_cloudinit_config"];
+const PROVISIONERS: [&str; 2] = ["file", "remote-exec"];
+
+pub fn sets_machines_up(block: &Block) -> bool {
+    let provisions =
+        || block.blocks.iter().any(|own| own.kind == "provisioner" && PROVISIONERS.contains(&own.label(0)));
+    let has_user_data = || USER_DATA.iter().any(|name| block.argument(name).is_some());
+    CLOUD_INIT.contains(&block.label(0)) || (block.kind == "resource" && (provisions() || has_user_data()))
+}
+
 pub fn is_type(name: &str) -> bool {
     TYPES.contains(&name)
 }
@@ -57,7 +72,11 @@ pub fn is_module(source: &str) -> bool {
 pub fn may_be_in(text: &str) -> bool {
     let may_declare = |line: &str| {
         let mut words = line.split([' ', '\t', '"', '\u{feff}']).filter(|word| !word.is_empty());
-        matches!(words.next(), Some("resource" | "data")) && words.next().is_some_and(is_type)
+        match (words.next().unwrap_or(""), words.next().unwrap_or("")) {
+            ("resource" | "data", kind) => is_type(kind) || CLOUD_INIT.contains(&kind),
+            ("provisioner", kind) => PROVISIONERS.contains(&kind),
+            (argument, _) => USER_DATA.contains(&argument),
+        }
     };
     let may_call = |line: &str| {
         let value = line.split_once("source").and_then(|(_, rest)| rest.trim_start().strip_prefix('='));

@@ -28,7 +28,9 @@ function request(program, value) {
 
 function outcome({ result, error }) {
   if (error || result.findings.some(({ rule }) => rule === "syntax-error")) return "differs";
-  const says = (word) => result.findings.some(({ message }) => message.includes(word));
+  // A note of an unknown value quotes the whole expression, with both words in it.
+  const failures = result.findings.filter(({ rule }) => rule === "range-function-fails");
+  const says = (word) => failures.some(({ message }) => message.includes(word));
   if (says("real-differs") || says("control-same")) return "differs";
   return says("real-same") && says("control-differs") ? "same" : "unknown";
 }

@@ -5,8 +5,24 @@ use crate::resolve::shell::Shell;
 use crate::source::{Type, Value};
 
 pub fn follow(shell: &mut Shell<'_, '_>, file: usize) {
-    let Some(document) = shell.repository.documents(file).first() else { return };
-    let config = &document.value;
+    if let Some(document) = shell.repository.documents(file).first() {
+        follow_config(shell, &document.value);
+    }
+}
+
+/// User data is a cloud-config or a script.
+pub fn follow_user_data<'t>(shell: &mut Shell<'_, 't>, text: &Value<'t>) {
+    let has_lists = ["runcmd", "write_files"].iter().any(|key| text.str().contains(key));
+    if text.str().trim_start().starts_with("#!") || !has_lists {
+        shell.run(text);
+    } else if shell.spend(text.str().len() / 32) {
+        for document in shell.repository.documents_in(text).map(|parsed| parsed.documents).unwrap_or_default() {
+            follow_config(shell, &document.value);
+        }
+    }
+}
+
+fn follow_config<'t>(shell: &mut Shell<'_, 't>, config: &Value<'t>) {
     commands(shell, &config.key("bootcmd"));
     for entry in config.key("write_files").items() {
         let is_plain = matches!(entry.str_at("encoding"), "" | "text/plain") && entry.key("content").is_set();

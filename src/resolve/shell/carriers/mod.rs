@@ -1,6 +1,6 @@
 //! The kinds of file that hold commands. Each hands its commands, with its own variables filled in, to the shell.
 
-mod cloud_init;
+pub mod cloud_init;
 pub mod environment;
 mod makefile;
 mod ruby;

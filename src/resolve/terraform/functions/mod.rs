@@ -2,6 +2,7 @@
 
 mod collections;
 mod encoding;
+mod files;
 mod format;
 mod networks;
 mod numbers;
@@ -12,10 +13,8 @@ pub use encoding::decoded;
 
 use super::evaluator::{Evaluator, Scope};
 use super::value::{Data, Fault, Mapping, Outcome, Value};
-use crate::resolve::paths;
-use crate::source::{Object, Place};
+use crate::source::Place;
 use hcl_edit::expr::FuncCall;
-use std::rc::Rc;
 
 /// Each family answers `None` for a name, or a number of arguments, that is not its own.
 type Family = fn(&str, &[Value], &Place) -> Outcome<Option<Value>>;
@@ -41,6 +40,11 @@ impl Evaluator<'_, '_> {
         }
         self.may_have_failed |= !matches!(name, "lookup" | "element" | "merge")
             && arguments.iter().any(|argument| !argument.extent().is_traceable);
+        if let Some(context) = scope.frame.and_then(|frame| self.frames[frame].terragrunt)
+            && let Some(value) = self.terragrunt_function(context, (name, &arguments), place)?
+        {
+            return Ok(value);
+        }
         let value = match (name, &arguments[..]) {
             ("lookup", [map, key, default @ ..]) if default.len() < 2 => return self.lookup(map, key, default.first()),
             ("element", [list @ Value { data: Data::Reference(_), .. }, index])
@@ -48,9 +52,9 @@ impl Evaluator<'_, '_> {
             {
                 return self.index(list, index);
             }
-            ("file", [path]) => self.file(path)?,
-            ("fileexists", [path]) => self.find(path).map(|_| Value::new(Data::Bool(true), place))?,
-            ("templatefile", [path, variables]) => self.template_file(path, variables)?,
+            ("file", [path]) => self.file(path, scope)?,
+            ("fileexists", [path]) => self.find(path, scope).map(|_| Value::new(Data::Bool(true), place))?,
+            ("templatefile", [path, variables]) => self.template_file(path, variables, scope)?,
             ("yamldecode" | "jsondecode", [text]) => encoding::decode(self.repository, text, name == "jsondecode")?,
             _ => {
                 self.spend(arguments.iter().map(|argument| cost(name, argument)).sum())?;
@@ -72,37 +76,6 @@ impl Evaluator<'_, '_> {
             (Err(Fault::Invalid), Data::Mapping(..), Some(default)) if key.to_text().is_ok() => Ok(default),
             (outcome, ..) => outcome,
         }
-    }
-
-    /// A path is relative to the root module. A file that is not in sight may still be there.
-    fn find(&self, path: &Value) -> Outcome<usize> {
-        self.repository.find(&paths::join(&self.frames[0].module.folder, path.to_text()?.str())).ok_or(Fault::Unknown)
-    }
-
-    /// All of a file as a place. It now counts as Terraform uses it, unless it holds objects that stand alone.
-    fn open(&mut self, path: &Value) -> Outcome<(&str, Place)> {
-        let file = self.find(path)?;
-        let text = &self.repository.file(file).text;
-        self.spend(text.len() / crate::limits::TERRAFORM_SIZE_A_STEP)?;
-        if !text.contains("apiVersion") {
-            self.resolution.claim(file);
-        }
-        Ok((text, Place::in_text(Rc::new(Object { file, ..Object::default() }), 0..text.len())))
-    }
-
-    fn file(&mut self, path: &Value) -> Outcome {
-        let (text, place) = self.open(path)?;
-        let rest = text.trim_start_matches('\u{feff}');
-        Ok(Value::verbatim(rest, &place.with_span(text.len() - rest.len()..text.len(), true)))
-    }
-
-    fn template_file(&mut self, path: &Value, variables: &Value) -> Outcome {
-        let bindings = variables.entries()?.into_iter().map(|(name, value)| (name.str().into(), value)).collect();
-        let (text, place) = self.open(path)?;
-        let (template, steps) = (hcl_edit::parser::parse_template(text).or(Err(Fault::Unknown))?, text.len());
-        self.spend(steps / crate::limits::TERRAFORM_SIZE_A_STEP)?;
-        let start = place.with_span(0..0, false);
-        self.template(&template, Some(0), &start, &Scope { bindings, ..Scope::apart(&start) })
     }
 }
 

@@ -1,0 +1,138 @@
+//! Terragrunt's units, as calls of their modules.
+
+use crate::support::*;
+
+const ROOT: &str = r#"
+locals {
+  stage = read_terragrunt_config(find_in_parent_folders("stage.hcl"))
+}
+inputs = merge(local.stage.locals, { name = basename(dirname(get_terragrunt_dir())) })
+"#;
+
+const NETWORK_MODULE: &str = r#"
+variable "cidr" {}
+variable "subnets" { default = ["10.1.0.0/24", "10.1.0.0/25"] }
+resource "aws_vpc" "main" { cidr_block = var.cidr }
+resource "aws_subnet" "nodes" {
+  count      = length(var.subnets)
+  vpc_id     = aws_vpc.main.id
+  cidr_block = var.subnets[count.index]
+}
+output "subnet_ids" { value = aws_subnet.nodes[*].id }
+"#;
+
+const NETWORK: &str = r#"
+include "root" {
+  path   = find_in_parent_folders("root.hcl")
+  expose = true
+}
+terraform { source = "${get_parent_terragrunt_dir()}/../modules//network" }
+inputs = { subnets = cidrsubnets(include.root.inputs.cidr, 4, 4) }
+"#;
+
+const CLUSTER: &str = r#"
+include { path = find_in_parent_folders("root.hcl") }
+terraform { source = "tfr:///terraform-aws-modules/eks/aws?version=21.0.0" }
+dependency "network" {
+  config_path  = "../network"
+  mock_outputs = { subnet_ids = ["mock"] }
+}
+inputs = {
+  subnet_ids        = dependency.network.outputs.subnet_ids
+  service_ipv4_cidr = "172.20.0.0/16"
+}
+"#;
+
+fn stages(dev: &str, prod: &str, changes: &[(&str, &str)]) -> Vetted {
+    let [dev, prod] = [dev, prod].map(|cidr| format!("locals {{\n  cidr = \"{cidr}\"\n}}\n"));
+    let mut files = vec![
+        ("live/root.hcl", ROOT),
+        ("modules/network/main.tf", NETWORK_MODULE),
+        ("live/dev/stage.hcl", &dev),
+        ("live/dev/network/terragrunt.hcl", NETWORK),
+        ("live/dev/cluster/terragrunt.hcl", CLUSTER),
+        ("live/prod/stage.hcl", &prod),
+        ("live/prod/network/terragrunt.hcl", NETWORK),
+        ("live/prod/cluster/terragrunt.hcl", CLUSTER),
+    ];
+    files.retain(|(name, _)| changes.iter().all(|(changed, _)| changed != name));
+    vet_files(&[&files, changes].concat())
+}
+
+fn with_network(unit: &str, beside: &[(&str, &str)]) -> Vetted {
+    stages("10.0.0.0/16", "10.0.0.0/16", &[&[("live/dev/network/terragrunt.hcl", unit)], beside].concat())
+}
+
+#[test]
+fn each_stage_is_a_cluster_and_the_modules_defaults_do_not_count() {
+    let vetted = stages("10.0.0.0/16", "10.0.0.0/16", &[]);
+    vetted.assert_quiet();
+    let names: Vec<&str> = list(&vetted.report["clusters"]).iter().map(|cluster| text(&cluster["name"])).collect();
+    assert_eq!(names, ["dev", "prod"]);
+}
+
+#[test]
+fn a_cluster_meets_the_network_whose_outputs_it_uses() {
+    let vetted = stages("10.0.0.0/16", "172.20.0.0/16", &[]);
+    vetted.assert_alarms(&["error range-overlap: 172.20.0.0/16"]);
+    let finding = vetted.findings().iter().find(|finding| finding["severity"] == "error").unwrap();
+    let places = list(&finding["related"]).iter().chain([finding]);
+    assert!(places.map(|place| text(&place["file"])).any(|file| file == "live/prod/stage.hcl"));
+}
+
+#[test]
+fn a_source_is_found_from_the_unit_its_include_or_the_repositorys_root() {
+    for source in [
+        "../../../modules/network",
+        "${get_repo_root()}//modules/network",
+        "${path_relative_from_include()}/../modules/${basename(path_relative_to_include())}",
+    ] {
+        let unit = format!(
+            "include {{ path = \"../../root.hcl\" }}\nterraform {{ source = \"{source}\" }}\n\
+             inputs = {{ subnets = [\"10.9.0.0/24\"] }}\n"
+        );
+        with_network(&unit, &[]).assert_alarms(&["error not-contained: 10.9.0.0/24"]);
+    }
+}
+
+#[test]
+fn a_deep_merge_joins_lists_and_a_shallow_one_replaces_them() {
+    let common = "terraform { source = \"../../../modules/network\" }\ninputs = { subnets = [\"10.0.0.0/20\"] }\n";
+    for (strategy, alarms) in [("deep", &["error range-overlap: 10.0.1.0/24"][..]), ("shallow", &[])] {
+        let unit = format!(
+            "include \"common\" {{\n  path = \"../../common.hcl\"\n  merge_strategy = \"{strategy}\"\n}}\n\
+             inputs = {{ subnets = [\"10.0.1.0/24\"] }}\n"
+        );
+        with_network(&unit, &[("live/common.hcl", common)]).assert_alarms(alarms);
+    }
+}
+
+#[test]
+fn what_may_be_set_out_of_sight_takes_no_default() {
+    let source = "source = \"../../../modules/network\"";
+    with_network(&format!("terraform {{ {source} }}"), &[]).assert_alarms(&["error range-overlap: 10.1.0.0/25"]);
+    for unit in [
+        format!("terraform {{ {source} }}\ninclude {{ path = \"absent.hcl\" }}"),
+        format!("terraform {{ {source} }}\ninputs = merge(yamldecode(sops_decrypt_file(\"s.yaml\")), {{ a = 1 }})"),
+        format!("terraform {{\n{source}\nextra_arguments \"v\" {{ required_var_files = [\"absent.tfvars\"] }}\n}}"),
+        "terraform { source = \"tfr:///terraform-aws-modules/vpc/aws\" }\n\
+         inputs = merge(local.absent, { private_subnets = [\"10.9.0.0/24\"] })"
+            .into(),
+    ] {
+        with_network(&unit, &[]).assert_quiet();
+    }
+}
+
+#[test]
+fn a_file_of_variables_beats_the_inputs() {
+    let variables = ("live/dev/network/terraform.tfvars", "subnets = [\"10.9.0.0/24\"]");
+    with_network(NETWORK, &[variables]).assert_alarms(&["error not-contained: 10.9.0.0/24"]);
+}
+
+#[test]
+fn units_and_files_that_need_themselves_are_unknown() {
+    let unit = "terraform { source = \"../../../modules/network\" }\ninclude { path = \"terragrunt.hcl\" }\n\
+                dependency \"c\" { config_path = \"../cluster\" }\n\
+                inputs = { cidr = dependency.c.outputs.cidr, subnets = read_terragrunt_config(\"terragrunt.hcl\").inputs }";
+    with_network(unit, &[]).assert_quiet();
+}

@@ -62,6 +62,7 @@ const seeds = {
   terraform: [
     ...Array.from({ length: 400 }, (_, index) => terraformFolder(index)),
     ...terraformCases,
+    readFileSync(new URL("../tests/core/terraform-folder.txt", import.meta.url), "utf8"),
   ],
   read: texts.map(({ input, old }) => (old ? `${input}\f${old}` : input)),
   call: requests.map((own) => JSON.stringify(own)),

@@ -36,7 +36,17 @@ pub fn reads(text: &str) {
 
 /// The same for a Terraform folder. Form feeds part its files.
 pub fn reads_terraform(text: &str) {
-    let names = ["main.tf", "m/main.tf", "terraform.tfvars", "prod.tfvars", "values.yaml", "plan.json"];
+    let names = [
+        "main.tf",
+        "m/main.tf",
+        "terraform.tfvars",
+        "prod.tfvars",
+        "values.yaml",
+        "plan.json",
+        "root.hcl",
+        "a/terragrunt.hcl",
+        "b/terragrunt.hcl",
+    ];
     let files = names.iter().zip(text.split('\x0c')).map(|(name, input)| json!({ "name": name, "input": input }));
     reports(json!({ "files": files.collect::<Vec<_>>() }), text.len());
 }

@@ -216,3 +216,16 @@ fn past_a_limit_the_report_names_it() {
         assert!(with_rule(&vetted, "unchecked-value").iter().any(admits), "{limit}: {:#}", vetted.report["findings"]);
     }
 }
+
+#[test]
+fn a_damaged_folder_still_gets_a_report() {
+    let (original, mut random) = (include_str!("terraform-folder.txt"), fastrand::Rng::with_seed(13));
+    for _ in 0..200 {
+        let mut text = original.to_owned();
+        for _ in 0..random.usize(1..3) {
+            let (at, from) = (random.usize(..text.len() - 4), random.usize(..original.len() - 4));
+            text.replace_range(at..at + random.usize(..4), &original[from..from + random.usize(..4)]);
+        }
+        crate::invariants::reads_terraform(&text);
+    }
+}

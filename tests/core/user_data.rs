@@ -34,8 +34,10 @@ fn assert_reaches_cluster(machines: &str) {
     let main = format!("{NETWORK}{machines}");
     let with = |pods: &str| {
         let variables = format!("pods = \"{pods}\"");
-        let files = [("main.tf", &*main), ("terraform.tfvars", &variables), ("k3s.tftpl", CLOUD_CONFIG)];
-        vet_files(&[&files[..], &[("init.sh.tpl", SCRIPT)]].concat())
+        let mut files = vec![("k3s.tftpl", CLOUD_CONFIG), ("init.sh.tpl", SCRIPT)];
+        files.retain(|(name, _)| machines.contains(name));
+        files.extend([("main.tf", &*main), ("terraform.tfvars", &variables)]);
+        vet_files(&files)
     };
     let healthy = with("10.42.0.0/16");
     healthy.assert_quiet();

@@ -15,7 +15,7 @@ pub enum Part {
     StaticPod,
     /// A patch that nothing in sight applies: it means nothing without its base.
     Alone,
-    /// A cloud network or the like. It joins every cluster that its bundle declares, and none by a guess.
+    /// A cloud network or the like. It joins every cluster that its bundle declares, and another only for its nodes.
     Infrastructure,
     Declares,
     /// One machine's file. Those that name one endpoint are one cluster.
@@ -51,6 +51,8 @@ pub struct Statement {
     pub name: String,
     /// The cluster that it declares is made to be thrown away, as kind's is.
     pub is_throwaway: bool,
+    /// It is a cloud's machine, whose name says that it is for Kubernetes.
+    pub is_called_a_node: bool,
     /// How other documents can name its cluster.
     pub answers_to: Vec<Handle>,
     /// How it names its cluster.

@@ -387,3 +387,18 @@ fn other_control_planes_bring_their_own_settings() {
     let talos = with("TalosControlPlane", patch);
     assert_breaks("crake.yaml", &talos, ("10.9.", "172.20."), "error range-overlap: 172.20.0.0/16");
 }
+
+#[test]
+fn a_network_is_guessed_to_be_a_clusters_only_if_its_machines_are_called_nodes() {
+    for (machine, alarms) in [("masters", &["warning range-overlap: 10.7.0.0/16"][..]), ("mail", &[])] {
+        let network = format!(
+            "resource \"aws_vpc\" \"main\" {{ cidr_block = \"10.7.0.0/16\" }}\n\
+             resource \"aws_subnet\" \"a\" {{\n  vpc_id = aws_vpc.main.id\n  cidr_block = \"10.7.1.0/24\"\n}}\n\
+             resource \"aws_instance\" \"{machine}\" {{ subnet_id = aws_subnet.a.id }}\n"
+        );
+        let cluster = kubeadm("10.7.0.0/16", "10.96.0.0/12");
+        let file = |name, input| json!({ "name": name, "input": input, "required": false });
+        vet_with(json!({ "files": [file("cloud/main.tf", &network), file("setup/kubeadm.yaml", &cluster)] }))
+            .assert_alarms(alarms);
+    }
+}

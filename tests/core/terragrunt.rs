@@ -136,3 +136,12 @@ fn units_and_files_that_need_themselves_are_unknown() {
                 inputs = { cidr = dependency.c.outputs.cidr, subnets = read_terragrunt_config(\"terragrunt.hcl\").inputs }";
     with_network(unit, &[]).assert_quiet();
 }
+
+#[test]
+fn an_environment_variable_has_its_default_unless_that_is_empty() {
+    for (default, alarms) in [("10.9.0.0/24", &["error not-contained: 10.9.0.0/24"][..]), ("", &[])] {
+        let unit =
+            NETWORK.replace("cidrsubnets(include.root.inputs.cidr, 4, 4)", &format!("[get_env(\"A\", \"{default}\")]"));
+        with_network(&unit, &[]).assert_alarms(alarms);
+    }
+}

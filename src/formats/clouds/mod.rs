@@ -8,6 +8,7 @@ mod cluster_api;
 mod command;
 mod google;
 mod hetzner;
+mod machines;
 mod prelude;
 mod resource;
 mod settings;
@@ -33,5 +34,6 @@ static KINDS: &[&[Kind]] = &[
     azure::clusters::KINDS,
     hetzner::network::KINDS,
     hetzner::clusters::KINDS,
+    machines::KINDS,
     talos::KINDS,
 ];

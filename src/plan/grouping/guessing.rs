@@ -72,6 +72,22 @@ impl<'g, 's> Guesser<'g, 's> {
         }
     }
 
+    /// A network may be for anything, unless it comes with machines that are called nodes. Even then, it is not for a
+    /// cluster that has a network of its own.
+    pub fn guess_for_network(&self, entry: Entry) -> Answer {
+        let statements =
+            |entry: Entry| self.layout.bundles[entry.bundle].statements.iter().map(|&own| &self.layout.statements[own]);
+        let has_network = |&entry: &Entry| {
+            self.layout.statement(entry).part == Part::DeclaresWorkload
+                || statements(entry).flat_map(|own| &own.facts).any(|fact| matches!(fact, Fact::Cloud(_)))
+        };
+        let is_open = |&own: &usize| !self.is_throwaway[own] && !self.declared.clusters[own].iter().any(has_network);
+        match statements(entry).any(|own| own.is_called_a_node).then(|| self.guess(entry)) {
+            Some(Answer::Joins(found, reason)) if found.iter().all(is_open) => Answer::Joins(found, reason),
+            _ => Answer::Stays(Basis::Gathered),
+        }
+    }
+
     /// The clusters in the entry's folder, or in the nearest above that has any. A real one hides a throw-away one.
     fn nearest(&self, entry: Entry, is_of_management: bool) -> Vec<Candidate> {
         let (position, own) = (self.layout.position(entry.bundle), self.layout.folder(entry));

@@ -35,7 +35,10 @@ pub fn join(layout: &Layout<'_>) -> Vec<Group> {
         let answer = by_name(layout, &choice, &declared, entry).unwrap_or_else(|| match &last {
             Some((asked, answer)) if *asked == question => answer.clone(),
             _ => {
-                let answer = by_bundle(layout, &declared, entry).unwrap_or_else(|| guesser.guess(entry));
+                let answer = by_bundle(layout, &declared, entry).unwrap_or_else(|| match statement.part {
+                    Part::Infrastructure => guesser.guess_for_network(entry),
+                    _ => guesser.guess(entry),
+                });
                 last.insert((question, answer)).1.clone()
             }
         });
@@ -65,7 +68,8 @@ pub fn join(layout: &Layout<'_>) -> Vec<Group> {
     }
     if !turned_away.is_empty() {
         let mut placed: HashSet<Entry> = groups.iter().flat_map(|group| &group.members).map(|own| own.entry).collect();
-        left.extend(turned_away.into_iter().filter(|&entry| placed.insert(entry)).map(|entry| (entry, None)));
+        let basis = |entry| (layout.statement(entry).part == Part::Infrastructure).then_some(Basis::Gathered);
+        left.extend(turned_away.into_iter().filter(|&entry| placed.insert(entry)).map(|entry| (entry, basis(entry))));
     }
     groups.extend(gathering::gather(layout, left));
     groups
@@ -95,7 +99,7 @@ fn by_bundle(layout: &Layout<'_>, declared: &Declared<'_>, entry: Entry) -> Opti
     let beside = declared.in_scope(Scope::Bundle(entry.bundle));
     let is_deployed = layout.bundles[entry.bundle].is_applied();
     match beside {
-        [] if statement.part == Part::Infrastructure => Some(Answer::Stays(Basis::Gathered)),
+        [] if statement.part == Part::Infrastructure => None,
         _ if statement.part == Part::Infrastructure => {
             Some(Answer::Joins(beside.iter().map(|own| own.cluster).collect(), Reason::Bundle))
         }

@@ -98,7 +98,9 @@ struct Deployer<'d, 't> {
 impl<'t> Deployer<'_, 't> {
     fn deploy(&mut self, root: &Module, environment: &Environment<'t>) {
         let repository = self.repository;
-        let file = root.files.iter().copied().find(|&file| repository.name(file) == "main.tf").unwrap_or(root.files[0]);
+        let main = root.files.iter().copied().find(|&file| repository.name(file) == "main.tf");
+        let first_read = || root.order.iter().map(|name| &root.blocks[name]).find(|block| modules::is_wanted(block));
+        let file = main.or_else(|| Some(first_read()?.place.object.file)).unwrap_or(root.files[0]);
         let variables = environment.file.map_or("", |file| repository.path(file));
         let scope = format!("{}:{variables}:{}", root.folder, environment.choice.as_ref().map_or("", |own| &own.key));
         let steps = self.steps_left.min(limits::TERRAFORM_STEPS_A_ROOT);

@@ -1,5 +1,6 @@
 //! Networks, their subnets and routes, and the addresses that servers are given in them.
 
+use crate::formats::clouds::machines;
 use crate::formats::clouds::prelude::*;
 use providers::HETZNER;
 
@@ -37,6 +38,7 @@ fn route(own: &Resource<'_>, cx: &mut Reader<'_>) {
 }
 
 fn server(own: &Resource<'_>, cx: &mut Reader<'_>) {
+    machines::read(own, cx);
     for attachment in own.get("network").items() {
         interface(own, attachment, cx);
     }

@@ -9,6 +9,7 @@ use crate::source::{self, Place, Type};
 pub fn call(name: &str, arguments: &[Value], place: &Place) -> Outcome<Option<Value>> {
     let mut writer = Writer::new(place);
     match (name, arguments) {
+        ("jsonencode" | "yamlencode", [Value { data: Data::Unknown, .. }]) => return Err(Fault::Unknown),
         ("jsonencode", [value]) => json(value, &mut writer)?,
         ("yamlencode", [value]) => {
             // It means what Terraform's means, but Terraform folds long lines.

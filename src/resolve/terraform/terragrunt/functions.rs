@@ -23,6 +23,11 @@ impl Evaluator<'_, '_> {
         let text = |index: usize| Ok(arguments.get(index).ok_or(Fault::Unknown)?.to_text()?.str().to_owned());
         let path = match name {
             "read_terragrunt_config" => return self.read_configuration(context, arguments, place).map(Some),
+            // As a variable's default does, it holds unless something out of sight sets another.
+            "get_env" => {
+                let default = arguments.get(1).filter(|default| !default.str().is_empty());
+                return default.cloned().map(Some).ok_or(Fault::Unknown);
+            }
             "get_terragrunt_dir" => absolute(own),
             "get_original_terragrunt_dir" => absolute(self.repository.folder(context.unit)),
             "get_repo_root" | "get_path_to_repo_root" => REPOSITORY.into(),

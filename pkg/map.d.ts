@@ -1,3 +1,6 @@
+// biome-ignore lint/suspicious/noTsIgnore: React's types may or may not be installed
+// @ts-ignore
+import type { Attributes, HTMLAttributes, Ref } from "react";
 import type { DescribedCluster, Location } from "./types.js";
 
 /** `<netvet-map>`: the result of `describe`, drawn. Importing this module defines the element. */
@@ -23,11 +26,17 @@ export type NetvetMapProps = {
   "onnetvet-select"?: (event: CustomEvent<Location>) => void;
 };
 
-// In a declaration file, this has no effect where React is not installed.
+type ReactElements = {
+  "netvet-map": NetvetMapProps &
+    Attributes &
+    HTMLAttributes<NetvetMap> & { ref?: Ref<NetvetMap> | Ref<HTMLElement> };
+};
+
+// biome-ignore lint/suspicious/noTsIgnore: as above
+// @ts-ignore
 declare module "react" {
   namespace JSX {
-    interface IntrinsicElements {
-      "netvet-map": DetailedHTMLProps<HTMLAttributes<NetvetMap>, NetvetMap> & NetvetMapProps;
-    }
+    // Inherited, so that a program's own declaration of the element does not clash with it.
+    interface IntrinsicElements extends ReactElements {}
   }
 }

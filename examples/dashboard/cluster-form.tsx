@@ -1,7 +1,7 @@
 import "netvet/map";
 import { describe, type Finding } from "netvet";
 import { useMemo, useState } from "react";
-import { FIELDS, fieldAt, fieldsOf, toCluster, type Values } from "./cluster.js";
+import { FIELDS, fieldAt, fieldsOf, toObjects, type Values } from "./cluster.js";
 
 const DEFAULTS: Values = {
   pods: "10.244.0.0/16",
@@ -14,13 +14,14 @@ export function ClusterForm() {
   const [values, setValues] = useState(DEFAULTS);
   const [manifest, setManifest] = useState("");
   // `describe` gives the same report as `validate`, and the ranges for the map with it.
-  const { report, clusters } = useMemo(() => describe({ input: toCluster(values) }), [values]);
+  const { report, clusters } = useMemo(() => describe({ input: toObjects(values) }), [values]);
 
   return (
     <form
       onSubmit={(event) => {
         event.preventDefault();
-        setManifest(JSON.stringify(toCluster(values), null, 2));
+        const list = { apiVersion: "v1", kind: "List", items: toObjects(values) };
+        setManifest(JSON.stringify(list, null, 2));
       }}
     >
       <h1>New cluster</h1>

@@ -10,13 +10,26 @@ export const FIELDS = [
 
 export type Values = Record<(typeof FIELDS)[number]["name"], string>;
 
-export function toCluster({ pods, services, host, port }: Values) {
+const NAME = "new-cluster";
+
+/** netvet needs this too: it decides the size of each node's share of the pod range. */
+const CONTROL_PLANE = {
+  apiVersion: "controlplane.cluster.x-k8s.io/v1beta2",
+  kind: "KubeadmControlPlane",
+  metadata: { name: NAME },
+  spec: { version: "v1.34.3" },
+};
+
+export const toObjects = (values: Values) => [toCluster(values), CONTROL_PLANE];
+
+function toCluster({ pods, services, host, port }: Values) {
   const blocks = (list: string) => ({ cidrBlocks: list.split(/[\s,]+/).filter(Boolean) });
   return {
     apiVersion: "cluster.x-k8s.io/v1beta2",
     kind: "Cluster",
-    metadata: { name: "new-cluster" },
+    metadata: { name: NAME },
     spec: {
+      controlPlaneRef: { apiGroup: "controlplane.cluster.x-k8s.io", kind: CONTROL_PLANE.kind, name: NAME },
       clusterNetwork: { pods: blocks(pods), services: blocks(services) },
       // What is no number goes in as it was typed, for netvet to judge.
       controlPlaneEndpoint: { host, port: /^\s*\d+\s*$/.test(port) ? Number(port) : port },

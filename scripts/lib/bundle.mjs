@@ -61,7 +61,7 @@ function forNode(name, input) {
     platform: "node",
     // What loads on demand then shares the entry's code, in place of many small common files.
     preserveEntrySignatures: "allow-extension",
-    transform: { define: { "import.meta.url": "__sourceUrl" } },
+    transform: { ...WITH_CODECS, define: { "import.meta.url": "__sourceUrl" } },
     output: { chunkFileNames: `${name}-[name].js`, intro: `const __sourceUrl = ${SOURCE_URL};` },
   };
 }

@@ -17,6 +17,11 @@ pub fn is_loose_dns_name(text: &str) -> bool {
         && text.strip_suffix(['.', '_']).filter(|rest| !rest.is_empty()).unwrap_or(text).split('.').all(is_label)
 }
 
+/// Numbers and dots alone, as in `192.168.10.300`. The grammar of names allows it, but no top-level domain is a number.
+pub fn is_dotted_numbers(text: &str) -> bool {
+    text.contains('.') && text.split('.').all(|label| !label.is_empty() && label.bytes().all(|b| b.is_ascii_digit()))
+}
+
 pub fn is_label_key(text: &str) -> bool {
     let (prefix, name) = text.split_once('/').map_or((None, text), |(prefix, name)| (Some(prefix), name));
     prefix.is_none_or(is_dns_name) && !name.is_empty() && is_label_value(name)

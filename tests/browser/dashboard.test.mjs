@@ -38,6 +38,26 @@ test("the dashboard example puts each finding under its own field", async (t) =>
   await page.keyboard.type("10.200.0.0/16");
   await page.getByLabel("Endpoint port").fill("443");
   await submit.click();
-  const { spec } = JSON.parse(await page.locator("pre").innerText());
+  const [{ spec }] = JSON.parse(await page.locator("pre").innerText()).items;
   assert.deepEqual(spec.clusterNetwork.pods.cidrBlocks, ["10.200.0.0/16"]);
+});
+
+test("the dashboard example shows a fault under every field that is party to it", async (t) => {
+  const page = await openDashboard(t);
+  for (const [field, value, parties] of [
+    ["port", "6443x", ["port"]],
+    ["host", "192.168.10.300", ["host"]],
+    ["host", "10.96.0.5", ["services", "host"]],
+    ["pods", "10.244.0.0/28", ["pods"]],
+  ]) {
+    const input = page.locator(`input#${field}`);
+    const healthy = await input.inputValue();
+    await input.fill(value);
+    const marked = await page
+      .locator(".field:has(.error) input")
+      .evaluateAll((inputs) => inputs.map(({ id }) => id));
+    assert.deepEqual(marked, parties, value);
+    await input.fill(healthy);
+  }
+  assert.equal(await page.locator(".error").count(), 0);
 });

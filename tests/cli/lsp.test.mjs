@@ -128,6 +128,29 @@ test("broken settings are reported once, and the server recovers", async (t) => 
   assert.deepEqual(rules(await editor.diagnostics("kubeadm.yaml")), ["range-overlap"]);
 });
 
+test("a document that has no path on this machine is checked alone", async (t) => {
+  const { client } = await edit(t, {});
+  for (const uri of ["untitled:Untitled-1", "file:///a%2Fb.yaml"]) {
+    const textDocument = { uri, version: 1, languageId: "yaml", text: HEALTHY };
+    await client.sendNotification("textDocument/didOpen", { textDocument });
+    const hover = { textDocument, position: IN_POD_RANGE };
+    assert.match((await client.sendRequest("textDocument/hover", hover)).contents.value, /Pod range/);
+  }
+});
+
+test("the other commands load none of the server", (t) => {
+  const { run } = scratch(t, {
+    "a.yaml": HEALTHY,
+    "spy.cjs": `process.on("exit", () => console.error(JSON.stringify(Object.keys(require.cache))));`,
+  });
+  const env = { ...process.env, NODE_OPTIONS: "--require ./spy.cjs" };
+  const loadsServer = (args) =>
+    JSON.parse(run(args, { env, input: "" }).stderr).some((path) =>
+      readFileSync(path, "utf8").includes("textDocument/hover"),
+    );
+  assert.deepEqual([["."], ["fix", "."], ["lsp"]].map(loadsServer), [false, false, true]);
+});
+
 test("the server ends cleanly when it is told to", async (t) => {
   const { client, server } = await edit(t, {});
   await client.sendRequest("shutdown");

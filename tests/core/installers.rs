@@ -182,3 +182,21 @@ fn kubespray_hands_its_settings_to_the_chosen_cni() {
         ],
     );
 }
+
+#[test]
+fn a_mistyped_address_does_not_pass_for_an_endpoints_name() {
+    for template in [
+        "apiVersion: kubeadm.k8s.io/v1beta4\nkind: ClusterConfiguration\ncontrolPlaneEndpoint: HOST:6443\n",
+        "apiVersion: cluster.x-k8s.io/v1beta2\nkind: Cluster\nmetadata: {name: a}\nspec:\n  controlPlaneEndpoint: {host: HOST}\n",
+        "apiVersion: k0s.k0sproject.io/v1beta1\nkind: ClusterConfig\nspec:\n  api: {externalAddress: HOST}\n",
+        "kubeProxyReplacement: true\nk8sServiceHost: HOST\nk8sServicePort: 6443\n",
+        "kube_network_plugin: calico\nkube_pods_subnet: 10.233.64.0/18\nloadbalancer_apiserver: {address: HOST, port: 6443}\n",
+    ] {
+        for healthy in ["192.168.10.30", "192.168.10.300.example.com", "3com"] {
+            vet(&template.replace("HOST", healthy)).assert_quiet();
+        }
+        for mistyped in ["192.168.10.300", "192.168.10", "192.168.10.3.0"] {
+            vet(&template.replace("HOST", mistyped)).assert_alarms(&[&format!("error invalid-address: {mistyped}")]);
+        }
+    }
+}

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { ROOT, scratch } from "../support/command.mjs";
 import { OVERLAPPING } from "../support/specs.mjs";
 
 /** The environment without what `npm test` and the test runner have put there. */
@@ -19,6 +20,18 @@ export function succeed(command, args, options) {
     `${command} ${args.join(" ")}\n${run.error ?? run.stdout + run.stderr}`,
   );
   return run.stdout;
+}
+
+/** A repository of the working tree and the `ignored` paths, so that uncommitted changes are tested too. */
+export function repositoryOfCheckout(t, ignored = []) {
+  const { folder } = scratch(t);
+  const git = (...args) => succeed("git", args, { cwd: folder });
+  git("init", "--quiet");
+  git("--work-tree", ROOT, "add", "--all");
+  for (const path of ignored) git("--work-tree", ROOT, "add", "--force", path);
+  const identity = ["user.name=test", "user.email=test@example.invalid", "commit.gpgsign=false"];
+  git(...identity.flatMap((setting) => ["-c", setting]), "commit", "--quiet", "--message=test");
+  return folder;
 }
 
 export function install(specifier, { cwd, env }) {

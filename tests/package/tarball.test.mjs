@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { cpSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, symlinkSync, unlinkSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -71,6 +71,8 @@ test("the packed tarball, installed with no Rust", async (t) => {
     for (const args of [
       ["--input-type=module", "-e", `console.log((await import("netvet"))${use}`],
       ["--input-type=commonjs", "-e", `console.log(require("netvet")${use}`],
+      ["--input-type=module", "-e", `console.log((await import("netvet/inline"))${use}`],
+      ["--input-type=commonjs", "-e", `console.log(require("netvet/inline")${use}`],
     ]) {
       assert.equal(succeed("node", args, project), "[::1]\n");
     }
@@ -83,11 +85,28 @@ test("the packed tarball, installed with no Rust", async (t) => {
     succeed(tool("tsc"), [...strict, "--module", "preserve"], project);
   });
 
+  await t.test("types the map without React, and in JSX with it", (t) => {
+    const strict = ["--strict", "--noEmit", "--module", "preserve", "--jsx", "react-jsx"];
+    succeed(tool("tsc"), [...strict, "map.ts"], project);
+    symlinkSync(join(ROOT, "node_modules/@types"), path("node_modules/@types"));
+    t.after(() => unlinkSync(path("node_modules/@types")));
+    for (const file of ["map-jsx.tsx", "map-own-jsx.tsx"]) {
+      succeed(tool("tsc"), [...strict, file], project);
+    }
+  });
+
   writeFileSync(path("index.html"), pageWith('<script type="module" src="main.js"></script>'));
 
   await t.test("runs from a Vite build, on the page and in a worker", async () => {
     await vite.build({ root: cwd, base: "./", logLevel: "warn", build: { outDir: "by-vite" } });
     assert.equal(await titleServedFrom(path("by-vite")), `${REPORT}; ${REPORT}`);
+  });
+
+  await t.test("is inlined once in a library that Vite builds", async () => {
+    const build = { write: false, lib: { entry: "report.js", formats: ["es"] } };
+    const [{ output }] = await vite.build({ root: cwd, logLevel: "warn", build });
+    // How a WebAssembly module starts, in Base64.
+    assert.equal(output[0].code.match(/AGFzbQEAAAA/g).length, 1);
   });
 
   await t.test("runs from Vite's development server", async (t) => {

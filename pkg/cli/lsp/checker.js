@@ -14,6 +14,8 @@ import { checkAlone, checkFolder, holds, pathOf } from "./workspace.js";
 
 /** A check waits for this long a pause in the typing. */
 const PAUSE_MS = 150;
+/** A build or a checkout changes files by the thousand, and gets one check in this time. */
+const DISK_INTERVAL_MS = 1000;
 
 export class Checker {
   /** @type {Set<string>} */
@@ -25,6 +27,8 @@ export class Checker {
   #snapshots = [];
   /** @type {NodeJS.Timeout | undefined} Set while the snapshots are out of date. */
   #timer;
+  /** @type {Set<string>} The URIs of the open documents that the last check had no use for. */
+  #unread = new Set();
   /** @type {Set<string>} The URIs that have diagnostics. */
   #marked = new Set();
   /** @type {Set<string>} What the user has been told, and is still so. */
@@ -44,12 +48,22 @@ export class Checker {
     this.#timer = setTimeout(() => this.checkNow(), PAUSE_MS);
   }
 
+  /** @param {string} uri */
+  documentChanged(uri) {
+    if (!this.#unread.has(uri)) this.checkSoon();
+  }
+
+  diskChanged() {
+    this.#timer ??= setTimeout(() => this.checkNow(), DISK_INTERVAL_MS);
+  }
+
   checkNow() {
     clearTimeout(this.#timer);
     this.#timer = undefined;
     /** @type {Set<string>} */
     const problems = new Set();
     this.#snapshots = this.#checkAll(problems);
+    this.#unread = new Set(this.#documents.keys().filter((uri) => !this.locate(uri)));
     this.#publish(problems);
     this.#tell(problems);
   }

@@ -37,10 +37,10 @@ export function serve(connection) {
     const serverInfo = { name: "netvet", version: manifest.version };
     return { capabilities: CAPABILITIES, serverInfo };
   });
-  documents.onDidChangeContent(() => checker.checkSoon());
+  documents.onDidChangeContent(({ document }) => checker.documentChanged(document.uri));
   documents.onDidSave(() => checker.checkSoon());
   documents.onDidClose(() => checker.checkSoon());
-  connection.onDidChangeWatchedFiles(() => checker.checkSoon());
+  connection.onDidChangeWatchedFiles(() => checker.diskChanged());
   connection.onHover((params) => hover(checker, params));
   connection.onCodeAction((params) => {
     const actions = quickFixes(checker, params);

@@ -51,8 +51,17 @@ export class Snapshot {
   }
 }
 
-/** @param {string} uri */
-export const pathOf = (uri) => (uri.startsWith("file:") ? fileURLToPath(uri) : undefined);
+/**
+ * Nothing for another scheme, or for another machine's file.
+ * @param {string} uri
+ */
+export function pathOf(uri) {
+  try {
+    return fileURLToPath(uri);
+  } catch {
+    return undefined;
+  }
+}
 
 /**
  * @param {string} folder

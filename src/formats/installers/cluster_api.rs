@@ -3,7 +3,7 @@
 
 use super::kubeadm;
 use crate::formats::prelude::*;
-use crate::net::{endpoint, grammar, name};
+use crate::net::{endpoint, name};
 
 pub const FORMAT: Format = Format {
     recognises: |doc| doc.is(GROUP, "Cluster") || doc.is(GROUP, "MachineDeployment"),
@@ -105,7 +105,7 @@ fn control_plane_endpoint(field: Field<'_>, is_v1beta2: bool, cx: &mut Reader<'_
     else {
         return;
     };
-    let address = grammar::lenient(&host);
+    let address = urls::host_address(host, cx);
     if address.is_none() && !name::is_dns_name(&host.trim_end_matches('.').to_ascii_lowercase()) {
         let message = format!("{host} is not a bare host: brackets and the port are added when the endpoint is built");
         let finding = cx.refuse(Validator::UNCHECKED, &INVALID_ENDPOINT, &host.place(), message);
@@ -114,7 +114,7 @@ fn control_plane_endpoint(field: Field<'_>, is_v1beta2: bool, cx: &mut Reader<'_
         }
         return;
     }
-    cx.plan.address(AddressRole::Endpoint, address.map(|value| Located { value, place: host.place() }));
+    cx.plan.address(AddressRole::Endpoint, address);
     let value = if field.get("port").is_set() {
         endpoint::join_host_port(&host, field.get("port").str())
     } else {

@@ -42,12 +42,20 @@ pub fn check_list(text: Text<'_>, cx: &mut Reader<'_>) {
     }
 }
 
+/// The address, in a field that takes a name too. A mistyped one passes its owner for a name, and never resolves.
+pub fn host_address(host: Text<'_>, cx: &mut Reader<'_>) -> Option<Located> {
+    match grammar::lenient(&host) {
+        Some(value) => Some(Located { value, place: host.place() }),
+        None if name::is_dotted_numbers(&host) => cx.address(host, Validator::UNCHECKED),
+        None => None,
+    }
+}
+
 /// States a URL or `host:port` by which the cluster is reached, and its host if that is an address.
 pub fn state_endpoint(name: &'static str, text: Text<'_>, cx: &mut Reader<'_>) {
     let host = text.part(endpoint::host(text.as_str()));
-    if let Some(value) = grammar::lenient(&host) {
-        cx.plan.address(AddressRole::Endpoint, Some(Located { value, place: host.place() }));
-    }
+    let address = host_address(host, cx);
+    cx.plan.address(AddressRole::Endpoint, address);
     cx.plan.state(Fact::Endpoint(Endpoint {
         name,
         value: text.as_str().into(),

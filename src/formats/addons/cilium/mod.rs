@@ -5,7 +5,7 @@ mod pools;
 mod settings;
 
 use crate::formats::prelude::*;
-use crate::net::{endpoint, grammar};
+use crate::net::endpoint;
 use settings::{Settings, Stack};
 
 pub const FORMAT: Format = Format { recognises, read };
@@ -199,9 +199,9 @@ fn read_api_address(values: Field<'_>, cx: &mut Reader<'_>) {
     }
     cx.plan.set(host, &[Setting::Supplies(StandIn::ApiAddress)]);
     let Some(host) = host.text().filter(|host| !host.is_unknown() && !host.is_empty()) else { return };
-    match grammar::lenient(&host) {
-        Some(value) if !value.is_loopback() && replacement.is_on() => {
-            cx.plan.address(AddressRole::Endpoint, Some(Located { value, place: host.place() }));
+    match urls::host_address(host, cx) {
+        Some(address) if !address.value.is_loopback() && replacement.is_on() => {
+            cx.plan.address(AddressRole::Endpoint, Some(address));
         }
         None if host.contains("://") || endpoint::split_host_port(&host).is_some() => {
             let message = format!("{host} is more than a host: the port belongs in `k8sServicePort`");

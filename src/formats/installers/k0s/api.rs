@@ -58,8 +58,9 @@ fn host(text: Text<'_>, cx: &mut Reader<'_>) -> Option<Located> {
     }
     if cx.is_known(text, BY) && !name::is_loose_dns_name(&text) {
         cx.refuse(BY, &INVALID_NAME, &text.place(), format!("{text} is neither an address nor a DNS name"));
+        return None;
     }
-    None
+    urls::host_address(text, cx)
 }
 
 fn is_specified(address: &Located, cx: &mut Reader<'_>) -> bool {

@@ -140,10 +140,8 @@ fn is_unbracketed(scope: &Scope<'_>, name: &str, cx: &mut Reader<'_>) -> bool {
 
 fn load_balancer(address: Field<'_>, cx: &mut Reader<'_>) {
     let host = cx.word(address, Validator::UNCHECKED);
-    cx.plan.address(
-        AddressRole::Endpoint,
-        host.and_then(|host| Some(Located { value: grammar::lenient(&host)?, place: host.place() })),
-    );
+    let address = host.and_then(|host| urls::host_address(host, cx));
+    cx.plan.address(AddressRole::Endpoint, address);
 }
 
 fn load_balancer_url(scope: &Scope<'_>) -> Option<String> {

@@ -1,0 +1,3 @@
+import { validate } from "netvet";
+
+export const POST = async (request) => Response.json(validate(await request.text()));

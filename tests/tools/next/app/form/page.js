@@ -1,0 +1,13 @@
+"use client";
+import "netvet/map";
+import { describe, init } from "netvet";
+import { use, useEffect, useState } from "react";
+
+export default function ClientComponent({ searchParams }) {
+  const { input } = use(searchParams);
+  const [described, setDescribed] = useState();
+  useEffect(() => {
+    init().then(() => setDescribed(describe(input)));
+  }, [input]);
+  return described && <netvet-map clusters={described.clusters} />;
+}

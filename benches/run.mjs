@@ -187,6 +187,9 @@ try {
   wholeProcess(folder);
   smallFiles();
   repositories(folder);
+  if (spawnSync(process.execPath, ["benches/playground.mjs"], { stdio: "inherit" }).status !== 0) {
+    throw new Error("the playground could not be measured");
+  }
   terraform(folder);
   dumps(folder);
   printLimits(folder);

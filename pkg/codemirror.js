@@ -7,6 +7,7 @@
 /** @import * as api from "./codemirror.js" */
 
 const SEVERITIES = /** @type {const} */ ({ error: "error", warning: "warning", note: "info" });
+const UNSAFE = "The fix changes the meaning: review it.";
 
 /** @type {typeof api.toDiagnostics} */
 export function toDiagnostics(doc, findings, options = {}) {
@@ -28,6 +29,7 @@ export function toDiagnostics(doc, findings, options = {}) {
         ...toRange(doc, span),
         severity: "hint",
         message: `${message}: ${finding.message}`,
+        renderMessage: () => block("cm-netvet", ...withCode(`${message}: ${finding.message}`)),
       });
     }
   }
@@ -82,16 +84,29 @@ function fixActions(doc, fix, { file, onFix }) {
  * @param {Finding} finding
  * @param {api.DiagnosticOptions} options
  */
-function explain({ message, help, rejectedBy, rule }, { ruleUrl }) {
+function explain({ message, help, rejectedBy, rule, fix }, { ruleUrl }) {
   const name = document.createElement(ruleUrl ? "a" : "span");
   name.textContent = rule;
   if (ruleUrl) name.setAttribute("href", ruleUrl(rule));
   const refusal = rejectedBy.length > 0 ? ` · refused by ${rejectedBy.join(", ")}` : "";
 
-  const explanation = block("cm-netvet", block("cm-netvet-message", message));
-  if (help) explanation.append(block("cm-netvet-help", help));
+  const explanation = block("cm-netvet", block("cm-netvet-message", ...withCode(message)));
+  if (help) explanation.append(block("cm-netvet-help", ...withCode(help)));
   explanation.append(block("cm-netvet-rule", name, refusal));
+  if (fix && !fix.safe) explanation.append(block("cm-netvet-caution", UNSAFE));
   return explanation;
+}
+
+/**
+ * Sets a message's `quoted` parts as code.
+ * @param {string} text
+ */
+function withCode(text) {
+  return text
+    .split(/`([^`]+)`/)
+    .map((part, index) =>
+      index % 2 ? Object.assign(document.createElement("code"), { textContent: part }) : part,
+    );
 }
 
 /**

@@ -1,6 +1,6 @@
 // The <netvet-map> element; see map.d.ts.
-import { drawCluster } from "./map/cluster.js";
-import { h, paged } from "./map/dom.js";
+import { drawGroup, linkedGroups } from "./map/cluster.js";
+import { h, Pages, paged } from "./map/dom.js";
 import { STYLES } from "./map/styles.js";
 
 /** @import { DescribedCluster, Location } from "./types.js" */
@@ -13,6 +13,7 @@ const Base = globalThis.HTMLElement ?? Object;
 export class NetvetMap extends Base {
   /** @type {readonly DescribedCluster[]} */
   #clusters = [];
+  #pages = new Pages();
   #root = this.attachShadow({ mode: "open" });
 
   constructor() {
@@ -39,8 +40,11 @@ export class NetvetMap extends Base {
   /** @param {readonly DescribedCluster[] | null | undefined} clusters */
   set clusters(clusters) {
     this.#clusters = clusters ?? [];
-    const drawn = paged(this.#clusters, CLUSTERS_PER_PAGE, (cluster) =>
-      drawCluster(cluster, (place) => this.#select(place)),
+    const drawn = paged(
+      linkedGroups(this.#clusters),
+      CLUSTERS_PER_PAGE,
+      (group) => drawGroup(group, (place) => this.#select(place), this.#pages),
+      { page: this.#pages.of("clusters") },
     );
     this.#root.replaceChildren(...(drawn.length > 0 ? drawn : [h("slot")]));
   }

@@ -111,6 +111,8 @@ export type DescribedAddress = {
   node?: string;
   /** Positions in `ranges` of those that wrongly hold it. */
   conflicts: Array<number>;
+  /** The errors and warnings that are about it. */
+  faults?: Array<Fault>;
   place: Location;
 };
 
@@ -120,6 +122,12 @@ export type DescribedCluster = {
   kubernetesVersion: string;
   ranges: Array<DescribedRange>;
   addresses: Array<DescribedAddress>;
+  /** The networks that it sits in and their subnets, unless `ranges` has them. */
+  networks?: Array<DescribedRange>;
+  /** Whatever else an error or a warning is about: a node's block, a Service's address, a copy of a range. */
+  implicated?: Array<DescribedRange>;
+  /** What `allocate` gives for its nodes. Absent where pods take no addresses from nodes' blocks. */
+  forecast?: Array<AllocatedNode>;
   capacity: Capacity;
   endpoints: Array<Endpoint>;
   clusterCIDRs: Array<DescribedPool>;
@@ -164,6 +172,8 @@ export type DescribedRange = {
   default: boolean;
   /** Positions in `ranges` of those that it overlaps or fails to fit. */
   conflicts: Array<number>;
+  /** The errors and warnings that are about it. */
+  faults?: Array<Fault>;
   /** Absent for the `reserved` option. */
   place?: Location;
 };
@@ -201,6 +211,15 @@ export type ErrorReply = {
 };
 
 export type Family = "IPv4" | "IPv6";
+
+/** A finding, as one of its parties has it. */
+export type Fault = {
+  rule: string;
+  severity: Severity;
+  message: string;
+  /** The addresses that this party and another both have. */
+  shared: Array<SharedAddresses>;
+};
 
 export type Finding = {
   rule: RuleId;
@@ -602,6 +621,11 @@ export type SettingsArgs = {
 };
 
 export type Severity = "note" | "warning" | "error";
+
+export type SharedAddresses = {
+  first: string;
+  last: string;
+};
 
 export type SourceFile = {
   /** Its folder decides which files belong together. */

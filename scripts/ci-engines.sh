@@ -22,7 +22,7 @@ done
   -r examples/wasmtime/requirements.txt ruff==0.17.8
 
 node scripts/build-engines.mjs --opa
-node --input-type=module -e 'await (await import("./scripts/lib/chromium.mjs")).ensureChromium()'
+node --input-type=module -e 'await (await import("./scripts/lib/browsers.mjs")).ensureChromium()'
 cargo build --locked --example call
 cargo build --locked "${host[@]}"
 go build -C examples/wazero -o "$tools/wazero"

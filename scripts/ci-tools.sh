@@ -8,7 +8,7 @@ command -v micromamba >/dev/null || { echo "$0: install micromamba first" >&2; e
 [[ -x target/tools/bin/nvim ]] ||
   micromamba create -y -q -p "$PWD/target/tools" -c conda-forge \
     nvim=0.12.2 helix=25.07.1 pre-commit=4.7.0
-node --input-type=module -e 'await (await import("./scripts/lib/chromium.mjs")).ensureChromium()'
+node --input-type=module -e 'await (await import("./scripts/lib/browsers.mjs")).ensureChromium()'
 
 # netvet goes in as a user gets it: packed, and not linked.
 tarball=$PWD/target/$(npm pack --silent --pack-destination target)

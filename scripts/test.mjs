@@ -1,7 +1,7 @@
 // `npm test [-- SUITE...]`: the Rust tests, and the Node tests in each suite's folder under tests/.
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { ensureChromium } from "./lib/chromium.mjs";
+import { ensureChromium, ensureFirefox } from "./lib/browsers.mjs";
 import { buildPackage } from "./lib/package.mjs";
 import { fail, ROOT, say, succeeds } from "./lib/process.mjs";
 import { insistOnRelease } from "./lib/profile.mjs";
@@ -14,7 +14,7 @@ const NEEDS = {
   cli: [],
   hosts: [buildPolicy],
   release: [buildPolicy],
-  browser: [ensureChromium, buildPlayground],
+  browser: [ensureChromium, ensureFirefox, buildPlayground],
   package: [ensureChromium, insistOnRelease, buildPackage],
 };
 

@@ -25,6 +25,10 @@ const contentSecurityPolicy: Plugin = {
 export default defineConfig({
   root: import.meta.dirname,
   base: "./",
+  // By default it would share one with any other app in this package, and each would void the other's.
+  cacheDir: "../node_modules/.vite-playground",
+  // The worker's imports are otherwise found late, which reloads the page.
+  optimizeDeps: { include: ["ignore"] },
   plugins: [contentSecurityPolicy],
   worker: { format: "es" },
   build: {

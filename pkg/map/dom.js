@@ -14,6 +14,21 @@ export function h(tag, properties = {}, ...children) {
   return element;
 }
 
+/** @typedef {{ count: number }} Page How many pages of a list the user has asked for. */
+
+/** Remembers that for each list, so that drawing it again does not collapse it. */
+export class Pages {
+  /** @type {Map<string, Page>} */
+  #pages = new Map();
+
+  /** @param {string} list */
+  of(list) {
+    const page = this.#pages.get(list) ?? { count: 1 };
+    this.#pages.set(list, page);
+    return page;
+  }
+}
+
 /**
  * Draws the first `size` items, then a button that draws the next ones, so that a list of
  * thousands costs no more than a short one.
@@ -21,22 +36,28 @@ export function h(tag, properties = {}, ...children) {
  * @param {readonly Item[]} items
  * @param {number} size
  * @param {(item: Item) => HTMLElement} draw
- * @param {(button: HTMLElement) => HTMLElement} [wrap] Fits the button into a list or a table.
+ * @param {{ wrap?: (button: HTMLElement) => HTMLElement, page?: Page }} [options] `wrap` fits the
+ * button into a list or a table.
  * @returns {HTMLElement[]}
  */
-export function paged(items, size, draw, wrap = (button) => button) {
-  const drawn = items.slice(0, size).map(draw);
-  const rest = items.slice(size);
-  if (rest.length === 0) return drawn;
+export function paged(items, size, draw, { wrap = (button) => button, page = { count: 1 } } = {}) {
+  /** @param {number} start */
+  function drawFrom(start) {
+    const end = page.count * size;
+    const drawn = items.slice(start, end).map((item) => draw(item));
+    if (end >= items.length) return drawn;
 
-  const label = `Show more (${rest.length.toLocaleString("en")} left)`;
-  const more = wrap(h("button", { type: "button", className: "more", onclick: showMore }, label));
-  function showMore() {
-    const next = paged(rest, size, draw, wrap);
-    more.replaceWith(...next);
-    (next[0]?.querySelector("button") ?? next[0])?.focus();
+    const label = `Show more (${(items.length - end).toLocaleString("en")} left)`;
+    const more = wrap(h("button", { type: "button", className: "more", onclick: showMore }, label));
+    function showMore() {
+      page.count++;
+      const next = drawFrom(end);
+      more.replaceWith(...next);
+      (next[0]?.querySelector("button") ?? next[0])?.focus();
+    }
+    return [...drawn, more];
   }
-  return [...drawn, more];
+  return drawFrom(0);
 }
 
 /**
@@ -45,13 +66,14 @@ export function paged(items, size, draw, wrap = (button) => button) {
  * @param {string[]} headings
  * @param {readonly Item[]} items
  * @param {(item: Item) => Child[]} cells
+ * @param {Page} [page]
  */
-export function table(caption, headings, items, cells) {
+export function table(caption, headings, items, cells, page) {
   const rows = paged(
     items,
     50,
     (item) => h("tr", {}, ...cells(item).map((cell) => h("td", {}, cell))),
-    (button) => h("tr", {}, h("td", { colSpan: headings.length }, button)),
+    { wrap: (button) => h("tr", {}, h("td", { colSpan: headings.length }, button)), page },
   );
   return h(
     "table",

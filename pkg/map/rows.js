@@ -1,8 +1,8 @@
 // What the chart of one address family shows, worked out apart from the drawing.
 import { ascending, formatCount, toNumber } from "./numbers.js";
-import { intersect, merge } from "./scale.js";
+import { merge } from "./scale.js";
 
-/** @import { DescribedAddress, DescribedCluster, DescribedRange, Family, Location } from "../types.js" */
+/** @import { DescribedAddress, DescribedCluster, DescribedRange, Family, Fault, Location } from "../types.js" */
 /** @import { Interval } from "./scale.js" */
 
 /**
@@ -11,11 +11,13 @@ import { intersect, merge } from "./scale.js";
  * @property {string} value The range or the address, as text.
  * @property {string} label
  * @property {string} [size]
+ * @property {string} [cluster] Whose it is, where several share the chart.
  * @property {boolean} isRange
  * @property {boolean} isDefault
  * @property {(Interval & { start: string })[]} marks One for a range, several for many addresses.
- * @property {Interval[]} overlaps The parts that it wrongly shares with a range.
- * @property {string[]} against What a finding sets against it.
+ * @property {Interval[]} overlaps The parts that it wrongly shares with something else.
+ * @property {Fault[]} faults
+ * @property {string[]} against The ranges that a finding sets against it.
  * @property {Location} [place]
  */
 
@@ -24,61 +26,89 @@ const MOST_FAULTY_ADDRESSES = 4;
 const MOST_MARKS = 6;
 
 /**
- * @param {DescribedCluster} cluster
+ * @param {DescribedCluster[]} group
  * @param {Family} family
  * @returns {Row[]} In address order, the larger first.
  */
-export function rowsOf(cluster, family) {
-  const { ranges, addresses } = cluster;
-  const rows = [
-    ...ranges.filter((range) => range.family === family).map((range) => rangeRow(range, cluster)),
-    ...groupAddresses(addresses.filter((address) => address.family === family)).map((group) =>
-      addressRow(group, ranges),
+export function rowsOf(group, family) {
+  const rows = group.flatMap((cluster) =>
+    ownRows(cluster, family).map((row) =>
+      group.length > 1 && row.place ? { ...row, cluster: cluster.name } : row,
     ),
-  ];
-  return rows.sort(({ marks: [a] }, { marks: [b] }) =>
+  );
+  return withoutRepeats(rows).sort(({ marks: [a] }, { marks: [b] }) =>
     a && b ? ascending(a.first, b.first) || ascending(b.last, a.last) : 0,
   );
 }
 
 /**
- * @param {DescribedRange} range
  * @param {DescribedCluster} cluster
+ * @param {Family} family
+ */
+function ownRows({ ranges, addresses, networks = [], implicated = [] }, family) {
+  const isOwn = (/** @type {{ family: Family }} */ subject) => subject.family === family;
+  return [
+    ...networks.filter(isOwn).map((network) => ({ ...rangeRow(network, ranges), role: "network" })),
+    ...[...ranges, ...implicated].filter(isOwn).map((range) => rangeRow(range, ranges)),
+    ...groupAddresses(addresses.filter(isOwn)).map((group) => addressRow(group, ranges)),
+  ];
+}
+
+/**
+ * Linked clusters each list the site's networks.
+ * @param {Row[]} rows
+ */
+function withoutRepeats(rows) {
+  /** @type {Map<string, Row>} */
+  const site = new Map();
+  return rows.filter((row) => {
+    if (row.place || row.role !== "reserved") return true;
+    const first = site.get(row.value);
+    if (!first) return site.set(row.value, row);
+    first.faults = [...first.faults, ...row.faults];
+    first.overlaps = merge([...first.overlaps, ...row.overlaps]);
+    return false;
+  });
+}
+
+/**
+ * @param {DescribedRange} range
+ * @param {DescribedRange[]} ranges
  * @returns {Row}
  */
-function rangeRow(range, { ranges, addresses }) {
-  const marks = [{ ...intervalOf(range), start: range.first }];
+function rangeRow(range, ranges) {
+  const isRange = range.addresses !== "1";
   const size = range.nodeBlocks
     ? `${formatCount(range.nodeBlocks)} × /${range.nodePrefix}`
-    : `${formatCount(range.addresses)} ${range.addresses === "1" ? "address" : "addresses"}`;
-  const { overlaps, against } = conflictsOf(range, marks, ranges);
-  const held = addresses.find(({ conflicts }) => conflicts.some((at) => ranges[at] === range));
-  if (held) against.push(`${ADDRESS_LABELS[held.role]} ${held.address}`);
+    : `${formatCount(range.addresses)} addresses`;
+  const faults = range.faults ?? [];
   return {
     role: range.role,
-    value: range.cidr,
+    value: isRange ? range.cidr : range.first,
     label: range.label,
-    size,
-    isRange: true,
+    size: isRange ? size : undefined,
+    isRange,
     isDefault: range.default,
-    marks,
-    overlaps,
-    against,
+    marks: [{ ...intervalOf(range), start: range.first }],
+    overlaps: sharedIn(faults),
+    faults,
+    against: namesOf(range.conflicts, ranges),
     place: range.place,
   };
 }
 
 /**
- * One row for each role and fault; if only a few addresses are at fault, each has its own.
+ * One row for each role and kind of fault; if only a few addresses are at fault, each has its own.
  * @param {DescribedAddress[]} addresses
  */
 function groupAddresses(addresses) {
   /** @type {Map<string, [DescribedAddress, ...DescribedAddress[]]>} */
   const groups = new Map();
-  const faulty = addresses.filter(({ conflicts }) => conflicts.length > 0).length;
+  const areFew = addresses.filter(({ faults }) => faults).length <= MOST_FAULTY_ADDRESSES;
   for (const address of addresses) {
-    const isAlone = address.conflicts.length > 0 && faulty <= MOST_FAULTY_ADDRESSES;
-    const key = `${address.role} ${isAlone ? address.address : address.conflicts}`;
+    const { role, faults, conflicts, node } = address;
+    const kind = [role, conflicts, faults?.map(({ rule }) => rule)];
+    const key = JSON.stringify(faults && areFew ? [role, address.address, node] : kind);
     const group = groups.get(key);
     if (group) group.push(address);
     else groups.set(key, [address]);
@@ -97,6 +127,7 @@ function addressRow(group, ranges) {
   const isMany = distinct.length > 1;
   const marks = runsOf(distinct);
   const label = ADDRESS_LABELS[lead.role];
+  const faults = group.flatMap((address) => address.faults ?? []);
   return {
     role: lead.role,
     value: isMany ? `${lead.address}, …` : lead.address,
@@ -105,7 +136,9 @@ function addressRow(group, ranges) {
     isRange: false,
     isDefault: false,
     marks,
-    ...conflictsOf(lead, marks, ranges),
+    overlaps: faults.some(({ shared }) => shared.length > 0) ? marks : [],
+    faults,
+    against: namesOf(lead.conflicts, ranges),
     place: lead.place,
   };
 }
@@ -132,19 +165,25 @@ function runsOf(addresses) {
 }
 
 /**
- * @param {DescribedRange | DescribedAddress} subject
- * @param {Interval[]} marks
- * @param {DescribedRange[]} ranges
+ * Single addresses have rows of their own, and thousands of them would shred a bar.
+ * @param {Fault[]} faults
  */
-function conflictsOf({ conflicts, family }, marks, ranges) {
-  const others = conflicts.flatMap((index) => ranges[index] ?? []);
-  const shared = others
-    .filter((other) => other.family === family)
-    .flatMap((other) => marks.flatMap((mark) => intersect(mark, intervalOf(other)) ?? []));
-  return { overlaps: merge(shared), against: others.map(({ label, cidr }) => `${label} ${cidr}`) };
+function sharedIn(faults) {
+  const shared = faults.flatMap((fault) => fault.shared);
+  return merge(shared.filter(({ first, last }) => first !== last).map(intervalOf));
 }
 
-/** @param {DescribedRange} range */
+/**
+ * @param {number[]} positions
+ * @param {DescribedRange[]} ranges
+ */
+function namesOf(positions, ranges) {
+  return positions
+    .flatMap((index) => ranges[index] ?? [])
+    .map(({ label, cidr }) => `${label} ${cidr}`);
+}
+
+/** @param {{ first: string, last: string }} range */
 function intervalOf({ first, last }) {
   return { first: toNumber(first), last: toNumber(last) };
 }

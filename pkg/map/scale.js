@@ -26,17 +26,6 @@ export function merge(intervals) {
 }
 
 /**
- * @param {Interval} a
- * @param {Interval} b
- * @returns {Interval | undefined}
- */
-export function intersect(a, b) {
-  const { first } = a.first > b.first ? a : b;
-  const { last } = a.last < b.last ? a : b;
-  return first <= last ? { first, last } : undefined;
-}
-
-/**
  * @param {readonly Interval[]} intervals
  * @returns {(interval: Interval) => Extent} Places any interval whose ends are ends of the given ones.
  */

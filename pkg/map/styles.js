@@ -20,10 +20,13 @@ code, .value, .tick { font-family: var(--mono); font-variant-ligatures: none; }
 [data-role="pods"] { --role: var(--netvet-pods, light-dark(#4b7be5, #6c9bff)); }
 [data-role="services"], [data-role="dns"] { --role: var(--netvet-services, light-dark(#1a9e8c, #3cc4b0)); }
 [data-role="nodes"], [data-role="node"], [data-role="endpoint"] { --role: var(--netvet-nodes, light-dark(#c98a14, #e3ad48)); }
+[data-role="network"] { --role: var(--netvet-network, light-dark(#7fa3b8, #5f879e)); }
+.warning { --conflict: var(--netvet-warning, light-dark(#8a5700, #e8b654)); }
 [data-role="load-balancer"] { --role: var(--netvet-load-balancer, light-dark(#9466dd, #b592f5)); }
 
 .cluster + .cluster { margin-top: 1.4em; padding-top: 1.2em; border-top: 1px solid var(--line); }
 .summary { display: flex; flex-wrap: wrap; align-items: baseline; gap: 0.3em 0.6em; overflow-wrap: anywhere; }
+.summary + .summary { margin-top: 0.3em; }
 .summary strong { font-size: 1.08em; font-weight: 600; }
 .tag { padding: 0 0.5em; border: 1px solid var(--line); border-radius: 1em; color: var(--muted); font-size: 0.88em; }
 .capacity { margin-left: auto; }
@@ -51,11 +54,12 @@ button.row:hover { background: var(--wash); }
 .value:has(+ .alert), .fault { color: var(--conflict); }
 .alert { display: inline-block; width: 1.35em; margin-left: 0.6em; border-radius: 50%; background: var(--conflict); color: Canvas; font-size: 0.75em; font-weight: 700; text-align: center; vertical-align: 0.12em; }
 .details { display: block; color: var(--muted); font-size: 0.9em; }
+.details b { font-weight: 600; }
 .bar, .pin { height: 1.25em; min-width: 4px; margin-block: auto; border-radius: 3px; background: var(--role); }
 .pin { height: 0.65em; min-width: 0.65em; border-radius: 1em; }
 .default { border: 1.5px dashed var(--role); background: color-mix(in srgb, var(--role) 22%, transparent); }
 .bar.overlap { border-radius: 1px; background: repeating-linear-gradient(135deg, transparent 0 4px, var(--gap) 4px 7px), var(--role); outline: 2px solid var(--conflict); }
-.pin.overlap { outline: 2px solid var(--conflict); }
+.pin.overlap, :is(.error, .warning) .pin { outline: 2px solid var(--conflict); }
 
 table { width: 100%; margin-top: 1.3em; border-collapse: collapse; }
 caption { padding-bottom: 0.2em; font-weight: 600; text-align: left; }

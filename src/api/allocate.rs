@@ -5,7 +5,7 @@ use super::analysis::{Cluster, Survey};
 use super::sources::Sources;
 use crate::finding::counted;
 use crate::node::Reason;
-use crate::node::allocator::{Assignment, Outcome, forecast};
+use crate::node::allocator::{Assignment, Forecast, Outcome, forecast};
 use crate::plan::selector::printed;
 use crate::plan::{Grouping, Pool};
 use crate::report::{Location, Report, SourceMap};
@@ -43,16 +43,8 @@ pub fn allocate(sources: Sources) -> Result<AllocateResult, Error> {
     for Cluster { plan, .. } in &analysis.clusters {
         let forecast = forecast(plan);
         clusters += usize::from(!forecast.assignments.is_empty());
-        for assignment in &forecast.assignments {
-            let pool = assignment.pool.map(|pool| &forecast.pools[pool]).filter(|pool| !pool.name.is_empty());
-            nodes.push(AllocatedNode {
-                name: assignment.node.name.clone(),
-                pod_cidrs: assignment.ranges.iter().map(ToString::to_string).collect(),
-                cluster_cidr: if assignment.ranges.is_empty() { None } else { pool.map(|pool| pool.name.clone()) },
-                cluster: Some(plan.name.clone()),
-                reason: reason(assignment, pool),
-                place: source_map.locate(&assignment.node.place),
-            });
+        for node in nodes_of(&forecast, &mut source_map) {
+            nodes.push(AllocatedNode { cluster: Some(plan.name.clone()), ..node });
         }
     }
     if clusters < 2 {
@@ -61,6 +53,21 @@ pub fn allocate(sources: Sources) -> Result<AllocateResult, Error> {
         }
     }
     Ok(AllocateResult { nodes, report: analysis.report(&mut source_map) })
+}
+
+pub fn nodes_of(forecast: &Forecast<'_>, source_map: &mut SourceMap<'_>) -> Vec<AllocatedNode> {
+    let node = |assignment: &Assignment<'_>| {
+        let pool = assignment.pool.map(|pool| &forecast.pools[pool]).filter(|pool| !pool.name.is_empty());
+        AllocatedNode {
+            name: assignment.node.name.clone(),
+            pod_cidrs: assignment.ranges.iter().map(ToString::to_string).collect(),
+            cluster_cidr: if assignment.ranges.is_empty() { None } else { pool.map(|pool| pool.name.clone()) },
+            cluster: None,
+            reason: reason(assignment, pool),
+            place: source_map.locate(&assignment.node.place),
+        }
+    };
+    forecast.assignments.iter().map(node).collect()
 }
 
 /// `pool` is `None` where the cluster's single range serves.

@@ -64,6 +64,14 @@ impl Move {
     }
 }
 
+/// A range or an address that a finding is about. A place alone may not tell which: several ranges can be cut from one
+/// value, defaults share the place where they could be written, and an option has none.
+#[derive(Clone)]
+pub struct Party {
+    pub place: Place,
+    pub interval: Interval,
+}
+
 #[derive(Clone)]
 pub struct Draft {
     pub rule: &'static Rule,
@@ -81,8 +89,11 @@ pub struct Draft {
     /// The clusters that have it, in order. Several share the faults of a document that they share.
     pub clusters: Vec<usize>,
     pub is_cross_check: bool,
-    /// The two ranges that it sets against each other, for `describe` to mark.
-    pub conflict: Option<[Interval; 2]>,
+    /// For `describe` to mark: what it is about, the pairs that it sets against each other, and the places with the
+    /// same cause that it does not list.
+    pub parties: Vec<Party>,
+    pub conflicts: Vec<[Party; 2]>,
+    pub unlisted: Vec<Place>,
 }
 
 impl Draft {
@@ -112,8 +123,13 @@ impl Draft {
         self
     }
 
-    pub fn between(&mut self, a: Interval, b: Interval) -> &mut Draft {
-        self.conflict = Some([a, b]);
+    pub fn about(&mut self, party: Party) -> &mut Draft {
+        self.parties.push(party);
+        self
+    }
+
+    pub fn between(&mut self, a: Party, b: Party) -> &mut Draft {
+        self.conflicts.push([a, b]);
         self
     }
 
@@ -185,7 +201,9 @@ impl Findings {
             versions: 0..Minor::MAX,
             clusters: Vec::new(),
             is_cross_check: false,
-            conflict: None,
+            parties: Vec::new(),
+            conflicts: Vec::new(),
+            unlisted: Vec::new(),
         });
         &mut self.drafts[index]
     }

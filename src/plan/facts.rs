@@ -6,8 +6,8 @@ use super::{
     Aggregation, Attachment, Block, Contained, LoadBalancer, LoadBalancerPool, Need, Network, NodeMask, Proxy, Range,
     RangeList, Setting,
 };
-use crate::finding::{Component, Minor};
-use crate::net::{Cidr, Family, IpAddr};
+use crate::finding::{Component, Minor, Party};
+use crate::net::{Cidr, Family, Interval, IpAddr};
 use crate::source::Place;
 
 pub enum Fact {
@@ -86,6 +86,12 @@ impl AddressRole {
 pub struct Located {
     pub value: IpAddr,
     pub place: Place,
+}
+
+impl Located {
+    pub fn party(&self) -> Party {
+        Party { place: self.place.clone(), interval: Interval::single(self.value) }
+    }
 }
 
 pub struct Address {

@@ -1,7 +1,7 @@
 //! Load-balancer pools, and the Services that take addresses from them.
 
 use super::Located;
-use crate::finding::Component;
+use crate::finding::{Component, Party};
 use crate::net::{Family, Interval, IpAddr};
 use crate::source::Place;
 
@@ -32,6 +32,10 @@ impl LoadBalancerPool {
     pub fn new(interval: Interval, place: Place, owner: Component) -> LoadBalancerPool {
         let (name, withheld) = (None, Withheld::None);
         LoadBalancerPool { interval, place, owner, refuses_overlap: false, name, assigns_unasked: true, withheld }
+    }
+
+    pub fn party(&self) -> Party {
+        Party { place: self.place.clone(), interval: self.interval }
     }
 
     pub fn withholds(&self, address: IpAddr) -> bool {

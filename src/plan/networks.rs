@@ -1,7 +1,7 @@
 //! Networks, and what must lie inside them. The two may be stated by different documents.
 
 use super::{Located, Range};
-use crate::finding::Component;
+use crate::finding::{Component, Party};
 use crate::net::{Cidr, Interval};
 use crate::source::Place;
 
@@ -31,6 +31,10 @@ pub struct Contained {
 impl Contained {
     pub fn range(network: &str, noun: &str, cidr: Cidr, place: Place, refuser: Option<Component>) -> Contained {
         Contained { network: network.into(), name: format!("{noun} {cidr}"), interval: cidr.interval(), place, refuser }
+    }
+
+    pub fn party(&self) -> Party {
+        Party { place: self.place.clone(), interval: self.interval }
     }
 
     pub fn address(network: &str, noun: &str, address: &Located, refuser: Option<Component>) -> Contained {

@@ -1,7 +1,7 @@
 //! Ranges as facts: what each is for, whether it is written, and how it is cut into node blocks.
 
 use super::Rank;
-use crate::finding::{Component, joined};
+use crate::finding::{Component, Party, joined};
 use crate::net::routes::Hop;
 use crate::net::{Cidr, Family};
 use crate::source::Place;
@@ -102,6 +102,10 @@ impl Range {
             label: None,
             hop: None,
         }
+    }
+
+    pub fn party(&self) -> Party {
+        Party { place: self.place.clone(), interval: self.cidr.interval() }
     }
 
     pub fn noun(&self) -> &'static str {

@@ -6,9 +6,14 @@ use crate::finding::Draft;
 pub fn merge(mut drafts: Vec<Draft>) -> Vec<Draft> {
     drafts.sort_by(|a, b| sort_key(a).cmp(&sort_key(b)));
     let mut merged: Vec<Draft> = Vec::new();
-    for draft in drafts {
+    for mut draft in drafts {
         match merged.last_mut() {
             Some(last) if is_repeat(last, &draft) => {
+                // The other party may stand elsewhere in each cluster.
+                last.unlisted.extend(draft.places().cloned());
+                last.unlisted.append(&mut draft.unlisted);
+                last.parties.append(&mut draft.parties);
+                last.conflicts.append(&mut draft.conflicts);
                 last.rejected_by.merge(draft.rejected_by);
                 last.severity = last.severity.max(draft.severity);
                 if let Some(&cluster) = draft.clusters.first().filter(|cluster| Some(*cluster) != last.clusters.last())

@@ -31,6 +31,9 @@ pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
             format!("{} {} is inside {range}", if node.is_some() { "node address" } else { "endpoint" }, first.value);
         let finding = findings.add(&ADDRESS_IN_RANGE, &first.place, message);
         point_at(finding, range);
+        for (address, _) in &caught {
+            finding.between(address.party(), range.party());
+        }
         if range.role == Role::PodSubnet && node.is_some() {
             finding.rejected_by(range.owner);
         }

@@ -33,6 +33,9 @@ fn keep_apart(ranges: &[&Range], network: &LinkedNetwork<'_>, findings: &mut Fin
         };
         let finding = overlap(&RANGE_OVERLAP, ranges[range], ranges[other], findings);
         also(finding, narrower[1..].iter().map(|&at| &ranges[at].place), "also overlapped");
+        for &at in &narrower[1..] {
+            finding.between(ranges[wider].party(), ranges[at].party());
+        }
         finding.rejected_by(network.cloud.refuser);
     }
     covered.is_empty()

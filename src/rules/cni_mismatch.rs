@@ -137,7 +137,7 @@ fn proxy_range_warner(plan: &Plan<'_>) -> Option<Component> {
 
 fn mismatch<'f>(own: &Range, relation: &str, pods: &Range, findings: &'f mut Findings) -> &'f mut Draft {
     let finding = findings.add(&CNI_RANGE_MISMATCH, &own.place, format!("{own} {relation} {pods}"));
-    point_at(finding, pods).between(own.cidr.interval(), pods.cidr.interval());
+    point_at(finding, pods).between(own.party(), pods.party());
     if own.family() == pods.family() && own.role != Role::IdlePool {
         offer_value(finding, own, pods.cidr, format!("Use the {}, {}", pods.role.name(), pods.cidr));
     }

@@ -84,6 +84,7 @@ fn check_members(Holder { noun, ranges, place }: Holder<'_>, members: &[&Contain
         findings
             .add(&NOT_CONTAINED, &member.place, format!("{} is not inside {network}", member.name))
             .rejected_by(member.refuser)
+            .about(member.party())
             .related(place, "the range that must hold it");
     }
 }

@@ -33,7 +33,7 @@ pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
         {
             let message = format!("load-balancer pool {} overlaps {range}", pool.interval);
             let finding = findings.add(&LOAD_BALANCER_OVERLAP, &pool.place, message);
-            point_at(finding, range).between(pool.interval, range.cidr.interval());
+            point_at(finding, range).between(pool.party(), range.party());
             // A CNI's default pool is vast, and the values that narrow it may be out of sight.
             if range.role == Role::CniPool && range.default.is_some() {
                 finding.severity(Severity::Warning);
@@ -126,7 +126,7 @@ fn holds_machine(
     };
     let message = format!("load-balancer pool {} holds {noun} {}", pool.interval, held.value);
     let finding = findings.add(&LOAD_BALANCER_OVERLAP, &pool.place, message).severity(severity);
-    finding.related(&held.place, &format!("the {noun}"));
+    finding.related(&held.place, &format!("the {noun}")).between(pool.party(), held.party());
     if severity == Severity::Note {
         finding.help("Pin every Service to a free address: one that is not pinned may be given a machine's.");
     } else if let Some(service) = demand.unpinned.filter(|_| is_lan && pool.assigns_unasked) {
@@ -149,7 +149,11 @@ fn holds_endpoint(pool: &LoadBalancerPool, endpoint: &Located, findings: &mut Fi
     let message =
         format!("load-balancer pool {} holds {}, at which the cluster is reached", pool.interval, endpoint.value);
     let finding = findings.add(&LOAD_BALANCER_OVERLAP, &pool.place, message);
-    finding.severity(Severity::Warning).related(&endpoint.place, "the endpoint").severity
+    finding
+        .severity(Severity::Warning)
+        .related(&endpoint.place, "the endpoint")
+        .between(pool.party(), endpoint.party())
+        .severity
 }
 
 pub fn is_whole_lan(pool: &LoadBalancerPool) -> bool {
@@ -168,7 +172,7 @@ fn two_pools(pool: &LoadBalancerPool, other: &LoadBalancerPool, findings: &mut F
     let message = format!("load-balancer pool {} overlaps pool {}", pool.interval, other.interval);
     findings
         .add(&LOAD_BALANCER_OVERLAP, &pool.place, message)
-        .between(pool.interval, other.interval)
+        .between(pool.party(), other.party())
         .related(&other.place, "the other pool")
         .rejected_by(pool.refuses_overlap.then_some(pool.owner));
 }

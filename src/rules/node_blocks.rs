@@ -92,6 +92,7 @@ fn blame<'f>(
     let is_written = block.rank > Rank::Default;
     let finding =
         findings.add(rule, if range.default.is_some() && is_written { &block.place } else { &range.place }, message);
+    finding.about(range.party());
     if is_written {
         finding.related(&block.place, "the block size");
     }

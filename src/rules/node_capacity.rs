@@ -58,6 +58,9 @@ fn report<'f>(budget: &Budget<'_>, counter: Counter, verb: &str, findings: &'f m
     let counts: Vec<(&Load, &NodeCount)> = budget.loads.iter().filter_map(|own| Some((own, counter(own)?))).collect();
     let written = counts.iter().find(|(_, count)| !count.is_default && first.default.is_some());
     let finding = findings.add(&TOO_FEW_ADDRESSES, written.map_or(&first.place, |(_, count)| &count.place), message);
+    for range in &budget.ranges {
+        finding.about(range.party());
+    }
     also(finding, budget.ranges[1..].iter().map(|range| &range.place), "also drawn on");
     for (load, count) in counts.iter().take(RELATED_PLACES) {
         let of_group = if load.group.is_empty() { String::new() } else { format!(" in {}", load.group) };

@@ -1,7 +1,12 @@
 //! The pod ranges that nodes already hold.
 
 use super::prelude::*;
+use crate::finding::Party;
 use crate::net::{Cidr, overlapping_pairs};
+
+fn block(cidr: &Cidr, place: &Place) -> Party {
+    Party { place: place.clone(), interval: cidr.interval() }
+}
 
 pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
     let held: Vec<(&Node, &(Cidr, Place))> =
@@ -15,7 +20,8 @@ pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
                     place,
                     format!("node block {cidr} overlaps {taken}, which {} holds", other.name),
                 )
-                .related(first, "held here");
+                .related(first, "held here")
+                .between(block(cidr, place), block(taken, first));
         }
     }
 

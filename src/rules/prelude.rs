@@ -11,6 +11,7 @@ use crate::net::{Cidr, Count, IpAddr};
 
 /// Adds the range as a related place. A default's place is where it could be written.
 pub fn point_at<'f>(finding: &'f mut Draft, range: &Range) -> &'f mut Draft {
+    finding.about(range.party());
     match range.default {
         Some(_) => finding.related(&range.place, &format!("no {} is set here", range.noun())),
         None => finding.related(&range.place, &format!("the {}", range.noun())),
@@ -24,7 +25,9 @@ pub fn also<'p>(finding: &mut Draft, places: impl IntoIterator<Item = &'p Place>
         finding.related(place, label);
     }
     if let Some(last) = places.next() {
-        match places.count() {
+        let listed = finding.unlisted.len();
+        finding.unlisted.extend(places.cloned());
+        match finding.unlisted.len() - listed {
             0 => finding.related(last, label),
             more => finding.related(last, &format!("{label}, and {more} more")),
         };
@@ -36,7 +39,7 @@ pub fn overlap<'f>(rule: &'static Rule, range: &Range, other: &Range, findings: 
     let (range, other) =
         if range.default.is_some() && other.default.is_none() { (other, range) } else { (range, other) };
     point_at(findings.add(rule, &range.place, format!("{range} overlaps {other}")), other)
-        .between(range.cidr.interval(), other.cidr.interval())
+        .between(range.party(), other.party())
 }
 
 /// Asks for one of the ranges to be moved: a written one before a default, and otherwise the first that can be.

@@ -47,7 +47,7 @@ fn report<'f>(range: &Range, covered: &[&Range], findings: &'f mut Findings) -> 
         finding.message += &format!(" and {} more", unnamed.len());
     }
     for network in covered {
-        finding.rejected_by(network.owner);
+        finding.rejected_by(network.owner).between(range.party(), network.party());
     }
-    finding.between(range.cidr.interval(), first.cidr.interval())
+    finding
 }

@@ -17,6 +17,7 @@ pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
             continue;
         };
         let finding = findings.add(&SPECIAL_RANGE, &range.place, format!("{range} {what}")).severity(severity);
+        finding.about(range.party());
         if severity > Severity::Note {
             offer_move(finding, plan, &[range]);
         }

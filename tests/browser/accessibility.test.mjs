@@ -17,7 +17,12 @@ for (const [name, options] of Object.entries({
     }
 
     await inspect("the first page");
-    for (const example of ["Pools, and who", "IPv6 endpoints", "What a live cluster"]) {
+    for (const example of [
+      "A whole repository",
+      "Pools, and who",
+      "IPv6 endpoints",
+      "What a live cluster",
+    ]) {
       await playground.openExample(example);
       await inspect(example);
     }
@@ -65,4 +70,19 @@ test("the chosen colour scheme outlasts a reload", async (t) => {
   await playground.press("Switch between light and dark");
   await playground.page.reload();
   assert.notEqual(await background(), light);
+});
+
+test("the editor's list of findings can be read in the dark", async (t) => {
+  const playground = await openPlayground(t, { colorScheme: "dark" });
+  const { page } = playground;
+  await playground.editor.press("ControlOrMeta+Shift+m");
+  await page.locator(".cm-panel-lint [aria-selected]").first().waitFor();
+  for (const focused of [page.locator(".cm-panel-lint ul"), playground.editor]) {
+    await focused.focus();
+    const violations = await accessibilityViolations(page);
+    assert.deepEqual(
+      violations.filter((line) => line.startsWith("color-contrast")),
+      [],
+    );
+  }
 });

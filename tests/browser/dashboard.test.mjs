@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { build } from "vite";
+import { build, resolveConfig } from "vite";
 import { serve } from "../support/browser.mjs";
 import { accessibilityViolations, visit } from "./playground.mjs";
 
@@ -60,4 +60,12 @@ test("the dashboard example shows a fault under every field that is party to it"
     await input.fill(healthy);
   }
   assert.equal(await page.locator(".error").count(), 0);
+});
+
+test("the playground and the dashboard can be served side by side", async () => {
+  const cacheOf = async (folder) => {
+    const root = fileURLToPath(new URL(`../../${folder}`, import.meta.url));
+    return (await resolveConfig({ root, logLevel: "error" }, "serve")).cacheDir;
+  };
+  assert.notEqual(await cacheOf("www"), await cacheOf("examples/dashboard"));
 });

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { rules } from "netvet";
+import { rules, suggest } from "netvet";
 import { OVERLAPPING } from "./inputs.mjs";
 import { openPlayground } from "./playground.mjs";
 
@@ -42,6 +42,7 @@ test("a plan avoids the given networks, and opens clean", async (t) => {
   await page.getByLabel("Families").selectOption("IPv4,IPv6");
   await page.getByLabel("Networks to avoid").fill("10.0.0.0/8");
   await playground.press("Open in the editor");
+  await playground.showing("kubeadm.yaml");
 
   assert.match(await playground.text(), /podSubnet: (?!10\.)[\d.]+\/\d+,f/);
   const [, room] = /([\d,]+) nodes/.exec(await page.locator("#map .capacity").innerText());
@@ -60,4 +61,37 @@ test("a plan that cannot be made says why", async (t) => {
 
   await page.getByLabel("Nodes", { exact: true }).fill("");
   await page.locator("#plan [role=alert]", { hasText: "Nodes:" }).waitFor();
+});
+
+test("a second plan keeps clear of a network that was reserved since the first", async (t) => {
+  const playground = await openPlayground(t);
+  await playground.reserved.fill("192.168.0.0/16");
+  async function plan() {
+    await playground.press("Plan a cluster");
+    await playground.press("Open in the editor");
+    await playground.page.locator("#planner").waitFor({ state: "hidden" });
+    await playground.checked();
+    return /podSubnet: (\S+)/.exec(await playground.text())[1];
+  }
+  const first = await plan();
+  await playground.reserved.fill(`192.168.0.0/16\n${first}`);
+  assert.notEqual(await plan(), first);
+  assert.equal(await playground.reserved.inputValue(), `192.168.0.0/16\n${first}`);
+  assert.deepEqual(await playground.verdict(), ["Clean"]);
+});
+
+test("Enter straight after a key opens the plan for that key, for each target", async (t) => {
+  const playground = await openPlayground(t);
+  const { page } = playground;
+  for (const target of ["kubeadm", "k3s", "talos", "kind", "eks", "gke", "aks"]) {
+    const { fileName, config } = suggest({ target, nodes: 37, services: 4000 });
+    await playground.press("Plan a cluster");
+    await page.locator("[name=target]").selectOption(target);
+    await page.getByLabel("Nodes", { exact: true }).fill("3");
+    await page.keyboard.type("7\n");
+    await page.locator("#planner").waitFor({ state: "hidden" });
+    await playground.showing(fileName);
+    assert.equal(String(await playground.download()), config);
+    assert.deepEqual(await playground.rules(), []);
+  }
 });

@@ -67,7 +67,7 @@ test("a place is exact after wide characters and Windows line ends", async (t) =
   assert.ok((await playground.findings()).some(([, selected]) => selected === "10.0.0/8"));
 });
 
-test("reserved networks take the output of ip route, and a bad one is named", async (t) => {
+test("reserved networks take the output of ip route, and a bad line is marked and left out", async (t) => {
   const playground = await openPlayground(t);
   const reserved = playground.page.getByLabel("Reserved networks");
   await playground.paste(HEALTHY);
@@ -79,9 +79,18 @@ test("reserved networks take the output of ip route, and a bad one is named", as
     ["10.244.0.0/16"],
   );
 
-  await reserved.fill("10.0.0.0/99");
+  await reserved.fill("172.16.0.0/12\n10.0.0.0/99\n10.244.8.0/24\noffice");
   await playground.checked();
-  assert.match(await playground.page.locator("#findings-panel").innerText(), /Not checked.*99/s);
+  assert.deepEqual(await playground.rules(), ["reserved-overlap"]);
+  assert.equal(await playground.page.locator("#map [data-role=reserved]").count(), 2);
+  await playground.button(/^Line 4: office/).waitFor();
+  await playground.press(/^Line 2: 10.0.0.0\/99/);
+  const selected = (field) => field.value.slice(field.selectionStart, field.selectionEnd);
+  assert.equal(await reserved.evaluate(selected), "10.0.0.0/99");
+
+  await reserved.fill("office");
+  await playground.checked();
+  assert.deepEqual(await playground.verdict(), ["Partly checked"]);
 });
 
 test("the Kubernetes version changes the verdict", async (t) => {
@@ -124,7 +133,14 @@ test("markup in names stays text in the findings, hover, map and tables", async 
   await playground.checked();
   await page.locator(".cm-lintRange-error").first().hover();
 
-  for (const part of ["#findings", ".cm-tooltip-lint", ".summary", "#tabs", "#allocation"]) {
+  for (const part of [
+    "#findings",
+    ".cm-tooltip-lint",
+    ".summary",
+    "#file-name",
+    "#account",
+    "#allocation",
+  ]) {
     assert.ok((await page.locator(part).innerText()).includes(markup), part);
   }
 

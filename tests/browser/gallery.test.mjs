@@ -8,6 +8,12 @@ const MEANT_TO_SHOW = {
     ["range-overlap", "10.96.0.0/12"],
     ["load-balancer-overlap", "192.168.10.16/28"],
   ],
+  "A whole repository": [
+    ["load-balancer-overlap", "192.168.20.10-192.168.20.40"],
+    ["load-balancer-address", "192.168.20.50"],
+  ],
+  "A subnet that apply will refuse": [["range-overlap", "10.20.24.0/24"]],
+  "Two clusters in one mesh": [["linked-overlap", "10.61.0.0/16"]],
   "A dual-stack Cluster": [
     ["range-overlap", "fd12:3456:789a:10::/112"],
     ["address-in-range", "10.244.0.10"],

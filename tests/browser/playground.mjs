@@ -64,6 +64,8 @@ class Playground {
   constructor({ page, requests, faults }) {
     Object.assign(this, { page, requests, faults, url: server.url });
     this.editor = page.locator("#editor .cm-content");
+    this.oldEditor = page.locator("#old-editor .cm-content");
+    this.reserved = page.locator("#reserved");
     this.notice = page.locator("#notice");
   }
 
@@ -99,11 +101,16 @@ class Playground {
   }
 
   /** Drags files or folders from the disk onto the editor. */
-  async drop(...files) {
+  drop(...files) {
+    return this.dropOn("#editor", ...files);
+  }
+
+  async dropOn(selector, ...files) {
+    const { x, y } = await this.page.locator(selector).boundingBox();
     const session = await this.page.context().newCDPSession(this.page);
     const data = { items: [], files, dragOperationsMask: 1 };
     for (const type of ["dragEnter", "dragOver", "drop"]) {
-      await session.send("Input.dispatchDragEvent", { type, x: 200, y: 120, data });
+      await session.send("Input.dispatchDragEvent", { type, x: x + 90, y: y + 40, data });
     }
   }
 
@@ -116,8 +123,46 @@ class Playground {
     return this.page.evaluate(() => String(getSelection()));
   }
 
-  tabs() {
-    return this.page.locator(".tab > :first-child").allTextContents();
+  /** The paths of the files that the tree shows. */
+  files() {
+    return this.page.locator("#tree .file").evaluateAll((all) => all.map(({ title }) => title));
+  }
+
+  file(path) {
+    return this.page.locator(`#tree .file[title=${JSON.stringify(path)}]`);
+  }
+
+  /** Waits until the editor shows this file, and it has been checked. */
+  async showing(name) {
+    await this.page.locator("#file-name", { hasText: name }).waitFor();
+    await this.checked();
+  }
+
+  async oldText() {
+    return (await this.oldEditor.locator(".cm-line").allTextContents()).join("\n");
+  }
+
+  verdict() {
+    return this.page.locator("#verdict .pill").allInnerTexts();
+  }
+
+  async reload() {
+    await this.page.locator("body:not([data-saved=false])").waitFor();
+    await this.page.reload();
+    await this.checked();
+  }
+
+  /** The bytes that the button gives. */
+  async download(button = "Download this file") {
+    const [download] = await Promise.all([this.page.waitForEvent("download"), this.press(button)]);
+    return readFileSync(await download.path());
+  }
+
+  /** The link's fragment. */
+  async share() {
+    await this.press("Share");
+    await this.notice.getByText("Link copied").waitFor();
+    return new URL(await this.page.evaluate(() => navigator.clipboard.readText())).hash;
   }
 
   rules() {

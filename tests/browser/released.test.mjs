@@ -10,14 +10,14 @@ const { current, earlier } = JSON.parse(draft);
 
 async function assertWorkspaceIsOpen(playground) {
   const { page } = playground;
-  await page.locator(".tab[aria-current]", { hasText: "windows.yaml" }).waitFor();
-  assert.deepEqual(await playground.tabs(), ["node.yaml", "windows.yaml"]);
+  await playground.showing("windows.yaml");
+  assert.deepEqual(await playground.files(), ["node.yaml", "windows.yaml"]);
   assert.equal(await page.locator("#version").inputValue(), current.kubernetesVersion);
   assert.equal(await page.locator("#reserved").inputValue(), current.reserved);
   assert.equal(await page.locator("#grouping").inputValue(), current.grouping);
 
   for (const { name, text, old } of current.files) {
-    await page.locator(".tab", { hasText: name }).locator("> :first-child").click();
+    await playground.file(name).click();
     assert.equal(await playground.text(), text);
     assert.equal((await page.locator("#old-editor .cm-line").allTextContents()).join("\n"), old);
   }

@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
+import { join } from "node:path";
 import { test } from "node:test";
 import { deflateSync, inflateSync } from "node:zlib";
-import { HEALTHY, OVERLAPPING } from "./inputs.mjs";
+import { folderWith, HEALTHY, node, OVERLAPPING } from "./inputs.mjs";
 import { openPlayground } from "./playground.mjs";
 
 // Links like this one are out in the world: never regenerate it.
@@ -11,18 +12,12 @@ const VERSION_1 =
 
 const linkTo = (json) => `#share=1.${deflateSync(JSON.stringify(json)).toString("base64url")}`;
 
-async function share(playground) {
-  await playground.press("Share");
-  await playground.notice.getByText("Link copied").waitFor();
-  return new URL(await playground.page.evaluate(() => navigator.clipboard.readText())).hash;
-}
-
 test("a version 1 link opens with its files and settings", async (t) => {
   const playground = await openPlayground(t, { fragment: VERSION_1 });
   const { page } = playground;
-  await page.locator(".tab[aria-current]", { hasText: "node.yaml" }).waitFor();
+  await playground.showing("node.yaml");
 
-  assert.deepEqual(await playground.tabs(), ["notes.yaml", "node.yaml"]);
+  assert.deepEqual(await playground.files(), ["node.yaml", "notes.yaml"]);
   assert.match(await playground.text(), /nœud.*10\.244\.1\.0\/24/s);
   assert.match(await page.locator("#old-editor .cm-content").innerText(), /10\.244\.0\.0\/24/);
   assert.equal(await page.locator("#version").inputValue(), "1.33");
@@ -36,7 +31,7 @@ test("a colleague sees what was shared, and no text that was out of sight", asyn
   await update.check();
   await update.uncheck();
   await sender.paste(OVERLAPPING);
-  const fragment = await share(sender);
+  const fragment = await sender.share();
 
   const json = JSON.parse(
     inflateSync(Buffer.from(fragment.slice("#share=1.".length), "base64url")),
@@ -44,7 +39,7 @@ test("a colleague sees what was shared, and no text that was out of sight", asyn
   assert.deepEqual(json.files, [{ name: "cluster.yaml", text: OVERLAPPING }]);
 
   const colleague = await openPlayground(t, { fragment });
-  await colleague.page.locator("#verdict", { hasText: "1 document" }).waitFor();
+  await colleague.page.locator("#documents", { hasText: "1 document" }).waitFor();
   assert.equal(await colleague.text(), OVERLAPPING);
   assert.deepEqual(await colleague.rules(), ["range-overlap"]);
 
@@ -96,4 +91,56 @@ test("files too large for a link are refused", async (t) => {
   await playground.press("Share");
   await playground.notice.getByText("too large for a link").waitFor();
   assert.equal(playground.page.url(), playground.url);
+});
+
+test("a link opens with a sentence's punctuation behind it", async (t) => {
+  const playground = await openPlayground(t);
+  for (const [index, end] of [".", ")", ").", "%22,"].entries()) {
+    const name = `file-${index}.yaml`;
+    await playground.page.goto(playground.url + linkTo({ files: [{ name, text: HEALTHY }] }) + end);
+    await playground.showing(name);
+  }
+});
+
+test("reloading on a link keeps line ends, and sets nothing aside", async (t) => {
+  const playground = await openPlayground(t);
+  const windows = node("a", "192.168.0.1").replaceAll("\n", "\r\n");
+  const folder = folderWith(t, { "a.yaml": HEALTHY, "b.yaml": windows });
+  await playground.drop(join(folder, "a.yaml"), join(folder, "b.yaml"));
+  await playground.showing("a.yaml");
+  await playground.share();
+  await playground.file("b.yaml").click();
+  await playground.reload();
+  assert.equal(String(await playground.download()), windows);
+
+  const colleague = await openPlayground(t, { fragment: VERSION_1 });
+  await colleague.showing("node.yaml");
+  await colleague.reload();
+  for (const each of [playground, colleague]) {
+    await each.press("Examples");
+    assert.equal(await each.page.locator(".earlier").count(), 0);
+  }
+});
+
+test("a link to a repository carries only the files that count", async (t) => {
+  const sender = await openPlayground(t);
+  const folder = folderWith(t, {
+    "kustomization.yaml": "resources: [base, secret.yaml]\n",
+    "base/kustomization.yaml": "resources: [kubeadm.yaml, node.yaml]\n",
+    "base/kubeadm.yaml": HEALTHY,
+    "base/node.yaml": node("a", "10.244.0.9"),
+    "secret.yaml":
+      "apiVersion: v1\nkind: Secret\nmetadata: { name: a }\nstringData: { key: hunter2 }\n",
+    "ci/build.yaml": "steps: [hunter2]\n",
+  });
+  await sender.drop(folder);
+  await sender.showing("node.yaml");
+  const fragment = await sender.share();
+  const json = String(inflateSync(Buffer.from(fragment.slice("#share=1.".length), "base64url")));
+  assert.doesNotMatch(json, /hunter2|build\.yaml/);
+
+  const colleague = await openPlayground(t, { fragment });
+  await colleague.showing("node.yaml");
+  assert.deepEqual(await colleague.verdict(), ["1 error"]);
+  assert.deepEqual(await colleague.findings(), await sender.findings());
 });

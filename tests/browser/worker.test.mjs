@@ -98,10 +98,14 @@ test("a module that fails to load is reported, and tried again", async (t) => {
   const prepare = (page) => page.context().route("**/*.wasm", (route) => route.abort());
   const playground = await openPlayground(t, { prepare });
   assert.equal(await playground.page.locator("#verdict").innerText(), "Not checked");
+  assert.match(
+    await playground.page.locator("#findings").innerText(),
+    /could not be loaded. Check/,
+  );
 
   await playground.page.context().unroute("**/*.wasm");
-  await playground.paste(OVERLAPPING);
-  assert.deepEqual(await playground.rules(), ["range-overlap"]);
+  await playground.press("Try again");
+  assert.ok((await playground.rules()).includes("range-overlap"));
   for (const fault of playground.faults.splice(0)) assert.match(fault, /Failed to load resource/);
 });
 

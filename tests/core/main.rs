@@ -21,6 +21,7 @@ mod kubespray;
 mod kustomize;
 mod links;
 mod load_balancers;
+mod marks;
 mod moves;
 mod nodes;
 mod reading;

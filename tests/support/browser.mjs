@@ -1,12 +1,14 @@
-// A real Chromium, and a static server on loopback for it to visit.
+// Real browsers, and a static server on loopback for them to visit.
 import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { delimiter, extname, join, resolve, sep } from "node:path";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 const COMMANDS = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 const MAC_CHROME = "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome";
+
+const MAC_FIREFOX = "/Applications/Firefox.app/Contents/MacOS/firefox";
 
 const CONTENT_TYPES = {
   ".css": "text/css",
@@ -18,14 +20,22 @@ const CONTENT_TYPES = {
   ".wasm": "application/wasm",
 };
 
-/** The browser that `CHROMIUM` names, else the first one on the PATH. */
-export function findChromium() {
-  if (process.env.CHROMIUM) return process.env.CHROMIUM;
+/** The browser that the variable names, else the first of the commands on the PATH. */
+function find(name, commands, onMac) {
+  const variable = name.toUpperCase();
+  if (process.env[variable]) return process.env[variable];
   const folders = (process.env.PATH ?? "").split(delimiter);
-  const candidates = COMMANDS.flatMap((name) => folders.map((folder) => join(folder, name)));
-  const found = [...candidates, MAC_CHROME].find((path) => existsSync(path));
-  if (!found) throw new Error("Install Chromium, or set CHROMIUM to the path of Chrome.");
+  const candidates = commands.flatMap((command) => folders.map((folder) => join(folder, command)));
+  const found = [...candidates, onMac].find((path) => existsSync(path));
+  if (!found) throw new Error(`Install ${name}, or set ${variable} to its path.`);
   return found;
+}
+
+export const findChromium = () => find("Chromium", COMMANDS, MAC_CHROME);
+export const findFirefox = () => find("Firefox", ["firefox-esr", "firefox"], MAC_FIREFOX);
+
+export function launchFirefox() {
+  return firefox.launch({ channel: "moz-firefox", executablePath: findFirefox() });
 }
 
 /** Returns a Playwright `Browser`; close it when done. */

@@ -1,13 +1,11 @@
 // Reads the files that a search found. A large one that is none of netvet's business ends no run.
 import { statSync } from "node:fs";
 import { paths as choosePaths } from "../../index.js";
+import { LARGE_BYTES } from "../../sniff.js";
 import { complain, showProgress } from "../output/stream.js";
 import { BinaryData, MAX_BYTES, readInput, readStart } from "./read.js";
 
 /** @import { InputFile } from "./read.js" */
-
-/** A larger file is read only if its start is promising. */
-const LARGE_BYTES = 4 * 1024 * 1024;
 
 /**
  * @param {string[]} paths

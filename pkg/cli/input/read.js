@@ -3,6 +3,7 @@ import { isUtf8 } from "node:buffer";
 import { closeSync, fstatSync, openSync } from "node:fs";
 import { normalize, sep } from "node:path";
 import { decode } from "../../encoding.js";
+import { isNoise, START_BYTES } from "../../sniff.js";
 import { readSome } from "../blocking-io.js";
 
 /** @import { Encoding } from "../../encoding.js" */
@@ -14,9 +15,6 @@ import { readSome } from "../blocking-io.js";
  */
 
 export const STDIN = "-";
-
-/** Enough of a file to tell what it is. */
-export const START_BYTES = 16 * 1024;
 
 /** Reading stops here, so that an endless pipe cannot fill the memory. */
 export const MAX_BYTES = 512 * 1024 * 1024;
@@ -39,15 +37,6 @@ export function readInput(path) {
   if (bytes.length > START_BYTES && isNoise(bytes.subarray(0, START_BYTES))) throw new BinaryData();
   const { text, encoding } = decode(bytes);
   return { path, name, bytes, utf8: Buffer.from(text), encoding };
-}
-
-/**
- * Whether these bytes are no text in any encoding. Decoding such bytes takes thirty times their size.
- * @param {Buffer} start
- */
-function isNoise(start) {
-  const controls = start.filter((byte) => byte < 9 || (byte > 13 && byte < 27)).length;
-  return controls > start.length / 100 && !decode(start).encoding.startsWith("utf-16");
 }
 
 /** @param {string} path */

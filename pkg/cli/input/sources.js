@@ -2,11 +2,12 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { paths as choosePaths } from "../../index.js";
+import { START_BYTES } from "../../sniff.js";
 import { usageFailure } from "../arguments.js";
 import { attempt, causeOf, EXIT } from "../failure.js";
 import { count } from "../output/layout.js";
 import { complain, showProgress } from "../output/stream.js";
-import { readInput, START_BYTES, STDIN } from "./read.js";
+import { readInput, STDIN } from "./read.js";
 import { loadProject } from "./settings.js";
 
 /** @import { Report, Sources } from "../../types.js" */

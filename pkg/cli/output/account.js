@@ -1,4 +1,5 @@
 // What a verdict rests on: the clusters that were found, what they lacked, and why each file joined.
+import { FACTS, REASONS } from "../../wording.js";
 import { printable } from "./escape.js";
 import { count } from "./layout.js";
 import { bold } from "./style.js";
@@ -7,28 +8,6 @@ import { bold } from "./style.js";
 
 /** More than this many are counted, and left to `describe`. */
 const NAMED = 3;
-
-/** @type {Record<T.Lacked, string>} */
-const FACTS = {
-  "pod-range": "pod range",
-  "service-range": "service range",
-  "node-addresses": "node addresses",
-  cni: "CNI",
-  "load-balancer-pools": "load-balancer pools",
-  "site-networks": "reserved networks",
-};
-
-/** @type {Record<T.JoinReason, string>} */
-const REASONS = {
-  declares: "declares it",
-  settings: "the settings say so",
-  reference: "names it",
-  bundle: "comes with the others",
-  folder: "guess: by its folder",
-  name: "guess: by a name in its path",
-  "only-cluster": "guess: there is one cluster",
-  together: "guess: given together",
-};
 
 /**
  * A sentence or two for the end of a report.

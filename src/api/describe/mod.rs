@@ -3,14 +3,17 @@
 pub mod capacity;
 pub mod chart;
 pub mod fit;
+mod marks;
+mod subjects;
 
 use super::Error;
+use super::allocate::{AllocatedNode, nodes_of};
 use super::analysis::{Cluster, ClusterFile, Survey, files_of};
 use super::clusters::ClusterPaths;
 use super::sources::Sources;
 use crate::finding::Draft;
 use crate::net::Family;
-use crate::node::allocator::{self, Forecast};
+use crate::node::allocator::{self, Forecast, Outcome};
 use crate::plan::selector::printed;
 use crate::plan::{Grouping, Layout, Plan, Territory};
 use crate::report::{Location, Report, SourceMap, version_name};
@@ -36,6 +39,18 @@ pub struct DescribedCluster {
     kubernetes_version: String,
     ranges: Vec<DescribedRange>,
     addresses: Vec<DescribedAddress>,
+    /// The networks that it sits in and their subnets, unless `ranges` has them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    networks: Option<Vec<DescribedRange>>,
+    /// Whatever else an error or a warning is about: a node's block, a Service's address, a copy of a range.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    implicated: Option<Vec<DescribedRange>>,
+    /// What `allocate` gives for its nodes. Absent where pods take no addresses from nodes' blocks.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    forecast: Option<Vec<AllocatedNode>>,
     capacity: Capacity,
     endpoints: Vec<Endpoint>,
     #[serde(rename = "clusterCIDRs")]
@@ -110,8 +125,7 @@ fn cluster(
     Surroundings { layout, territory, settings }: &Surroundings<'_, '_>,
     source_map: &mut SourceMap<'_>,
 ) -> DescribedCluster {
-    let chart = Chart::of(plan, drafts, source_map);
-    let addresses = chart.addresses(plan, source_map);
+    let Chart { ranges, addresses, networks, implicated } = Chart::of(plan, drafts, source_map);
     let has = |family| plan.in_use.iter().any(|range| range.family() == family);
     let forecast = allocator::forecast(plan);
     let endpoint = |own: &&crate::plan::Endpoint| Endpoint {
@@ -120,6 +134,7 @@ fn cluster(
         host: own.host.clone(),
         place: own.place.as_ref().map(|place| source_map.locate(place)),
     };
+    let endpoints = plan.endpoints.iter().map(endpoint).collect();
     DescribedCluster {
         name: plan.name.clone(),
         family: match (has(Family::V4), has(Family::V6)) {
@@ -129,10 +144,13 @@ fn cluster(
             (false, false) => "unknown",
         },
         kubernetes_version: version_name(plan.version),
-        ranges: chart.ranges,
+        ranges,
         addresses,
+        networks: (!networks.is_empty()).then_some(networks),
+        implicated: (!implicated.is_empty()).then_some(implicated),
+        forecast: serves_pods(plan, &forecast).then(|| nodes_of(&forecast, source_map)),
         capacity: capacity(plan, &forecast),
-        endpoints: plan.endpoints.iter().map(endpoint).collect(),
+        endpoints,
         cluster_cidrs: pools(plan, &forecast, source_map),
         files: files_of(group, layout),
         paths: settings.written(territory.of(group).into_values()),
@@ -140,6 +158,12 @@ fn cluster(
         subnets: Some(fit::subnets(plan, source_map)).filter(|subnets| !subnets.is_empty()),
         fit: fit::fit(plan, source_map),
     }
+}
+
+/// A CNI with a pool of its own ignores the blocks that nodes are given.
+fn serves_pods(plan: &Plan<'_>, forecast: &Forecast<'_>) -> bool {
+    let are_ignored = plan.pools.is_empty() && plan.uses_node_blocks() == Some(false);
+    !are_ignored && forecast.assignments.iter().any(|assignment| assignment.outcome != Outcome::NoAllocator)
 }
 
 fn pools(plan: &Plan<'_>, forecast: &Forecast<'_>, source_map: &mut SourceMap<'_>) -> Vec<DescribedPool> {

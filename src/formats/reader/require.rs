@@ -73,7 +73,7 @@ pub fn apart(range: &Range, other: &Range, by: Validator, cx: &mut Reader<'_>) -
     if overlaps {
         let (first, second) = if range.default.is_some() { (other, range) } else { (range, other) };
         let finding = cx.refuse(by, &RANGE_OVERLAP, &first.place, format!("{first} overlaps {second}"));
-        finding.related(&second.place, second.role.name()).between(first.cidr.interval(), second.cidr.interval());
+        finding.related(&second.place, second.role.name()).between(first.party(), second.party());
     }
     !overlaps
 }

@@ -31,9 +31,7 @@ pub fn check(Link { plans, bond }: &Link<'_, '_>, findings: &mut Findings) {
         let message =
             format!("{range} of {} overlaps {other} of {}, and {why}", plans[side].name, plans[other_side].name);
         let finding = point_at(findings.add(&LINKED_OVERLAP, &range.place, message), other);
-        finding
-            .between(range.cidr.interval(), other.cidr.interval())
-            .help("`netvet suggest` finds ranges that no cluster uses.");
+        finding.between(range.party(), other.party()).help("`netvet suggest` finds ranges that no cluster uses.");
         if let Bond::Mesh { sides, .. } = bond {
             finding.related(&sides[side].place, "the mesh");
         }

@@ -23,9 +23,9 @@ export const EXTENSIONS = [
   highlightActiveLine(),
   highlightActiveLineGutter(),
   search({ top: true }),
-  placeholder("Paste YAML, JSON, an inventory or a command line, or drop files here."),
+  placeholder("Paste YAML, JSON, an inventory or a command line, or drop files or a folder."),
   keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap, ...lintKeymap]),
-  // The page opens a dropped file as a tab; CodeMirror would paste it in as well.
+  // The page opens a dropped file itself; CodeMirror would paste it in as well.
   EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
   addressColours,
   THEME,

@@ -5,6 +5,8 @@ import { tags } from "@lezer/highlight";
 
 const syntax = HighlightStyle.define([
   { tag: tags.propertyName, color: "var(--key)" },
+  { tag: [tags.keyword, tags.heading], color: "var(--keyword)" },
+  { tag: [tags.definition(tags.variableName), tags.attributeName], color: "var(--key)" },
   { tag: [tags.comment, tags.meta, tags.punctuation], color: "var(--muted)" },
 ]);
 
@@ -50,6 +52,7 @@ const chrome = EditorView.theme({
   },
 
   ".cm-tooltip": {
+    color: "var(--text)",
     maxWidth: "min(460px, 90vw)",
     overflow: "hidden",
     border: "1px solid var(--line-strong)",
@@ -64,9 +67,18 @@ const chrome = EditorView.theme({
   ".cm-diagnosticAction": { ...button, margin: "6px 0 2px" },
   ".cm-netvet-message": { fontWeight: "550" },
   ".cm-netvet-help, .cm-netvet-rule": { marginTop: "2px", color: "var(--muted)" },
+  ".cm-netvet-caution": { marginTop: "6px", color: "var(--warning)" },
+  ".cm-netvet code": { font: "0.95em var(--mono)" },
   ".cm-netvet-rule a": { color: "var(--accent)" },
 
   ".cm-panels": { borderColor: "var(--line)", background: "var(--canvas)", color: "var(--text)" },
+  ".cm-panel.cm-panel-lint ul": { maxHeight: "30vh" },
+  ".cm-panel.cm-panel-lint ul [aria-selected], .cm-panel.cm-panel-lint ul:focus [aria-selected]": {
+    background: "var(--surface)",
+    color: "var(--text)",
+    outline: "2px solid var(--accent)",
+    outlineOffset: "-2px",
+  },
   ".cm-panel button[name=close]": { color: "var(--text)" },
   ".cm-button, .cm-textfield": button,
 });

@@ -44,7 +44,8 @@ function send(request: Request) {
 export function run<Job extends keyof Jobs>(job: Job, ...args: Parameters<Jobs[Job]>) {
   const result = queue.then(async () => {
     const reply = (await send({ job, args })) ?? (await send({ job, args }));
-    if (!reply) throw new Error("the checker stopped twice before it could answer");
+    if (!reply)
+      throw new Error("The checker could not be loaded, or stopped twice before it could answer.");
     if ("error" in reply) throw new Error(reply.error);
     return reply.result as ReturnType<Jobs[Job]>;
   });

@@ -7,6 +7,14 @@ function files(folder: string, ...names: string[]) {
   return names.map((name) => ({ name, text: TEXTS[`./${folder}/${name}`] }));
 }
 
+/** All of a folder, as if it had been dropped on the page. */
+function repository(folder: string, shown: string): Snapshot {
+  const prefix = `./${folder}/`;
+  const paths = Object.keys(TEXTS).filter((path) => path.startsWith(prefix));
+  const names = paths.map((path) => path.slice(prefix.length)).sort();
+  return { folder, files: files(folder, ...names), active: names.indexOf(shown) };
+}
+
 export type Example = { topic: string; title: string; summary: string; snapshot: Snapshot };
 
 export const EXAMPLES: Example[] = [
@@ -16,6 +24,24 @@ export const EXAMPLES: Example[] = [
     summary:
       "Every component takes this file. Pods sit in the service range, and a node in a pool.",
     snapshot: { files: files("overlap", "cluster.yaml") },
+  },
+  {
+    topic: "Flux and Talos",
+    title: "A whole repository",
+    summary: "Variables lead to a pool that holds a node, and to an address outside that pool.",
+    snapshot: repository("flux", "clusters/home/settings.yaml"),
+  },
+  {
+    topic: "Terraform and EKS",
+    title: "A subnet that apply will refuse",
+    summary: "The plan succeeds. A subnet written by hand lies inside one that is computed.",
+    snapshot: repository("terraform", "network.tf"),
+  },
+  {
+    topic: "Cilium cluster mesh",
+    title: "Two clusters in one mesh",
+    summary: "Each is sound alone. They may share a service range, but not their pods' addresses.",
+    snapshot: repository("mesh", "west/kubeadm.yaml"),
   },
   {
     topic: "Cluster API",

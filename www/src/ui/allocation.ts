@@ -1,26 +1,42 @@
-import type { AllocatedNode } from "netvet";
+import type { AllocatedNode, DescribedCluster } from "netvet";
+import { getsNoBlock } from "../../../pkg/map/capacity.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { reveal } from "./actions.js";
-import { button, byId, h, prose, table } from "./dom.js";
+import { button, byId, h, type Pages, paged, prose, table } from "./dom.js";
 
-const CAPTION = "Who gets which block: a forecast, in input order";
-const LEFT_OUT = ["no-pool", "exhausted"];
+const TABLES_PER_PAGE = 8;
 
-export function drawAllocation(workspace: Workspace, nodes: AllocatedNode[]) {
-  const cells = ({ name, podCIDRs, clusterCIDR, reason, place }: AllocatedNode) => [
-    button("link", () => reveal(workspace, place), name),
-    podCIDRs.length > 0
-      ? h("span", { className: "blocks" }, ...podCIDRs.map((cidr) => h("code", {}, cidr)))
-      : h("span", { className: LEFT_OUT.includes(reason.code) ? "fault" : "" }, "none"),
+/** One table for each cluster whose pods live in their nodes' blocks. */
+export function drawAllocation(workspace: Workspace, clusters: DescribedCluster[], pages: Pages) {
+  const cells = (node: AllocatedNode) => [
+    button("link", () => reveal(workspace, node.place), node.name),
+    node.podCIDRs.length > 0
+      ? h("span", { className: "blocks" }, ...node.podCIDRs.map((cidr) => h("code", {}, cidr)))
+      : h(
+          "span",
+          { className: getsNoBlock(node) ? "fault" : "" },
+          getsNoBlock(node) ? "none" : "not known",
+        ),
     h(
       "span",
       { className: "why" },
-      clusterCIDR && `pool ${clusterCIDR}: `,
-      ...prose(reason.message),
+      node.clusterCIDR && `pool ${node.clusterCIDR}: `,
+      ...prose(node.reason.message),
     ),
   ];
-  const allocates = nodes.some(({ reason }) => reason.code !== "no-allocator");
+  function drawTable({ name, forecast = [] }: DescribedCluster) {
+    const where = clusters.length > 1 ? ` in ${name}` : "";
+    const caption = `Who gets which block${where}: a forecast, in input order`;
+    return table(
+      caption,
+      ["Node", "Pod range", "Why"],
+      forecast,
+      cells,
+      pages.of(`forecast ${name}`),
+    );
+  }
+  const allocating = clusters.filter(({ forecast }) => forecast);
   byId("allocation").replaceChildren(
-    allocates ? table(CAPTION, ["Node", "Pod range", "Why"], nodes, cells) : "",
+    ...paged(allocating, TABLES_PER_PAGE, drawTable, { page: pages.of("forecasts") }),
   );
 }

@@ -1,7 +1,7 @@
 import { h } from "../../../pkg/map/dom.js";
 import { ADDRESS_LIKE } from "../editor/addresses.js";
 
-export { h, paged, table } from "../../../pkg/map/dom.js";
+export { h, Pages, paged, table } from "../../../pkg/map/dom.js";
 
 /** An element of index.html. */
 export function byId<Found extends HTMLElement = HTMLElement>(id: string): Found {

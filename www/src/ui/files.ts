@@ -1,102 +1,97 @@
-// Files in and out: new, open, drop, download and remove.
-import { isolateHistory } from "@codemirror/commands";
-import { toBytes } from "../workspace/file-format.js";
-import { MOST_FILES, type SnapshotFile } from "../workspace/snapshot.js";
-import { droppedFiles, read, type Upload } from "../workspace/uploads.js";
-import type { Workspace } from "../workspace/workspace.js";
+// What can be done to the file that is shown: make, rename, download and remove it.
+import { type FileFormat, toBytes } from "../workspace/file-format.js";
+import type { OpenFile, Workspace } from "../workspace/workspace.js";
 import { open } from "./actions.js";
 import { byId, h, plural } from "./dom.js";
-import { notify, notifyFailure } from "./notice.js";
-
-const TOO_MANY = `The playground holds ${MOST_FILES} files. The netvet command reads more.`;
+import { isShown, notify, warn } from "./notice.js";
 
 export function connectFiles(workspace: Workspace) {
-  const picker = byId<HTMLInputElement>("picker");
-  byId("upload").onclick = () => picker.click();
-  picker.onchange = () => {
-    const uploads = [...(picker.files ?? [])].map((file) => ({ name: file.name, file }));
-    picker.value = "";
-    if (uploads.length > 0) upload(workspace, uploads);
-  };
-  onFileDrop((transfer) => upload(workspace, droppedFiles(transfer)));
-
   byId("new-file").onclick = () => {
-    if (workspace.files.length >= MOST_FILES) return notifyFailure(TOO_MANY);
-    workspace.add({ name: "untitled.yaml", text: "" });
+    const files = [{ name: "untitled.yaml", text: "" }];
+    // An untouched example is not the user's cluster, and must not be checked with it.
+    if (workspace.origin === "example") open(workspace, { files }, "edited");
+    else workspace.add(files);
     workspace.active.current.focus();
   };
-  byId("download").onclick = () => download(workspace);
-  byId("close-file").onclick = () => remove(workspace);
+  byId("rename").onclick = () => startRenaming(workspace);
+  byId("download").onclick = () => download(workspace.active, workspace.active.format);
+  byId("close-file").onclick = () => remove(workspace, [workspace.active]);
+
+  workspace.on("overwritten", () => offerToRemoveSamples(workspace));
+  workspace.on("layout", () => drawName(workspace));
+  drawName(workspace);
 }
 
-function onFileDrop(listener: (transfer: DataTransfer) => void) {
-  const highlight = (on: boolean) => document.body.classList.toggle("dropping", on);
-  addEventListener("dragover", (event) => {
-    if (!event.dataTransfer?.types.includes("Files")) return;
+function drawName({ active: { name } }: Workspace) {
+  const folder = name.slice(0, name.lastIndexOf("/") + 1);
+  const label = byId("file-name");
+  label.replaceChildren(h("span", {}, folder), h("b", {}, name.slice(folder.length)));
+  label.title = name;
+}
+
+function startRenaming(workspace: Workspace) {
+  const [file, label] = [workspace.active, byId("file-name")];
+  const input = h("input", {
+    className: "renaming",
+    value: file.name,
+    ariaLabel: "File name",
+    spellcheck: false,
+  });
+  input.onblur = () => {
+    input.onblur = null;
+    input.remove();
+    label.hidden = false;
+    const name = input.value.trim();
+    if (name && name !== file.name) workspace.rename(file, name);
+  };
+  input.onkeydown = (event) => {
+    if (event.key !== "Enter" && event.key !== "Escape") return;
     event.preventDefault();
-    highlight(true);
-  });
-  addEventListener("dragleave", () => highlight(false));
-  addEventListener("drop", (event) => {
-    highlight(false);
-    if (!event.dataTransfer?.types.includes("Files")) return;
-    event.preventDefault();
-    listener(event.dataTransfer);
-  });
+    if (event.key === "Escape") input.value = file.name;
+    file.current.focus();
+  };
+  label.hidden = true;
+  label.after(input);
+  input.focus();
+  input.select();
 }
 
-async function upload(workspace: Workspace, uploads: Upload[] | Promise<Upload[]>) {
+function download(file: OpenFile, format?: FileFormat) {
   try {
-    const files = await read(await uploads);
-    // An untouched example is not the user's cluster, and must not be checked with it.
-    const keep = workspace.edited && workspace.size > 0;
-    const names = new Set([...(keep ? workspace.files : []), ...files].map(({ name }) => name));
-    if (names.size > MOST_FILES) throw new Error(TOO_MANY);
-
-    if (!keep) {
-      const settings = workspace.edited ? workspace.settings : workspace.chosen;
-      return open(workspace, { ...settings, files }, { edited: true });
-    }
-    const replaced = files.filter((file) => put(workspace, file));
-    workspace.activate(workspace.find(files[0].name) ?? workspace.active);
-    if (replaced.length > 0) {
-      notify(
-        `Replaced the text of ${plural(replaced.length, "open file")}. The editor can undo it.`,
-      );
-    }
-  } catch (error) {
-    notifyFailure(error, "Nothing was opened.");
-  }
-}
-
-/** Returns whether the file took the place of one of the same name. */
-function put(workspace: Workspace, file: SnapshotFile) {
-  const existing = workspace.find(file.name);
-  if (!existing) {
-    workspace.add(file);
-    return false;
-  }
-  existing.format = file.format;
-  existing.current.dispatch({
-    changes: { from: 0, to: existing.current.state.doc.length, insert: file.text },
-    annotations: isolateHistory.of("full"),
-  });
-  return true;
-}
-
-function download({ active: { name, current, format } }: Workspace) {
-  try {
-    const bytes = new Blob([toBytes(current.text, format)], { type: "application/octet-stream" });
+    const bytes = new Blob([toBytes(file.current.text, format)], {
+      type: "application/octet-stream",
+    });
     const href = URL.createObjectURL(bytes);
-    h("a", { href, download: name.slice(name.lastIndexOf("/") + 1) }).click();
+    h("a", { href, download: file.name.slice(file.name.lastIndexOf("/") + 1) }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   } catch (error) {
-    notifyFailure(error, "and this file was opened in that encoding.");
+    if (!(error instanceof RangeError) || !format) throw error;
+    warn(`${error.message}, and this file was opened in that encoding.`, {
+      label: "Download as UTF-8",
+      run: () => download(file, { ...format, encoding: "utf-8" }),
+    });
   }
 }
 
-function remove(workspace: Workspace) {
-  const { name } = workspace.active;
-  const putBack = workspace.remove(workspace.active);
-  notify(`Removed ${name}.`, { label: "Undo", run: putBack });
+/** The removals that the notice on screen would take back, the latest first. */
+let removals: { count: number; putBack(): void }[] = [];
+
+export function remove(workspace: Workspace, files: OpenFile[]) {
+  const earlier = isShown("removal") ? removals : [];
+  removals = [{ count: files.length, putBack: workspace.remove(files) }, ...earlier];
+  const total = removals.reduce((sum, { count }) => sum + count, 0);
+  function putAllBack() {
+    for (const { putBack } of removals) putBack();
+  }
+  const what = total === 1 ? files[0].name : plural(total, "file");
+  notify(`Removed ${what}.`, { label: "Undo", run: putAllBack }, "removal");
+}
+
+function offerToRemoveSamples(workspace: Workspace) {
+  const samples = () => workspace.files.filter(({ current }) => workspace.isSample(current));
+  const { length } = samples();
+  if (length === 0) return;
+  const run = () => samples().length > 0 && remove(workspace, samples());
+  const message = `Your text is checked together with ${plural(length, "file")} of the example.`;
+  notify(message, { label: length === 1 ? "Remove it" : "Remove them", run }, "example");
 }

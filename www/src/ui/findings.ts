@@ -1,58 +1,72 @@
-import type { Finding, Fix, Location, Report, Summary } from "netvet";
+import type { Finding, Fix, Location, Summary } from "netvet";
+import type { Check } from "../engine/jobs.js";
 import type { Workspace } from "../workspace/workspace.js";
-import { applyFix, reveal } from "./actions.js";
-import { button, byId, h, paged, plural, prose } from "./dom.js";
+import { applyFix, applySafeFixes, reveal } from "./actions.js";
+import { button, byId, h, type Pages, paged, plural, prose } from "./dom.js";
 import { icon } from "./icons.js";
 import { ruleUrl } from "./links.js";
+import { notifyFailure } from "./notice.js";
+import { verdictOf } from "./verdict.js";
 
 const FINDINGS_PER_PAGE = 50;
 const RELATED_PER_PAGE = 3;
 
-export function drawReport(workspace: Workspace, { findings, summary, kubernetesVersion }: Report) {
-  const scope = `${plural(summary.checked, "document")} · Kubernetes ${kubernetesVersion}`;
-  byId("verdict").replaceChildren(...drawCounts(summary), h("span", { className: "hint" }, scope));
+export function drawReport(workspace: Workspace, check: Check, pages: Pages) {
+  const { findings, summary, kubernetesVersion } = check.report;
+  const { pills, isClean, gaps } = verdictOf(check, workspace.context);
+  const release = h("span", { className: "hint" }, `Kubernetes ${kubernetesVersion}`);
+  byId("verdict").replaceChildren(...pills, release);
+  byId("fix-all").hidden = !findings.some(({ fix }) => fix?.safe);
+  byId("fix-all").onclick = () => applySafeFixes(workspace).catch(notifyFailure);
 
-  const items = paged(
-    findings,
-    FINDINGS_PER_PAGE,
-    (finding) => drawFinding(workspace, finding),
-    (more) => h("li", {}, more),
-  );
+  const items = paged(findings, FINDINGS_PER_PAGE, (finding) => drawFinding(workspace, finding), {
+    wrap: (more) => h("li", {}, more),
+    page: pages.of("findings"),
+  });
+  const outcome = isClean
+    ? [icon("ok"), "netvet found nothing wrong."]
+    : [icon("note"), "netvet found no fault, but could not make every check."];
+  const limits = [...(summary.checked > 0 ? gaps : []), ...caveats(summary)].join(" ");
   byId("findings").replaceChildren(
-    items.length > 0
-      ? h("ol", {}, ...items)
-      : h("p", { className: "outcome" }, icon("ok"), "netvet found nothing wrong."),
-    ...caveats(summary).map((caveat) => h("p", { className: "caveat" }, caveat)),
+    items.length > 0 ? h("ol", {}, ...items) : h("p", { className: "outcome" }, ...outcome),
+    limits && h("p", { className: "caveat" }, limits),
+    findings.some(({ rule }) => rule === "nothing-checked") ? drawOtherLanguages(workspace) : "",
   );
 }
 
-export function drawFailure(message: string) {
+export function drawFailure(message: string, retry: () => void) {
   byId("verdict").replaceChildren(h("span", { className: "pill error" }, "Not checked"));
-  byId("findings").replaceChildren(
-    h("p", { className: "outcome" }, icon("error"), h("span", {}, ...prose(message))),
-  );
+  byId("fix-all").hidden = true;
+  const reason = h("span", {}, ...prose(message), " ", button("link", retry, "Try again"));
+  byId("findings").replaceChildren(h("p", { className: "outcome" }, icon("error"), reason));
 }
 
-function drawCounts({ errors, warnings, notes }: Summary) {
-  const pills = Object.entries({ error: errors, warning: warnings, note: notes })
-    .filter(([, count]) => count > 0)
-    .map(([level, count]) => h("span", { className: `pill ${level}` }, plural(count, level)));
-  return pills.length > 0 ? pills : [h("span", { className: "pill ok" }, "Clean")];
-}
-
-/** What the verdict does not cover. */
-function caveats({ omitted, skipped, unchecked, siteUnknown }: Summary) {
+/** What else the verdict does not cover. */
+function caveats({ omitted, inBaseline, siteUnknown }: Summary) {
   return [
     omitted > 0 && `Not listed: ${plural(omitted, "more finding")}.`,
-    skipped > 0 && `Skipped: ${plural(skipped, "document")} that netvet does not read.`,
-    unchecked > 0 && `Not checked: ${plural(unchecked, "value")} that netvet cannot know.`,
+    inBaseline && `The baseline hides ${plural(inBaseline, "finding")}.`,
     siteUnknown &&
       "Add reserved networks or node addresses to check these ranges against your site.",
-  ].filter((caveat) => caveat !== false);
+  ].filter(Boolean);
+}
+
+/** A file's name says what language it is in, and pasted text has the name of what it replaced. */
+function drawOtherLanguages(workspace: Workspace) {
+  const { active, files } = workspace;
+  if (files.length > 1 || active.current.length === 0 || !active.name.endsWith(".yaml")) return "";
+  const readAs = (language: string, name: string) =>
+    button("link", () => workspace.rename(active, name), language);
+  const choices = [
+    readAs("Terraform", "main.tf"),
+    " or as ",
+    readAs("a shell script", "install.sh"),
+  ];
+  return h("p", { className: "caveat" }, "If it is not YAML, read it as ", ...choices, ".");
 }
 
 function drawFinding(workspace: Workspace, finding: Finding) {
-  const { severity, message, help, rule, related, fix } = finding;
+  const { severity, message, help, rule, related, fix, cluster } = finding;
   const link = (place: Location, ...label: (Node | string)[]) =>
     button("link", () => reveal(workspace, place), ...label);
 
@@ -66,7 +80,8 @@ function drawFinding(workspace: Workspace, finding: Finding) {
       "p",
       { className: "facts" },
       drawRefusal(finding),
-      h("span", {}, where(finding)),
+      h("span", { className: "place" }, where(finding)),
+      cluster && h("span", {}, `in ${cluster}`),
       ...paged(related, RELATED_PER_PAGE, (place) =>
         link(place, ...prose(place.message), `, ${where(place, finding)}`),
       ),

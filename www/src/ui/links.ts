@@ -1,8 +1,9 @@
 // The URL's fragment, which no server sees: #share=PAYLOAD and #rule=ID.
+import { run } from "../engine/client.js";
 import { pack, unpack } from "../workspace/share.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { open } from "./actions.js";
-import { byId } from "./dom.js";
+import { byId, plural } from "./dom.js";
 import { notify, notifyFailure } from "./notice.js";
 
 const SHARE = "#share=";
@@ -12,7 +13,8 @@ export const ruleUrl = (rule: string) => RULE + rule;
 
 export function connectLinks(workspace: Workspace, showRule: (id: string) => void) {
   async function follow() {
-    const { hash } = location;
+    // A link in a sentence often takes the sentence's punctuation with it.
+    const [hash = ""] = /^#\w+=(?:\d+\.)?[\w-]*/.exec(location.hash) ?? [];
     if (hash.startsWith(RULE)) {
       setFragment("");
       showRule(hash.slice(RULE.length));
@@ -43,20 +45,47 @@ export function connectLinks(workspace: Workspace, showRule: (id: string) => voi
 }
 
 async function openShared(workspace: Workspace, payload: string) {
-  const snapshot = await unpack(payload);
-  // After a reload, the draft already holds what the link does.
-  const alreadyOpen = payload === (await pack(workspace.snapshot()).catch(() => undefined));
-  if (!alreadyOpen) open(workspace, snapshot, { edited: true });
+  // After a reload, the draft holds all that the link does, and more: each file's encoding.
+  if (payload === workspace.link) return;
+  open(workspace, await unpack(payload), "opened");
+  workspace.keepLink(payload);
 }
 
 async function share(workspace: Workspace) {
-  setFragment(SHARE + (await pack(workspace.snapshot())));
+  const snapshot = workspace.snapshot();
+  const shown = workspace.active.name;
+  let isCurrent = true;
+  workspace.next("input").then(() => {
+    isCurrent = false;
+  });
+  const slow = setTimeout(() => notify("Working out which files count…"), 300);
+  const { files, untried } = await run("essentials", snapshot)
+    // Work that cannot be checked is still worth showing to a colleague.
+    .catch(() => ({ files: snapshot.files, untried: snapshot.files.length }))
+    .finally(() => clearTimeout(slow));
+  const active = Math.max(
+    files.findIndex(({ name }) => name === shown),
+    0,
+  );
+  const payload = await pack({ ...snapshot, files, active });
+  if (!isCurrent) return notify("The files changed while the link was being made. Share again.");
+
+  setFragment(SHARE + payload);
+  workspace.keepLink(payload);
+  const contents = describeContents(files.length, snapshot.files.length, untried);
   try {
     await navigator.clipboard.writeText(location.href);
-    notify("Link copied. The files are inside it, so anyone who has it can read them.");
+    notify(`Link copied. ${contents}`);
   } catch {
-    notify("Copy the link from the address bar. The files are inside it.");
+    notify(`Copy the link from the address bar. ${contents}`);
   }
+}
+
+function describeContents(carried: number, all: number, untried: number) {
+  const which =
+    carried < all ? `${carried.toLocaleString("en")} of the ${plural(all, "file")}` : "the files";
+  const doubt = untried > 0 ? `, ${untried.toLocaleString("en")} of which may not count` : "";
+  return `It carries ${which}${doubt}, and anyone who has it can read what is inside.`;
 }
 
 function setFragment(hash: string) {

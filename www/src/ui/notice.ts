@@ -3,31 +3,55 @@ import { button, byId, h } from "./dom.js";
 import { icon } from "./icons.js";
 
 type Action = { label: string; run(): void };
+/** One notice of each topic shows at a time. Only `latest` ends with the next change. */
+type Topic = "latest" | "removal" | "example" | "storage";
 
 const SHOW_MS = 6000;
-let timer: ReturnType<typeof setTimeout> | undefined;
+const shown = new Map<Topic, HTMLElement>();
 
-/** A notice is about the last change, so the next one ends it, and its action is never stale. */
 export function connectNotices(workspace: Workspace) {
-  workspace.on("input", dismiss);
+  workspace.on("input", () => dismiss("latest"));
+  workspace.on("replaced", () => {
+    dismiss("removal");
+    dismiss("example");
+  });
 }
 
-export function notify(message: string, action?: Action) {
-  show(message, action && button("action", action.run, action.label));
-  if (!action) timer = setTimeout(dismiss, SHOW_MS);
+export function notify(message: string, action?: Action, topic: Topic = "latest") {
+  const notice = show(topic, message, action);
+  if (!action) setTimeout(() => notice.remove(), SHOW_MS);
+}
+
+export function warn(message: string, action?: Action, topic: Topic = "latest") {
+  show(topic, h("span", {}, icon("warning"), message), action);
 }
 
 export function notifyFailure(error: unknown, consequence = "") {
-  const message = error instanceof Error ? error.message : String(error);
-  show(h("span", {}, icon("warning"), `${message} ${consequence}`.trim()));
+  warn(`${error instanceof Error ? error.message : error} ${consequence}`.trim());
 }
 
-function show(message: Node | string, action?: HTMLElement) {
-  clearTimeout(timer);
-  const close = Object.assign(button("", dismiss, icon("close")), { ariaLabel: "Dismiss" });
-  byId("notice").replaceChildren(h("div", {}, h("p", {}, message), action, close));
+export const isShown = (topic: Topic) => shown.get(topic)?.isConnected === true;
+
+export function dismiss(topic: Topic) {
+  shown.get(topic)?.remove();
 }
 
-function dismiss() {
-  byId("notice").replaceChildren();
+function show(topic: Topic, message: Node | string, action?: Action) {
+  function act() {
+    dismiss(topic);
+    action?.run();
+  }
+  const close = button("", () => dismiss(topic), icon("close"));
+  close.ariaLabel = "Dismiss";
+  const notice = h(
+    "div",
+    {},
+    h("p", {}, message),
+    action && button("action", act, action.label),
+    close,
+  );
+  dismiss(topic);
+  shown.set(topic, notice);
+  byId("notice").prepend(notice);
+  return notice;
 }

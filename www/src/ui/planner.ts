@@ -1,7 +1,8 @@
-import type { Family, SuggestArgs } from "netvet";
+import type { Family, SuggestArgs, Target } from "netvet";
 import { run } from "../engine/client.js";
 import type { Plan } from "../engine/jobs.js";
 import { latest } from "../engine/latest.js";
+import { withLines } from "../workspace/snapshot.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { open } from "./actions.js";
 import { byId, h, prose } from "./dom.js";
@@ -15,16 +16,28 @@ export function connectPlanner(workspace: Workspace) {
   const submit = byId<HTMLButtonElement>("use-plan");
   const output = byId("plan");
   const avoid = form.elements.namedItem("avoid") as HTMLTextAreaElement;
-  let kubeadm = "";
+  const beside = form.elements.namedItem("beside") as HTMLInputElement;
+  /** The lines that came from the reserved networks when the dialog last opened. */
+  let copied: string[] = [];
+  /** The user has asked for the plan of the form as it stands, which may not be ready. */
+  let isWanted = false;
+
+  function use({ fileName, config }: Plan) {
+    dialog.close();
+    const { reserved } = workspace.settings;
+    const all = withLines(reserved, avoid.value);
+    if (all !== undefined) workspace.configure({ reserved: all });
+    open(workspace, { files: [{ name: fileName, text: config }] }, "opened");
+  }
 
   const replan = latest({
-    start: () => run("plan", readForm(form)),
+    start: () => run("plan", readForm(form), beside.checked ? workspace.snapshot() : undefined),
     show(plan) {
-      kubeadm = plan.kubeadm;
-      submit.disabled = false;
       output.replaceChildren(...drawPlan(plan));
+      if (isWanted && dialog.open) use(plan);
     },
     fail(message) {
+      submit.disabled = true;
       const reason = h("span", {}, ...prose(message));
       output.replaceChildren(
         h("p", { className: "outcome", role: "alert" }, icon("error"), reason),
@@ -32,20 +45,24 @@ export function connectPlanner(workspace: Workspace) {
     },
   });
 
-  form.oninput = () => {
-    submit.disabled = true;
-    replan(PAUSE_MS);
-  };
+  function update(delayMs: number, wanted = false) {
+    isWanted = wanted;
+    submit.disabled = false;
+    replan(delayMs);
+  }
+
+  form.oninput = () => update(PAUSE_MS);
   form.onsubmit = (event) => {
     event.preventDefault();
-    dialog.close();
-    const files = [{ name: "kubeadm.yaml", text: kubeadm }];
-    open(workspace, { files, reserved: avoid.value || undefined }, { edited: true });
+    update(0, true);
   };
   byId("open-planner").onclick = () => {
-    avoid.value ||= workspace.settings.reserved ?? "";
-    submit.disabled = true;
-    replan(0);
+    const { reserved = "" } = workspace.settings;
+    const typedHere = avoid.value.split("\n").filter((line) => !copied.includes(line));
+    avoid.value = withLines(reserved, typedHere.join("\n")) ?? "";
+    copied = reserved.split("\n");
+    beside.checked = workspace.context.folder !== undefined && workspace.hasWork;
+    update(0);
     dialog.showModal();
   };
 }
@@ -56,6 +73,7 @@ function readForm(form: HTMLFormElement): SuggestArgs {
 
   const data = new FormData(form);
   return {
+    target: data.get("target") as Target,
     nodes: Number(data.get("nodes")),
     podsPerNode: Number(data.get("podsPerNode")),
     services: Number(data.get("services")),
@@ -64,23 +82,26 @@ function readForm(form: HTMLFormElement): SuggestArgs {
   };
 }
 
-function drawPlan({ pods, services, nodeMaskSizes, clusterDNS, clusters, kubeadm }: Plan) {
+function drawPlan({ pods, services, nodeMaskSizes, clusterDNS, clusters, config }: Plan) {
   const facts = Object.entries({
     Pods: pods,
     Services: services,
     "Node blocks": nodeMaskSizes.map((size) => `/${size}`),
     "Cluster DNS": [clusterDNS],
-  }).map(([term, values]) =>
-    h("div", {}, h("dt", {}, term), ...values.map((value) => h("dd", {}, value))),
-  );
+  })
+    .filter(([, values]) => values.some(Boolean))
+    .map(([term, values]) =>
+      h("div", {}, h("dt", {}, term), ...values.map((value) => h("dd", {}, value))),
+    );
   // The plan has no source to go to until it is opened.
   const map = h("netvet-map", {
     clusters: clusters.map((cluster) => ({
       ...cluster,
       name: "New cluster",
       ranges: cluster.ranges.map((range) => ({ ...range, place: undefined })),
+      networks: cluster.networks?.map((range) => ({ ...range, place: undefined })),
       addresses: [],
     })),
   });
-  return [h("dl", {}, ...facts), map, h("pre", {}, kubeadm)];
+  return [h("dl", {}, ...facts), map, h("pre", {}, config)];
 }

@@ -21,7 +21,8 @@ export function connectRules(workspace: Workspace) {
 
   function tryOut(text: string, old?: string) {
     dialog.close();
-    open(workspace, { files: [{ name: "example.yaml", text, old }], update: old !== undefined });
+    const name = /^resource "/m.test(text) ? "main.tf" : "example.yaml";
+    open(workspace, { files: [{ name, text, old }], update: old !== undefined }, "example");
   }
 
   function applyFilter() {

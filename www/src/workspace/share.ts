@@ -1,6 +1,6 @@
 // A share link's payload: "1." and the base64url of zlib-compressed JSON. Links that are already
 // out must keep opening, so any other shape takes a new version. docs/playground.md describes it.
-import { MOST_FILES, type Snapshot, type SnapshotFile } from "./snapshot.js";
+import type { Snapshot, SnapshotFile } from "./snapshot.js";
 
 const VERSION = "1";
 const MOST_CHARACTERS = 64_000;
@@ -11,7 +11,12 @@ const TOO_LARGE = "This link is too large to open.";
 const DAMAGED = "This link is damaged: it may have been cut short.";
 const NEWER = "This link was made by a newer playground.";
 
-export async function pack({ files, ...rest }: Snapshot): Promise<string> {
+export async function pack({
+  files,
+  samples: _samples,
+  passedOver: _passedOver,
+  ...rest
+}: Snapshot): Promise<string> {
   // Outside update mode the old text is out of sight, and nobody means to send it.
   const shared = files.map(({ name, text, old }) => ({ name, text, ...(rest.update && { old }) }));
   const json = new Blob([JSON.stringify({ ...rest, files: shared })]);
@@ -53,18 +58,34 @@ async function inflate(bytes: Uint8Array<ArrayBuffer>) {
 }
 
 function toSnapshot(json: Record<string, unknown>): Snapshot {
-  const { files, active = 0, kubernetesVersion, reserved, grouping, update } = json;
-  ensure(Array.isArray(files) && files.length <= MOST_FILES && files.every(isFile));
+  const {
+    files,
+    active = 0,
+    kubernetesVersion,
+    reserved,
+    grouping,
+    update,
+    folder,
+    confirmed,
+  } = json;
+  ensure(Array.isArray(files) && files.every(isFile));
   ensure(typeof active === "number" && active in files);
   ensure(isOptionalText(kubernetesVersion) && isOptionalText(reserved));
   ensure(grouping === undefined || grouping === "one" || grouping === "none");
   ensure(update === undefined || typeof update === "boolean");
+  ensure(isOptionalText(folder) && (confirmed === undefined || isListsOfText(confirmed)));
   const known = files.map(({ name, text, old }) => ({ name, text, old }));
-  return { files: known, active, kubernetesVersion, reserved, grouping, update };
+  return { files: known, active, kubernetesVersion, reserved, grouping, update, folder, confirmed };
 }
 
 function isFile({ name, text, old }: SnapshotFile) {
   return typeof name === "string" && name !== "" && typeof text === "string" && isOptionalText(old);
+}
+
+function isListsOfText(value: unknown): value is Record<string, string[]> {
+  const isList = (list: unknown) =>
+    Array.isArray(list) && list.every((item) => typeof item === "string");
+  return typeof value === "object" && value !== null && Object.values(value).every(isList);
 }
 
 function isOptionalText(value: unknown) {

@@ -1,60 +1,90 @@
-// Reads chosen or dropped files. A folder keeps its paths, which an inventory needs.
+// Reads chosen or dropped files and folders. One that cannot be read never stops the rest.
+import { decode } from "netvet/encoding";
+import { isNoise, LARGE_BYTES, START_BYTES } from "../../../pkg/sniff.js";
 import { run } from "../engine/client.js";
 import { fromBytes } from "./file-format.js";
-import { MOST_FILES, type SnapshotFile } from "./snapshot.js";
+import { type Entry, type FileEntry, filesUnder, isFolder } from "./folders.js";
+import type { PassedOver, SnapshotFile } from "./snapshot.js";
 
-export type Upload = { name: string; file: File };
+export type Upload = {
+  files: SnapshotFile[];
+  passedOver: PassedOver[];
+  /** Set if the upload is one whole project. The names then start inside it. */
+  folder?: string;
+  /** Otherwise, the folders that names start with. */
+  prefixes: string[];
+};
 
 const MOST_MEGABYTES = 50;
+/** A browser has only so many file handles. */
+const AT_ONCE = 64;
+const UNREADABLE = { why: "the browser could not read it", matters: true };
+const TOO_LARGE = {
+  why: `the page holds ${MOST_MEGABYTES} MB, and the command more`,
+  matters: true,
+};
+const BINARY = { why: "it is binary data", matters: false };
+const UNRELATED = { why: "it is large, and starts like nothing that netvet reads", matters: false };
 
-/** Call it during the `drop` event: the browser empties the transfer afterwards. */
-export async function droppedFiles({ items }: DataTransfer): Promise<Upload[]> {
-  const dropped = [...items].map((item) => [item.webkitGetAsEntry(), item.getAsFile()] as const);
-  const uploads: Upload[] = [];
-  for (const [entry, file] of dropped) {
-    if (entry?.isDirectory) await walk(entry as FileSystemDirectoryEntry, uploads);
-    else if (file) uploads.push({ name: file.name, file });
-  }
-  return uploads;
+export async function read(entries: Entry[]): Promise<Upload> {
+  const passedOver: PassedOver[] = [];
+  const folders = entries.filter(isFolder);
+  const named = entries.filter((entry): entry is FileEntry => !isFolder(entry));
+  const unreadable = (name: string) => void passedOver.push({ name, ...UNREADABLE });
+  const found = (await Promise.all(folders.map((folder) => filesUnder(folder, unreadable)))).flat();
+  const files = await readFiles([...named, ...found], new Set(found), passedOver);
+
+  const prefixes = folders.map(({ name }) => `${name}/`);
+  // A folder such as group_vars is part of something else, and means nothing without its name.
+  const isProject =
+    entries.length === 1 &&
+    folders.length === 1 &&
+    (await run("paths", { found: prefixes })).byName.length === 0;
+  if (!isProject) return { files, passedOver, prefixes };
+  for (const item of [...files, ...passedOver])
+    item.name = item.name.slice(prefixes[0].length) || ".";
+  return { files, passedOver, folder: folders[0].name, prefixes: [] };
 }
 
-const pathOf = (entry: FileSystemEntry) => entry.fullPath.slice(1) + (entry.isDirectory ? "/" : "");
-
-async function walk(folder: FileSystemDirectoryEntry, uploads: Upload[]) {
-  const entries = await list(folder);
-  const worthOpening = new Set(await run("worthOpening", entries.map(pathOf)));
-  for (const entry of entries.filter((entry) => worthOpening.has(pathOf(entry)))) {
-    if (uploads.length > MOST_FILES) return;
-    if (entry.isDirectory) {
-      await walk(entry as FileSystemDirectoryEntry, uploads);
-    } else {
-      const file = await new Promise<File>((ok, fail) =>
-        (entry as FileSystemFileEntry).file(ok, fail),
-      );
-      uploads.push({ name: pathOf(entry), file });
+async function readFiles(entries: FileEntry[], found: Set<FileEntry>, passedOver: PassedOver[]) {
+  async function each<Item extends { name: string }>(
+    items: Item[],
+    job: (item: Item) => Promise<void>,
+  ) {
+    const attempt = (item: Item) =>
+      job(item).catch(() => passedOver.push({ name: item.name, ...UNREADABLE }));
+    for (let at = 0; at < items.length; at += AT_ONCE) {
+      await Promise.all(items.slice(at, at + AT_ONCE).map(attempt));
     }
   }
+
+  const wanted: { name: string; entry: FileEntry; file: File }[] = [];
+  await each(entries, async (entry) => {
+    const [name, file] = [entry.name, await entry.file()];
+    const reason =
+      file.size > START_BYTES ? await reasonToSkip(name, file, found.has(entry)) : undefined;
+    if (reason) passedOver.push({ name, ...reason });
+    else wanted.push({ name, entry, file });
+  });
+
+  // Smallest first, so that what does not fit is the dump and not the configuration.
+  wanted.sort((a, b) => a.file.size - b.file.size);
+  let room = MOST_MEGABYTES * 1e6;
+  const texts = new Map<FileEntry, SnapshotFile>();
+  await each(wanted, async ({ name, entry, file }) => {
+    room -= file.size;
+    if (room < 0) passedOver.push({ name, ...TOO_LARGE });
+    else texts.set(entry, { name, ...fromBytes(await bytesOf(file)) });
+  });
+  return entries.flatMap((entry) => texts.get(entry) ?? []);
 }
 
-async function list(folder: FileSystemDirectoryEntry) {
-  const reader = folder.createReader();
-  const next = () => new Promise<FileSystemEntry[]>((ok, fail) => reader.readEntries(ok, fail));
-  const entries = [];
-  for (let batch = await next(); batch.length > 0; batch = await next()) entries.push(...batch);
-  return entries.sort((a, b) => a.name.localeCompare(b.name, "en"));
+async function reasonToSkip(name: string, file: File, isFound: boolean) {
+  const start = await bytesOf(file.slice(0, START_BYTES));
+  if (isNoise(start)) return BINARY;
+  if (!isFound || file.size <= LARGE_BYTES) return undefined;
+  const { unrelated } = await run("paths", { large: [{ name, start: decode(start).text }] });
+  return unrelated.length > 0 ? UNRELATED : undefined;
 }
 
-export async function read(uploads: Upload[]): Promise<SnapshotFile[]> {
-  if (uploads.length === 0) throw new Error("There is no YAML, JSON or INI file there.");
-  if (uploads.reduce((sum, { file }) => sum + file.size, 0) > MOST_MEGABYTES * 1e6) {
-    throw new Error(
-      `That is more than ${MOST_MEGABYTES} MB. The netvet command reads larger input.`,
-    );
-  }
-  return Promise.all(
-    uploads.map(async ({ name, file }) => ({
-      name,
-      ...fromBytes(new Uint8Array(await file.arrayBuffer())),
-    })),
-  );
-}
+const bytesOf = async (blob: Blob) => new Uint8Array(await blob.arrayBuffer());

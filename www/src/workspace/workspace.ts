@@ -1,32 +1,62 @@
-import type { Finding } from "netvet";
+import type { Transaction } from "@codemirror/state";
 import { TextBuffer } from "../editor/buffer.js";
+import type { Check } from "../engine/jobs.js";
 import type { FileFormat } from "./file-format.js";
-import type { Settings, Snapshot, SnapshotFile } from "./snapshot.js";
+import {
+  type Context,
+  haveSameFiles,
+  oldName,
+  type Settings,
+  type Snapshot,
+  type SnapshotFile,
+  withLines,
+} from "./snapshot.js";
+import { Steps } from "./steps.js";
 
 export type OpenFile = { name: string; current: TextBuffer; old?: TextBuffer; format?: FileFormat };
-/** `edited`: the files are the user's own work. `earlier`: such work that something replaced. */
-export type Draft = { current: Snapshot; edited: boolean; earlier: Snapshot[] };
+/** An untouched example; the user's files as they were opened; or work that exists only here. */
+export type Origin = "example" | "opened" | "edited";
+/** Work that something else took the place of. */
+export type Earlier = { snapshot: Snapshot; time?: number };
+export type Draft = {
+  current: Snapshot;
+  origin: Origin;
+  /** The user's own, which outlast any files. */
+  settings: Settings;
+  earlier: Earlier[];
+  /** The payload of the share link that stands for this very work. */
+  link?: string;
+};
 
-/** `input`: what is checked has changed. `layout`: the tabs or settings have. `checked`: the findings have. */
-type Change = "input" | "layout" | "checked";
+/**
+ * `input`: what is checked has changed. `layout`: the list of files or the settings have.
+ * `replaced`: other work is open. `checked`: there is a new result. `draft`: there is more to save.
+ * `overwritten`: the user has put their own text in place of a whole file of an example.
+ */
+type Change = "input" | "layout" | "replaced" | "checked" | "draft" | "overwritten";
 
 /** The open files and their settings: the page's only state. */
 export class Workspace {
   files: OpenFile[] = [];
-  settings: Settings = {};
-  /** The settings that the user chose, and not an example. */
-  chosen: Settings = {};
-  /** The findings of the last check, which are for the present text only while `checked`. */
-  findings: Finding[] = [];
+  context: Context = {};
+  /** The last result, which is for the present text only while `checked`. */
+  result?: Check;
   checked = false;
-  edited: boolean;
-  earlier: Snapshot[];
+  origin: Origin;
+  earlier: Earlier[];
+  link?: string;
+  steps = new Steps();
+  #own: Settings;
+  /** The settings of an example or a link, which go when its files do. */
+  #brought: Settings = {};
   #activeIndex = 0;
   #events = new EventTarget();
 
-  constructor({ current, edited, earlier }: Draft) {
-    this.edited = edited;
+  constructor({ current, origin, settings, earlier, link }: Draft) {
+    this.origin = origin;
     this.earlier = earlier;
+    this.link = link;
+    this.#own = settings;
     this.#load(current);
   }
 
@@ -34,124 +64,243 @@ export class Workspace {
     this.#events.addEventListener(change, listener);
   }
 
+  next(change: Change) {
+    return new Promise((resolve) => this.#events.addEventListener(change, resolve, { once: true }));
+  }
+
   get active() {
     return this.files[this.#activeIndex];
   }
 
+  get settings(): Settings {
+    const [own, brought] = [this.#own, this.#brought];
+    return {
+      kubernetesVersion: brought.kubernetesVersion ?? own.kubernetesVersion,
+      grouping: brought.grouping ?? own.grouping,
+      reserved: withLines(own.reserved, brought.reserved),
+    };
+  }
+
   /** The number of characters in all files. */
   get size() {
-    const buffers = this.files.flatMap(({ current, old }) => (old ? [current, old] : [current]));
-    return buffers.reduce((sum, buffer) => sum + buffer.state.doc.length, 0);
+    return this.files.reduce(
+      (sum, { current, old }) => sum + current.length + (old?.length ?? 0),
+      0,
+    );
+  }
+
+  /** Whether there is anything of the user's in the files. */
+  get hasWork() {
+    return this.origin !== "example" && this.size > 0;
   }
 
   find(name?: string) {
     return this.files.find((file) => file.name === name);
   }
 
-  snapshot(): Snapshot {
-    const files = this.files.map(({ name, current, old, format }) => {
-      return { name, text: current.text, old: old?.text, format };
-    });
-    return { ...this.settings, files, active: this.#activeIndex };
+  /** The text that a finding calls by this name. */
+  locate(name?: string) {
+    const file = this.find(name) ?? this.files.find((file) => oldName(file.name) === name);
+    const buffer = file?.name === name ? file?.current : file?.old;
+    return file && buffer && { file, buffer };
   }
 
-  /** Opens other files in place of these. Returns the user's work, if any, which is kept in `earlier`. */
-  replace(snapshot: Snapshot, { edited = false } = {}) {
-    const setAside = this.edited && this.size > 0 ? this.snapshot() : undefined;
-    this.earlier = this.earlier.filter((other) => other !== snapshot).concat(setAside ?? []);
-    this.#load(snapshot);
-    this.#changed(edited);
+  isSample(buffer?: TextBuffer) {
+    return Boolean(buffer && this.context.samples?.includes(buffer.text));
+  }
+
+  /** All that a check depends on. */
+  snapshot(): Snapshot {
+    return { ...this.#work(), ...this.settings };
+  }
+
+  draft(): Draft {
+    const { origin, earlier, link } = this;
+    return { current: this.#work(), origin, settings: this.#own, earlier, link };
+  }
+
+  /** Opens other files in place of these. Returns the user's work, if that had to be set aside. */
+  replace(snapshot: Snapshot, origin: Origin) {
+    const work = this.#work();
+    const isRefresh = this.origin === "opened" && work.folder && work.folder === snapshot.folder;
+    const isAtRisk = this.hasWork && !isRefresh && !haveSameFiles(work, snapshot);
+    const setAside = isAtRisk ? { snapshot: work, time: Date.now() } : undefined;
+    const isRepeat = (other: Earlier) =>
+      other.snapshot === snapshot || (setAside && haveSameFiles(other.snapshot, work));
+    this.earlier = this.earlier.filter((other) => !isRepeat(other)).concat(setAside ?? []);
+
+    const samples = snapshot.files.flatMap(({ text, old }) => [text, old ?? ""]).filter(Boolean);
+    this.#load(origin === "example" ? { ...snapshot, samples } : snapshot);
+    this.#emit("replaced");
+    this.#changed(origin);
     return setAside;
+  }
+
+  keepEarlier(earlier: Earlier[]) {
+    this.earlier = earlier;
+    this.#emit("draft");
+  }
+
+  keepLink(payload: string) {
+    this.link = payload;
+    this.#emit("draft");
   }
 
   activate(file: OpenFile) {
     this.#activeIndex = this.files.indexOf(file);
-    this.#emit("layout");
+    this.#emit("layout", "draft");
   }
 
-  add(file: SnapshotFile) {
-    this.#activeIndex = this.files.push(this.#open(file)) - 1;
+  /** The first of them is shown. */
+  add(files: SnapshotFile[]) {
+    this.#activeIndex = this.files.length;
+    this.#open(files);
     this.#changed();
   }
 
-  /** Returns the function that puts the files back as they were. */
-  remove(file: OpenFile) {
-    const before = this.files;
-    this.files = before.filter((other) => other !== file);
-    if (this.files.length === 0) this.files.push(this.#open({ name: "cluster.yaml", text: "" }));
-    this.#activeIndex = Math.min(this.#activeIndex, this.files.length - 1);
+  /** Returns the function that puts them back, whatever has been done to the others since. */
+  remove(removed: OpenFile[]) {
+    const { active } = this;
+    const places = removed.map((file) => this.files.indexOf(file));
+    this.files = this.files.filter((file) => !removed.includes(file));
+    const [standIn] =
+      this.files.length === 0 ? this.#open([{ name: "cluster.yaml", text: "" }]) : [];
+    const next = Math.min(this.#activeIndex, this.files.length - 1);
+    this.#activeIndex = removed.includes(active) ? next : this.files.indexOf(active);
     this.#changed();
     return () => {
-      this.files = before;
-      this.#activeIndex = before.indexOf(file);
+      this.files = this.files.filter((file) => file !== standIn || file.current.length > 0);
+      for (const [index, file] of removed.entries()) {
+        file.name = freeName(file.name, this.#names());
+        this.files.splice(places[index], 0, file);
+      }
+      this.#activeIndex = this.files.indexOf(removed[0]);
       this.#changed();
     };
   }
 
   rename(file: OpenFile, name: string) {
-    if (name !== file.name) file.name = this.#freeName(name);
+    if (name !== file.name) file.name = freeName(name, this.#names());
+    file.current.colourAs(file.name);
+    file.old?.colourAs(file.name);
     this.#changed();
   }
 
+  /** What the user sets is theirs from then on. */
   configure(settings: Settings) {
-    this.settings = { ...this.settings, ...settings };
-    this.chosen = { ...this.chosen, ...settings };
-    this.#changed(this.edited);
+    this.#own = { ...this.#own, ...settings };
+    for (const key of Object.keys(settings)) delete this.#brought[key as keyof Settings];
+    this.#changed(this.origin);
   }
 
-  accept(findings: Finding[]) {
-    this.findings = findings;
+  amend(context: Context) {
+    this.context = { ...this.context, ...context };
+    this.#changed(this.origin);
+  }
+
+  /** Without a result, the check failed. */
+  accept(result?: Check) {
+    this.result = result;
     this.checked = true;
     this.#emit("checked");
   }
 
-  #load({ files, active = 0, ...settings }: Snapshot) {
+  #work(): Snapshot {
+    const files = this.files.map(({ name, current, old, format }) => {
+      return { name, text: current.text, old: old?.text, format };
+    });
+    return { ...this.#brought, ...this.context, files, active: this.#activeIndex };
+  }
+
+  #load({ files, active = 0, kubernetesVersion, reserved, grouping, ...context }: Snapshot) {
     this.files = [];
-    for (const file of files) this.files.push(this.#open(file));
-    this.settings = settings;
-    this.chosen = {};
-    this.findings = [];
+    this.#open(files);
+    this.#brought = { kubernetesVersion, reserved, grouping };
+    this.context = context;
+    this.result = undefined;
+    this.steps = new Steps();
     this.#activeIndex = active;
     this.#ensureOld();
   }
 
-  #open({ name, text, old, format }: SnapshotFile): OpenFile {
-    const current = new TextBuffer(text, "Configuration", () => this.#inputChanged());
-    const oldBuffer = old === undefined ? undefined : this.#oldBuffer(old);
-    return { name: this.#freeName(name), current, old: oldBuffer, format };
+  #open(files: SnapshotFile[]) {
+    const names = this.#names();
+    return files.map(({ name: wanted, text, old, format }) => {
+      const name = freeName(wanted, names);
+      const file: OpenFile = { name, current: this.#buffer(text, name, "Configuration"), format };
+      if (old !== undefined) file.old = this.#buffer(old, name, "Live configuration");
+      names.add(name);
+      this.files.push(file);
+      return file;
+    });
   }
 
-  #oldBuffer(text: string) {
-    return new TextBuffer(text, "Live configuration", () => this.#inputChanged());
+  #names() {
+    return new Set(this.files.map(({ name }) => name));
+  }
+
+  #buffer(text: string, name: string, label: string) {
+    const buffer: TextBuffer = new TextBuffer({
+      text,
+      name,
+      label,
+      onEdit: (transaction) => this.#edited(buffer, transaction),
+    });
+    return buffer;
   }
 
   /** An update starts as no change at all. */
   #ensureOld() {
-    if (!this.settings.update) return;
-    for (const file of this.files) file.old ??= this.#oldBuffer(file.current.text);
-  }
-
-  #freeName(wanted: string) {
-    let name = wanted;
-    for (let count = 2; this.find(name); count++) {
-      name = wanted.replace(/(\.\w+)?$/, `-${count}$1`);
+    if (!this.context.update) return;
+    for (const file of this.files) {
+      file.old ??= this.#buffer(file.current.text, file.name, "Live configuration");
     }
-    return name;
   }
 
-  #changed(edited = true) {
+  #edited(buffer: TextBuffer, transaction: Transaction) {
+    this.steps.follow(buffer, transaction);
+    this.#inputChanged("edited");
+    if (!this.context.samples || !overwrites(transaction)) return;
+
+    // An example's text is no version of the user's.
+    const file = this.files.find(({ current, old }) => buffer === current || buffer === old);
+    const otherSide = buffer === file?.old ? file.current : file?.old;
+    if (file && this.isSample(otherSide)) {
+      if (this.context.update) otherSide?.setText("");
+      else file.old = undefined;
+    }
+    this.#emit("overwritten");
+  }
+
+  #changed(origin: Origin = "edited") {
     this.#ensureOld();
+    this.#inputChanged(origin);
     this.#emit("layout");
-    this.#inputChanged(edited);
   }
 
-  #inputChanged(edited = true) {
-    this.edited = edited;
+  #inputChanged(origin: Origin) {
+    this.origin = origin;
     this.checked = false;
-    this.#emit("input");
+    this.link = undefined;
+    this.#emit("input", "draft");
   }
 
-  #emit(change: Change) {
-    this.#events.dispatchEvent(new Event(change));
+  #emit(...changes: Change[]) {
+    for (const change of changes) this.#events.dispatchEvent(new Event(change));
   }
+}
+
+/** Whether the user's input left nothing of the text that was there. */
+function overwrites(transaction: Transaction) {
+  let keepsSome = false;
+  transaction.changes.iterGaps(() => {
+    keepsSome = true;
+  });
+  return transaction.isUserEvent("input") && !keepsSome;
+}
+
+function freeName(wanted: string, taken: Set<string>) {
+  let name = wanted;
+  for (let count = 2; taken.has(name); count++) name = wanted.replace(/(\.\w+)?$/, `-${count}$1`);
+  return name;
 }

@@ -242,3 +242,19 @@ fn the_newest_releases_have_verdicts_of_their_own() {
     assert_eq!(by("1.42", &external).report["kubernetesVersion"], "1.37");
     assert_eq!(vet(&(kubeadm("", "") + "kubernetesVersion: v1.42.0\n")).report["kubernetesVersion"], "1.37");
 }
+
+#[test]
+fn ciliums_chart_read_a_single_pool_before_1_14() {
+    let values = "{ipam: {operator: {clusterPoolIPv4PodCIDR: 10.96.0.0/16, clusterPoolIPv4PodCIDRList: []}}}";
+    let with = |version: &str| {
+        let release = format!(
+            "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata: {{name: cilium}}\n\
+             spec: {{chart: {{spec: {{chart: cilium, version: '{version}'}}}}, values: {values}}}\n"
+        );
+        vet(&stream(&[&kubeadm("10.244.0.0/16", "10.96.0.0/12"), &release])).alarms().join("; ")
+    };
+    for version in ["1.12.3", "*"] {
+        assert!(with(version).contains("range-overlap") && !with(version).contains("lost-key"), "{}", with(version));
+    }
+    assert!(with("1.14.4").contains("lost-key: clusterPoolIPv4PodCIDR"));
+}

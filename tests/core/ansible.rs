@@ -220,3 +220,25 @@ fn items_that_cannot_be_known_leave_the_defaults_known() {
     let config = "cluster-cidr: 10.43.0.0/16\ntls-san:\n{% for name in ansible_all_ipv4_addresses %}\n  - {{ name }}\n{% endfor %}\n";
     project(&[("roles/k3s/templates/config.j2", config)]).assert_alarms(&[OVERLAP]);
 }
+
+#[test]
+fn a_template_is_found_beside_the_playbooks_folder() {
+    let play = "- hosts: masters\n  vars: {pods: 10.43.0.0/16}\n  tasks:\n    - template:\n        \
+        src: '{{ playbook_dir | dirname }}/templates/config.j2'\n        dest: /etc/rancher/k3s/config.yaml\n";
+    for top in ["", "ansible/"] {
+        let [hosts, site, config] = ["hosts", "plays/site.yml", "templates/config.j2"].map(|name| [top, name].concat());
+        vet_files(&[(&hosts, HOSTS), (&site, play), (&config, CONFIG)]).assert_alarms(&[OVERLAP]);
+    }
+}
+
+#[test]
+fn a_file_of_another_language_does_not_take_the_variables() {
+    let variables = "kube_pods_subnet: 10.233.0.0/16\nkube_service_addresses: 10.233.0.0/18\n";
+    let other = "hosts = {\n  a: [\n}\n";
+    let files = [("lab/cluster.tfvars", other), ("lab/group_vars/k8s_cluster/net.yml", variables)];
+    let alarms = vet_with(
+        json!({ "files": files.map(|(name, input)| json!({ "name": name, "input": input, "required": false })) }),
+    )
+    .alarms();
+    assert!(alarms.iter().any(|alarm| alarm.starts_with("error range-overlap")), "{alarms:?}");
+}

@@ -197,3 +197,11 @@ fn a_pool_holds_the_control_planes_endpoint_only_for_a_service_that_pins_it() {
     with_pool(&[&cluster]).assert_alarms(&[&format!("warning load-balancer-overlap: {POOL}")]);
     with_pool(&[&cluster, &pinned("kube-api", "192.168.10.25")]).assert_quiet();
 }
+
+#[test]
+fn cilium_keeps_a_mapped_block_apart_from_its_ipv4_twin() {
+    let pool = "apiVersion: cilium.io/v2\nkind: CiliumLoadBalancerIPPool\nmetadata: {name: lan}\n\
+        spec: {blocks: [{cidr: 192.168.3.0/28}, {cidr: '::ffff:192.168.0.0/112'}]}\n";
+    let alarms = vet(&stream(&[pool, &node("n1", "192.168.1.11")])).alarms();
+    assert!(alarms.iter().all(|alarm| !alarm.contains("load-balancer-overlap")), "{alarms:?}");
+}

@@ -103,7 +103,12 @@ fn the_same_holds_for_every_rules_example() {
     let mut rules = BTreeSet::new();
     for rule in list(&run("rules", json!({}))) {
         let name = if text(&rule["bad"]).contains("resource \"") { "main.tf" } else { "example.yaml" };
-        rules.extend(assert_marks_are_findings(json!({ "input": rule["bad"], "name": name, "old": rule["old"] })));
+        let mut args = json!({ "input": rule["bad"], "name": name, "old": rule["old"] });
+        // Only a cluster has a map.
+        if name != "main.tf" && list(&run("describe", args.clone())["clusters"]).is_empty() {
+            args["input"] = stream(&[&kubeadm("10.244.0.0/16", "10.96.0.0/12"), text(&rule["bad"])]).into();
+        }
+        rules.extend(assert_marks_are_findings(args));
     }
     let missed: Vec<_> = ABOUT_ADDRESSES.iter().filter(|rule| !rules.contains(**rule)).collect();
     assert!(missed.is_empty(), "no example has a mark for {missed:?}");

@@ -200,6 +200,18 @@ fn a_vagrantfile_gives_its_machines_and_its_scripts_their_variables() {
 }
 
 #[test]
+fn a_counter_of_a_ruby_loop_is_unknown() {
+    let vagrantfile = |step: &str| {
+        let network = "m.vm.network :private_network, ip: \"10.96.0.#{n}\"";
+        format!("# k8s\nn = 10\nc.vm.define \"head\" do |m|\n  {network}\n  {step}\nend\n")
+    };
+    let with =
+        |step| vet_files(&[("Vagrantfile", &vagrantfile(step)), ("c.yaml", &kubeadm("10.1.0.0/16", "10.96.0.0/12"))]);
+    assert_eq!(with("").alarms().len(), 1);
+    with("n += 1").assert_quiet();
+}
+
+#[test]
 fn scripts_that_never_end_or_grow_without_bound_get_a_quick_answer() {
     vet_files(&[
         ("a.sh", ". ./b.sh\nf() { f; }\nf\nX=$X\n"),

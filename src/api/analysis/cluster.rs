@@ -73,11 +73,18 @@ pub fn tell_namesakes_apart(clusters: &mut [Cluster<'_>], layout: &Layout<'_>) {
     for cluster in clusters.iter().filter(|cluster| cluster.is_declared()) {
         *counts.entry(cluster.plan.name.clone()).or_default() += 1;
     }
+    let mut given: HashMap<String, usize> = HashMap::new();
     for cluster in clusters.iter_mut().filter(|cluster| cluster.is_declared()) {
         let environment = cluster.group.environment.clone().filter(|name| *name != cluster.plan.name);
         let telling = environment.or_else(|| home(&cluster.group, layout)).filter(|name| *name != cluster.plan.name);
         if let Some(telling) = telling.filter(|_| counts[&cluster.plan.name] > 1) {
             cluster.plan.name = format!("{} ({telling})", cluster.plan.name);
+        }
+        // Several playbooks may each set up a cluster on one inventory.
+        let number = given.entry(cluster.plan.name.clone()).or_default();
+        *number += 1;
+        if *number > 1 {
+            cluster.plan.name = format!("{} ({number})", cluster.plan.name);
         }
     }
 }

@@ -64,7 +64,7 @@ pub struct Chart {
 
 impl Chart {
     pub fn of(plan: &Plan<'_>, drafts: &[&Draft], source_map: &mut SourceMap<'_>) -> Chart {
-        let subjects = subjects(plan);
+        let subjects = subjects(plan, drafts);
         let mut chart = Chart::default();
         for (subject, mut mark) in subjects.iter().zip(marks(&subjects, drafts)) {
             // The ranges come first, so a position among the subjects is one in `ranges`.

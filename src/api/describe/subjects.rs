@@ -1,5 +1,6 @@
 //! Every range and address of a plan that a map could draw.
 
+use crate::finding::Draft;
 use crate::net::{Interval, IpAddr, endpoint, grammar};
 use crate::plan::{AddressRole, Holder, Located, Plan, Range, Role};
 use crate::source::Place;
@@ -78,12 +79,12 @@ impl<'p> Subject<'p> {
 }
 
 /// The ranges come first. A network or a detail that repeats an earlier subject is left out.
-pub fn subjects<'p>(plan: &'p Plan<'_>) -> Vec<Subject<'p>> {
+pub fn subjects<'p>(plan: &'p Plan<'_>, drafts: &[&'p Draft]) -> Vec<Subject<'p>> {
     let mut subjects = ranges(plan);
     subjects.extend(addresses(plan));
     let mut seen: HashSet<_> = subjects.iter().map(Subject::key).collect();
     let further = networks(plan).into_iter().chain(further_ranges(plan)).chain(further_addresses(plan));
-    subjects.extend(further.filter(|subject| seen.insert(subject.key())));
+    subjects.extend(further.chain(parties(drafts)).filter(|subject| seen.insert(subject.key())));
     subjects
 }
 
@@ -196,4 +197,10 @@ fn further_addresses<'p>(plan: &'p Plan<'_>) -> Vec<Subject<'p>> {
         }
     }
     subjects
+}
+
+/// What findings are about and no plan holds, such as a policy's filter.
+fn parties<'p>(drafts: &[&'p Draft]) -> impl Iterator<Item = Subject<'p>> {
+    let parties = drafts.iter().flat_map(|draft| &draft.parties);
+    parties.map(|party| Subject::new(Kind::Detail, RangeRole::Reserved, "other range", party.interval, &party.place))
 }

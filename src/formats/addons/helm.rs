@@ -21,6 +21,14 @@ pub struct Release<'t> {
     pub values: Field<'t>,
 }
 
+impl Release<'_> {
+    /// The chart's minor version, if it has this major one.
+    pub fn minor_of(&self, major: u32) -> Option<u32> {
+        let mut numbers = self.version.str().trim_start_matches('v').split('.').map(|part| part.parse().ok());
+        (numbers.next()? == Some(major)).then(|| numbers.next()?)?
+    }
+}
+
 static OTHER: Chart = Chart { names: &[], read: |_, _| {} };
 
 impl Chart {

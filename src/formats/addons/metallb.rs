@@ -34,23 +34,32 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
             if keys::check(doc.root, &sections, Validator::DROPPED, cx) {
                 require_addresses(spec, BY, cx);
             }
-            let pool = Pool {
-                owner: Component::MetalLb,
-                name: doc.get("metadata.name").text(),
-                assigns_unasked: !spec.get("autoAssign").is_off(),
-                avoids_octet_ends: spec.get("avoidBuggyIPs").is_on(),
-            };
-            pool.read(spec.get("addresses"), cx);
+            read_pool(spec, doc.get("metadata.name").text(), cx);
         }
+    }
+}
+
+fn read_pool(spec: Field<'_>, name: Option<Text<'_>>, cx: &mut Reader<'_>) {
+    let pool = Pool {
+        owner: Component::MetalLb,
+        name,
+        assigns_unasked: !spec.get("autoAssign").is_off(),
+        avoids_octet_ends: spec.get("avoidBuggyIPs").is_on(),
+    };
+    pool.read(spec.get("addresses"), cx);
+}
+
+/// TrueCharts' chart, whose values are the pools' specs. It chooses their names.
+pub fn read_pool_values(values: Field<'_>, cx: &mut Reader<'_>) {
+    for spec in values.get("ipAddressPools").items() {
+        read_pool(spec, None, cx);
     }
 }
 
 pub fn read_values(release: &Release<'_>, cx: &mut Reader<'_>) {
     let config = release.values.get("configInline");
     // Bitnami's chart has numbers of its own, none of which starts with a zero.
-    let minor =
-        release.version.str().trim_start_matches('v').strip_prefix("0.").and_then(|rest| rest.split('.').next());
-    if minor.and_then(|minor| minor.parse::<u32>().ok()).is_some_and(|minor| minor >= 13)
+    if release.minor_of(0).is_some_and(|minor| minor >= 13)
         && let Some(key) = config.key_text().filter(|_| !config.entries().is_empty())
     {
         let finding = cx.refuse(BY, &LOST_KEY, &key.place(), format!("the chart has refused {key} since 0.13"));

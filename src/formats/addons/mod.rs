@@ -34,9 +34,16 @@ pub static FORMATS: &[Format] = &[
 ];
 
 static CHARTS: &[Chart] = &[
-    Chart { names: &["cilium"], read: |release, cx| cilium::read_values(release.values, cilium::CLUSTER_POOL, cx) },
-    Chart { names: &["rke2-cilium"], read: |release, cx| cilium::read_values(release.values, "kubernetes", cx) },
+    Chart {
+        names: &["cilium"],
+        read: |release, cx| cilium::read_values(release.values, release.minor_of(1), cilium::CLUSTER_POOL, cx),
+    },
+    Chart {
+        names: &["rke2-cilium"],
+        read: |release, cx| cilium::read_values(release.values, release.minor_of(1), "kubernetes", cx),
+    },
     Chart { names: &["metallb"], read: metallb::read_values },
+    Chart { names: &["metallb-config"], read: |release, cx| metallb::read_pool_values(release.values, cx) },
     Chart {
         names: &["kube-vip", "kube-vip-cloud-provider"],
         read: |release, cx| kube_vip::read_values(release.values, cx),

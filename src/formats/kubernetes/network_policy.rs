@@ -28,7 +28,8 @@ fn ip_block(peer: Field<'_>, cx: &mut Reader<'_>) {
             |outer: &&Range| outer.cidr.contains(hole.cidr.first()) && outer.written_prefix < hole.written_prefix;
         if let Some(outer) = outer.as_ref().filter(|outer| !holds(outer)) {
             let message = format!("{} is not a smaller range inside {}", hole.cidr, outer.cidr);
-            cx.refuse(SERVER, &NOT_CONTAINED, &hole.place, message).related(&outer.place, "the block");
+            let finding = cx.refuse(SERVER, &NOT_CONTAINED, &hole.place, message);
+            finding.related(&outer.place, "the block").about(hole.party()).about(outer.party());
         }
     }
 }

@@ -99,6 +99,12 @@ pub fn lists_hosts(part: &Part<'_>) -> bool {
     part.error.is_none() && !part.documents.iter().any(|&root| any_host(root, &|name| name.contains('=')))
 }
 
+/// Any other file that does not parse is of another language.
+pub fn is_broken_inventory(part: &Part<'_>, repository: &Repository<'_>) -> bool {
+    let input = repository.file(part.file);
+    part.error.is_some() && (input.required || is_inventory(repository.path(part.file), &input.text))
+}
+
 fn any_host(groups: Field<'_>, is_wanted: &dyn Fn(&str) -> bool) -> bool {
     let holds_one = |group: Field<'_>| {
         group.key("hosts").entries().iter().any(|(name, _)| is_wanted(name))

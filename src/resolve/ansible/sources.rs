@@ -49,7 +49,8 @@ impl<'t> Sources<'t> {
                 parts.iter().partition(|part| part.role == Role::Hosts);
             files::keep_those_read(&mut variables, repository);
             // `ansible.cfg` and the like have no use for the variables.
-            let takes_variables = |part: &Part<'t>| part.error.is_some() || files::lists_hosts(part);
+            let takes_variables =
+                |part: &Part<'t>| files::lists_hosts(part) || files::is_broken_inventory(part, repository);
             for &part in &hosts {
                 let own = if takes_variables(part) { &variables[..] } else { &[] };
                 sources.all.push(source(repository, &[&[part], own].concat())?);

@@ -54,6 +54,8 @@ pub fn call<'t>(name: &str, arguments: &[Value<'t>], place: &Place) -> Option<Va
             word(&known(text)?.replace(known(old)?, known(new)?))
         }
         ("lower", [text]) => word(&known(text)?.to_ascii_lowercase()),
+        // A chart asks this to wait for a CRD, which is there in the end.
+        (".Capabilities.APIVersions.Has", [_]) => switch(true),
         _ => return None,
     })
 }

@@ -152,8 +152,9 @@ impl<'s> Parser<'s> {
             let mut command = self.operand(words)?;
             while !matches!(words.first(), None | Some(&("|" | ")"))) {
                 let Expression::Call(_, arguments) = &mut command else {
-                    // A method, such as `.Files.Get "x"`.
-                    command = Expression::Call(String::new(), Vec::new());
+                    // A method, such as `.Files.Get "x"`, is named by its path.
+                    let name = if let Expression::Field(_, path) = &command { path.join(".") } else { String::new() };
+                    command = Expression::Call(format!(".{name}"), Vec::new());
                     continue;
                 };
                 arguments.push(self.operand(words)?);

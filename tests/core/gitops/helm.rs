@@ -59,8 +59,7 @@ fn a_fix_edits_the_value_that_a_template_uses() {
 
 #[test]
 fn a_pool_under_an_unknown_condition_may_hold_any_address() {
-    let spare =
-        format!("{{{{ if .Capabilities.APIVersions.Has \"x\" }}}}\n{}{{{{ end }}}}\n", metallb("spare", "10.0.0.0/24"));
+    let spare = format!("{{{{ if .Files.Get \"x\" }}}}\n{}{{{{ end }}}}\n", metallb("spare", "10.0.0.0/24"));
     for (template, alarms) in [("", 1), (&*spare, 0)] {
         let vetted = vet_files(&[
             ("net/Chart.yaml", "name: net"),
@@ -70,6 +69,27 @@ fn a_pool_under_an_unknown_condition_may_hold_any_address() {
         ]);
         assert_eq!(vetted.alarms().len(), alarms);
     }
+}
+
+#[test]
+fn a_pool_that_waits_for_its_crd_counts() {
+    let pool = format!(
+        "{{{{ if $.Capabilities.APIVersions.Has \"metallb.io/v1beta1\" }}}}\n{}{{{{ end }}}}\n",
+        metallb("lan", POOL)
+    );
+    let web = pinned("web", "10.0.0.5");
+    vet_files(&[("net/Chart.yaml", "name: net"), ("net/templates/pool.yaml", &pool), ("net/templates/web.yaml", &web)])
+        .assert_alarms(&["warning load-balancer-address: 10.0.0.5"]);
+}
+
+#[test]
+fn the_values_of_metallb_config_are_pools() {
+    let release = format!(
+        "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata: {{name: pools}}\nspec:\n  \
+         chart: {{spec: {{chart: metallb-config}}}}\n  values:\n    ipAddressPools: [{{name: main, addresses: ['{POOL}']}}]\n"
+    );
+    vet_files(&[("pools.yaml", &release), ("web.yaml", &pinned("web", "10.0.0.5"))])
+        .assert_alarms(&["warning load-balancer-address: 10.0.0.5"]);
 }
 
 #[test]

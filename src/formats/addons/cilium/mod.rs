@@ -35,7 +35,10 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
         "ConfigMap" => read_config_map(doc.get("data"), cx),
         "CiliumLoadBalancerIPPool" => pools::read_load_balancer_pool(doc, cx),
         "CiliumPodIPPool" => pools::read_pod_pool(doc.get("spec"), cx.old().map(|old| old.get("spec")), cx),
-        _ => read_values(if doc.has_any(&["cilium.ipam"]) { doc.get("cilium") } else { doc.root }, CLUSTER_POOL, cx),
+        _ => {
+            let values = if doc.has_any(&["cilium.ipam"]) { doc.get("cilium") } else { doc.root };
+            read_values(values, None, CLUSTER_POOL, cx)
+        }
     }
 }
 
@@ -106,16 +109,19 @@ fn check_flags(data: Field<'_>, settings: &Settings<'_>, cx: &mut Reader<'_>) {
     }
 }
 
-pub fn read_values(values: Field<'_>, default_mode: &'static str, cx: &mut Reader<'_>) {
-    let no_key_is_lost = check_keys(values, cx);
+pub fn read_values(values: Field<'_>, minor: Option<u32>, default_mode: &'static str, cx: &mut Reader<'_>) {
+    let has_single_pool = reads_single_pool(values, minor);
+    let no_key_is_lost = check_keys(values, has_single_pool, cx);
     let stack = |family: Family| {
         let pool = family.pick("ipam.operator.clusterPoolIPv4PodCIDRList", "ipam.operator.clusterPoolIPv6PodCIDRList");
+        let single = pool.trim_end_matches("List");
+        let is_single = has_single_pool && values.get(pool).items().is_empty() && !values.get(pool).is_unknown();
         let mask = family.pick("ipam.operator.clusterPoolIPv4MaskSize", "ipam.operator.clusterPoolIPv6MaskSize");
         let native_key = family.pick("ipv4NativeRoutingCIDR", "ipv6NativeRoutingCIDR");
         let masquerade = values.get(family.pick("enableIPv4Masquerade", "enableIPv6Masquerade"));
         Stack {
             enabled: values.get(family.pick("ipv4.enabled", "ipv6.enabled")),
-            pool: values.get(pool),
+            pool: values.get(if is_single { single } else { pool }),
             pool_key: Key::list(Component::Cilium, values, pool),
             mask: values.get(mask),
             default_mask: family.pick(24, 120),
@@ -154,8 +160,15 @@ pub fn read_values(values: Field<'_>, default_mode: &'static str, cx: &mut Reade
     mesh::read_values(values, cx);
 }
 
+/// Before 1.14, the chart fell back on `clusterPoolIPv4PodCIDR`, and its own values had an empty list.
+fn reads_single_pool(values: Field<'_>, minor: Option<u32>) -> bool {
+    let (single, list) =
+        (values.get("ipam.operator.clusterPoolIPv4PodCIDR"), values.get("ipam.operator.clusterPoolIPv4PodCIDRList"));
+    minor.map_or(single.is_set() && list.type_of() == Type::List && list.items().is_empty(), |minor| minor < 14)
+}
+
 /// Says whether every key is in its place.
-fn check_keys(values: Field<'_>, cx: &mut Reader<'_>) -> bool {
+fn check_keys(values: Field<'_>, has_single_pool: bool, cx: &mut Reader<'_>) -> bool {
     let operator_keys = &[
         "clusterPoolIPv4PodCIDRList",
         "clusterPoolIPv6PodCIDRList",
@@ -173,7 +186,7 @@ fn check_keys(values: Field<'_>, cx: &mut Reader<'_>) -> bool {
         let (field, list) = (operator.get(key), operator.get(&[key, "List"].concat()));
         // A copy of an older chart's own values loses nothing.
         let is_lost = !field.is_blank() && field.str() != stock && !(list.is_set() && list.holds(field.str()));
-        if let Some(key) = field.key_text().filter(|_| is_lost) {
+        if let Some(key) = field.key_text().filter(|_| is_lost && !has_single_pool) {
             let finding = cx.report(&LOST_KEY, &key.place(), format!("{key} is no longer read, so its value is lost"));
             finding.help(&format!("Put the range in a list under `{}List`.", key.as_str()));
         }

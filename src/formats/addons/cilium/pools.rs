@@ -46,7 +46,9 @@ pub fn read_load_balancer_pool(doc: &Doc<'_>, cx: &mut Reader<'_>) {
 fn addresses_of(block: Field<'_>, cx: &mut Reader<'_>) -> Option<Interval> {
     let (cidr, start) = (block.get("cidr"), block.get("start"));
     if cidr.is_set() {
-        return cx.range_in(cidr, Role::Nodes, BLOCKS).map(|range| range.cidr.interval());
+        // Cilium keeps an IPv4-mapped block as IPv6, which netvet's ranges cannot hold.
+        let is_as_written = |range: &Range| range.cidr.family() == Family::V6 || !cidr.str().contains(':');
+        return cx.range_in(cidr, Role::Nodes, BLOCKS).filter(is_as_written).map(|range| range.cidr.interval());
     }
     if start.is_left_out() {
         cx.reject(BLOCKS, &MISSING_FIELD, block, "a block needs `cidr`, or `start` and perhaps `stop`");

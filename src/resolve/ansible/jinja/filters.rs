@@ -101,6 +101,11 @@ fn of_text<'t>(name: &str, subject: &Value<'t>, rest: &[Value<'t>], named: &Valu
         ("string", []) => printing::printed(subject),
         ("trim" | "strip", []) => text::trimmed(subject),
         ("lower", []) => changed(&known(subject)?.to_ascii_lowercase()),
+        ("basename", []) => text::part(subject, known(subject)?.rsplit('/').next().unwrap_or("")),
+        ("dirname", []) => {
+            let (folder, _) = known(subject)?.trim_end_matches("/.").rsplit_once('/').ok_or(Missing::Unknown)?;
+            text::part(subject, folder)
+        }
         ("quote", []) => {
             text::joined(&[Value::computed("'", place.clone()), subject.clone(), Value::computed("'", place)], "")
         }

@@ -12,7 +12,7 @@ use std::net::IpAddr;
 const SIGNS_OF_A_CLUSTER: [&str; 5] = ["k8s", "k3s", "rke2", "kube", "k0s"];
 
 pub fn follow<'t>(shell: &mut Shell<'_, 't>, source: &Value<'t>) {
-    let mut ruby = Ruby { source: source.clone(), variables: BTreeMap::new() };
+    let mut ruby = Ruby { source: source.clone(), variables: counters(source) };
     let (mut machines, mut in_tables) = (Vec::<Listed<'t>>::new(), Vec::new());
     for (statement, here_document) in statements(source.str()) {
         let arguments = ruby::arguments(statement);
@@ -68,7 +68,7 @@ pub fn extra_variables<'t>(repository: &Repository<'t>, playbook: usize) -> Valu
         return Value::default();
     };
     let (source, mut shell) = (repository.text(file), Shell::new(repository, file));
-    let (mut ruby, mut variables) = (Ruby { source: source.clone(), variables: BTreeMap::new() }, Value::default());
+    let (mut ruby, mut variables) = (Ruby { source: source.clone(), variables: counters(&source) }, Value::default());
     for (statement, here_document) in statements(source.str()) {
         if !statement.split('=').next().unwrap_or("").to_ascii_lowercase().contains("extra_vars") {
             assign(&mut ruby, statement, here_document, &mut shell);
@@ -80,6 +80,13 @@ pub fn extra_variables<'t>(repository: &Repository<'t>, playbook: usize) -> Valu
         }
     }
     variables
+}
+
+/// What a loop may change (`count += 1`) is unknown, above that line too.
+fn counters<'t>(source: &Value<'t>) -> BTreeMap<String, Value<'t>> {
+    let changed = source.str().lines().filter_map(|line| line.split_once("+=").or(line.split_once("-=")));
+    let unknown = |name: &str| (name.into(), Value::unknown(&format!("#{{{name}}}"), text::part(source, name).place()));
+    changed.map(|(name, _)| unknown(name.trim())).collect()
 }
 
 fn is_address_key(key: &str) -> bool {

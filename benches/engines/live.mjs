@@ -1,7 +1,13 @@
 // Admission with `live: true` in a cluster of 5,000 Nodes, beside plain Rego that reads the same data.
 import assert from "node:assert/strict";
 import { lookups } from "netvet";
-import { admissionRequest, LIVE, pool, service, serviceCidr } from "../../tests/hosts/support/admission.mjs";
+import {
+  admissionRequest,
+  LIVE,
+  pool,
+  service,
+  serviceCidr,
+} from "../../tests/hosts/support/admission.mjs";
 import { masked } from "../../tests/hosts/support/kubewarden.mjs";
 import { clusterCidr, node, POOLS } from "../dump.mjs";
 import { goTimer, inRego, quantile, row } from "./timers.mjs";
@@ -32,7 +38,8 @@ const WORK = [
 
 export async function live(rust) {
   const [kubernetes, lists] = [{}, {}];
-  for (const { resource, kind, fields } of lookups({ request: admissionRequest(pool("a")) }).lookups) {
+  for (const { resource, kind, fields } of lookups({ request: admissionRequest(pool("a")) })
+    .lookups) {
     const objects = OBJECTS[resource] ?? [];
     kubernetes[resource] = Object.fromEntries(objects.map((own) => [own.metadata.name, own]));
     lists[kind] = JSON.stringify({ items: objects.map((own) => masked(own, fields)) });
@@ -42,7 +49,8 @@ export async function live(rust) {
     [PEER]: inRego(go, "data.plain_live.review"),
     "OPA with netvet.admit": inRego(go, "data.netvet.admission.review"),
     "waPC, a new instance a request": {
-      time: (request, count) => rust.time({ door: "wapc", lists }, { request, settings: LIVE }, count),
+      time: (request, count) =>
+        rust.time({ door: "wapc", lists }, { request, settings: LIVE }, count),
       verdict: (reply) => reply.accepted,
     },
   };
@@ -53,7 +61,11 @@ export async function live(rust) {
     console.log();
     row(name, "median ms", "slowest ms", "× peer");
     for (const [engine, own] of Object.entries(samples)) {
-      const figures = [quantile(own, 0.5), own.at(-1), quantile(own, 0.5) / quantile(samples[PEER], 0.5)];
+      const figures = [
+        quantile(own, 0.5),
+        own.at(-1),
+        quantile(own, 0.5) / quantile(samples[PEER], 0.5),
+      ];
       row(engine, ...figures.map((figure) => figure.toFixed(2)));
     }
   }

@@ -44,7 +44,11 @@ function startTimer(program, args) {
 
 export const inRego = (go, query) => ({
   time: (request, count) =>
-    go.time({ query }, { apiVersion: "admission.k8s.io/v1", kind: "AdmissionReview", request }, count),
+    go.time(
+      { query },
+      { apiVersion: "admission.k8s.io/v1", kind: "AdmissionReview", request },
+      count,
+    ),
   verdict: (reply) => reply.response.allowed,
 });
 

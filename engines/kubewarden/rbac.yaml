@@ -9,8 +9,16 @@ rules:
   - { apiGroups: [networking.k8s.io], resources: [servicecidrs], verbs: [list, watch] }
   - { apiGroups: [networking.x-k8s.io], resources: [clustercidrs], verbs: [list, watch] }
   - { apiGroups: [metallb.io], resources: [ipaddresspools], verbs: [list, watch] }
-  - { apiGroups: [crd.projectcalico.org, projectcalico.org], resources: [ippools], verbs: [list, watch] }
-  - { apiGroups: [cilium.io], resources: [ciliumloadbalancerippools, ciliumpodippools], verbs: [list, watch] }
+  - {
+      apiGroups: [crd.projectcalico.org, projectcalico.org],
+      resources: [ippools],
+      verbs: [list, watch],
+    }
+  - {
+      apiGroups: [cilium.io],
+      resources: [ciliumloadbalancerippools, ciliumpodippools],
+      verbs: [list, watch],
+    }
   - { apiGroups: [cluster.x-k8s.io], resources: [clusters], verbs: [list, watch] }
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -27,7 +35,12 @@ metadata:
   name: netvet-live
   namespace: kube-system
 rules:
-  - { apiGroups: [""], resources: [configmaps], resourceNames: [kubeadm-config], verbs: [list, watch] }
+  - {
+      apiGroups: [""],
+      resources: [configmaps],
+      resourceNames: [kubeadm-config],
+      verbs: [list, watch],
+    }
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
@@ -51,7 +64,11 @@ rules:
   - { apiGroups: [controlplane.cluster.x-k8s.io], resources: [kubeadmcontrolplanes], verbs: [list] }
   - { apiGroups: [metallb.io], resources: [ipaddresspools], verbs: [list] }
   - { apiGroups: [crd.projectcalico.org], resources: [ippools], verbs: [list] }
-  - { apiGroups: [cilium.io], resources: [ciliumloadbalancerippools, ciliumpodippools], verbs: [list] }
+  - {
+      apiGroups: [cilium.io],
+      resources: [ciliumloadbalancerippools, ciliumpodippools],
+      verbs: [list],
+    }
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

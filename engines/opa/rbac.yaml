@@ -11,8 +11,16 @@ rules:
   - { apiGroups: [networking.k8s.io], resources: [servicecidrs], verbs: [list, watch] }
   - { apiGroups: [networking.x-k8s.io], resources: [clustercidrs], verbs: [list, watch] }
   - { apiGroups: [metallb.io], resources: [ipaddresspools], verbs: [list, watch] }
-  - { apiGroups: [crd.projectcalico.org, projectcalico.org], resources: [ippools], verbs: [list, watch] }
-  - { apiGroups: [cilium.io], resources: [ciliumloadbalancerippools, ciliumpodippools], verbs: [list, watch] }
+  - {
+      apiGroups: [crd.projectcalico.org, projectcalico.org],
+      resources: [ippools],
+      verbs: [list, watch],
+    }
+  - {
+      apiGroups: [cilium.io],
+      resources: [ciliumloadbalancerippools, ciliumpodippools],
+      verbs: [list, watch],
+    }
   - { apiGroups: [cluster.x-k8s.io], resources: [clusters], verbs: [list, watch] }
 ---
 apiVersion: rbac.authorization.k8s.io/v1

@@ -29,7 +29,11 @@ function toCluster({ pods, services, host, port }: Values) {
     kind: "Cluster",
     metadata: { name: NAME },
     spec: {
-      controlPlaneRef: { apiGroup: "controlplane.cluster.x-k8s.io", kind: CONTROL_PLANE.kind, name: NAME },
+      controlPlaneRef: {
+        apiGroup: "controlplane.cluster.x-k8s.io",
+        kind: CONTROL_PLANE.kind,
+        name: NAME,
+      },
       clusterNetwork: { pods: blocks(pods), services: blocks(services) },
       // What is no number goes in as it was typed, for netvet to judge.
       controlPlaneEndpoint: { host, port: /^\s*\d+\s*$/.test(port) ? Number(port) : port },

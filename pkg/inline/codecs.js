@@ -3,4 +3,6 @@
 // some bundlers add a polyfill.
 
 export const { TextDecoder, TextEncoder } =
-  globalThis.TextDecoder === undefined ? globalThis.process.getBuiltinModule("node:util") : globalThis;
+  globalThis.TextDecoder === undefined
+    ? globalThis.process.getBuiltinModule("node:util")
+    : globalThis;

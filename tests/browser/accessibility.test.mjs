@@ -75,7 +75,7 @@ test("the chosen colour scheme outlasts a reload", async (t) => {
 test("the editor's list of findings can be read in the dark", async (t) => {
   const playground = await openPlayground(t, { colorScheme: "dark" });
   const { page } = playground;
-  await playground.editor.press("ControlOrMeta+Shift+m");
+  await playground.editor.press("ControlOrMeta+Shift+M");
   await page.locator(".cm-panel-lint [aria-selected]").first().waitFor();
   for (const focused of [page.locator(".cm-panel-lint ul"), playground.editor]) {
     await focused.focus();

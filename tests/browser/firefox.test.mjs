@@ -5,6 +5,9 @@ import { fileURLToPath } from "node:url";
 import { launchFirefox, serve } from "../support/browser.mjs";
 import { OVERLAPPING } from "./inputs.mjs";
 
+// Debian's Firefox has no command to emulate these.
+const AS_INSTALLED = { colorScheme: null, reducedMotion: null, forcedColors: null, contrast: null };
+
 test("in Firefox: paste, fix and share", async (t) => {
   const server = await serve(fileURLToPath(new URL("../../www/dist", import.meta.url)));
   t.after(server.close);
@@ -12,7 +15,7 @@ test("in Firefox: paste, fix and share", async (t) => {
   t.after(() => browser.close());
   const errors = [];
   async function visit(url) {
-    const page = await browser.newPage();
+    const page = await browser.newPage(AS_INSTALLED);
     page.on("pageerror", (error) => errors.push(error));
     await page.goto(url);
     await page.locator("#results[aria-busy=false]").waitFor();

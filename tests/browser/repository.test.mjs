@@ -83,7 +83,7 @@ test("a folder of a thousand files, dropped or chosen, gets the command's findin
     assert.ok((await playground.files()).length < 20, "only folders with faults start open");
 
     await page.getByText("1 file passed over").click();
-    assert.match(await page.locator("#account").innerText(), /noise\.json\s+it is binary data/);
+    assert.match(await page.locator("#account").innerText(), /noise\.json\s+it is large/);
     await page.getByLabel("Filter the files").fill("app77/app/serv");
     assert.deepEqual(await playground.files(), ["apps/app77/app/service.yaml"]);
   }
@@ -173,7 +173,7 @@ test("Clean is said only when ranges were compared and all was read", async (t) 
   }
 
   const folder = folderWith(t, { "kubeadm.yaml": HEALTHY });
-  writeFileSync(join(folder, ".netvet.yaml"), "reserved: [office]\n");
+  writeFileSync(join(folder, ".netvet.yaml"), "version: 1\nreserved: [office]\n");
   await playground.drop(folder);
   await holding(playground, "2 files");
   assert.deepEqual(await playground.verdict(), ["Partly checked"]);

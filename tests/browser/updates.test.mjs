@@ -44,7 +44,7 @@ test("a syntax error in Live now is underlined there", async (t) => {
   await playground.paste(LIVE);
   await playground.page.getByLabel("Check as an update").check();
   await playground.paste(`${LIVE}broken: "text\n`, oldEditor);
-  const underlines = (pane) => pane.locator(".cm-lintRange, .cm-lintPoint").count();
+  const underlines = (pane) => pane.locator(".cm-lintRange-error, .cm-lintPoint-error").count();
   assert.deepEqual([(await underlines(oldEditor)) > 0, await underlines(editor)], [true, 0]);
 
   await playground.page.locator(".finding .message").first().click();

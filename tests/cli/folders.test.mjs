@@ -16,7 +16,7 @@ const PODS_OVER_NODE = "kube_pods_subnet: 10.50.0.0/16\n";
 
 test("configuration and its templates are read; other files and tool folders are not", (t) => {
   const read = [".ci/a.yml", "b.YAML", "c.yaml.j2", "d.yaml.tmpl", "e.yml.tpl", "f/g/h.yaml"];
-  const passed = ["notes.txt", "index.html.j2", "node_modules/x/a.yaml", ".git/a.yaml"];
+  const passed = ["notes.txt", "index.html.tmpl", "node_modules/x/a.yaml", ".git/a.yaml"];
   assert.deepEqual(reported(scratch(t, faulty(...read, ...passed)).json(["."])), read);
 });
 

@@ -134,7 +134,10 @@ test("a document that has no path on this machine is checked alone", async (t) =
     const textDocument = { uri, version: 1, languageId: "yaml", text: HEALTHY };
     await client.sendNotification("textDocument/didOpen", { textDocument });
     const hover = { textDocument, position: IN_POD_RANGE };
-    assert.match((await client.sendRequest("textDocument/hover", hover)).contents.value, /Pod range/);
+    assert.match(
+      (await client.sendRequest("textDocument/hover", hover)).contents.value,
+      /Pod range/,
+    );
   }
 });
 

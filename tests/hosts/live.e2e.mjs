@@ -52,7 +52,11 @@ const GOOD_POOL = pool("new", "192.168.10.221-192.168.10.230");
 /** What pasted settings get wrong, with the words that a refusal must hold. */
 const CASES = [
   ["a pool over another", pool("new", "192.168.10.210-192.168.10.230"), /IPAddressPool\/lan/],
-  ["a ServiceCIDR over a node", serviceCidr("new", "192.168.10.0/25"), /192\.168\.10\.11.*Node\/n1/],
+  [
+    "a ServiceCIDR over a node",
+    serviceCidr("new", "192.168.10.0/25"),
+    /192\.168\.10\.11.*Node\/n1/,
+  ],
   ["a Cluster over a linked one", workload("west", "10.1.0.0/16", "10.3.0.0/16"), /Cluster\/east/],
   ["a Service in an added ServiceCIDR", service("10.112.0.20")],
 ];
@@ -113,7 +117,8 @@ test("Kubewarden", async (t) => {
   await t.test("what the cluster holds passes an audit, which admits it anew", async () => {
     const asScanner = asAccount("kubewarden:audit-scanner");
     const audited = [];
-    for (const { apiGroups, apiVersions, resources } of readYaml("engines/kubewarden/metadata.yml").rules) {
+    for (const { apiGroups, apiVersions, resources } of readYaml("engines/kubewarden/metadata.yml")
+      .rules) {
       const api = apiGroups[0] ? `apis/${apiGroups[0]}` : "api";
       for (const resource of apiVersions[0] === "*" ? [] : resources) {
         const { status, body } = await asScanner(`/${api}/${apiVersions[0]}/${resource}`);

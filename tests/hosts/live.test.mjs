@@ -29,7 +29,9 @@ test("the host is not called without `live`, nor when the policy loads", () => {
 test("a Service costs two calls, each with masks, and one of them for one object", () => {
   const calls = [];
   judge(service("10.96.0.20"), (call, { kind, namespace, field_selector, field_masks }) => {
-    calls.push([call, kind, namespace, field_selector, field_masks.at(-1)].filter(Boolean).join(" "));
+    calls.push(
+      [call, kind, namespace, field_selector, field_masks.at(-1)].filter(Boolean).join(" "),
+    );
     return { items: [] };
   });
   assert.deepEqual(calls, [

@@ -49,7 +49,10 @@ test("both engines' examples watch the same resources, with the same settings", 
 
 test("the audit scanner finds one group in each policy, one version of each kind, and may list them", () => {
   const groups = policies.map(({ rules }) => sorted(rules.flatMap((rule) => rule.apiGroups)));
-  assert.deepEqual(groups.map((own) => own.length).filter((count) => count !== 1), []);
+  assert.deepEqual(
+    groups.map((own) => own.length).filter((count) => count !== 1),
+    [],
+  );
   assert.equal(sorted(groups.flat()).length, policies.length);
   const audited = rules.filter(isNamed);
   assert(audited.every((rule) => rule.apiVersions.length === 1 && rule.operations[0] === "CREATE"));
@@ -64,7 +67,10 @@ test("Kubewarden grants all that is looked up, and no more", () => {
     const granted = contextAwareResources.map(({ apiVersion, kind }) => `${apiVersion} ${kind}`);
     assert.deepEqual(sorted(granted), sorted(kinds));
   }
-  assert.deepEqual(resourcesOf(roleRules("engines/kubewarden/rbac.yaml", "netvet-live")), LOOKED_UP);
+  assert.deepEqual(
+    resourcesOf(roleRules("engines/kubewarden/rbac.yaml", "netvet-live")),
+    LOOKED_UP,
+  );
 });
 
 test("kube-mgmt replicates all that is looked up, and may", () => {

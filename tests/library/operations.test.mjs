@@ -28,6 +28,9 @@ test("each function gives, as plain objects, what `call` gives as JSON", () => {
     { op: "admit", args: { request: { uid: "1", operation: "CREATE", object: node("a", "x") } } },
     { op: "settings", args: { input: "version: 1\nrules: {range-overlap: note}" } },
     { op: "rules", args: {} },
+    { op: "baseline", args: { input: OVERLAPPING } },
+    { op: "lookups", args: { request: { uid: "1", operation: "CREATE", object: node("a", "x") } } },
+    { op: "paths", args: { found: ["a.yaml", "b.png"] } },
   ];
   for (const request of requests) {
     const { result, error } = JSON.parse(call(JSON.stringify(request)));

@@ -6,7 +6,7 @@ import { test } from "node:test";
 import { promisify } from "node:util";
 import * as vite from "vite";
 import webpack from "webpack";
-import { GZIP_CEILING, gzippedSize } from "../../scripts/lib/size.mjs";
+import { GZIP_GROWTH_GUARD, gzippedSize } from "../../scripts/lib/size.mjs";
 import { launchBrowser, serve } from "../support/browser.mjs";
 import { ROOT, scratch } from "../support/command.mjs";
 import { assertCommandWorks, install, succeed, USER_ENV } from "./install.mjs";
@@ -59,9 +59,9 @@ test("the packed tarball, installed with no Rust", async (t) => {
     }
   });
 
-  await t.test("holds a module that is under the size ceiling", () => {
+  await t.test("holds a module that has not grown unnoticed", () => {
     const size = gzippedSize(path("node_modules/netvet/pkg/wasm/netvet_bg.wasm"));
-    assert.ok(size <= GZIP_CEILING, `it is ${size} bytes gzipped`);
+    assert.ok(size <= GZIP_GROWTH_GUARD, `it is ${size} bytes gzipped`);
   });
 
   await t.test("runs the command", () => assertCommandWorks(project));

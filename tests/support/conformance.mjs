@@ -19,9 +19,9 @@ export function loadCases() {
 }
 
 /** The `{ op, args }` that puts a case to the module. */
-export function requestFor({ op, args, input, name, old, kubernetesVersion }) {
+export function requestFor({ op, args, input, name, old, files, kubernetesVersion }) {
   if (op) return { op, args };
-  return { op: "validate", args: { input, name, old, options: { kubernetesVersion } } };
+  return { op: "validate", args: { input, name, old, files, options: { kubernetesVersion } } };
 }
 
 /** What is wrong with `reply` as an answer to the case: nothing, if the list is empty. */

@@ -35,7 +35,9 @@ const withoutAssets = {
   setup({ onResolve, onLoad }) {
     const filter = /\?\w+$|\.(svg|css)$|^monaco-editor|swagger-parser|^elkjs/;
     onResolve({ filter }, ({ path }) => ({ path, namespace: "asset" }));
-    onLoad({ filter: /./, namespace: "asset" }, () => ({ contents: "module.exports = () => null" }));
+    onLoad({ filter: /./, namespace: "asset" }, () => ({
+      contents: "module.exports = () => null",
+    }));
     onLoad({ filter: /i18n.config\.js$/ }, ({ path }) => ({
       contents: readFileSync(path, "utf8").replace("?import=default", ""),
     }));
@@ -45,7 +47,8 @@ const withoutAssets = {
 async function serveHeadlamp(t) {
   const read = (name) => readFileSync(join(PLUGIN, name));
   const { folder, path } = scratch(t, {
-    "c/orchard/netvet/index.html": '<!doctype html><meta charset="utf-8"><script type="module" src="/host.js"></script>',
+    "c/orchard/netvet/index.html":
+      '<!doctype html><meta charset="utf-8"><script type="module" src="/host.js"></script>',
     plugins: JSON.stringify([{ name: "netvet", path: "netvet", type: "user" }]),
     "netvet/main.js": read("dist/main.js"),
     "netvet/package.json": read("package.json"),
@@ -74,7 +77,10 @@ test("the Headlamp plugin builds to one script, checks the cluster and draws its
   const url = await serveHeadlamp(t);
   const page = await newPage(t);
   // Headlamp fetches its icons from the internet.
-  await page.route(({ href }) => !href.startsWith(url), (route) => route.abort());
+  await page.route(
+    ({ href }) => !href.startsWith(url),
+    (route) => route.abort(),
+  );
   await page.route("**/clusters/orchard/**", (route) => {
     const path = new URL(route.request().url()).pathname.replace("/clusters/orchard", "");
     const refusal = { status: path === FORBIDDEN ? 403 : 404, json: { message: "no" } };

@@ -60,7 +60,9 @@ test("Monaco in Chromium", async (t) => {
     const windows = HEALTHY.replaceAll("\n", " # 😀\r\n");
     const page = await open(t, ["", windows]);
     await typeOver(page, "0.0/16", "0.1/16");
-    await page.waitForFunction(() => monaco.editor.getModelMarkers({})[0]?.message.includes("0.1/16"));
+    await page.waitForFunction(() =>
+      monaco.editor.getModelMarkers({})[0]?.message.includes("0.1/16"),
+    );
     assert.deepEqual(await markers(page), [
       { level: "Warning", rule: "ambiguous-address", text: "10.244.0.1/16", related: [] },
     ]);

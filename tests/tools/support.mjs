@@ -21,7 +21,7 @@ export async function newPage(t) {
   const page = await browser.newPage();
   const errors = [];
   page.setDefaultTimeout(120_000);
-  if (process.env.DBG) page.on("console", (m) => console.log(m.text().slice(0,400)));
+  if (process.env.DBG) page.on("console", (m) => console.log(m.text().slice(0, 400)));
   page.on("pageerror", (error) => errors.push(`${error.message}\n${error.stack}`));
   t.after(async () => {
     // Closing cuts short what is still loading, and that is no fault.

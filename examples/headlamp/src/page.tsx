@@ -41,7 +41,9 @@ function ClusterCheck({ cluster }: { cluster: string }) {
         <FindingAlert key={`${finding.object} ${finding.path} ${finding.message}`} {...finding} />
       ))}
       {report.summary.omitted > 0 && <p>More findings, not listed: {report.summary.omitted}</p>}
-      {report.findings.length === 0 && <Alert severity="success">No faults in what was read.</Alert>}
+      {report.findings.length === 0 && (
+        <Alert severity="success">No faults in what was read.</Alert>
+      )}
       {lacked.length > 0 && <p>Not found, so some checks did not run: {lacked.join(", ")}</p>}
       <AddressMap clusters={clusters} />
     </Stack>

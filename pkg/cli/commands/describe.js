@@ -1,6 +1,6 @@
 import { describe } from "../../index.js";
 import { loadInput } from "../input/sources.js";
-import { fileRow, lackRows, unjoinedLines } from "../output/account.js";
+import { fileLines, lackRows, unjoinedLines } from "../output/account.js";
 import { printable } from "../output/escape.js";
 import { fitLines, subnetLines } from "../output/fit.js";
 import { amount, count } from "../output/layout.js";
@@ -48,7 +48,7 @@ function clusterLines(cluster, account) {
     subnetLines(cluster.subnets ?? []),
     capacityLines(cluster.fit ? { services: capacity.services } : capacity),
     cluster.fit ? fitLines(cluster.fit) : [],
-    table(cluster.files.length > 1 ? cluster.files.map(fileRow) : [], ["FILE", "WHY"]),
+    cluster.files.length > 1 ? fileLines(cluster.files) : [],
     table(lackRows(account), ["NOT KNOWN", "CHECKS THAT LACK IT"]),
   ].filter((lines) => lines.length > 0);
   const traits = family === "unknown" ? "" : `${family}, `;

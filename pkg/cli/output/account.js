@@ -53,12 +53,19 @@ function some(names) {
 }
 
 /**
- * A row of `describe`.
- * @param {T.ClusterFile} member
+ * A cluster's files for `describe`, under the reasons that they joined for.
+ * @param {T.ClusterFile[]} files
  */
-export function fileRow({ file = "", reason, tool, deployedBy = "" }) {
-  const deployment = tool && deployedBy !== file ? `${tool}, from ${deployedBy}` : "";
-  return [file, [deployment, REASONS[reason]].filter(Boolean).join("; ")];
+export function fileLines(files) {
+  /** @type {Map<string, string[]>} */
+  const byReason = new Map();
+  for (const { file = "", reason, tool, deployedBy = "" } of files) {
+    const deployment = tool && deployedBy !== file ? ` (${tool}, from ${deployedBy})` : "";
+    const why = printable(`${REASONS[reason]}${deployment}:`);
+    if (!byReason.has(why)) byReason.set(why, []);
+    byReason.get(why)?.push(`  ${printable(file)}`);
+  }
+  return [bold("FILES"), ...[...byReason].flat(2)];
 }
 
 /** @param {T.Report} report */

@@ -12,6 +12,8 @@ import { bold, bySeverity, frame } from "./style.js";
  * @typedef {{ place: Location, label: string, stroke: string, paint(text: string): string }} Mark
  */
 
+const REMARKS_SHOWN = 5;
+
 /**
  * Each finding, followed by an empty line. Notes that only state a fact, of which a template has
  * dozens, come first and take a line each, so that they do not bury the faults.
@@ -19,7 +21,7 @@ import { bold, bySeverity, frame } from "./style.js";
  * @param {{ name: string, utf8: Buffer }[]} files
  */
 export function findingLines(findings, files) {
-  const remarks = findings.filter(isRemark).map(remark);
+  const remarks = remarkLines(findings.filter(isRemark));
   const faults = findings.filter((finding) => !isRemark(finding));
   const quotes = quoteAll(faults, files);
   const blocks = [remarks, ...faults.map((finding) => render(finding, quotes))];
@@ -31,7 +33,20 @@ function isRemark({ severity, related, rejectedBy, help, fix }) {
   return severity === "note" && related.length + rejectedBy.length === 0 && !help && !fix;
 }
 
-/** @param {Finding} finding */
+/**
+ * The first few of each rule, and a count of the rest.
+ * @param {Finding[]} remarks
+ */
+function remarkLines(remarks) {
+  return [...new Set(remarks.map(({ rule }) => rule))].flatMap((rule) => {
+    const all = remarks.filter((finding) => finding.rule === rule);
+    if (all.length <= 2 * REMARKS_SHOWN) return all.map(remark);
+    const message = `and ${all.length - REMARKS_SHOWN} more, which \`--format json\` lists`;
+    return [...all.slice(0, REMARKS_SHOWN), { rule, message }].map(remark);
+  });
+}
+
+/** @param {Location & Pick<Finding, "rule" | "message">} finding */
 function remark(finding) {
   const text = [fileAndLine(finding), finding.message].filter(Boolean).join(": ");
   return `${bySeverity.note(`note[${finding.rule}]`)}: ${printable(text)}`;

@@ -74,6 +74,6 @@ export function admissionRequest(object, oldObject = null) {
 }
 
 /** The call of `admit` that an engine makes for a request under some settings. */
-export function admitCall({ request, settings: { version: _, context, ...options } }) {
+export function admitCall({ request, settings: { version, live, context, ...options } }) {
   return { op: "admit", args: { request, context, options } };
 }

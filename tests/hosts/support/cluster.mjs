@@ -147,7 +147,10 @@ export class TestCluster {
   #spawn(command, args, env) {
     const log = join(this.#folder, `${basename(command)}.log`);
     const output = openSync(log, "w");
-    const child = spawn(command, args, { env: { HOME: this.#folder, ...env }, stdio: [0, output, output] });
+    const child = spawn(command, args, {
+      env: { HOME: this.#folder, ...env },
+      stdio: [0, output, output],
+    });
     closeSync(output);
     const exited = once(child, "exit");
     const stop = () => {

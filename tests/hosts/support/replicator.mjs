@@ -5,7 +5,9 @@ import { replicated } from "./admission.mjs";
 /** `get(path)` asks the API server, and `put(path, value)` OPA. Both give `{ status, body }`. */
 export async function replicate(get, put) {
   for (const { apiVersion, resource } of replicated()) {
-    const { status, body } = await get(`/${apiVersion === "v1" ? "api" : "apis"}/${apiVersion}/${resource}`);
+    const { status, body } = await get(
+      `/${apiVersion === "v1" ? "api" : "apis"}/${apiVersion}/${resource}`,
+    );
     if (status === 404) continue;
     assert.equal(status, 200, body);
     const [list, stored] = [JSON.parse(body), {}];

@@ -2,8 +2,8 @@
 import "@kinvolk/headlamp-plugin/lib/i18n/config.js";
 // Headlamp's modules import each other, and load only if this comes before the others.
 import "@kinvolk/headlamp-plugin/lib/index.js";
-import RouteSwitcher from "@kinvolk/headlamp-plugin/lib/components/App/RouteSwitcher.js";
 import { lightTheme } from "@kinvolk/headlamp-plugin/lib/components/App/defaultAppThemes.js";
+import RouteSwitcher from "@kinvolk/headlamp-plugin/lib/components/App/RouteSwitcher.js";
 import { createMuiTheme } from "@kinvolk/headlamp-plugin/lib/lib/themes.js";
 import Plugins from "@kinvolk/headlamp-plugin/lib/plugin/Plugins.js";
 import { setConfig } from "@kinvolk/headlamp-plugin/lib/redux/configSlice.js";

@@ -10,6 +10,7 @@ import { verdictOf } from "./verdict.js";
 
 const FINDINGS_PER_PAGE = 50;
 const RELATED_PER_PAGE = 3;
+const SIGNS_OF_ANOTHER_LANGUAGE = ["nothing-checked", "unchecked-value"];
 
 export function drawReport(workspace: Workspace, check: Check, pages: Pages) {
   const { findings, summary, kubernetesVersion } = check.report;
@@ -30,7 +31,9 @@ export function drawReport(workspace: Workspace, check: Check, pages: Pages) {
   byId("findings").replaceChildren(
     items.length > 0 ? h("ol", {}, ...items) : h("p", { className: "outcome" }, ...outcome),
     limits && h("p", { className: "caveat" }, limits),
-    findings.some(({ rule }) => rule === "nothing-checked") ? drawOtherLanguages(workspace) : "",
+    findings.some(({ rule }) => SIGNS_OF_ANOTHER_LANGUAGE.includes(rule))
+      ? drawOtherLanguages(workspace)
+      : "",
   );
 }
 

@@ -1,5 +1,4 @@
-// biome-ignore lint/suspicious/noTsIgnore: React's types may or may not be installed
-// @ts-ignore
+// @ts-ignore: React's types may or may not be installed
 import type { Attributes, HTMLAttributes, Ref } from "react";
 import type { DescribedCluster, Location } from "./types.js";
 
@@ -32,8 +31,7 @@ type ReactElements = {
     HTMLAttributes<NetvetMap> & { ref?: Ref<NetvetMap> | Ref<HTMLElement> };
 };
 
-// biome-ignore lint/suspicious/noTsIgnore: as above
-// @ts-ignore
+// @ts-ignore: as above
 declare module "react" {
   namespace JSX {
     // Inherited, so that a program's own declaration of the element does not clash with it.

@@ -1,9 +1,7 @@
 // The examples in the manual print what it says they do.
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 
@@ -21,12 +19,12 @@ test("every example in docs/nodes.md runs", () => {
   }
 });
 
-test("the README shows what the command prints for its spec", () => {
+test("the README shows what the command prints for its repository", () => {
   const page = read("README.md");
-  const folder = mkdtempSync(join(tmpdir(), "netvet-readme-"));
-  writeFileSync(join(folder, "kubeadm.yaml"), blocks(page, "yaml")[0]);
+  const cwd = new URL(/\[this one\]\((.+?)\)/.exec(page)[1], root);
   const command = fileURLToPath(new URL("pkg/bin/netvet.cjs", root));
-  const { stdout } = spawnSync(process.execPath, [command, "kubeadm.yaml"], { cwd: folder });
-  rmSync(folder, { recursive: true });
-  assert.equal(`$ netvet kubeadm.yaml\n${stdout}`, blocks(page, "console")[0]);
+  const { stdout } = spawnSync(process.execPath, [command, "."], { cwd });
+  const [start, end] = blocks(page, "console")[0].split("...\n");
+  const printed = `$ netvet .\n${stdout}`;
+  assert.deepEqual([printed.slice(0, start.length), printed.slice(-end.length)], [start, end]);
 });

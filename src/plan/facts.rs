@@ -183,6 +183,11 @@ impl Node {
         let (name, pod_ranges, labels) = (name.into(), Vec::new(), Labels::default());
         Node { name, origin, place, addresses, ordered: true, complete: false, pod_ranges, unknown: false, labels }
     }
+
+    /// For a host, the file that lists it. Two lists, such as a Vagrantfile and an inventory, may hold one machine.
+    pub fn list(&self) -> Option<usize> {
+        (self.origin == Origin::Host).then(|| self.place.object.file)
+    }
 }
 
 pub struct Service {

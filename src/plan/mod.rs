@@ -278,7 +278,7 @@ impl<'f> Plan<'f> {
         let counts = [
             amounts(Quantity::Nodes).sum(),
             self.node_objects().len() as i64,
-            self.nodes.iter().filter(|node| node.origin == Origin::Host).count() as i64,
+            self.hosts().len() as i64,
             with_files.len() as i64,
             if joining > 0 { joining + 1 } else { 0 },
         ];

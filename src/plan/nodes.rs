@@ -18,6 +18,17 @@ impl<'f> Plan<'f> {
         distinct
     }
 
+    /// The installers' hosts, less those whose name or address an earlier list has.
+    pub fn hosts(&self) -> Vec<&'f Node> {
+        let (mut by_name, mut by_address) = (BTreeMap::new(), BTreeMap::new());
+        let is_new = |host: &&'f Node| {
+            let Some(list) = host.list() else { return false };
+            *by_name.entry(&host.name).or_insert(list) == list
+                && host.addresses.iter().all(|at| *by_address.entry(at.value).or_insert(list) == list)
+        };
+        self.nodes.iter().copied().filter(is_new).collect()
+    }
+
     /// The Node objects, then the installer's hosts that are none of them.
     pub fn listed_nodes(&self) -> Vec<&'f Node> {
         let mut listed = self.node_objects();
@@ -26,7 +37,7 @@ impl<'f> Plan<'f> {
         let is_listed = |host: &Node| {
             names.contains(host.name.as_str()) || host.addresses.iter().any(|at| addresses.contains(&at.value))
         };
-        listed.extend(self.nodes.iter().filter(|node| node.origin == Origin::Host && !is_listed(node)));
+        listed.extend(self.hosts().into_iter().filter(|host| !is_listed(host)));
         listed
     }
 

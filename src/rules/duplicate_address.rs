@@ -6,7 +6,7 @@ pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
     let named = plan.nodes.iter().filter(|node| node.origin != Origin::Setting);
     let mut held: Vec<(&Node, &Located)> =
         named.flat_map(|&node| node.addresses.iter().map(move |address| (node, address))).collect();
-    let key = |(node, address): &(&Node, &Located)| (address.value, node.origin);
+    let key = |(node, address): &(&Node, &Located)| (address.value, node.origin, node.list());
     held.sort_by_key(key);
     for sharing in held.chunk_by(|a, b| key(a) == key(b)) {
         let (first, taken) = sharing[0];

@@ -348,6 +348,19 @@ fn a_talos_patch_out_of_sight_leaves_the_ranges_unknown() {
 }
 
 #[test]
+fn the_node_that_a_talos_configuration_is_applied_to_is_a_machine_of_the_cluster() {
+    let with_node = |node: &str| {
+        let apply =
+            |name| format!("resource \"talos_machine_configuration_apply\" \"{name}\" {{\n node = {node}\n}}\n");
+        terraform(&format!("{HETZNER}variable \"node\" {{}}\n{}{}", apply("first"), apply("again")))
+    };
+    with_node("\"10.32.0.7\"").assert_alarms(&["error address-in-range: 10.32.0.7"]);
+    for node in ["\"10.0.1.11\"", "\"127.0.0.1\"", "\"head.example.com\"", "var.node"] {
+        with_node(node).assert_quiet();
+    }
+}
+
+#[test]
 fn kube_hetzner_has_k3s_defaults_and_a_subnet_for_each_pool() {
     let module = "module \"k3s\" {\n source = \"kube-hetzner/kube-hetzner/hcloud\"\n \
                   agent_nodepools = [{ count = 1 }, { count = 1 }]\n cluster_ipv4_cidr = \"10.2.0.0/16\"\n}\n";

@@ -200,6 +200,22 @@ fn a_vagrantfile_gives_its_machines_and_its_scripts_their_variables() {
 }
 
 #[test]
+fn a_machine_that_a_vagrantfile_and_an_inventory_both_list_is_one_machine() {
+    let machine =
+        |name, ip| format!("c.vm.define \"{name}\" do |m|\n  m.vm.network :private_network, ip: \"{ip}\"\nend\n");
+    let vagrantfile = format!("# k8s\n{}{}", machine("vm1", "192.168.56.10"), machine("vm2", "192.168.56.11"));
+    let with_worker = |address: &str| {
+        let hosts =
+            format!("[k8s_masters]\nhead ansible_host=192.168.56.10\n[k8s_workers]\ntail ansible_host={address}\n");
+        let room_for_two = kubeadm("10.1.0.0/23", "10.96.0.0/12");
+        vet_files(&[("Vagrantfile", &vagrantfile), ("hosts.ini", &hosts), ("c.yaml", &room_for_two)])
+    };
+    with_worker("192.168.56.11").assert_quiet();
+    assert!(with_worker("192.168.56.10").alarms().contains(&"error duplicate-node-address: 192.168.56.10".into()));
+    assert!(with_worker("192.168.56.12").alarms().iter().any(|alarm| alarm.ends_with(": 10.1.0.0/23")));
+}
+
+#[test]
 fn a_counter_of_a_ruby_loop_is_unknown() {
     let vagrantfile = |step: &str| {
         let network = "m.vm.network :private_network, ip: \"10.96.0.#{n}\"";

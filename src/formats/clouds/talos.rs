@@ -24,6 +24,12 @@ fn configuration(own: &Resource<'_>, cx: &mut Reader<'_>) {
 
 fn apply(own: &Resource<'_>, cx: &mut Reader<'_>) {
     read_patches(own.get("config_patches"), cx);
+    let address = own.text("node").filter(|node| !node.is_unknown()).and_then(|node| urls::host_address(node, cx));
+    // A forwarded port says nothing of the machine behind it, and several resources may apply to one machine.
+    if let Some(address) = address.filter(|address| !address.value.is_loopback()) {
+        let node = Node::new("", Origin::Setting, address.place.clone(), vec![address]);
+        cx.plan.state(Fact::Node(Node { ordered: false, ..node }));
+    }
     cx.statement.part = Part::Infrastructure;
 }
 

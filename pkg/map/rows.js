@@ -31,15 +31,21 @@ const MOST_MARKS = 6;
  * @returns {Row[]} In address order, the larger first.
  */
 export function rowsOf(group, family) {
-  const rows = group.flatMap((cluster) =>
-    ownRows(cluster, family).map((row) =>
+  const held = new Set(group.flatMap(({ ranges }) => ranges.map(identityOf)));
+  const rows = group.flatMap((cluster) => {
+    // A linked cluster's range has its own row.
+    const implicated = cluster.implicated?.filter((range) => !held.has(identityOf(range)));
+    return ownRows({ ...cluster, implicated }, family).map((row) =>
       group.length > 1 && row.place ? { ...row, cluster: cluster.name } : row,
-    ),
-  );
+    );
+  });
   return withoutRepeats(rows).sort(({ marks: [a] }, { marks: [b] }) =>
     a && b ? ascending(a.first, b.first) || ascending(b.last, a.last) : 0,
   );
 }
+
+/** @param {DescribedRange} range */
+const identityOf = ({ cidr, place }) => JSON.stringify([cidr, place?.file, place?.span]);
 
 /**
  * @param {DescribedCluster} cluster

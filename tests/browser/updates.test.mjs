@@ -47,6 +47,6 @@ test("a syntax error in Live now is underlined there", async (t) => {
   const underlines = (pane) => pane.locator(".cm-lintRange-error, .cm-lintPoint-error").count();
   assert.deepEqual([(await underlines(oldEditor)) > 0, await underlines(editor)], [true, 0]);
 
-  await playground.page.locator(".finding .message").first().click();
+  await playground.page.locator("[data-rule=syntax-error] .message").click();
   assert.ok(await oldEditor.evaluate((pane) => pane.matches(":focus")));
 });

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { delimiter, extname, join, resolve, sep } from "node:path";
-import { chromium, firefox } from "playwright-core";
+import { chromium } from "playwright-core";
 
 const COMMANDS = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 const MAC_CHROME = "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome";
@@ -33,10 +33,6 @@ function find(name, commands, onMac) {
 
 export const findChromium = () => find("Chromium", COMMANDS, MAC_CHROME);
 export const findFirefox = () => find("Firefox", ["firefox-esr", "firefox"], MAC_FIREFOX);
-
-export function launchFirefox() {
-  return firefox.launch({ channel: "moz-firefox", executablePath: findFirefox() });
-}
 
 /** Returns a Playwright `Browser`; close it when done. */
 export function launchBrowser() {

@@ -50,6 +50,7 @@ const chrome = EditorView.theme({
     textDecoration: "underline dotted var(--muted) 1.5px",
     textUnderlineOffset: "4px",
   },
+  ".cm-lintRange.cm-lintRange-active": { backgroundColor: "var(--hover)" },
 
   ".cm-tooltip": {
     color: "var(--text)",

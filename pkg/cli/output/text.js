@@ -46,7 +46,7 @@ function remarkLines(remarks) {
   });
 }
 
-/** @param {Location & Pick<Finding, "rule" | "message">} finding */
+/** @param {Pick<Finding, "rule" | "message" | "file" | "span">} finding */
 function remark(finding) {
   const text = [fileAndLine(finding), finding.message].filter(Boolean).join(": ");
   return `${bySeverity.note(`note[${finding.rule}]`)}: ${printable(text)}`;
@@ -54,7 +54,7 @@ function remark(finding) {
 
 /**
  * `file:line`, or as much of it as is known.
- * @param {Location} [place]
+ * @param {Pick<Location, "file" | "span">} [place]
  */
 export function fileAndLine(place) {
   return [place?.file, place?.span?.start.line].filter(Boolean).join(":");

@@ -59,6 +59,7 @@ pub struct Resolution<'t> {
     /// What a tool itself would refuse.
     pub findings: Findings,
     claimed: HashSet<usize>,
+    built: HashSet<usize>,
     unused: HashSet<usize>,
 }
 
@@ -70,6 +71,11 @@ impl Resolution<'_> {
 
     pub fn is_claimed(&self, file: usize) -> bool {
         self.claimed.contains(&file)
+    }
+
+    /// Whether Kustomize took the file, so that all of it which counts is in the deployments.
+    pub fn is_built(&self, file: usize) -> bool {
+        self.built.contains(&file)
     }
 
     /// Says that nothing deploys the file, or what it defines. It is checked for its own faults, and joins no cluster.

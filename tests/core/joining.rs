@@ -142,6 +142,27 @@ fn the_report_says_what_each_cluster_lacked_and_describe_why_each_file_joined() 
 }
 
 #[test]
+fn a_range_that_kustomize_takes_is_unread_only_if_it_is_deployed() {
+    let web = service("web", "type: ClusterIP");
+    let platform = "apiVersion: example.org/v1\nkind: Platform\nmetadata: {name: p}\nspec: {podCIDR: 10.42.0.0/16}\n";
+    let values = "podCIDR: 10.42.0.0/16\n";
+    let release = "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata: {name: p}\n\
+                   spec: {chart: {spec: {chart: own}}, values: {podCIDR: 10.42.0.0/16}}\n";
+    let built =
+        |steps: &str, input| vet_files(&[("kustomization.yaml", steps), ("web.yaml", &web), ("site.yaml", input)]);
+    for (steps, input) in [
+        ("resources: [web.yaml, site.yaml]", platform),
+        ("resources: [web.yaml, site.yaml]", release),
+        ("resources: [web.yaml]\nconfigMapGenerator: [{name: site, files: [site.yaml]}]", values),
+        ("resources: [web.yaml]\nhelmCharts: [{name: own, valuesFile: site.yaml}]", values),
+    ] {
+        built(steps, input).assert_alarms(&["warning unread-addressing: 10.42.0.0/16"]);
+    }
+    let removal = "patches: [{target: {kind: Platform}, patch: '[{op: remove, path: /spec/podCIDR}]'}]";
+    built(&format!("resources: [web.yaml, site.yaml]\n{removal}"), platform).assert_quiet();
+}
+
+#[test]
 fn a_range_that_was_not_read_is_named() {
     let web = service("web", "type: ClusterIP");
     let beside_web = |input: &str| vet_files(&[("web.yaml", &web), ("site.yaml", input)]);

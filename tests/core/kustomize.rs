@@ -118,6 +118,17 @@ fn a_generated_config_map_is_read_from_its_literals_and_files() {
 }
 
 #[test]
+fn ciliums_config_map_is_read_under_a_prefixed_name() {
+    let with = |ipam: &str| {
+        let literals = format!("[{ipam}cluster-pool-ipv4-cidr=10.0.0.0/33]");
+        format!("namePrefix: lab-\nconfigMapGenerator: [{{name: cilium-config, literals: {literals}}}]")
+    };
+    let whole = with("ipam=cluster-pool, ");
+    assert_placed(&[("kustomization.yaml", &whole)], &["invalid-range kustomization.yaml: 10.0.0.0/33"]);
+    assert_placed(&[("kustomization.yaml", &with("")), ("web.yaml", &service("web", "type: ClusterIP"))], &[]);
+}
+
+#[test]
 fn a_built_in_list_is_merged_by_key_and_a_custom_one_is_replaced() {
     let pod = |ip: &str| {
         format!(

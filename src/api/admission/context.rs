@@ -2,7 +2,6 @@
 //! A context that loses a range is refused, or whatever overlaps that range would be allowed in silence. Any lesser
 //! fault is only a warning, since settings that worked must keep loading.
 
-use crate::api::analysis::first_cluster_range;
 use crate::api::{Error, Sources};
 use crate::catalogue::{
     INVALID_ADDRESS, INVALID_RANGE, LOST_KEY, STRAY_CHARACTER, SYNTAX_ERROR, UNCHECKED_VALUE, UNQUOTED_IPV6, WRONG_TYPE,
@@ -11,7 +10,7 @@ use crate::finding::{Draft, Rule, Severity};
 use crate::formats::Reading;
 use crate::net::{Interval, IntervalSet};
 use crate::plan::{Fact, Part, RangeList, Role, Statement};
-use crate::source::{File, Locator, Object, Place, Purpose};
+use crate::source::{File, Locator, Object, Place, Purpose, first_cluster_range};
 use std::rc::Rc;
 
 /// As errors, these say that a value could not be read.

@@ -10,7 +10,6 @@ mod unread;
 
 pub use account::{ClusterFile, files_of};
 pub use cluster::Cluster;
-pub use unread::first_cluster_range;
 
 use super::Error;
 use super::baseline::Baseline;
@@ -87,7 +86,7 @@ impl<'f> Survey<'f> {
         let mut drafts = self.findings(&clusters)?;
         drafts.extend(links::check(&mut clusters, &layout, &choices.links)?);
         guesses::doubt(&mut drafts, &clusters, &layout, &choices.clusters);
-        drafts.extend(unread::find(&layout, &clusters, &drafts));
+        drafts.extend(unread::find(&self.reading.unread, &layout, &clusters, &drafts));
         let mut drafts = report::merge(drafts);
         for draft in &mut drafts {
             draft.follow_trails();

@@ -6,7 +6,10 @@ mod header;
 mod loose;
 mod objects;
 mod old;
+mod unread;
 mod written;
+
+pub use unread::UnreadRange;
 
 use super::reader::Reader;
 use crate::finding::Findings;
@@ -32,6 +35,7 @@ pub struct Reading {
     pub superseded: Vec<usize>,
     /// Every range that is written in an admission context, whether or not a format read it.
     pub context_ranges: Vec<(Interval, Place)>,
+    pub unread: Vec<UnreadRange>,
     admitted: String,
     facts: usize,
     exceeded: Option<Exceeded>,
@@ -61,6 +65,7 @@ pub fn read<'t>(repository: &Repository<'t>, mut resolution: Resolution<'t>) -> 
     for bundle in &mut reading.bundles {
         bundle.is_unused = resolution.is_unused(bundle.file);
     }
+    reading.unread = unread::find(repository, &resolution, &reading.statements);
     Ok(reading)
 }
 

@@ -134,6 +134,7 @@ impl<'r, 't> Builder<'r, 't> {
     pub fn finish(self, resolution: &mut Resolution<'t>) {
         for &file in &self.used {
             resolution.claim(file);
+            resolution.built.insert(file);
         }
         for path in &self.switched_off {
             let is_meant = |&file: &usize| path.ends_with('/') || self.repository.path(file) == path;

@@ -9,12 +9,25 @@ const request = (files) => ({
   args: { files: Object.entries(files).map(([name, input]) => ({ name, input })) },
 });
 
-/** All that a finding says, apart from where it is. */
-function statements({ result, error }) {
-  if (error) return [`failed: ${error.message}`];
-  return result.findings.map(
-    ({ severity, rule, message, rejectedBy }) => `${severity} ${rule} [${rejectedBy}]: ${message}`,
-  );
+const SEVERITIES = ["error", "warning", "note"];
+
+/**
+ * All that the findings say, apart from where they are. One literal that fills several fields, or
+ * serves several overlays, gets one finding, so those with one rule and message count as their gravest.
+ */
+function statements(replies) {
+  const failures = replies.flatMap(({ error }) => (error ? [`failed: ${error.message}`] : []));
+  const alike = new Map();
+  for (const finding of replies.flatMap(({ result }) => result?.findings ?? [])) {
+    const key = `${finding.rule}: ${finding.message}`;
+    alike.set(key, [...(alike.get(key) ?? []), finding]);
+  }
+  const said = [...alike.values()].map((findings) => {
+    const severity = SEVERITIES.find((level) => findings.some((own) => own.severity === level));
+    const refusers = [...new Set(findings.flatMap((own) => own.rejectedBy))].sort();
+    return `${severity} ${findings[0].rule} [${refusers}]: ${findings[0].message}`;
+  });
+  return new Set([...failures, ...said]);
 }
 
 /** Each tree with netvet's `missing` and `extra` findings. One that kustomize refuses need only get a report. */
@@ -33,9 +46,8 @@ export function compareTrees(seed, count, command) {
 
   return trees.map((tree, index) => {
     const { refused, built = [] } = verdicts[index];
-    // A fault that two overlays share is reported once, so these are sets.
-    const expected = new Set(onBuilt.splice(0, built.length).flatMap(statements));
-    const found = new Set(refused && !onFolders[index].error ? [] : statements(onFolders[index]));
+    const expected = statements(onBuilt.splice(0, built.length));
+    const found = statements(refused && !onFolders[index].error ? [] : [onFolders[index]]);
     const missing = [...expected].filter((one) => !found.has(one));
     const extra = [...found].filter((one) => !expected.has(one));
     const differs = missing.length + extra.length > 0;

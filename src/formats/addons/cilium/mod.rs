@@ -14,7 +14,7 @@ pub const CLUSTER_POOL: &str = "cluster-pool";
 const BY: Validator = Validator::netip(Component::Cilium);
 
 fn recognises(doc: &Doc<'_>) -> bool {
-    (doc.is("", "ConfigMap") && doc.name == "cilium-config")
+    is_config_map(doc)
         || doc.is("cilium.io", "CiliumLoadBalancerIPPool")
         || doc.is("cilium.io", "CiliumPodIPPool")
         || doc.is_untyped_with(&[
@@ -28,6 +28,12 @@ fn recognises(doc: &Doc<'_>) -> bool {
             "cilium.ipam.mode",
             "cilium.ipam.operator",
         ])
+}
+
+/// Kustomize may give its name a prefix, a suffix or a hash. One that only overrides a few keys has no `ipam`.
+fn is_config_map(doc: &Doc<'_>) -> bool {
+    let is_renamed = || doc.name.contains("cilium-config") && doc.get("data.ipam").is_set();
+    doc.is("", "ConfigMap") && (doc.name == "cilium-config" || is_renamed())
 }
 
 fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {

@@ -129,6 +129,24 @@ fn ciliums_config_map_is_read_under_a_prefixed_name() {
 }
 
 #[test]
+fn an_overlap_in_a_base_is_one_finding_whichever_side_an_overlay_patches() {
+    let pool = |name, range| {
+        format!(
+            "apiVersion: metallb.io/v1beta1\nkind: IPAddressPool\nmetadata: {{name: {name}}}\nspec: {{addresses: [{range}]}}\n"
+        )
+    };
+    let pools = stream(&[&pool("wide", "10.8.0.0/24"), &pool("narrow", "10.8.0.0/28")]);
+    let patch = "[{target: {name: wide}, patch: '[{op: add, path: /spec/autoAssign, value: true}]'}]";
+    let files = [
+        ("base/kustomization.yaml", "resources: [pools.yaml]"),
+        ("base/pools.yaml", &pools),
+        ("dev/kustomization.yaml", "resources: [../base]"),
+        ("prod/kustomization.yaml", &format!("resources: [../base]\npatches: {patch}")),
+    ];
+    assert_placed(&files, &["load-balancer-overlap base/pools.yaml: 10.8.0.0/28"]);
+}
+
+#[test]
 fn a_built_in_list_is_merged_by_key_and_a_custom_one_is_replaced() {
     let pod = |ip: &str| {
         format!(

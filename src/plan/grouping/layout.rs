@@ -34,7 +34,7 @@ impl<'s> Layout<'s> {
 
     pub(super) fn entries(&self) -> impl Iterator<Item = Entry> + 's {
         let of_bundle = |(bundle, own): (usize, &'s Bundle)| {
-            own.statements.iter().map(move |&statement| Entry { statement, bundle })
+            own.statements.iter().enumerate().map(move |(position, &statement)| Entry { statement, bundle, position })
         };
         self.bundles.iter().enumerate().flat_map(of_bundle)
     }

@@ -72,6 +72,8 @@ pub enum Basis {
 pub struct Entry {
     pub statement: usize,
     pub bundle: usize,
+    /// Among the bundle's statements.
+    position: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -95,9 +97,12 @@ impl Group {
         Group { members, basis, chosen_name: None, environment: None }
     }
 
-    /// Each once, in input order.
+    /// Each once, in the order that they are deployed in, whichever of them other clusters share.
     pub fn statements(&self) -> impl Iterator<Item = usize> {
-        self.members.chunk_by(|a, b| a.entry.statement == b.entry.statement).map(|same| same[0].entry.statement)
+        let distinct = self.members.chunk_by(|a, b| a.entry.statement == b.entry.statement);
+        let mut entries: Vec<Entry> = distinct.map(|same| same[0].entry).collect();
+        entries.sort_unstable_by_key(|entry| (entry.bundle, entry.position));
+        entries.into_iter().map(|entry| entry.statement)
     }
 
     pub fn memberships(&self, statement: usize) -> &[Member] {

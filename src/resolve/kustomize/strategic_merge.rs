@@ -115,7 +115,13 @@ impl Schema<'_> {
         let mut merged = if is_new { patch.clone() } else { old.clone() };
         let untouched = old.entries().into_iter().filter(|(key, _)| !patch.key(key).is_present());
         for (key, change) in untouched.map(|(key, _)| (key, Value::default())).chain(patch.entries()) {
-            let value = if *key == *"$patch" { Value::default() } else { self.merge(&key, &old.key(&key), &change) };
+            // A patch that replaces a list which the map lacks loses its items.
+            let is_lost = !is_new && !old.key(&key).is_present() && self.merge_key(&key).is_some() && replaces(&change);
+            let value = match &*key {
+                "$patch" => Value::default(),
+                _ if is_lost => Value::list(change.place(), change.items().into_iter().filter(is_directive)),
+                _ => self.merge(&key, &old.key(&key), &change),
+            };
             if !value.is_present() {
                 merged.remove(&[&key]);
             } else if value.id() != merged.key(&key).id() {
@@ -127,7 +133,6 @@ impl Schema<'_> {
 
     /// The patch's items come first.
     fn merge_lists<'t>(&self, key: MergeKey, old: &Value<'t>, patch: &Value<'t>) -> Value<'t> {
-        let is_directive = |item: &Value<'t>| item.key("$patch").is_set() && item.entries().len() == 1;
         let (directives, changes): (Vec<_>, Vec<_>) = patch.items().into_iter().partition(is_directive);
         let (old_items, changes) = match directives.first().map(|directive| directive.str_at("$patch")) {
             Some("delete") => return Value::default(),
@@ -163,4 +168,12 @@ impl Schema<'_> {
         }
         merged
     }
+}
+
+fn is_directive(item: &Value<'_>) -> bool {
+    item.key("$patch").is_set() && item.entries().len() == 1
+}
+
+fn replaces(list: &Value<'_>) -> bool {
+    list.items().iter().any(|item| is_directive(item) && item.str_at("$patch") == "replace")
 }

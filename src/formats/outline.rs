@@ -3,6 +3,7 @@
 use super::doc::Doc;
 use crate::finding::Component;
 use crate::limits;
+use crate::net::grammar;
 use crate::resolve::talos;
 use crate::source::stray;
 use crate::source::yaml::{self, Parser};
@@ -35,6 +36,15 @@ pub fn reader_of(document: &str, path: &str) -> Option<Option<Component>> {
     let starts_item = |key: &Key<'_>| key.opens_item && key.depth <= items[0].depth;
     let mut objects = std::iter::once(&keys[..]).chain(items.chunk_by(|_, next| !starts_item(next)));
     objects.find_map(|object| reader_of_object(object, path))
+}
+
+/// Whether a broken document is a ConfigMap of addresses, from which a tool may fill in other documents.
+pub fn is_config_map_of_addresses(document: &str) -> bool {
+    let keys = keys_of_lines(document);
+    let is_address = |key: &Key<'_>| key.value.split(['/', '-', ',']).next().and_then(grammar::lenient).is_some();
+    let is_variable = |key: &Key<'_>| !key.name.contains(char::is_lowercase);
+    keys.iter().any(|key| (key.name, key.value) == ("kind", "ConfigMap"))
+        && keys.iter().any(|key| is_variable(key) && is_address(key))
 }
 
 fn reader_of_object(keys: &[Key<'_>], path: &str) -> Option<Option<Component>> {

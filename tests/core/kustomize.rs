@@ -147,6 +147,17 @@ fn an_overlap_in_a_base_is_one_finding_whichever_side_an_overlay_patches() {
 }
 
 #[test]
+fn a_broken_config_map_is_a_finding_if_it_holds_addresses() {
+    let web = service("web", "type: ClusterIP");
+    for (value, expected) in [("10.8.0.10-10.8.0.40", &["syntax-error site.yaml: \t"][..]), ("example.com", &[])] {
+        let site = format!("apiVersion: v1\nkind: ConfigMap\nmetadata:\n\tname: site\ndata:\n  POOL: {value}\n");
+        let files =
+            [("kustomization.yaml", "resources: [site.yaml, web.yaml]"), ("site.yaml", &site), ("web.yaml", &web)];
+        assert_placed(&files, expected);
+    }
+}
+
+#[test]
 fn a_built_in_list_is_merged_by_key_and_a_custom_one_is_replaced() {
     let pod = |ip: &str| {
         format!(

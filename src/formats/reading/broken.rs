@@ -19,8 +19,9 @@ impl Reading {
         is_surely_ours: bool,
     ) {
         let (file, path) = (repository.file(object.file), repository.path(object.file));
-        let reader = outline::reader_of(&file.text[error.span.clone()], path);
-        let is_ours = is_surely_ours || reader.is_some();
+        let text = &file.text[error.span.clone()];
+        let reader = outline::reader_of(text, path);
+        let is_ours = is_surely_ours || reader.is_some() || outline::is_config_map_of_addresses(text);
         let is_reported = match Language::of(path, &file.text) {
             Language::Yaml | Language::Template => file.required || (is_ours && !error.is_templated),
             Language::Unknown => is_ours && (file.required || !error.is_templated),

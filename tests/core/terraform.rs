@@ -1,6 +1,7 @@
 //! Terraform's evaluation. `npm run differential` holds its expressions against OpenTofu's.
 
 use crate::support::{Vetted, list, text, vet, vet_files};
+use serde_json::json;
 
 /// A resource that makes netvet quote a value: `cidrhost` refuses whatever is no range.
 fn showing(expression: &str) -> String {
@@ -228,4 +229,11 @@ fn a_damaged_folder_still_gets_a_report() {
         }
         crate::invariants::reads_terraform(&text);
     }
+}
+
+#[test]
+fn a_string_that_runs_over_a_line_end_is_underlined_whole() {
+    let vetted = vet_files(&[("main.tf", "resource \"aws_vpc\" \"a\" {\n  cidr_block = \"\n10.0.0.0/16\"\n}\n")]);
+    let (start, end) = (json!({ "line": 2, "column": 17 }), json!({ "line": 3, "column": 12 }));
+    assert_eq!(vetted.findings()[0]["span"], json!({ "start": start, "end": end }));
 }

@@ -60,7 +60,10 @@ impl Evaluator<'_, '_> {
                 let written = self.source(scope).get(span.clone()).unwrap_or("").replace([' ', '\t'], "");
                 literal(Data::Number(scalars::parse_number(&written).or(Err(Fault::Unknown))?))
             }
-            Expression::String(text) => self.literal(text, span.start + 1..span.end.saturating_sub(1), scope),
+            Expression::String(text) => {
+                let between_quotes = expression.span().map_or(span.clone(), |quoted| quoted.start + 1..quoted.end - 1);
+                self.literal(text, between_quotes, scope)
+            }
             Expression::StringTemplate(template) => self.template(template, None, place, scope),
             Expression::HeredocTemplate(heredoc) => self.heredoc(&heredoc.template, place, scope),
             Expression::Array(items) => {

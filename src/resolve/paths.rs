@@ -66,3 +66,7 @@ pub fn join_folder(folder: &str, relative: &str) -> String {
 pub fn is_called_a_patch(path: &str) -> bool {
     path.rsplit('/').take(2).flat_map(words).any(|word| word == "patch" || word == "patches")
 }
+
+pub fn is_called_a_template(path: &str) -> bool {
+    path.rsplit('/').take(1).flat_map(words).any(|word| ["template", "tmpl", "tpl"].contains(&word.as_str()))
+}

@@ -69,6 +69,7 @@ fn an_inventory_gives_its_nodes_with_no_installer_in_sight() {
     assert!(with("[k8s]\n10.244.7.11\n").alarms()[0].ends_with("address-in-range: 10.244.7.11"));
     with("[k8s]\na ansible_host=192.0.2.1\nb ansible_host=192.0.2.1\n")
         .assert_alarms(&["error duplicate-node-address: 192.0.2.1"]);
+    with("[k3s_test]\na ansible_host=192.0.2.1\n[k3s_control]\nb ansible_host=192.0.2.1\n").assert_quiet();
     with("[k8s]\na ansible_host=192.0.2.1 ansible_port=2201\nb ansible_host=192.0.2.1 ansible_port=2202\n")
         .assert_quiet();
 }

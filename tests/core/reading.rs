@@ -98,6 +98,17 @@ fn what_kubectls_reader_refuses_is_refused() {
 }
 
 #[test]
+fn a_lower_case_placeholder_counts_only_in_a_file_that_is_called_a_template() {
+    let text = service("web", "type: ExternalName, externalName: service_address");
+    vet_files(&[("web.yaml", &text)]).assert_alarms(&["error invalid-name: service_address"]);
+    let template = vet_files(&[("web.template.yaml", &text)]);
+    template.assert_quiet();
+    assert_eq!(template.findings()[0]["rule"], "unchecked-value");
+    vet_files(&[("template.yaml", &service("web", "clusterIP: 10.96.0.300"))])
+        .assert_alarms(&["error invalid-address: 10.96.0.300"]);
+}
+
+#[test]
 fn a_placeholder_is_unknown_and_the_rest_is_checked() {
     for pods in ["@POD_CIDR@", "@@pods@@", "%PODS%", "10.@NET@.0.0/16"] {
         vet(&kubeadm(pods, "10.96.0.0/33")).assert_alarms(&["error invalid-range: 10.96.0.0/33"]);

@@ -44,7 +44,7 @@ function clusterLines(cluster, account) {
   const sections = [
     table(rangeRows, ["ROLE", "RANGE", "ADDRESSES", "NODE BLOCKS", "SET AT"]),
     table(clusterCIDRs.map(poolRow), ["POOL", "RANGE", "BLOCK", "USED", "SELECTOR"]),
-    table(endpoints.map(endpointRow), ["ENDPOINT", "HOST", "VALUE"]),
+    table(endpointRows(endpoints), ["ENDPOINT", "HOST", "VALUE"]),
     subnetLines(cluster.subnets ?? []),
     capacityLines(cluster.fit ? { services: capacity.services } : capacity),
     cluster.fit ? fitLines(cluster.fit) : [],
@@ -89,8 +89,14 @@ function poolRow({ name, ipv4, ipv6, perNodeHostBits, nodeBlocks, used, usable, 
   return [name, cidrs, blocks, usage, selector || "(every node)"];
 }
 
-/** @param {T.Endpoint} endpoint */
-const endpointRow = ({ name, host, value }) => [name, host ?? "", value];
+/**
+ * Each once, though every machine's file may repeat it.
+ * @param {T.Endpoint[]} endpoints
+ */
+function endpointRows(endpoints) {
+  const rows = endpoints.map(({ name, host, value }) => [name, host ?? "", value]);
+  return [...new Map(rows.map((row) => [row.join("\n"), row])).values()];
+}
 
 /** @param {T.Capacity} capacity */
 function capacityLines({ nodes, nodesLeft, nodesUnknown, pods, podsPerNode, services }) {

@@ -3,8 +3,8 @@
 use super::objects::Site;
 use super::old::{OldObjects, Unpaired};
 use super::{Reading, header};
-use crate::catalogue::LOST_KEY;
-use crate::catalogue::UNCHECKED_VALUE;
+use crate::catalogue::{LOST_KEY, UNCHECKED_VALUE};
+use crate::finding::Findings;
 use crate::formats::doc::{Doc, item_doc};
 use crate::formats::{commands, outline, syntax};
 use crate::plan::Bundle;
@@ -22,7 +22,7 @@ pub fn read(repository: &Repository<'_>, file: usize, reading: &mut Reading) {
         reading.skipped += 1;
         return;
     }
-    let first = reading.statements.len();
+    let (first, first_finding) = (reading.statements.len(), reading.findings.drafts.len());
     let old = reading.old_documents(input, file);
     let old = &OldObjects::new(&old, input, path);
     let is_stray_patch = paths::is_called_a_patch(path);
@@ -34,6 +34,9 @@ pub fn read(repository: &Repository<'_>, file: usize, reading: &mut Reading) {
         } else {
             scan.stream(region.span);
         }
+    }
+    if paths::is_called_a_template(path) {
+        excuse_placeholders(input, first_finding, &mut reading.findings);
     }
     let statements: Vec<usize> = (first..reading.statements.len()).collect();
     if !statements.is_empty() {
@@ -142,6 +145,19 @@ impl Scan<'_, '_> {
         if is_ours || !self.commands(error.span.clone()) {
             let object = Object { file: self.site.file, document: self.site.document, ..Object::default() };
             self.reading.broken(error, self.repository, object, is_ours);
+        }
+    }
+}
+
+/// In a template, a faulty value such as `service_address` is there for `sed` to fill in.
+fn excuse_placeholders(input: &File, from: usize, findings: &mut Findings) {
+    for draft in findings.drafts.split_off(from) {
+        let word = input.text.get(draft.place.span.clone()).unwrap_or("");
+        let is_placeholder = word.contains('_') && word.chars().all(|c| c.is_ascii_alphabetic() || c == '_');
+        if is_placeholder && draft.rule.id != LOST_KEY.id {
+            findings.add(&UNCHECKED_VALUE, &draft.place, format!("`{word}` is a placeholder, and was not checked"));
+        } else {
+            findings.drafts.push(draft);
         }
     }
 }

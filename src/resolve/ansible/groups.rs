@@ -34,6 +34,8 @@ const NOT_NODES: &[&str] = &[
     "pve",
     "hypervisors",
 ];
+/// Beside a name of Kubernetes, these mean machines that are not the cluster's.
+const SET_APART: &[&str] = &["test", "tests", "old", "spare"];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Duty {
@@ -67,6 +69,7 @@ impl Inventory<'_> {
     pub fn is_called_a_node(&self, host: &Host<'_>) -> bool {
         let groups = self.groups_of(host);
         let is_something_else = groups.iter().any(|group| has_word(group, NOT_NODES));
-        duty(&groups).is_some() || (!is_something_else && groups.iter().any(|group| names_kubernetes(group)))
+        let is_of_cluster = |group: &&str| names_kubernetes(group) && !has_word(group, SET_APART);
+        duty(&groups).is_some() || (!is_something_else && groups.iter().any(is_of_cluster))
     }
 }

@@ -361,6 +361,51 @@ fn the_node_that_a_talos_configuration_is_applied_to_is_a_machine_of_the_cluster
 }
 
 #[test]
+fn the_objects_that_terraform_applies_are_checked_with_their_values() {
+    let pool =
+        "apiVersion: metallb.io/v1beta1\nkind: IPAddressPool\nmetadata: {name: a}\nspec: {addresses: [\"${pool}\"]}\n";
+    let filled = r#"templatefile("pool.yaml", { pool = local.pool })"#;
+    let inline =
+        r#"{ apiVersion = "metallb.io/v1beta1", kind = "IPAddressPool", spec = { addresses = [local.pool] } }"#;
+    for (kind, argument) in [
+        ("kubectl_manifest", format!("yaml_body = {filled}")),
+        ("kubectl_manifest", format!("yaml_body = yamlencode({inline})")),
+        ("kubernetes_manifest", format!("manifest = yamldecode({filled})")),
+        ("kubernetes_manifest", format!("manifest = {inline}")),
+    ] {
+        let with = |range: &str| {
+            let main =
+                format!("{HETZNER}locals {{\n pool = {range}\n}}\nresource \"{kind}\" \"a\" {{\n {argument}\n}}\n");
+            vet_files(&[("main.tf", &main), ("pool.yaml", pool)])
+        };
+        with("\"10.32.7.0/28\"").assert_alarms(&["error load-balancer-overlap: 10.32.7.0/28"]);
+        with("\"192.168.7.0/28\"").assert_quiet();
+        with("data.external.pool.result").assert_quiet();
+    }
+}
+
+#[test]
+fn a_secondary_range_is_found_through_the_network_modules_outputs() {
+    let modules = r#"
+module "vpc" {
+  source           = "terraform-google-modules/network/google"
+  network_name     = "main"
+  subnets          = [{ subnet_name = "nodes", subnet_ip = "10.10.0.0/24", subnet_region = "europe-west1" }]
+  secondary_ranges = { nodes = [{ range_name = "pods", ip_cidr_range = "10.20.0.0/16" }] }
+}
+module "gke" {
+  source        = "terraform-google-modules/kubernetes-engine/google"
+  name          = "tern"
+  network       = module.vpc.network_name
+  subnetwork    = module.vpc.subnets_names[0]
+  ip_range_pods = module.vpc.subnets_secondary_ranges[0][0].range_name
+}
+"#;
+    terraform(modules).assert_quiet();
+    assert!(terraform(&modules.replace("10.20.0.0/16", "10.20.0.0/26")).alarms()[0].ends_with(": 10.20.0.0/26"));
+}
+
+#[test]
 fn kube_hetzner_has_k3s_defaults_and_a_subnet_for_each_pool() {
     let module = "module \"k3s\" {\n source = \"kube-hetzner/kube-hetzner/hcloud\"\n \
                   agent_nodepools = [{ count = 1 }, { count = 1 }]\n cluster_ipv4_cidr = \"10.2.0.0/16\"\n}\n";

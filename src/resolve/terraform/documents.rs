@@ -4,7 +4,7 @@ use super::evaluator::{Evaluator, Scope};
 use super::modules::{self, nested_name};
 use super::scalars::used_at;
 use super::value::{Data, Outcome, Text, Value};
-use super::{helm, registry, wanted};
+use super::{helm, manifests, registry, wanted};
 use crate::catalogue::UNCHECKED_VALUE;
 use crate::resolve::{Deployment, Document, paths};
 use crate::source::{self, Place};
@@ -93,6 +93,9 @@ impl<'t> Evaluator<'_, 't> {
         if instance.inputs.as_ref().is_some_and(|inputs| inputs.is_partial) {
             let message = "some of this module's inputs are out of sight, so it was not checked".into();
             self.resolution.findings.add(&UNCHECKED_VALUE, &instance.block.place, message);
+        } else if manifests::TYPES.contains(&instance.block.label(0)) {
+            let resource = self.document(id, scope)?;
+            documents.extend(manifests::objects(self.repository, resource, self.resolution));
         } else if modules::is_wanted(&instance.block) {
             documents.push(helm::as_release(self.repository, self.document(id, scope)?));
         }

@@ -12,6 +12,7 @@ mod helm;
 mod inputs;
 mod instances;
 mod machines;
+mod manifests;
 mod modules;
 mod plan_json;
 mod plan_links;

@@ -74,10 +74,19 @@ fn google_network(name: &str, call: &mut Call<'_>) -> Outcome {
         return Err(Fault::Unknown);
     }
     subnets.sort_by(|a, b| a.0.as_ref().ok().cmp(&b.0.as_ref().ok()));
+    let secondary = (call.input)("secondary_ranges");
     let item = |(key, subnet): (Outcome<String>, Value)| match name {
         "subnets_names" => field(&subnet, "subnet_name")?.stringified(),
         "subnets_ips" => field(&subnet, "subnet_ip"),
         "subnets_regions" => field(&subnet, "subnet_region"),
+        "subnets_secondary_ranges" => {
+            let ranges = secondary.entries().or(Err(Fault::Unknown))?;
+            let own = field(&subnet, "subnet_name")?.to_text()?;
+            Ok(ranges
+                .into_iter()
+                .find(|(key, _)| key.str() == own.str())
+                .map_or(call.list(Vec::new()), |(_, list)| list))
+        }
         "subnets_ids" => Ok(call.reference(&format!("subnets{}.id", key_step(&key?)))),
         "subnets_self_links" => Ok(call.reference(&format!("subnets{}.self_link", key_step(&key?)))),
         _ => Err(Fault::Unknown),

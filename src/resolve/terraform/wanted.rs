@@ -64,7 +64,7 @@ pub fn sets_machines_up(block: &Block) -> bool {
 }
 
 pub fn is_type(name: &str) -> bool {
-    TYPES.contains(&name)
+    TYPES.contains(&name) || super::manifests::TYPES.contains(&name)
 }
 
 pub fn is_module(source: &str) -> bool {

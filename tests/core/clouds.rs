@@ -381,6 +381,7 @@ fn the_objects_that_terraform_applies_are_checked_with_their_values() {
         with("\"10.32.7.0/28\"").assert_alarms(&["error load-balancer-overlap: 10.32.7.0/28"]);
         with("\"192.168.7.0/28\"").assert_quiet();
         with("data.external.pool.result").assert_quiet();
+        with("\"\"").assert_quiet();
     }
 }
 

@@ -1,6 +1,7 @@
 //! `kubectl_manifest` and `kubernetes_manifest`, as the objects that they apply.
 
 use crate::resolve::{Document, Repository, Resolution};
+use crate::source::{Type, Value};
 
 pub const TYPES: [&str; 2] = ["kubectl_manifest", "kubernetes_manifest"];
 
@@ -18,8 +19,16 @@ pub fn objects<'t>(
         _ => Vec::new(),
     };
     objects.retain(|object| object.value.key("kind").is_set());
-    for object in &objects {
+    for object in &mut objects {
         resolution.claim(object.value.key("kind").place().object.file);
+        if let Some(changed) = object.value.with_scalars(&mut unknown_if_empty) {
+            object.value = changed;
+        }
     }
     objects
+}
+
+/// The empty string is the usual default of a variable that whoever applies the module must set.
+fn unknown_if_empty<'t>(scalar: &Value<'t>) -> Option<Value<'t>> {
+    (scalar.type_of() == Type::String && scalar.str().is_empty()).then(|| Value::unknown("\"\"", scalar.place()))
 }

@@ -135,7 +135,9 @@ test("Kubewarden", async (t) => {
 });
 
 test("OPA", async (t) => {
-  const tryOut = (object) => site.apply(object, "--dry-run=server");
+  // Among several ServiceCIDRs, a dry run refuses a good Service at random.
+  const tryOut = (object) =>
+    object.kind === "Service" ? site.apply(object) : site.apply(object, "--dry-run=server");
   const putAs = (token) => (path, value) => site.put(`${OPA}${path}`, value, token);
   await startWebhook(site, site.write("live.json", { netvet: { settings: LINKED } }));
 

@@ -158,6 +158,24 @@ fn a_broken_config_map_is_a_finding_if_it_holds_addresses() {
 }
 
 #[test]
+fn an_overlap_that_one_overlay_makes_stands_in_that_overlay() {
+    for (role, range, other) in
+        [("pods", "10.100.0.0/16", "10.96.0.0/12"), ("services", "10.240.0.0/12", "10.244.0.0/16")]
+    {
+        let change = format!("[{{op: replace, path: /spec/clusterNetwork/{role}/cidrBlocks/0, value: {range}}}]");
+        let files = [
+            ("base/kustomization.yaml", "resources: [c.yaml]"),
+            ("base/c.yaml", &cluster("c", "10.244.0.0/16", "10.96.0.0/12")),
+            ("dev/kustomization.yaml", "resources: [../base]"),
+            ("prod/kustomization.yaml", "resources: [../base]\npatches: [{path: p.yaml, target: {kind: Cluster}}]"),
+            ("prod/p.yaml", &change),
+        ];
+        let vetted = assert_placed(&files, &[&format!("range-overlap prod/p.yaml: {range}")]);
+        assert_eq!(related(&vetted), [format!("base/c.yaml: {other}")]);
+    }
+}
+
+#[test]
 fn a_built_in_list_is_merged_by_key_and_a_custom_one_is_replaced() {
     let pod = |ip: &str| {
         format!(

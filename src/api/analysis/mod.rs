@@ -88,6 +88,7 @@ impl<'f> Survey<'f> {
         guesses::doubt(&mut drafts, &clusters, &layout, &choices.clusters);
         drafts.extend(unread::find(&self.reading.unread, &layout, &clusters, &drafts));
         let mut drafts = report::merge(drafts);
+        sharing::point_at_own_side(&mut drafts, &clusters, statements);
         for draft in &mut drafts {
             draft.follow_trails();
         }

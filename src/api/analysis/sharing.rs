@@ -1,4 +1,4 @@
-//! Documents that several clusters use. A fix is offered only if it suits all of them.
+//! Documents that several clusters use. A finding that only some of them have is not mended there.
 
 use super::Cluster;
 use crate::finding::Draft;
@@ -33,6 +33,24 @@ impl Users {
         let mut users = of_statement.into_iter().chain(self.of_layer.get(&place.object.source())).flatten();
         users.any(|user| clusters.binary_search(user).is_err())
     }
+}
+
+/// Where a value that suits other clusters clashes with one of this cluster's own, the own one is the line to edit.
+pub fn point_at_own_side(drafts: &mut [Draft], clusters: &[Cluster<'_>], statements: &[Statement]) {
+    if clusters.len() < 2 || drafts.iter().all(|draft| draft.conflicts.is_empty()) {
+        return;
+    }
+    let users = Users::of(clusters, statements);
+    for draft in drafts.iter_mut().filter(|draft| users.has_other_than(&draft.clusters, &draft.place)) {
+        let is_party = |place: &Place| draft.conflicts.iter().flatten().any(|party| party.place.is_same(place));
+        let is_own = |place: &Place| !place.is_nowhere() && !users.has_other_than(&draft.clusters, place);
+        if let Some(own) = draft.related.iter().position(|(_, place)| is_party(place) && is_own(place)) {
+            let (label, place) = &mut draft.related[own];
+            std::mem::swap(&mut draft.place, place);
+            *label = "the other side, which more clusters share".into();
+        }
+    }
+    drafts.sort_by_key(|draft| (draft.place.object.file, draft.place.span.start));
 }
 
 /// A cross-check's fix suits the clusters that it was made for. It is not offered if it edits a document of another.

@@ -5,7 +5,7 @@ import { ensureChromium, ensureFirefox } from "./lib/browsers.mjs";
 import { buildPackage } from "./lib/package.mjs";
 import { fail, ROOT, say, succeeds } from "./lib/process.mjs";
 import { insistOnRelease } from "./lib/profile.mjs";
-import { buildPlayground, buildPolicy, buildRustTests } from "./lib/steps.mjs";
+import { buildPlayground, buildPolicy, buildRustTests, RUST_TESTS } from "./lib/steps.mjs";
 
 /** @type {Record<string, (() => unknown)[]>} What each suite needs, beyond the npm package. */
 const NEEDS = {
@@ -20,7 +20,7 @@ const NEEDS = {
 
 /** @param {string} suite */
 function passes(suite) {
-  if (suite === "rust") return succeeds("cargo", ["test", "--locked"], { stdio: "inherit" });
+  if (suite === "rust") return succeeds("cargo", ["test", ...RUST_TESTS], { stdio: "inherit" });
   const files = readdirSync(join(ROOT, "tests", suite))
     .filter((name) => name.endsWith(".test.mjs"))
     .map((name) => `tests/${suite}/${name}`);

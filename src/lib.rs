@@ -1,20 +1,11 @@
 //! netvet checks a Kubernetes cluster's network addressing before anything is created.
-//!
-//! Data flows one way: `source` turns text into trees, `resolve` works out what tools would deploy, `formats` turn
-//! documents into facts, `plan` links the facts into clusters, `rules` compare them and `report` gives the findings
-//! lines and columns. [`api`] is the way in.
 
-pub mod api;
-mod catalogue;
-mod finding;
-mod formats;
-mod limits;
-mod net;
-mod node;
-mod plan;
-mod report;
-mod resolve;
-mod rules;
-mod source;
+use netvet_engine::Engine;
 
-pub use api::call;
+/// The engine with every resolver.
+pub static ENGINE: Engine = Engine::new(netvet_resolvers::ALL);
+
+/// `{"op", "args"}` in, and `{"result"}` or `{"error"}` out, both as JSON text.
+pub fn call(request: &str) -> String {
+    ENGINE.call(request)
+}

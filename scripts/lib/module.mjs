@@ -9,7 +9,7 @@ import { compileDoor, ensureRust, glueWriter, optimise } from "./toolchain.mjs";
 const INPUTS = [
   "Cargo.toml",
   "Cargo.lock",
-  "src",
+  "crates",
   "doors",
   "scripts/glue",
   "scripts/lib/module.mjs",

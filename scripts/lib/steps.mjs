@@ -36,5 +36,11 @@ export function buildOpa() {
 export const buildPlayground = () =>
   runStep("building www/dist", process.execPath, [VITE, "build", "www"]);
 
+/** The doors are tested through their hosts. */
+export const RUST_TESTS = [
+  ...["--locked", "--workspace", "--all-features"],
+  ...["glue", "js", "kubewarden"].flatMap((name) => ["--exclude", `netvet-${name}`]),
+];
+
 export const buildRustTests = () =>
-  runStep("compiling the Rust tests", "cargo", ["test", "--locked", "--no-run"]);
+  runStep("compiling the Rust tests", "cargo", ["test", ...RUST_TESTS, "--no-run"]);

@@ -4,7 +4,6 @@ mod addons;
 mod admission;
 mod admission_live;
 mod ansible;
-mod architecture;
 mod capacity;
 mod clouds;
 mod conformance;

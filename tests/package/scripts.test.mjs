@@ -60,6 +60,7 @@ test("a copy of the checkout needs Rust only once its Rust changes, and says so 
     "doors",
     "package.json",
     "package-lock.json",
+    "crates",
     "src",
     "pkg",
     "scripts",
@@ -84,7 +85,7 @@ test("a copy of the checkout needs Rust only once its Rust changes, and says so 
   // The release build does not pass for a quick one.
   assert.match(vet({ NETVET_QUICK: "1" }).stderr, /Rust is needed/);
 
-  writeFileSync(path("src/lib.rs"), "// changed\n", { flag: "a" });
+  writeFileSync(path("crates/base/src/lib.rs"), "// changed\n", { flag: "a" });
   const { status, stderr } = vet();
   assert.match(stderr, /^netvet: Rust is needed .* https:\/\/rustup\.rs$/m);
   assert.equal(status, 2);

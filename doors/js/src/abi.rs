@@ -1,6 +1,7 @@
 //! The plain ABI, for any WebAssembly host. These functions never call an import.
 
-use netvet::api;
+use crate::ENGINE;
+use netvet_engine as api;
 
 /// A buffer of `len` bytes for a request. Past the limit on input, the call is refused without reading it.
 #[unsafe(no_mangle)]
@@ -17,7 +18,7 @@ pub unsafe extern "C" fn netvet_call(ptr: *const u8, len: usize) -> u64 {
     // SAFETY: the caller vouches for the buffer.
     let request = unsafe { std::slice::from_raw_parts(ptr, len) };
     let reply = match api::request_text(request) {
-        Ok(request) => api::call(request),
+        Ok(request) => ENGINE.call(request),
         Err(error) => error.reply(),
     };
     let reply = reply.into_bytes().into_boxed_slice();

@@ -1,11 +1,14 @@
 //! The door for JavaScript: plain objects in and out.
 
+#[expect(unsafe_code, reason = "the host passes raw buffers")]
 mod abi;
 
 use js_sys::{Array, JSON, JsString, Object, Reflect, Uint8Array};
-use netvet::api::{self, Error};
+use netvet_engine::{self as api, Engine, Error};
 use serde_json::{Map, Value};
 use wasm_bindgen::prelude::*;
+
+static ENGINE: Engine = Engine::new(netvet_resolvers::ALL);
 
 #[wasm_bindgen]
 extern "C" {
@@ -26,7 +29,7 @@ pub fn run(op: &str, args: JsValue) -> Result<JsValue, JsValue> {
     // Set here, since the plain ABI must never reach an import.
     console_error_panic_hook::set_once();
     let reply = match arguments(&args) {
-        Ok(args) => api::run(op, args),
+        Ok(args) => ENGINE.run(op, args),
         Err(error) => error.reply(),
     };
     JSON::parse(&reply)
@@ -37,7 +40,7 @@ pub fn run(op: &str, args: JsValue) -> Result<JsValue, JsValue> {
 pub fn call(request: JsString) -> String {
     console_error_panic_hook::set_once();
     match text(&request, &mut 0) {
-        Ok(request) => api::call(&request),
+        Ok(request) => ENGINE.call(&request),
         Err(error) => error.reply(),
     }
 }

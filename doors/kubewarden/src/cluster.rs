@@ -1,6 +1,6 @@
 //! Lists the cluster's objects through the host's `kubernetes` calls.
 
-use netvet::api::{Error, Lookup};
+use netvet_engine::{Error, Lookup};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 

@@ -2,12 +2,16 @@
 
 mod cluster;
 
-use netvet::api::{self, AdmissionRequest, AdmissionResponse, AdmitArgs, Error, Live, Lookup, LookupsArgs, Sources};
+use netvet_engine::{
+    self as api, AdmissionRequest, AdmissionResponse, AdmitArgs, Engine, Error, Live, Lookup, LookupsArgs, Sources,
+};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 use wapc_guest::{CallResult, register_function};
+
+static ENGINE: Engine = Engine::new(netvet_resolvers::ALL);
 
 const SETTINGS_VERSION: u32 = 1;
 
@@ -53,6 +57,7 @@ struct SettingsResponse {
     message: Option<String>,
 }
 
+#[expect(unsafe_code, reason = "the host calls it by name")]
 #[unsafe(no_mangle)]
 pub extern "C" fn wapc_init() {
     register_function("validate", validate);
@@ -96,7 +101,7 @@ fn admit(request: AdmissionRequest, settings: Option<Settings>, list: Lister) ->
     }
     let options = Value::from(options);
     let live = if live == Some(true) { Some(look_up(&request, &options, list)?) } else { None };
-    api::admit(AdmitArgs { request, context, live, options: api::decode(options)? })
+    api::admit(ENGINE, AdmitArgs { request, context, live, options: api::decode(options)? })
 }
 
 fn look_up(request: &AdmissionRequest, options: &Value, list: Lister) -> Result<Live, Error> {

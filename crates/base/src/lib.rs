@@ -1,0 +1,7 @@
+//! What every layer stands on: text as trees with places, addresses, paths, findings and limits.
+
+pub mod finding;
+pub mod limits;
+pub mod net;
+pub mod paths;
+pub mod source;

@@ -1,0 +1,70 @@
+//! Multus's `NetworkAttachmentDefinition`, and any CNI configuration whose IPAM is whereabouts or host-local.
+
+mod host_local;
+mod whereabouts;
+
+use crate::formats::prelude::*;
+use netvet_base::net::{Interval, IpAddr};
+
+pub const FORMAT: Format = Format { recognises, read };
+
+fn recognises(doc: &Doc<'_>) -> bool {
+    doc.is("k8s.cni.cncf.io", "NetworkAttachmentDefinition")
+        || (doc.is_untyped_with(&["cniVersion"]) && doc.has_any(&["ipam.type", "plugins"]))
+}
+
+fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
+    if doc.kind.is_empty() {
+        // It may as well be a node's main network, whose addresses belong in the pod range.
+        read_config(doc.root, cx);
+        return;
+    }
+    cx.statement.part = Part::Resident;
+    cx.embedded(doc.get("spec.config"), &mut |config, cx| {
+        let attachments = read_config(config, cx);
+        cx.plan.facts.extend(attachments.into_iter().map(Fact::Attachment));
+    });
+}
+
+fn read_config(config: Field<'_>, cx: &mut Reader<'_>) -> Vec<Attachment> {
+    let mut attachments = Vec::new();
+    for plugin in config.key("plugins").or(config).each() {
+        let ipam = plugin.key("ipam");
+        let found = match ipam.key("type").str() {
+            "whereabouts" => whereabouts::read(ipam, cx),
+            "host-local" => host_local::read(plugin, config.key("cniVersion"), cx),
+            _ => continue,
+        };
+        let is_on_node_link = matches!(plugin.key("type").str(), "macvlan" | "ipvlan");
+        attachments.extend(found.into_iter().map(|own| Attachment { is_on_node_link, ..own }));
+    }
+    attachments
+}
+
+/// The addresses of a subnet that can be a host's.
+fn usable(range: &Range, by: Validator, cx: &mut Reader<'_>) -> Option<Interval> {
+    if let Some(message) = size_fault(range, 2, 128) {
+        cx.refuse(by, &RANGE_SIZE, &range.place, message);
+        return None;
+    }
+    let hosts = Interval::new(range.cidr.nth(1)?, range.cidr.last())?;
+    range.family().pick(hosts.without_last(), Some(hosts))
+}
+
+/// An address that is given, if it lies within `bounds`. `parser` judges its text, and `by` its place.
+fn bound(
+    text: Option<Text<'_>>,
+    bounds: Interval,
+    range: &Range,
+    parser: Validator,
+    by: Validator,
+    cx: &mut Reader<'_>,
+) -> Option<IpAddr> {
+    let address = cx.address(text.filter(|text| !text.is_empty())?, parser)?;
+    if !bounds.contains(address.value) {
+        let message = format!("{} is not among the addresses {bounds}", address.value);
+        cx.refuse(by, &NOT_CONTAINED, &address.place, message).related(&range.place, "the subnet");
+        return None;
+    }
+    Some(address.value)
+}

@@ -1,0 +1,124 @@
+//! EKS. Pods take addresses from the VPC's subnets, so there is no pod range. Left out, the service range is chosen to
+//! suit the VPC, so there is no default to state.
+
+use super::vpc::PROVIDER;
+use crate::formats::clouds::prelude::*;
+use crate::formats::clouds::resource::inner;
+use netvet_base::net::space;
+use providers::AWS;
+
+pub static KINDS: &[Kind] = &[
+    Kind("aws_eks_cluster", cluster),
+    Kind("aws_eks_node_group", node_group),
+    Kind("terraform-aws-modules/eks/aws", module),
+    Kind("terraform-aws-modules/eks/aws//modules/eks-managed-node-group", group_module),
+];
+
+const BY: Validator = Validator::go(Component::Eks);
+static LIMITS: &[RangeLimit] = &[RangeLimit { is_private_only: true, ..RangeLimit::ipv4(Role::Services, 12..=24) }];
+
+/// States how any EKS cluster works, and returns the rest for the caller to fill in.
+pub fn siting(network: Name, subnets: Vec<Name>, place: &Place, cx: &mut Reader<'_>) -> Siting {
+    let settings = [Setting::DnsOffset(10), Setting::Enforces(Check::NodeNetworkOverlap, Component::Eks)];
+    cx.plan.set_at(place, Rank::Declared, &settings);
+    cx.plan.set_at(place, Rank::Default, &[Setting::Ipam(Ipam::Cni)]);
+    Siting {
+        service: Some(Component::Eks),
+        takes_whole_network: true,
+        limits: LIMITS,
+        pod_supply: PodSupply::SubnetOnDemand,
+        ..Siting::new(&AWS, network, subnets)
+    }
+}
+
+fn cluster(cluster: &Resource<'_>, cx: &mut Reader<'_>) {
+    cluster.declare(cluster.text("name"), cx);
+    cx.plan.version(cluster.get("version").str(), Rank::Declared);
+    let config = |key| given(inner(cluster.get("kubernetes_network_config"), key));
+    services(config("service_ipv4_cidr"), config("ip_family"), cx);
+    remote_networks(cluster.get("remote_network_config"), cx);
+    let list = cluster.get("vpc_config.subnet_ids");
+    let own = siting(Name::unknown(), cluster.subnets_named_by(list), &cluster.place(), cx);
+    let names = vec![cluster.own_name(), cluster.named_by(cluster.text("name"))];
+    cx.cloud(CloudFact::Siting(Siting { names, spread: Some((own.subnets.clone(), list.place())), ..own }));
+}
+
+fn node_group(group: &Resource<'_>, cx: &mut Reader<'_>) {
+    let size = |key| nodes(given(inner(group.get("scaling_config"), key)));
+    state_group(group, NodeGroup::new(group.address, size("desired_size"), size("max_size")), cx);
+}
+
+fn group_module(group: &Resource<'_>, cx: &mut Reader<'_>) {
+    state_group(group, module_group(group.address, group.values), cx);
+}
+
+fn state_group(resource: &Resource<'_>, group: NodeGroup, cx: &mut Reader<'_>) {
+    if !resource.is_uncertain {
+        let cluster = Some(resource.named_by(resource.text("cluster_name")));
+        let subnets = resource.subnets_named_by(resource.get("subnet_ids"));
+        cx.cloud(CloudFact::NodeGroup(NodeGroup { cluster, subnets, ..group }));
+    }
+}
+
+fn module_group(name: &str, group: Field<'_>) -> NodeGroup {
+    let size = |key, default| nodes_or(given(group.get(key)), default, group.place());
+    NodeGroup::new(name, size("desired_size", 1), size("max_size", 3))
+}
+
+/// Release 21 dropped `cluster_` from the front of its inputs.
+fn module(eks: &Resource<'_>, cx: &mut Reader<'_>) {
+    if eks.get("create").is_off() {
+        return;
+    }
+    let input = |key: &str| eks.any_text(&[key, &format!("cluster_{key}")]);
+    eks.declare(input("name"), cx);
+    cx.plan.version(known(input("version").or(eks.text("kubernetes_version"))).unwrap_or(""), Rank::Declared);
+    services(input("service_ipv4_cidr"), input("ip_family"), cx);
+    remote_networks(eks.get("remote_network_config").or(eks.get("cluster_remote_network_config")), cx);
+
+    let of_nodes = eks.get("subnet_ids").or(eks.get("subnets"));
+    let of_control_plane =
+        Some(eks.get("control_plane_subnet_ids")).filter(|&own| !all_given(own).is_empty()).unwrap_or(of_nodes);
+    let own = siting(eks.named_by(eks.text("vpc_id")), eks.subnets_named_by(of_nodes), &eks.place(), cx);
+    let spread = Some((eks.subnets_named_by(of_control_plane), of_control_plane.place()));
+    cx.cloud(CloudFact::Siting(Siting { names: vec![eks.own_name(), eks.named_by(input("name"))], spread, ..own }));
+
+    for kind in ["eks_managed_node_group", "self_managed_node_group"] {
+        let shared_subnets = eks.get(&format!("{kind}_defaults.subnet_ids"));
+        for (name, group) in eks.get(&format!("{kind}s")).entries() {
+            if !group.get("create").is_off() {
+                let subnets = eks.subnets_named_by(group.get("subnet_ids").or(shared_subnets));
+                cx.cloud(CloudFact::NodeGroup(NodeGroup { subnets, ..module_group(name, group) }));
+            }
+        }
+    }
+}
+
+fn services(text: Option<Text<'_>>, family: Option<Text<'_>>, cx: &mut Reader<'_>) {
+    let Some(text) = text else { return };
+    let range = cx.range(text, Role::Services, PROVIDER);
+    let Some(range) = require::family(range, Family::V4, BY, cx) else { return };
+    if known(family) == Some("ipv6") {
+        cx.refuse(BY, &CONFLICTING_FIELDS, &range.place, "an IPv6 cluster takes no IPv4 service range".into());
+    } else {
+        cx.plan.state(Fact::List(RangeList::of(Role::Services, vec![range], text.place())));
+    }
+}
+
+/// Hybrid nodes, and their pods, live outside the VPC.
+fn remote_networks(config: Field<'_>, cx: &mut Reader<'_>) {
+    let mut remote = Vec::new();
+    for (path, noun) in
+        [("remote_node_networks.cidrs", "remote node network"), ("remote_pod_networks.cidrs", "remote pod network")]
+    {
+        let ranges = all_given(inner(config, path)).into_iter().filter_map(|text| cx.range(text, Role::Reserved, BY));
+        remote.extend(ranges.map(|range| Range { noun: Some(noun), owner: BY.refuser, ..range }));
+    }
+    for range in remote.iter().filter(|range| !space::SHARED.covers(range.cidr)) {
+        if let Some(message) = private_fault(range) {
+            cx.refuse(BY, &NOT_CONTAINED, &range.place, message);
+        }
+    }
+    require::disjoint(&remote, BY, cx);
+    cx.plan.ranges(remote);
+}

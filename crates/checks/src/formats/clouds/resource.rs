@@ -1,0 +1,130 @@
+//! A Terraform resource, or a call of a registry module, as the resolver gives it.
+
+use super::settings::{all_given, given, known, last_part};
+use crate::formats::prelude::*;
+use crate::formats::reader::CloudRanges;
+use crate::plan::cloud::{Cloud, Name};
+use netvet_deploy::reference::Reference;
+
+type Read = fn(&Resource<'_>, &mut Reader<'_>);
+
+/// A resource type, `data.` and a data source's, or a module's source, with its reader.
+/// A source that ends in `*` stands for all that start so.
+pub struct Kind(pub &'static str, pub Read);
+
+pub struct Resource<'t> {
+    pub values: Field<'t>,
+    pub address: &'t str,
+    /// Its type, or the module's source.
+    pub kind: &'t str,
+    /// Its `count` or `for_each` is unknown, so it may not exist.
+    pub is_uncertain: bool,
+    pub deployment: &'t str,
+}
+
+fn kind_of<'t>(doc: &Doc<'t>) -> &'t str {
+    doc.get(if doc.kind == "module" { "source" } else { "type" }).str()
+}
+
+pub fn reader(doc: &Doc<'_>, kinds: &[&[Kind]]) -> Option<Read> {
+    if doc.group != "terraform" {
+        return None;
+    }
+    let own = kind_of(doc);
+    let matches = |kind: &str| match kind.strip_suffix('*') {
+        _ if doc.kind == "data" => kind.strip_prefix("data.") == Some(own),
+        Some(start) => own.starts_with(start),
+        None => kind == own,
+    };
+    kinds.iter().copied().flatten().find(|kind| matches(kind.0)).map(|kind| kind.1)
+}
+
+pub fn read(doc: &Doc<'_>, kinds: &[&[Kind]], cx: &mut Reader<'_>) {
+    let Some(read) = reader(doc, kinds) else { return };
+    cx.statement.part = Part::Infrastructure;
+    let (values, is_uncertain, deployment) = (doc.get("values"), doc.get("uncertain").is_on(), doc.get("scope").str());
+    read(&Resource { values, address: doc.name, kind: kind_of(doc), is_uncertain, deployment }, cx);
+}
+
+/// Follows dot-separated keys through blocks, which are lists of one.
+pub fn inner<'t>(parent: Field<'t>, path: &str) -> Field<'t> {
+    path.split('.').fold(parent, |field, key| field.items().first().unwrap_or(&field).key(key))
+}
+
+impl<'t> Resource<'t> {
+    pub fn get(&self, path: &str) -> Field<'t> {
+        inner(self.values, path)
+    }
+
+    pub fn text(&self, path: &str) -> Option<Text<'t>> {
+        given(self.get(path))
+    }
+
+    pub fn texts(&self, path: &str) -> Vec<Text<'t>> {
+        all_given(self.get(path))
+    }
+
+    /// The first of these that is given, where a module has renamed its input.
+    pub fn any_text(&self, paths: &[&str]) -> Option<Text<'t>> {
+        paths.iter().find_map(|path| self.text(path))
+    }
+
+    pub fn place(&self) -> Place {
+        self.values.place()
+    }
+
+    pub fn ranges(&self, cloud: &'static Cloud) -> CloudRanges<'t> {
+        CloudRanges::new(cloud, self.address)
+    }
+
+    /// It starts a cluster, which goes by its name in the cloud if that is known.
+    pub fn declare(&self, name: Option<Text<'_>>, cx: &mut Reader<'_>) {
+        cx.declare(Part::Declares, known(name).unwrap_or(self.address));
+    }
+
+    pub fn own_name(&self) -> Name {
+        self.name_for(self.address)
+    }
+
+    /// What refers to one item of one of a module's outputs.
+    pub fn output(&self, output: &str, item: &dyn std::fmt::Display) -> Name {
+        self.name_for(&format!("{}.{output}[{item}]", self.address))
+    }
+
+    pub fn name_for(&self, text: &str) -> Name {
+        Name::new(self.deployment, text)
+    }
+
+    /// The resource that a reference, a name or a link means.
+    pub fn named_by(&self, text: Option<Text<'_>>) -> Name {
+        let Some(text) = text else { return Name::unknown() };
+        match Reference::parse(&text) {
+            _ if text.contains("[*]") => Name::unknown(),
+            Some(reference) if is_managed(&reference) => self.name_for(reference.address),
+            _ if !text.is_unknown() => self.name_for(last_part(&text)),
+            // What is out of sight is still the same wherever it is written the same.
+            Some(_) => self.name_for(&text),
+            None => Name::unknown(),
+        }
+    }
+
+    /// The same for a subnet, of which one module makes many.
+    pub fn subnet_named_by(&self, text: Option<Text<'_>>) -> Name {
+        let reference = text.and_then(|text| Reference::parse(text.as_str())).filter(is_managed);
+        let item = |own: &Reference<'_>| own.key().map(String::from).or(own.index().map(|index| index.to_string()));
+        match reference.and_then(|reference| Some((item(&reference)?, reference))) {
+            Some((item, Reference { address, attribute, .. })) => {
+                self.name_for(&format!("{address}.{attribute}[{item}]"))
+            }
+            None => self.named_by(text),
+        }
+    }
+
+    pub fn subnets_named_by(&self, field: Field<'_>) -> Vec<Name> {
+        all_given(field).into_iter().map(|text| self.subnet_named_by(Some(text))).collect()
+    }
+}
+
+fn is_managed(reference: &Reference<'_>) -> bool {
+    reference.address != "var" && !reference.address.split('.').any(|step| step == "data")
+}

@@ -1,0 +1,134 @@
+//! Command lines, pasted, in a script or in a container, and the program that each one starts.
+
+use crate::formats::addons::submariner;
+use crate::formats::clouds::{az, gcloud};
+use crate::formats::components::{Flags, api_server, controller_manager, etcd, kube_proxy, kubelet};
+use crate::formats::installers::{k3s, kubeadm};
+use crate::formats::prelude::*;
+use netvet_base::source::shell::Script;
+use netvet_deploy::machine::COMMAND_API_VERSION;
+
+/// A command that a script or a playbook comes to, with its variables filled in.
+pub static FORMATS: &[Format] = &[Format {
+    recognises: |doc| doc.get("apiVersion").str() == COMMAND_API_VERSION && started(&words_of(doc)).is_some(),
+    read: |doc, cx| {
+        let words = words_of(doc);
+        if let Some((program, arguments)) = started(&words) {
+            program.run(words[0].place(), arguments, cx);
+        }
+    },
+}];
+
+fn words_of<'t>(doc: &Doc<'t>) -> Vec<Text<'t>> {
+    doc.get("words").items().into_iter().filter_map(Field::text).collect()
+}
+
+/// In a script, unlike in prose, `kubeadm init` with no flag is a command too.
+fn started<'w, 't>(words: &'w [Text<'t>]) -> Option<(&'static Program, &'w [Text<'t>])> {
+    let (first, arguments) = words.split_first()?;
+    recognise(words).or_else(|| Some((program(first).filter(|program| program.name == "kubeadm")?, arguments)))
+}
+
+pub struct Program {
+    pub name: &'static str,
+    read: fn(&Flags<'_>, &mut Reader<'_>),
+}
+
+static PROGRAMS: &[Program] = &[
+    Program { name: "kube-apiserver", read: api_server::read_flags },
+    Program { name: "kube-controller-manager", read: controller_manager::read_flags },
+    Program { name: "kubelet", read: kubelet::read_flags },
+    Program { name: "kube-proxy", read: kube_proxy::read_flags },
+    Program { name: "az", read: az::read },
+    Program { name: "gcloud", read: gcloud::read },
+    Program { name: "subctl", read: submariner::read_flags },
+    Program { name: "etcd", read: etcd::read_flags },
+    Program { name: "kubeadm", read: kubeadm::read_flags },
+    Program { name: "k3s", read: |flags, cx| k3s::read_flags(flags, Component::K3s, cx) },
+    Program { name: "rke2", read: |flags, cx| k3s::read_flags(flags, Component::Rke2, cx) },
+];
+
+impl Program {
+    pub fn run(&self, place: Place, arguments: &[Text<'_>], cx: &mut Reader<'_>) {
+        if self.name == "kubeadm" && arguments.iter().any(|word| word.as_str() == "join") {
+            return cx.plan.amount(Quantity::JoiningNodes, Some(1), place);
+        }
+        (self.read)(&Flags::from_words(arguments, place), cx);
+    }
+}
+
+fn program(path: &str) -> Option<&'static Program> {
+    let name = path.rsplit(['/', '=']).next()?;
+    PROGRAMS.iter().find(|program| program.name == name)
+}
+
+/// The program that a command starts, and its arguments. A prompt, `sudo` and the like may come first.
+pub fn recognise<'w, 't>(words: &'w [Text<'t>]) -> Option<(&'static Program, &'w [Text<'t>])> {
+    let is_prefix = |word: &Text<'_>| {
+        matches!(word.as_str(), "sudo" | "exec" | "env" | "-E")
+            || word.ends_with(['$', '#'])
+            || (word.contains('=') && !word.starts_with("ExecStart="))
+    };
+    let (first, arguments) = words[words.iter().position(|word| !is_prefix(word))?..].split_first()?;
+    // `curl … | sh -s - server --cluster-cidr=…` is how k3s is installed.
+    let is_installer = first.as_str() == "sh"
+        && arguments.iter().any(|word| word.starts_with("--cluster-cidr") || word.starts_with("--service-cidr"));
+    let program = program(if is_installer { "k3s" } else { first })?;
+    let has_settings =
+        arguments.iter().any(|word| word.starts_with("--") && !matches!(word.as_str(), "--help" | "--version"));
+    let is_other_command = match program.name {
+        "kubeadm" => {
+            arguments.first().is_some_and(|word| !matches!(word.as_str(), "init" | "join"))
+                || arguments.iter().any(|word| word.as_str() == "phase")
+        }
+        "subctl" => arguments.first().is_none_or(|word| word.as_str() != "join"),
+        "az" => !az::takes(arguments),
+        "gcloud" => !gcloud::takes(arguments),
+        _ => false,
+    };
+    (has_settings && !is_other_command).then_some((program, arguments))
+}
+
+/// Reads a container's `command` and `args`.
+pub fn read_container(container: Field<'_>, cx: &mut Reader<'_>) {
+    let (command, args) = (container.get("command"), container.get("args"));
+    let words: Vec<Text<'_>> = command.items().into_iter().chain(args.items()).filter_map(Field::text).collect();
+    let image = container.get("image").str();
+    let image_name = image.rsplit('/').next().and_then(|name| name.split([':', '@']).next()).unwrap_or("");
+    if image_name.contains("dns-node-cache") {
+        let listening = Flags::from_words(&words, args.place()).parts("localip");
+        let addresses = cx.addresses(listening, Validator::DROPPED);
+        return cx.plan.addresses(AddressRole::NodeLocalDns, addresses);
+    }
+    // The list that holds the flags.
+    let place = || if args.is_set() && command.items().len() < 2 { args.place() } else { command.place() };
+    match &words[..] {
+        [shell, option, script] if shell.ends_with("sh") && option.starts_with('-') && option.ends_with('c') => {
+            if image_name.starts_with("kube-") || image_name == "etcd" {
+                let script = Script::within(*script);
+                for words in script.commands() {
+                    if let Some((program, arguments)) = recognise(&words) {
+                        program.run(place(), arguments, cx);
+                    }
+                }
+            }
+        }
+        // Without a command, the image's entry point runs.
+        [first, ..] if first.starts_with('-') => {
+            if let Some(program) = program(image_name) {
+                program.run(place(), &words, cx);
+            }
+        }
+        [first, arguments @ ..] => {
+            if let Some(program) = program(first)
+                && !arguments.is_empty()
+            {
+                program.run(place(), arguments, cx);
+            }
+        }
+        [] => {}
+    }
+    if image_name == "kube-apiserver" || image_name == "kube-controller-manager" {
+        cx.plan.version(image, if image_name == "kube-apiserver" { Rank::Flag } else { Rank::Recorded });
+    }
+}

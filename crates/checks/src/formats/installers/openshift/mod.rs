@@ -1,0 +1,95 @@
+//! OpenShift's and OKD's `install-config.yaml`, and the agent installer's `agent-config.yaml`.
+
+pub mod agent;
+mod families;
+mod networks;
+mod ovn;
+mod provisioning;
+mod proxy;
+mod vips;
+
+use crate::formats::prelude::*;
+use netvet_base::net::grammar::Quirk;
+use networks::Networks;
+
+pub const FORMAT: Format = Format {
+    recognises: |doc| doc.version == "v1" && doc.is_untyped_with(&["baseDomain"]) && doc.has_any(&["platform"]),
+    read,
+};
+
+const OWNER: Component = Component::OpenShift;
+const BY: Validator = Validator::go(OWNER).refusing(Quirk::HostBits);
+
+/// The keys of the machine network: as it holds the cluster's own addresses, and as it holds every host.
+const MACHINE_NETWORK: &str = "machineNetwork";
+const HOST_NETWORK: &str = "machineNetwork of hosts";
+
+const KEYS: &[Section] = &[
+    Section::open("", &["networking"]),
+    Section::closed(
+        "networking",
+        &[
+            "networkType",
+            "machineNetwork",
+            "clusterNetwork",
+            "serviceNetwork",
+            "clusterNetworkMTU",
+            "ovnKubernetesConfig",
+            "machineCIDR",
+            "serviceCIDR",
+            "clusterNetworks",
+            "type",
+        ],
+    ),
+];
+
+/// The one entry under `platform`.
+#[derive(Clone, Copy)]
+struct Platform<'t> {
+    name: &'t str,
+    settings: Field<'t>,
+}
+
+impl Platform<'_> {
+    /// Without the installer's own load balancer, machines may be on several networks.
+    fn balances_itself(self) -> bool {
+        vips::PLATFORMS.contains(&self.name) && self.settings.get("loadBalancer.type").str() != "UserManaged"
+    }
+}
+
+fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
+    let networking = doc.get("networking");
+    let (name, settings) = doc.get("platform").entries().pop().unwrap_or(("", doc.get("platform")));
+    let platform = Platform { name, settings };
+    cx.declare(Part::Declares, doc.name);
+    cx.statement.answers_to.push(cluster_named(doc.name));
+    let no_key_is_lost = keys::check(doc.root, KEYS, Validator::DROPPED, cx);
+    let checks = [Check::PodsWithinServices, Check::ServicesWithinPods, Check::NodeNetworkOverlap];
+    cx.plan.set(networking, &[Setting::UsualMaxPods(250)]);
+    cx.plan.set(networking, &checks.map(|check| Setting::Enforces(check, OWNER)));
+    let pools = [doc.get("controlPlane"), doc.get("arbiter")].into_iter().chain(doc.get("compute").items());
+    let machines = pools.filter_map(|pool| pool.get("replicas").int()).fold(0, i64::saturating_add);
+    cx.plan.amount(Quantity::Nodes, Some(machines), doc.get("compute").place());
+
+    let mut networks = Networks::read(networking, platform, no_key_is_lost, cx);
+    families::check(&mut networks, platform, cx);
+    let join = ovn::read(networking, &networks, cx);
+    vips::read(platform, &networks, cx);
+    proxy::check(doc.get("proxy"), &networks, join.as_ref(), cx);
+    if platform.name == "baremetal" {
+        provisioning::check(settings, &networks.machines, cx);
+    }
+
+    let holds_every_host = platform.balances_itself() || machines == 1;
+    for key in [Some(MACHINE_NETWORK), holds_every_host.then_some(HOST_NETWORK)].into_iter().flatten() {
+        let RangeList { ranges, complete, place, .. } = networks.machines.clone();
+        cx.plan.state(Fact::Network(Network { key: key.into(), noun: "machine network", ranges, complete, place }));
+    }
+    cx.plan.ranges(networks.machines.ranges);
+    cx.plan.state(Fact::List(networks.pods));
+    cx.plan.state(Fact::List(networks.services));
+}
+
+fn cluster_named(name: &str) -> Handle {
+    Handle::Name { installer: "openshift", name: name.into() }
+}

@@ -1,0 +1,137 @@
+//! Talos machine configuration: the `v1alpha1` document, its patches, and the newer documents beside it.
+
+mod cluster;
+mod components;
+mod filters;
+mod links;
+pub mod talhelper;
+
+pub use cluster::{DEFAULT_PODS, state_defaults};
+
+use crate::formats::prelude::*;
+use netvet_deploy::talos::{self, MACHINE_GROUP};
+
+pub const FORMAT: Format = Format { recognises, read };
+
+const BY: Validator = Validator::go(Component::Talos);
+/// The newer documents are typed, and take fewer spellings.
+const TYPED: Validator = Validator::netip(Component::Talos);
+
+const KEYS: &[Section] = &[
+    Section::open("cluster", &["network"]),
+    Section::closed("cluster.network", &["podSubnets", "serviceSubnets", "dnsDomain", "cni"]),
+    Section::open("machine.network", &["interfaces", "nameservers"]),
+    Section::open("machine.kubelet", &["clusterDNS", "nodeIP"]),
+    Section::closed("machine.kubelet.nodeIP", &["validSubnets"]),
+];
+
+/// Each newer document, and the setting of the `v1alpha1` document that may not stand beside it.
+const SUPERSEDED: &[(&str, &str)] = &[
+    ("KubeNetworkConfig", "cluster.network"),
+    ("KubeClusterConfig", "cluster.controlPlane.endpoint"),
+    ("KubeAPIServerConfig", "cluster.controlPlane.localAPIServerPort"),
+    ("KubeletConfig", "machine.kubelet"),
+    ("KubeNodeConfig", "machine.kubelet.nodeIP"),
+    ("ResolverConfig", "machine.network.nameservers"),
+];
+
+/// The documents of one machine, or of one patch.
+struct Machine<'t> {
+    /// The `v1alpha1` document. Where there is none, this is absent, and so is all below it.
+    config: Field<'t>,
+    documents: Vec<Field<'t>>,
+    /// It has its version and its endpoint. Anything less is a patch, and implies no default.
+    is_whole: bool,
+    /// Where a tool makes the machine from a list of hosts: the addresses in its entry.
+    host: Option<Field<'t>>,
+}
+
+impl<'t> Machine<'t> {
+    fn new(all: &[Field<'t>]) -> Option<Machine<'t>> {
+        let (documents, configs): (Vec<_>, Vec<_>) = all.iter().copied().partition(|own| own.key("kind").is_set());
+        let config = configs.first().copied().or_else(|| Some(documents.first()?.key("")))?;
+        let mut machine = Machine { config, documents, is_whole: false, host: None };
+        machine.is_whole = config.key("version").is_set() && machine.endpoint().is_set();
+        Some(machine)
+    }
+
+    fn all<'m>(&'m self, kind: &'m str) -> impl Iterator<Item = Field<'t>> + 'm {
+        self.documents.iter().copied().filter(move |document| document.key("kind").str() == kind)
+    }
+
+    /// A setting that has moved from `old_path` of the `v1alpha1` document to a document of its own.
+    fn setting(&self, old_path: &str, kind: &str, path: &str) -> Field<'t> {
+        let old = self.config.get(old_path);
+        self.all(kind).last().map_or(old, |document| document.get(path).or(old))
+    }
+
+    fn endpoint(&self) -> Field<'t> {
+        self.setting("cluster.controlPlane.endpoint", "KubeClusterConfig", "endpoint")
+    }
+
+    fn cluster_name(&self) -> &'t str {
+        self.setting("cluster.clusterName", "KubeClusterConfig", "clusterName").str()
+    }
+
+    fn role(&self) -> &'t str {
+        self.config.get("machine.type").str()
+    }
+}
+
+fn recognises(doc: &Doc<'_>) -> bool {
+    doc.is(MACHINE_GROUP, "Machine") || talos::is_about_addresses(doc.root)
+}
+
+fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
+    if doc.group != MACHINE_GROUP {
+        return read_in_file(&[doc.root], doc.path, cx);
+    }
+    let Some(mut machine) = Machine::new(&doc.get("documents").items()) else { return };
+    machine.host = Some(doc.get("host")).filter(|host| host.is_present());
+    if doc.get("takesDefaults").is_present() {
+        state_defaults(machine.config, cx);
+    }
+    read_machine(&machine, doc.path, cx);
+    if doc.get("declares").is_present() {
+        cx.declare(Part::DeclaresPerNode, machine.cluster_name());
+        cx.statement.refers_to.insert(0, Handle::Beside { installer: cluster::INSTALLER });
+        cluster::state_profile(doc.root, cx);
+    }
+}
+
+/// Reads a `v1alpha1` document or a patch of one, and the newer documents beside it, as one machine's.
+pub fn read_documents(documents: &[Field<'_>], cx: &mut Reader<'_>) {
+    read_in_file(documents, "", cx);
+}
+
+fn read_in_file(documents: &[Field<'_>], path: &str, cx: &mut Reader<'_>) {
+    if let Some(machine) = Machine::new(documents) {
+        read_machine(&machine, path, cx);
+    }
+}
+
+fn read_machine(machine: &Machine<'_>, path: &str, cx: &mut Reader<'_>) {
+    let was_partial = machine.config.is_in_partial();
+    machine.config.tree().set_partial(was_partial || !machine.is_whole);
+    if machine.is_whole {
+        cx.declare(Part::DeclaresPerNode, machine.cluster_name());
+        cluster::state_profile(machine.config, cx);
+        superseded_settings(machine, cx);
+    }
+    let no_key_is_lost = keys::check(machine.config, KEYS, BY, cx);
+    cluster::read(machine, no_key_is_lost, cx);
+    links::read(machine, path, cx);
+    filters::read(machine, cx);
+    components::read(machine, cx);
+    machine.config.tree().set_partial(was_partial);
+}
+
+fn superseded_settings(machine: &Machine<'_>, cx: &mut Reader<'_>) {
+    for (kind, path) in SUPERSEDED {
+        let old = machine.config.get(path);
+        if let Some(document) = machine.all(kind).next().filter(|_| old.is_set()) {
+            cx.reject(BY, &CONFLICTING_FIELDS, old, &format!("`{path}` may not be set beside a {kind}"))
+                .related(&document.key("kind").place(), "the document that replaces it");
+        }
+    }
+}

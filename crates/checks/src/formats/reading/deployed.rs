@@ -1,0 +1,156 @@
+//! What resolvers deploy. A document that several deployments hold unchanged is read once.
+
+use super::objects::Site;
+use super::old::OldObjects;
+use super::{Reading, header};
+use crate::formats::doc::Doc;
+use crate::formats::update;
+use crate::plan::{Bundle, Fact, Handle, Rank, Setting, Statement, Unknown};
+use netvet_base::source::yaml::Cause;
+use netvet_base::source::{Language, Object, Place, Tree, ValueId};
+use netvet_deploy::inventory::{Inventory, Unread};
+use netvet_deploy::machine::Placement;
+use netvet_deploy::{Deployment, Document, Repository};
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+use std::rc::Rc;
+
+pub struct Deployed<'r, 't> {
+    repository: &'r Repository<'t>,
+    statements: HashMap<ValueId, Range<usize>>,
+    /// The previous version of each file that has one.
+    old: HashMap<usize, Vec<Tree<'t>>>,
+    /// Documents of unknown kinds, which count once however many overlays change them.
+    skipped: HashSet<(usize, usize)>,
+    inventories: HashSet<usize>,
+}
+
+impl<'r, 't> Deployed<'r, 't> {
+    pub fn new(repository: &'r Repository<'t>) -> Self {
+        let (statements, old, skipped, inventories) = Default::default();
+        Deployed { repository, statements, old, skipped, inventories }
+    }
+
+    pub fn read(&mut self, deployment: &Deployment<'t>, reading: &mut Reading) {
+        let mut statements = Vec::new();
+        if let Some(inventory) = &deployment.inventory {
+            statements.extend(self.inventory(inventory, deployment.file, reading));
+        }
+        for document in &deployment.documents {
+            statements.extend(self.document(document, reading));
+        }
+        if statements.is_empty() {
+            return;
+        }
+        if deployment.is_incomplete {
+            statements.push(out_of_sight(deployment.file, reading));
+        }
+        let (tool, target, is_rendered) = (Some(deployment.tool), deployment.target.clone(), deployment.is_rendered);
+        reading.bundles.push(Bundle { tool, target, is_rendered, ..Bundle::of_file(deployment.file, statements) });
+    }
+
+    /// Whether a format knew the inventory that this file lists the hosts of.
+    pub fn has_read_inventory_of(&self, file: usize) -> bool {
+        self.inventories.contains(&file)
+    }
+
+    /// The faults in the text of a file that a tool takes as YAML.
+    pub fn report_syntax_errors(&self, file: usize, reading: &mut Reading) {
+        let (input, path) = (self.repository.file(file), self.repository.path(file));
+        let Some(parsed) = self.repository.already_parsed(file) else { return };
+        if Language::of(path, &input.text) == Language::Program {
+            return;
+        }
+        let written = || parsed.documents.iter().filter_map(|own| Some(Doc::new(own.value.as_written()?, path)));
+        for (document, error) in &parsed.errors {
+            let ends_ours = error.cause == Cause::Separator && written().any(|doc| doc.format().is_some());
+            let object = Object { file, document: *document, ..Object::default() };
+            reading.broken(error, self.repository, object, ends_ours);
+        }
+        for doc in written() {
+            header::check_run_together(&doc, &mut reading.findings);
+        }
+    }
+
+    fn document(&mut self, document: &Document<'t>, reading: &mut Reading) -> Range<usize> {
+        if let Some(statements) = self.statements.get(&document.value.id()) {
+            return statements.clone();
+        }
+        let (first, skipped) = (reading.statements.len(), reading.skipped);
+        self.read_layers(document, reading);
+        if reading.skipped > skipped && !self.skipped.insert((document.file, document.index)) {
+            reading.skipped = skipped;
+        }
+        self.statements.insert(document.value.id(), first..reading.statements.len());
+        first..reading.statements.len()
+    }
+
+    fn read_layers(&mut self, Document { value, file, index }: &Document<'t>, reading: &mut Reading) {
+        let (value, placement) = Placement::of(value);
+        let (input, path) = (self.repository.file(*file), placement.path.unwrap_or(self.repository.path(*file)));
+        let written = value.as_written().map(|root| Doc::new(root, path));
+        if written.is_some_and(|doc| !doc.is_list() && doc.format().is_none() && header::respelt(&doc).is_none()) {
+            reading.skipped += 1;
+            return;
+        }
+        let tree = match value.flatten() {
+            Ok(tree) => tree,
+            Err(exceeded) => return reading.exceed(exceeded.in_file(path)),
+        };
+        let old = self.old.entry(*file).or_insert_with(|| reading.old_documents(input, *file));
+        let old = &OldObjects::new(old, input, path);
+        let first = reading.statements.len();
+        let site = Site { input, file: *file, document: *index, is_stray_patch: placement.is_alternative, old };
+        reading.document(&Doc::new(tree.root(), path), site);
+        for statement in reading.statements[first..].iter_mut().filter(|statement| !statement.facts.is_empty()) {
+            statement.layers = tree.sources();
+            if let Some(cluster) = placement.cluster {
+                statement.refers_to.insert(0, Handle::Name { installer: "setup", name: cluster.into() });
+            }
+        }
+    }
+
+    fn inventory(&mut self, inventory: &Inventory<'t>, file: usize, reading: &mut Reading) -> Option<usize> {
+        let doc = Doc::of_inventory(inventory, self.repository.path(file));
+        let format = doc.format().filter(|_| !inventory.has_other_installer);
+        for unread in &inventory.unread {
+            let input = self.repository.file(unread.file);
+            // Other people's Ansible roles have `group_vars` too. An unknown list of hosts is read as any file is.
+            if ((format.is_some() || inventory.has_other_installer) && !unread.error.is_templated)
+                || (input.required && (format.is_some() || unread.is_variables))
+            {
+                reading.report_syntax(&unread.error, input, Object { file: unread.file, ..Object::default() }, None);
+            }
+        }
+        let format = format?;
+        self.inventories.insert(file);
+        for Unread { file, text, error, .. } in &inventory.unread_old {
+            reading.report_old_syntax(error, text, *file);
+        }
+        reading.compared += usize::from(inventory.old.is_some());
+        let statement = reading.statements.len();
+        let layers: Vec<_> = inventory.documents.iter().flat_map(|document| document.tree().sources()).collect();
+        for (root, &(file, document)) in inventory.documents.iter().zip(&layers) {
+            root.tree().set_object(Rc::new(reading.next_object(file, document)));
+        }
+        reading.state(file, None, &mut |cx| {
+            (format.read)(&doc, cx);
+            if let Some(old) = &inventory.old {
+                update::compare(cx, &mut |cx| (format.read)(&Doc::of_inventory(old, doc.path), cx));
+            }
+        });
+        reading.checked += layers.len().saturating_sub(1);
+        reading.statements[statement].layers = layers;
+        Some(statement)
+    }
+}
+
+/// Stands for the documents of a deployment that cannot be seen, which may hold further pools.
+fn out_of_sight(file: usize, reading: &mut Reading) -> usize {
+    let place = Place::in_text(Rc::new(reading.next_object(file, 0)), 0..0);
+    let unknown = |what| Fact::Setting(Setting::Unknown(what), Rank::Declared, place.clone());
+    let facts = [Unknown::Documents, Unknown::NodePools].map(unknown).into();
+    let index = reading.statements.len();
+    reading.statements.push(Statement { index, file, facts, ..Statement::default() });
+    index
+}

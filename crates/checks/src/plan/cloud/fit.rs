@@ -1,0 +1,158 @@
+//! How many nodes a cluster's subnets and pod ranges have room for, by its cloud's arithmetic.
+
+use super::*;
+use crate::plan::{Plan, Range};
+use netvet_base::net::Family;
+use netvet_base::source::Place;
+
+/// Ranges that nodes draw on together, and all that is asked of them. IPv6 never runs out, so it is left aside.
+pub struct Budget<'p> {
+    pub ranges: Vec<&'p Range>,
+    /// The addresses that can be given out.
+    pub addresses: i64,
+    /// Nodes take whole blocks of it, not single addresses.
+    pub is_cut_into_blocks: bool,
+    pub loads: Vec<Load>,
+}
+
+/// What one node group asks of a budget.
+pub struct Load {
+    pub group: String,
+    pub addresses_per_node: i64,
+    /// These are totals over the group's zones.
+    pub start: Option<NodeCount>,
+    pub limit: Option<NodeCount>,
+}
+
+impl Load {
+    /// The most that the group is said to have.
+    pub fn peak(&self) -> Option<&NodeCount> {
+        self.start.iter().chain(&self.limit).max_by_key(|count| count.nodes)
+    }
+}
+
+impl Budget<'_> {
+    /// How many nodes there are at these counts, and how many addresses they take.
+    pub fn demand(&self, count: impl Fn(&Load) -> Option<&NodeCount>) -> (i64, i64) {
+        self.loads.iter().fold((0, 0), |(all_nodes, addresses): (i64, i64), load| {
+            let nodes = count(load).map_or(0, |count| count.nodes);
+            (all_nodes.saturating_add(nodes), addresses.saturating_add(nodes.saturating_mul(load.addresses_per_node)))
+        })
+    }
+
+    pub fn most_per_node(&self) -> i64 {
+        self.loads.iter().map(|load| load.addresses_per_node).max().unwrap_or(1)
+    }
+
+    /// Where groups differ, they grow in proportion up to their peaks, and further nodes are of the costliest.
+    pub fn nodes_that_fit(&self) -> i64 {
+        match self.demand(Load::peak) {
+            (nodes, needed) if needed > self.addresses => self.addresses.saturating_mul(nodes) / needed,
+            (nodes, needed) => nodes + (self.addresses - needed) / self.most_per_node(),
+        }
+    }
+}
+
+/// Some ranges, and how many of their addresses one node takes.
+struct Draw<'p> {
+    ranges: Vec<&'p Range>,
+    kept_addresses: u8,
+    is_block: bool,
+    per_node: i64,
+}
+
+impl Plan<'_> {
+    /// Empty unless the cluster says where in a cloud it sits.
+    pub fn budgets(&self) -> Vec<Budget<'_>> {
+        let Some(Home { siting: Some(siting), groups, .. }) = &self.infrastructure.home else { return Vec::new() };
+        let mut budgets = Vec::new();
+        for group in groups {
+            self.charge(siting, group, &mut budgets);
+        }
+        if groups.is_empty() {
+            self.charge(siting, &self.all_nodes(), &mut budgets);
+        }
+        budgets
+    }
+
+    /// Where no group is in sight, other documents may still count machines.
+    fn all_nodes(&self) -> NodeGroup {
+        let count = |place: Place| NodeCount { nodes: self.node_count(), is_per_zone: false, is_default: false, place };
+        NodeGroup::new("", self.amounts.last().map(|amount| count(amount.place.clone())), None)
+    }
+
+    fn charge<'p>(&'p self, siting: &Siting, group: &NodeGroup, budgets: &mut Vec<Budget<'p>>) {
+        let zones = group.zones.unwrap_or(siting.zones);
+        let total = |count: &NodeCount| {
+            let nodes = count.nodes.saturating_mul(if count.is_per_zone { zones } else { 1 });
+            NodeCount { nodes, ..count.clone() }
+        };
+        for draw in [self.draw_for_node(siting, group), self.draw_for_pods(siting, group)].into_iter().flatten() {
+            let (start, limit) = (group.start.as_ref().map(total), group.limit.as_ref().map(total));
+            add(Load { group: group.name.clone(), addresses_per_node: draw.per_node, start, limit }, draw, budgets);
+        }
+    }
+
+    fn draw_for_node(&self, siting: &Siting, group: &NodeGroup) -> Option<Draw<'_>> {
+        let pods = match (siting.pod_supply, &group.pod_source) {
+            (PodSupply::SubnetUpFront { .. }, Own::Inherited) => max_pods(siting, group).unwrap_or(0),
+            _ => 0,
+        };
+        self.draw_on_subnets(if group.subnets.is_empty() { &siting.subnets } else { &group.subnets }, 1 + pods)
+    }
+
+    fn draw_for_pods<'p>(&'p self, siting: &Siting, group: &NodeGroup) -> Option<Draw<'p>> {
+        let per_node = match (siting.pod_supply, &group.pod_source) {
+            (PodSupply::SubnetUpFront { batch }, Own::Known(PodSource::Subnet(name))) => {
+                return self.draw_on_subnets(std::slice::from_ref(name), batch);
+            }
+            (PodSupply::Block(prefix), _) => 1 << (32 - prefix),
+            (PodSupply::BlockForPods(each), _) => {
+                u64::try_from(max_pods(siting, group)? * each).ok()?.next_power_of_two().try_into().ok()?
+            }
+            _ => return None,
+        };
+        let ranges = match &group.pod_source {
+            Own::Inherited => self.known_pods()?.ranges.iter().collect(),
+            Own::Known(PodSource::SecondaryRange(name)) => vec![self.infrastructure.secondary_range(name)?],
+            Own::Known(PodSource::Added(range)) => {
+                let added = &self.infrastructure.networks[self.infrastructure.home.as_ref()?.network].added_ranges;
+                added.iter().copied().filter(|own| own.cidr == range.cidr).take(1).collect()
+            }
+            _ => return None,
+        };
+        Some(Draw { ranges, kept_addresses: 0, is_block: true, per_node })
+    }
+
+    /// `None` unless all of them are in sight.
+    fn draw_on_subnets(&self, names: &[Name], per_node: i64) -> Option<Draw<'_>> {
+        let find = |name| self.infrastructure.subnet(name).filter(|subnet| !subnet.ranges.is_empty());
+        let subnets: Vec<&Subnet> = names.iter().map(find).collect::<Option<_>>()?;
+        let (ranges, kept_addresses) =
+            (subnets.iter().flat_map(|subnet| &subnet.ranges).collect(), subnets.first()?.cloud.kept_addresses);
+        Some(Draw { ranges, kept_addresses, is_block: false, per_node })
+    }
+}
+
+fn max_pods(siting: &Siting, group: &NodeGroup) -> Option<i64> {
+    match group.max_pods {
+        Own::Inherited => siting.max_pods,
+        Own::Known(pods) => Some(pods),
+        Own::Unknown => None,
+    }
+}
+
+fn add<'p>(load: Load, Draw { mut ranges, kept_addresses, is_block, .. }: Draw<'p>, budgets: &mut Vec<Budget<'p>>) {
+    ranges.retain(|range| range.family() == Family::V4);
+    ranges.sort_by_key(|range| range.cidr.first());
+    ranges.dedup_by_key(|range| range.cidr);
+    let cidrs = || ranges.iter().map(|range| range.cidr);
+    match budgets.iter_mut().find(|budget| budget.ranges.iter().map(|range| range.cidr).eq(cidrs())) {
+        Some(budget) => budget.loads.push(load),
+        None if ranges.is_empty() => {}
+        None => {
+            let addresses = cidrs().map(|cidr| ((1 << cidr.host_bits()) - i64::from(kept_addresses)).max(0)).sum();
+            budgets.push(Budget { ranges, addresses, is_cut_into_blocks: is_block, loads: vec![load] });
+        }
+    }
+}

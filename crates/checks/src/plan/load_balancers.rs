@@ -1,0 +1,105 @@
+//! Load-balancer pools, and the Services that take addresses from them.
+
+use super::Located;
+use netvet_base::finding::{Component, Party};
+use netvet_base::net::{Family, Interval, IpAddr};
+use netvet_base::source::Place;
+
+/// One run of a pool's addresses.
+pub struct LoadBalancerPool {
+    pub interval: Interval,
+    pub place: Place,
+    pub owner: Component,
+    /// Its owner refuses a pool that overlaps another of its own.
+    pub refuses_overlap: bool,
+    /// `None` if it is not known.
+    pub name: Option<String>,
+    /// It serves Services that ask for neither it nor one of its addresses.
+    pub assigns_unasked: bool,
+    pub withheld: Withheld,
+}
+
+/// The addresses that a pool holds and never hands out.
+#[derive(Clone, Copy)]
+pub enum Withheld {
+    None,
+    FirstAndLast,
+    /// Those that end in .0 or .255.
+    OctetEnds,
+}
+
+impl LoadBalancerPool {
+    pub fn new(interval: Interval, place: Place, owner: Component) -> LoadBalancerPool {
+        let (name, withheld) = (None, Withheld::None);
+        LoadBalancerPool { interval, place, owner, refuses_overlap: false, name, assigns_unasked: true, withheld }
+    }
+
+    pub fn party(&self) -> Party {
+        Party { place: self.place.clone(), interval: self.interval }
+    }
+
+    pub fn withholds(&self, address: IpAddr) -> bool {
+        match self.withheld {
+            Withheld::None => false,
+            Withheld::FirstAndLast => [self.interval.first, self.interval.last].contains(&address),
+            Withheld::OctetEnds => matches!(address, IpAddr::V4(own) if matches!(own.octets()[3], 0 | 255)),
+        }
+    }
+}
+
+/// Whether the provider keeps no book of addresses: it announces any that is asked for, to any number of Services on
+/// different ports, and its pools may overlap.
+pub fn grants_any_address(provider: Component) -> bool {
+    provider == Component::KubeVip
+}
+
+/// A Service of type LoadBalancer, or the values or Gateway that one is made from.
+pub struct LoadBalancer {
+    /// The object's name, or the release's.
+    pub name: String,
+    /// `None` if it is left to whatever applies it.
+    pub namespace: Option<String>,
+    pub place: Place,
+    /// Something else makes the Service from this, and that Service may be in sight as well.
+    pub is_indirect: bool,
+    /// Whom its class or annotations address. `None` for whoever serves the cluster.
+    pub provider: Option<Component>,
+    pub pinned: Vec<Located>,
+    /// It certainly asks for no address, and so gets the next free one.
+    pub is_unpinned: bool,
+    /// What a live Service has been given.
+    pub assigned: Vec<Located>,
+    /// The pool that it asks for by name.
+    pub pool: Option<(String, Place)>,
+    pub sharing: Sharing,
+    /// Numbers and protocols, as far as they are known.
+    pub ports: Vec<(i64, String)>,
+}
+
+/// With whom a Service may share an address.
+#[derive(PartialEq, Eq)]
+pub enum Sharing {
+    Nobody,
+    /// Those that give the same key, and use other ports.
+    Key(String),
+    Unknown,
+}
+
+/// The length of the routes that are announced for pools' addresses.
+pub struct Aggregation {
+    pub owner: Component,
+    /// Empty for every pool.
+    pub pools: Vec<String>,
+    pub family: Family,
+    pub prefix: u8,
+    pub place: Place,
+}
+
+/// The addresses that pods get on a further interface.
+pub struct Attachment {
+    pub interval: Interval,
+    pub excluded: Vec<Interval>,
+    pub place: Place,
+    /// The interface is on a link of the node's, where its address can meet a machine's.
+    pub is_on_node_link: bool,
+}

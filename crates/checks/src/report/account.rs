@@ -1,0 +1,43 @@
+//! What a verdict rests on.
+
+use serde::Serialize;
+
+#[derive(Default)]
+pub struct Account {
+    pub clusters: Vec<ClusterAccount>,
+    pub unjoined: Vec<String>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct ClusterAccount {
+    pub name: String,
+    /// An installer's document or the settings declare it. Otherwise its documents only seem to belong together.
+    pub declared: bool,
+    /// How many files say anything of its addressing.
+    pub files: usize,
+    /// How many of those joined by a guess.
+    pub guessed: usize,
+    pub lacks: Vec<Lack>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Lack {
+    pub fact: Lacked,
+    /// The rules that could not use it.
+    pub checks: Vec<&'static str>,
+}
+
+/// What no document gave, or gave in a way that could be worked out.
+#[derive(Clone, Copy, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "kebab-case")]
+pub enum Lacked {
+    PodRange,
+    ServiceRange,
+    NodeAddresses,
+    Cni,
+    LoadBalancerPools,
+    SiteNetworks,
+}

@@ -1,0 +1,134 @@
+//! The files of a request, by path. Each is parsed at most once, when a resolver first asks for it.
+
+use crate::deployment::Document;
+use memchr::memmem::Finder;
+use netvet_base::limits::{self, Exceeded};
+use netvet_base::source::yaml::{Parser, SyntaxError};
+use netvet_base::source::{Field, File, Object, Tree, Value, folder_of};
+use std::cell::OnceCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use typed_arena::Arena;
+
+pub struct Repository<'t> {
+    files: &'t [File],
+    paths: &'t [String],
+    by_path: BTreeMap<&'t str, usize>,
+    trees: &'t Arena<Tree<'t>>,
+    parsed: Vec<OnceCell<Parsed<'t>>>,
+}
+
+/// A file as YAML or JSON.
+#[derive(Default)]
+pub struct Parsed<'t> {
+    pub documents: Vec<Document<'t>>,
+    /// The documents that do not parse, each with its position among all.
+    pub errors: Vec<(usize, SyntaxError)>,
+}
+
+impl<'t> Repository<'t> {
+    /// `paths` are those of `files`, and `trees` keeps whatever is parsed.
+    pub fn new(files: &'t [File], paths: &'t [String], trees: &'t Arena<Tree<'t>>) -> Repository<'t> {
+        let by_path = paths.iter().map(String::as_str).zip(0..).collect();
+        Repository { files, paths, by_path, trees, parsed: files.iter().map(|_| OnceCell::new()).collect() }
+    }
+
+    pub fn file(&self, file: usize) -> &'t File {
+        &self.files[file]
+    }
+
+    pub fn path(&self, file: usize) -> &'t str {
+        &self.paths[file]
+    }
+
+    /// With its final slash; empty at the top.
+    pub fn folder(&self, file: usize) -> &'t str {
+        folder_of(self.path(file))
+    }
+
+    /// The last part of its path.
+    pub fn name(&self, file: usize) -> &'t str {
+        &self.path(file)[self.folder(file).len()..]
+    }
+
+    /// Every file, in the order given.
+    pub fn all(&self) -> std::ops::Range<usize> {
+        0..self.files.len()
+    }
+
+    pub fn find(&self, path: &str) -> Option<usize> {
+        self.by_path.get(path).copied()
+    }
+
+    /// The files in a folder and in all below it, by path. `folder` has its final slash.
+    pub fn under<'r>(&'r self, folder: &'r str) -> impl Iterator<Item = usize> + 'r {
+        let from = self.by_path.range::<&str, _>(folder..);
+        from.take_while(move |(path, _)| path.starts_with(folder)).map(|(_, &file)| file)
+    }
+
+    /// The files that a resolver may look through: all but dumps, and what stands for objects at admission.
+    pub fn searchable(&self) -> impl Iterator<Item = usize> + '_ {
+        self.all().filter(|&file| {
+            self.files[file].text.len() <= limits::SEARCHED_BYTES && !self.files[file].is_from_api_server()
+        })
+    }
+
+    /// The searchable files that hold this text, which spares all others a parse.
+    pub fn mentioning(&self, text: &str) -> Vec<usize> {
+        let finder = Finder::new(text);
+        self.searchable().filter(|&file| finder.find(self.files[file].text.as_bytes()).is_some()).collect()
+    }
+
+    pub fn documents(&self, file: usize) -> &[Document<'t>] {
+        &self.parsed(file).documents
+    }
+
+    pub fn parsed(&self, file: usize) -> &Parsed<'t> {
+        self.parsed[file].get_or_init(|| {
+            let File { text, literal, .. } = &self.files[file];
+            let start = text.len() - text.trim_start_matches('\u{feff}').len();
+            self.read(Parser::new(text, start..text.len(), *literal), file)
+        })
+    }
+
+    /// The file's documents, if a resolver has asked for them.
+    pub fn already_parsed(&self, file: usize) -> Option<&Parsed<'t>> {
+        self.parsed[file].get()
+    }
+
+    /// All of a file as one string.
+    pub fn text(&self, file: usize) -> Value<'t> {
+        self.keep(Tree::of_text(&self.files[file].text), file, 0).into()
+    }
+
+    /// The documents that are written in a string, such as an inline patch or a template that was filled in.
+    pub fn documents_in(&self, string: &Value<'t>) -> Result<Parsed<'t>, Exceeded> {
+        let (file, document) = string.place().object.source();
+        let field = match string.as_written() {
+            Some(field) => field,
+            None => self.keep(string.flatten()?, file, document),
+        };
+        let mut parsed = field.text().map(|text| self.read(Parser::within(text), file)).unwrap_or_default();
+        for inner in &mut parsed.documents {
+            inner.index = document;
+        }
+        Ok(parsed)
+    }
+
+    /// Keeps a tree that was read from a file for as long as the others.
+    pub fn keep(&self, tree: Tree<'t>, file: usize, document: usize) -> Field<'t> {
+        tree.set_object(Rc::new(Object { file, document, ..Object::default() }));
+        self.trees.alloc(tree).root()
+    }
+
+    fn read(&self, mut parser: Parser<'t>, file: usize) -> Parsed<'t> {
+        let mut parsed = Parsed::default();
+        for (index, document) in std::iter::from_fn(|| parser.next_document(&mut |_| false)).enumerate() {
+            match document {
+                Ok(tree) => parsed.documents.push(Document { value: self.keep(tree, file, index).into(), file, index }),
+                Err(error) => parsed.errors.push((index, error)),
+            }
+        }
+        parsed
+    }
+}

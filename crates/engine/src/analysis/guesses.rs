@@ -1,0 +1,42 @@
+//! A finding that rests on a guessed join is a warning at most, claims no component's verdict, and says how to confirm it.
+
+use super::Cluster;
+use crate::clusters::ClusterPaths;
+use netvet_base::finding::{Components, Draft, Severity};
+use netvet_checks::plan::{Layout, Reason, Territory};
+use std::cell::LazyCell;
+use std::collections::HashMap;
+
+/// Each draft is still one cluster's alone.
+pub fn doubt(drafts: &mut [Draft], clusters: &[Cluster<'_>], layout: &Layout<'_>, settings: &ClusterPaths) {
+    let territory = LazyCell::new(|| Territory::new(layout));
+    let mut paths_by_cluster = HashMap::new();
+    for draft in drafts.iter_mut().filter(|draft| draft.is_cross_check) {
+        let [index] = draft.clusters[..] else { continue };
+        let Cluster { group, plan, .. } = &clusters[index];
+        let statements: Vec<usize> = draft.places().filter_map(|place| place.object.statement).collect();
+        if !group.rests_on_guess(&statements) {
+            continue;
+        }
+        (draft.severity, draft.rejected_by) = (draft.severity.min(Severity::Warning), Components::default());
+
+        let (paths, declarers) = paths_by_cluster.entry(index).or_insert_with(|| {
+            let declarers = group.members.iter().filter(|member| member.reason == Reason::Declares);
+            (territory.of(group), declarers.map(|member| member.entry.bundle).collect::<Vec<_>>())
+        });
+        let parties = statements.iter().flat_map(|&statement| group.memberships(statement));
+        let bundles = parties.map(|member| member.entry.bundle).chain(declarers.iter().copied());
+        let paths = settings.written(bundles.map(|bundle| paths[&bundle]));
+        let advice = format!(
+            "That these files make one cluster is a guess: confirm it in .netvet.yaml with `clusters: {{{}: [{}]}}`.",
+            in_yaml(&plan.name),
+            paths.iter().map(|path| in_yaml(path)).collect::<Vec<_>>().join(", "),
+        );
+        draft.help = Some(draft.help.take().map_or(advice.clone(), |help| format!("{help} {advice}")));
+    }
+}
+
+fn in_yaml(text: &str) -> String {
+    let is_plain = text.chars().all(|character| character.is_ascii_alphanumeric() || "./_-".contains(character));
+    if is_plain { text.into() } else { serde_json::Value::from(text).to_string() }
+}

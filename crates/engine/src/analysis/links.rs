@@ -1,0 +1,133 @@
+//! Which clusters must reach each other, and the findings between them.
+
+use super::Cluster;
+use netvet_base::finding::{Draft, Findings, Severity};
+use netvet_base::limits::{self, Exceeded};
+use netvet_base::source::Place;
+use netvet_checks::catalogue::UNCHECKED_VALUE;
+use netvet_checks::plan::{self, Basis, Bond, Layout, Reason};
+use netvet_checks::rules::between::{self, Link};
+use std::collections::HashSet;
+
+/// A cluster that something may link.
+struct Party<'p, 's> {
+    cluster: &'p Cluster<'s>,
+    /// Which of the user's links name it.
+    settings: Vec<usize>,
+    /// Production is in no mesh with staging, unless the user says so.
+    stage: Option<&'static str>,
+    declarer: Option<usize>,
+}
+
+/// Also tells each cluster whom it is linked to.
+pub fn check(
+    clusters: &mut [Cluster<'_>],
+    layout: &Layout<'_>,
+    settings: &[Vec<String>],
+) -> Result<Vec<Draft>, Exceeded> {
+    let parties: Vec<Party<'_, '_>> =
+        clusters.iter().filter_map(|cluster| Party::of(cluster, layout, settings)).collect();
+    if parties.len() > limits::LINKED_CLUSTERS {
+        return Err(Exceeded("more than 1,000 clusters are in meshes, peerings and links".into()));
+    }
+    let (mut drafts, mut pairs) = (unknown_names(&parties, settings), Vec::new());
+    for (position, second) in parties.iter().enumerate() {
+        // A range that many clusters share is one cause in each.
+        let mut reported = HashSet::new();
+        for first in &parties[..position] {
+            let Some(bond) = first.bond(second) else { continue };
+            pairs.push([first.cluster.index, second.cluster.index]);
+            let mut findings = Findings::default();
+            between::check(&Link { plans: [&first.cluster.plan, &second.cluster.plan], bond }, &mut findings);
+            for mut draft in findings.drafts {
+                if reported.insert((draft.rule.id, draft.place.object.file, draft.place.span.clone())) {
+                    doubt(&mut draft, bond, [first, second]);
+                    draft.clusters = vec![first.cluster.index, second.cluster.index];
+                    drafts.push(draft);
+                }
+            }
+        }
+    }
+    for [a, b] in pairs {
+        for (own, other) in [(a, b), (b, a)] {
+            let name = clusters[other].plan.name.clone();
+            clusters[own].linked_to.push(name);
+        }
+    }
+    Ok(drafts)
+}
+
+impl<'p, 's> Party<'p, 's> {
+    fn of(cluster: &'p Cluster<'s>, layout: &Layout<'_>, settings: &[Vec<String>]) -> Option<Party<'p, 's>> {
+        let Cluster { group, plan, .. } = cluster;
+        let names_it = |&link: &usize| settings[link].iter().any(|name| answers_to(cluster, name));
+        let settings: Vec<usize> = (0..settings.len()).filter(names_it).collect();
+        let may_be_linked = !(settings.is_empty() && plan.meshes.is_empty() && plan.infrastructure.peerings.is_empty());
+        if !may_be_linked || !matches!(group.basis, Basis::Declared | Basis::Gathered) {
+            return None;
+        }
+        let declarer = group.members.iter().find(|member| member.reason == Reason::Declares).map(|member| member.entry);
+        let path = layout.files[layout.bundles[declarer.unwrap_or(group.members[0].entry).bundle].file].path();
+        let stage = [group.environment.as_deref().unwrap_or(""), &plan.name, &path].into_iter().find_map(plan::stage);
+        Some(Party { cluster, settings, stage, declarer: declarer.map(|entry| entry.statement) })
+    }
+
+    fn bond(&self, other: &Party<'_, 's>) -> Option<Bond<'s>> {
+        let (own, theirs) = (&self.cluster.plan, &other.cluster.plan);
+        if self.settings.iter().any(|link| other.settings.contains(link)) {
+            return Some(Bond::Setting);
+        }
+        let is_copy = self.declarer.is_some() && self.declarer == other.declarer;
+        let stages_differ = self.stage.zip(other.stage).is_some_and(|(a, b)| a != b);
+        // A name that says its stage cannot be another stage's namesake.
+        let is_meant = |bond: &Bond<'_>| match bond {
+            Bond::Mesh { sides, is_named: true } if sides.iter().all(|side| plan::stage(&side.name).is_some()) => true,
+            _ => !stages_differ && !is_copy,
+        };
+        own.mesh_with(theirs).filter(is_meant).or_else(|| own.is_peered_with(theirs).then_some(Bond::Peering))
+    }
+}
+
+/// `name (environment)` answers to each of its parts. `*` takes only clusters that are declared.
+fn answers_to(cluster: &Cluster<'_>, name: &str) -> bool {
+    let own = &cluster.plan.name;
+    (name == "*" && cluster.is_declared())
+        || own == name
+        || own.split_once(" (").is_some_and(|(stem, _)| stem == name)
+        || cluster.group.environment.as_deref() == Some(name)
+}
+
+/// A finding that rests on an inferred link, or on a guessed join, is a warning at most.
+fn doubt(draft: &mut Draft, bond: Bond<'_>, parties: [&Party<'_, '_>; 2]) {
+    let meshes =
+        if let Bond::Mesh { sides, .. } = bond { sides.map(|side| side.place.object.statement) } else { [None; 2] };
+    let is_guessed = |party: &&Party<'_, '_>| {
+        let group = &party.cluster.group;
+        let all = draft.places().map(|place| place.object.statement).chain(meshes).chain([party.declarer]).flatten();
+        group.rests_on_guess(&all.filter(|&statement| !group.memberships(statement).is_empty()).collect::<Vec<_>>())
+    };
+    let advice = if matches!(bond, Bond::Mesh { is_named: false, .. }) {
+        let [a, b] = parties.map(|party| serde_json::Value::from(party.cluster.plan.name.as_str()));
+        format!("That the two are in one mesh is a guess: confirm it in .netvet.yaml with `links: [[{a}, {b}]]`.")
+    } else if parties.iter().any(is_guessed) {
+        "Which files make these clusters is a guess: confirm it in .netvet.yaml with `clusters`.".into()
+    } else {
+        return;
+    };
+    draft.severity = draft.severity.min(Severity::Warning);
+    draft.help = Some(draft.help.take().map_or(advice.clone(), |help| format!("{help} {advice}")));
+}
+
+/// A link of which no cluster is in sight is for another part of the repository.
+fn unknown_names(parties: &[Party<'_, '_>], settings: &[Vec<String>]) -> Vec<Draft> {
+    let mut findings = Findings::default();
+    let is_found = |name: &&String| parties.iter().any(|party| answers_to(party.cluster, name));
+    for names in settings.iter().filter(|names| names.iter().any(|name| is_found(&name))) {
+        for name in names.iter().filter(|name| !is_found(name)) {
+            let message =
+                format!("`links` names `{name}`, and no cluster here is called that, so its link was not checked");
+            findings.add(&UNCHECKED_VALUE, &Place::in_text(Default::default(), 0..0), message);
+        }
+    }
+    findings.drafts
+}

@@ -1,0 +1,202 @@
+//! The pipeline that every reading operation runs: resolve and read, then group, check and sum up.
+
+mod account;
+mod cluster;
+mod guesses;
+mod links;
+mod moves;
+mod sharing;
+mod unread;
+
+pub use account::{ClusterFile, files_of};
+pub use cluster::Cluster;
+
+use super::Error;
+use super::baseline::Baseline;
+use super::options::Choices;
+use super::sources::Sources;
+use crate::Engine;
+use netvet_base::finding::{Draft, Findings, Minor, Severity};
+use netvet_base::limits::{self, Exceeded};
+use netvet_base::source::{File, Place};
+use netvet_checks::catalogue::{NOTHING_CHECKED, UNCHECKED_VALUE};
+use netvet_checks::formats::{self, Reading};
+use netvet_checks::plan::{self, Basis, Grouping, Layout};
+use netvet_checks::report::{self, Report, SourceMap, Summary};
+use netvet_deploy::{Repository, Resolution};
+use std::collections::BTreeMap;
+use typed_arena::Arena;
+
+pub fn validate(engine: Engine, sources: Sources) -> Result<Report, Error> {
+    let (files, options) = sources.into_files()?;
+    let choices = options.check()?;
+    Ok(Survey::of(engine, &files)?.check(&choices, Grouping::Auto)?.report(&mut SourceMap::new(&files)))
+}
+
+/// The input's errors and warnings, whatever baseline it has now.
+pub fn baseline(engine: Engine, sources: Sources) -> Result<Baseline, Error> {
+    let (files, options) = sources.into_files()?;
+    let choices = Choices { baseline: None, ..options.check()? };
+    Ok(Baseline::of(
+        &Survey::of(engine, &files)?.check(&choices, Grouping::Auto)?.drafts,
+        &files,
+        &choices.clusters.root,
+    ))
+}
+
+/// What the files say, before any two documents are compared. It holds no tree.
+pub struct Survey<'f> {
+    files: &'f [File],
+    paths: Vec<String>,
+    pub reading: Reading,
+}
+
+pub struct Analysis<'s> {
+    pub layout: Layout<'s>,
+    pub clusters: Vec<Cluster<'s>>,
+    /// In file and line order, one for each cause.
+    pub drafts: Vec<Draft>,
+    summary: Summary,
+    version: Minor,
+}
+
+impl<'f> Survey<'f> {
+    pub fn of(engine: Engine, files: &'f [File]) -> Result<Survey<'f>, Exceeded> {
+        reserve_memory(files);
+        let paths: Vec<String> = files.iter().map(File::path).collect();
+        let reading = {
+            let trees = Arena::new();
+            let repository = Repository::new(files, &paths, &trees);
+            formats::read(&repository, Resolution::of(&repository, engine.resolvers)?)?
+        };
+        Ok(Survey { files, paths, reading })
+    }
+
+    /// For operations whose whole input is about one cluster, unless it plainly declares several.
+    pub fn one_unless_several(&self) -> Grouping {
+        let is_resolved = self.reading.bundles.iter().filter(|bundle| bundle.tool.is_some()).nth(1).is_some();
+        let declares_several = self.reading.statements.iter().filter(|statement| statement.declares()).nth(1).is_some();
+        if is_resolved || declares_several { Grouping::Auto } else { Grouping::One }
+    }
+
+    /// `grouping` applies unless the user chose one.
+    pub fn check<'s>(&'s self, choices: &'s Choices, grouping: Grouping) -> Result<Analysis<'s>, Exceeded> {
+        let Reading { statements, bundles, .. } = &self.reading;
+        let layout = Layout::new(statements, bundles, self.files, &self.paths, choices.clusters.among(&self.paths));
+        let groups = plan::group(&layout, choices.grouping.unwrap_or(grouping));
+        let link = |(index, group)| Cluster::link(index, group, &layout, choices);
+        let mut clusters: Vec<Cluster<'s>> = groups.into_iter().enumerate().map(link).collect();
+        cluster::tell_namesakes_apart(&mut clusters, &layout);
+
+        let mut drafts = self.findings(&clusters)?;
+        drafts.extend(links::check(&mut clusters, &layout, &choices.links)?);
+        guesses::doubt(&mut drafts, &clusters, &layout, &choices.clusters);
+        drafts.extend(unread::find(&self.reading.unread, &layout, &clusters, &drafts));
+        let mut drafts = report::merge(drafts);
+        sharing::point_at_own_side(&mut drafts, &clusters, statements);
+        for draft in &mut drafts {
+            draft.follow_trails();
+        }
+        sharing::withdraw_one_sided_fixes(&mut drafts, &clusters, statements);
+        moves::offer(&mut drafts, &clusters, statements, self.files);
+        let mut summary = self.summary(&clusters, &drafts, choices);
+        report::apply_settings(&mut drafts, self.files, &choices.levels);
+        summary.in_baseline =
+            choices.baseline.as_ref().map(|baseline| baseline.apply(&mut drafts, self.files, &choices.clusters.root));
+        let version = choices.version.unwrap_or_else(|| version_judged_by(&clusters));
+        Ok(Analysis { layout, clusters, drafts, summary, version })
+    }
+
+    /// Those of the formats, once for each cluster of their document, and those of the cross-checks.
+    fn findings(&self, clusters: &[Cluster<'_>]) -> Result<Vec<Draft>, Exceeded> {
+        let mut of_statement: BTreeMap<Option<usize>, Vec<&Draft>> = BTreeMap::new();
+        for draft in &self.reading.findings.drafts {
+            of_statement.entry(draft.place.object.statement).or_default().push(draft);
+        }
+        let of = |statement| of_statement.get(&statement).into_iter().flatten().copied();
+        let mut drafts: Vec<Draft> = of(None).cloned().collect();
+        for cluster in clusters {
+            let mut findings = cluster.check(cluster.group.statements().flat_map(|statement| of(Some(statement))));
+            drafts.append(&mut findings.drafts);
+            if findings.overflowed || drafts.len() > limits::FINDINGS {
+                return Err(Exceeded(limits::TOO_MANY_FINDINGS.into()));
+            }
+        }
+        if self.reading.checked == 0 && drafts.iter().all(|draft| draft.severity < Severity::Error) {
+            drafts.append(&mut nothing_checked(&self.reading));
+        }
+        Ok(drafts)
+    }
+
+    fn summary(&self, clusters: &[Cluster<'_>], drafts: &[Draft], choices: &Choices) -> Summary {
+        let is_own = |route: &&_| clusters.iter().any(|cluster| cluster.plan.is_route_to_own_pods(route));
+        let routes_left_out = choices.routes_left_out + choices.site.iter().filter(is_own).count();
+        Summary {
+            checked: self.reading.checked,
+            skipped: self.reading.skipped,
+            unchecked: drafts.iter().filter(|draft| draft.rule.id == UNCHECKED_VALUE.id).count(),
+            site_unknown: clusters.iter().any(Cluster::lacks_site),
+            routes_left_out: (routes_left_out > 0).then_some(routes_left_out),
+            compared: self.files.iter().any(|file| file.old.is_some()).then_some(self.reading.compared),
+            ..Summary::default()
+        }
+    }
+}
+
+impl<'s> Analysis<'s> {
+    /// The clusters worth naming. Samples and ties are among them only for want of any other.
+    pub fn listed(&self) -> impl Iterator<Item = &Cluster<'s>> {
+        let is_whole = |cluster: &Cluster<'_>| matches!(cluster.group.basis, Basis::Declared | Basis::Gathered);
+        let has_whole = self.clusters.iter().any(|cluster| is_whole(cluster) && cluster.has_addressing());
+        self.clusters.iter().filter(move |cluster| cluster.has_addressing() && (is_whole(cluster) || !has_whole))
+    }
+
+    /// For each cluster, the findings on it.
+    pub fn by_cluster(&self) -> Vec<Vec<&Draft>> {
+        let mut found = vec![Vec::new(); self.clusters.len()];
+        for draft in &self.drafts {
+            for &cluster in &draft.clusters {
+                found[cluster].push(draft);
+            }
+        }
+        found
+    }
+
+    pub fn report(self, source_map: &mut SourceMap<'_>) -> Report {
+        let are_several = self.clusters.iter().filter(|cluster| cluster.is_declared()).nth(1).is_some();
+        let name = |cluster: &Cluster<'_>| (are_several && cluster.is_declared()).then(|| cluster.plan.name.clone());
+        let names: Vec<Option<String>> = self.clusters.iter().map(name).collect();
+        let account = account::of(&self);
+        source_map.report(self.drafts, self.summary, account, self.version, &names)
+    }
+}
+
+/// The newest of the declared clusters' releases.
+fn version_judged_by(clusters: &[Cluster<'_>]) -> Minor {
+    let declared = clusters.iter().filter(|cluster| cluster.is_declared()).map(|cluster| cluster.plan.version);
+    declared.max().or(clusters.first().map(|cluster| cluster.plan.version)).unwrap_or(plan::USUAL_VERSION)
+}
+
+fn nothing_checked(reading: &Reading) -> Vec<Draft> {
+    let mut findings = Findings::default();
+    let why = match (reading.skipped, reading.kindless) {
+        (0, _) => "the input holds no document",
+        (_, 0) => "no document is of a kind that netvet knows",
+        _ => "the objects have no `kind`",
+    };
+    let place = Place::in_text(Default::default(), 0..0);
+    let finding = findings.add(&NOTHING_CHECKED, &place, format!("nothing was checked: {why}"));
+    if reading.kindless > 0 {
+        finding
+            .help("Give the whole list and not only its `items`, or state their type: `itemType: {apiVersion, kind}`.");
+    }
+    findings.drafts
+}
+
+/// Growing WebAssembly memory in small steps is slow in Node. Pages that are never touched cost nothing.
+fn reserve_memory(files: &[File]) {
+    let size: usize = files.iter().map(|file| file.text.len()).sum();
+    if cfg!(target_arch = "wasm32") && size > 1 << 20 {
+        std::hint::black_box(Vec::<u8>::new()).try_reserve_exact(size / 3).ok();
+    }
+}

@@ -1,0 +1,65 @@
+//! Documents that several clusters use. A finding that only some of them have is not mended there.
+
+use super::Cluster;
+use netvet_base::finding::Draft;
+use netvet_base::source::Place;
+use netvet_checks::plan::Statement;
+use std::collections::HashMap;
+
+/// The clusters that use each part of the input, in order.
+pub struct Users {
+    of_statement: Vec<Vec<usize>>,
+    /// For a document that a tool deploys, by its file and position.
+    of_layer: HashMap<(usize, usize), Vec<usize>>,
+}
+
+impl Users {
+    pub fn of(clusters: &[Cluster<'_>], statements: &[Statement]) -> Users {
+        let mut users = Users { of_statement: vec![Vec::new(); statements.len()], of_layer: HashMap::new() };
+        for cluster in clusters {
+            for statement in cluster.group.statements() {
+                users.of_statement[statement].push(cluster.index);
+                for &layer in &statements[statement].layers {
+                    users.of_layer.entry(layer).or_default().push(cluster.index);
+                }
+            }
+        }
+        users
+    }
+
+    /// Whether a cluster other than these would see an edit at this place.
+    pub fn has_other_than(&self, clusters: &[usize], place: &Place) -> bool {
+        let of_statement = place.object.statement.and_then(|statement| self.of_statement.get(statement));
+        let mut users = of_statement.into_iter().chain(self.of_layer.get(&place.object.source())).flatten();
+        users.any(|user| clusters.binary_search(user).is_err())
+    }
+}
+
+/// Where a value that suits other clusters clashes with one of this cluster's own, the own one is the line to edit.
+pub fn point_at_own_side(drafts: &mut [Draft], clusters: &[Cluster<'_>], statements: &[Statement]) {
+    if clusters.len() < 2 || drafts.iter().all(|draft| draft.conflicts.is_empty()) {
+        return;
+    }
+    let users = Users::of(clusters, statements);
+    for draft in drafts.iter_mut().filter(|draft| users.has_other_than(&draft.clusters, &draft.place)) {
+        let is_party = |place: &Place| draft.conflicts.iter().flatten().any(|party| party.place.is_same(place));
+        let is_own = |place: &Place| !place.is_nowhere() && !users.has_other_than(&draft.clusters, place);
+        if let Some(own) = draft.related.iter().position(|(_, place)| is_party(place) && is_own(place)) {
+            let (label, place) = &mut draft.related[own];
+            std::mem::swap(&mut draft.place, place);
+            *label = "the other side, which more clusters share".into();
+        }
+    }
+    drafts.sort_by_key(|draft| (draft.place.object.file, draft.place.span.start));
+}
+
+/// A cross-check's fix suits the clusters that it was made for. It is not offered if it edits a document of another.
+pub fn withdraw_one_sided_fixes(drafts: &mut [Draft], clusters: &[Cluster<'_>], statements: &[Statement]) {
+    if clusters.len() < 2 || drafts.iter().all(|draft| draft.fix.is_none()) {
+        return;
+    }
+    let users = Users::of(clusters, statements);
+    for draft in drafts.iter_mut().filter(|draft| draft.is_cross_check) {
+        draft.fix.take_if(|fix| fix.edits.iter().any(|(place, _)| users.has_other_than(&draft.clusters, place)));
+    }
+}

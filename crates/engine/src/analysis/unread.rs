@@ -1,0 +1,41 @@
+//! Files that seem to set a cluster's ranges, and that no format read.
+
+use super::Cluster;
+use netvet_base::finding::{Draft, Findings, Severity};
+use netvet_base::source::{Object, Place};
+use netvet_checks::catalogue::UNREAD_ADDRESSING;
+use netvet_checks::formats::UnreadRange;
+use netvet_checks::plan::{Layout, Role};
+use std::collections::HashSet;
+use std::rc::Rc;
+
+pub fn find(unread: &[UnreadRange], layout: &Layout<'_>, clusters: &[Cluster<'_>], drafts: &[Draft]) -> Vec<Draft> {
+    // A file that does not parse, or whose range is faulty, has its finding already.
+    let errors = drafts.iter().filter(|draft| draft.severity == Severity::Error);
+    let faulty: HashSet<usize> = errors.map(|draft| draft.place.object.file).collect();
+
+    let has_ranges = clusters.iter().any(|cluster| has_own_ranges(cluster, layout));
+    let mut findings = Findings::default();
+    for &UnreadRange { file, ref key, ref span } in unread {
+        if faulty.contains(&file) || (layout.is_aside(&layout.paths[file]) && !layout.files[file].required) {
+            continue;
+        }
+        let place = Place::in_text(Rc::new(Object { file, ..Object::default() }), span.clone());
+        let message = format!("`{key}` seems to set a cluster's range, and netvet did not read it");
+        findings.add(&UNREAD_ADDRESSING, &place, message).severity(if has_ranges {
+            Severity::Note
+        } else {
+            Severity::Warning
+        });
+    }
+    findings.drafts
+}
+
+/// A throw-away cluster's ranges do not stand in for those of the cluster that was not read.
+fn has_own_ranges(cluster: &Cluster<'_>, layout: &Layout<'_>) -> bool {
+    let is_throwaway = cluster.group.members.iter().any(|member| {
+        let statement = &layout.statements[member.entry.statement];
+        statement.is_throwaway || (statement.declares() && layout.is_aside(layout.path(member.entry.bundle)))
+    });
+    !is_throwaway && cluster.plan.in_use.iter().any(|range| range.role != Role::ExtraServices)
+}

@@ -1,0 +1,195 @@
+//! `describe`: each cluster's ranges, addresses, capacity, endpoints and pools.
+
+pub mod capacity;
+pub mod chart;
+pub mod fit;
+mod marks;
+mod subjects;
+
+use super::Error;
+use super::allocate::{AllocatedNode, nodes_of};
+use super::analysis::{Cluster, ClusterFile, Survey, files_of};
+use super::clusters::ClusterPaths;
+use super::sources::Sources;
+use crate::Engine;
+use capacity::{Capacity, capacity};
+use chart::{Chart, DescribedAddress, DescribedRange};
+use fit::{DescribedSubnet, Fit};
+use netvet_base::finding::Draft;
+use netvet_base::net::Family;
+use netvet_checks::node::allocator::{self, Forecast, Outcome};
+use netvet_checks::plan::selector::printed;
+use netvet_checks::plan::{Grouping, Layout, Plan, Territory};
+use netvet_checks::report::{Location, Report, SourceMap, version_name};
+use serde::Serialize;
+
+#[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct DescribeResult {
+    clusters: Vec<DescribedCluster>,
+    report: Report,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct DescribedCluster {
+    name: String,
+    #[cfg_attr(feature = "typescript", ts(type = r#""IPv4" | "IPv6" | "dual-stack" | "unknown""#))]
+    family: &'static str,
+    kubernetes_version: String,
+    ranges: Vec<DescribedRange>,
+    addresses: Vec<DescribedAddress>,
+    /// The networks that it sits in and their subnets, unless `ranges` has them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    networks: Option<Vec<DescribedRange>>,
+    /// Whatever else an error or a warning is about: a node's block, a Service's address, a copy of a range.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    implicated: Option<Vec<DescribedRange>>,
+    /// What `allocate` gives for its nodes. Absent where pods take no addresses from nodes' blocks.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    forecast: Option<Vec<AllocatedNode>>,
+    capacity: Capacity,
+    endpoints: Vec<Endpoint>,
+    #[serde(rename = "clusterCIDRs")]
+    cluster_cidrs: Vec<DescribedPool>,
+    /// The files that say anything of its addressing, and why each joined.
+    files: Vec<ClusterFile>,
+    /// What to give the `clusters` option under this name, to confirm every guess.
+    paths: Vec<String>,
+    /// The clusters that a peering, a mesh or the `links` option joins it to.
+    linked_to: Vec<String>,
+    /// Of the cloud network that it sits in.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    subnets: Option<Vec<DescribedSubnet>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    fit: Option<Fit>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
+pub struct Endpoint {
+    name: &'static str,
+    value: String,
+    /// The inventory host that it is built for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    host: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    place: Option<Location>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
+#[serde(rename_all = "camelCase")]
+pub struct DescribedPool {
+    name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ipv4: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ipv6: Option<String>,
+    per_node_host_bits: i64,
+    /// Empty for a pool that selects every node.
+    selector: String,
+    node_blocks: String,
+    /// Nodes that it serves in the forecast.
+    used: usize,
+    usable: bool,
+    place: Location,
+}
+
+pub fn describe(engine: Engine, sources: Sources) -> Result<DescribeResult, Error> {
+    let (files, options) = sources.into_files()?;
+    let (survey, choices) = (Survey::of(engine, &files)?, options.check()?);
+    let (analysis, mut source_map) = (survey.check(&choices, Grouping::Auto)?, SourceMap::new(&files));
+    let (findings, territory) = (analysis.by_cluster(), Territory::new(&analysis.layout));
+    let surroundings = Surroundings { layout: &analysis.layout, territory: &territory, settings: &choices.clusters };
+    let describe = |own: &Cluster<'_>| cluster(own, &findings[own.index], &surroundings, &mut source_map);
+    let clusters = analysis.listed().map(describe).collect();
+    Ok(DescribeResult { clusters, report: analysis.report(&mut source_map) })
+}
+
+/// Where the clusters' files lie.
+struct Surroundings<'a, 's> {
+    layout: &'a Layout<'s>,
+    territory: &'a Territory<'a, 's>,
+    settings: &'a ClusterPaths,
+}
+
+fn cluster(
+    Cluster { plan, group, linked_to, .. }: &Cluster<'_>,
+    drafts: &[&Draft],
+    Surroundings { layout, territory, settings }: &Surroundings<'_, '_>,
+    source_map: &mut SourceMap<'_>,
+) -> DescribedCluster {
+    let Chart { ranges, addresses, networks, implicated } = Chart::of(plan, drafts, source_map);
+    let has = |family| plan.in_use.iter().any(|range| range.family() == family);
+    let forecast = allocator::forecast(plan);
+    let endpoint = |own: &&netvet_checks::plan::Endpoint| Endpoint {
+        name: own.name,
+        value: own.value.clone(),
+        host: own.host.clone(),
+        place: own.place.as_ref().map(|place| source_map.locate(place)),
+    };
+    let endpoints = plan.endpoints.iter().map(endpoint).collect();
+    DescribedCluster {
+        name: plan.name.clone(),
+        family: match (has(Family::V4), has(Family::V6)) {
+            (true, true) => "dual-stack",
+            (true, false) => "IPv4",
+            (false, true) => "IPv6",
+            (false, false) => "unknown",
+        },
+        kubernetes_version: version_name(plan.version),
+        ranges,
+        addresses,
+        networks: (!networks.is_empty()).then_some(networks),
+        implicated: (!implicated.is_empty()).then_some(implicated),
+        forecast: serves_pods(plan, &forecast).then(|| nodes_of(&forecast, source_map)),
+        capacity: capacity(plan, &forecast),
+        endpoints,
+        cluster_cidrs: pools(plan, &forecast, source_map),
+        files: files_of(group, layout),
+        paths: settings.written(territory.of(group).into_values()),
+        linked_to: linked_to.clone(),
+        subnets: Some(fit::subnets(plan, source_map)).filter(|subnets| !subnets.is_empty()),
+        fit: fit::fit(plan, source_map),
+    }
+}
+
+/// A CNI with a pool of its own ignores the blocks that nodes are given.
+fn serves_pods(plan: &Plan<'_>, forecast: &Forecast<'_>) -> bool {
+    let are_ignored = plan.pools.is_empty() && plan.uses_node_blocks() == Some(false);
+    !are_ignored && forecast.assignments.iter().any(|assignment| assignment.outcome != Outcome::NoAllocator)
+}
+
+fn pools(plan: &Plan<'_>, forecast: &Forecast<'_>, source_map: &mut SourceMap<'_>) -> Vec<DescribedPool> {
+    let mut used = vec![0; forecast.pools.len()];
+    for assignment in &forecast.assignments {
+        if let Some(pool) = assignment.pool
+            && !assignment.ranges.is_empty()
+        {
+            used[pool] += 1;
+        }
+    }
+    let describe = |(pool, used): (&&netvet_checks::plan::Pool, usize)| {
+        let range =
+            |family| pool.ranges.iter().find(|range| range.family() == family).map(|range| range.cidr.to_string());
+        DescribedPool {
+            name: pool.name.clone(),
+            ipv4: range(Family::V4),
+            ipv6: range(Family::V6),
+            per_node_host_bits: pool.host_bits,
+            selector: pool.selector.as_deref().map_or(String::new(), printed),
+            node_blocks: allocator::capacity(&pool.ranges).to_string(),
+            used,
+            usable: pool.usable,
+            place: source_map.locate(&pool.place),
+        }
+    };
+    plan.pools.iter().zip(used).map(describe).collect()
+}

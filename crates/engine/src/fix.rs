@@ -1,0 +1,157 @@
+//! `fix`: applies findings' fixes until none is left. Only the bytes of their edits change.
+
+use super::analysis::Survey;
+use super::sources::Sources;
+use super::{Error, decode, take};
+use crate::Engine;
+use netvet_base::finding::{Draft, Fix};
+use netvet_base::limits;
+use netvet_base::source::{File, Place, edited};
+use netvet_checks::plan::Grouping;
+use netvet_checks::report::{Report, SourceMap};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use std::collections::{BTreeMap, HashSet};
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+#[derive(Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
+#[serde(try_from = "Map<String, Value>")]
+pub struct FixArgs {
+    /// Also apply the fixes that change a meaning, such as moving a range.
+    #[serde(rename = "unsafe")]
+    allows_unsafe: Option<bool>,
+    #[cfg_attr(feature = "typescript", ts(flatten))]
+    sources: Sources,
+}
+
+// With serde's `flatten`, an error would no longer name its key.
+impl TryFrom<Map<String, Value>> for FixArgs {
+    type Error = Error;
+
+    fn try_from(mut args: Map<String, Value>) -> Result<FixArgs, Error> {
+        Ok(FixArgs { allows_unsafe: take(&mut args, "unsafe")?, sources: decode(args.into())? })
+    }
+}
+
+#[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
+pub struct FixResult {
+    /// Every input that is text, changed or not.
+    files: Vec<FixedFile>,
+    applied: Vec<AppliedFix>,
+    /// Why it stopped, if fixes are left that it would otherwise have applied.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unfinished: Option<String>,
+    /// For the fixed text.
+    report: Report,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
+pub struct FixedFile {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    name: Option<String>,
+    text: String,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
+pub struct AppliedFix {
+    rule: &'static str,
+    title: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    file: Option<String>,
+}
+
+pub fn fix(engine: Engine, args: FixArgs) -> Result<FixResult, Error> {
+    let (mut files, options) = args.sources.into_files()?;
+    let (choices, mut applied) = (options.check()?, Vec::new());
+    let (allows_unsafe, mut seen) = (args.allows_unsafe == Some(true), HashSet::new());
+    let (report, unfinished) = loop {
+        let survey = Survey::of(engine, &files)?;
+        let analysis = survey.check(&choices, Grouping::Auto)?;
+        let is_done = eligible(&analysis.drafts, &files, allows_unsafe).is_empty();
+        let unfinished = if is_done { None } else { reason_to_stop(&files, &mut seen) };
+        if is_done || unfinished.is_some() {
+            break (analysis.report(&mut SourceMap::new(&files)), unfinished);
+        }
+        let drafts = analysis.drafts;
+        let fixes = without_overlaps(eligible(&drafts, &files, allows_unsafe));
+        apply(&fixes, &mut files);
+        applied.extend(fixes.iter().map(|(draft, fix)| AppliedFix {
+            rule: draft.rule.id,
+            title: fix.title.clone(),
+            file: files[fix.edits[0].0.object.file].name.clone(),
+        }));
+    };
+    let files = files
+        .into_iter()
+        .filter(|file| !file.parsed)
+        .map(|file| FixedFile { name: file.name, text: file.text })
+        .collect();
+    Ok(FixResult { files, applied, unfinished, report })
+}
+
+/// `seen` holds a hash of the text of each earlier round.
+fn reason_to_stop(files: &[File], seen: &mut HashSet<u64>) -> Option<String> {
+    let mut hasher = DefaultHasher::new();
+    for file in files {
+        file.text.hash(&mut hasher);
+    }
+    if !seen.insert(hasher.finish()) {
+        return Some("the fixes that are left undo each other".into());
+    }
+    (seen.len() > limits::FIX_ROUNDS).then(|| format!("one run has {} rounds, so run it again", limits::FIX_ROUNDS))
+}
+
+/// A fix, with the finding that offers it.
+type Offer<'d> = (&'d Draft, &'d Fix);
+
+/// The fixes for this round: the safe ones while any are left, and only then the others.
+fn eligible<'d>(drafts: &'d [Draft], files: &[File], allows_unsafe: bool) -> Vec<Offer<'d>> {
+    let mut fixes: Vec<Offer<'d>> = drafts.iter().filter_map(|draft| Some((draft, draft.fix.as_ref()?))).collect();
+    fixes.retain(|(_, fix)| fix.edits.iter().all(|(place, _)| !files[place.object.file].parsed));
+    if !allows_unsafe || fixes.iter().any(|(_, fix)| fix.safe) {
+        fixes.retain(|(_, fix)| fix.safe);
+        return fixes;
+    }
+    // Two moves in one cluster could both take the same free range, so they wait for each other.
+    let mut moved = HashSet::new();
+    fixes.retain(|(draft, _)| {
+        let waits = draft.is_cross_check && draft.clusters.iter().any(|cluster| moved.contains(cluster));
+        if draft.is_cross_check && !waits {
+            moved.extend(draft.clusters.iter().copied());
+        }
+        !waits
+    });
+    fixes
+}
+
+/// A fix that touches an earlier one waits for the next round, whole.
+fn without_overlaps(fixes: Vec<Offer<'_>>) -> Vec<Offer<'_>> {
+    // The end of each edit, by its file and start. An insertion counts as one byte.
+    let mut taken = BTreeMap::new();
+    let extent = |(place, _): &(Place, String)| {
+        let (file, span) = (place.object.file, &place.span);
+        ((file, span.start), (file, span.end.max(span.start + 1)))
+    };
+    let mut kept = Vec::new();
+    for (draft, fix) in fixes {
+        let is_free = |(start, end)| taken.range(..end).next_back().is_none_or(|(_, &reach)| reach <= start);
+        if fix.edits.iter().map(extent).all(is_free) {
+            taken.extend(fix.edits.iter().map(extent));
+            kept.push((draft, fix));
+        }
+    }
+    kept
+}
+
+fn apply(fixes: &[Offer<'_>], files: &mut [File]) {
+    let mut edits: Vec<&(Place, String)> = fixes.iter().flat_map(|(_, fix)| &fix.edits).collect();
+    edits.sort_by_key(|(place, _)| (place.object.file, place.span.start));
+    for of_file in edits.chunk_by(|(a, _), (b, _)| a.object.file == b.object.file) {
+        let text = &mut files[of_file[0].0.object.file].text;
+        *text = edited(text, of_file.iter().map(|(place, new)| (place.span.clone(), new.as_str())));
+    }
+}

@@ -1,0 +1,67 @@
+//! One input as text, however it was given.
+
+use netvet_base::source::File;
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess, Unexpected, Visitor};
+use serde_json::Value;
+use serde_json::value::RawValue;
+use std::fmt;
+
+/// Parsed objects go through the same reader as text, one document each.
+pub const DOCUMENT_SEPARATOR: &str = "\n---\n";
+
+/// Text, UTF-8 bytes, or an already parsed object or array of objects.
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(type = "string | Uint8Array | object"))]
+pub struct Input {
+    text: String,
+    parsed: bool,
+}
+
+impl Input {
+    pub fn into_file(self, name: Option<String>, old: Option<Input>, required: bool, parsed: bool) -> File {
+        let old = old.map(|old| old.text);
+        File { name, text: self.text, old, parsed: parsed || self.parsed, required, ..File::default() }
+    }
+}
+
+// serde's untagged enums would buffer every value of a huge dump first.
+impl<'de> Deserialize<'de> for Input {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Input, D::Error> {
+        deserializer.deserialize_any(InputVisitor)
+    }
+}
+
+struct InputVisitor;
+
+impl<'de> Visitor<'de> for InputVisitor {
+    type Value = Input;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("text, an object or a list of objects")
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Input, E> {
+        self.visit_string(text.into())
+    }
+
+    fn visit_string<E>(self, text: String) -> Result<Input, E> {
+        Ok(Input { text, parsed: false })
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut objects: A) -> Result<Input, A::Error> {
+        let mut text = String::new();
+        while let Some(object) = objects.next_element::<Box<RawValue>>()? {
+            text += object.get();
+            text += DOCUMENT_SEPARATOR;
+        }
+        Ok(Input { text, parsed: true })
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, entries: A) -> Result<Input, A::Error> {
+        match Value::deserialize(MapAccessDeserializer::new(entries))? {
+            // serde_json passes a number that it keeps as text in the guise of a map.
+            Value::Number(number) => Err(de::Error::invalid_type(Unexpected::Other(number.as_str()), &self)),
+            object => Ok(Input { text: object.to_string(), parsed: true }),
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! The operations. Each is a plain function from one argument type to one answer type, and every host offers all.
+//!
+//! A new one is a line in [`Engine::run`], and its two types in the list in `typescript.rs`.
+
+mod admission;
+mod allocate;
+mod analysis;
+mod arguments;
+mod baseline;
+mod clusters;
+mod describe;
+mod engine;
+mod error;
+mod fix;
+mod input;
+mod networks;
+mod nodes;
+mod options;
+mod paths;
+mod request;
+mod root;
+mod rules;
+mod settings;
+mod sources;
+mod suggest;
+#[cfg(all(test, feature = "typescript"))]
+mod typescript;
+
+pub use admission::{
+    AdmissionRequest, AdmissionResponse, AdmitArgs, Live, Lookup, LookupsArgs, LookupsResult, admit, lookups,
+};
+pub use arguments::{decode, take};
+pub use engine::Engine;
+pub use error::Error;
+pub use input::DOCUMENT_SEPARATOR;
+pub use request::{parse, request_text};
+pub use sources::Sources;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+impl Engine {
+    /// Runs an operation. The reply is `{"result"}` or `{"error"}`, as JSON text.
+    pub fn run(self, op: &str, args: Value) -> String {
+        match op {
+            "validate" => perform(|args| analysis::validate(self, args), args),
+            "baseline" => perform(|args| analysis::baseline(self, args), args),
+            "fix" => perform(|args| fix::fix(self, args), args),
+            "describe" => perform(|args| describe::describe(self, args), args),
+            "allocate" => perform(|args| allocate::allocate(self, args), args),
+            "suggest" => perform(|args| suggest::suggest(self, args), args),
+            "nodeAddresses" => perform(nodes::node_addresses, args),
+            "nodeIP" => perform(nodes::node_ip, args),
+            "reconcileNode" => perform(nodes::reconcile_node, args),
+            "volumeAffinity" => perform(nodes::volume_affinity, args),
+            "ipwrap" => perform(nodes::ipwrap, args),
+            "admit" => perform(|args| admit(self, args), args),
+            "lookups" => perform(lookups, args),
+            "rules" => reply(Ok(rules::rules())),
+            "settings" => perform(settings::settings, args),
+            "paths" => perform(paths::paths, args),
+            _ => Error { code: "unknown-op", message: format!("there is no operation `{op}`") }.reply(),
+        }
+    }
+
+    /// `{"op", "args"}` in, and `{"result"}` or `{"error"}` out, both as JSON text.
+    pub fn call(self, request: &str) -> String {
+        let mut request = match parse(request) {
+            Ok(request) => request,
+            Err(error) => return error.reply(),
+        };
+        let args = request.get_mut("args").map(Value::take).unwrap_or_default();
+        match request["op"].as_str() {
+            Some(op) => self.run(op, args),
+            None => Error::bad_arguments("the request has no `op`").reply(),
+        }
+    }
+}
+
+fn perform<Args: DeserializeOwned, Answer: Serialize>(
+    operation: impl FnOnce(Args) -> Result<Answer, Error>,
+    args: Value,
+) -> String {
+    if !args.is_object() {
+        return Error::bad_arguments("the arguments must be an object").reply();
+    }
+    reply(decode(args).and_then(operation))
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Reply<Answer> {
+    Result(Answer),
+    Error(Error),
+}
+
+fn reply<Answer: Serialize>(outcome: Result<Answer, Error>) -> String {
+    serde_json::to_string(&outcome.map_or_else(Reply::Error, Reply::Result)).expect("an answer's keys are strings")
+}
+
+impl Error {
+    /// `{"error"}`, as JSON text.
+    pub fn reply(self) -> String {
+        reply::<()>(Err(self))
+    }
+}

@@ -1,0 +1,53 @@
+//! Networks that a caller lists: the `reserved` option, and what `suggest` is to avoid.
+
+use super::{Error, decode};
+use netvet_base::net::grammar;
+use netvet_base::net::routes::{self, Listing, Network};
+use serde::Deserialize;
+use serde_json::Value;
+
+/// From a list of `{cidr, name?}` and text, or from text alone.
+#[derive(Default, Deserialize)]
+#[serde(try_from = "Value")]
+pub struct Networks(pub Listing);
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a range, or an object with `cidr`")]
+struct Entry {
+    cidr: String,
+    name: Option<String>,
+}
+
+impl TryFrom<Value> for Networks {
+    type Error = Error;
+
+    fn try_from(value: Value) -> Result<Networks, Error> {
+        let entries = if let Value::Array(entries) = value { entries } else { vec![value] };
+        let mut all = Listing::default();
+        for entry in entries {
+            match entry {
+                Value::String(text) => {
+                    let Listing { networks, left_out } = in_text(&text)?;
+                    all.networks.extend(networks);
+                    all.left_out += left_out;
+                }
+                entry => all.networks.push(of_entry(decode(entry)?)?),
+            }
+        }
+        Ok(Networks(all))
+    }
+}
+
+fn in_text(text: &str) -> Result<Listing, Error> {
+    routes::site_networks(text).map_err(|(number, line)| {
+        let at = if text.trim().contains('\n') { format!(" (line {number})") } else { String::new() };
+        Error::bad_arguments(format!("`{line}`{at} is neither a range nor a line of `ip route` or `ip addr`"))
+    })
+}
+
+fn of_entry(Entry { cidr, name }: Entry) -> Result<Network, Error> {
+    match grammar::range(&cidr) {
+        Ok(range) => Ok(Network { cidr: range.cidr, name, hop: None }),
+        Err(flaw) => Err(Error::bad_arguments(format!("`{cidr}` is not a range: {flaw}"))),
+    }
+}

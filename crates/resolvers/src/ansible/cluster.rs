@@ -1,0 +1,104 @@
+//! The cluster that an inventory's playbooks and variables make, and its nodes.
+
+use super::play::Run;
+use super::variables::{Host, Layers};
+use crate::machine::{self, Listed, Machine, Outcome, Setup};
+use netvet_base::finding::Findings;
+use netvet_base::limits;
+use netvet_deploy::inventory::groups::{self, Duty};
+use netvet_deploy::{Document, Repository};
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+/// Groups that only Kubespray's inventories are sure to have.
+pub const KUBESPRAY_GROUPS: &[&str] = &["kube_control_plane", "kube-master", "kube_node", "kube-node"];
+pub const KUBESPRAY_VARIABLES: &[&str] = &["kube_pods_subnet", "kube_service_addresses", "kube_network_plugin"];
+
+/// What the run comes to, and whether the inventory is thereby known not to be Kubespray's.
+pub fn conclude<'t>(mut run: Run<'_, 't>, findings: &mut Findings) -> (Outcome<'t>, bool) {
+    let listed = (0..run.variables.inventory.hosts.len()).map(Host::Listed);
+    let hosts =
+        if listed.len() == 0 { vec![Host::Unlisted(Vec::new())] } else { listed.take(limits::PLAYED_HOSTS).collect() };
+    for host in hosts {
+        if !run.recognised.contains_key(&host) {
+            run.variables.layers = Layers::default();
+            run.on(host, |run| run.recognise(None));
+        }
+    }
+    add_recognised(&mut run);
+
+    let is_installed = run.machines.values().any(|machine| machine.is_node);
+    let inventory = &run.variables.inventory;
+    let has_duty = |duty| inventory.hosts.iter().any(|host| inventory.duty_of(host) == Some(duty));
+    let has_both_duties = has_duty(Duty::Server) && has_duty(Duty::Agent);
+    let is_named =
+        inventory.hosts.iter().any(|host| inventory.groups_of(host).into_iter().any(groups::names_kubernetes));
+    let may_be_kubespray = inventory.mentions(KUBESPRAY_GROUPS)
+        || (inventory.mentions(&["k8s_cluster", "k8s-cluster"]) && !has_duty(Duty::Server));
+    let is_ours = is_installed || (!may_be_kubespray && (is_named || has_both_duties));
+    if is_ours && let Some(document) = nodes(&mut run, is_installed || is_named) {
+        run.shell.outcome.add(document);
+    }
+    for machine in run.machines.values() {
+        run.shell.outcome.add_machine(machine);
+    }
+    (run.shell.into_outcome(findings), is_ours)
+}
+
+/// A role that is in the repository speaks for itself, so its variables count only where its tasks say too little.
+fn add_recognised(run: &mut Run<'_, '_>) {
+    let repository = run.shell.repository;
+    let is_told = |machine: &Machine<'_>| machine.is_node && machine.setups.is_empty();
+    let has_other_installer = run.machines.values().any(is_told);
+    let used = run.shell.outcome.used.clone();
+    let is_in_a_template = |variable: &str| {
+        used.iter()
+            .any(|&file| repository.path(file).contains("templates/") && repository.file(file).text.contains(variable))
+    };
+    for (host, recognised) in std::mem::take(&mut run.recognised).into_iter().filter(|_| !has_other_installer) {
+        let Some(machine) = run.machines.get_mut(&host) else { continue };
+        machine.is_node = true;
+        if let Some(setup) = recognised.setup {
+            choose_setup(machine, setup, repository);
+        }
+        for (_, document) in recognised.documents.into_iter().filter(|(variable, _)| !is_in_a_template(variable)) {
+            run.shell.outcome.add(document);
+        }
+    }
+}
+
+fn choose_setup<'t>(machine: &mut Machine<'t>, of_variables: Setup<'t>, repository: &Repository<'t>) {
+    if machine.setups.iter().any(|setup| setup.is_telling(repository)) {
+        machine.change_setups(|setup| setup.cluster.clone_from(&of_variables.cluster));
+    } else {
+        machine.setups = Rc::new(vec![of_variables]);
+    }
+}
+
+fn nodes<'t>(run: &mut Run<'_, 't>, are_surely_nodes: bool) -> Option<Document<'t>> {
+    let (mut listed, mut logins, mut are_distinct) = (Vec::new(), BTreeSet::new(), are_surely_nodes);
+    run.variables.layers = Layers::default();
+    for index in 0..run.variables.inventory.hosts.len() {
+        let (inventory, host) = (&run.variables.inventory, Host::Listed(index));
+        if !run.machines.get(&host).is_some_and(|machine| machine.is_node)
+            && !inventory.is_called_a_node(&inventory.hosts[index])
+        {
+            continue;
+        }
+        let name = inventory.hosts[index].name();
+        run.variables.host = host;
+        let [old, new, port] =
+            ["ansible_ssh_host", "ansible_host", "ansible_port"].map(|own| run.jinja(|jinja| jinja.variable(own)));
+        let address = old.or(new).unwrap_or_default();
+        // Machines behind one forwarding address differ in their ports.
+        let (text, port) = (address.str().to_string(), port.unwrap_or_default().str().to_string());
+        let is_shared = logins
+            .range((text.clone(), String::new())..)
+            .next()
+            .is_some_and(|(other, own)| *other == text && *own != port);
+        are_distinct &= !is_shared;
+        logins.insert((text, port));
+        listed.push(Listed { name, addresses: vec![address] });
+    }
+    machine::machines(listed, are_distinct)
+}

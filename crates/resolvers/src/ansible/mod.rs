@@ -1,0 +1,83 @@
+//! Ansible. An inventory is a set of files: its hosts, and the `group_vars` and `host_vars` beside them. With the
+//! playbooks that are run on it, it is one deployment.
+
+mod cluster;
+mod files;
+mod jinja;
+mod play;
+mod playbooks;
+mod roles;
+mod sources;
+mod variables;
+
+use crate::shell;
+use netvet_base::limits::{self, Exceeded};
+use netvet_deploy::rules::UNCHECKED_VALUE;
+use netvet_deploy::{Deployment, Repository, Resolution};
+use play::Run;
+use playbooks::{Play, Role};
+use sources::{Source, Sources};
+
+const TOOL: &str = "Ansible";
+/// Only Kubespray has this role, in one spelling or the other. Its format knows what its playbooks do.
+const KUBESPRAY_ROLES: [&str; 2] = ["roles/kubespray-defaults/", "roles/kubespray_defaults/"];
+
+pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>) -> Result<(), Exceeded> {
+    let mut sources = Sources::find(repository, resolution)?;
+    let playbooks = playbooks::all(repository);
+    let roles = if playbooks.is_empty() { Vec::new() } else { playbooks::roles(repository) };
+    let kubesprays: Vec<&str> =
+        roles.iter().filter_map(|role| KUBESPRAY_ROLES.iter().find_map(|own| role.folder.strip_suffix(own))).collect();
+    for (file, mut plays) in playbooks {
+        plays.retain(|(file, _)| !kubesprays.iter().any(|folder| repository.path(*file).starts_with(folder)));
+        if !plays.is_empty() {
+            sources.assign(repository, file, plays)?;
+        }
+    }
+    let mut deployments = Vec::new();
+    for source in &sources.all {
+        let deployment = deploy(repository, source, &sources, &roles, resolution)?;
+        deployments.push((source.has_hosts() && !deployment.documents.is_empty(), deployment));
+    }
+    // A lone inventory's name says nothing, and could only keep it from the rest of the repository.
+    let are_several = deployments.iter().filter(|(is_cluster, _)| *is_cluster).count() > 1;
+    for (is_cluster, mut deployment) in deployments {
+        if are_several && is_cluster {
+            deployment.target = files::environment(repository.path(deployment.file)).map(String::from);
+        }
+        resolution.deployments.push(deployment);
+    }
+    Ok(())
+}
+
+fn deploy<'t>(
+    repository: &Repository<'t>,
+    source: &Source<'t>,
+    sources: &Sources<'t>,
+    roles: &[Role<'t>],
+    resolution: &mut Resolution<'t>,
+) -> Result<Deployment<'t>, Exceeded> {
+    let mut inventory = source.inventory.clone();
+    let mut deployment = Deployment::new(TOOL, source.file, Vec::new());
+    if source.is_usable && !inventory.mentions(cluster::KUBESPRAY_VARIABLES) {
+        let mut run = Run::new(repository, inventory.clone(), roles, source.file);
+        let folder_of = |(file, _): &Play<'t>| repository.folder(*file);
+        for plays in source.plays.chunk_by(|one, other| folder_of(one) == folder_of(other)) {
+            run.variables.inventory = sources.as_seen_from(source, folder_of(&plays[0]))?;
+            run.variables.extra = shell::carriers::vagrantfile::extra_variables(repository, plays[0].0);
+            plays.iter().for_each(|play| run.play(play));
+        }
+        if run.has_further_hosts && run.machines.values().any(|machine| machine.is_node) {
+            let message =
+                format!("playbooks were followed for the first {} hosts of each play only", limits::PLAYED_HOSTS);
+            resolution.findings.add(&UNCHECKED_VALUE, &inventory.root.place(), message);
+        }
+        let outcome;
+        (outcome, inventory.has_other_installer) = cluster::conclude(run, &mut resolution.findings);
+        deployment = outcome.finish(TOOL, source.file, repository, resolution).unwrap_or(deployment);
+        if inventory.has_other_installer {
+            resolution.claim(source.file);
+        }
+    }
+    Ok(Deployment { inventory: source.has_files.then_some(inventory), ..deployment })
+}

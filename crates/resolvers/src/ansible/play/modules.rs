@@ -1,0 +1,182 @@
+//! The modules that put files on a machine, run commands there, or install something in the cluster.
+
+use super::Run;
+use crate::ansible::jinja::printed;
+use crate::helm::Release;
+use crate::machine::{Content, Distribution};
+use crate::text;
+use netvet_base::limits;
+use netvet_base::source::{Type, Value, folder_of};
+use netvet_deploy::Document;
+
+pub const NAMES: &[&str] = &[
+    "shell",
+    "command",
+    "raw",
+    "script",
+    "template",
+    "copy",
+    "get_url",
+    "lineinfile",
+    "blockinfile",
+    "replace",
+    "helm",
+    "k8s",
+    "service",
+    "systemd",
+    "systemd_service",
+];
+
+impl<'t> Run<'_, 't> {
+    pub(super) fn module(&mut self, module: &str, written: &Value<'t>, task: &Value<'t>) {
+        if let "shell" | "command" | "raw" | "script" = module {
+            return self.command(module, written, task);
+        }
+        let arguments = self.arguments(written);
+        let first_of =
+            |keys: &[&str]| keys.iter().map(|key| arguments.key(key)).find(Value::is_set).unwrap_or_default();
+        let path = first_of(&["dest", "path"]);
+        match module {
+            _ if arguments.str_at("state") == "absent" => {}
+            "template" | "copy" => self.copy(&arguments, module == "template"),
+            "get_url" => self.shell.write(path.str(), Content::of_url(arguments.str_at("url")), false),
+            "lineinfile" | "blockinfile"
+                if Distribution::configured_at(path.str()).is_some() || path.str().ends_with("/kubelet") =>
+            {
+                let lines = first_of(&["line", "block"]);
+                let end = lines.slice(0..0);
+                self.shell.write(path.str(), Content::Text(text::joined(&[end.clone(), lines, end], "\n")), true);
+            }
+            "lineinfile" | "blockinfile" | "replace" => {
+                self.shell.edit(path.str(), &[first_of(&["line", "block", "replace"]), arguments.key("regexp")])
+            }
+            "helm" => self.helm(&arguments),
+            "k8s" => self.k8s(&arguments),
+            _ if arguments.str_at("name").starts_with("rke2-agent")
+                && arguments.str_at("state").ends_with("started") =>
+            {
+                self.shell.launch(Distribution::Rke2, written.place(), &[], true);
+            }
+            _ => {}
+        }
+    }
+
+    fn command(&mut self, module: &str, written: &Value<'t>, task: &Value<'t>) {
+        let given = |key: &str| {
+            [written.key(key), task.key("args").key(key)].into_iter().find(Value::is_set).unwrap_or_default()
+        };
+        let line =
+            if written.type_of() == Type::String { written.before_defaults() } else { given("cmd").before_defaults() };
+        let (line, words) = (printed(&self.filled(&line)), self.filled(&given("argv")).items());
+        let environments: Vec<Value<'t>> = self.environments.iter().flat_map(Value::each).collect();
+        let environment: Vec<_> = environments.iter().flat_map(|own| self.filled(own).entries()).collect();
+        let script = if module == "script" {
+            self.variables.find("files", line.str().split(' ').next().unwrap_or(""))
+        } else {
+            None
+        };
+        self.shell.apart(|shell| {
+            for (name, value) in environment {
+                shell.state.set(&name, printed(&value));
+            }
+            if let "shell" | "raw" = module {
+                shell.run(&line);
+                return;
+            }
+            let words = if words.is_empty() { shell.split(&line) } else { words };
+            if let (Some(file), Some(first)) = (script, words.first()) {
+                shell.write(first.str(), shell.content_of(file), false);
+            }
+            shell.execute(&words, &Content::Unknown);
+        });
+    }
+
+    /// A template that is filled in. A vast one is somebody's published manifest, and is read as it stands.
+    fn template(&mut self, path: &str, strips_lines: bool) -> Content<'t> {
+        let Some(file) = self.variables.find("templates", path) else { return Content::Unknown };
+        let template = self.shell.repository.text(file);
+        if template.str().len() > limits::FILLED_TEMPLATE_BYTES {
+            self.shell.outcome.used.remove(&file);
+            return Content::Unknown;
+        }
+        self.shell.outcome.used.insert(file);
+        // The cluster gets an object once, whichever hosts it is written on.
+        let host = &self.variables.host;
+        if template.str().contains("\nkind:")
+            && !template.str().contains("kubeadm")
+            && self.filled_for.entry(file).or_insert(host.clone()) != host
+        {
+            return Content::Unknown;
+        }
+        Content::Text(self.jinja(|jinja| jinja.render(&template, strips_lines)))
+    }
+
+    fn copy(&mut self, arguments: &Value<'t>, is_template: bool) {
+        let (source, destination) = (arguments.str_at("src"), arguments.str_at("dest"));
+        let content = if is_template {
+            self.template(source, arguments.key("lstrip_blocks").is_on())
+        } else if arguments.key("content").is_set() {
+            Content::Text(printed(&arguments.key("content")))
+        } else if arguments.key("remote_src").is_on() {
+            self.shell.written(source).cloned().unwrap_or_default()
+        } else {
+            self.variables.find("files", source).map_or(Content::Unknown, |file| self.shell.content_of(file))
+        };
+        let name = if destination.ends_with('/') { &source[folder_of(source).len()..] } else { "" };
+        self.shell.write(&[destination, name].concat(), content, false);
+    }
+
+    fn helm(&mut self, arguments: &Value<'t>) {
+        if arguments.str_at("release_state") == "absent" {
+            return;
+        }
+        let first_of =
+            |keys: [&str; 2]| keys.map(|key| arguments.key(key)).into_iter().find(Value::is_set).unwrap_or_default();
+        let mut release = Release::new(arguments.str_at("chart_ref"), arguments.key("chart_ref").place());
+        (release.name, release.namespace) =
+            (first_of(["release_name", "name"]), first_of(["release_namespace", "namespace"]));
+        release.version = arguments.key("chart_version");
+        if arguments.key("reuse_values").is_on() {
+            release.unseen_layer();
+        }
+        for path in arguments.key("values_files").each() {
+            match self.variables.find("files", path.str()).filter(|_| self.shell.written(path.str()).is_none()) {
+                Some(file) => {
+                    self.shell.outcome.used.insert(file);
+                    release.layer_file(self.shell.repository, Some(file));
+                }
+                None => self.shell.layer_file(&mut release, path.str()),
+            }
+        }
+        release.layer(&first_of(["release_values", "values"]));
+        for setting in arguments.key("set_values").items() {
+            release.set(&setting.key("value"));
+        }
+        if !release.place.is_nowhere() {
+            self.shell.outcome.add(release.into_document());
+        }
+    }
+
+    fn k8s(&mut self, arguments: &Value<'t>) {
+        self.shell.apply_url(&arguments.key("src"));
+        for template in arguments.key("template").each() {
+            let path = if template.type_of() == Type::Map { template.key("path") } else { template };
+            if let Content::Text(text) = self.template(path.str(), false) {
+                self.shell.apply(&text, "");
+            }
+        }
+        // With a `kind` beside it, a definition only patches an object that is there.
+        let definitions = ["definition", "resource_definition"].iter().flat_map(|key| arguments.key(key).each());
+        for value in definitions.filter(|_| !arguments.key("kind").is_set() && arguments.str_at("state") != "patched") {
+            match value.type_of() {
+                // A file that is looked up as it stands is read where it lies.
+                Type::String if self.shell.is_whole_file(&value) => {}
+                Type::String => self.shell.apply(&value, ""),
+                _ => {
+                    let (file, index) = value.place().object.source();
+                    self.shell.outcome.add(Document { value, file, index });
+                }
+            }
+        }
+    }
+}

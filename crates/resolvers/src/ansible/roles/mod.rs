@@ -1,0 +1,71 @@
+//! Published roles, known by their variables, for when they are installed from elsewhere.
+
+mod addons;
+mod k3s;
+mod kubeadm;
+mod rke2;
+
+use super::play::Run;
+use super::variables::Host;
+use crate::machine::Setup;
+use netvet_base::source::Value;
+use netvet_deploy::Document;
+use netvet_deploy::inventory::groups::{self, Duty};
+
+/// What a role would make of one host.
+#[derive(Default)]
+pub struct Recognised<'t> {
+    pub setup: Option<Setup<'t>>,
+    /// Each with the variable that it is made from.
+    pub documents: Vec<(&'static str, Document<'t>)>,
+    /// A play names the role, so these are the very variables that it gets.
+    pub is_named: bool,
+}
+
+type Role = for<'t> fn(&mut Target<'_, '_, 't>) -> Option<Recognised<'t>>;
+
+static ROLES: &[Role] = &[k3s::maps, k3s::arguments, rke2::maps, rke2::variables, kubeadm::variables];
+
+/// The host in hand.
+struct Target<'a, 'r, 't> {
+    run: &'a mut Run<'r, 't>,
+    /// The role that a play gives it, if that is out of sight.
+    role: &'a str,
+    duty: Option<Duty>,
+}
+
+pub fn recognise<'t>(run: &mut Run<'_, 't>, role: Option<&str>) -> Option<Recognised<'t>> {
+    let (inventory, is_named) = (&run.variables.inventory, role.is_some_and(groups::names_kubernetes));
+    let (duty, is_node) = match &run.variables.host {
+        Host::Listed(index) => {
+            (inventory.duty_of(&inventory.hosts[*index]), inventory.is_called_a_node(&inventory.hosts[*index]))
+        }
+        Host::Unlisted(names) => (groups::duty(&names.iter().map(String::as_str).collect::<Vec<_>>()), true),
+        Host::Local => (None, false),
+    };
+    if !is_named && (role.is_some() || !is_node) {
+        return None;
+    }
+    let mut target = Target { run, role: role.unwrap_or(""), duty };
+    ROLES.iter().find_map(|role| role(&mut target)).map(|found| Recognised { is_named, ..found })
+}
+
+impl<'t> Target<'_, '_, 't> {
+    /// A variable, filled in. Absent if it is not set.
+    fn get(&mut self, name: &str) -> Value<'t> {
+        let Ok((written, is_filled)) = self.run.variables.get(&self.run.variables.host, name) else {
+            return Value::default();
+        };
+        if is_filled { written } else { self.run.jinja(|jinja| jinja.filled(&written)) }
+    }
+
+    /// The first of these variables that is set.
+    fn first_of(&mut self, names: &[&str]) -> Option<Value<'t>> {
+        names.iter().map(|name| self.get(name)).find(Value::is_set)
+    }
+
+    /// Whether some variables are out of sight.
+    fn is_open(&self) -> bool {
+        self.run.variables.inventory.is_partial || self.run.variables.layers.is_partial
+    }
+}

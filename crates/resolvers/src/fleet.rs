@@ -1,0 +1,165 @@
+//! Fleet: each folder with a `fleet.yaml` is a bundle, which `targetCustomizations` vary by cluster.
+
+use crate::gitops::{self, Destination, Root, Tree, Unit};
+use crate::helm::{self, Release};
+use crate::kustomize::{self, Build, Builder, folders_above};
+use netvet_base::limits::Exceeded;
+use netvet_base::paths;
+use netvet_base::source::Value;
+use netvet_deploy::{Document, Repository, Resolution};
+use std::collections::BTreeMap;
+
+const TOOL: &str = "Fleet";
+const FILE_NAMES: [&str; 2] = ["fleet.yaml", "fleet.yml"];
+const KEYS: [&str; 8] =
+    ["defaultNamespace", "dependsOn", "helm", "kustomize", "labels", "namespace", "targetCustomizations", "yaml"];
+
+pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>) -> Result<(), Exceeded> {
+    let mut builder = Builder::new(repository);
+    let (mut by_target, mut untargeted) = (BTreeMap::<String, Tree<'t>>::new(), Vec::new());
+    let tree = |file| Tree { root: Root::at(file), units: Vec::new(), is_unused: false };
+    for file in repository.all().filter(|&file| FILE_NAMES.contains(&repository.name(file))) {
+        let Some(spec) = specification(repository, file) else { continue };
+        let mut bundle = Bundle { repository, builder: &mut builder, file, folder: repository.folder(file) };
+        let customizations = spec.key("targetCustomizations").items();
+        if customizations.is_empty() {
+            let unit = Unit::new(spec.clone(), Destination::Own, bundle.build(&spec, &Value::default())?);
+            untargeted.push(Tree { units: vec![unit], ..tree(file) });
+        }
+        // A cluster gets the first customization that selects it.
+        let mut served = Vec::new();
+        for customization in customizations {
+            let names: Vec<_> = targets(&customization).into_iter().filter(|name| !served.contains(name)).collect();
+            served.extend(names.clone());
+            if !customization.key("doNotDeploy").is_on() {
+                let build = bundle.build(&spec, &customization)?;
+                for name in names {
+                    let unit = Unit::new(spec.clone(), Destination::Named(name.clone()), build.clone());
+                    by_target.entry(name).or_insert_with(|| tree(file)).units.push(unit);
+                }
+            }
+        }
+        builder.use_file("", repository.path(file));
+        builder.switch_off(paths::join_folder(repository.folder(file), "overlays"));
+    }
+    builder.finish(resolution);
+
+    // Only Fleet knows which clusters get a bundle that names none, so any may have its pools.
+    let is_pool = |document: &Document<'_>| document.value.str_at("kind").ends_with("Pool");
+    let may_lack_pools = untargeted.iter().any(|tree| tree.units[0].documents.iter().any(is_pool));
+    for tree in by_target.values_mut() {
+        tree.units[0].is_incomplete |= may_lack_pools;
+    }
+    let parent = |tree: &Tree<'t>| folders_above(repository.path(tree.root.file)).nth(1);
+    for tree in by_target.into_values().chain(gitops::merge(repository, untargeted, parent)) {
+        resolution.deployments.extend(tree.into_deployments(TOOL, repository));
+    }
+    Ok(())
+}
+
+/// Other programs have files of this name.
+fn specification<'t>(repository: &Repository<'t>, file: usize) -> Option<Value<'t>> {
+    let spec = &repository.documents(file).iter().find(|document| document.value.is_set())?.value;
+    (!spec.key("kind").is_set() && KEYS.iter().any(|key| spec.key(key).is_set())).then(|| spec.clone())
+}
+
+/// The clusters that a customization selects by name, or else its own name.
+fn targets(customization: &Value<'_>) -> Vec<String> {
+    let is_name = |label: &str| label.ends_with("/cluster-display-name") || label.ends_with("/cluster-name");
+    let mut names = customization.key("clusterName").each();
+    for (label, value) in customization.get("clusterSelector.matchLabels").entries() {
+        names.extend(is_name(&label).then_some(value));
+    }
+    for expression in customization.get("clusterSelector.matchExpressions").items() {
+        if is_name(expression.str_at("key")) && expression.str_at("operator") == "In" {
+            names.extend(expression.key("values").items());
+        }
+    }
+    if names.is_empty() {
+        names.extend([customization.key("name"), customization.key("clusterGroup")].into_iter().find(Value::is_set));
+    }
+    if names.is_empty() {
+        let labels = customization.get("clusterSelector.matchLabels").entries();
+        return vec![labels.iter().map(|(_, value)| value.str()).collect::<Vec<_>>().join("-")];
+    }
+    names.iter().map(|name| name.str().into()).collect()
+}
+
+struct Bundle<'b, 'r, 't> {
+    repository: &'b Repository<'t>,
+    builder: &'b mut Builder<'r, 't>,
+    file: usize,
+    folder: &'t str,
+}
+
+impl<'t> Bundle<'_, '_, 't> {
+    fn build(&mut self, spec: &Value<'t>, customization: &Value<'t>) -> Result<Build<'t>, Exceeded> {
+        let option = |path: &str| Some(customization.get(path)).filter(Value::is_set).unwrap_or_else(|| spec.get(path));
+        let (chart, mut build) = (option("helm.chart"), Build::default());
+        let chart_folder = paths::join_folder(self.folder, chart.str());
+        let is_local = !option("helm.repo").is_set() && helm::chart_in(self.repository, &chart_folder).is_some();
+        let is_chart = is_local || chart.is_set() || option("helm.repo").is_set();
+        if is_chart {
+            let name = if chart.is_set() { chart } else { option("helm.repo") };
+            let place = if name.is_set() { name.place() } else { self.repository.text(self.file).place() };
+            let mut release = Release::new(name.str(), place);
+            release.name = option("helm.releaseName");
+            release.namespace = Some(option("namespace")).filter(Value::is_set).unwrap_or(option("defaultNamespace"));
+            release.version = option("helm.version");
+            for helm in [spec.key("helm"), customization.key("helm")] {
+                self.layer(&helm, &mut release);
+            }
+            build = self.builder.install(release, is_local.then_some(&chart_folder))?;
+        }
+        match kustomize::file_in(self.repository, &paths::join_folder(self.folder, option("kustomize.dir").str())) {
+            Some(file) => build.append(self.builder.build_file(file)?),
+            None if is_chart => {}
+            None => {
+                let overlays = [spec.get("yaml.overlays").items(), customization.get("yaml.overlays").items()];
+                build = self.manifests(&overlays.concat());
+            }
+        }
+        Ok(build)
+    }
+
+    fn layer(&mut self, helm: &Value<'t>, release: &mut Release<'t>) {
+        release.layer(&helm.key("values"));
+        for path in helm.key("valuesFiles").items() {
+            release.layer_file(self.repository, self.builder.use_file(self.folder, path.str()));
+        }
+        if helm.key("valuesFrom").is_set() || helm.key("templateValues").is_set() {
+            release.unseen_layer();
+        }
+    }
+
+    /// An overlay's file takes the place of the one with its name, and `NAME_patch.yaml` patches `NAME.yaml`.
+    fn manifests(&mut self, overlays: &[Value<'t>]) -> Build<'t> {
+        let repository = self.repository;
+        let mut builds: BTreeMap<String, Build<'t>> = BTreeMap::new();
+        let folders = overlays.iter().map(|name| paths::join_folder(self.folder, &format!("overlays/{}", name.str())));
+        for folder in std::iter::once(self.folder.into()).chain(folders).collect::<Vec<String>>() {
+            for file in repository.under(&folder) {
+                let name = &repository.path(file)[folder.len()..];
+                if !kustomize::is_yaml(name) || name.starts_with("overlays/") || !self.owns(file) {
+                    continue;
+                }
+                if !name.contains("_patch.") {
+                    builds.insert(name.into(), self.builder.enter_manifest(file));
+                } else if let Some(build) = builds.get_mut(&name.replace("_patch.", ".")) {
+                    self.builder.patch_all(file, build);
+                }
+            }
+        }
+        let mut all = Build::default();
+        for build in builds.into_values() {
+            all.append(build);
+        }
+        all
+    }
+
+    /// A folder with a `fleet.yaml` of its own is another bundle.
+    fn owns(&self, file: usize) -> bool {
+        let bundle_in = |folder| FILE_NAMES.iter().find_map(|name| self.repository.find(&format!("{folder}{name}")));
+        folders_above(self.repository.path(file)).find_map(bundle_in) == Some(self.file)
+    }
+}

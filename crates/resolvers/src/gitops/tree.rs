@@ -1,0 +1,149 @@
+//! All that a tool applies from one root, and the clusters that it goes to.
+
+use super::Root;
+use crate::kustomize::Build;
+use netvet_base::paths;
+use netvet_base::source::Value;
+use netvet_deploy::{Deployment, Document, Repository};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+
+/// Folders that divide a cluster's files, and so are no part of its name.
+const STRUCTURAL: [&str; 16] = [
+    "apps",
+    "applications",
+    "argo",
+    "argocd",
+    "base",
+    "bootstrap",
+    "cluster",
+    "common",
+    "config",
+    "flux",
+    "flux-system",
+    "infra",
+    "infrastructure",
+    "kubernetes",
+    "manifests",
+    "shared",
+];
+const ENVIRONMENTS: [&str; 10] =
+    ["dev", "development", "local", "prd", "prod", "production", "qa", "stage", "staging", "stg"];
+/// With any kind of pool, the kinds of which one cluster cannot be given two with one name.
+const CONTESTED_KINDS: [&str; 5] = ["Application", "HelmRelease", "Kustomization", "Release", "Service"];
+
+pub struct Tree<'t> {
+    pub root: Root,
+    pub units: Vec<Unit<'t>>,
+    pub is_unused: bool,
+}
+
+/// What one object, such as a `Kustomization` or an `Application`, has its tool apply.
+#[derive(Default)]
+pub struct Unit<'t> {
+    /// Absent for what the root itself holds.
+    pub object: Value<'t>,
+    pub destination: Destination,
+    pub documents: Vec<Document<'t>>,
+    pub is_incomplete: bool,
+    /// Folders that the object leaves out on purpose.
+    pub excluded: Vec<String>,
+}
+
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Destination {
+    /// The cluster that the tool runs in.
+    #[default]
+    Own,
+    Named(String),
+    /// Clusters that only the tool knows, with the text that selects them.
+    Selected(String),
+}
+
+impl<'t> Unit<'t> {
+    pub fn new(object: Value<'t>, destination: Destination, build: Build<'t>) -> Unit<'t> {
+        let is_incomplete = build.is_incomplete();
+        Unit { object, destination, documents: build.into_documents(), is_incomplete, excluded: Vec::new() }
+    }
+}
+
+impl<'t> Tree<'t> {
+    /// One for each destination. An object that arrives twice counts once.
+    pub fn into_deployments(self, tool: &'static str, repository: &Repository<'t>) -> Vec<Deployment<'t>> {
+        let (mut deployments, mut seen) = (BTreeMap::new(), HashSet::new());
+        for Unit { destination, documents, is_incomplete, .. } in self.units {
+            let target = match &destination {
+                Destination::Own => {
+                    cluster_name(self.root.folder.as_deref().unwrap_or(repository.folder(self.root.file)))
+                }
+                Destination::Named(name) => Some(name.clone()),
+                Destination::Selected(_) => None,
+            };
+            let empty = Deployment { target, ..Deployment::new(tool, self.root.file, Vec::new()) };
+            let deployment = deployments.entry(destination.clone()).or_insert(empty);
+            deployment.is_incomplete |= is_incomplete;
+            for document in documents {
+                if seen.insert((destination.clone(), document.file, document.index, identity(&document.value))) {
+                    deployment.documents.push(document);
+                }
+            }
+        }
+        deployments.into_values().collect()
+    }
+}
+
+/// `prod` for `clusters/prod/flux-system/`.
+pub fn cluster_name(folder: &str) -> Option<String> {
+    let below = folder.split('/').skip_while(|&part| part != "clusters").skip(1);
+    let parts: Vec<&str> = below.take_while(|part| !part.is_empty() && !STRUCTURAL.contains(part)).collect();
+    (!parts.is_empty()).then(|| parts.join("/"))
+}
+
+/// Makes one tree of those with one key, unless they are alternatives to each other.
+pub fn merge<'t, K: Ord>(
+    repository: &Repository<'t>,
+    trees: Vec<Tree<'t>>,
+    key: impl Fn(&Tree<'t>) -> K,
+) -> Vec<Tree<'t>> {
+    let mut groups: BTreeMap<_, Vec<Tree<'t>>> = BTreeMap::new();
+    for tree in trees {
+        groups.entry((key(&tree), tree.is_unused)).or_default().push(tree);
+    }
+    let mut merged = Vec::new();
+    for mut group in groups.into_values() {
+        if group.len() > 1 && !group[0].is_unused && !are_alternatives(repository, &group) {
+            let units: Vec<_> = group.drain(1..).flat_map(|tree| tree.units).collect();
+            group[0].units.extend(units);
+        }
+        merged.append(&mut group);
+    }
+    merged
+}
+
+/// They are named for different environments, or two of them would each give a cluster the same object.
+fn are_alternatives(repository: &Repository<'_>, trees: &[Tree<'_>]) -> bool {
+    let environments = |tree: &Tree<'_>| -> BTreeSet<String> {
+        let words = paths::words(repository.path(tree.root.file)).into_iter();
+        words.filter(|word| ENVIRONMENTS.contains(&word.as_str())).collect()
+    };
+    if trees.iter().any(|tree| environments(tree) != environments(&trees[0])) {
+        return true;
+    }
+    let mut owners = HashMap::new();
+    for (index, tree) in trees.iter().enumerate() {
+        for unit in &tree.units {
+            for Document { value, .. } in &unit.documents {
+                let kind = value.str_at("kind");
+                if (kind.ends_with("Pool") || CONTESTED_KINDS.contains(&kind))
+                    && *owners.entry((&unit.destination, identity(value))).or_insert(index) != index
+                {
+                    return true;
+                }
+            }
+        }
+    }
+    false
+}
+
+pub fn identity(object: &Value<'_>) -> [String; 3] {
+    ["kind", "metadata.namespace", "metadata.name"].map(|path| object.str_at(path).into())
+}

@@ -1,0 +1,298 @@
+//! Gathering a kustomization's resources, and running its steps in Kustomize's order.
+
+use super::resource::{Resource, objects_in};
+use super::{TOOL, file_in, kustomization, metadata};
+use netvet_base::limits::{self, Exceeded};
+use netvet_base::paths;
+use netvet_base::source::{Place, Value};
+use netvet_deploy::rules::INCLUDE_CYCLE;
+use netvet_deploy::{Deployment, Document, Repository, Resolution};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+
+/// Documents on their way through kustomizations.
+#[derive(Clone, Default)]
+pub struct Build<'t> {
+    pub(super) resources: Vec<Resource<'t>>,
+    /// It holds documents that are out of sight, so a patch may have a target that is not among these.
+    pub(super) has_unseen: bool,
+    /// Those may be the user's own, and so may set anything.
+    pub(super) is_incomplete: bool,
+}
+
+impl<'t> Build<'t> {
+    pub fn of(documents: &[Document<'t>]) -> Build<'t> {
+        Build { resources: objects_in(documents).into_iter().map(Resource::new).collect(), ..Build::default() }
+    }
+
+    pub fn append(&mut self, other: Build<'t>) {
+        self.resources.extend(other.resources);
+        self.has_unseen |= other.has_unseen;
+        self.is_incomplete |= other.is_incomplete;
+    }
+
+    /// A build of which nothing can be seen. Stock manifests hold none of the user's addresses.
+    pub fn out_of_sight(is_stock: bool) -> Build<'t> {
+        Build { has_unseen: true, is_incomplete: !is_stock, ..Build::default() }
+    }
+
+    pub fn is_incomplete(&self) -> bool {
+        self.is_incomplete
+    }
+
+    pub fn into_documents(self) -> Vec<Document<'t>> {
+        let deployed = self.resources.into_iter().filter(|resource| !resource.is_local());
+        deployed.map(|resource| resource.document).collect()
+    }
+
+    pub fn into_deployment(self, tool: &'static str, file: usize) -> Deployment<'t> {
+        Deployment { is_incomplete: self.is_incomplete, ..Deployment::new(tool, file, self.into_documents()) }
+    }
+
+    /// Notes that what a path or a URL names is out of sight.
+    fn lacks(&mut self, reference: &str) {
+        self.has_unseen = true;
+        self.is_incomplete |= !is_published_release(reference);
+    }
+
+    /// Kustomize refuses an object that arrives twice. Here it counts once.
+    fn drop_repeats(&mut self) {
+        let mut seen = HashSet::new();
+        self.resources.retain(|resource| seen.insert((resource.document.file, resource.document.index, resource.id())));
+    }
+}
+
+/// Builds each kustomization once. `finish` must follow the last build.
+pub struct Builder<'r, 't> {
+    pub(super) repository: &'r Repository<'t>,
+    built: HashMap<usize, Build<'t>>,
+    /// The kustomizations that are being built, outermost first.
+    open: Vec<usize>,
+    included: HashSet<usize>,
+    pub(super) used: BTreeSet<usize>,
+    pub(super) entered: Vec<usize>,
+    /// Files, and folders with their final slash.
+    pub(super) switched_off: BTreeSet<String>,
+    /// Documents that no build deploys, by where they are written. They are checked for their own faults.
+    aside: BTreeMap<(usize, usize), Vec<Document<'t>>>,
+    /// The reference that closes each cycle.
+    cycles: Vec<(Place, String)>,
+    work: usize,
+}
+
+impl<'r, 't> Builder<'r, 't> {
+    pub fn new(repository: &'r Repository<'t>) -> Builder<'r, 't> {
+        Builder {
+            repository,
+            built: HashMap::new(),
+            open: Vec::new(),
+            included: HashSet::new(),
+            used: BTreeSet::new(),
+            entered: Vec::new(),
+            switched_off: BTreeSet::new(),
+            aside: BTreeMap::new(),
+            cycles: Vec::new(),
+            work: 0,
+        }
+    }
+
+    /// Builds the kustomization that `file_in` found. A document that no step changes stays the very same value.
+    pub fn build_file(&mut self, file: usize) -> Result<Build<'t>, Exceeded> {
+        if let Some(build) = self.built.get(&file) {
+            return Ok(build.clone());
+        }
+        let mut build = Build::default();
+        self.apply_file(file, &mut build)?;
+        self.built.insert(file, build.clone());
+        Ok(build)
+    }
+
+    /// Applies a kustomization, or a value like one: Flux's `Kustomization.spec`, or Argo CD's `kustomize`.
+    /// Its paths start from `folder`.
+    pub fn apply(&mut self, spec: &Value<'t>, folder: &str, build: &mut Build<'t>) -> Result<(), Exceeded> {
+        for reference in [spec.key("resources").items(), spec.key("bases").items()].concat() {
+            self.include(&reference, folder, build)?;
+        }
+        build.drop_repeats();
+        build.has_unseen |= !spec.key("generators").items().is_empty();
+        self.inflate(spec, folder, build)?;
+        self.generate(spec, folder, build);
+        for reference in spec.key("components").items() {
+            match file_in(self.repository, &paths::join_folder(folder, reference.str())) {
+                Some(file) if self.may_include(file, &reference) => self.apply_file(file, build)?,
+                _ => build.lacks(reference.str()),
+            }
+        }
+        self.patch(spec, "patchesStrategicMerge", folder, build)?;
+        self.patch(spec, "patches", folder, build)?;
+        metadata::transform(spec, &mut build.resources);
+        self.patch(spec, "patchesJson6902", folder, build)?;
+        self.replace(&spec.key("replacements"), folder, build);
+        self.run_transformers(&spec.key("transformers"), folder, build)?;
+        self.count_work(build)
+    }
+
+    /// Claims the files that the builds have used, and reports what they found.
+    pub fn finish(self, resolution: &mut Resolution<'t>) {
+        for &file in &self.used {
+            resolution.claim(file);
+            resolution.mark_built(file);
+        }
+        for path in &self.switched_off {
+            let is_meant = |&file: &usize| path.ends_with('/') || self.repository.path(file) == path;
+            for file in self.repository.under(path).filter(is_meant) {
+                if !resolution.is_claimed(file) {
+                    resolution.mark_unused(file);
+                }
+            }
+        }
+        for ((file, _), documents) in self.aside {
+            resolution.deployments.push(Deployment::new(TOOL, file, documents));
+        }
+        for (place, message) in self.cycles {
+            resolution.findings.add(&INCLUDE_CYCLE, &place, message);
+        }
+    }
+
+    pub fn is_used(&self, file: usize) -> bool {
+        self.used.contains(&file)
+    }
+
+    pub(super) fn is_included(&self, file: usize) -> bool {
+        self.included.contains(&file)
+    }
+
+    /// The file that a relative path names. From now on it counts only as it is deployed.
+    pub fn use_file(&mut self, folder: &str, relative: &str) -> Option<usize> {
+        let path = paths::join(folder, relative);
+        let file = if path.is_empty() { None } else { self.repository.find(&path) }?;
+        self.used.insert(file);
+        Some(file)
+    }
+
+    pub(super) fn set_aside(&mut self, mut document: Document<'t>) {
+        document.value.set_partial();
+        self.aside.entry((document.file, document.index)).or_default().push(document);
+    }
+
+    /// A component that nothing uses is applied to a base that is out of sight.
+    pub(super) fn set_aside_component(&mut self, file: usize) -> Result<(), Exceeded> {
+        let mut build = Build { has_unseen: true, ..Build::default() };
+        self.apply_file(file, &mut build)?;
+        for document in build.into_deployment(TOOL, file).documents {
+            self.set_aside(document);
+        }
+        Ok(())
+    }
+
+    /// Any file that a kustomization which does not parse names may be a patch.
+    pub(super) fn set_aside_files_named_in(&mut self, broken: usize) {
+        let repository = self.repository;
+        let words = repository.file(broken).text.split(|c: char| c.is_whitespace() || "[]{},\"'".contains(c));
+        for file in words.filter_map(|word| repository.find(&paths::join(repository.folder(broken), word))) {
+            if file != broken && self.used.insert(file) {
+                for document in objects_in(repository.documents(file)) {
+                    self.set_aside(document);
+                }
+            }
+        }
+    }
+
+    fn apply_file(&mut self, file: usize, build: &mut Build<'t>) -> Result<(), Exceeded> {
+        if self.open.len() >= limits::KUSTOMIZE_DEPTH {
+            return Err(self.exceeded(&format!("kustomizations are nested over {} deep", limits::KUSTOMIZE_DEPTH)));
+        }
+        self.used.insert(file);
+        self.open.push(file);
+        self.switch_off_comments(file);
+        let spec = kustomization(self.repository, file).unwrap_or_default();
+        self.apply(&spec, self.repository.folder(file), build)?;
+        self.open.pop();
+        Ok(())
+    }
+
+    fn include(&mut self, reference: &Value<'t>, folder: &str, build: &mut Build<'t>) -> Result<(), Exceeded> {
+        if let Some(file) = self.use_file(folder, reference.str()) {
+            build.append(Build::of(self.repository.documents(file)));
+            if !self.repository.parsed(file).errors.is_empty() {
+                build.lacks(reference.str());
+            }
+        } else {
+            match file_in(self.repository, &paths::join_folder(folder, reference.str())) {
+                Some(file) if reference.is_set() && self.may_include(file, reference) => {
+                    build.append(self.build_file(file)?)
+                }
+                _ => build.lacks(reference.str()),
+            }
+        }
+        if build.resources.len() > limits::KUSTOMIZE_DOCUMENTS {
+            return Err(self.exceeded(&format!("it gathers over {} documents", limits::KUSTOMIZE_DOCUMENTS)));
+        }
+        Ok(())
+    }
+
+    /// It may not if it closes a cycle.
+    fn may_include(&mut self, file: usize, reference: &Value<'t>) -> bool {
+        let Some(start) = self.open.iter().position(|&open| open == file) else {
+            self.included.insert(file);
+            return true;
+        };
+        let place = reference.place();
+        if !self.cycles.iter().any(|(known, _)| known.is_same(&place)) {
+            let cycle: Vec<&str> =
+                self.open[start..].iter().chain([&file]).map(|&file| self.repository.path(file)).collect();
+            self.cycles.push((place, format!("a kustomization includes itself: {}", cycle.join(" → "))));
+        }
+        false
+    }
+
+    /// Runs the built-in transformers that can change an address, where files configure them.
+    fn run_transformers(
+        &mut self,
+        references: &Value<'t>,
+        folder: &str,
+        build: &mut Build<'t>,
+    ) -> Result<(), Exceeded> {
+        for reference in references.items() {
+            let Some(file) = self.use_file(folder, reference.str()) else { continue };
+            for Document { value, .. } in self.repository.documents(file) {
+                match value.str_at("kind") {
+                    "PatchTransformer" => self.apply_patch(value, "patches", folder, build)?,
+                    "PatchJson6902Transformer" => self.apply_patch(value, "patchesJson6902", folder, build)?,
+                    "PatchStrategicMergeTransformer" => self.patch(value, "paths", folder, build)?,
+                    "ReplacementTransformer" => self.replace(&value.key("replacements"), folder, build),
+                    _ => {}
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// A component's result depends on its user, so it cannot be kept, and components can multiply each other.
+    pub fn count_work(&mut self, build: &Build<'t>) -> Result<(), Exceeded> {
+        self.work += build.resources.len().max(limits::KUSTOMIZE_WORK / limits::KUSTOMIZE_LAYERS);
+        if self.work > limits::KUSTOMIZE_WORK {
+            let (layers, documents) = (limits::KUSTOMIZE_LAYERS, limits::KUSTOMIZE_WORK);
+            return Err(self.exceeded(&format!(
+                "the builds apply over {layers} kustomizations, or pass on over {documents} documents"
+            )));
+        }
+        Ok(())
+    }
+
+    fn exceeded(&self, what: &str) -> Exceeded {
+        let outermost = self.open.first().map_or("a kustomization", |&file| self.repository.path(file));
+        Exceeded(format!("{outermost}: {what}"))
+    }
+}
+
+/// A URL with a version in it: a project's stock manifests, which hold none of the user's addresses.
+fn is_published_release(reference: &str) -> bool {
+    let address = reference.split_once("://").map_or(reference, |(_, rest)| rest);
+    let Some((host, path)) = address.split_once('/') else { return false };
+    let is_remote = address != reference || host.starts_with("git@") || host == "github.com";
+    let is_version = |word: &str| {
+        let mut numbers = word.trim_start_matches('v').split('.');
+        numbers.by_ref().take(2).filter(|number| number.parse::<u32>().is_ok()).count() == 2
+    };
+    is_remote && path.split(['/', '=', '-', '_', '&', '?', '@']).any(is_version)
+}

@@ -1,0 +1,88 @@
+//! Kustomize. Flux and Argo CD drive it through `Builder`.
+//!
+//! Where the real program would stop, this goes on with what it can see, so that no file's own fault is hidden.
+
+mod build;
+mod charts;
+mod field_path;
+mod folders;
+mod generators;
+mod includers;
+pub(super) mod json_patch;
+mod metadata;
+mod patches;
+mod replacements;
+mod resource;
+mod strategic_merge;
+mod target;
+
+pub use build::{Build, Builder};
+pub use folders::{folders_above, is_yaml};
+pub use includers::Includers;
+
+use netvet_base::limits::Exceeded;
+use netvet_base::source::Value;
+use netvet_deploy::{Deployment, Repository, Resolution};
+
+const TOOL: &str = "Kustomize";
+const GROUP: &str = "kustomize.config.k8s.io";
+const FILE_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
+
+/// Deploys each kustomization that no other includes, and that no other tool has used.
+pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>) -> Result<(), Exceeded> {
+    let is_free = |&file: &usize| is_candidate(repository, file) && !resolution.is_claimed(file);
+    let files: Vec<usize> = repository.all().filter(is_free).collect();
+    let mut builder = Builder::new(repository);
+    let mut builds = Vec::new();
+    for &file in &files {
+        if kustomization(repository, file).is_some_and(|spec| !is_component(&spec)) {
+            builds.push((file, builder.build_file(file)?));
+        }
+    }
+    for &file in &files {
+        if !repository.parsed(file).errors.is_empty() {
+            builder.set_aside_files_named_in(file);
+        } else if kustomization(repository, file).is_some_and(|spec| is_component(&spec)) && !builder.is_included(file)
+        {
+            builder.set_aside_component(file)?;
+        }
+    }
+    for (file, build) in builds {
+        if builder.is_switched_off(file) && !builder.is_included(file) {
+            resolution.mark_unused(file);
+        }
+        if !builder.is_included(file) {
+            resolution.deployments.push(Deployment { is_rendered: true, ..build.into_deployment(TOOL, file) });
+        }
+    }
+    builder.finish(resolution);
+    Ok(())
+}
+
+/// The file that makes a folder a kustomization. `folder` has its final slash.
+pub fn file_in(repository: &Repository<'_>, folder: &str) -> Option<usize> {
+    let mut files = FILE_NAMES.iter().chain(&[""]).filter_map(|name| repository.find(&format!("{folder}{name}")));
+    files.find(|&file| is_candidate(repository, file) && kustomization(repository, file).is_some())
+}
+
+/// It has one of the names that Kustomize looks for, or it was pasted with no name and holds nothing else.
+fn is_candidate(repository: &Repository<'_>, file: usize) -> bool {
+    let is_pasted = || {
+        repository.file(file).text.contains(GROUP)
+            && repository.searchable().any(|searchable| searchable == file)
+            && matches!(repository.documents(file), [only] if only.value.str_at("apiVersion").starts_with(GROUP))
+    };
+    FILE_NAMES.contains(&repository.name(file)) || (repository.path(file).is_empty() && is_pasted())
+}
+
+/// Flux has a kind of the same name, which people keep in files of the same name.
+fn kustomization<'t>(repository: &Repository<'t>, file: usize) -> Option<Value<'t>> {
+    let spec = &repository.documents(file).iter().find(|document| document.value.is_set())?.value;
+    let group = spec.str_at("apiVersion").split('/').next().unwrap_or("");
+    let is_ours = matches!(group, "" | GROUP) && matches!(spec.str_at("kind"), "" | "Kustomization" | "Component");
+    is_ours.then(|| spec.clone())
+}
+
+fn is_component(spec: &Value<'_>) -> bool {
+    spec.str_at("kind") == "Component"
+}

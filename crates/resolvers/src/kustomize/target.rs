@@ -1,0 +1,113 @@
+//! Which resources a patch or a replacement selects.
+
+use super::resource::{Id, Resource, group_and_version};
+use netvet_base::source::Value;
+use regex_lite::Regex;
+
+/// A regular expression that must match a whole name. An empty one matches any.
+struct Pattern {
+    text: String,
+    regex: Option<Regex>,
+}
+
+impl Pattern {
+    fn new(text: &str) -> Pattern {
+        let regex = if is_plain_name(text) { None } else { Regex::new(&format!("^(?:{text})$")).ok() };
+        Pattern { text: text.into(), regex }
+    }
+
+    fn matches(&self, name: &str) -> bool {
+        self.text.is_empty() || self.text == name || self.regex.as_ref().is_some_and(|regex| regex.is_match(name))
+    }
+}
+
+/// It has no character that means something in a regular expression.
+pub fn is_plain_name(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
+}
+
+pub struct Target {
+    group: Pattern,
+    version: Pattern,
+    kind: Pattern,
+    namespace: Pattern,
+    name: Pattern,
+    labels: String,
+    annotations: String,
+}
+
+impl Target {
+    pub fn new(selector: &Value<'_>) -> Target {
+        let [group, version, kind, namespace, name] =
+            ["group", "version", "kind", "namespace", "name"].map(|key| Pattern::new(selector.str_at(key)));
+        let [labels, annotations] = ["labelSelector", "annotationSelector"].map(|key| selector.str_at(key).into());
+        Target { group, version, kind, namespace, name, labels, annotations }
+    }
+
+    /// A patch knows a resource by its first and its present name, and by none between.
+    pub fn selects_for_patch(&self, resource: &Resource<'_>) -> bool {
+        let (first, present) = (resource.first_id(), resource.id());
+        self.matches_type(&present)
+            && (self.name.matches(&first.name) || self.name.matches(&present.name))
+            && (self.namespace.matches(&first.namespace) || self.namespace.matches(&present.namespace))
+            && self.matches_metadata(resource)
+    }
+
+    pub fn selects_for_replacement(&self, resource: &Resource<'_>) -> bool {
+        self.matches_any_id(resource) && self.matches_metadata(resource)
+    }
+
+    /// In a replacement's `reject`, the names and the selectors each suffice.
+    pub fn rejects(&self, resource: &Resource<'_>) -> bool {
+        let patterns = [&self.group, &self.version, &self.kind, &self.namespace, &self.name];
+        let has_names = patterns.iter().any(|pattern| !pattern.text.is_empty());
+        let has_selectors = !self.labels.is_empty() || !self.annotations.is_empty();
+        (has_names && self.matches_any_id(resource)) || (has_selectors && self.matches_metadata(resource))
+    }
+
+    fn matches_any_id(&self, resource: &Resource<'_>) -> bool {
+        resource.ids_as_written().any(|(id, namespace)| {
+            self.matches_type(id) && self.name.matches(&id.name) && self.namespace.matches(namespace)
+        })
+    }
+
+    fn matches_type(&self, id: &Id) -> bool {
+        let (group, version) = group_and_version(&id.api_version);
+        self.kind.matches(&id.kind) && self.group.matches(group) && self.version.matches(version)
+    }
+
+    fn matches_metadata(&self, resource: &Resource<'_>) -> bool {
+        let metadata = resource.value().key("metadata");
+        selector_holds(&self.labels, &metadata.key("labels"))
+            && selector_holds(&self.annotations, &metadata.key("annotations"))
+    }
+}
+
+/// A label selector as kubectl takes it: `tier in (edge, core),!spot,zone!=a`.
+fn selector_holds(selector: &str, labels: &Value<'_>) -> bool {
+    let mut is_in_set = false;
+    let ends_requirement = |character| {
+        is_in_set = character == '(' || (is_in_set && character != ')');
+        character == ',' && !is_in_set
+    };
+    selector.split(ends_requirement).map(str::trim).all(|one| one.is_empty() || requirement_holds(one, labels))
+}
+
+fn requirement_holds(requirement: &str, labels: &Value<'_>) -> bool {
+    let is_among = |key: &str, values: &str| {
+        let label = labels.key(key.trim());
+        label.is_present() && values.split(',').any(|value| value.trim() == label.str())
+    };
+    if let Some((head, values)) = requirement.split_once('(') {
+        let (key, operator) = head.trim_end().rsplit_once(' ').unwrap_or((head, ""));
+        is_among(key, values.trim_end_matches(')')) == (operator == "in")
+    } else if let Some((key, value)) = requirement.split_once("!=") {
+        !is_among(key, value)
+    } else if let Some((key, value)) = requirement.split_once('=') {
+        is_among(key, value.trim_start_matches('='))
+    } else if let Some(key) = requirement.strip_prefix('!') {
+        !labels.key(key.trim()).is_present()
+    } else {
+        labels.key(requirement).is_present()
+    }
+}

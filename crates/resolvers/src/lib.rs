@@ -1,0 +1,37 @@
+//! One module a tool. A resolver does on paper what its tool would do: it says which documents are deployed together,
+//! and with which values. It runs nothing and fetches nothing, and what it cannot work out is unknown.
+
+mod ansible;
+mod argo;
+mod fleet;
+mod flux;
+mod gitops;
+mod glob;
+mod go_template;
+mod helm;
+mod helmfile;
+mod kustomize;
+mod machine;
+mod makejinja;
+mod shell;
+mod talos;
+mod terraform;
+mod text;
+
+use netvet_deploy::Resolver;
+
+/// A tool that drives another comes before it.
+pub static ALL: &[Resolver] = &[
+    terraform::resolve,
+    makejinja::resolve,
+    flux::resolve,
+    argo::resolve,
+    fleet::resolve,
+    helmfile::resolve,
+    kustomize::resolve,
+    flux::releases::resolve,
+    helm::resolve,
+    ansible::resolve,
+    shell::resolve,
+    talos::resolve,
+];

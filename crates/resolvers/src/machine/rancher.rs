@@ -1,0 +1,167 @@
+//! k3s and RKE2 take their settings from a file, its drop-ins, the environment and flags. This makes one file of them.
+
+use super::Content;
+use crate::text;
+use netvet_base::source::{Place, Type, Value};
+use netvet_deploy::Repository;
+use std::collections::BTreeMap;
+
+const RANGE_KEYS: [&str; 2] = ["cluster-cidr", "service-cidr"];
+/// All that an agent reads of what bears on addresses.
+const AGENT_KEYS: [&str; 6] = ["server", "node-ip", "node-external-ip", "node-name", "kubelet-arg", "kube-proxy-arg"];
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Distribution {
+    #[default]
+    K3s,
+    Rke2,
+}
+
+impl Distribution {
+    pub fn name(self) -> &'static str {
+        match self {
+            Distribution::K3s => "k3s",
+            Distribution::Rke2 => "rke2",
+        }
+    }
+
+    /// Whose configuration lies at this path, if anyone's does.
+    pub fn configured_at(path: &str) -> Option<Distribution> {
+        let is_own = |own: &Distribution| {
+            let rest = path.split_once(&format!("{}/config.yaml", own.name())).map(|(_, rest)| rest);
+            rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(".d/"))
+        };
+        [Distribution::K3s, Distribution::Rke2].into_iter().find(is_own)
+    }
+}
+
+/// A command that starts it, or installs a service that does.
+#[derive(Clone)]
+pub struct Launch<'t> {
+    pub place: Place,
+    pub is_agent: bool,
+    pub arguments: Vec<Value<'t>>,
+    /// From `K3S_URL`.
+    pub server: Value<'t>,
+}
+
+#[derive(Clone, Default)]
+pub struct Setup<'t> {
+    pub distribution: Distribution,
+    /// By path, which is the order in which they count. Each is text, or a mapping.
+    pub files: BTreeMap<String, Content<'t>>,
+    pub launch: Option<Launch<'t>>,
+    /// Something out of sight adds to it.
+    pub is_open: bool,
+    /// What tells its cluster from others that are set up with it, such as the address that machines register at.
+    pub cluster: String,
+}
+
+impl<'t> Setup<'t> {
+    /// A second command that says less takes nothing away: it is there for another case, such as an upgrade.
+    pub fn start(&mut self, distribution: Distribution, launch: Launch<'t>, is_one_machine: bool) {
+        let weight = |launch: &Launch<'t>| {
+            let (has_flags, sets_ranges) =
+                (!launch.arguments.is_empty(), launch.arguments.iter().any(|word| word.str().contains("-cidr")));
+            (is_one_machine && sets_ranges, is_one_machine && has_flags && !launch.is_agent, has_flags)
+        };
+        self.distribution = distribution;
+        if self.launch.as_ref().is_none_or(|earlier| weight(earlier) <= weight(&launch)) {
+            self.launch = Some(launch);
+        }
+    }
+
+    /// Whether it settles the ranges, by naming them or by leaving nothing out of sight.
+    pub fn is_telling(&self, repository: &Repository<'t>) -> bool {
+        let settings = self.settings(repository);
+        !ranges(&settings).is_empty() || (!settings.is_partial() && !settings.entries().is_empty())
+    }
+
+    pub fn is_agent(&self) -> bool {
+        self.launch.as_ref().is_some_and(|launch| launch.is_agent)
+    }
+
+    /// All its settings, as a configuration file would hold them. Absent if nothing of them is in sight.
+    pub fn settings(&self, repository: &Repository<'t>) -> Value<'t> {
+        let (mut settings, mut is_open) = (Value::default(), self.is_open);
+        for content in self.files.values() {
+            match mapping(content, repository) {
+                Some(layer) => settings.merge(&layer),
+                None => is_open = true,
+            }
+        }
+        if let Some(launch) = &self.launch {
+            if !settings.is_set() {
+                settings = Value::map::<&str>(launch.place.clone(), []);
+            }
+            if launch.server.is_set() {
+                settings.set(&["server"], launch.server.clone());
+            }
+            is_open |= add_flags(&mut settings, &launch.arguments);
+        }
+        if is_open && settings.is_set() {
+            settings.set_partial();
+        }
+        settings
+    }
+}
+
+/// The ranges that the settings name, as text to compare. Empty if they name none.
+pub fn ranges(settings: &Value<'_>) -> String {
+    RANGE_KEYS.iter().flat_map(|key| settings.key(key).each()).map(|range| format!("{} ", range.str())).collect()
+}
+
+/// The settings that are the machine's own. They say that the cluster is declared elsewhere.
+pub fn of_agent<'t>(settings: &Value<'t>) -> Value<'t> {
+    let mut own = Value::map(settings.place(), AGENT_KEYS.map(|key| (key, settings.key(key))));
+    if !own.key("server").is_set() {
+        own.set(&["server"], text::placeholder("server", settings.place()));
+    }
+    own
+}
+
+fn mapping<'t>(content: &Content<'t>, repository: &Repository<'t>) -> Option<Value<'t>> {
+    let Content::Text(value) = content else { return None };
+    if value.type_of() == Type::Map {
+        return Some(value.clone());
+    }
+    let parsed = repository.documents_in(value).ok().filter(|parsed| parsed.errors.is_empty())?;
+    match parsed.documents.into_iter().map(|document| document.value).find(Value::is_set) {
+        Some(root) => Some(root).filter(|root| root.type_of() == Type::Map),
+        None => (!value.is_unknown()).then(Value::default),
+    }
+}
+
+/// A flag replaces the file's value, and one that is repeated makes a list. Says whether a word could be any flag.
+fn add_flags<'t>(settings: &mut Value<'t>, words: &[Value<'t>]) -> bool {
+    let mut flags: BTreeMap<&str, Vec<Value<'t>>> = BTreeMap::new();
+    let (mut words, mut is_open) = (words.iter().peekable(), false);
+    while let Some(word) = words.next() {
+        let flag = word.str().trim_start_matches('-');
+        if flag.len() == word.str().len() {
+            is_open |= word.is_unknown();
+            continue;
+        }
+        let (name, value) = match flag.split_once('=') {
+            Some((name, value)) => (name, Some(text::part(word, value))),
+            None if is_switch(flag) => (flag, None),
+            None => (flag, words.next_if(|next| !next.str().starts_with('-')).cloned()),
+        };
+        is_open |= matches!(name, "config" | "c");
+        let name = match name {
+            "i" => "node-ip",
+            "s" => "server",
+            _ => name,
+        };
+        flags.entry(name).or_default().push(value.unwrap_or_else(|| Value::computed_plain("true", word.place())));
+    }
+    for (name, mut values) in flags {
+        let value = if values.len() == 1 { values.remove(0) } else { Value::list(values[0].place(), values) };
+        settings.set(&[name], value);
+    }
+    is_open
+}
+
+fn is_switch(flag: &str) -> bool {
+    flag.starts_with("disable-") || matches!(flag, "cluster-init" | "docker" | "secrets-encryption")
+}

@@ -1,0 +1,29 @@
+//! Tests on strings that are known. Any other test may go either way.
+
+use crate::text;
+use netvet_base::limits;
+use netvet_base::source::Value;
+
+/// The status of `test`, `[` or `[[` with these arguments.
+pub fn test(arguments: &[Value<'_>], takes_patterns: bool) -> Option<bool> {
+    if arguments.iter().any(Value::is_unknown) {
+        return None;
+    }
+    let is_equal = |left: &Value<'_>, right: &Value<'_>| match takes_patterns {
+        true => fits(right, left),
+        false => Some(left.str() == right.str()),
+    };
+    match arguments {
+        [operator, value] if operator.str() == "-z" => Some(value.str().is_empty()),
+        [operator, value] if operator.str() == "-n" => Some(!value.str().is_empty()),
+        [left, operator, right] if matches!(operator.str(), "=" | "==") => is_equal(left, right),
+        [left, operator, right] if operator.str() == "!=" => is_equal(left, right).map(|is_equal| !is_equal),
+        _ => None,
+    }
+}
+
+pub fn fits(pattern: &Value<'_>, subject: &Value<'_>) -> Option<bool> {
+    let is_plain = |value: &Value<'_>| !value.is_unknown() && value.str().len() <= limits::PATTERN_BYTES;
+    let is_known = pattern.str() == "*" || (is_plain(pattern) && is_plain(subject) && !pattern.str().contains('['));
+    is_known.then(|| text::matches(pattern.str(), subject.str()))
+}

@@ -1,0 +1,94 @@
+//! `helm install` and `cilium install`, with their layers of values.
+
+use super::interpreter::Shell;
+use super::tools::options;
+use crate::helm::Release;
+use crate::machine::Content;
+use netvet_base::source::Value;
+
+/// Helm's options that take the next word, other than those that give values.
+const HELM_OPTIONS: &[&str] =
+    &["--repo", "--kubeconfig", "--kube-context", "--timeout", "--description", "--username", "--password"];
+
+impl<'t> Shell<'_, 't> {
+    pub(super) fn helm(&mut self, arguments: &[Value<'t>], input: &Content<'t>) {
+        let takes_value = |word: &str| {
+            !word.contains('=')
+                && (word.starts_with("--set")
+                    || HELM_OPTIONS.contains(&word)
+                    || matches!(word, "-n" | "--namespace" | "-f" | "--values" | "--version"))
+        };
+        let is_operand = |&index: &usize| {
+            !arguments[index].str().starts_with('-') && (index == 0 || !takes_value(arguments[index - 1].str()))
+        };
+        let operands: Vec<&Value<'t>> =
+            (0..arguments.len()).filter(is_operand).map(|index| &arguments[index]).collect();
+        let (name, chart, others) = match &operands[..] {
+            [command, ..] if !matches!(command.str(), "install" | "upgrade" | "template") => return,
+            [_, name, chart, others @ ..] => (Value::clone(name), chart, others),
+            [_, chart] => (Value::default(), chart, &[][..]),
+            _ => return,
+        };
+        let mut release = Release::new(chart.str(), chart.place());
+        release.name = name;
+        // A chart in the repository has values of its own.
+        if !others.is_empty() || chart.str().starts_with(['.', '/', '$']) {
+            release.unseen_layer();
+        }
+        self.add_release(release, arguments, input);
+    }
+
+    /// Cilium's own command works out some values from the cluster that it finds.
+    pub(super) fn cilium(&mut self, words: &[Value<'t>]) {
+        let mut release = Release::new("cilium", words[0].place());
+        release.unseen_layer();
+        self.add_release(release, &words[1..], &Content::Unknown);
+    }
+
+    fn add_release(&mut self, mut release: Release<'t>, arguments: &[Value<'t>], input: &Content<'t>) {
+        let options = options(arguments);
+        for (_, path) in options.iter().filter(|(name, _)| matches!(*name, "-f" | "--values" | "--helm-values")) {
+            match path.str() {
+                "-" => self.layer(&mut release, input),
+                text if text.contains('\n') => self.layer(&mut release, &Content::Text(path.clone())),
+                paths => paths.split(',').for_each(|path| self.layer_file(&mut release, path)),
+            }
+        }
+        // Whatever their order, these beat the files.
+        for (name, value) in options {
+            match name {
+                "--set" | "--helm-set" => release.set(&value),
+                "--set-string" | "--helm-set-string" => release.set_string(&value),
+                "--set-json" | "--set-file" | "--reuse-values" => release.unseen_layer(),
+                "-n" | "--namespace" => release.namespace = value,
+                "--version" => release.version = value,
+                _ => {}
+            }
+        }
+        self.outcome.add(release.into_document());
+    }
+
+    pub fn layer_file(&mut self, release: &mut Release<'t>, path: &str) {
+        match self.written(path).cloned() {
+            Some(content) => {
+                self.outcome.forget(path);
+                self.layer(release, &content);
+            }
+            None => {
+                let file = self.find(path);
+                self.outcome.used.extend(file);
+                release.layer_file(self.repository, file);
+            }
+        }
+    }
+
+    fn layer(&mut self, release: &mut Release<'t>, content: &Content<'t>) {
+        match content {
+            Content::Text(text) => {
+                self.outcome.used.insert(text.slice(0..0).place().object.file);
+                release.layer_text(self.repository, text);
+            }
+            _ => release.unseen_layer(),
+        }
+    }
+}

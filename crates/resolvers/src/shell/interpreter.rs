@@ -1,0 +1,265 @@
+//! Follows a script's statements on paper.
+
+use super::state::{self, State};
+use crate::machine::{Content, Machine, Outcome};
+use crate::text;
+use netvet_base::limits::{self, Exceeded};
+use netvet_base::source::shell::syntax::{Assigned, Assignment, Command, Redirect, Statement};
+use netvet_base::source::{Type, Value, shell, template};
+use netvet_deploy::Repository;
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+pub struct Shell<'r, 't> {
+    pub repository: &'r Repository<'t>,
+    pub state: State<'t>,
+    pub outcome: Outcome<'t>,
+    /// The file from whose folder paths are looked up.
+    pub file: usize,
+    /// Machines that the script logs in to, by name.
+    pub(super) remote: BTreeMap<String, Machine<'t>>,
+    pub(super) functions: BTreeMap<String, (Value<'t>, Rc<Statement>)>,
+    called: BTreeSet<String>,
+    /// The functions and files that are being followed.
+    pub(super) active: Vec<String>,
+    /// The text that the statements in hand are spans of.
+    pub(super) source: Value<'t>,
+    /// Another tool's conditions stand in the script, so any line may be left out.
+    has_template_conditions: bool,
+    depth: usize,
+    steps: usize,
+    pub exceeded: Option<Exceeded>,
+}
+
+/// How a statement ends: whether it succeeds, if that is known, and what it prints.
+#[derive(Default)]
+pub struct Exit<'t> {
+    pub status: Option<bool>,
+    pub output: Content<'t>,
+}
+
+impl<'t> From<Content<'t>> for Exit<'t> {
+    fn from(output: Content<'t>) -> Exit<'t> {
+        Exit { status: None, output }
+    }
+}
+
+impl<'r, 't> Shell<'r, 't> {
+    pub fn new(repository: &'r Repository<'t>, file: usize) -> Self {
+        let (state, outcome, remote, functions, called, active, source) = Default::default();
+        let (has_template_conditions, depth, steps, exceeded) = Default::default();
+        Shell {
+            repository,
+            state,
+            outcome,
+            file,
+            remote,
+            functions,
+            called,
+            active,
+            source,
+            has_template_conditions,
+            depth,
+            steps,
+            exceeded,
+        }
+    }
+
+    /// Counts work, and says whether there may be more.
+    pub fn spend(&mut self, steps: usize) -> bool {
+        self.steps += steps;
+        if self.steps > limits::SCRIPT_STEPS {
+            self.exceed("following it takes more than 1,000,000 steps");
+        }
+        self.exceeded.is_none()
+    }
+
+    pub fn exceed(&mut self, what: &str) {
+        self.exceeded.get_or_insert(Exceeded(what.into()));
+    }
+
+    /// Follows a script in this shell, as `source` does.
+    pub fn run(&mut self, script: &Value<'t>) -> Exit<'t> {
+        self.has_template_conditions |= template::has_statement(script.str()) || script.str().contains("%{ if");
+        let statements = self.parsed(script, shell::parse);
+        self.within(script, |shell| shell.block(&statements, &Content::Unknown))
+    }
+
+    pub(super) fn parsed<T: Default>(&mut self, text: &Value<'t>, parse: fn(&str) -> Result<T, Exceeded>) -> T {
+        if !self.spend(text.str().len() / 32) {
+            return T::default();
+        }
+        parse(text.str()).unwrap_or_else(|exceeded| {
+            self.exceeded = Some(exceeded);
+            T::default()
+        })
+    }
+
+    pub(super) fn within<T>(&mut self, source: &Value<'t>, follow: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.source, source.clone());
+        let result = follow(self);
+        self.source = outer;
+        result
+    }
+
+    /// Follows something in a shell of its own, whose variables end with it.
+    pub fn apart<T>(&mut self, follow: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.state.clone();
+        let result = follow(self);
+        self.state = State { machine: std::mem::take(&mut self.state.machine), ..outer };
+        result
+    }
+
+    /// A script may call its functions by a name that it is given.
+    pub fn call_uncalled_functions(&mut self) {
+        let uncalled: Vec<String> =
+            self.functions.keys().filter(|name| !self.called.contains(*name)).cloned().collect();
+        let mentions = |name: &&String| {
+            self.functions.values().take(1).any(|(source, _)| source.str().matches(name.as_str()).count() > 1)
+        };
+        // Those that nothing else names come first, and call the others with their arguments.
+        let (named, unnamed): (Vec<&String>, Vec<&String>) = uncalled.iter().take(limits::PARTS).partition(mentions);
+        let order = [unnamed, named].concat();
+        self.branch(order.len(), |shell, index| match shell.called.contains(order[index]) {
+            true => Exit::default(),
+            false => shell.call(order[index], None),
+        });
+    }
+
+    pub(super) fn call(&mut self, name: &str, arguments: Option<&[Value<'t>]>) -> Exit<'t> {
+        let Some((source, body)) = self.functions.get(name).cloned() else { return Exit::default() };
+        if self.active.iter().any(|active| active == name) {
+            return Exit::default();
+        }
+        self.called.insert(name.into());
+        self.active.push(name.into());
+        let outer = std::mem::replace(&mut self.state.arguments, arguments.map(Rc::from));
+        let exit = self.within(&source, |shell| shell.statement(&body, &Content::Unknown));
+        self.state.arguments = outer;
+        self.active.pop();
+        exit.output.into()
+    }
+
+    pub(super) fn block(&mut self, statements: &[Statement], input: &Content<'t>) -> Exit<'t> {
+        if let [only] = statements {
+            return self.statement(only, input);
+        }
+        let (mut printed, mut status) = (Vec::new(), None);
+        for statement in statements {
+            let exit = self.statement(statement, input);
+            status = exit.status;
+            if let Content::Text(text) = exit.output {
+                printed.push(text);
+            }
+        }
+        Exit { status, output: self.concatenated(&printed) }
+    }
+
+    pub(super) fn concatenated(&mut self, texts: &[Value<'t>]) -> Content<'t> {
+        let length: usize = texts.iter().map(|text| text.str().len()).sum();
+        match !texts.is_empty() && length <= limits::FILLED_BYTES && self.spend(length / 32) {
+            true => Content::Text(text::joined(texts, "")),
+            false => Content::Unknown,
+        }
+    }
+
+    pub(super) fn statement(&mut self, statement: &Statement, input: &Content<'t>) -> Exit<'t> {
+        if self.depth >= limits::SCRIPT_DEPTH {
+            self.exceed("statements, functions and files lie more than 100 deep");
+        }
+        if !self.spend(1) {
+            return Exit::default();
+        }
+        self.depth += 1;
+        let exit = match statement {
+            Statement::Command(command) => self.command(command, input),
+            Statement::Pipeline(stages) => stages.iter().fold(input.clone().into(), |before: Exit<'t>, stage| {
+                self.apart(|shell| shell.statement(stage, &before.output))
+            }),
+            Statement::Not(inner) => {
+                Exit { status: self.statement(inner, input).status.map(|own| !own), ..Exit::default() }
+            }
+            Statement::Chain(first, others) => self.chain(first, others, input),
+            Statement::If(arms) => self.conditional(arms),
+            Statement::Case(subject, arms) => self.case(subject, arms),
+            Statement::For { name, items, body } => self.for_loop(name.clone(), items, body),
+            Statement::While { condition, body } => {
+                self.block(condition, &Content::Unknown);
+                self.maybe(body)
+            }
+            Statement::Function { name, body } => {
+                self.functions.insert(self.source.str()[name.clone()].into(), (self.source.clone(), body.clone()));
+                Exit::default()
+            }
+            Statement::Group { body, is_subshell: false } => self.block(body, input),
+            Statement::Group { body, is_subshell: true } => self.apart(|shell| shell.block(body, input)),
+            Statement::Redirected(inner, redirects) => self.redirected(inner, redirects, input),
+        };
+        self.depth -= 1;
+        exit
+    }
+
+    fn redirected(&mut self, inner: &Statement, redirects: &[Redirect], input: &Content<'t>) -> Exit<'t> {
+        let mut input = input.clone();
+        for redirect in redirects {
+            match redirect {
+                Redirect::Text(word) => input = Content::Text(self.string(word)),
+                Redirect::Read(path) => {
+                    let path = self.string(path);
+                    input = self.read(path.str());
+                }
+                Redirect::Write { .. } => {}
+            }
+        }
+        let mut exit = self.statement(inner, &input);
+        for redirect in redirects {
+            if let Redirect::Write { path, appends } = redirect {
+                let path = self.string(path);
+                self.write(path.str(), std::mem::take(&mut exit.output), *appends);
+            }
+        }
+        exit
+    }
+
+    fn command(&mut self, command: &Command, input: &Content<'t>) -> Exit<'t> {
+        let words = self.fields(&command.words);
+        let declares = words
+            .first()
+            .is_none_or(|first| matches!(first.str(), "export" | "local" | "readonly" | "declare" | "typeset"));
+        if declares {
+            command.assignments.iter().for_each(|assignment| self.assign(assignment));
+            // As in `export $(cat .env | xargs)`.
+            self.state.has_unseen_variables |= words.iter().any(|word| word.str().starts_with("${"));
+            return Exit::default();
+        }
+        if command.assignments.is_empty() {
+            return self.execute(&words, input);
+        }
+        self.apart(|shell| {
+            command.assignments.iter().for_each(|assignment| shell.assign(assignment));
+            shell.execute(&words, input)
+        })
+    }
+
+    fn assign(&mut self, assignment: &Assignment) {
+        let name = self.source.slice(assignment.name.clone());
+        let earlier = self.state.get(name.str());
+        let mut value = match &assignment.value {
+            Assigned::Word(word) => self.string(word),
+            Assigned::Array(words) => Value::list(name.place(), self.fields(words)),
+            Assigned::Element => text::placeholder(name.str(), name.place()),
+        };
+        if assignment.appends && value.type_of() == Type::List {
+            value = Value::list(name.place(), [earlier.each(), value.items()].concat());
+        } else if assignment.appends {
+            value = text::joined(&[earlier.clone(), value], "");
+        }
+        if value.str().len() > limits::FILLED_BYTES || value.items().len() > limits::PARTS {
+            value = text::placeholder(name.str(), name.place());
+        } else if self.has_template_conditions && earlier.is_set() {
+            value = state::either(name.str(), &earlier, &value);
+        }
+        self.spend(value.str().len() / 32 + self.state.variables.len() / 8);
+        self.state.set(name.str(), value);
+    }
+}

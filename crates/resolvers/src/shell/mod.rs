@@ -1,0 +1,83 @@
+//! Shell scripts, and the files that carry commands. Nothing is run: statements are followed on paper, for the
+//! commands that they come to and the files that they write.
+
+pub mod carriers;
+mod conditions;
+mod control;
+mod expansion;
+mod files;
+mod helm;
+mod interpreter;
+mod programs;
+mod sed;
+mod state;
+mod tools;
+
+pub use interpreter::Shell;
+
+use crate::machine::{self, Listed, Outcome};
+use netvet_base::finding::Findings;
+use netvet_base::limits::Exceeded;
+use netvet_base::paths::Carrier;
+use netvet_deploy::rules::UNCHECKED_VALUE;
+use netvet_deploy::{Repository, Resolution};
+use std::collections::BTreeSet;
+
+/// Each script that no other runs is one deployment.
+pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>) -> Result<(), Exceeded> {
+    let mut followed = Vec::new();
+    let free: Vec<usize> = repository.searchable().filter(|&file| !resolution.is_claimed(file)).collect();
+    for file in free {
+        if let Some(carrier) = carriers::of_file(repository, file) {
+            followed.push((file, carrier, follow(repository, file, carrier).into_outcome(&mut resolution.findings)));
+        }
+    }
+    let runs = |one: usize, other: usize| {
+        followed.binary_search_by_key(&one, |own| own.0).is_ok_and(|at| followed[at].2.used.contains(&other))
+    };
+    let pairs = followed.iter().flat_map(|(file, _, outcome)| outcome.used.iter().map(move |&used| (*file, used)));
+    // Of two that run each other, the first counts.
+    let run_by_others: BTreeSet<usize> =
+        pairs.filter(|&(file, used)| file < used || !runs(used, file)).map(|(_, used)| used).collect();
+    for (file, carrier, outcome) in followed {
+        if carriers::is_never_yaml(carrier) {
+            resolution.claim(file);
+        }
+        if !run_by_others.contains(&file) {
+            let deployment = outcome.finish(carriers::tool(carrier), file, repository, resolution);
+            resolution.deployments.extend(deployment);
+        }
+    }
+    Ok(())
+}
+
+fn follow<'r, 't>(repository: &'r Repository<'t>, file: usize, carrier: Carrier) -> Shell<'r, 't> {
+    let mut shell = Shell::new(repository, file);
+    shell.outcome.used.insert(file);
+    shell.active.push(repository.path(file).into());
+    if files::installer_in(&repository.file(file).text).is_none() {
+        carriers::follow(carrier, &mut shell, file);
+        shell.call_uncalled_functions();
+    }
+    let nodes = shell.remote.values().filter(|machine| machine.is_node && machine.name.is_set());
+    let nodes = nodes.map(|machine| Listed { name: machine.name.clone(), addresses: vec![machine.name.clone()] });
+    if carrier != Carrier::Vagrantfile
+        && let Some(document) = machine::machines(nodes.collect(), true)
+    {
+        shell.outcome.add(document);
+    }
+    shell
+}
+
+impl<'t> Shell<'_, 't> {
+    /// Past a limit, nothing counts: the rest might have changed it.
+    pub fn into_outcome(mut self, findings: &mut Findings) -> Outcome<'t> {
+        for machine in self.remote.values().chain([&self.state.machine]) {
+            self.outcome.add_machine(machine);
+        }
+        let Some(Exceeded(why)) = self.exceeded else { return self.outcome };
+        let start = self.repository.text(self.file).slice(0..0).place();
+        findings.add(&UNCHECKED_VALUE, &start, format!("what this file sets up was not checked: {why}"));
+        Outcome::default()
+    }
+}

@@ -1,0 +1,226 @@
+//! What the common programs do with text and with other commands.
+
+use super::conditions;
+use super::interpreter::{Exit, Shell};
+use super::state::State;
+use crate::machine::{Content, Machine};
+use crate::text;
+use netvet_base::paths::file_name;
+use netvet_base::source::Value;
+use std::rc::Rc;
+
+/// Programs that run the rest of their line, each with those of its options that take a value.
+const WRAPPERS: &[(&str, &[&str])] = &[
+    ("sudo", &["-u", "-g"]),
+    ("doas", &["-u"]),
+    ("env", &["-u"]),
+    ("exec", &[]),
+    ("time", &[]),
+    ("nohup", &[]),
+    ("sshpass", &["-p", "-f"]),
+    ("microk8s", &[]),
+    // What scripts often call the variable that holds `sudo` or nothing.
+    ("${SUDO}", &[]),
+];
+const SSH_OPTIONS: &[&str] = &["-i", "-o", "-p", "-l", "-F", "-J", "-L", "-R"];
+
+impl<'t> Shell<'_, 't> {
+    pub fn execute(&mut self, words: &[Value<'t>], input: &Content<'t>) -> Exit<'t> {
+        let mut words = words;
+        let mut assignments = Vec::new();
+        while let Some((first, rest)) = words.split_first() {
+            if let Some((_, options)) = WRAPPERS.iter().find(|(name, _)| *name == file_name(first.str())) {
+                words = operands(rest, options);
+            } else if let Some((name, value)) = first.str().split_once('=') {
+                assignments.push((name, text::part(first, value)));
+                words = rest;
+            } else {
+                break;
+            }
+        }
+        if assignments.is_empty() {
+            return self.program(words, input);
+        }
+        self.apart(|shell| {
+            for (name, value) in assignments {
+                shell.state.set(name, value);
+            }
+            shell.program(words, input)
+        })
+    }
+
+    fn program(&mut self, words: &[Value<'t>], input: &Content<'t>) -> Exit<'t> {
+        let Some((program, arguments)) = words.split_first() else { return Exit::default() };
+        let has = |option: &str| arguments.iter().any(|word| word.str() == option);
+        let paths = || arguments.iter().map(Value::str).filter(|word| !word.starts_with('-'));
+        match file_name(program.str()) {
+            name if self.functions.contains_key(name) && !self.active.iter().any(|active| active == name) => {
+                return self.call(name, Some(arguments));
+            }
+            name @ ("true" | "false") => return Exit { status: Some(name == "true"), ..Exit::default() },
+            name @ ("test" | "[" | "[[") => {
+                let tested = &arguments[..arguments.len().saturating_sub(usize::from(name != "test"))];
+                return Exit { status: conditions::test(tested, name == "[["), ..Exit::default() };
+            }
+            "exit" => self.state.has_exited = true,
+            "shift" => self.state.arguments = None,
+            "read" | "unset" | "getopts" | "mapfile" | "let" => {
+                for name in arguments {
+                    self.state.set(name.str(), text::placeholder(name.str(), name.place()));
+                }
+            }
+            "source" | "." => self.source_file(paths().next().unwrap_or("")),
+            "eval" => return self.run(&text::joined(arguments, " ")),
+            "sh" | "bash" | "ash" | "dash" | "zsh" | "su" => return self.apart(|shell| shell.child(words, input)),
+            "ssh" => return self.remotely(operands(arguments, SSH_OPTIONS), true, input),
+            "multipass" | "lxc" | "incus" if has("exec") => return self.remotely(&arguments[1..], false, input),
+            name @ ("echo" | "printf") => return printed(name, program, arguments).into(),
+            "cat" if paths().next().is_none() => return input.clone().into(),
+            "cat" if paths().count() == 1 => return self.read(paths().next().unwrap_or("")).into(),
+            "envsubst" => {
+                let Content::Text(text) = input else { return Exit::default() };
+                return Content::Text(self.filled(text)).into();
+            }
+            "tee" => {
+                paths().for_each(|path| self.write(path, input.clone(), has("-a") || has("--append")));
+                return input.clone().into();
+            }
+            "cp" | "mv" | "install" | "scp" => self.copy(&paths().collect::<Vec<_>>()),
+            "sed" => return self.sed(arguments, input).into(),
+            "yq" => self.edit(arguments.last().map_or("", Value::str), arguments),
+            "curl" | "wget" => return self.download(arguments).into(),
+            _ => self.other(words, input),
+        }
+        Exit::default()
+    }
+
+    fn source_file(&mut self, path: &str) {
+        let is_of_system = ["/etc/os-release", "/etc/lsb-release", "/etc/profile", "rc", "completion", "activate"];
+        if self.include(path).is_none() && !is_of_system.iter().any(|end| path.ends_with(end)) {
+            self.state.has_unseen_variables = true;
+        }
+    }
+
+    /// `sh -c TEXT`, `sh FILE`, or `sh` on its input.
+    fn child(&mut self, words: &[Value<'t>], input: &Content<'t>) -> Exit<'t> {
+        let arguments = &words[1..];
+        let is_option = |word: &Value<'t>, letter| {
+            word.str().starts_with('-') && !word.str().starts_with("--") && word.str().contains(letter)
+        };
+        let options = arguments
+            .iter()
+            .take_while(|word| word.str() == "--" || (word.str().starts_with('-') && !word.str().starts_with("--")));
+        let (options, operands) = arguments.split_at(options.count());
+        let is_su = words[0].str() == "su";
+        if let Some(at) = (if is_su { arguments } else { options }).iter().position(|word| is_option(word, 'c')) {
+            self.state.arguments = None;
+            return arguments.get(at + 1).map(|script| self.run(script)).unwrap_or_default();
+        }
+        if !is_su && !operands.is_empty() && !options.iter().any(|word| is_option(word, 's') || word.str() == "-") {
+            self.other(operands, input);
+            return Exit::default();
+        }
+        self.state.arguments = Some(operands.into());
+        match input {
+            Content::Text(script) => self.run(script),
+            Content::Installer(distribution) => {
+                self.install(*distribution, words[0].place(), operands);
+                Exit::default()
+            }
+            Content::Unknown => {
+                self.unseen_script(&words[0], operands);
+                Exit::default()
+            }
+        }
+    }
+
+    /// A machine's name, then what is run there. `ssh` hands its words to a shell as one text.
+    fn remotely(&mut self, words: &[Value<'t>], is_one_text: bool, input: &Content<'t>) -> Exit<'t> {
+        let Some((login, command)) = words.split_first() else { return Exit::default() };
+        let name = text::part(login, login.str().rsplit('@').next().unwrap_or(login.str()));
+        let command = operands(command, SSH_OPTIONS);
+        self.on(name, |shell| match (command, input) {
+            ([], Content::Text(script)) => shell.run(script),
+            (_, Content::Unknown) if is_one_text => shell.run(&text::joined(command, " ")),
+            ([only], _) => {
+                let words = shell.split(only);
+                shell.execute(&words, input)
+            }
+            _ => shell.execute(command, input),
+        })
+    }
+
+    /// Follows something on another machine, which has none of this one's variables.
+    pub fn on<T>(&mut self, name: Value<'t>, follow: impl FnOnce(&mut Self) -> T) -> T {
+        let key = name.str().to_string();
+        let machine = self.remote.remove(&key).unwrap_or_else(|| Machine::named(name));
+        let outer = std::mem::replace(&mut self.state, State { machine, ..State::default() });
+        let result = follow(self);
+        self.remote.insert(key, std::mem::replace(&mut self.state, outer).machine);
+        result
+    }
+
+    fn copy(&mut self, paths: &[&str]) {
+        let [.., from, to] = paths else { return };
+        let content = self.read(from);
+        let is_folder = to.ends_with('/') || to.ends_with("/k3s") || to.ends_with("/rke2");
+        let to = if is_folder { [to.trim_end_matches('/'), "/", file_name(from)].concat() } else { to.to_string() };
+        self.write(&to, content, false);
+    }
+
+    fn download(&mut self, arguments: &[Value<'t>]) -> Content<'t> {
+        let mut contents = arguments.iter().map(|word| Content::of_url(word.str()));
+        let content = contents.find(|content| !matches!(content, Content::Unknown)).unwrap_or_default();
+        let is_output = |word: &str| {
+            word == "--output" || (word.starts_with('-') && !word.starts_with("--") && word.ends_with(['o', 'O']))
+        };
+        if let Some([_, path]) = arguments.windows(2).find(|pair| is_output(pair[0].str())) {
+            self.write(path.str(), content.clone(), false);
+        }
+        content
+    }
+
+    /// A script that is in sight, or a program that is not.
+    fn other(&mut self, words: &[Value<'t>], input: &Content<'t>) {
+        let (path, arguments) = (words[0].str(), &words[1..]);
+        if !path.ends_with(".sh") && !matches!(self.written(path), Some(Content::Installer(_))) {
+            return self.tool(words, input);
+        }
+        match self.read(path) {
+            Content::Installer(distribution) => self.install(distribution, words[0].place(), arguments),
+            Content::Unknown => self.unseen_script(&words[0], arguments),
+            Content::Text(_) => self.apart(|shell| {
+                shell.state.arguments = Some(Rc::from(arguments));
+                shell.include(path);
+            }),
+        }
+    }
+}
+
+/// What follows the options, of which those listed take a value.
+fn operands<'w, 't>(mut words: &'w [Value<'t>], with_value: &[&str]) -> &'w [Value<'t>] {
+    while let Some(option) = words.first().map(Value::str).filter(|word| word.starts_with('-')) {
+        words = words.get(if with_value.contains(&option) { 2 } else { 1 }..).unwrap_or(&[]);
+    }
+    words
+}
+
+fn printed<'t>(name: &str, program: &Value<'t>, arguments: &[Value<'t>]) -> Content<'t> {
+    let options = arguments.iter().take_while(|word| matches!(word.str(), "-e" | "-n" | "-en" | "-ne")).count();
+    let has = |letter| arguments[..options].iter().any(|option| option.str().contains(letter));
+    let text = match arguments {
+        [format, value] if name == "printf" && matches!(format.str(), "%s" | "%s\\n") => {
+            text::joined(&[value.clone(), format.slice(2..format.str().len())], "")
+        }
+        [format, ..] if name == "printf" && format.str().contains('%') => return Content::Unknown,
+        _ => text::joined(&arguments[options..], " "),
+    };
+    let mut lines = match name == "printf" || has('e') {
+        true => text.str().split("\\n").map(|line| text::part(&text, line)).collect(),
+        false => vec![text],
+    };
+    if name == "echo" && !has('n') {
+        lines.push(program.slice(0..0));
+    }
+    Content::Text(text::joined(&lines, "\n"))
+}

@@ -1,0 +1,58 @@
+//! `sed`, where it only puts one text in place of another, as scripts do to fill in a template.
+
+use super::interpreter::Shell;
+use crate::machine::Content;
+use crate::text;
+use netvet_base::limits;
+use netvet_base::source::Value;
+
+struct Substitution<'t> {
+    old: String,
+    new: Value<'t>,
+}
+
+impl<'t> Shell<'_, 't> {
+    pub(super) fn sed(&mut self, arguments: &[Value<'t>], input: &Content<'t>) -> Content<'t> {
+        let (options, mut scripts): (Vec<&Value<'t>>, Vec<_>) =
+            arguments.iter().partition(|word| word.str().starts_with('-'));
+        let has_file = scripts.len() > options.iter().filter(|option| option.str() == "-e").count().max(1);
+        let path = if has_file { scripts.pop().map_or("", Value::str) } else { "" };
+        let is_in_place = options.iter().any(|option| option.str().starts_with("-i"));
+        let content = if has_file { self.read(path) } else { input.clone() };
+        let is_plain = options.iter().all(|option| option.str() == "-e" || option.str().starts_with("-i"));
+        let substitutions: Option<Vec<_>> = scripts.into_iter().map(Substitution::parse).collect();
+        match (content, substitutions) {
+            (Content::Text(mut text), Some(substitutions)) if is_plain => {
+                for substitution in substitutions {
+                    if !self.spend(text.str().len() / 32 * (1 + substitution.new.str().len() / 32)) {
+                        return Content::Unknown;
+                    }
+                    text = substitution.apply(&text);
+                }
+                if !is_in_place {
+                    return Content::Text(text);
+                }
+                self.outcome.forget(path);
+                self.write(path, Content::Text(text), false);
+            }
+            _ => self.edit(path, arguments),
+        }
+        Content::Unknown
+    }
+}
+
+impl<'t> Substitution<'t> {
+    fn parse(script: &Value<'t>) -> Option<Substitution<'t>> {
+        let rest = script.str().strip_prefix('s').filter(|rest| rest.len() <= limits::PATTERN_BYTES)?;
+        let parts: Vec<&str> = rest.split(rest.chars().next()?).collect();
+        let ["", old, new, "" | "g"] = parts[..] else { return None };
+        let old = old.replace("\\.", ".");
+        let is_literal = !old.is_empty() && !old.contains(['\\', '*', '[', '^', '$']) && !new.contains(['\\', '&']);
+        is_literal.then(|| Substitution { old, new: text::part(script, new) })
+    }
+
+    fn apply(&self, text: &Value<'t>) -> Value<'t> {
+        let pieces = text.str().split(&self.old).flat_map(|part| [self.new.clone(), text::part(text, part)]);
+        text::joined(&pieces.skip(1).collect::<Vec<_>>(), "")
+    }
+}

@@ -1,0 +1,212 @@
+//! What formats read: a document for each instance of a resource, a data source or a registry module.
+
+use super::evaluator::{Evaluator, Scope};
+use super::modules::{self, nested_name};
+use super::scalars::used_at;
+use super::value::{Data, Outcome, Text, Value};
+use super::{helm, manifests, registry, wanted};
+use hcl_edit::expr::{Expression, ObjectKey};
+use netvet_base::paths;
+use netvet_base::source::{self, Place};
+use netvet_deploy::rules::UNCHECKED_VALUE;
+use netvet_deploy::{Deployment, Document};
+
+/// Arguments and blocks that say nothing of addresses.
+const LEFT_OUT: [&str; 13] = [
+    "connection",
+    "count",
+    "depends_on",
+    "for_each",
+    "lifecycle",
+    "provider",
+    "providers",
+    "provisioner",
+    "source",
+    "tags",
+    "timeouts",
+    "user_data",
+    "version",
+];
+
+/// All of a document but its `values`.
+pub struct Header<'h> {
+    /// `resource`, `data` or `module`.
+    pub kind: &'h str,
+    pub address: &'h str,
+    /// Tells the deployment from all others, since addresses repeat among them.
+    pub scope: &'h str,
+    /// `type` and `name`, or `source` and `version`.
+    pub names: [(&'h str, &'h str); 2],
+    pub is_uncertain: bool,
+    pub place: &'h Place,
+}
+
+impl Header<'_> {
+    pub fn over<'t>(&self, values: source::Value<'t>) -> Document<'t> {
+        let text = |text: &str| Text::computed(text, self.place.clone());
+        let mut entries = vec![
+            ("apiVersion", text("terraform/v1")),
+            ("kind", text(self.kind)),
+            ("metadata", Text::map(self.place.clone(), [("name", text(self.address))])),
+            ("address", text(self.address)),
+            ("scope", text(self.scope)),
+            ("values", values),
+        ];
+        entries.extend(self.names.iter().filter(|(_, name)| !name.is_empty()).map(|&(key, name)| (key, text(name))));
+        if self.is_uncertain {
+            entries.push(("uncertain", Text::computed_plain("true", self.place.clone())));
+        }
+        Document { value: source::Value::map(self.place.clone(), entries), file: self.place.object.file, index: 0 }
+    }
+}
+
+impl<'t> Evaluator<'_, 't> {
+    /// Adds the documents of a module and of all that it calls. `scope` names the deployment.
+    pub fn documents(&mut self, frame: usize, scope: &str, documents: &mut Vec<Document<'t>>) -> Outcome<()> {
+        let module = self.frames[frame].module;
+        for name in &module.order {
+            self.spend(1)?;
+            let block = &module.blocks[name];
+            let callee = modules::local_source(block).map(|source| paths::join_folder(&module.folder, source));
+            if !modules::bears_on_addresses(block)
+                && !callee.is_some_and(|folder| self.modules.wanted.contains(&folder))
+            {
+                continue;
+            }
+            let all = self.instances_of(frame, name)?;
+            let each =
+                all.pairs().map_or_else(|_| vec![all.clone()], |pairs| pairs.into_iter().map(|(_, one)| one).collect());
+            for instance in each {
+                if let Data::Instance(id) = instance.data {
+                    self.documents_of(id, scope, documents)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub fn documents_of(&mut self, id: usize, scope: &str, documents: &mut Vec<Document<'t>>) -> Outcome<()> {
+        let instance = self.instances[id].clone();
+        if let Some(callee) = instance.callee {
+            return self.documents(callee, scope, documents);
+        }
+        // A registry module's defaults would be taken for what is out of sight.
+        if instance.inputs.as_ref().is_some_and(|inputs| inputs.is_partial) {
+            let message = "some of this module's inputs are out of sight, so it was not checked".into();
+            self.resolution.findings.add(&UNCHECKED_VALUE, &instance.block.place, message);
+        } else if manifests::TYPES.contains(&instance.block.label(0)) {
+            let resource = self.document(id, scope)?;
+            documents.extend(manifests::objects(self.repository, resource, self.resolution));
+        } else if modules::is_wanted(&instance.block) {
+            documents.push(helm::as_release(self.repository, self.document(id, scope)?));
+        }
+        if wanted::sets_machines_up(&instance.block) {
+            self.note_actions(id);
+        }
+        Ok(())
+    }
+
+    /// Hands a deployment over, with what its machines make.
+    pub fn finish(&mut self, mut deployment: Deployment<'t>) {
+        self.set_machines_up(&mut deployment);
+        self.resolution.deployments.push(deployment);
+    }
+
+    fn document(&mut self, id: usize, scope: &str) -> Outcome<Document<'t>> {
+        let instance = self.instances[id].clone();
+        let block = &instance.block;
+        let (source, tag) = registry::normalise(block.literal("source").unwrap_or(""));
+        let names = match block.kind.as_str() {
+            "module" => [("source", source.as_str()), ("version", block.literal("version").or(tag).unwrap_or(""))],
+            _ => [("type", block.label(0)), ("name", block.label(1))],
+        };
+        let (address, is_uncertain) = (&instance.address, instance.scope.is_uncertain);
+        let header = Header { kind: &block.kind, address, scope, names, is_uncertain, place: &block.place };
+        let Some(inputs) = &instance.inputs else { return Ok(header.over(self.values_of(id, true)?)) };
+        inputs.known.values().try_for_each(|value| self.spend_on(value))?;
+        let entries = inputs.known.iter().map(|(name, value)| (name.as_str(), self.exported(value)));
+        Ok(header.over(Text::map(block.place.clone(), entries)))
+    }
+
+    fn values_of(&mut self, id: usize, is_top: bool) -> Outcome<Text> {
+        let block = self.instances[id].block.clone();
+        // A resource may have a `version` of its own.
+        let is_read =
+            |name: &str| !is_top || !LEFT_OUT.contains(&name) || (name == "version" && block.kind != "module");
+        let mut entries: Vec<(&str, Text)> = Vec::new();
+        for name in block.arguments.iter().map(|argument| argument.name.as_str()).filter(|name| is_read(name)) {
+            if let Some(value) = self.argument_of(id, name) {
+                self.spend_on(&value)?;
+                let outline = if matches!(value.data, Data::Unknown) { self.outline(id, name) } else { None };
+                entries.push((name, outline.unwrap_or_else(|| self.exported(&value))));
+            }
+        }
+        for name in block.blocks.iter().map(|block| nested_name(block)).filter(|name| is_read(name)) {
+            if entries.iter().all(|(known, _)| *known != name)
+                && let Some(blocks) = self.blocks_of(id, name)
+            {
+                entries.push((name, self.exported_blocks(&blocks)?));
+            }
+        }
+        Ok(Text::map(block.place.clone(), entries))
+    }
+
+    /// An object with an unknown key is unknown as a whole, but what is written under its keys is still worth reading.
+    fn outline(&mut self, id: usize, name: &str) -> Option<Text> {
+        let instance = self.instances[id].clone();
+        let argument = instance.block.argument(name)?;
+        let Expression::Object(object) = &argument.expression else { return None };
+        let scope = Scope { at: argument.place.clone(), ..instance.scope.clone() };
+        let mut entries = Vec::new();
+        for (position, (key, value)) in object.iter().enumerate() {
+            let key = match key {
+                ObjectKey::Ident(name) => Ok(name.as_str().into()),
+                ObjectKey::Expression(key) => self.evaluate(key, &scope).ok()?.to_text().map(|key| key.str().into()),
+            };
+            let value = self.evaluate(value.expr(), &scope).ok()?;
+            self.spend_on(&value).ok()?;
+            entries.push((key.unwrap_or_else(|_| format!("${{key {position}}}")), self.exported(&value)));
+        }
+        Some(Text::map(argument.place.clone(), entries.iter().map(|(key, value)| (key.as_str(), value.clone()))))
+    }
+
+    fn exported_blocks(&mut self, blocks: &Value) -> Outcome<Text> {
+        let Ok(instances) = blocks.items() else { return Ok(self.exported(blocks)) };
+        let mut items = Vec::new();
+        for instance in instances {
+            if let Data::Instance(id) = instance.data {
+                items.push(self.values_of(id, false)?);
+            }
+        }
+        Ok(if items.is_empty() { Text::default() } else { Text::list(blocks.origin.clone(), items) })
+    }
+
+    /// Null is absent, as it is to a provider.
+    fn exported(&self, value: &Value) -> Text {
+        let origin = value.origin.clone();
+        let exported = match &value.data {
+            Data::Null => return Text::default(),
+            Data::String(text) | Data::Sketch(text) => text.clone(),
+            Data::Bool(flag) => Text::computed_plain(&flag.to_string(), origin),
+            Data::Number(number) => Text::computed_plain(&number.to_string(), origin),
+            Data::Instance(id) => return self.exported(&value.with(self.instances[*id].reference(""))),
+            // What is unknown has no literal, so it stands where it is used.
+            Data::Reference(target) => {
+                return Text::unknown(&format!("${{{target}}}"), value.used_at.clone().unwrap_or(origin));
+            }
+            Data::Unknown => return self.unknown(value.used_at.as_ref().unwrap_or(&origin)),
+            Data::Sequence(_, items) => Text::list(origin, items.parts.iter().map(|item| self.exported(item))),
+            Data::Mapping(_, entries) => {
+                Text::map(origin, entries.parts.iter().map(|(key, value)| (key.str(), self.exported(value))))
+            }
+        };
+        used_at(exported, value.used_at.as_ref())
+    }
+
+    /// Quotes the expression, in a form that is no reference.
+    fn unknown(&self, place: &Place) -> Text {
+        let file = (!place.is_nowhere()).then_some(place.object.file);
+        let written = file.and_then(|file| self.repository.file(file).text.get(place.span.clone()));
+        Text::unknown(written.filter(|text| !text.is_empty() && text.len() < 100).unwrap_or("…"), place.clone())
+    }
+}

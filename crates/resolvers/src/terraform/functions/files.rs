@@ -1,0 +1,68 @@
+//! Functions that read files.
+
+use crate::terraform::evaluator::{Evaluator, Scope};
+use crate::terraform::value::{Fault, Outcome, Value};
+use netvet_base::limits;
+use netvet_base::paths;
+use netvet_base::source::{Object, Place};
+use std::rc::Rc;
+
+impl Evaluator<'_, '_> {
+    /// A path is relative to the root module. A file that is not in sight may still be there.
+    pub(super) fn find(&self, path: &Value, scope: &Scope) -> Outcome<usize> {
+        let frame = &self.frames[scope.frame.unwrap_or(0)];
+        let path = match frame.terragrunt {
+            Some(context) => self.located(context.at_own_file(), path)?,
+            None => paths::join(frame.folder, path.to_text()?.str()),
+        };
+        self.repository.find(&path).ok_or(Fault::Unknown)
+    }
+
+    /// It now counts as Terraform uses it, unless it holds objects that stand alone.
+    fn claim(&mut self, file: usize) {
+        if !self.repository.file(file).text.contains("apiVersion") {
+            self.resolution.claim(file);
+        }
+    }
+
+    fn whole(&mut self, file: usize) -> Outcome<(&str, Place)> {
+        let text = &self.repository.file(file).text;
+        self.spend(text.len() / limits::TERRAFORM_SIZE_A_STEP)?;
+        Ok((text, Place::in_text(Rc::new(Object { file, ..Object::default() }), 0..text.len())))
+    }
+
+    pub(super) fn file(&mut self, path: &Value, scope: &Scope) -> Outcome {
+        self.claim(self.find(path, scope)?);
+        self.unclaimed_file(path, scope)
+    }
+
+    pub fn unclaimed_file(&mut self, path: &Value, scope: &Scope) -> Outcome {
+        let (text, place) = self.whole(self.find(path, scope)?)?;
+        let rest = text.trim_start_matches('\u{feff}');
+        Ok(Value::verbatim(rest, &place.with_span(text.len() - rest.len()..text.len(), true)))
+    }
+
+    pub(super) fn template_file(&mut self, path: &Value, variables: &Value, scope: &Scope) -> Outcome {
+        self.fill(self.find(path, scope)?, variables)
+    }
+
+    /// The output of the `template_file` data source, if its template is all of a file.
+    pub fn rendered(&mut self, id: usize) -> Outcome {
+        let template = self.argument_of(id, "template").ok_or(Fault::Unknown)?;
+        let file = Some(template.origin.object.file).filter(|_| !template.origin.is_nowhere());
+        let is_whole = |&file: &usize| self.repository.file(file).text.trim_start_matches('\u{feff}') == template.str();
+        let file = file.filter(is_whole).ok_or(Fault::Unknown)?;
+        let variables = self.argument_of(id, "vars").unwrap_or_else(|| Value::object(Vec::new(), &template.origin));
+        self.fill(file, &variables)
+    }
+
+    fn fill(&mut self, file: usize, variables: &Value) -> Outcome {
+        let bindings = variables.entries()?.into_iter().map(|(name, value)| (name.str().into(), value)).collect();
+        self.claim(file);
+        let (text, place) = self.whole(file)?;
+        let (template, steps) = (hcl_edit::parser::parse_template(text).or(Err(Fault::Unknown))?, text.len());
+        self.spend(steps / limits::TERRAFORM_SIZE_A_STEP)?;
+        let start = place.with_span(0..0, false);
+        self.template(&template, Some(0), &start, &Scope { bindings, ..Scope::apart(&start) })
+    }
+}

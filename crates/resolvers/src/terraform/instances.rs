@@ -1,0 +1,208 @@
+//! Resources, data sources, module calls and nested blocks, as `count`, `for_each` and `dynamic` multiply them.
+
+use super::evaluator::{Evaluator, Frame, Scope, Slot};
+use super::hcl::Block;
+use super::inputs::Inputs;
+use super::modules::{local_source, nested_name};
+use super::registry;
+use super::value::{Data, Fault, Mapping, Outcome, Sequence, Value};
+use netvet_base::limits;
+use netvet_base::paths;
+use netvet_deploy::reference::key_step;
+use std::rc::Rc;
+
+const TOO_MANY: &str = "a block has more than 2,000 instances";
+
+pub struct Instance {
+    pub address: String,
+    /// For a nested block, the steps to it from its resource.
+    pub path: String,
+    pub block: Rc<Block>,
+    pub scope: Scope,
+    /// For a call of a local module, that module's frame.
+    pub callee: Option<usize>,
+    /// They stand in for the block's arguments.
+    pub inputs: Option<Inputs>,
+}
+
+impl Instance {
+    pub fn new(address: String, block: Rc<Block>, scope: Scope) -> Instance {
+        Instance { address, path: String::new(), block, scope, callee: None, inputs: None }
+    }
+
+    /// The inside of the text of a reference to it, or to what `steps` lead to.
+    pub fn reference(&self, steps: &str) -> Data {
+        Data::Reference(format!("({}){}{steps}", self.address, self.path).into())
+    }
+}
+
+impl Evaluator<'_, '_> {
+    /// A block's one instance, or a list or a map of them. If their number is unknown, one uncertain instance.
+    pub fn instances_of(&mut self, frame: usize, name: &str) -> Outcome {
+        let block = self.frames[frame].module.blocks.get(name).ok_or(Fault::Unknown)?;
+        let scope = self.scope(frame, &block.place);
+        Ok(self.once(Slot::Frame(frame), name, &scope, &mut |this| {
+            let address = format!("{}{name}", this.frames[frame].prefix);
+            match this.repeated(block, &address, &scope) {
+                Err(Fault::Unknown | Fault::Invalid) => {
+                    let unknown = Value::unknown(&block.place);
+                    let scope =
+                        Scope { is_uncertain: true, ..scope.with("count", unknown.clone()).with("each", unknown) };
+                    this.instantiate(block, format!("{address}[*]"), scope)
+                }
+                outcome => outcome,
+            }
+        }))
+    }
+
+    /// The same, as expressions see it: of an uncertain instance, nothing is known but its address.
+    pub fn declared(&mut self, frame: usize, name: &str) -> Outcome {
+        let value = self.instances_of(frame, name)?;
+        match value.data {
+            Data::Instance(id) if self.instances[id].address.ends_with("[*]") => {
+                Ok(value.with(self.instances[id].reference("")))
+            }
+            _ => Ok(value),
+        }
+    }
+
+    fn repeated(&mut self, block: &Rc<Block>, address: &str, scope: &Scope) -> Outcome {
+        if let Some(count) = block.argument("count") {
+            let number = self.argument(count, scope).to_position()?;
+            self.allow(number, scope)?;
+            let instances = (0..number).map(|index| {
+                let count = Value::object(vec![("index", Value::index(index))], &count.place);
+                self.instantiate(block, format!("{address}[{index}]"), scope.with("count", count))
+            });
+            Ok(Value::sequence(Sequence::Tuple, instances.collect::<Outcome<_>>()?, &block.place))
+        } else if let Some(for_each) = block.argument("for_each") {
+            let pairs = self.argument(for_each, scope).pairs()?;
+            self.allow(pairs.len(), scope)?;
+            if pairs.iter().any(|(key, _)| !matches!(key.data, Data::String(_))) {
+                return Err(Fault::Unknown);
+            }
+            let instances = pairs.into_iter().map(|(key, value)| {
+                let each = Value::object(vec![("key", key.clone()), ("value", value)], &for_each.place);
+                let instance =
+                    self.instantiate(block, format!("{address}{}", key_step(key.str())), scope.with("each", each))?;
+                Ok((key, instance))
+            });
+            Ok(Value::mapping(Mapping::Object, instances.collect::<Outcome<_>>()?, &block.place))
+        } else {
+            self.instantiate(block, address.into(), scope.clone())
+        }
+    }
+
+    fn allow(&mut self, instances: usize, scope: &Scope) -> Outcome<()> {
+        if instances > limits::TERRAFORM_INSTANCES {
+            self.report_limit(&scope.at, TOO_MANY);
+            return Err(Fault::Unknown);
+        }
+        Ok(())
+    }
+
+    fn instantiate(&mut self, block: &Rc<Block>, address: String, scope: Scope) -> Outcome {
+        let callee = self.enter(block, &address, &scope)?;
+        self.add(Instance { callee, ..Instance::new(address, block.clone(), scope) })
+    }
+
+    pub fn add(&mut self, instance: Instance) -> Outcome {
+        let value = Value::new(Data::Instance(self.instances.len()), &instance.block.place);
+        let steps = limits::TERRAFORM_STEPS_AN_INSTANCE + instance.address.len() / limits::TERRAFORM_SIZE_A_STEP;
+        self.instances.push(Rc::new(instance));
+        self.spend(steps)?;
+        Ok(value)
+    }
+
+    /// Makes a frame for the next instance, if it calls a local module that is in sight and is not already running.
+    fn enter(&mut self, call: &Block, address: &str, scope: &Scope) -> Outcome<Option<usize>> {
+        let (Some(source), Some(caller)) = (local_source(call), scope.frame) else { return Ok(None) };
+        let folder = paths::join_folder(&self.frames[caller].module.folder, source);
+        let above = |&frame: &usize| self.instances[self.frames[frame].call?].scope.frame;
+        let running: Vec<usize> = std::iter::successors(Some(caller), above).collect();
+        if running.len() > limits::TERRAFORM_MODULE_DEPTH {
+            return Err(Fault::Limit("modules call each other more than 32 deep"));
+        }
+        let is_running = running.iter().any(|&frame| self.frames[frame].module.folder == folder);
+        let Some(module) = self.modules.by_folder.get(&folder).filter(|_| !is_running) else { return Ok(None) };
+        let path = Some(paths::join(&self.frames[caller].path, source)).filter(|path| !path.is_empty());
+        let call = Some(self.instances.len());
+        let (prefix, path) = (format!("{address}."), path.unwrap_or(".".into()));
+        self.frames.push(Frame { call, prefix, path, ..Frame::root(module, self.frames[caller].folder) });
+        Ok(Some(self.frames.len() - 1))
+    }
+
+    pub fn argument_of(&mut self, id: usize, name: &str) -> Option<Value> {
+        let instance = self.instances[id].clone();
+        if let Some(inputs) = &instance.inputs {
+            return inputs.get(name, &instance.block.place);
+        }
+        let argument = instance.block.argument(name)?;
+        Some(
+            self.once(Slot::Instance(id), name, &instance.scope, &mut |this| {
+                Ok(this.argument(argument, &instance.scope))
+            }),
+        )
+    }
+
+    /// The nested blocks of one name, as a list of instances.
+    pub fn blocks_of(&mut self, id: usize, name: &str) -> Option<Value> {
+        let parent = self.instances[id].clone();
+        let named = || parent.block.blocks.iter().filter(|block| nested_name(block) == name);
+        let scope = Scope { at: named().next()?.place.clone(), ..parent.scope.clone() };
+        Some(self.once(Slot::Instance(id), name, &scope, &mut |this| {
+            let mut instances = Vec::new();
+            for block in named() {
+                for (block, scope) in this.expand(block, &scope)? {
+                    let (address, path) =
+                        (parent.address.clone(), format!("{}.{name}[{}]", parent.path, instances.len()));
+                    instances.push(this.add(Instance { path, ..Instance::new(address, block, scope) })?);
+                }
+            }
+            Ok(Value::sequence(Sequence::Tuple, instances, &scope.at))
+        }))
+    }
+
+    fn expand(&mut self, block: &Rc<Block>, scope: &Scope) -> Outcome<Vec<(Rc<Block>, Scope)>> {
+        if block.kind != "dynamic" {
+            return Ok(vec![(block.clone(), scope.clone())]);
+        }
+        let content = block.blocks.iter().find(|inner| inner.kind == "content").ok_or(Fault::Unknown)?;
+        let iterator = block.argument("iterator").and_then(|iterator| iterator.expression.as_variable());
+        let name = iterator.map_or(block.label(0), |name| name.as_str());
+        let pairs = self.argument(block.argument("for_each").ok_or(Fault::Unknown)?, scope).pairs()?;
+        self.allow(pairs.len(), scope)?;
+        let bind = |(key, value)| scope.with(name, Value::object(vec![("key", key), ("value", value)], &block.place));
+        Ok(pairs.into_iter().map(|pair| (content.clone(), bind(pair))).collect())
+    }
+
+    /// What the configuration says of an attribute, or else a reference to it.
+    pub fn attribute_of(&mut self, id: usize, name: &str) -> Outcome {
+        let instance = self.instances[id].clone();
+        let block = &instance.block;
+        let configured = match (instance.callee, block.kind.as_str()) {
+            (Some(frame), _) => return self.output(frame, name),
+            (None, "module") => {
+                let source = registry::normalise(block.literal("source").unwrap_or("")).0;
+                let input =
+                    &mut |name: &str| self.argument_of(id, name).unwrap_or(Value::new(Data::Null, &block.place));
+                registry::output(
+                    &source,
+                    name,
+                    &mut registry::Call { address: &instance.address, place: &block.place, input },
+                )
+                .ok()
+            }
+            (None, "data") if (block.label(0), name) == ("template_file", "rendered") => return self.rendered(id),
+            (None, "data") => None,
+            _ => self.argument_of(id, name).or_else(|| self.blocks_of(id, name)),
+        };
+        let says_something = |value: &Value| match &value.data {
+            Data::Unknown | Data::Sketch(_) | Data::Null => false,
+            Data::Reference(target) => !target.starts_with("(var)"),
+            _ => true,
+        };
+        let reference = || Value::new(instance.reference(&super::steps::attribute_step(name)), &block.place);
+        Ok(configured.filter(says_something).unwrap_or_else(reference))
+    }
+}

@@ -1,0 +1,153 @@
+//! Terraform and OpenTofu, with no `init` and no provider: a deployment for each root module and environment.
+//!
+//! `documents` gives the shape that formats read, and `Reference` how one document names another.
+
+mod conditionals;
+mod documents;
+mod environments;
+mod evaluator;
+mod expressions;
+mod functions;
+mod hcl;
+mod helm;
+mod inputs;
+mod instances;
+mod machines;
+mod manifests;
+mod modules;
+mod plan_json;
+mod plan_links;
+mod registry;
+mod scalars;
+mod steps;
+mod templates;
+mod terragrunt;
+mod types;
+mod value;
+mod wanted;
+mod white_space;
+mod writer;
+
+use environments::Environment;
+use evaluator::Evaluator;
+use modules::{Module, Modules};
+use netvet_base::finding::{Findings, Severity};
+use netvet_base::limits::{self, Exceeded};
+use netvet_base::paths;
+use netvet_base::source::{Object, Place};
+use netvet_deploy::rules::UNCHECKED_VALUE;
+use netvet_deploy::{Deployment, Repository, Resolution};
+use std::cell::OnceCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use value::Fault;
+
+const TOOL: &str = "Terraform";
+
+pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>) -> Result<(), Exceeded> {
+    let mut folders: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
+    let (mut variable_files, mut of_terragrunt) = (Vec::new(), BTreeMap::new());
+    for file in repository.all() {
+        if environments::stem(repository.name(file)).is_some() {
+            variable_files.push(file);
+        } else if paths::is_terragrunt(repository.name(file)) {
+            of_terragrunt.insert(file, OnceCell::new());
+        } else if plan_json::is_plan(repository, file) {
+            plan_json::resolve(repository, file, resolution);
+            continue;
+        } else if !is_configuration(repository, file) {
+            continue;
+        } else if !is_shadowed(repository, file) {
+            folders.entry(repository.folder(file)).or_default().push(file);
+        }
+        resolution.claim(file);
+    }
+    let modules =
+        Modules { terragrunt: of_terragrunt, ..Modules::load(repository, &folders, &mut resolution.findings) };
+    let mut deployer = Deployer { repository, modules: &modules, resolution, steps_left: limits::TERRAFORM_STEPS };
+    let of_units = deployer.deploy_units();
+    let is_root = |module: &&Module| {
+        let has_variables = || variable_files.iter().any(|&file| repository.folder(file) == module.folder);
+        // A root that its own examples or tests call is still a root.
+        let is_run = !modules.called.contains(&module.folder) || modules.in_cycle.contains(&module.folder);
+        let is_free = modules.wanted.contains(&module.folder) && !of_units.contains(&module.folder);
+        is_free && (is_run || (module.has_backend && has_variables()))
+    };
+    let roots: Vec<&Module> = modules.by_folder.values().filter(is_root).collect();
+    if roots.is_empty() {
+        return Ok(());
+    }
+    let is_module = |folder: &str| folders.contains_key(folder);
+    let environments =
+        environments::of_roots(repository, &roots, &variable_files, &is_module, &mut deployer.resolution.findings);
+    for (root, environments) in roots.into_iter().zip(&environments) {
+        for environment in environments {
+            deployer.deploy(root, environment);
+        }
+    }
+    Ok(())
+}
+
+struct Deployer<'d, 't> {
+    repository: &'d Repository<'t>,
+    modules: &'d Modules,
+    resolution: &'d mut Resolution<'t>,
+    steps_left: usize,
+}
+
+impl<'t> Deployer<'_, 't> {
+    fn deploy(&mut self, root: &Module, environment: &Environment<'t>) {
+        let repository = self.repository;
+        let main = root.files.iter().copied().find(|&file| repository.name(file) == "main.tf");
+        let first_read = || root.order.iter().map(|name| &root.blocks[name]).find(|block| modules::is_wanted(block));
+        let file = main.or_else(|| Some(first_read()?.place.object.file)).unwrap_or(root.files[0]);
+        let variables = environment.file.map_or("", |file| repository.path(file));
+        let scope = format!("{}:{variables}:{}", root.folder, environment.choice.as_ref().map_or("", |own| &own.key));
+        let steps = self.steps_left.min(limits::TERRAFORM_STEPS_A_ROOT);
+        let mut evaluator = Evaluator::new(repository, self.modules, (root, environment), self.resolution, steps);
+        let mut documents = Vec::new();
+        let outcome = evaluator.documents(0, &scope, &mut documents).and_then(|()| evaluator.spend(0));
+        self.steps_left -= steps - evaluator.steps_left;
+        // Part of a network proves nothing about the whole.
+        if let Err(Fault::Limit(limit)) = outcome {
+            return evaluator.report_limit(&Place::in_text(Rc::new(Object { file, ..Object::default() }), 0..0), limit);
+        }
+        let variants = environment.with_each(&evaluator.choices);
+        if variants.is_empty() {
+            evaluator.finish(Deployment { target: environment.name.clone(), ..Deployment::new(TOOL, file, documents) });
+        }
+        for environment in variants {
+            self.deploy(root, &environment);
+        }
+    }
+}
+
+/// It has Terraform's extension, or it was pasted with no name and starts as Terraform does.
+fn is_configuration(repository: &Repository<'_>, file: usize) -> bool {
+    let is_pasted = || {
+        let mut lines = repository.file(file).text.trim_start_matches('\u{feff}').lines().map(str::trim);
+        let first = lines.find(|line| !line.is_empty() && !line.starts_with(['#', '/', '*'])).unwrap_or("");
+        let openers = [
+            "resource \"",
+            "data \"",
+            "module \"",
+            "variable \"",
+            "provider \"",
+            "output \"",
+            "locals {",
+            "terraform {",
+        ];
+        openers.iter().any(|opener| first.starts_with(opener)) && !repository.file(file).is_from_api_server()
+    };
+    paths::is_terraform(repository.name(file)) || (repository.path(file).is_empty() && is_pasted())
+}
+
+/// OpenTofu reads `main.tofu` in place of `main.tf`.
+fn is_shadowed(repository: &Repository<'_>, file: usize) -> bool {
+    repository.path(file).strip_suffix(".tf").is_some_and(|stem| repository.find(&format!("{stem}.tofu")).is_some())
+}
+
+fn report_limit(findings: &mut Findings, place: &Place, limit: &str) {
+    let message = format!("{limit}, so what depends on this was not checked");
+    findings.add(&UNCHECKED_VALUE, place, message).severity(Severity::Warning).help("This is one of netvet's limits.");
+}

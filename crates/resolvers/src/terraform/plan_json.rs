@@ -1,0 +1,95 @@
+//! What `terraform show -json` prints of a plan, as the documents that its configuration would give.
+
+use super::documents::Header;
+use super::plan_links::{Links, Planned};
+use super::wanted;
+use netvet_base::source::{Type, Value};
+use netvet_deploy::{Deployment, Repository, Resolution};
+use std::collections::HashMap;
+
+/// `format_version` is a plan's first key, or its fifth if the keys were sorted.
+pub fn is_plan(repository: &Repository<'_>, file: usize) -> bool {
+    let text = repository.file(file).text.trim_start_matches('\u{feff}').trim_start();
+    let first_key = text.strip_prefix('{').and_then(|rest| rest.trim_start().split('"').nth(1));
+    matches!(first_key, Some("format_version" | "terraform_version" | "applyable" | "checks" | "configuration"))
+        && text.contains("\"planned_values\"")
+        && !repository.file(file).is_from_api_server()
+}
+
+pub fn resolve<'t>(repository: &Repository<'t>, file: usize, resolution: &mut Resolution<'t>) {
+    let [document] = repository.documents(file) else { return };
+    let plan = &document.value;
+    let changes = plan.key("resource_changes").items();
+    let changes: HashMap<&str, Value<'t>> =
+        changes.iter().map(|one| (one.str_at("address"), one.key("change"))).collect();
+    let links = Links::of(plan);
+    let mut documents = Vec::new();
+    for planned in links.resources.iter().filter(|planned| wanted::is_type(planned.resource.str_at("type"))) {
+        let resource = &planned.resource;
+        let change = changes.get(resource.str_at("address")).cloned().unwrap_or_default();
+        let reading = Reading { links: &links, planned, is_new: !change.key("before").is_set() };
+        let values = reading.block(&resource.key("values"), &change.key("after_unknown"), &planned.expressions);
+        let header = Header {
+            kind: if resource.str_at("mode") == "data" { "data" } else { "resource" },
+            address: resource.str_at("address"),
+            scope: repository.path(file),
+            names: [("type", resource.str_at("type")), ("name", resource.str_at("name"))],
+            is_uncertain: false,
+            place: &resource.key("address").place(),
+        };
+        documents.push(super::helm::as_release(repository, header.over(values)));
+    }
+    resolution.claim(file);
+    resolution.deployments.push(Deployment::new(super::TOOL, file, documents));
+}
+
+struct Reading<'r, 't> {
+    links: &'r Links<'t>,
+    planned: &'r Planned<'t>,
+    /// It is yet to be created, so the provider has filled nothing in.
+    is_new: bool,
+}
+
+impl<'t> Reading<'_, 't> {
+    /// Only what the user set: a provider echoes one setting in others, which would then seem to clash with it.
+    fn block(&self, values: &Value<'t>, unknown: &Value<'t>, expressions: &Value<'t>) -> Value<'t> {
+        let place = if values.is_present() { values.place() } else { unknown.place() };
+        let mut entries = Vec::new();
+        let only_unknown = unknown.entries().into_iter().filter(|(key, _)| !values.key(key).is_present());
+        for (key, _) in values.entries().into_iter().chain(only_unknown) {
+            let (value, expression) = (values.key(&key), expressions.key(&key));
+            let is_blocks = value.items().first().is_some_and(|item| item.type_of() == Type::Map);
+            let is_set = expression.is_present() || !expressions.is_present();
+            let entry = match (is_blocks, is_set) {
+                // The configuration does not show dynamic blocks.
+                (true, false) if !self.is_new => Value::unknown("…", value.place()),
+                (true, _) => self.blocks(&value, &unknown.key(&key), &expression),
+                (false, true) => self.argument(&key, &value, &unknown.key(&key), &expression),
+                (false, false) => continue,
+            };
+            entries.push((key, entry));
+        }
+        Value::map(place, entries)
+    }
+
+    fn blocks(&self, values: &Value<'t>, unknown: &Value<'t>, expressions: &Value<'t>) -> Value<'t> {
+        // Terraform reorders sets of blocks, so only a lone block is surely its expression's.
+        let (blocks, unknown) = (values.items(), unknown.items());
+        let expressions = expressions.items().pop().filter(|_| blocks.len() == 1).unwrap_or_default();
+        let block = |(index, block)| self.block(block, &unknown.get(index).cloned().unwrap_or_default(), &expressions);
+        Value::list(values.place(), blocks.iter().enumerate().map(block))
+    }
+
+    fn argument(&self, key: &str, value: &Value<'t>, unknown: &Value<'t>, expression: &Value<'t>) -> Value<'t> {
+        if unknown.is_on() || unknown.items().iter().any(Value::is_on) {
+            let place = unknown.place();
+            let linked = self.links.of_unknown(self.planned, key, expression, &place);
+            return linked.unwrap_or_else(|| Value::unknown("(known after apply)", place));
+        }
+        let is_empty = value.type_of() == Type::List && value.items().is_empty();
+        if !value.is_set() || is_empty {
+            return Value::default();
+        }
+        value.with_scalars(&mut |scalar| self.links.of_id(key, scalar)).unwrap_or_else(|| value.clone())
+    }
+}

@@ -1,0 +1,90 @@
+//! What becomes a document. All else is evaluated only as far as these depend on it.
+
+use super::hcl::Block;
+
+/// Types of resources and data sources.
+const TYPES: &[&str] = &[
+    "aws_eks_cluster",
+    "aws_eks_node_group",
+    "aws_instance",
+    "aws_subnet",
+    "aws_vpc",
+    "aws_vpc_ipv4_cidr_block_association",
+    "aws_vpc_peering_connection",
+    "azurerm_kubernetes_cluster",
+    "azurerm_kubernetes_cluster_node_pool",
+    "azurerm_linux_virtual_machine",
+    "azurerm_subnet",
+    "azurerm_virtual_network",
+    "azurerm_virtual_network_peering",
+    "google_compute_global_address",
+    "google_compute_instance",
+    "google_compute_network",
+    "google_compute_network_peering",
+    "google_compute_subnetwork",
+    "google_container_cluster",
+    "google_container_node_pool",
+    "hcloud_load_balancer_network",
+    "hcloud_network",
+    "hcloud_network_route",
+    "hcloud_network_subnet",
+    "hcloud_server",
+    "hcloud_server_network",
+    "helm_release",
+    "talos_machine_configuration",
+    "talos_machine_configuration_apply",
+];
+
+/// Registry modules as `OWNER/NAME/PROVIDER`, in lower case. Their submodules count too.
+const MODULES: &[&str] = &[
+    "azure/aks/azurerm",
+    "azure/avm-res-containerservice-managedcluster/azurerm",
+    "azure/avm-res-network-virtualnetwork/azurerm",
+    "azure/network/azurerm",
+    "azure/vnet/azurerm",
+    "hcloud-talos/talos/hcloud",
+    "kube-hetzner/kube-hetzner/hcloud",
+    "terraform-aws-modules/eks/aws",
+    "terraform-aws-modules/vpc/aws",
+    "terraform-google-modules/kubernetes-engine/google",
+    "terraform-google-modules/network/google",
+];
+
+/// Arguments, of a resource of any type, that a machine runs when it first starts.
+pub const USER_DATA: [&str; 4] = ["custom_data", "metadata_startup_script", "user_data", "user_data_base64"];
+/// Types whose `part` blocks make user data.
+const CLOUD_INIT: [&str; 2] = ["cloudinit_config", "template_cloudinit_config"];
+const PROVISIONERS: [&str; 2] = ["file", "remote-exec"];
+
+pub fn sets_machines_up(block: &Block) -> bool {
+    let provisions =
+        || block.blocks.iter().any(|own| own.kind == "provisioner" && PROVISIONERS.contains(&own.label(0)));
+    let has_user_data = || USER_DATA.iter().any(|name| block.argument(name).is_some());
+    CLOUD_INIT.contains(&block.label(0)) || (block.kind == "resource" && (provisions() || has_user_data()))
+}
+
+pub fn is_type(name: &str) -> bool {
+    TYPES.contains(&name) || super::manifests::TYPES.contains(&name)
+}
+
+pub fn is_module(source: &str) -> bool {
+    MODULES.contains(&source.split("//").next().unwrap_or(source))
+}
+
+/// Whether a file could declare any of these, or call a local module that does. It spares all others a parse.
+pub fn may_be_in(text: &str) -> bool {
+    let may_declare = |line: &str| {
+        let mut words = line.split([' ', '\t', '"', '\u{feff}']).filter(|word| !word.is_empty());
+        match (words.next().unwrap_or(""), words.next().unwrap_or("")) {
+            ("resource" | "data", kind) => is_type(kind) || CLOUD_INIT.contains(&kind),
+            ("provisioner", kind) => PROVISIONERS.contains(&kind),
+            (argument, _) => USER_DATA.contains(&argument),
+        }
+    };
+    let may_call = |line: &str| {
+        let value = line.split_once("source").and_then(|(_, rest)| rest.trim_start().strip_prefix('='));
+        let source = value.and_then(|value| value.split('"').nth(1));
+        source.is_some_and(|source| source.starts_with('.') || is_module(&super::registry::normalise(source).0))
+    };
+    text.lines().any(|line| may_declare(line) || may_call(line))
+}

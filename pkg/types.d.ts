@@ -210,6 +210,12 @@ export type ErrorReply = {
   message: string;
 };
 
+export type ExampleFile = {
+  name: string;
+  bad: string;
+  good: string;
+};
+
 export type Family = "IPv4" | "IPv6";
 
 /** A finding, as one of its parties has it. */
@@ -604,6 +610,8 @@ export type RuleInfo = {
   good: string;
   /** The previous version, where the examples are updates. */
   old?: string;
+  /** The examples as named files, where names matter. `bad` and `good` then hold their texts as one stream. */
+  files?: Array<ExampleFile>;
 };
 
 export type Segment = string | number;

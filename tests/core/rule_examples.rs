@@ -2,23 +2,52 @@
 
 use crate::support::*;
 use serde_json::{Value, json};
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 fn rules() -> Vec<Value> {
     list(&run("rules", Value::Null)).to_vec()
 }
 
+/// The `bad` or the `good` example as one unnamed text, and under the names that the playground gives it.
+fn ways_to_open(rule: &Value, side: &str) -> [Value; 2] {
+    let named = if let Some(files) = rule["files"].as_array() {
+        let files: Vec<Value> = files.iter().map(|file| json!({ "name": file["name"], "input": file[side] })).collect();
+        json!({ "files": files })
+    } else {
+        let name = if text(&rule[side]).starts_with("resource \"") { "main.tf" } else { "example.yaml" };
+        json!({ "name": name, "input": rule[side], "old": rule["old"] })
+    };
+    [json!({ "input": rule[side], "old": rule["old"] }), named]
+}
+
 #[test]
 fn each_bad_example_raises_its_rule_alone_and_each_good_one_nothing() {
     for rule in rules() {
-        let [bad, good] = ["bad", "good"].map(|key| vet_with(json!({ "input": rule[key], "old": rule["old"] })));
-        assert!(
-            !bad.findings().is_empty() && bad.findings().iter().all(|own| own["rule"] == rule["id"]),
-            "{}: {:#}",
-            rule["id"],
-            bad.report
-        );
-        assert!(good.findings().is_empty(), "{}: {:#}", rule["id"], good.report);
+        for (bad, good) in ways_to_open(&rule, "bad").into_iter().zip(ways_to_open(&rule, "good")) {
+            let (bad, good) = (vet_with(bad), vet_with(good));
+            let raised: BTreeSet<&str> = bad.findings().iter().map(|finding| text(&finding["rule"])).collect();
+            assert_eq!(raised, BTreeSet::from([text(&rule["id"])]), "{:#}", bad.report);
+            assert!(good.findings().is_empty(), "{}: {:#}", rule["id"], good.report);
+        }
     }
+}
+
+#[test]
+fn each_rule_has_one_file_that_is_named_after_it_and_each_such_file_is_registered() {
+    let entries = |folder: PathBuf| std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let crates = Path::new(env!("CARGO_MANIFEST_DIR")).join("crates");
+    let topics = entries(crates.join("checks/src/rules")).filter(|path| path.is_dir() && !path.ends_with("shared"));
+    let mut files: Vec<String> = topics
+        .chain([crates.join("deploy/src/rules")])
+        .flat_map(entries)
+        .filter(|path| !path.ends_with("mod.rs"))
+        .map(|path| path.file_stem().unwrap().to_string_lossy().replace('_', "-"))
+        .collect();
+    let mut ids: Vec<String> = rules().iter().map(|rule| text(&rule["id"]).into()).collect();
+    files.sort();
+    ids.sort();
+    assert_eq!(files, ids);
 }
 
 /// The bad example, with the lines that the good one changes marked as in a diff.

@@ -3,7 +3,6 @@
 //! `formats` turn documents into facts, `plan` links the facts into clusters, `rules` compare them, and `report` gives
 //! the findings their lines and columns.
 
-pub mod catalogue;
 pub mod formats;
 pub mod node;
 pub mod plan;

@@ -59,7 +59,7 @@ impl Options {
         });
         let mut levels = Vec::new();
         for (id, level) in self.rules.unwrap_or_default() {
-            let Some(rule) = netvet_checks::catalogue::all().find(|rule| rule.id == id) else {
+            let Some(rule) = netvet_checks::rules::all().find(|rule| rule.id == id) else {
                 return Err(Error::bad_arguments(format!("there is no rule `{id}`")));
             };
             levels.push((rule.id, level));

@@ -1,7 +1,6 @@
 //! `rules`: what each rule is about, with its examples.
 
-use netvet_base::finding::{Rule, Severity};
-use netvet_checks::catalogue::ON_UPDATE;
+use netvet_base::finding::{Example, Rule, Severity, joined};
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -11,18 +10,40 @@ pub struct RuleInfo {
     severity: Severity,
     summary: &'static str,
     explanation: &'static str,
-    bad: &'static str,
+    bad: String,
     good: String,
     /// The previous version, where the examples are updates.
     #[serde(skip_serializing_if = "Option::is_none")]
     old: Option<String>,
+    /// The examples as named files, where names matter. `bad` and `good` then hold their texts as one stream.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    files: Option<Vec<ExampleFile>>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct ExampleFile {
+    name: &'static str,
+    bad: &'static str,
+    good: String,
 }
 
 pub fn rules() -> Vec<RuleInfo> {
-    let info = |&Rule { id, severity, summary, explanation, bad, repair }: &Rule| {
-        let good = bad.replacen(repair.0, repair.1, 1);
-        let old = ON_UPDATE.iter().any(|rule| rule.id == id).then(|| good.clone());
-        RuleInfo { id, severity, summary, explanation, bad, good, old }
+    netvet_checks::rules::all().map(info).collect()
+}
+
+fn info(&Rule { id, severity, summary, explanation, ref example }: &Rule) -> RuleInfo {
+    let repaired = |text: &str, (fault, remedy): (&str, &str)| text.replacen(fault, remedy, 1);
+    let (bad, good, old, files) = match *example {
+        Example::Text { bad, repair } => (bad.into(), repaired(bad, repair), None, None),
+        Example::Update { bad, repair } => (bad.into(), repaired(bad, repair), Some(repaired(bad, repair)), None),
+        Example::Files { bad, repair } => {
+            let files: Vec<ExampleFile> =
+                bad.iter().map(|&(name, bad)| ExampleFile { name, bad, good: repaired(bad, repair) }).collect();
+            let bad = joined(files.iter().map(|file| file.bad), "---\n");
+            let good = joined(files.iter().map(|file| &file.good), "---\n");
+            (bad, good, None, Some(files))
+        }
     };
-    netvet_checks::catalogue::all().map(info).collect()
+    RuleInfo { id, severity, summary, explanation, bad, good, old, files }
 }

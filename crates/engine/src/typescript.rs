@@ -20,7 +20,7 @@ export type RuleLevels = Record<string, Level> & { [Id in KnownRuleId]?: Level }
 
 /// One id a line, in a fixed order, so that two changes that each add a rule merge.
 fn known_rule_ids() -> String {
-    let ids: BTreeSet<_> = netvet_checks::catalogue::all().map(|rule| rule.id).collect();
+    let ids: BTreeSet<_> = netvet_checks::rules::all().map(|rule| rule.id).collect();
     ids.iter().fold(String::from("export type KnownRuleId ="), |text, id| text + "\n  | \"" + id + "\"") + ";\n"
 }
 

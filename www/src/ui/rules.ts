@@ -6,6 +6,8 @@ import { button, byId, h, prose } from "./dom.js";
 import { icon } from "./icons.js";
 import { notifyFailure } from "./notice.js";
 
+type Side = "bad" | "good";
+
 /** Returns the function that opens the reference at a rule. */
 export function connectRules(workspace: Workspace) {
   const dialog = byId<HTMLDialogElement>("rules");
@@ -19,10 +21,13 @@ export function connectRules(workspace: Workspace) {
     byId("rule").scrollTop = 0;
   }
 
-  function tryOut(text: string, old?: string) {
+  function tryOut(rule: RuleInfo, side: Side) {
     dialog.close();
+    const { [side]: text, old } = rule;
     const name = /^resource "/m.test(text) ? "main.tf" : "example.yaml";
-    open(workspace, { files: [{ name, text, old }], update: old !== undefined }, "example");
+    const named = rule.files?.map((file) => ({ name: file.name, text: file[side] }));
+    const files = named ?? [{ name, text, old }];
+    open(workspace, { files, update: old !== undefined }, "example");
   }
 
   function applyFilter() {
@@ -62,18 +67,17 @@ export function connectRules(workspace: Workspace) {
   return (id: string) => show(id).catch(notifyFailure);
 }
 
-function drawRule(rule: RuleInfo, tryOut: (text: string, old?: string) => void) {
+function drawRule(rule: RuleInfo, tryOut: (rule: RuleInfo, side: Side) => void) {
   const example = (title: string, text: string, action?: HTMLElement) =>
     h("figure", {}, h("figcaption", {}, title, action), h("pre", {}, text.trimEnd()));
-  const opener = (text: string) =>
-    button("link", () => tryOut(text, rule.old), "Open in the editor");
+  const opener = (side: Side) => button("link", () => tryOut(rule, side), "Open in the editor");
 
   return [
     h("h3", {}, rule.id, h("span", { className: `pill ${rule.severity}` }, rule.severity)),
     h("p", { className: "lead" }, ...prose(rule.summary)),
     ...rule.explanation.split("\n\n").map((paragraph) => h("p", {}, ...prose(paragraph))),
     rule.old ? example("Before the update", rule.old) : "",
-    example("Raises it", rule.bad, opener(rule.bad)),
-    example("Passes", rule.good, opener(rule.good)),
+    example("Raises it", rule.bad, opener("bad")),
+    example("Passes", rule.good, opener("good")),
   ];
 }

@@ -1,36 +1,15 @@
 //! Findings while they are being made: formats and rules add them, and `report` gives them their final form.
 
 mod component;
+mod rule;
 
 pub use component::{Component, Components};
+pub use rule::{Example, Rule, Severity};
 
 use crate::limits;
 use crate::net::{Cidr, Interval};
 use crate::source::{Link, Place};
-use serde::Serialize;
 use std::ops::Range;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-#[serde(rename_all = "kebab-case")]
-pub enum Severity {
-    Note,
-    Warning,
-    Error,
-}
-
-/// All that is said about a rule. The command, the playground and `docs/rules.md` show this and nothing else.
-pub struct Rule {
-    pub id: &'static str,
-    /// The usual severity. A finding that is less certain, or that a component refuses, may differ.
-    pub severity: Severity,
-    pub summary: &'static str,
-    pub explanation: &'static str,
-    /// Input that raises the rule.
-    pub bad: &'static str,
-    /// What to replace in `bad`, and with what, so that it raises nothing.
-    pub repair: (&'static str, &'static str),
-}
 
 /// How many places with one cause a finding points at. These stand for the rest.
 pub const RELATED_PLACES: usize = 8;

@@ -1,7 +1,7 @@
 //! A document that does not parse: what caused it, and how to mend it where that is plain.
 
 use super::repair;
-use crate::catalogue::{STRAY_CHARACTER, SYNTAX_ERROR, UNCHECKED_VALUE, UNQUOTED_IPV6};
+use crate::rules::{STRAY_CHARACTER, SYNTAX_ERROR, UNCHECKED_VALUE, UNQUOTED_IPV6};
 use netvet_base::finding::Findings;
 use netvet_base::limits::Exceeded;
 use netvet_base::net::{endpoint, grammar};

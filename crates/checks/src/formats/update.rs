@@ -1,8 +1,8 @@
 //! The settings that a live cluster cannot change.
 
 use super::reader::Reader;
-use crate::catalogue::{NOT_COMPARED, RANGE_CHANGED};
 use crate::plan::{Fact, NodeMask, RangeList, Rank, Role};
+use crate::rules::{NOT_COMPARED, RANGE_CHANGED};
 use netvet_base::finding::Findings;
 
 /// Compares what `cx` has read with what `read_old` states for the old version.

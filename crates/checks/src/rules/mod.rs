@@ -1,82 +1,79 @@
-//! Cross-checks, each written once against the plan. None of them sees YAML, or knows which format stated a fact.
+//! Every rule, one to a file, by topic. A rule's check is written once against the plan: it sees no YAML, and does not
+//! know which format stated a fact.
 
-mod address_in_range;
-mod aggregation;
-mod attachments;
-pub mod between;
-mod cloud_networks;
-mod cluster_dns;
-mod cluster_domain;
-mod cni_mismatch;
-mod containment;
-mod duplicate_address;
-mod endpoint_port;
-mod family_mismatch;
-mod load_balancer_addresses;
-mod load_balancers;
-mod max_pods;
-mod missing_pod_range;
-mod no_proxy;
-mod node_blocks;
-mod node_capacity;
-mod node_filter;
-mod node_ranges;
-mod peerings;
-mod pools;
+mod clouds;
+mod fields;
+mod links;
+mod nodes;
+mod pods;
 mod prelude;
-mod primary_family;
-mod range_disagreement;
-mod range_overlap;
-mod reserved_overlap;
-mod service_range_size;
+mod ranges;
+mod reaching;
+mod registry;
 mod services;
-mod siting;
-mod special_range;
-mod virtual_ip;
-mod volumes;
-mod without_kube_proxy;
+mod shared;
+mod text;
+mod updates;
+mod values;
+
+pub use clouds::*;
+pub use fields::*;
+pub use links::*;
+pub use netvet_deploy::rules::*;
+pub use nodes::*;
+pub use pods::*;
+pub use ranges::*;
+pub use reaching::*;
+pub use registry::LinkedPair;
+pub use services::*;
+pub use text::*;
+pub use updates::*;
+pub use values::*;
 
 use crate::plan::Plan;
-use netvet_base::finding::Findings;
+use netvet_base::finding::{Findings, Rule};
+use registry::Check;
+use shared::allocation::Allocation;
 
-static CHECKS: &[fn(&Plan<'_>, &mut Findings)] = &[
-    range_overlap::check,
-    containment::check,
-    cloud_networks::check,
-    peerings::check,
-    siting::check,
-    node_capacity::check,
-    address_in_range::check,
-    node_filter::check,
-    reserved_overlap::check,
-    special_range::check,
-    family_mismatch::check,
-    primary_family::check,
-    range_disagreement::check,
-    cni_mismatch::check,
-    missing_pod_range::check,
-    node_blocks::check,
-    max_pods::check,
-    service_range_size::check,
-    cluster_dns::check,
-    cluster_domain::check,
-    services::check,
-    load_balancers::check,
-    load_balancer_addresses::check,
-    aggregation::check,
-    attachments::check,
-    duplicate_address::check,
-    virtual_ip::check,
-    endpoint_port::check,
-    no_proxy::check,
-    without_kube_proxy::check,
-    node_ranges::check,
-    pools::check,
-    volumes::check,
+/// In the order of the manual. The checks run in it too, so that later ones can defer to a finding of `range-size`.
+static TOPICS: &[&[(&Rule, Check)]] = &[
+    text::RULES,
+    values::RULES,
+    fields::RULES,
+    ranges::RULES,
+    pods::RULES,
+    services::RULES,
+    nodes::RULES,
+    reaching::RULES,
+    clouds::RULES,
+    links::RULES,
+    updates::RULES,
 ];
 
+fn registered() -> impl Iterator<Item = &'static (&'static Rule, Check)> {
+    TOPICS.iter().copied().flatten()
+}
+
+pub fn all() -> impl Iterator<Item = &'static Rule> {
+    registered().map(|&(rule, _)| rule)
+}
+
 pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
-    for check in CHECKS {
-        check(plan, findings);
+    let allocation = Allocation::of(plan);
+    for (_, check) in registered() {
+        match check {
+            Check::Cluster(check) => check(plan, findings),
+            Check::Allocation(check) => check(plan, &allocation, findings),
+            Check::Link(_) | Check::Elsewhere => {}
+        }
+    }
+}
+
+/// Findings stand in the second cluster, unless only the first has something written.
+pub fn check_link(pair: &LinkedPair<'_, '_>, findings: &mut Findings) {
+    for (_, check) in registered() {
+        if let Check::Link(check) = check {
+            check(pair, findings);
+        }
     }
 }

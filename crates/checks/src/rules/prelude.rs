@@ -1,8 +1,7 @@
 //! What every cross-check needs, and the ways of wording a finding that several share.
 
-pub use crate::catalogue::*;
 pub use crate::plan::*;
-pub use netvet_base::finding::{Component, Draft, Findings, RELATED_PLACES, Rule, Severity, counted, joined};
+pub use netvet_base::finding::{Component, Draft, Example, Findings, RELATED_PLACES, Rule, Severity, counted, joined};
 pub use netvet_base::net::Family;
 pub use netvet_base::source::Place;
 
@@ -68,11 +67,6 @@ pub fn offer_value(finding: &mut Draft, range: &Range, value: Cidr, title: Strin
         }
         Some(None) => {}
     }
-}
-
-/// The finding that an installer's own limit has already made of this range's size.
-pub fn too_small_or_large(range: &Range, findings: &Findings) -> Option<usize> {
-    findings.drafts.iter().position(|draft| draft.rule.id == RANGE_SIZE.id && draft.place.is_same(&range.place))
 }
 
 /// How many of a pool's blocks are handed out before the one that holds this address.

@@ -1,11 +1,12 @@
-use netvet_base::finding::{Rule, Severity};
+use netvet_base::finding::{Example, Rule, Severity};
 
 pub static RANGE_FUNCTION_FAILS: Rule = Rule {
     id: "range-function-fails",
     severity: Severity::Error,
     summary: "`cidrsubnet`, `cidrsubnets` or `cidrhost` asks for more than its range holds, or is given no range.",
     explanation: "Terraform stops before it plans anything. It often follows from a range that was made smaller.",
-    bad: "\
+    example: Example::Text {
+        bad: "\
 resource \"aws_vpc\" \"main\" {
   cidr_block = \"10.40.0.0/24\"
 }
@@ -15,5 +16,6 @@ resource \"helm_release\" \"app\" {
   values = [yamlencode({ database = cidrhost(aws_vpc.main.cidr_block, 300) })]
 }
 ",
-    repair: ("300", "30"),
+        repair: ("300", "30"),
+    },
 };

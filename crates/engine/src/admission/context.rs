@@ -6,11 +6,11 @@ use crate::{Error, Sources};
 use netvet_base::finding::{Draft, Rule, Severity};
 use netvet_base::net::{Interval, IntervalSet};
 use netvet_base::source::{File, Locator, Object, Place, Purpose, first_cluster_range};
-use netvet_checks::catalogue::{
-    INVALID_ADDRESS, INVALID_RANGE, LOST_KEY, STRAY_CHARACTER, SYNTAX_ERROR, UNCHECKED_VALUE, UNQUOTED_IPV6, WRONG_TYPE,
-};
 use netvet_checks::formats::Reading;
 use netvet_checks::plan::{Fact, Part, RangeList, Role, Statement};
+use netvet_checks::rules::{
+    INVALID_ADDRESS, INVALID_RANGE, LOST_KEY, STRAY_CHARACTER, SYNTAX_ERROR, UNCHECKED_VALUE, UNQUOTED_IPV6, WRONG_TYPE,
+};
 use std::rc::Rc;
 
 /// As errors, these say that a value could not be read.

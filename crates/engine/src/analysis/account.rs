@@ -2,9 +2,9 @@
 
 use super::Analysis;
 use netvet_base::finding::Rule;
-use netvet_checks::catalogue::*;
 use netvet_checks::plan::{Basis, Group, Layout, Member, Plan, Reason, Role, Unknown};
 use netvet_checks::report::{Account, ClusterAccount, Lack, Lacked};
+use netvet_checks::rules::*;
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
 

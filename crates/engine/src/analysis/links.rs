@@ -4,9 +4,8 @@ use super::Cluster;
 use netvet_base::finding::{Draft, Findings, Severity};
 use netvet_base::limits::{self, Exceeded};
 use netvet_base::source::Place;
-use netvet_checks::catalogue::UNCHECKED_VALUE;
 use netvet_checks::plan::{self, Basis, Bond, Layout, Reason};
-use netvet_checks::rules::between::{self, Link};
+use netvet_checks::rules::{self, LinkedPair, UNCHECKED_VALUE};
 use std::collections::HashSet;
 
 /// A cluster that something may link.
@@ -38,7 +37,7 @@ pub fn check(
             let Some(bond) = first.bond(second) else { continue };
             pairs.push([first.cluster.index, second.cluster.index]);
             let mut findings = Findings::default();
-            between::check(&Link { plans: [&first.cluster.plan, &second.cluster.plan], bond }, &mut findings);
+            rules::check_link(&LinkedPair { plans: [&first.cluster.plan, &second.cluster.plan], bond }, &mut findings);
             for mut draft in findings.drafts {
                 if reported.insert((draft.rule.id, draft.place.object.file, draft.place.span.clone())) {
                     doubt(&mut draft, bond, [first, second]);

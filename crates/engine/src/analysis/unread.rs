@@ -3,9 +3,9 @@
 use super::Cluster;
 use netvet_base::finding::{Draft, Findings, Severity};
 use netvet_base::source::{Object, Place};
-use netvet_checks::catalogue::UNREAD_ADDRESSING;
 use netvet_checks::formats::UnreadRange;
 use netvet_checks::plan::{Layout, Role};
+use netvet_checks::rules::UNREAD_ADDRESSING;
 use std::collections::HashSet;
 use std::rc::Rc;
 

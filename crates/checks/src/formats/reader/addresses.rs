@@ -2,8 +2,8 @@
 
 use super::validator::{AMBIGUOUS, History, SERVICE_WARNS_FROM, STRICT_FROM, WARNS_FROM};
 use super::{Key, Reader, Validator};
-use crate::catalogue::*;
 use crate::plan::{Located, Range, RangeList, Rank, Role};
+use crate::rules::*;
 use netvet_base::finding::Minor;
 use netvet_base::net::grammar::{self, Flaw, Quirk, Quirks};
 use netvet_base::net::{Cidr, Family};

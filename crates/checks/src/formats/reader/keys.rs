@@ -1,7 +1,7 @@
 //! Network keys that are misspelt, misplaced, invented or repeated. Their values are lost, often in silence.
 
 use super::{Reader, Validator};
-use crate::catalogue::LOST_KEY;
+use crate::rules::LOST_KEY;
 use netvet_base::source::{Field, Type};
 
 /// A mapping of a format: its path (empty for the root) and the keys in it that concern the network.

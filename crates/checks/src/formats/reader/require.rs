@@ -1,10 +1,10 @@
 //! What an owner asks of the fields of one document.
 
 use super::{Reader, Validator};
-use crate::catalogue::{
+use crate::plan::{Located, Range, RangeList};
+use crate::rules::{
     INEFFECTIVE_SETTING, INVALID_RANGE, INVALID_VALUE, MISSING_FIELD, RANGE_COUNT, RANGE_OVERLAP, WRONG_FAMILY,
 };
-use crate::plan::{Located, Range, RangeList};
 use netvet_base::finding::{RELATED_PLACES, counted};
 use netvet_base::net::{Family, Interval, overlapping_pairs};
 use netvet_base::source::{Field, Place, Type};

@@ -1,9 +1,9 @@
 //! A cloud network's blocks and subnets, each held against what its cloud allows.
 
 use super::{Reader, Validator};
-use crate::catalogue::*;
 use crate::plan::cloud::{Cloud, CloudFact};
 use crate::plan::{Assumed, Fact, Range, Role, prefix_fault, private_fault};
+use crate::rules::*;
 use netvet_base::finding::{Component, Draft};
 use netvet_base::net::grammar::Quirk;
 use netvet_base::net::{Cidr, Family};

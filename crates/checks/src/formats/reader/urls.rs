@@ -1,8 +1,8 @@
 //! URLs, `host:port` and DNS names.
 
 use super::{Reader, Validator};
-use crate::catalogue::*;
 use crate::plan::{AddressRole, Endpoint, Fact, Located};
+use crate::rules::*;
 use netvet_base::net::endpoint::{self, Unbracketed};
 use netvet_base::net::{grammar, name};
 use netvet_base::source::Text;

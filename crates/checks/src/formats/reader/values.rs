@@ -1,9 +1,9 @@
 //! Strings, lists, numbers and choices.
 
 use super::{Reader, Validator};
-use crate::catalogue::*;
 use crate::formats::repair::PLAIN_CHARACTERS;
 use crate::formats::syntax::stray_message;
+use crate::rules::*;
 use netvet_base::finding::{Component, Draft, Severity, joined};
 use netvet_base::net::grammar;
 use netvet_base::source::{Field, Text, Type, stray};

@@ -1,8 +1,8 @@
 //! Documents that do not parse: which are findings, and which are merely not netvet's.
 
 use super::Reading;
-use crate::catalogue::UNCHECKED_VALUE;
 use crate::formats::{outline, syntax};
+use crate::rules::UNCHECKED_VALUE;
 use netvet_base::finding::Component;
 use netvet_base::source::yaml::{Cause, SyntaxError};
 use netvet_base::source::{File, Language, Object, Place};

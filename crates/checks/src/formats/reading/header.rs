@@ -1,8 +1,8 @@
 //! Faults in how a document starts and says what it is. The text parses, and a whole document is lost.
 
-use crate::catalogue::{LOST_KEY, SYNTAX_ERROR};
 use crate::formats::doc::Doc;
 use crate::formats::outline;
+use crate::rules::{LOST_KEY, SYNTAX_ERROR};
 use netvet_base::finding::{Component, Findings};
 use netvet_base::source::yaml::Cause;
 use netvet_base::source::{Field, Place, Text, line_at, range_of};

@@ -3,10 +3,10 @@
 use super::objects::Site;
 use super::old::{OldObjects, Unpaired};
 use super::{Reading, header};
-use crate::catalogue::{LOST_KEY, UNCHECKED_VALUE};
 use crate::formats::doc::{Doc, item_doc};
 use crate::formats::{commands, outline, syntax};
 use crate::plan::Bundle;
+use crate::rules::{LOST_KEY, UNCHECKED_VALUE};
 use netvet_base::finding::Findings;
 use netvet_base::paths;
 use netvet_base::source::shell::Script;

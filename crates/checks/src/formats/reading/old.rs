@@ -1,8 +1,8 @@
 //! The previous version of a file, and which of its objects a new one is an update of.
 
 use super::Reading;
-use crate::catalogue::{NOT_COMPARED, SYNTAX_ERROR};
 use crate::formats::doc::{Doc, Format, item_doc};
+use crate::rules::{NOT_COMPARED, SYNTAX_ERROR};
 use netvet_base::limits::Exceeded;
 use netvet_base::source::yaml::{self, Cause, Parser, SyntaxError};
 use netvet_base::source::{File, Object, Place, Tree, line_at, paste};

@@ -1,0 +1,21 @@
+//! A cloud's networks, and whether a cluster fits in them.
+
+mod peering_overlap;
+mod too_few_addresses;
+mod too_few_zones;
+mod unknown_range;
+
+pub use peering_overlap::PEERING_OVERLAP;
+pub use too_few_addresses::TOO_FEW_ADDRESSES;
+pub use too_few_zones::TOO_FEW_ZONES;
+pub use unknown_range::UNKNOWN_RANGE;
+
+use super::registry::Check;
+use netvet_base::finding::Rule;
+
+pub(super) static RULES: &[(&Rule, Check)] = &[
+    (&TOO_FEW_ADDRESSES, Check::Cluster(too_few_addresses::check)),
+    (&PEERING_OVERLAP, Check::Cluster(peering_overlap::check)),
+    (&UNKNOWN_RANGE, Check::Cluster(unknown_range::check)),
+    (&TOO_FEW_ZONES, Check::Cluster(too_few_zones::check)),
+];

@@ -1,0 +1,27 @@
+//! Nodes, the ranges that they hold, and the volumes that they must reach.
+
+mod duplicate_node_address;
+mod node_range_outside;
+mod node_range_overlap;
+mod uninitialized_node;
+mod volume_unreachable;
+mod volume_zone_mismatch;
+
+pub use duplicate_node_address::DUPLICATE_NODE_ADDRESS;
+pub use node_range_outside::NODE_RANGE_OUTSIDE;
+pub use node_range_overlap::NODE_RANGE_OVERLAP;
+pub use uninitialized_node::UNINITIALIZED_NODE;
+pub use volume_unreachable::VOLUME_UNREACHABLE;
+pub use volume_zone_mismatch::VOLUME_ZONE_MISMATCH;
+
+use super::registry::Check;
+use netvet_base::finding::Rule;
+
+pub(super) static RULES: &[(&Rule, Check)] = &[
+    (&DUPLICATE_NODE_ADDRESS, Check::Cluster(duplicate_node_address::check)),
+    (&NODE_RANGE_OVERLAP, Check::Cluster(node_range_overlap::check)),
+    (&NODE_RANGE_OUTSIDE, Check::Allocation(node_range_outside::check)),
+    (&UNINITIALIZED_NODE, Check::Elsewhere),
+    (&VOLUME_ZONE_MISMATCH, Check::Elsewhere),
+    (&VOLUME_UNREACHABLE, Check::Cluster(volume_unreachable::check)),
+];

@@ -1,0 +1,40 @@
+//! A cluster's ranges: their number, size and families, and what they overlap.
+
+mod address_in_range;
+mod family_mismatch;
+mod not_contained;
+mod primary_family;
+mod range_count;
+mod range_disagreement;
+mod range_overlap;
+mod range_size;
+mod reserved_overlap;
+mod special_range;
+
+pub use address_in_range::ADDRESS_IN_RANGE;
+pub use family_mismatch::FAMILY_MISMATCH;
+pub use not_contained::NOT_CONTAINED;
+pub use primary_family::PRIMARY_FAMILY;
+pub use range_count::RANGE_COUNT;
+pub use range_disagreement::RANGE_DISAGREEMENT;
+pub use range_overlap::RANGE_OVERLAP;
+pub use range_size::RANGE_SIZE;
+pub(super) use range_size::too_small_or_large;
+pub use reserved_overlap::RESERVED_OVERLAP;
+pub use special_range::SPECIAL_RANGE;
+
+use super::registry::Check;
+use netvet_base::finding::Rule;
+
+pub(super) static RULES: &[(&Rule, Check)] = &[
+    (&RANGE_SIZE, Check::Cluster(range_size::check)),
+    (&RANGE_COUNT, Check::Elsewhere),
+    (&RANGE_OVERLAP, Check::Cluster(range_overlap::check)),
+    (&NOT_CONTAINED, Check::Cluster(not_contained::check)),
+    (&ADDRESS_IN_RANGE, Check::Cluster(address_in_range::check)),
+    (&RESERVED_OVERLAP, Check::Cluster(reserved_overlap::check)),
+    (&SPECIAL_RANGE, Check::Cluster(special_range::check)),
+    (&FAMILY_MISMATCH, Check::Cluster(family_mismatch::check)),
+    (&PRIMARY_FAMILY, Check::Cluster(primary_family::check)),
+    (&RANGE_DISAGREEMENT, Check::Cluster(range_disagreement::check)),
+];

@@ -1,0 +1,203 @@
+use crate::rules::prelude::*;
+use crate::rules::shared::machines::{Machines, is_whole_lan};
+use netvet_base::net::{Interval, IntervalIndex};
+use std::collections::{BTreeMap, BTreeSet};
+
+pub static LOAD_BALANCER_ADDRESS: Rule = Rule {
+    id: "load-balancer-address",
+    severity: Severity::Warning,
+    summary: "A Service asks for a load-balancer address that it cannot have.",
+    explanation: "The address is in no pool, or not in the pool that is named; a machine has it; or another Service \
+        takes it, with no common sharing key or on the same port. Services, Gateways and any chart's values are \
+        read, and in a live Service the address that it was given.",
+    example: Example::Text {
+        bad: "\
+apiVersion: metallb.io/v1beta1
+kind: IPAddressPool
+metadata:
+  name: lan
+spec:
+  addresses: [192.168.10.20-192.168.10.29]
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: web
+spec:
+  ports:
+    - port: 80
+  type: LoadBalancer
+  loadBalancerIP: 192.168.10.30
+",
+        repair: ("10.30", "10.25"),
+    },
+};
+
+/// A Service with one of its addresses.
+type Claim<'p> = (&'p LoadBalancer, &'p Located);
+
+pub(super) fn check(plan: &Plan<'_>, findings: &mut Findings) {
+    if plan.load_balancers.is_empty() {
+        return;
+    }
+    let providers: BTreeSet<Option<Component>> = plan.load_balancers.iter().map(|service| service.provider).collect();
+    let pools: BTreeMap<_, _> = providers.into_iter().map(|provider| (provider, Pools::of(plan, provider))).collect();
+    let machines = Machines::of(plan);
+    let mut granted: Vec<Claim<'_>> = Vec::new();
+    for &service in &plan.load_balancers {
+        let pools = &pools[&service.provider];
+        if !has_its_pool(service, pools, findings) {
+            continue;
+        }
+        let is_news = |at: &&Located| service.pinned.iter().all(|pinned| pinned.value != at.value);
+        for address in service.pinned.iter().chain(service.assigned.iter().filter(is_news)) {
+            let pool = pools.holding(address);
+            // With no pool and no provider in sight, it may be a cloud's or k3s's, which share and use nodes' addresses.
+            if is_on_offer((service, address), pools, &machines, findings)
+                && (pool.is_some() || service.provider.is_some())
+            {
+                not_a_machines(address, pool, &machines, findings);
+                granted.push((service, address));
+            }
+        }
+    }
+    granted.sort_by_key(|(_, address)| address.value);
+    for claims in granted.chunk_by(|a, b| a.1.value == b.1.value) {
+        taken_twice(claims, &pools, findings);
+    }
+}
+
+/// The pools that one provider's Services draw on.
+struct Pools<'p> {
+    all: Vec<&'p LoadBalancerPool>,
+    index: IntervalIndex,
+    /// `None` if some pool's is not known.
+    names: Option<BTreeSet<&'p str>>,
+    /// There is no other, and an address must be in one.
+    are_binding: bool,
+}
+
+impl<'p> Pools<'p> {
+    fn of(plan: &Plan<'p>, provider: Option<Component>) -> Pools<'p> {
+        let serves = |pool: &&LoadBalancerPool| provider.is_none_or(|provider| pool.owner == provider);
+        let all: Vec<_> = plan.load_balancer_pools.iter().copied().filter(serves).collect();
+        let takes_any = all.iter().any(|pool| grants_any_address(pool.owner))
+            || (provider.is_none() && plan.profile.announces_any_address.is(true));
+        let index = IntervalIndex::new(all.iter().map(|pool| pool.interval).collect());
+        let are_all = !plan.profile.is_unknown(Unknown::LoadBalancerPools)
+            && (!plan.profile.is_unknown(Unknown::Documents) || hold_most_pins(plan, &index));
+        Pools {
+            index,
+            names: all.iter().map(|pool| pool.name.as_deref()).collect(),
+            are_binding: !all.is_empty() && !takes_any && are_all,
+            all,
+        }
+    }
+
+    fn holding(&self, address: &Located) -> Option<&'p LoadBalancerPool> {
+        self.index.holding(address.value).map(|at| self.all[at])
+    }
+
+    fn point_at(&self, finding: &mut Draft) {
+        also(finding, self.all.iter().map(|pool| &pool.place), "a pool");
+    }
+}
+
+/// Nearly every repository deploys something from a URL. Pools that serve most of its Services are taken for all.
+fn hold_most_pins(plan: &Plan<'_>, pools: &IntervalIndex) -> bool {
+    let pinned: BTreeSet<_> =
+        plan.load_balancers.iter().flat_map(|service| &service.pinned).map(|at| at.value).collect();
+    2 * pinned.iter().filter(|&&address| pools.holding(address).is_some()).count() > pinned.len()
+}
+
+fn has_its_pool(service: &LoadBalancer, pools: &Pools<'_>, findings: &mut Findings) -> bool {
+    let Some(((name, place), names)) = service.pool.as_ref().zip(pools.names.as_ref()) else { return true };
+    let is_missing = pools.are_binding && !names.contains(name.as_str());
+    if is_missing {
+        let message = format!("there is no load-balancer pool `{name}`, so the Service stays pending");
+        pools.point_at(findings.add(&LOAD_BALANCER_ADDRESS, place, message));
+    }
+    !is_missing
+}
+
+/// Reports an address that no pool would give this Service.
+fn is_on_offer(
+    (service, address): Claim<'_>,
+    pools: &Pools<'_>,
+    machines: &Machines<'_>,
+    findings: &mut Findings,
+) -> bool {
+    let (value, is_pinned) = (address.value, service.pinned.iter().any(|pinned| pinned.value == address.value));
+    let outcome = if is_pinned { "so the Service stays pending" } else { "so the Service will lose it" };
+    let mut report = |why: String| {
+        let finding = findings.add(&LOAD_BALANCER_ADDRESS, &address.place, format!("{value} {why}, {outcome}"));
+        match pools.holding(address) {
+            Some(pool) => {
+                finding.related(&pool.place, "its pool");
+            }
+            None => pools.point_at(finding),
+        }
+    };
+    match (pools.holding(address), &service.pool) {
+        // k3s's own load balancer may have got there first.
+        (None, _) if !is_pinned && machines.within(Interval::single(value)).is_some() => return true,
+        (None, _) if pools.are_binding => report("is in no load-balancer pool".into()),
+        (Some(pool), _) if pool.withholds(value) => report("is an address that its pool leaves out".into()),
+        (Some(pool), Some((asked, _))) if pool.name.as_ref().is_some_and(|name| name != asked) => {
+            report(format!("is not in the pool `{asked}` that is asked for"))
+        }
+        _ => return true,
+    }
+    false
+}
+
+fn not_a_machines(
+    address: &Located,
+    pool: Option<&LoadBalancerPool>,
+    machines: &Machines<'_>,
+    findings: &mut Findings,
+) {
+    // A pool that was set aside for Services is itself the fault.
+    if pool.is_none_or(is_whole_lan)
+        && let Some((held, noun)) = machines.within(Interval::single(address.value))
+        // kube-vip can serve a Service at its own virtual IP.
+        && (pool.is_some() || noun != "virtual IP")
+    {
+        let message = format!("the Service's address {} is also a {noun}", address.value);
+        let finding = findings.add(&LOAD_BALANCER_ADDRESS, &address.place, message);
+        finding.related(&held.place, &format!("the {noun}"));
+        if pool.is_some() {
+            finding.severity(Severity::Error);
+        }
+    }
+}
+
+/// Holds each claim on an address against the first.
+fn taken_twice(claims: &[Claim<'_>], pools: &BTreeMap<Option<Component>, Pools<'_>>, findings: &mut Findings) {
+    let mut certain = claims.iter().filter(|(service, _)| service.sharing != Sharing::Unknown);
+    let Some(&(owner, taken)) = certain.next() else { return };
+    for &(service, address) in certain.filter(|&&claim| !may_be_one_service((owner, taken), claim)) {
+        let provider = service.provider.or_else(|| Some(pools[&None].holding(address)?.owner));
+        let needs_no_key = provider.is_some_and(grants_any_address);
+        let why = match service.ports.iter().find(|port| owner.ports.contains(port)) {
+            _ if !needs_no_key && (service.sharing == Sharing::Nobody || service.sharing != owner.sharing) => {
+                "they have no sharing key in common".into()
+            }
+            Some((number, protocol)) => format!("both use {protocol} port {number}"),
+            None => continue,
+        };
+        let message = format!("{} and {} both take {}, and {why}", owner.name, service.name, address.value);
+        findings.add(&LOAD_BALANCER_ADDRESS, &address.place, message).related(&taken.place, "also taken here");
+    }
+}
+
+/// Charts and Gateway controllers name a Service after what it is made from.
+fn may_be_one_service((a, a_address): Claim<'_>, (b, b_address): Claim<'_>) -> bool {
+    let is_one_value =
+        a_address.place.object.file == b_address.place.object.file && a_address.place.span == b_address.place.span;
+    let is_made_of = |made: &LoadBalancer, source: &LoadBalancer| {
+        source.is_indirect && !made.is_indirect && (is_one_value || made.name.contains(&source.name))
+    };
+    let are_apart = a.namespace.as_ref().zip(b.namespace.as_ref()).is_some_and(|(a, b)| a != b) && !is_one_value;
+    (a.name == b.name && !are_apart) || is_made_of(a, b) || is_made_of(b, a)
+}

@@ -1,0 +1,24 @@
+//! Services, the cluster DNS and load balancers.
+
+mod cluster_dns;
+mod cluster_ip_unavailable;
+mod load_balancer_address;
+mod load_balancer_overlap;
+mod service_family;
+
+pub use cluster_dns::CLUSTER_DNS;
+pub use cluster_ip_unavailable::CLUSTER_IP_UNAVAILABLE;
+pub use load_balancer_address::LOAD_BALANCER_ADDRESS;
+pub use load_balancer_overlap::LOAD_BALANCER_OVERLAP;
+pub use service_family::SERVICE_FAMILY;
+
+use super::registry::Check;
+use netvet_base::finding::Rule;
+
+pub(super) static RULES: &[(&Rule, Check)] = &[
+    (&CLUSTER_DNS, Check::Cluster(cluster_dns::check)),
+    (&CLUSTER_IP_UNAVAILABLE, Check::Cluster(cluster_ip_unavailable::check)),
+    (&SERVICE_FAMILY, Check::Cluster(service_family::check)),
+    (&LOAD_BALANCER_OVERLAP, Check::Cluster(load_balancer_overlap::check)),
+    (&LOAD_BALANCER_ADDRESS, Check::Cluster(load_balancer_address::check)),
+];

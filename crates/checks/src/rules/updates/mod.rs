@@ -1,0 +1,15 @@
+//! Changes to a live cluster. In the examples, the good one is the old version.
+
+mod immutable_field;
+mod not_compared;
+mod range_changed;
+
+pub use immutable_field::IMMUTABLE_FIELD;
+pub use not_compared::NOT_COMPARED;
+pub use range_changed::RANGE_CHANGED;
+
+use super::registry::Check;
+use netvet_base::finding::Rule;
+
+pub(super) static RULES: &[(&Rule, Check)] =
+    &[(&IMMUTABLE_FIELD, Check::Elsewhere), (&RANGE_CHANGED, Check::Elsewhere), (&NOT_COMPARED, Check::Elsewhere)];

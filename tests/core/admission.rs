@@ -130,11 +130,13 @@ fn admit_address(address: &str, context: &[&str]) -> Value {
 
 #[test]
 fn several_files_of_one_cluster_and_workload_clusters_beside_it_are_used_rightly() {
-    let own = kubeadm("10.244.0.0/16", "10.43.0.0/16");
+    let config = kubeadm("10.244.0.0/16", "10.43.0.0/16");
     let workload = cluster("w", "10.244.0.0/16", "10.1.0.0/16");
     let (first, second) = ("cluster-init: true\n", "server: https://k.example.com:6443\ncluster-cidr: 10.42.0.0/16\n");
     let only = cluster("self", "10.244.0.0/16", "10.43.0.0/16");
-    for context in [&[first, second][..], &[&own, &workload], &[&stream(&[&workload, &own])], &[&own, &own], &[&only]] {
+    for context in
+        [&[first, second][..], &[&config, &workload], &[&stream(&[&workload, &config])], &[&config, &config], &[&only]]
+    {
         assert_eq!(admit_address("10.43.0.20", context)["result"]["allowed"], true, "{context:?}");
         let refusal = &admit_address("10.1.0.20", context)["result"]["status"]["message"];
         assert!(text(refusal).starts_with("spec.clusterIP: cluster IP 10.1.0.20"), "{context:?}: {refusal}");
@@ -161,20 +163,20 @@ fn a_context_that_would_turn_a_check_off_is_refused_with_its_place() {
 
 #[test]
 fn a_range_that_netvet_does_not_read_makes_the_context_unusable() {
-    let own = kubeadm("10.244.0.0/16", "10.96.0.0/12");
+    let config = kubeadm("10.244.0.0/16", "10.96.0.0/12");
     let unknown = |spec: &str| format!("apiVersion: example.com/v1\nkind: Network\nspec:\n  {spec}\n");
     let misspelt = metallb("lan", "10.0.0.10-10.0.0.20").replace("IPAddressPool", "IPAdressPool");
     for (context, place) in [
-        (vec![own.clone(), unknown("podCIDR: 10.8.0.0/16")], "s2/config.yaml, line 4"),
-        (vec![stream(&[&own, &unknown("blocks: [fd00:8::/56]")])], "s1/config.yaml, line 10"),
-        (vec![misspelt, own.clone()], "s1/config.yaml, line 6"),
-        (vec![own.clone(), "overlay_net: 10.8.0.0/16".into()], "s2/config.yaml, line 1"),
+        (vec![config.clone(), unknown("podCIDR: 10.8.0.0/16")], "s2/config.yaml, line 4"),
+        (vec![stream(&[&config, &unknown("blocks: [fd00:8::/56]")])], "s1/config.yaml, line 10"),
+        (vec![misspelt, config.clone()], "s1/config.yaml, line 6"),
+        (vec![config.clone(), "overlay_net: 10.8.0.0/16".into()], "s2/config.yaml, line 1"),
     ] {
         let reply = admit_address("10.96.0.20", &context.iter().map(String::as_str).collect::<Vec<_>>());
         assert!(text(&reply["error"]["message"]).contains(place), "{context:?}: {reply}");
     }
     let script = json!({ "name": "up.sh", "input": "POD_CIDR=10.8.0.0/16\n./install \"$POD_CIDR\"\n" });
-    let context = json!({ "files": [{ "name": "kubeadm.yaml", "input": own }, script] });
+    let context = json!({ "files": [{ "name": "kubeadm.yaml", "input": config }, script] });
     let refusal = reply("admit", json!({ "request": request(pool("10.8.0.0/16"), Value::Null), "context": context }));
     assert!(text(&refusal["error"]["message"]).contains("up.sh, line 1"), "{refusal}");
 
@@ -184,19 +186,19 @@ fn a_range_that_netvet_does_not_read_makes_the_context_unusable() {
         "egress: [{to: 10.8.0.0/16}]",
         "routes: [0.0.0.0/0, 10.8.0.1/32]",
     ] {
-        let reply = admit_address("10.96.0.20", &[&own, &unknown(harmless)]);
+        let reply = admit_address("10.96.0.20", &[&config, &unknown(harmless)]);
         assert_eq!(reply["result"], json!({ "uid": "1", "allowed": true }), "{harmless}: {reply}");
     }
 }
 
 #[test]
 fn a_fault_in_the_context_that_loses_no_range_is_a_warning() {
-    let own = kubeadm("10.244.0.0/16", "10.96.0.0/12");
+    let config = kubeadm("10.244.0.0/16", "10.96.0.0/12");
     let init = "apiVersion: kubeadm.k8s.io/v1beta4\nkind: InitConfiguration\nlocalAPIEndpoint:\n  ";
     for (context, place) in [
-        (format!("{own}  dnsDomian: cluster.local\n"), "line 6"),
-        (stream(&[&own, &format!("{init}advertiseAddress: 192.0.2.300\n")]), "line 10"),
-        (stream(&[&own, &format!("{init}bindPort: [6443]\n")]), "line 10"),
+        (format!("{config}  dnsDomian: cluster.local\n"), "line 6"),
+        (stream(&[&config, &format!("{init}advertiseAddress: 192.0.2.300\n")]), "line 10"),
+        (stream(&[&config, &format!("{init}bindPort: [6443]\n")]), "line 10"),
     ] {
         let good = &admit_address("10.96.0.20", &[&context])["result"];
         assert!(good["allowed"] == true && text(&good["warnings"][0]).contains(place), "{context}: {good}");

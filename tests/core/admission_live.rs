@@ -85,7 +85,7 @@ fn reply_in(site: &Value, mut args: Value) -> Value {
 
 #[track_caller]
 fn assert_refused(reply: &Value, ending: &str) {
-    assert!(reply["result"]["status"]["message"].as_str().is_some_and(|own| own.ends_with(ending)), "{reply}");
+    assert!(reply["result"]["status"]["message"].as_str().is_some_and(|message| message.ends_with(ending)), "{reply}");
 }
 
 #[track_caller]

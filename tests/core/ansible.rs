@@ -11,13 +11,13 @@ const OVERLAP: &str = "error range-overlap: 10.43.0.0/16";
 
 /// A playbook with one role of its own, and these files in place of or beside its own.
 fn project(files: &[(&str, &str)]) -> Vetted {
-    let own = [
+    let stock = [
         ("inventory/lab", HOSTS),
         ("site.yml", SITE),
         ("roles/k3s/tasks/main.yml", TASKS),
         ("roles/k3s/templates/config.j2", CONFIG),
     ];
-    let kept = own.into_iter().filter(|(name, _)| files.iter().all(|(other, _)| other != name));
+    let kept = stock.into_iter().filter(|(name, _)| files.iter().all(|(other, _)| other != name));
     vet_files(&kept.chain(files.iter().copied()).collect::<Vec<_>>())
 }
 

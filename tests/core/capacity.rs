@@ -51,16 +51,17 @@ fn validate_describe_and_allocate_agree_on_grouping_and_capacity() {
         for cluster in list(&described["clusters"]) {
             let Ok(room) = text(&cluster["capacity"]["nodes"]).parse::<usize>() else { continue };
             let name = text(&cluster["name"]);
-            let is_own = |node: &&Value| match node["cluster"].as_str() {
-                Some(own) => own == name,
+            let is_member = |node: &&Value| match node["cluster"].as_str() {
+                Some(cluster) => cluster == name,
                 None => text(&node["name"]).starts_with(name) && node["reason"]["code"] != "no-allocator",
             };
-            let nodes: Vec<&Value> = list(&allocated["nodes"]).iter().filter(is_own).collect();
+            let nodes: Vec<&Value> = list(&allocated["nodes"]).iter().filter(is_member).collect();
             let served = nodes.iter().filter(|node| node["reason"]["code"] == "allocated").count();
             assert_eq!(served, room.min(nodes.len()), "{name} in {args:#}");
             let left = (!nodes.is_empty()).then(|| (room - served).to_string());
             assert_eq!(cluster["capacity"]["nodesLeft"], json!(left), "{name} in {args:#}");
-            let is_short = |own: &Value| own["rule"] == "too-few-node-blocks" && text(&own["file"]).starts_with(name);
+            let is_short =
+                |finding: &Value| finding["rule"] == "too-few-node-blocks" && text(&finding["file"]).starts_with(name);
             assert_eq!(list(&report["findings"]).iter().any(is_short), served < nodes.len(), "{name} in {args:#}");
             *if served < nodes.len() { &mut full } else { &mut roomy } += 1;
         }

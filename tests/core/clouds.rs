@@ -193,7 +193,8 @@ fn describe_says_how_many_nodes_fit_and_what_runs_out_first() {
     let described = run("describe", json!({ "files": [{ "name": "main.tf", "input": GKE }] }));
     let cluster = &described["clusters"][0];
     let limits = list(&cluster["fit"]["limits"]).iter();
-    let limits: Vec<_> = limits.map(|own| json!([own["cidrs"], own["nodesThatFit"], own["nodesAtMost"]])).collect();
+    let limits: Vec<_> =
+        limits.map(|limit| json!([limit["cidrs"], limit["nodesThatFit"], limit["nodesAtMost"]])).collect();
     assert_eq!(limits, [json!(["10.130.0.0/18", 64, 63]), json!(["10.8.0.0/24", 252, 63])]);
     let subnets = list(&cluster["subnets"]);
     assert_eq!(subnets.len(), 5);
@@ -415,11 +416,11 @@ fn kube_hetzner_has_k3s_defaults_and_a_subnet_for_each_pool() {
 }
 
 fn workload(pods: &str, (key, group, kind): (&str, &str, &str), spec: &str) -> String {
-    let own = cluster("crake", pods, "172.20.0.0/16") + &format!("  {key}: {{kind: {kind}, name: other}}\n");
+    let referrer = cluster("crake", pods, "172.20.0.0/16") + &format!("  {key}: {{kind: {kind}, name: other}}\n");
     let other = format!(
         "apiVersion: {group}.cluster.x-k8s.io/v1beta2\nkind: {kind}\nmetadata: {{name: other}}\nspec: {spec}\n"
     );
-    stream(&[&own, &other, &cluster("rail", "10.0.0.0/16", "172.20.0.0/16")])
+    stream(&[&referrer, &other, &cluster("rail", "10.0.0.0/16", "172.20.0.0/16")])
 }
 
 #[test]

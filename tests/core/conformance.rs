@@ -17,8 +17,8 @@ fn mentions(finding: &Value, wanted: &str) -> bool {
     let mut words = [finding]
         .into_iter()
         .chain(list(&finding["related"]))
-        .flat_map(|own| ["message", "help", "path"].map(|key| text(&own[key])));
-    words.any(|own| own.to_lowercase().contains(&wanted.to_lowercase()))
+        .flat_map(|place| ["message", "help", "path"].map(|key| text(&place[key])));
+    words.any(|said| said.to_lowercase().contains(&wanted.to_lowercase()))
 }
 
 fn verdict_holds(case: &Value) -> bool {
@@ -34,11 +34,11 @@ fn verdict_holds(case: &Value) -> bool {
     let (all, against): (Vec<&Value>, Vec<&Value>) =
         (vetted.findings().iter().collect(), vetted.findings().iter().filter(objects).collect());
     let covers = |findings: &[&Value], key: &str| {
-        list(&case[key]).iter().all(|path| findings.iter().any(|own| is_at_or_below(own, text(path))))
+        list(&case[key]).iter().all(|path| findings.iter().any(|finding| is_at_or_below(finding, text(path))))
     };
     rejects != against.is_empty()
         && covers(&against, "paths")
-        && list(&case["mentions"]).iter().all(|wanted| against.iter().any(|own| mentions(own, text(wanted))))
+        && list(&case["mentions"]).iter().all(|wanted| against.iter().any(|finding| mentions(finding, text(wanted))))
         && covers(&all, "warnPaths")
         && (case["quiet"] != true || vetted.alarms().is_empty())
 }
@@ -47,7 +47,8 @@ fn verdict_holds(case: &Value) -> bool {
 fn includes(actual: &Value, expected: &Value) -> bool {
     match expected {
         Value::Array(items) => {
-            list(actual).len() == items.len() && items.iter().zip(list(actual)).all(|(item, own)| includes(own, item))
+            list(actual).len() == items.len()
+                && items.iter().zip(list(actual)).all(|(item, given)| includes(given, item))
         }
         Value::Object(entries) => entries.iter().all(|(key, value)| includes(&actual[key], value)),
         _ => actual == expected,

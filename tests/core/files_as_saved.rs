@@ -24,21 +24,22 @@ fn every_case_gives_the_same_findings_however_it_is_saved() {
     for case in verdict_cases() {
         let outline = |input: &str| {
             let vetted = vet_with(arguments(&case, input));
-            let outline = |own: &serde_json::Value| {
+            let outline = |finding: &serde_json::Value| {
                 json!([
-                    own["rule"],
-                    own["severity"],
-                    own["rejectedBy"],
-                    own["path"],
-                    own["document"],
-                    vetted.underlined(own)
+                    finding["rule"],
+                    finding["severity"],
+                    finding["rejectedBy"],
+                    finding["path"],
+                    finding["document"],
+                    vetted.underlined(finding)
                 ])
             };
             vetted.findings().iter().map(outline).collect::<Vec<_>>()
         };
         let input = text(&case["input"]);
+        let clean = outline(input);
         for (name, vary) in VARIANTS {
-            assert_eq!(outline(&vary(input)), outline(input), "{} with {name}", case["id"]);
+            assert_eq!(outline(&vary(input)), clean, "{} with {name}", case["id"]);
         }
     }
 }

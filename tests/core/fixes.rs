@@ -2,6 +2,7 @@
 
 use crate::support::*;
 use serde_json::{Value, json};
+use std::collections::BTreeSet;
 
 fn fixed(input: &str, allows_unsafe: bool) -> String {
     text(&run("fix", json!({ "input": input, "unsafe": allows_unsafe }))["files"][0]["text"]).into()
@@ -26,21 +27,25 @@ fn a_safe_fix_removes_its_finding_adds_none_and_is_idempotent() {
     let mut random = fastrand::Rng::with_seed(8);
     let mut applied = 0;
     let outline = |report: &Value| {
-        list(&report["findings"]).iter().map(|own| json!([own["rule"], own["path"]])).collect::<Vec<_>>()
+        list(&report["findings"]).iter().map(|finding| json!([finding["rule"], finding["path"]])).collect::<Vec<_>>()
     };
     for case in verdict_cases() {
         let clean = text(&case["input"]);
-        for input in [clean.into(), respell(&mut random, clean), respell(&mut random, clean)] {
+        let of_clean = run("validate", arguments(&case, clean));
+        let is_unread =
+            list(&of_clean["findings"]).iter().any(|finding| finding["path"] == "" && finding["object"].is_null());
+        for input in BTreeSet::from([clean.into(), respell(&mut random, clean), respell(&mut random, clean)]) {
             let result = run("fix", arguments(&case, &input));
             let output = text(&result["files"][0]["text"]);
             applied += list(&result["applied"]).len();
-            assert!(list(&result["report"]["findings"]).iter().all(|own| own["fix"]["safe"] != true), "{input}");
-            // Text that did not parse hid its findings. The clean text tells which, unless it does not parse either.
-            let before = [&input, clean].map(|input| run("validate", arguments(&case, input)));
-            let known: Vec<Value> = before.iter().flat_map(outline).collect();
-            let is_unread = list(&before[1]["findings"]).iter().any(|own| own["path"] == "" && own["object"].is_null());
             assert!(
-                is_unread || outline(&result["report"]).iter().all(|own| known.contains(own)),
+                list(&result["report"]["findings"]).iter().all(|finding| finding["fix"]["safe"] != true),
+                "{input}"
+            );
+            // Text that did not parse hid its findings. The clean text tells which, unless it does not parse either.
+            let known = [outline(&run("validate", arguments(&case, &input))), outline(&of_clean)].concat();
+            assert!(
+                is_unread || outline(&result["report"]).iter().all(|finding| known.contains(finding)),
                 "{input}\n{:#}",
                 result["report"]
             );

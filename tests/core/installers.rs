@@ -8,7 +8,8 @@ fn assert_edits(healthy: &str, edits: &[(&str, &str, &str, &str)]) {
     vet(healthy).assert_quiet();
     for &(from, to, alarm, refuser) in edits {
         let vetted = vet(&healthy.replacen(from, to, 1));
-        let finding = vetted.assert_alarms(&[alarm]).findings().iter().find(|own| own["severity"] != "note").unwrap();
+        let finding =
+            vetted.assert_alarms(&[alarm]).findings().iter().find(|finding| finding["severity"] != "note").unwrap();
         assert_eq!(list(&finding["rejectedBy"]).iter().map(text).collect::<String>(), refuser, "{alarm}");
     }
 }

@@ -6,9 +6,7 @@ const NAMES: [&str; 4] = ["cluster.yaml", "etc/rancher/k3s/config.yaml", "hosts.
 
 /// Any request gets one well-formed reply, and never an internal error.
 pub fn answers(request: &str) -> Value {
-    let mut reader =
-        serde_json::Deserializer::from_reader(std::io::Cursor::new(netvet::call(request))).into_iter::<Value>();
-    match reader.next().unwrap() {
+    match serde_json::from_str::<Value>(&netvet::call(request)) {
         Ok(reply) => {
             assert!(
                 reply["result"].is_null() != reply["error"].is_null() && reply["error"]["code"] != "internal",

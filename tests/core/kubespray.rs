@@ -49,7 +49,9 @@ fn describe_lists_the_endpoints_that_kubespray_builds() {
         let described = run("describe", json!({ "input": format!("{HOSTS}[all:vars]\n{variables}") }));
         let lines = list(&described["clusters"][0]["endpoints"]).iter();
         lines
-            .map(|own| format!("{} {} {}", text(&own["host"]), text(&own["name"]), text(&own["value"])))
+            .map(|endpoint| {
+                format!("{} {} {}", text(&endpoint["host"]), text(&endpoint["name"]), text(&endpoint["value"]))
+            })
             .collect::<Vec<_>>()
     };
     assert_eq!(

@@ -27,7 +27,7 @@ const ABOUT_ADDRESSES: [&str; 17] = [
 
 fn marked(described: &Value) -> Vec<&Value> {
     let clusters = list(&described["clusters"]).iter();
-    let lists = clusters.flat_map(|own| ["ranges", "addresses", "networks", "implicated"].map(|key| &own[key]));
+    let lists = clusters.flat_map(|cluster| ["ranges", "addresses", "networks", "implicated"].map(|key| &cluster[key]));
     lists.filter_map(Value::as_array).flatten().filter(|subject| subject["faults"].is_array()).collect()
 }
 
@@ -57,10 +57,10 @@ fn node_with_block(name: &str, address: &str, block: &str) -> String {
 /// Returns the rules that were marked.
 fn assert_marks_are_findings(args: Value) -> BTreeSet<String> {
     let described = run("describe", args.clone());
-    let cause = |own: &Value| (text(&own["rule"]).to_owned(), text(&own["message"]).to_owned());
+    let cause = |fault: &Value| (text(&fault["rule"]).to_owned(), text(&fault["message"]).to_owned());
     let findings = list(&described["report"]["findings"]).iter().filter(|finding| finding["severity"] != "note");
     let found: BTreeSet<_> = findings.map(cause).collect();
-    let drawn: BTreeSet<_> = marked(&described).into_iter().flat_map(|own| list(&own["faults"])).map(cause).collect();
+    let drawn: BTreeSet<_> = marked(&described).into_iter().flat_map(|mark| list(&mark["faults"])).map(cause).collect();
     assert!(drawn.is_subset(&found), "{:?} has no finding in {args}", drawn.difference(&found));
     let unmarked: Vec<_> = found.difference(&drawn).filter(|(rule, _)| ABOUT_ADDRESSES.contains(&&**rule)).collect();
     assert!(unmarked.is_empty(), "{unmarked:?} has no mark in {args}");

@@ -32,7 +32,11 @@ fn a_path_goes_through_a_list_and_on_into_embedded_text() {
 #[test]
 fn a_list_gives_the_findings_of_its_items_as_documents() {
     let outline = |vetted: Vetted| {
-        vetted.findings().iter().map(|own| json!([own["rule"], own["severity"], own["message"]])).collect::<Vec<_>>()
+        vetted
+            .findings()
+            .iter()
+            .map(|finding| json!([finding["rule"], finding["severity"], finding["message"]]))
+            .collect::<Vec<_>>()
     };
     let mut random = fastrand::Rng::with_seed(10);
     let mut objects: Vec<String> = verdict_cases()
@@ -48,7 +52,7 @@ fn a_list_gives_the_findings_of_its_items_as_documents() {
         let (as_list, as_documents) =
             (vet(&format!("apiVersion: v1\nitems:\n{items}kind: List\n")), vet(&stream(&chosen)));
         // A syntax error ends its document, which for a list is all that follows.
-        if as_documents.findings().iter().all(|own| own["path"] != "" || own["object"].is_string()) {
+        if as_documents.findings().iter().all(|finding| finding["path"] != "" || finding["object"].is_string()) {
             assert_eq!(outline(as_list), outline(as_documents), "{items}");
         }
     }

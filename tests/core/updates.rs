@@ -70,7 +70,7 @@ fn a_fault_in_the_old_text_has_its_place_there() {
     let new = kubeadm("10.244.0.0/16", "10.96.0.0/12");
     let broken = format!("\n\n{}", kubeadm("\"10.244.0.0/16", ""));
     let finding_of =
-        |vetted: Vetted, rule: &str| place(vetted.findings().iter().find(|own| own["rule"] == rule).unwrap());
+        |vetted: Vetted, rule: &str| place(vetted.findings().iter().find(|finding| finding["rule"] == rule).unwrap());
     assert_eq!(finding_of(update(&broken, &new), "syntax-error"), json!(["syntax-error", "new.yaml (old)", 6, 14]));
     let faulty = json!({ "input": new, "old": kubeadm("10.244.0.0/33", "10.96.0.0/12"), "oldName": "live.yaml" });
     assert_eq!(finding_of(vet_with(faulty), "not-compared"), json!(["not-compared", "live.yaml", 4, 14]));

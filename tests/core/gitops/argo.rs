@@ -99,9 +99,9 @@ fn a_matrix_of_files_and_folders_reaches_each_clusters_values() {
 fn another_repository_may_hold_further_pools() {
     for (source, alarms) in [("targetRevision: main", 0), ("targetRevision: v1.2.0", 1)] {
         let other = format!("source: {{repoURL: 'https://git.example/other/net', path: deploy, {source}}}");
-        let own = format!("source: {{{HERE}, path: apps}}");
+        let here = format!("source: {{{HERE}, path: apps}}");
         let vetted = vet_files(&[
-            ("argocd/apps.yaml", &stream(&[&application("other", &other), &application("own", &own)])),
+            ("argocd/apps.yaml", &stream(&[&application("other", &other), &application("own", &here)])),
             ("apps/pool.yaml", &metallb("lan", POOL)),
             ("apps/web.yaml", &pinned("web", "192.168.8.70")),
         ]);

@@ -45,6 +45,25 @@ fn every_case_gives_the_same_findings_however_it_is_saved() {
 }
 
 #[test]
+fn a_byte_order_mark_takes_no_column_and_outlives_a_fix_on_its_line() {
+    let clean = "cluster-cidr: 10.42.0.1/16\nservice-cidr: 10.43.0.0/16\n";
+    let marked = format!("\u{feff}{clean}");
+    let findings = vet(clean).report["findings"].clone();
+    assert_eq!(findings[0]["span"]["start"], json!({ "line": 1, "column": 15 }));
+    assert_eq!(vet(&marked).report["findings"], findings);
+    let fixed = run("fix", json!({ "input": marked, "unsafe": true }));
+    assert_eq!(fixed["files"][0]["text"], marked.replace("0.1/16", "0.0/16"));
+}
+
+#[test]
+fn settings_and_routes_may_start_with_a_byte_order_mark() {
+    assert_eq!(run("settings", json!({ "input": "\u{feff}version: 1\nstrict: true\n" }))["strict"], true);
+    let options = json!({ "reserved": "\u{feff}10.244.0.0/24 dev eth0\n" });
+    let vetted = vet_with(json!({ "input": kubeadm("10.244.0.0/16", "10.96.0.0/12"), "options": options }));
+    assert_eq!(vetted.findings()[0]["rule"], "reserved-overlap");
+}
+
+#[test]
 fn letter_case_in_an_address_changes_nothing_where_the_component_is_silent() {
     vet(&kubeadm("FD00:10::/56", "fd00:10:0:FF::/112")).assert_alarms(&["warning range-overlap: fd00:10:0:FF::/112"]);
 }

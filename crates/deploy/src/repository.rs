@@ -86,8 +86,7 @@ impl<'t> Repository<'t> {
     pub fn parsed(&self, file: usize) -> &Parsed<'t> {
         self.parsed[file].get_or_init(|| {
             let File { text, literal, .. } = &self.files[file];
-            let start = text.len() - text.trim_start_matches('\u{feff}').len();
-            self.read(Parser::new(text, start..text.len(), *literal), file)
+            self.read(Parser::new(text, 0..text.len(), *literal), file)
         })
     }
 

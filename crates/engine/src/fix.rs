@@ -88,7 +88,7 @@ pub fn fix(engine: Engine, args: FixArgs) -> Result<FixResult, Error> {
     let files = files
         .into_iter()
         .filter(|file| !file.parsed)
-        .map(|file| FixedFile { name: file.name, text: file.text })
+        .map(|file| FixedFile { name: file.name, text: file.byte_order_mark + &file.text })
         .collect();
     Ok(FixResult { files, applied, unfinished, report })
 }

@@ -14,14 +14,21 @@ pub const DOCUMENT_SEPARATOR: &str = "\n---\n";
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(type = "string | Uint8Array | object"))]
 pub struct Input {
     text: String,
+    byte_order_mark: String,
     parsed: bool,
 }
 
 impl Input {
     pub fn into_file(self, name: Option<String>, old: Option<Input>, required: bool, parsed: bool) -> File {
         let old = old.map(|old| old.text);
-        File { name, text: self.text, old, parsed: parsed || self.parsed, required, ..File::default() }
+        let Input { text, byte_order_mark, .. } = self;
+        File { name, text, byte_order_mark, old, parsed: parsed || self.parsed, required, ..File::default() }
     }
+}
+
+/// Every text that may come from a file passes through here as it enters.
+pub fn without_byte_order_mark(text: &str) -> &str {
+    text.trim_start_matches('\u{feff}')
 }
 
 // serde's untagged enums would buffer every value of a huge dump first.
@@ -44,8 +51,9 @@ impl<'de> Visitor<'de> for InputVisitor {
         self.visit_string(text.into())
     }
 
-    fn visit_string<E>(self, text: String) -> Result<Input, E> {
-        Ok(Input { text, parsed: false })
+    fn visit_string<E>(self, mut text: String) -> Result<Input, E> {
+        let byte_order_mark = text.drain(..text.len() - without_byte_order_mark(&text).len()).collect();
+        Ok(Input { text, byte_order_mark, parsed: false })
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut objects: A) -> Result<Input, A::Error> {
@@ -54,14 +62,14 @@ impl<'de> Visitor<'de> for InputVisitor {
             text += object.get();
             text += DOCUMENT_SEPARATOR;
         }
-        Ok(Input { text, parsed: true })
+        Ok(Input { text, byte_order_mark: String::new(), parsed: true })
     }
 
     fn visit_map<A: MapAccess<'de>>(self, entries: A) -> Result<Input, A::Error> {
         match Value::deserialize(MapAccessDeserializer::new(entries))? {
             // serde_json passes a number that it keeps as text in the guise of a map.
             Value::Number(number) => Err(de::Error::invalid_type(Unexpected::Other(number.as_str()), &self)),
-            object => Ok(Input { text: object.to_string(), parsed: true }),
+            object => Ok(Input { text: object.to_string(), byte_order_mark: String::new(), parsed: true }),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Networks that a caller lists: the `reserved` option, and what `suggest` is to avoid.
 
+use super::input::without_byte_order_mark;
 use super::{Error, decode};
 use netvet_base::net::grammar;
 use netvet_base::net::routes::{self, Listing, Network};
@@ -27,7 +28,7 @@ impl TryFrom<Value> for Networks {
         for entry in entries {
             match entry {
                 Value::String(text) => {
-                    let Listing { networks, left_out } = in_text(&text)?;
+                    let Listing { networks, left_out } = in_text(without_byte_order_mark(&text))?;
                     all.networks.extend(networks);
                     all.left_out += left_out;
                 }

@@ -1,6 +1,7 @@
 //! `paths`: which files and folders are worth opening. The core opens none itself, so every door asks here.
 
 use super::Error;
+use super::input::without_byte_order_mark;
 use netvet_base::paths;
 use netvet_base::source::folder_of;
 use netvet_deploy::inventory::text::is_inventory;
@@ -27,6 +28,12 @@ pub struct NamedFile {
     start: String,
 }
 
+impl NamedFile {
+    fn is_inventory(&self) -> bool {
+        is_inventory(&self.name, without_byte_order_mark(&self.start))
+    }
+}
+
 #[derive(Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
@@ -50,7 +57,7 @@ pub fn paths(PathsArgs { found, named, large }: PathsArgs) -> Result<PathsResult
     // The stock `.gitignore` for Terraform names these, whether or not they are committed.
     let is_variables = |path: &&String| path.ends_with(".tfvars") || path.ends_with(".tfvars.json");
     let despite_gitignore = open.iter().filter(is_variables).cloned().collect();
-    let inventories = named.iter().flatten().filter(|file| is_inventory(&file.name, &file.start));
+    let inventories = named.iter().flatten().filter(|file| file.is_inventory());
     let beside =
         inventories.flat_map(|file| paths::VARIABLE_FOLDERS.map(|name| [folder_of(&file.name), name].concat()));
     let unrelated = large.into_iter().flatten().filter(|file| !is_promising(file)).map(|file| file.name).collect();
@@ -58,7 +65,7 @@ pub fn paths(PathsArgs { found, named, large }: PathsArgs) -> Result<PathsResult
 }
 
 /// Whether it starts as a dump of objects, a Terraform plan or an inventory does.
-fn is_promising(NamedFile { name, start }: &NamedFile) -> bool {
+fn is_promising(file: &NamedFile) -> bool {
     const SIGNS: [&str; 6] = ["apiVersion", "kind:", "\"kind\"", "\"metadata\"", "terraform_version", "format_version"];
-    SIGNS.iter().any(|sign| start.contains(sign)) || paths::is_among_variables(name) || is_inventory(name, start)
+    SIGNS.iter().any(|sign| file.start.contains(sign)) || paths::is_among_variables(&file.name) || file.is_inventory()
 }

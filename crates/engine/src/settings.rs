@@ -1,5 +1,6 @@
 //! `settings`: reads a `.netvet.yaml`. Every later release must keep reading version 1.
 
+use super::input::without_byte_order_mark;
 use super::options::Options;
 use super::{Error, decode, take};
 use netvet_base::source::yaml::{self, Parser};
@@ -26,14 +27,15 @@ pub struct Settings {
 }
 
 pub fn settings(SettingsArgs { input }: SettingsArgs) -> Result<Settings, Error> {
-    let (trees, error) = yaml::read_all(Parser::new(&input, 0..input.len(), true));
+    let input = without_byte_order_mark(&input);
+    let (trees, error) = yaml::read_all(Parser::new(input, 0..input.len(), true));
     if let Some(error) = error {
-        return Err(at_line(&input, error.at, error.cause.describe()));
+        return Err(at_line(input, error.at, error.cause.describe()));
     }
     let root = trees.first().map(|tree| tree.root()).filter(|root| trees.len() == 1 && root.get("version").is_set());
     let root = root.ok_or_else(|| Error::bad_arguments("the settings must be one document, with `version: 1`"))?;
     if let Some(key) = repeated_key(root) {
-        return Err(at_line(&input, key.place().span.start, &format!("{key} is written twice")));
+        return Err(at_line(input, key.place().span.start, &format!("{key} is written twice")));
     }
     let mut options = as_object(root);
     if options.shift_remove("version").is_some_and(|version| version != "1") {

@@ -55,7 +55,7 @@ pub struct Hop {
 /// The error is the line that could not be read, with its number.
 pub fn site_networks(text: &str) -> Result<Listing, (usize, &str)> {
     let mut reader = Reader::default();
-    for (index, line) in text.trim_start_matches('\u{feff}').lines().enumerate() {
+    for (index, line) in text.lines().enumerate() {
         for part in line.split('\r') {
             reader.line(part).ok_or((index + 1, part.trim()))?;
         }

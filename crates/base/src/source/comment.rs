@@ -15,7 +15,7 @@ pub fn comments_at(text: &str, offset: usize) -> impl Iterator<Item = &str> {
 
 fn above<'t>(text: &'t str, line: &'t str) -> Option<&'t str> {
     let previous = line_before(text, line)?;
-    let comment = previous.trim_start_matches([' ', '\u{feff}']).strip_prefix('#')?;
+    let comment = previous.trim_start_matches(' ').strip_prefix('#')?;
     if indent(previous) <= indent(line) {
         return Some(comment);
     }

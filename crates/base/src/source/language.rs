@@ -73,7 +73,7 @@ impl Language {
     pub fn of(path: &str, text: &str) -> Language {
         let name = path[folder_of(path).len()..].to_ascii_lowercase();
         let parts: Vec<&str> = name.split('.').collect();
-        let has_shebang = text.trim_start_matches('\u{feff}').starts_with("#!/");
+        let has_shebang = text.starts_with("#!/");
         match parts[..] {
             [_, .., last] if TEMPLATE_EXTENSIONS.contains(&last) => Language::Template,
             [_, .., last] if YAML_EXTENSIONS.contains(&last) => Language::Yaml,

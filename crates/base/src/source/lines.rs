@@ -22,8 +22,7 @@ const STRIDE: usize = 256;
 
 impl<'t> Locator<'t> {
     pub fn new(text: &'t str) -> Locator<'t> {
-        let column = if text.starts_with('\u{feff}') { 0 } else { 1 };
-        Locator { bytes: text.as_bytes(), marks: vec![Position { line: 1, column }] }
+        Locator { bytes: text.as_bytes(), marks: vec![Position { line: 1, column: 1 }] }
     }
 
     pub fn position(&mut self, offset: usize) -> Position {
@@ -33,8 +32,7 @@ impl<'t> Locator<'t> {
             let last = self.marks.len() - 1;
             self.marks.push(self.advance(self.marks[last], last * STRIDE..(last + 1) * STRIDE));
         }
-        let position = self.advance(self.marks[mark], mark * STRIDE..offset);
-        Position { column: position.column.max(1), ..position }
+        self.advance(self.marks[mark], mark * STRIDE..offset)
     }
 
     fn advance(&self, mut position: Position, over: Range<usize>) -> Position {

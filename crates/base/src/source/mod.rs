@@ -36,7 +36,10 @@ pub use words::words;
 #[derive(Default)]
 pub struct File {
     pub name: Option<String>,
+    /// Without its byte order mark, so that no reader meets one.
     pub text: String,
+    /// What was taken off the start of `text`. Whoever writes the file back puts it there again.
+    pub byte_order_mark: String,
     /// The previous version, which makes this an update.
     pub old: Option<String>,
     /// What findings call the previous version.

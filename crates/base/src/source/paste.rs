@@ -15,13 +15,12 @@ const SEARCHED: usize = 16 << 10;
 
 pub fn regions(text: &str) -> Vec<Region> {
     let mut regions = Vec::new();
-    let start = if text.starts_with('\u{feff}') { 3 } else { 0 };
     let searched = &text[..(0..=text.len().min(SEARCHED)).rfind(|&end| text.is_char_boundary(end)).unwrap_or(0)];
     if ["```", "~~~", "<<"].iter().any(|opener| memchr::memmem::find(searched.as_bytes(), opener.as_bytes()).is_some())
     {
-        split(text, start..text.len(), true, &mut regions);
+        split(text, 0..text.len(), true, &mut regions);
     } else {
-        regions.push(Region { span: start..text.len(), is_surrounding: false });
+        regions.push(Region { span: 0..text.len(), is_surrounding: false });
     }
     regions
 }

@@ -81,7 +81,7 @@ impl<'t> Tree<'t> {
     /// All of a file as one string, for a tool that takes a file's content as a value.
     pub fn of_text(text: &'t str) -> Tree<'t> {
         let mut tree = Tree::new(text, None, false);
-        tree.push(Kind::Block, text.len() - text.trim_start_matches('\u{feff}').len()..text.len(), NONE);
+        tree.push(Kind::Block, 0..text.len(), NONE);
         tree
     }
 

@@ -184,7 +184,7 @@ impl<'t> Inventory<'t> {
     /// Whether it has a group or a variable of one of these names, in a file that does not parse too.
     pub fn mentions(&self, names: &[&str]) -> bool {
         let opens = |line: &str| {
-            let name = line.trim_start_matches([' ', '[', '{', '"', '\u{feff}']).split([':', ']', '"']).next();
+            let name = line.trim_start_matches([' ', '[', '{', '"']).split([':', ']', '"']).next();
             name.is_some_and(|name| names.contains(&name))
         };
         self.hosts.iter().any(|host| self.is_in(host, names))

@@ -31,7 +31,7 @@ pub fn may_be_inventory(text: &str) -> bool {
 
 fn is_ini(text: &str) -> bool {
     let is_heading = |line: &str| {
-        let name = line.trim_start_matches([' ', '\u{feff}']).strip_prefix('[').and_then(|rest| rest.split(']').next());
+        let name = line.trim_start_matches(' ').strip_prefix('[').and_then(|rest| rest.split(']').next());
         name.is_some_and(|name| {
             name.starts_with(|c: char| c.is_ascii_alphabetic())
                 && name.trim_end().chars().all(|c| c.is_ascii_alphanumeric() || "_-.:".contains(c))

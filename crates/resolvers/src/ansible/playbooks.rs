@@ -47,7 +47,7 @@ pub fn all<'t>(repository: &Repository<'t>) -> Vec<(usize, Vec<Play<'t>>)> {
 
 fn is_playbook(repository: &Repository<'_>, file: usize) -> bool {
     let (text, path) = (&repository.file(file).text, repository.path(file));
-    let mut lines = text.lines().map(|line| line.trim_start_matches(['\u{feff}', ' ']).trim_end());
+    let mut lines = text.lines().map(|line| line.trim_start_matches(' ').trim_end());
     lines
         .find(|line| !line.is_empty() && !line.starts_with('#') && !line.starts_with("---"))
         .is_some_and(|first| first.starts_with('-'))

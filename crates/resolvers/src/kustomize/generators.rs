@@ -50,7 +50,7 @@ impl<'t> Builder<'_, 't> {
                 continue;
             };
             let text = self.repository.text(file);
-            let lines = text.str().trim_start_matches('\u{feff}').lines().map(str::trim_start);
+            let lines = text.str().lines().map(str::trim_start);
             for (key, value) in lines.filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once('=')) {
                 object.set(&[data_key, key], text.slice(range_of(text.str(), value)));
             }

@@ -76,7 +76,7 @@ impl<'t> Shell<'_, 't> {
     pub fn is_whole_file(&self, text: &Value<'t>) -> bool {
         let place = text.slice(0..0).place();
         let is_free = !place.is_nowhere() && !self.outcome.used.contains(&place.object.file);
-        is_free && self.repository.file(place.object.file).text.trim_start_matches('\u{feff}') == text.str()
+        is_free && self.repository.file(place.object.file).text == text.str()
     }
 
     /// Adds the objects in a text, which is applied or lies at `path`.

@@ -70,7 +70,7 @@ fn candidates(repository: &Repository<'_>) -> BTreeSet<usize> {
     let mut files = BTreeSet::new();
     for start in ["machine:", "cluster:", "apiVersion: v1alpha1"] {
         let starts_a_line = |&file: &usize| {
-            let text = repository.file(file).text.trim_start_matches('\u{feff}');
+            let text = &repository.file(file).text;
             text.match_indices(start).any(|(at, _)| at == 0 || text[..at].ends_with('\n'))
         };
         files.extend(repository.mentioning(start).into_iter().filter(starts_a_line));

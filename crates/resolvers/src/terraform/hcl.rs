@@ -58,7 +58,7 @@ pub fn parse(text: &str, file: usize) -> Result<Block, Error> {
 /// HCL lets an object repeat a key and the parser does not, so a repeat is parsed under another name of the same
 /// length. `spelling` gives the true one.
 fn parse_body(text: &str) -> Result<Body, Error> {
-    let mut text = text.strip_prefix('\u{feff}').map_or_else(|| text.into(), |rest| format!("   {rest}"));
+    let mut text = text.to_string();
     let mut stand_ins = ('A'..='Z').cycle().take(limits::HCL_REPEATED_KEYS);
     loop {
         let error = match parser::parse_body(&text) {

@@ -125,7 +125,7 @@ impl<'t> Deployer<'_, 't> {
 /// It has Terraform's extension, or it was pasted with no name and starts as Terraform does.
 fn is_configuration(repository: &Repository<'_>, file: usize) -> bool {
     let is_pasted = || {
-        let mut lines = repository.file(file).text.trim_start_matches('\u{feff}').lines().map(str::trim);
+        let mut lines = repository.file(file).text.lines().map(str::trim);
         let first = lines.find(|line| !line.is_empty() && !line.starts_with(['#', '/', '*'])).unwrap_or("");
         let openers = [
             "resource \"",

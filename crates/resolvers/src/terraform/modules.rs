@@ -231,6 +231,6 @@ fn is_encrypted(text: &str) -> bool {
         "-----BEGIN PGP",
         "# STRONGBOX",
     ];
-    let text = text.trim_start_matches('\u{feff}').trim_start();
+    let text = text.trim_start();
     STARTS.iter().any(|start| text.starts_with(start)) || (text.starts_with('{') && text.contains("\"ENC["))
 }

@@ -9,7 +9,7 @@ use std::collections::HashMap;
 
 /// `format_version` is a plan's first key, or its fifth if the keys were sorted.
 pub fn is_plan(repository: &Repository<'_>, file: usize) -> bool {
-    let text = repository.file(file).text.trim_start_matches('\u{feff}').trim_start();
+    let text = repository.file(file).text.trim_start();
     let first_key = text.strip_prefix('{').and_then(|rest| rest.trim_start().split('"').nth(1));
     matches!(first_key, Some("format_version" | "terraform_version" | "applyable" | "checks" | "configuration"))
         && text.contains("\"planned_values\"")

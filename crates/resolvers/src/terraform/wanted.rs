@@ -74,7 +74,7 @@ pub fn is_module(source: &str) -> bool {
 /// Whether a file could declare any of these, or call a local module that does. It spares all others a parse.
 pub fn may_be_in(text: &str) -> bool {
     let may_declare = |line: &str| {
-        let mut words = line.split([' ', '\t', '"', '\u{feff}']).filter(|word| !word.is_empty());
+        let mut words = line.split([' ', '\t', '"']).filter(|word| !word.is_empty());
         match (words.next().unwrap_or(""), words.next().unwrap_or("")) {
             ("resource" | "data", kind) => is_type(kind) || CLOUD_INIT.contains(&kind),
             ("provisioner", kind) => PROVISIONERS.contains(&kind),

@@ -166,7 +166,7 @@ impl Stating {
         let place = place.with_span(start..start, place.editable);
         let line = range_of(file_text, line_at(file_text, start));
         let line_end = if file_text[line.end..].starts_with('\r') { "\r\n" } else { "\n" };
-        let indent = " ".repeat(file_text.get(line.start..start)?.trim_start_matches('\u{feff}').len());
+        let indent = " ".repeat(file_text.get(line.start..start)?.len());
         let (open, close) = if key.is_list { ("[\"", "\"]") } else { ("\"", "\"") };
         let (mut before, mut after) = (String::new(), String::from(close));
         for (depth, name) in missing.split('.').enumerate() {

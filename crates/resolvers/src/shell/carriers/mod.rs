@@ -14,7 +14,7 @@ use netvet_deploy::Repository;
 
 /// The same, where a file's first line says more than its path.
 pub fn of_file(repository: &Repository<'_>, file: usize) -> Option<Carrier> {
-    let text = repository.file(file).text.trim_start_matches('\u{feff}');
+    let text = &repository.file(file).text;
     let first = text.get(..text.len().min(80)).unwrap_or("").trim_start().lines().next().unwrap_or("").trim_end();
     match paths::carrier(repository.path(file)) {
         _ if first == "#cloud-config" || first == "## template: jinja" => Some(Carrier::CloudInit),

@@ -38,8 +38,7 @@ impl Evaluator<'_, '_> {
 
     pub fn unclaimed_file(&mut self, path: &Value, scope: &Scope) -> Outcome {
         let (text, place) = self.whole(self.find(path, scope)?)?;
-        let rest = text.trim_start_matches('\u{feff}');
-        Ok(Value::verbatim(rest, &place.with_span(text.len() - rest.len()..text.len(), true)))
+        Ok(Value::verbatim(text, &place.with_span(0..text.len(), true)))
     }
 
     pub(super) fn template_file(&mut self, path: &Value, variables: &Value, scope: &Scope) -> Outcome {
@@ -50,7 +49,7 @@ impl Evaluator<'_, '_> {
     pub fn rendered(&mut self, id: usize) -> Outcome {
         let template = self.argument_of(id, "template").ok_or(Fault::Unknown)?;
         let file = Some(template.origin.object.file).filter(|_| !template.origin.is_nowhere());
-        let is_whole = |&file: &usize| self.repository.file(file).text.trim_start_matches('\u{feff}') == template.str();
+        let is_whole = |&file: &usize| self.repository.file(file).text == template.str();
         let file = file.filter(is_whole).ok_or(Fault::Unknown)?;
         let variables = self.argument_of(id, "vars").unwrap_or_else(|| Value::object(Vec::new(), &template.origin));
         self.fill(file, &variables)

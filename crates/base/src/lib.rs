@@ -1,5 +1,6 @@
 //! What every layer stands on: text as trees with places, addresses, paths, findings and limits.
 
+pub mod budget;
 pub mod finding;
 pub mod limits;
 pub mod net;

@@ -1,18 +1,9 @@
 //! A value that a format asks for. It may be absent, and always knows where to point.
 
+use super::layout::{Kind, NONE, Node, Source};
 use super::scalar::{self, Type};
-use super::tree::{Kind, NONE, Node};
-use super::value::Source;
-use super::{Place, Text, Tree, line_at};
+use super::{Field, Place, Text, Tree, Unknown, line_at};
 use std::collections::HashSet;
-
-#[derive(Clone, Copy)]
-pub struct Field<'t> {
-    tree: &'t Tree<'t>,
-    /// The node, or for an absent field the nearest one above it that is written.
-    /// `ABSENT` is one of its bits, which keeps a field small enough to be passed in registers.
-    marked_id: u32,
-}
 
 const ABSENT: u32 = 1 << 31;
 
@@ -50,7 +41,7 @@ impl<'t> Field<'t> {
         field
     }
 
-    /// The value of one key, which may hold dots. The last duplicate counts, and own keys beat merged ones.
+    /// The value of one key, which may hold dots. The last duplicate counts, and the mapping's keys beat merged ones.
     pub fn key(self, key: &str) -> Field<'t> {
         self.child(key.as_bytes())
     }
@@ -69,12 +60,12 @@ impl<'t> Field<'t> {
             }
             id = nodes[id as usize + 1].after;
         }
-        let own = Field { marked_id: found, ..self };
+        let direct = Field { marked_id: found, ..self };
         match merge {
-            Some(maps) if !own.is_present() => {
-                maps.each().into_iter().map(|map| map.child(key)).find(|value| value.is_present()).unwrap_or(own)
+            Some(maps) if !direct.is_present() => {
+                maps.each().into_iter().map(|map| map.child(key)).find(|value| value.is_present()).unwrap_or(direct)
             }
-            _ => own,
+            _ => direct,
         }
     }
 
@@ -161,6 +152,26 @@ impl<'t> Field<'t> {
         self.is_templated() || (!self.is_set() && self.is_in_partial())
     }
 
+    /// Why it is unknown, if it is.
+    pub fn unknown(self) -> Option<Unknown> {
+        if self.is_templated() {
+            Text::whole(self.tree, self.id()).unknown()
+        } else if self.is_set() {
+            None
+        } else {
+            self.partial()
+        }
+    }
+
+    /// Why its document shows only part of a configuration, if it does.
+    pub fn partial(self) -> Option<Unknown> {
+        match self.tree.partial.borrow().clone() {
+            Some(why) if why.place.is_nowhere() => Some(why.cause.at(self.place())),
+            Some(why) => Some(why),
+            None => self.tree.host?.field().partial(),
+        }
+    }
+
     /// A template decides this value, or the value that it would be a part of.
     pub fn is_templated(self) -> bool {
         !matches!(self.node().kind, Kind::Map | Kind::List)
@@ -178,7 +189,7 @@ impl<'t> Field<'t> {
     }
 
     pub fn is_in_partial(self) -> bool {
-        self.tree.partial.get() || self.tree.host.is_some_and(|host| host.field().is_in_partial())
+        self.tree.is_partial() || self.tree.host.is_some_and(|host| host.field().is_in_partial())
     }
 
     /// Certainly blank, so a default applies.

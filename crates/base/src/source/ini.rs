@@ -2,7 +2,7 @@
 //! `group.vars.variable` and `group.children.child`.
 
 use super::decoded::Decoded;
-use super::tree::{Kind, NONE};
+use super::layout::{Kind, NONE};
 use super::yaml::{Cause, SyntaxError};
 use super::{Tree, range_of, template};
 use crate::limits;
@@ -27,7 +27,7 @@ pub fn parse(text: &str, span: Range<usize>) -> Result<Tree<'_>, SyntaxError> {
             || line.starts_with("%{")
             || template::Scanner::new(true).end(line.as_bytes(), 0) == Some(line.len())
         {
-            tree.set_partial(true);
+            tree.set_templated();
         } else if let Some(heading) = line.strip_prefix('[') {
             let (heading, _) =
                 heading.split_once(']').ok_or(fail(Cause::Syntax("the section's bracket is not closed")))?;

@@ -6,30 +6,33 @@ mod field;
 pub mod ini;
 pub mod jinja;
 mod language;
+mod layout;
 mod lines;
 pub mod paste;
 mod place;
 mod range_keys;
+mod reference;
 mod scalar;
 pub mod shell;
 pub mod stray;
 pub mod template;
 mod text;
 mod tree;
+mod unknown;
 mod value;
 mod words;
 pub mod yaml;
 
 pub use comment::comments_at;
-pub use field::Field;
 pub use language::Language;
+pub use layout::{Field, Splice, Text, Tree};
 pub use lines::{Locator, Position, line_at};
 pub use place::{Link, Object, Place, Segment};
 pub use range_keys::first_cluster_range;
+pub use reference::{Reference, Step, key_step};
 pub use scalar::{Type, integer};
-pub use text::Text;
-pub use tree::Tree;
-pub use value::{Key, Splice, Value, ValueId};
+pub use unknown::{Cause, Unknown};
+pub use value::{Key, Value, ValueId};
 pub use words::words;
 
 /// One input of a request.

@@ -3,6 +3,7 @@
 
 use super::decoded::Decoded;
 use super::range_of;
+use super::unknown::Cause;
 use std::ops::Range;
 
 /// Whether a template, or a placeholder for somebody to fill in, decides this text.
@@ -26,6 +27,12 @@ pub fn is_in(text: &str) -> bool {
         at += 1;
     }
     matches!(bytes, [b'E', b'N', b'C', b'[', ..] | [b'o', b'p', b':', b'/', b'/', ..] | [b'_', b'_', .., b'_', b'_'])
+}
+
+/// Why a scalar that the user wrote is unknown: SOPS, 1Password and Ansible Vault each mark their secrets.
+pub(super) fn cause_of(text: &str) -> Cause {
+    let is_secret = ["ENC[", "op://", "$ANSIBLE_VAULT"].iter().any(|mark| text.trim_start().starts_with(mark));
+    if is_secret { Cause::Secret } else { Cause::Template }
 }
 
 /// `@NAME@`, `%NAME%` or either with its signs doubled, as `sed`, CMake and Maven fill them in.

@@ -1,27 +1,11 @@
 //! A scalar, or part of one, that can be cut further without losing its place.
 
-use super::tree::Kind;
-use super::value::Source;
-use super::{Field, Place, Tree, range_of, template};
+use super::layout::{Form, Kind, Source};
+use super::{Cause, Field, Place, Reference, Text, Tree, Unknown, range_of, template};
 use crate::limits;
 use std::fmt;
 use std::ops::{Deref, Range};
-
-#[derive(Clone, Copy)]
-pub struct Text<'t> {
-    tree: &'t Tree<'t>,
-    id: u32,
-    form: Form,
-    value: &'t str,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Form {
-    Value,
-    Key,
-    /// The scalar's own bytes, with no template's default filled in.
-    Raw,
-}
+use std::rc::Rc;
 
 impl<'t> Text<'t> {
     pub(super) fn whole(tree: &'t Tree<'t>, id: u32) -> Text<'t> {
@@ -96,6 +80,32 @@ impl<'t> Text<'t> {
         self.tree.is_templated(self.id, self.value)
     }
 
+    /// Why it is unknown, if it is. Of several reasons, the first.
+    pub fn unknown(self) -> Option<Unknown> {
+        if !self.is_unknown() {
+            return None;
+        }
+        let written = || template::cause_of(self.tree.value(self.id)).at(self.place());
+        Some(self.recorded_unknown().unwrap_or_else(written))
+    }
+
+    /// What the text belongs to, if it is a provider's value itself, and not something worked out from one.
+    pub fn reference(self) -> Option<Rc<Reference>> {
+        let Cause::Provided(reference) = self.recorded_unknown()?.cause else { return None };
+        (reference.spelling() == self.value).then_some(reference)
+    }
+
+    /// The unknown that a resolver put here, or in the text that this document was read from.
+    pub(super) fn recorded_unknown(self) -> Option<Unknown> {
+        match self.tree.origin(self.id).map(|origin| &origin.source) {
+            _ if self.is_empty() => None,
+            Some(Source::Written(field)) => Text { tree: field.tree(), id: field.id(), ..self }.recorded_unknown(),
+            Some(Source::Spliced(splice)) => splice.unknown_in(range_of(splice.as_str(), self.value)),
+            Some(_) => None,
+            None => self.tree.host?.slice(self.span().0).recorded_unknown(),
+        }
+    }
+
     pub fn is_literal(self) -> bool {
         self.tree.literal
     }
@@ -136,15 +146,20 @@ impl<'t> Text<'t> {
             let editable = place.editable && may_edit && !matches!(origin.source, Source::Key(_));
             return self.tree.adopt(place.with_span(place.span.clone(), editable), origin);
         }
+        let (span, editable) = self.span();
+        self.tree.place(self.id + u32::from(self.form == Form::Key), span, editable && may_edit)
+    }
+
+    /// Its bytes in the text of a parsed tree, and whether it stands there letter for letter.
+    fn span(self) -> (Range<usize>, bool) {
         let node = self.tree.node(self.id);
-        let (span, editable) = match self.tree.decoded.get(node.decoded as usize) {
+        match self.tree.decoded.get(node.decoded as usize) {
             Some(decoded) if self.form != Form::Raw => {
                 let whole = node.start as usize..node.end as usize;
                 decoded.source_of(range_of(&decoded.value, self.value)).unwrap_or((whole, false))
             }
             _ => (range_of(self.tree.text, self.value), true),
-        };
-        self.tree.place(self.id + u32::from(self.form == Form::Key), span, editable && may_edit)
+        }
     }
 }
 

@@ -1,66 +1,13 @@
 //! One document as a flat arena of offsets. Scalars stay raw: Ansible and Kubernetes type the same text differently.
 
 use super::decoded::Decoded;
+use super::layout::{Kind, LAYERED, NONE, Node, Origin, Source};
 use super::place::{INDEX, KEY};
-use super::value::{Origin, Source};
-use super::{Field, Object, Place, Text, template};
+use super::{Cause, Field, Object, Place, Text, Tree, Unknown, range_of, template};
 use std::cell::{Cell, RefCell};
 use std::fmt::Write;
 use std::ops::Range;
 use std::rc::Rc;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
-    Map,
-    List,
-    /// Unquoted, so its type depends on its text. Empty for a value that was left out.
-    Plain,
-    /// A string, whatever its text.
-    Quoted,
-    /// A string in `|` or `>` form.
-    Block,
-}
-
-pub(super) const NONE: u32 = u32::MAX;
-/// As `Node::decoded`: the value is that of the node's origin.
-pub(super) const LAYERED: u32 = u32::MAX - 1;
-
-/// Nodes lie in document order: a collection is followed by its children, and a key by its value.
-#[derive(Clone, Copy)]
-pub(super) struct Node {
-    pub kind: Kind,
-    /// A collection in brackets or braces.
-    pub flow: bool,
-    /// Its value cannot be known: it stands under a template's condition, or has a tag such as `!vault`.
-    pub opaque: bool,
-    /// An item that was handed on while it was read, and is kept only for its anchors.
-    pub taken: bool,
-    pub start: u32,
-    pub end: u32,
-    pub parent: u32,
-    /// The first node that is not part of this one.
-    pub after: u32,
-    /// Its position, if its parent is a list.
-    pub index: u32,
-    /// Its entry in `Tree::decoded`, if its value differs from its text.
-    pub decoded: u32,
-}
-
-pub struct Tree<'t> {
-    pub(super) text: &'t str,
-    pub(super) nodes: Vec<Node>,
-    pub(super) decoded: Vec<Decoded>,
-    /// For a flattened `Value`, where each node came from. Empty for a tree that was parsed.
-    pub(super) origins: Vec<Origin<'t>>,
-    /// The scalar that this document is written in.
-    pub(super) host: Option<Text<'t>>,
-    /// Templates are plain text.
-    pub(super) literal: bool,
-    /// What opens a value that is filled in only after the object is stored, and so is never plain text.
-    late_opener: Cell<Option<&'static str>>,
-    pub(super) partial: Cell<bool>,
-    object: RefCell<Rc<Object>>,
-}
 
 impl<'t> Tree<'t> {
     pub(super) fn new(text: &'t str, host: Option<Text<'t>>, literal: bool) -> Tree<'t> {
@@ -73,7 +20,7 @@ impl<'t> Tree<'t> {
             host,
             literal,
             late_opener: Cell::new(None),
-            partial: Cell::new(false),
+            partial: RefCell::default(),
             object: RefCell::default(),
         }
     }
@@ -128,9 +75,23 @@ impl<'t> Tree<'t> {
         place.used_at(origin.used_at.as_ref()).part_of(&self.object.borrow())
     }
 
-    /// Says that the document shows only part of a configuration, so what it leaves out is unknown.
+    /// Says why the document shows only part of a configuration, so that what it leaves out is unknown. Returns the
+    /// reason before.
+    pub fn replace_partial(&self, why: Option<Unknown>) -> Option<Unknown> {
+        self.partial.replace(why)
+    }
+
     pub fn set_partial(&self, is_partial: bool) {
-        self.partial.set(is_partial);
+        self.replace_partial(is_partial.then(|| Cause::OutOfSight.at(Place::nowhere())));
+    }
+
+    /// A template's own lines may add to the document. It has no places yet, so each field stands for them.
+    pub(super) fn set_templated(&self) {
+        self.partial.borrow_mut().get_or_insert_with(|| Cause::Template.at(Place::nowhere()));
+    }
+
+    pub(super) fn is_partial(&self) -> bool {
+        self.partial.borrow().is_some()
     }
 
     pub fn set_late_opener(&self, opener: &'static str) {
@@ -144,9 +105,20 @@ impl<'t> Tree<'t> {
             // Where a condition can add or drop parts of a value, it decides them all.
             false => {
                 self.node(id).opaque
+                    || self.has_unknown_piece(id, text)
                     || template::is_in(text)
                     || (text.len() < self.value(id).len() && template::has_statement(self.value(id)))
             }
+        }
+    }
+
+    fn has_unknown_piece(&self, id: u32, text: &str) -> bool {
+        match self.origin(id).map(|origin| &origin.source) {
+            Some(Source::Spliced(splice)) if !text.is_empty() => {
+                splice.has_unknown_piece(range_of(splice.as_str(), text))
+            }
+            Some(Source::Written(field)) => field.tree().has_unknown_piece(field.id(), text),
+            _ => false,
         }
     }
 

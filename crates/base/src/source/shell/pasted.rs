@@ -2,7 +2,7 @@
 
 use crate::limits;
 use crate::source::decoded::Decoded;
-use crate::source::tree::{Kind, NONE};
+use crate::source::layout::{Kind, NONE};
 use crate::source::{Text, Tree, template};
 use std::ops::Range;
 

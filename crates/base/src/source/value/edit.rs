@@ -1,7 +1,8 @@
 //! Changing a value. No file's tree is touched: a written collection is copied, one level deep, when it first changes.
 
-use super::{Collection, Key, Shape, Source, Value};
-use crate::source::Type;
+use super::{Collection, Key, Shape, Value};
+use crate::source::layout::Source;
+use crate::source::{Cause, Type, Unknown};
 use std::rc::Rc;
 
 impl<'t> Value<'t> {
@@ -26,10 +27,10 @@ impl<'t> Value<'t> {
     fn copied<T>(&self, wanted: Type, parts: Vec<T>) -> Collection<'t, T> {
         match self.shape {
             Shape::Written(field) if field.type_of() == wanted => {
-                Collection { parts, source: Source::Changed(field), is_partial: field.is_in_partial() }
+                Collection { parts, source: Source::Changed(field), partial: field.partial() }
             }
             // What an unknown value held stays unknown.
-            _ => Collection { parts, source: Source::Placed(self.place()), is_partial: self.is_unknown() },
+            _ => Collection { parts, source: Source::Placed(self.place()), partial: self.why_unknown() },
         }
     }
 
@@ -45,7 +46,7 @@ impl<'t> Value<'t> {
     /// The value of a key, to change. It is absent if the key is new.
     pub fn slot(&mut self, key: Key<'t>) -> &mut Value<'t> {
         let entries = self.entries_mut();
-        let position = entries.iter().rposition(|(own, _)| **own == *key).unwrap_or_else(|| {
+        let position = entries.iter().rposition(|(name, _)| **name == *key).unwrap_or_else(|| {
             entries.push((key, Value::default()));
             entries.len() - 1
         });
@@ -54,7 +55,7 @@ impl<'t> Value<'t> {
 
     pub fn remove(&mut self, path: &[&str]) {
         match path {
-            [key] if self.key(key).is_present() => self.entries_mut().retain(|(own, _)| **own != **key),
+            [key] if self.key(key).is_present() => self.entries_mut().retain(|(name, _)| **name != **key),
             [key, rest @ ..] if self.key(key).is_present() => self.slot((*key).into()).remove(rest),
             _ => {}
         }
@@ -75,24 +76,38 @@ impl<'t> Value<'t> {
                 self.remove(&[&key]);
             }
         }
-        if over.is_partial() {
-            self.set_partial();
+        if let Some(why) = over.partial() {
+            self.mark_partial(why);
         }
     }
 
-    /// Says that this mapping shows only part of a configuration, so what its document leaves out is unknown.
     pub fn set_partial(&mut self) {
+        self.mark_partial(Cause::OutOfSight.at(self.place()));
+    }
+
+    /// Says why this mapping shows only part of a configuration, so that what its document leaves out is unknown.
+    pub fn mark_partial(&mut self, why: Unknown) {
         self.entries_mut();
         if let Shape::Map(map) = &mut self.shape {
-            Rc::make_mut(map).is_partial = true;
+            Rc::make_mut(map).partial.get_or_insert(why);
+        }
+    }
+
+    /// Why this collection may have further parts, if it may.
+    pub fn partial(&self) -> Option<Unknown> {
+        match &self.shape {
+            Shape::Written(field) => field.partial(),
+            Shape::Map(map) => map.partial.clone(),
+            Shape::List(list) => list.partial.clone(),
+            Shape::Absent | Shape::Text(_) => None,
         }
     }
 
     pub fn is_partial(&self) -> bool {
         match &self.shape {
             Shape::Written(field) => field.is_in_partial(),
-            Shape::Map(map) => map.is_partial,
-            Shape::List(list) => list.is_partial,
+            Shape::Map(map) => map.partial.is_some(),
+            Shape::List(list) => list.partial.is_some(),
             Shape::Absent | Shape::Text(_) => false,
         }
     }

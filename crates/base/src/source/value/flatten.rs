@@ -1,27 +1,9 @@
 //! A value as one tree, which formats read like any other. Each node remembers where it came from.
 
-use super::{Key, Shape, Splice, Value};
+use super::{Key, Shape, Value};
 use crate::limits::{self, Exceeded};
-use crate::source::tree::{Kind, LAYERED, NONE, Node};
+use crate::source::layout::{Kind, LAYERED, NONE, Node, Origin, Source};
 use crate::source::{Field, Place, Tree};
-use std::rc::Rc;
-
-pub(in crate::source) struct Origin<'t> {
-    pub source: Source<'t>,
-    pub used_at: Option<Place>,
-}
-
-#[derive(Clone)]
-pub(in crate::source) enum Source<'t> {
-    Written(Field<'t>),
-    /// A written collection whose parts have changed.
-    Changed(Field<'t>),
-    Spliced(Rc<Splice<'t>>),
-    /// A collection that is written nowhere.
-    Placed(Place),
-    /// A key that is written nowhere. Its value's place stands for it.
-    Key(Rc<str>),
-}
 
 impl Source<'_> {
     pub fn text(&self) -> &str {
@@ -62,7 +44,7 @@ impl<'t> Value<'t> {
             Shape::Text(splice) => {
                 let kind = if splice.is_plain { Kind::Plain } else { Kind::Quoted };
                 let id = push(tree, kind, parent, Source::Spliced(splice.clone()), used_at);
-                tree.nodes[id as usize].opaque = splice.is_opaque;
+                tree.nodes[id as usize].opaque = splice.opaque.is_some();
                 id
             }
             Shape::List(list) => {
@@ -87,8 +69,8 @@ impl<'t> Value<'t> {
                 id
             }
         };
-        if matches!(tree.node(id).kind, Kind::Map | Kind::List) && self.is_partial() {
-            tree.set_partial(true);
+        if matches!(tree.node(id).kind, Kind::Map | Kind::List) && !tree.is_partial() {
+            tree.replace_partial(self.partial());
         }
         Ok(id)
     }

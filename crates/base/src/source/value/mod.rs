@@ -6,10 +6,8 @@ mod edit;
 mod flatten;
 mod splice;
 
-pub(super) use flatten::{Origin, Source};
-pub use splice::Splice;
-
-use super::{Field, Place, Text, Tree, Type};
+use super::layout::Source;
+use super::{Cause, Field, Place, Splice, Text, Tree, Type, Unknown};
 use std::ops::Deref;
 use std::rc::Rc;
 
@@ -35,7 +33,8 @@ struct Collection<'t, T> {
     parts: Vec<T>,
     /// The collection that it was copied from, or where it counts as written.
     source: Source<'t>,
-    is_partial: bool,
+    /// Why it may have further parts.
+    partial: Option<Unknown>,
 }
 
 #[derive(Clone)]
@@ -80,12 +79,12 @@ impl<'t> Value<'t> {
     pub fn map<K: Into<Key<'t>>>(place: Place, entries: impl IntoIterator<Item = (K, Value<'t>)>) -> Value<'t> {
         let present = entries.into_iter().filter(|(_, value)| value.is_present());
         let parts = present.map(|(key, value)| (key.into(), value)).collect();
-        Value::of(Shape::Map(Rc::new(Collection { parts, source: Source::Placed(place), is_partial: false })))
+        Value::of(Shape::Map(Rc::new(Collection { parts, source: Source::Placed(place), partial: None })))
     }
 
     pub fn list(place: Place, items: impl IntoIterator<Item = Value<'t>>) -> Value<'t> {
         let parts = items.into_iter().filter(Value::is_present).collect();
-        Value::of(Shape::List(Rc::new(Collection { parts, source: Source::Placed(place), is_partial: false })))
+        Value::of(Shape::List(Rc::new(Collection { parts, source: Source::Placed(place), partial: None })))
     }
 
     /// A string that was worked out from what stands at `place`. No fix edits it.
@@ -102,11 +101,27 @@ impl<'t> Value<'t> {
         splice.into_plain()
     }
 
-    /// A value of any type that cannot be worked out. Messages quote `written`.
     pub fn unknown(written: &str, place: Place) -> Value<'t> {
+        Value::opaque(Cause::NotModelled, written, place)
+    }
+
+    /// A value of any type that cannot be worked out, nor can a string that it is put in. Messages quote `shown`.
+    pub fn opaque(cause: Cause, shown: &str, place: Place) -> Value<'t> {
+        let unknown = cause.at(place);
         let mut splice = Splice::default();
-        splice.push_computed(written, place);
-        splice.set_unknown();
+        splice.push_unknown(shown, unknown.clone());
+        splice.set_opaque(unknown);
+        splice.into_string()
+    }
+
+    /// Text that cannot be worked out, and leaves the text around it known. It is shown as `${name}`, so that a
+    /// reader of the whole text steps over it.
+    pub fn placeholder(cause: Cause, name: &str, place: Place) -> Value<'t> {
+        let is_name =
+            !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.".contains(&byte));
+        let shown = format!("${{{}}}", if is_name { name } else { "…" });
+        let mut splice = Splice::default();
+        splice.push_unknown(&shown, cause.at(place));
         splice.into_string()
     }
 
@@ -224,6 +239,15 @@ impl<'t> Value<'t> {
         }
     }
 
+    /// Why this scalar is unknown, if it is. Of several reasons, the first.
+    pub fn why_unknown(&self) -> Option<Unknown> {
+        match &self.shape {
+            Shape::Written(field) if field.is_templated() => field.unknown(),
+            Shape::Text(splice) => splice.unknown(),
+            _ => None,
+        }
+    }
+
     /// The field, if nothing in it was changed.
     pub fn as_written(&self) -> Option<Field<'t>> {
         match self.shape {
@@ -257,6 +281,6 @@ impl<'t> Value<'t> {
 
 impl<'t> Collection<'t, (Key<'t>, Value<'t>)> {
     fn find(&self, key: &str) -> Option<&Value<'t>> {
-        self.parts.iter().rfind(|(own, _)| **own == *key).map(|(_, value)| value)
+        self.parts.iter().rfind(|(name, _)| **name == *key).map(|(_, value)| value)
     }
 }

@@ -1,33 +1,10 @@
 //! Text that is put together from pieces, as substitution does. Any part of it can say where it was written.
 
 use super::{Shape, Value};
-use crate::source::{Place, Text, Type, scalar, template};
+use crate::source::layout::{Piece, PieceSource};
+use crate::source::{Cause, Place, Splice, Text, Type, Unknown, scalar, template};
 use std::ops::Range;
 use std::rc::Rc;
-
-#[derive(Clone, Default)]
-pub struct Splice<'t> {
-    text: String,
-    pieces: Vec<Piece<'t>>,
-    /// It is not in quotes, so its type depends on its text.
-    pub(super) is_plain: bool,
-    pub(super) is_opaque: bool,
-}
-
-#[derive(Clone)]
-struct Piece<'t> {
-    span: Range<usize>,
-    source: PieceSource<'t>,
-    used_at: Option<Place>,
-}
-
-#[derive(Clone)]
-enum PieceSource<'t> {
-    Written(Text<'t>),
-    /// Text that stands letter for letter at an editable place.
-    Verbatim(Place),
-    Computed(Place),
-}
 
 impl<'t> Splice<'t> {
     pub fn as_str(&self) -> &str {
@@ -44,12 +21,14 @@ impl<'t> Splice<'t> {
         match &value.shape {
             Shape::Written(field) => {
                 if let Some(text) = field.text().map(|text| text.slice(part)) {
-                    self.is_opaque |= field.is_opaque();
+                    if self.opaque.is_none() && field.is_opaque() {
+                        self.opaque = Some(field.unknown().unwrap_or_else(|| Cause::Template.at(field.place())));
+                    }
                     self.append(&text, PieceSource::Written(text), value.used_at.clone());
                 }
             }
             Shape::Text(other) => {
-                self.is_opaque |= other.is_opaque;
+                self.opaque = self.opaque.take().or_else(|| other.opaque.clone());
                 for piece in other.pieces_in(part) {
                     let used_at = value.used_at.clone().or(piece.used_at);
                     self.append(other.text.get(piece.span).unwrap_or(""), piece.source, used_at);
@@ -73,6 +52,11 @@ impl<'t> Splice<'t> {
         self.append(text, PieceSource::Computed(place), None);
     }
 
+    /// Appends a piece that cannot be known, which messages show as `shown`.
+    pub fn push_unknown(&mut self, shown: &str, unknown: Unknown) {
+        self.append(shown, PieceSource::Unknown(unknown), None);
+    }
+
     fn append(&mut self, text: &str, source: PieceSource<'t>, used_at: Option<Place>) {
         let span = self.text.len()..self.text.len() + text.len();
         self.text += text;
@@ -80,8 +64,12 @@ impl<'t> Splice<'t> {
     }
 
     /// Says that the whole cannot be known, whatever its text looks like.
+    pub fn set_opaque(&mut self, why: Unknown) {
+        self.opaque.get_or_insert(why);
+    }
+
     pub fn set_unknown(&mut self) {
-        self.is_opaque = true;
+        self.set_opaque(Cause::NotModelled.at(self.place(0..self.text.len())));
     }
 
     pub fn into_string(self) -> Value<'t> {
@@ -98,7 +86,37 @@ impl<'t> Splice<'t> {
     }
 
     pub(super) fn is_unknown(&self) -> bool {
-        self.is_opaque || template::is_in(&self.text)
+        self.opaque.is_some() || self.has_unknown_piece(0..self.text.len()) || template::is_in(&self.text)
+    }
+
+    pub(super) fn unknown(&self) -> Option<Unknown> {
+        let all = 0..self.text.len();
+        let written =
+            || template::is_in(&self.text).then(|| template::cause_of(&self.text).at(self.place(all.clone())));
+        self.unknown_in(all.clone()).or_else(written)
+    }
+
+    pub(in crate::source) fn has_unknown_piece(&self, part: Range<usize>) -> bool {
+        self.pieces_over(&part).iter().any(|piece| matches!(piece.source, PieceSource::Unknown(_)))
+    }
+
+    /// The first unknown that a resolver put in a part.
+    pub(in crate::source) fn unknown_in(&self, part: Range<usize>) -> Option<Unknown> {
+        let of_piece = |piece: &Piece<'t>| match piece.cut(&part).source {
+            PieceSource::Unknown(unknown) => Some(unknown),
+            PieceSource::Written(text) => text.recorded_unknown(),
+            PieceSource::Verbatim(_) | PieceSource::Computed(_) => None,
+        };
+        self.pieces_over(&part).iter().find_map(of_piece).or_else(|| self.opaque.clone())
+    }
+
+    /// The pieces that have bytes in a part, uncut.
+    fn pieces_over(&self, part: &Range<usize>) -> &[Piece<'t>] {
+        if part.is_empty() {
+            return &[];
+        }
+        let rest = &self.pieces[self.pieces.partition_point(|piece| piece.span.end <= part.start)..];
+        &rest[..rest.partition_point(|piece| piece.span.start < part.end)]
     }
 
     /// The file and document of each piece.
@@ -106,6 +124,7 @@ impl<'t> Splice<'t> {
         let of_piece = |piece: &Piece<'_>| match &piece.source {
             PieceSource::Written(text) => text.field().tree().sources(),
             PieceSource::Verbatim(place) | PieceSource::Computed(place) => vec![place.object.source()],
+            PieceSource::Unknown(unknown) => vec![unknown.place.object.source()],
         };
         self.pieces.iter().flat_map(of_piece).collect()
     }
@@ -141,7 +160,8 @@ impl<'t> Piece<'t> {
             PieceSource::Verbatim(place) => {
                 PieceSource::Verbatim(place.with_span(place.span.start + start..place.span.start + end, place.editable))
             }
-            computed @ PieceSource::Computed(_) => computed.clone(),
+            PieceSource::Unknown(unknown) if span.is_empty() => PieceSource::Computed(unknown.place.clone()),
+            PieceSource::Computed(_) | PieceSource::Unknown(_) => self.source.clone(),
         };
         Piece { span, source, used_at: self.used_at.clone() }
     }
@@ -150,7 +170,9 @@ impl<'t> Piece<'t> {
         let place = match &self.source {
             PieceSource::Written(text) => text.place(),
             PieceSource::Verbatim(place) => place.clone(),
-            PieceSource::Computed(place) => place.with_span(place.span.clone(), false),
+            PieceSource::Computed(place) | PieceSource::Unknown(Unknown { place, .. }) => {
+                place.with_span(place.span.clone(), false)
+            }
         };
         place.used_at(self.used_at.as_ref())
     }
@@ -162,6 +184,15 @@ impl<'t> Value<'t> {
         let mut splice = Splice::default();
         splice.push_part(self, part);
         splice.into_string()
+    }
+
+    /// The unknown that all of this string is, with no known text around it.
+    pub fn as_placeholder(&self) -> Option<&Unknown> {
+        let Shape::Text(splice) = &self.shape else { return None };
+        match splice.pieces_over(&(0..splice.text.len())) {
+            [Piece { source: PieceSource::Unknown(unknown), .. }] => Some(unknown),
+            _ => None,
+        }
     }
 
     /// The scalar with `${VAR:=default}` still in it. Every other reader sees the default.

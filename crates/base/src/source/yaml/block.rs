@@ -2,8 +2,8 @@
 
 use super::cursor::{Properties, is_separator};
 use super::{Cause, ItemSink, Parsed, Parser};
+use crate::source::layout::Kind;
 use crate::source::stray;
-use crate::source::tree::Kind;
 
 impl<'t> Parser<'t> {
     /// Reads the value that follows a key, a dash or the start of a document, whose parent is indented by `indent`.

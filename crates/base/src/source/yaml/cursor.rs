@@ -170,7 +170,7 @@ impl<'t> Parser<'t> {
         }
         if at > self.at && (is_separator(self.byte(at)) || self.byte(at) == b'#') {
             (self.at, self.conditions) = (at, conditions);
-            self.tree.set_partial(true);
+            self.tree.set_templated();
         }
     }
 

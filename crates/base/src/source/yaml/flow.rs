@@ -2,7 +2,7 @@
 
 use super::cursor::is_separator;
 use super::{Cause, ItemSink, Parsed, Parser};
-use crate::source::tree::Kind;
+use crate::source::layout::Kind;
 use crate::source::{range_of, template};
 
 impl Parser<'_> {

@@ -11,8 +11,8 @@ mod scalar;
 #[cfg(test)]
 mod tests;
 
+use super::layout::{Kind, NONE, Node};
 use super::template::{self, Scanner};
-use super::tree::{Kind, NONE, Node};
 use super::{Field, Text, Tree, line_at};
 use crate::limits;
 use std::collections::HashMap;
@@ -130,7 +130,7 @@ impl<'t> Parser<'t> {
             Err(Failed) => {
                 let (at, cause) = self.failure;
                 self.skip_to_marker();
-                let is_templated = !tree.literal && (tree.partial.get() || self.may_be_filled_in(at));
+                let is_templated = !tree.literal && (tree.is_partial() || self.may_be_filled_in(at));
                 Some(Err(SyntaxError { at, cause, span: self.last_span(), is_templated }))
             }
         }

@@ -4,8 +4,8 @@ use super::cursor::is_separator;
 use super::{Cause, Parsed, Parser};
 use crate::net::grammar::digits;
 use crate::source::decoded::Decoded;
+use crate::source::layout::Kind;
 use crate::source::template;
-use crate::source::tree::Kind;
 use std::ops::Range;
 
 /// For each byte, the kinds of scalar in which it needs a closer look.

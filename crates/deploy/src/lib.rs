@@ -4,7 +4,6 @@ mod deployment;
 pub mod helm;
 pub mod inventory;
 pub mod machine;
-pub mod reference;
 mod repository;
 mod resolution;
 pub mod rules;

@@ -1,11 +1,10 @@
 //! Working on strings without losing their places.
 
-use netvet_base::source::{Place, Splice, Value, range_of};
+use netvet_base::source::{Cause, Place, Splice, Value, range_of};
 
 /// Stands for text that cannot be known. Unlike an unknown value, it leaves the text around it known.
 pub fn placeholder<'t>(name: &str, place: Place) -> Value<'t> {
-    let is_name = !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.".contains(&byte));
-    Value::computed(&format!("${{{}}}", if is_name { name } else { "…" }), place)
+    Value::placeholder(Cause::NotModelled, name, place)
 }
 
 /// `part` must be a slice of the value's text.

@@ -2,7 +2,7 @@
 
 use crate::glob::Glob;
 use netvet_base::limits;
-use netvet_base::source::{Splice, Value, range_of};
+use netvet_base::source::{Cause, Splice, Value, range_of};
 use std::ops::Range;
 
 /// Flux takes `:?` and `:+` for defaults too.
@@ -14,7 +14,7 @@ const OPERATORS: [&str; 18] =
 pub enum Lookup<'t> {
     Set(Value<'t>),
     Unset,
-    Unknown,
+    Unknown(Cause),
 }
 
 /// The text with its variables filled in, once. One that is unknown is left as `${NAME}`.
@@ -80,16 +80,14 @@ impl<'e, 't> Expander<'e, 't> {
         }
         let place = self.text.slice(start..self.at).place();
         let value = match (self.lookup)(name, DEFAULTS.contains(&operator)) {
-            Lookup::Set(value) => Some(without_line_breaks(&value).used_at(place.clone())),
-            Lookup::Unset => Some(Value::computed("", place.clone())),
-            Lookup::Unknown => None,
+            Lookup::Set(value) => without_line_breaks(&value).used_at(place.clone()),
+            Lookup::Unset => Value::computed("", place.clone()),
+            Lookup::Unknown(cause) => return Some(Value::placeholder(cause, name, place)),
         };
-        let result = match value {
-            Some(value) if is_length => Some(Value::computed(&value.str().len().to_string(), value.place())),
-            Some(value) => apply(operator, &value, &arguments),
-            None => None,
-        };
-        Some(result.unwrap_or_else(|| Value::computed(&format!("${{{name}}}"), place)))
+        if is_length {
+            return Some(Value::computed(&value.str().len().to_string(), value.place()));
+        }
+        Some(apply(operator, &value, &arguments).unwrap_or_else(|| Value::placeholder(Cause::NotModelled, name, place)))
     }
 
     fn argument(&mut self, separator: Option<char>, depth: usize) -> Option<Value<'t>> {

@@ -1,26 +1,23 @@
 //! Flux: each cluster's root, with all the Kustomizations that it leads to.
 
 mod envsubst;
+mod kustomization;
 mod objects;
 pub mod releases;
 mod roots;
 mod substitution;
 mod walk;
 
-use crate::gitops::{self, Checkout, Holders, Reference, Root, Tree};
-use crate::kustomize::{self, Build, Builder};
+use crate::gitops::{self, Checkout, Holders, Root, Tree};
+use crate::kustomize::{Build, Builder};
+use kustomization::{TOOL, kustomizations, references};
 use netvet_base::limits::Exceeded;
 use netvet_base::source::Value;
-use netvet_deploy::{Document, Repository, Resolution};
+use netvet_deploy::{Repository, Resolution};
 use objects::Objects;
 use std::cell::LazyCell;
 use substitution::Variables;
 use walk::Walk;
-
-const TOOL: &str = "Flux";
-const GROUP: &str = "kustomize.toolkit.fluxcd.io/";
-/// What bootstrapping calls the repository, and the Kustomization that applies a cluster's folder.
-const SYNC: &str = "flux-system";
 
 pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>) -> Result<(), Exceeded> {
     let kustomizations = kustomizations(repository);
@@ -51,31 +48,6 @@ pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>)
     drop(by_hand);
     resolution.deployments.extend(trees.into_iter().flat_map(|tree| tree.into_deployments(TOOL, repository)));
     Ok(())
-}
-
-fn is_kustomization(object: &Value<'_>) -> bool {
-    object.str_at("kind") == "Kustomization" && object.str_at("apiVersion").starts_with(GROUP)
-}
-
-fn kustomizations<'r, 't>(repository: &'r Repository<'t>) -> Vec<&'r Document<'t>> {
-    let files = repository.mentioning(GROUP).into_iter().filter(|&file| kustomize::is_yaml(repository.path(file)));
-    files.flat_map(|file| repository.documents(file)).filter(|document| is_kustomization(&document.value)).collect()
-}
-
-fn references(repository: &Repository<'_>) -> Vec<Reference> {
-    let reference = |Document { value, file, .. }: &Document<'_>| Reference {
-        file: *file,
-        source: value.str_at("spec.sourceRef.name").into(),
-        path: value.str_at("spec.path").into(),
-    };
-    kustomizations(repository).into_iter().map(reference).collect()
-}
-
-/// The folder that a Kustomization applies, if it is in the input.
-fn folder_of(checkout: &Checkout<'_, '_>, file: usize, kustomization: &Value<'_>) -> Option<String> {
-    let (source, path) = (kustomization.str_at("spec.sourceRef.name"), kustomization.str_at("spec.path"));
-    let is_own_root = path.trim_matches(['.', '/']).is_empty() && matches!(source, "" | SYNC);
-    if is_own_root { checkout.own_root(file, source) } else { checkout.folder(file, source, path) }
 }
 
 /// Sources of variables come first, since they may hold variables themselves.

@@ -3,7 +3,7 @@
 use crate::gitops;
 use crate::kustomize::folders_above;
 use netvet_base::paths;
-use netvet_base::source::Value;
+use netvet_base::source::{Cause, Value};
 use netvet_deploy::{Document, Repository};
 use std::collections::HashMap;
 
@@ -80,7 +80,7 @@ pub fn entry<'t>(object: &Value<'t>, key: &str) -> Value<'t> {
     let (data, plain) = (object.key("data").key(key), object.key("stringData").key(key));
     match object.str_at("kind") {
         "ConfigMap" => data,
-        _ if data.is_present() && !plain.is_present() => Value::unknown(key, data.place()),
+        _ if data.is_present() && !plain.is_present() => Value::opaque(Cause::Secret, key, data.place()),
         _ => plain,
     }
 }

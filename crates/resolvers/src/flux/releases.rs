@@ -1,11 +1,11 @@
 //! `HelmRelease`: its chart's real name, and its values with those of `valuesFrom` beneath them.
 
+use super::kustomization::{TOOL, references};
 use super::objects::{self, Objects};
-use super::{TOOL, references};
 use crate::gitops::Checkout;
 use crate::helm::{self, Release};
 use netvet_base::limits::Exceeded;
-use netvet_base::source::Value;
+use netvet_base::source::{Cause, Value};
 use netvet_deploy::{Deployment, Document, Repository, Resolution};
 use std::cell::LazyCell;
 
@@ -132,9 +132,8 @@ impl<'t> Releases<'_, 't> {
         for reference in object.get("spec.valuesFrom").items() {
             let (text, path) = (self.text_of(&reference, object), reference.key("targetPath"));
             match text {
-                _ if path.is_set() => {
-                    targeted.push((path, text.unwrap_or_else(|| Value::unknown("", reference.place()))))
-                }
+                _ if path.is_set() => targeted
+                    .push((path, text.unwrap_or_else(|| Value::opaque(Cause::OutOfSight, "", reference.place())))),
                 Some(text) => release.layer_text(self.repository, &text),
                 None => release.unseen_layer(),
             }

@@ -1,6 +1,6 @@
 //! Where Flux starts in a repository.
 
-use super::{GROUP, SYNC, folder_of, is_kustomization};
+use super::kustomization::{GROUP, SYNC, folder_of, is_kustomization};
 use crate::gitops::{self, Checkout, Holders, Root};
 use crate::kustomize::{self, Build, Builder};
 use netvet_base::limits::Exceeded;
@@ -28,8 +28,10 @@ pub fn candidates(
     let mut roots: Vec<Root> = declared.filter_map(|folder| of_folder(folder, true)).collect();
     for &file in &holders.outermost {
         let folder = repository.folder(file);
-        let mut own = repository.documents(file).iter().filter(|document| is_kustomization(&document.value)).peekable();
-        let leads_nowhere = own.peek().is_some() && own.all(|one| folder_of(checkout, file, &one.value).is_none());
+        let mut in_file =
+            repository.documents(file).iter().filter(|document| is_kustomization(&document.value)).peekable();
+        let leads_nowhere =
+            in_file.peek().is_some() && in_file.all(|one| folder_of(checkout, file, &one.value).is_none());
         if folder.rsplit('/').nth(2) == Some("clusters") && gitops::cluster_name(folder).is_some() {
             roots.extend(of_folder(folder.into(), false));
         }

@@ -3,7 +3,7 @@
 use super::envsubst::{self, Lookup};
 use super::objects;
 use netvet_base::limits::Exceeded;
-use netvet_base::source::{Splice, Value};
+use netvet_base::source::{Cause, Splice, Value};
 use netvet_deploy::Repository;
 
 const OPT_OUT: &str = "kustomize.toolkit.fluxcd.io/substitute";
@@ -36,10 +36,9 @@ impl<'t> Variables<'t> {
     fn lookup(&self, name: &str, has_default: bool) -> Lookup<'t> {
         let from_sources = self.sources.iter().rev().map(|source| objects::entry(source, name));
         match std::iter::once(self.inline.key(name)).chain(from_sources).find(Value::is_present) {
-            Some(value) if value.is_unknown() => Lookup::Unknown,
-            Some(value) => Lookup::Set(value),
+            Some(value) => value.why_unknown().map_or(Lookup::Set(value), |unknown| Lookup::Unknown(unknown.cause)),
             None if !self.has_unseen_source && (self.is_final || has_default) => Lookup::Unset,
-            None => Lookup::Unknown,
+            None => Lookup::Unknown(Cause::OutOfSight),
         }
     }
 
@@ -84,6 +83,6 @@ fn retyped<'t>(before: &str, after: Splice<'t>, repository: &Repository<'t>) -> 
     let parsed = repository.documents_in(&text)?;
     Ok(match &parsed.documents[..] {
         [only] if parsed.errors.is_empty() => only.value.clone(),
-        _ => Value::unknown(text.str(), text.place()),
+        _ => Value::opaque(Cause::Invalid, text.str(), text.place()),
     })
 }

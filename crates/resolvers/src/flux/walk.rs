@@ -1,8 +1,8 @@
 //! From a root through every Kustomization that it leads to.
 
+use super::kustomization::{folder_of, is_kustomization};
 use super::objects::Objects;
 use super::substitution::Variables;
-use super::{folder_of, is_kustomization};
 use crate::gitops::{self, Checkout, Destination, Root, Unit};
 use crate::kustomize::{Build, Builder};
 use netvet_base::limits::{self, Exceeded};

@@ -1,6 +1,7 @@
 //! The functions that stand between a value and a manifest. Any other gives an unknown.
 
-use super::{print, unknown, yaml};
+use super::output::{print, unknown};
+use super::yaml;
 use netvet_base::limits;
 use netvet_base::source::{Place, Splice, Type, Value, range_of};
 
@@ -80,11 +81,11 @@ pub fn member<'t>(of: &Value<'t>, key: &str, place: &Place) -> Value<'t> {
         return key.parse().ok().and_then(|index: usize| of.items().get(index).cloned()).unwrap_or_default();
     }
     let mut value = of.key(key);
-    if of.is_unknown() || (of.is_partial() && !value.is_present()) {
-        return unknown(place.clone());
-    }
-    if of.is_partial() && value.type_of() == Type::Map {
-        value.set_partial();
+    match (of.why_unknown(), of.partial()) {
+        (Some(why), _) => return unknown(why.cause, place.clone()),
+        (_, Some(why)) if !value.is_present() => return unknown(why.cause, place.clone()),
+        (_, Some(why)) if value.type_of() == Type::Map => value.mark_partial(why),
+        _ => {}
     }
     value
 }

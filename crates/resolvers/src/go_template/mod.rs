@@ -1,18 +1,17 @@
 //! Go templates, as Helm, helmfile and ApplicationSets use them. What they put out keeps its places.
-//!
-//! What cannot be worked out is put out as `{{ … }}`, which the YAML reader takes for unknown.
 
 mod functions;
+mod output;
 mod syntax;
 mod yaml;
 
+use netvet_base::budget::Budget;
 use netvet_base::limits;
-use netvet_base::source::{Place, Splice, Type, Value};
+use netvet_base::source::{Cause, Place, Splice, Value};
+use output::{GAP, cause_among, print, unknown};
 use std::collections::HashMap;
 use std::rc::Rc;
 use syntax::{Block, Expression, Keyword, Node, Tag};
-
-const UNKNOWN: &str = "{{ … }}";
 
 /// The named templates of some files.
 #[derive(Default)]
@@ -40,7 +39,13 @@ impl<'t> Templates<'t> {
 
     /// `None` if it is no template, or takes too long. A key that a partial mapping of `data` lacks is unknown.
     pub fn render(&self, source: &Value<'t>, data: &Value<'t>) -> Option<Rendered<'t>> {
-        let mut run = Run { templates: self, variables: Vec::new(), depth: 0, work: 0, lacks_objects: false };
+        let mut run = Run {
+            templates: self,
+            variables: Vec::new(),
+            depth: 0,
+            budget: Budget::new(limits::GO_TEMPLATE_WORK),
+            lacks_objects: false,
+        };
         let text = run.template(source, &syntax::parse(source.str())?, data)?;
         Some(Rendered { text, lacks_objects: run.lacks_objects })
     }
@@ -52,7 +57,7 @@ struct Run<'r, 't> {
     /// Innermost last. `.` is one of them.
     variables: Vec<(String, Value<'t>)>,
     depth: usize,
-    work: usize,
+    budget: Budget,
     lacks_objects: bool,
 }
 
@@ -66,8 +71,7 @@ impl<'t> Run<'_, 't> {
     }
 
     fn spend(&mut self, bytes: usize) -> Option<()> {
-        self.work += 16 + bytes;
-        (self.work <= limits::GO_TEMPLATE_WORK && self.depth <= limits::GO_TEMPLATE_DEPTH).then_some(())
+        (self.budget.spend(16 + bytes) && self.depth <= limits::GO_TEMPLATE_DEPTH).then_some(())
     }
 
     fn nodes(&mut self, source: &Value<'t>, nodes: &[Node], out: &mut Splice<'t>) -> Option<()> {
@@ -96,7 +100,7 @@ impl<'t> Run<'_, 't> {
     }
 
     fn assign(&mut self, name: &str, value: Value<'t>, declares: bool) {
-        match self.variables.iter_mut().rfind(|(own, _)| own == name) {
+        match self.variables.iter_mut().rfind(|(declared, _)| declared == name) {
             Some((_, slot)) if !declares => *slot = value,
             _ => self.variables.push((name.into(), value)),
         }
@@ -105,7 +109,7 @@ impl<'t> Run<'_, 't> {
     fn block(&mut self, source: &Value<'t>, block: &Block, out: &mut Splice<'t>) -> Option<()> {
         let value = self.value_of(source, &block.tag)?;
         let rounds = match (functions::truth(&value), block.keyword) {
-            (None, _) => return self.skip(source, block, out),
+            (None, _) => return self.skip(source, block, cause_among(&[value]), out),
             (Some(false), _) => return self.nodes(source, &block.otherwise, out),
             (_, Keyword::Range) => functions::pairs(&value),
             _ => vec![(Value::default(), value)],
@@ -125,14 +129,14 @@ impl<'t> Run<'_, 't> {
     }
 
     /// Puts a mark in place of a block whose condition is unknown. What it may assign is unknown too.
-    fn skip(&mut self, source: &Value<'t>, block: &Block, out: &mut Splice<'t>) -> Option<()> {
+    fn skip(&mut self, source: &Value<'t>, block: &Block, cause: Cause, out: &mut Splice<'t>) -> Option<()> {
         let (text, place) = (&source.str()[block.span.clone()], source.slice(block.tag.span.clone()).place());
         self.lacks_objects |= text.contains("\nkind:");
         for (_, value) in self.variables.iter_mut().filter(|(name, _)| text.contains(&format!("{name} = "))) {
-            *value = unknown(place.clone());
+            *value = unknown(cause.clone(), place.clone());
         }
         let edge = if text.contains('\n') { "\n" } else { "" };
-        out.push_computed(&[edge, UNKNOWN, edge].concat(), place);
+        out.push_unknown(&[edge, GAP, edge].concat(), cause.at(place));
         self.spend(text.len())
     }
 
@@ -144,15 +148,21 @@ impl<'t> Run<'_, 't> {
         let value = match expression {
             Expression::String(span) if source.str()[span.clone()].contains('\\') => {
                 let text = serde_json::from_str::<String>(&source.str()[span.start - 1..span.end + 1]);
-                text.map_or_else(|_| unknown(place.clone()), |text| Value::computed(&text, place.clone()))
+                text.map_or_else(
+                    |_| unknown(Cause::NotModelled, place.clone()),
+                    |text| Value::computed(&text, place.clone()),
+                )
             }
             Expression::String(span) => source.slice(span.clone()),
             Expression::Constant(span) => {
                 Value::computed_plain(&source.str()[span.clone()].replace("nil", "null"), place.clone())
             }
             Expression::Variable(name) => {
-                let variable = self.variables.iter().rfind(|(own, _)| own == name);
-                variable.map_or_else(|| unknown(place.clone()), |(_, value)| value.clone())
+                let variable = self.variables.iter().rfind(|(declared, _)| declared == name);
+                variable.map_or_else(
+                    || unknown(Cause::Undefined(name[..].into()), place.clone()),
+                    |(_, value)| value.clone(),
+                )
             }
             Expression::Field(of, keys) => {
                 let of = self.evaluate(source, of, place)?;
@@ -180,22 +190,10 @@ impl<'t> Run<'_, 't> {
                 self.template(&named.0, &named.1, data)
             }
             ("tpl", [text, data]) => self.template(text, &syntax::parse(text.str())?, data),
-            _ => Some(functions::call(name, arguments, place).unwrap_or_else(|| unknown(place.clone()))),
+            _ => Some(
+                functions::call(name, arguments, place)
+                    .unwrap_or_else(|| unknown(cause_among(arguments), place.clone())),
+            ),
         }
-    }
-}
-
-fn unknown<'t>(place: Place) -> Value<'t> {
-    Value::computed(UNKNOWN, place)
-}
-
-fn print<'t>(value: &Value<'t>, out: &mut Splice<'t>) {
-    // A secret or a tagged value is unknown by a mark that its text does not carry along.
-    let is_masked = value.is_unknown() && !value.str().contains(['{', '\n']);
-    match value.type_of() {
-        Type::Null => {}
-        Type::Map | Type::List => out.push_computed(UNKNOWN, value.place()),
-        _ if is_masked => out.push_computed(UNKNOWN, value.place()),
-        _ => out.push(value),
     }
 }

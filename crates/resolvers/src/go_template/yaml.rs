@@ -1,6 +1,6 @@
 //! `toYaml`.
 
-use super::print;
+use super::output::print;
 use netvet_base::limits;
 use netvet_base::source::{Place, Splice, Type, Value};
 

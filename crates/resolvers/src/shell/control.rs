@@ -5,8 +5,8 @@ use super::state::State;
 use crate::machine::Content;
 use crate::text;
 use netvet_base::limits;
-use netvet_base::source::Value;
 use netvet_base::source::shell::syntax::{Block, Statement, Word};
+use netvet_base::source::{Cause, Value};
 
 impl<'t> Shell<'_, 't> {
     /// Follows `count` branches, of which one is run.
@@ -16,8 +16,10 @@ impl<'t> Shell<'_, 't> {
         for index in 0..count {
             self.state = State { has_exited: false, ..before.clone() };
             if let Content::Text(printed) = follow(self, index).output {
-                output =
-                    Content::Text(text::joined(&[text::placeholder("", printed.place()), printed.slice(0..0)], "\n"));
+                output = Content::Text(text::joined(
+                    &[Value::placeholder(Cause::RunTime, "", printed.place()), printed.slice(0..0)],
+                    "\n",
+                ));
             }
             self.spend(self.state.variables.len() / 8 + self.outcome.count() * (1 + index));
             states.push(std::mem::take(&mut self.state));
@@ -89,7 +91,7 @@ impl<'t> Shell<'_, 't> {
         let (name, mut items) = (self.source.slice(name), self.fields(items));
         let is_pattern = |item: &Value<'t>| item.str().contains('*') || item.str().contains("..");
         if items.len() > limits::LOOP_ITEMS || items.iter().any(is_pattern) {
-            items = vec![text::placeholder(name.str(), name.place())];
+            items = vec![Value::placeholder(Cause::NotModelled, name.str(), name.place())];
         }
         let mut printed = Vec::new();
         for item in items {

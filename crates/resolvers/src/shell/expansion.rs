@@ -5,7 +5,7 @@ use crate::machine::Content;
 use crate::text;
 use netvet_base::limits;
 use netvet_base::source::shell::{self, syntax::*};
-use netvet_base::source::{Place, Splice, Type, Value, range_of};
+use netvet_base::source::{Cause, Place, Splice, Type, Value, range_of};
 
 impl<'t> Shell<'_, 't> {
     /// A word as one string.
@@ -21,7 +21,7 @@ impl<'t> Shell<'_, 't> {
                 Part::Expansion { span, of, .. } => splice.push(&text::joined(&self.expanded(of, span).each(), " ")),
             }
             if splice.as_str().len() > limits::FILLED_BYTES {
-                return text::placeholder("", self.source.slice(word.span.clone()).place());
+                return Value::placeholder(Cause::Limit, "", self.source.slice(word.span.clone()).place());
             }
         }
         self.spend(splice.as_str().len() / 32);
@@ -41,7 +41,9 @@ impl<'t> Shell<'_, 't> {
         let line =
             text::joined(&[Value::computed(":", text.place())].into_iter().chain(lines).collect::<Vec<_>>(), " ");
         let statements = self.parsed(&line, shell::parse);
-        let [Statement::Command(command)] = &statements[..] else { return vec![text::placeholder("", text.place())] };
+        let [Statement::Command(command)] = &statements[..] else {
+            return vec![Value::placeholder(Cause::NotModelled, "", text.place())];
+        };
         self.within(&line, |shell| shell.fields(&command.words[1..]))
     }
 
@@ -82,7 +84,19 @@ impl<'t> Shell<'_, 't> {
                 (0..0, self.sum(expression.str()).map(|sum| Value::computed(&sum.to_string(), place.clone())))
             }
         };
-        value.unwrap_or_else(|| text::placeholder(&self.source.str()[name], place))
+        value.unwrap_or_else(|| {
+            let name = &self.source.str()[name];
+            let cause = match (self.source.slice(span.clone()).as_placeholder(), expansion) {
+                // Another tool has filled this script in, and says why it could not here.
+                (Some(unknown), _) => unknown.cause.clone(),
+                (None, Expansion::Command(_)) => Cause::RunTime,
+                (None, Expansion::Parameter(_)) if !name.is_empty() && !self.state.get(name).is_present() => {
+                    Cause::Undefined(name.into())
+                }
+                (None, _) => Cause::NotModelled,
+            };
+            Value::placeholder(cause, name, place)
+        })
     }
 
     fn output_of(&mut self, body: &[Statement]) -> Option<Value<'t>> {
@@ -171,6 +185,7 @@ fn without_end<'t>(value: &Value<'t>, operator: &str, pattern: &Value<'t>) -> Op
     let splits = (0..=whole.len()).filter_map(|at| whole.split_at_checked(at));
     let ends = splits.map(|(start, end)| if operator.starts_with('#') { (start, end) } else { (end, start) });
     let kept = ends.filter(|(cut, _)| text::matches(pattern.str(), cut)).map(|(_, kept)| kept);
-    let kept = if operator.len() == 2 { kept.min_by_key(|own| own.len()) } else { kept.max_by_key(|own| own.len()) };
+    let kept =
+        if operator.len() == 2 { kept.min_by_key(|rest| rest.len()) } else { kept.max_by_key(|rest| rest.len()) };
     Some(text::part(value, kept.unwrap_or(whole)))
 }

@@ -27,7 +27,8 @@ impl<'t> Shell<'_, 't> {
     /// What the script itself has put at a path.
     pub fn written(&self, path: &str) -> Option<&Content<'t>> {
         let files = &self.state.machine.files;
-        let by_name = || files.iter().find(|(own, _)| file_name(own) == file_name(path)).map(|(_, content)| content);
+        let by_name =
+            || files.iter().find(|(written, _)| file_name(written) == file_name(path)).map(|(_, content)| content);
         files.get(path).or_else(|| if path.starts_with('/') { None } else { by_name() })
     }
 

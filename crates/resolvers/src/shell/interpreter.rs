@@ -3,9 +3,10 @@
 use super::state::{self, State};
 use crate::machine::{Content, Machine, Outcome};
 use crate::text;
+use netvet_base::budget::Budget;
 use netvet_base::limits::{self, Exceeded};
 use netvet_base::source::shell::syntax::{Assigned, Assignment, Command, Redirect, Statement};
-use netvet_base::source::{Type, Value, shell, template};
+use netvet_base::source::{Cause, Type, Value, shell, template};
 use netvet_deploy::Repository;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
@@ -27,7 +28,7 @@ pub struct Shell<'r, 't> {
     /// Another tool's conditions stand in the script, so any line may be left out.
     has_template_conditions: bool,
     depth: usize,
-    steps: usize,
+    budget: Budget,
     pub exceeded: Option<Exceeded>,
 }
 
@@ -47,7 +48,7 @@ impl<'t> From<Content<'t>> for Exit<'t> {
 impl<'r, 't> Shell<'r, 't> {
     pub fn new(repository: &'r Repository<'t>, file: usize) -> Self {
         let (state, outcome, remote, functions, called, active, source) = Default::default();
-        let (has_template_conditions, depth, steps, exceeded) = Default::default();
+        let (has_template_conditions, depth, exceeded) = Default::default();
         Shell {
             repository,
             state,
@@ -60,15 +61,14 @@ impl<'r, 't> Shell<'r, 't> {
             source,
             has_template_conditions,
             depth,
-            steps,
+            budget: Budget::new(limits::SCRIPT_STEPS),
             exceeded,
         }
     }
 
     /// Counts work, and says whether there may be more.
     pub fn spend(&mut self, steps: usize) -> bool {
-        self.steps += steps;
-        if self.steps > limits::SCRIPT_STEPS {
+        if !self.budget.spend(steps) {
             self.exceed("following it takes more than 1,000,000 steps");
         }
         self.exceeded.is_none()
@@ -177,7 +177,7 @@ impl<'r, 't> Shell<'r, 't> {
                 self.apart(|shell| shell.statement(stage, &before.output))
             }),
             Statement::Not(inner) => {
-                Exit { status: self.statement(inner, input).status.map(|own| !own), ..Exit::default() }
+                Exit { status: self.statement(inner, input).status.map(|succeeds| !succeeds), ..Exit::default() }
             }
             Statement::Chain(first, others) => self.chain(first, others, input),
             Statement::If(arms) => self.conditional(arms),
@@ -229,7 +229,7 @@ impl<'r, 't> Shell<'r, 't> {
         if declares {
             command.assignments.iter().for_each(|assignment| self.assign(assignment));
             // As in `export $(cat .env | xargs)`.
-            self.state.has_unseen_variables |= words.iter().any(|word| word.str().starts_with("${"));
+            self.state.has_unseen_variables |= words.iter().any(|word| word.slice(0..1).as_placeholder().is_some());
             return Exit::default();
         }
         if command.assignments.is_empty() {
@@ -247,7 +247,7 @@ impl<'r, 't> Shell<'r, 't> {
         let mut value = match &assignment.value {
             Assigned::Word(word) => self.string(word),
             Assigned::Array(words) => Value::list(name.place(), self.fields(words)),
-            Assigned::Element => text::placeholder(name.str(), name.place()),
+            Assigned::Element => Value::placeholder(Cause::NotModelled, name.str(), name.place()),
         };
         if assignment.appends && value.type_of() == Type::List {
             value = Value::list(name.place(), [earlier.each(), value.items()].concat());
@@ -255,7 +255,7 @@ impl<'r, 't> Shell<'r, 't> {
             value = text::joined(&[earlier.clone(), value], "");
         }
         if value.str().len() > limits::FILLED_BYTES || value.items().len() > limits::PARTS {
-            value = text::placeholder(name.str(), name.place());
+            value = Value::placeholder(Cause::Limit, name.str(), name.place());
         } else if self.has_template_conditions && earlier.is_set() {
             value = state::either(name.str(), &earlier, &value);
         }

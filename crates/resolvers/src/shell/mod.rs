@@ -33,7 +33,7 @@ pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>)
         }
     }
     let runs = |one: usize, other: usize| {
-        followed.binary_search_by_key(&one, |own| own.0).is_ok_and(|at| followed[at].2.used.contains(&other))
+        followed.binary_search_by_key(&one, |script| script.0).is_ok_and(|at| followed[at].2.used.contains(&other))
     };
     let pairs = followed.iter().flat_map(|(file, _, outcome)| outcome.used.iter().map(move |&used| (*file, used)));
     // Of two that run each other, the first counts.

@@ -6,7 +6,7 @@ use super::state::State;
 use crate::machine::{Content, Machine};
 use crate::text;
 use netvet_base::paths::file_name;
-use netvet_base::source::Value;
+use netvet_base::source::{Cause, Value};
 use std::rc::Rc;
 
 /// Programs that run the rest of their line, each with those of its options that take a value.
@@ -66,7 +66,7 @@ impl<'t> Shell<'_, 't> {
             "shift" => self.state.arguments = None,
             "read" | "unset" | "getopts" | "mapfile" | "let" => {
                 for name in arguments {
-                    self.state.set(name.str(), text::placeholder(name.str(), name.place()));
+                    self.state.set(name.str(), Value::placeholder(Cause::RunTime, name.str(), name.place()));
                 }
             }
             "source" | "." => self.source_file(paths().next().unwrap_or("")),

@@ -2,7 +2,7 @@
 
 use crate::machine::Machine;
 use crate::text;
-use netvet_base::source::{Type, Value};
+use netvet_base::source::{Cause, Type, Value};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -56,7 +56,10 @@ impl<'t> State<'t> {
 /// The value of a variable that is one of two.
 pub fn either<'t>(name: &str, one: &Value<'t>, other: &Value<'t>) -> Value<'t> {
     // An option that the caller may pass leaves the default standing, as in `${1:-default}`.
-    let is_passed = |value: &Value<'t>| matches!(value.str(), "${1}" | "${2}" | "${OPTARG}");
+    let is_passed = |value: &Value<'t>| match value.as_placeholder().map(|unknown| &unknown.cause) {
+        Some(Cause::Undefined(name)) => matches!(&**name, "1" | "2" | "OPTARG"),
+        _ => false,
+    };
     let is_same = one.id() == other.id()
         || (one.type_of() != Type::List && other.type_of() != Type::List && one.str() == other.str());
     if is_same || (is_passed(other) && !one.str().is_empty()) {
@@ -70,7 +73,7 @@ pub fn either<'t>(name: &str, one: &Value<'t>, other: &Value<'t>) -> Value<'t> {
 
 /// Flags that both have stay known when a branch only adds more.
 fn with_shared_start<'t>(name: &str, one: &Value<'t>, other: &Value<'t>) -> Value<'t> {
-    let unknown = text::placeholder(name, other.place());
+    let unknown = Value::placeholder(Cause::RunTime, name, other.place());
     if one.type_of() == Type::List {
         let shared = one.items().into_iter().zip(other.items()).take_while(|(a, b)| a.str() == b.str());
         return Value::list(one.place(), shared.map(|(item, _)| item).chain([unknown]));

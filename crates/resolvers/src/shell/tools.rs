@@ -5,7 +5,7 @@ use crate::helm::Release;
 use crate::machine::{Content, Distribution, Launch};
 use crate::text;
 use netvet_base::paths::file_name;
-use netvet_base::source::{Place, Value};
+use netvet_base::source::{Cause, Place, Value};
 
 impl<'t> Shell<'_, 't> {
     pub(super) fn tool(&mut self, words: &[Value<'t>], input: &Content<'t>) {
@@ -115,7 +115,8 @@ impl<'t> Shell<'_, 't> {
         };
         let words = option(&["--k3s-extra-args"]).map_or(Vec::new(), |text| self.split(&text));
         let is_agent = joins && !arguments.iter().any(|word| word.str() == "--server");
-        let server = option(&["--server-ip", "--server-host"]).unwrap_or_else(|| text::placeholder("", place.clone()));
+        let server = option(&["--server-ip", "--server-host"])
+            .unwrap_or_else(|| Value::placeholder(Cause::OutOfSight, "", place.clone()));
         self.on(option(&["--ip", "--host"]).unwrap_or_default(), |shell| {
             if joins {
                 let [scheme, port] = ["https://", ":6443"].map(|text| Value::computed(text, server.place()));
@@ -139,7 +140,7 @@ impl<'t> Shell<'_, 't> {
             let mut variables = Value::map(place, variables);
             // The list may be in the machine's own environment.
             if !is_of_runtime {
-                variables.set_partial();
+                variables.mark_partial(Cause::OutOfSight.at(variables.place()));
             }
             self.outcome.add_environment(variables, is_of_runtime);
         }

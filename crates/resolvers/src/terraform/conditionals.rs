@@ -17,7 +17,7 @@ impl Evaluator<'_, '_> {
         let other = match self.evaluate(passed_over, scope) {
             Ok(other) => other,
             Err(_) if is_look_up(passed_over) => return Ok(chosen),
-            Err(_) => Value::unknown(&chosen.origin),
+            Err(fault) => Value::unknown(fault.cause(), &chosen.origin),
         };
         self.spend_on(&chosen)?;
         self.spend_on(&other)?;
@@ -65,14 +65,14 @@ impl Evaluator<'_, '_> {
             let may_have_failed = std::mem::replace(&mut self.may_have_failed, before);
             let value = match outcome {
                 Err(Fault::Invalid | Fault::Refused(..)) => continue,
-                Ok(_) if may_have_failed => return Err(Fault::Unknown),
+                Ok(_) if may_have_failed => return Err(Fault::NOT_MODELLED),
                 outcome => outcome?,
             };
             // A reference may name something that is not there.
             let is_there = value.is_known() || (value.extent().depth > 0 && is_look_up(expression));
             return match is_can {
                 true if is_there || matches!(value.data, Data::Instance(_)) => answer(true),
-                true => Err(Fault::Unknown),
+                true => Err(Fault::NOT_MODELLED),
                 false => Ok(value),
             };
         }

@@ -7,7 +7,7 @@ use super::value::{Data, Outcome, Text, Value};
 use super::{helm, manifests, registry, wanted};
 use hcl_edit::expr::{Expression, ObjectKey};
 use netvet_base::paths;
-use netvet_base::source::{self, Place};
+use netvet_base::source::{self, Cause, Place};
 use netvet_deploy::rules::UNCHECKED_VALUE;
 use netvet_deploy::{Deployment, Document};
 
@@ -137,7 +137,7 @@ impl<'t> Evaluator<'_, 't> {
         for name in block.arguments.iter().map(|argument| argument.name.as_str()).filter(|name| is_read(name)) {
             if let Some(value) = self.argument_of(id, name) {
                 self.spend_on(&value)?;
-                let outline = if matches!(value.data, Data::Unknown) { self.outline(id, name) } else { None };
+                let outline = if matches!(value.data, Data::Unknown(_)) { self.outline(id, name) } else { None };
                 entries.push((name, outline.unwrap_or_else(|| self.exported(&value))));
             }
         }
@@ -189,12 +189,14 @@ impl<'t> Evaluator<'_, 't> {
             Data::String(text) | Data::Sketch(text) => text.clone(),
             Data::Bool(flag) => Text::computed_plain(&flag.to_string(), origin),
             Data::Number(number) => Text::computed_plain(&number.to_string(), origin),
-            Data::Instance(id) => return self.exported(&value.with(self.instances[*id].reference(""))),
+            Data::Instance(id) => {
+                return self.exported(&value.with(Data::Reference(self.instances[*id].reference().into())));
+            }
             // What is unknown has no literal, so it stands where it is used.
             Data::Reference(target) => {
-                return Text::unknown(&format!("${{{target}}}"), value.used_at.clone().unwrap_or(origin));
+                return Text::opaque(value.cause(), &target.spelling(), value.used_at.clone().unwrap_or(origin));
             }
-            Data::Unknown => return self.unknown(value.used_at.as_ref().unwrap_or(&origin)),
+            Data::Unknown(_) => return self.unknown(value.cause(), value.used_at.as_ref().unwrap_or(&origin)),
             Data::Sequence(_, items) => Text::list(origin, items.parts.iter().map(|item| self.exported(item))),
             Data::Mapping(_, entries) => {
                 Text::map(origin, entries.parts.iter().map(|(key, value)| (key.str(), self.exported(value))))
@@ -203,10 +205,10 @@ impl<'t> Evaluator<'_, 't> {
         used_at(exported, value.used_at.as_ref())
     }
 
-    /// Quotes the expression, in a form that is no reference.
-    fn unknown(&self, place: &Place) -> Text {
+    /// Messages quote the expression.
+    fn unknown(&self, cause: Cause, place: &Place) -> Text {
         let file = (!place.is_nowhere()).then_some(place.object.file);
         let written = file.and_then(|file| self.repository.file(file).text.get(place.span.clone()));
-        Text::unknown(written.filter(|text| !text.is_empty() && text.len() < 100).unwrap_or("…"), place.clone())
+        Text::opaque(cause, written.filter(|text| !text.is_empty() && text.len() < 100).unwrap_or("…"), place.clone())
     }
 }

@@ -3,7 +3,7 @@
 use super::hcl::Argument;
 use super::modules::{self, Module};
 use netvet_base::finding::Findings;
-use netvet_base::source::{self, folder_of};
+use netvet_base::source::{self, Reference, folder_of};
 use netvet_deploy::Repository;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
@@ -31,8 +31,8 @@ pub struct Environment<'t> {
 /// A value for the workspace or an unset variable, which a map has a key for.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Choice {
-    /// The inside of a reference to it. The workspace's sorts first.
-    pub of: Rc<str>,
+    /// The workspace's sorts first.
+    pub of: Rc<Reference>,
     pub key: String,
 }
 
@@ -48,8 +48,8 @@ fn is_automatic(stem: &str) -> bool {
 /// The files of variables that Terraform reads unasked, in its order.
 pub fn automatic_files(repository: &Repository<'_>, folder: &str) -> Vec<usize> {
     let stem_of = |file| stem(repository.name(file));
-    let own = repository.under(folder).filter(|&file| repository.folder(file) == folder);
-    let mut files: Vec<usize> = own.filter(|&file| stem_of(file).is_some_and(is_automatic)).collect();
+    let beside = repository.under(folder).filter(|&file| repository.folder(file) == folder);
+    let mut files: Vec<usize> = beside.filter(|&file| stem_of(file).is_some_and(is_automatic)).collect();
     files.sort_by_key(|&file| stem_of(file) != Some("terraform"));
     files
 }
@@ -109,12 +109,12 @@ fn combine<'t>(repository: &Repository<'t>, root: &Module, mut layers: Vec<Envir
     layers.sort_by_key(|layer| (stem_of(layer) != "terraform", path(layer)));
     let (automatic, passed): (Vec<_>, Vec<_>) =
         layers.into_iter().partition(|layer| folder_of(path(layer)) == root.folder && is_automatic(stem_of(layer)));
-    let (shared, own): (Vec<_>, Vec<_>) = passed.into_iter().partition(|layer| SHARED.contains(&stem_of(layer)));
+    let (shared, specific): (Vec<_>, Vec<_>) = passed.into_iter().partition(|layer| SHARED.contains(&stem_of(layer)));
     let base = automatic.iter().fold(Environment::default(), Environment::under);
 
     // Values that each environment replaces are there for a run with none. Defaults alone are not.
-    let is_replaced = |name: &String| own.iter().all(|layer| layer.variables.contains_key(name));
-    let stands_alone = own.is_empty() || base.variables.keys().any(is_replaced);
+    let is_replaced = |name: &String| specific.iter().all(|layer| layer.variables.contains_key(name));
+    let stands_alone = specific.is_empty() || base.variables.keys().any(is_replaced);
     let mut environments = Vec::new();
     if stands_alone {
         environments.push(Environment {
@@ -123,7 +123,7 @@ fn combine<'t>(repository: &Repository<'t>, root: &Module, mut layers: Vec<Envir
             ..shared.iter().fold(base.clone(), Environment::under)
         });
     }
-    for layer in &own {
+    for layer in &specific {
         let above = shared.iter().filter(|shared| path(layer).starts_with(folder_of(path(shared))));
         environments.push(above.chain([layer]).fold(base.clone(), Environment::under));
     }
@@ -134,9 +134,13 @@ impl<'t> Environment<'t> {
     /// This with each value of the first thing that there is a choice of. A file of variables goes only with its namesake.
     pub fn with_each(&self, choices: &BTreeSet<Choice>) -> Vec<Environment<'t>> {
         let Some(first) = choices.first().filter(|_| self.choice.is_none()) else { return Vec::new() };
-        let fits = |own: &&Choice| own.of == first.of && self.name.as_ref().is_none_or(|name| *name == own.key);
-        let with =
-            |own: &Choice| Environment { name: Some(own.key.clone()), choice: Some(own.clone()), ..self.clone() };
+        let fits =
+            |choice: &&Choice| choice.of == first.of && self.name.as_ref().is_none_or(|name| *name == choice.key);
+        let with = |choice: &Choice| Environment {
+            name: Some(choice.key.clone()),
+            choice: Some(choice.clone()),
+            ..self.clone()
+        };
         choices.iter().filter(fits).map(with).collect()
     }
 

@@ -3,15 +3,14 @@
 use super::environments::{self, Assignment, Choice, Environment};
 use super::hcl::{Argument, Block};
 use super::inputs::Inputs;
-use super::instances::Instance;
-use super::machines::Action;
-use super::modules::{Module, Modules};
-use super::terragrunt::{Context, Units};
+use super::modules::{Module, Modules, report_limit};
+use super::stacks::{Context, Units};
 use super::types::Type;
-use super::value::{Data, Fault, Outcome, Value};
+use super::value::{Data, Fault, Outcome, Text, Value};
+use netvet_base::budget::Budget;
 use netvet_base::finding::Component;
 use netvet_base::limits;
-use netvet_base::source::Place;
+use netvet_base::source::{Cause, Place, Reference, Step};
 use netvet_deploy::rules::RANGE_FUNCTION_FAILS;
 use netvet_deploy::{Repository, Resolution};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -26,7 +25,7 @@ pub struct Evaluator<'e, 't> {
     pub frames: Vec<Frame<'e>>,
     pub instances: Vec<Rc<Instance>>,
     known: HashMap<(Slot, String), Value>,
-    pub steps_left: usize,
+    pub budget: Budget,
     pub depth: usize,
     /// Terraform may have failed on something since this was last cleared, unseen. `try` needs to know.
     pub may_have_failed: bool,
@@ -56,6 +55,37 @@ impl<'e> Frame<'e> {
     pub fn root(module: &'e Module, folder: &'e str) -> Frame<'e> {
         Frame { module, call: None, prefix: String::new(), path: ".".into(), folder, terragrunt: None }
     }
+}
+
+pub struct Instance {
+    pub address: String,
+    /// For a nested block, the steps to it from its resource.
+    pub path: Vec<Step>,
+    pub block: Rc<Block>,
+    pub scope: Scope,
+    /// For a call of a local module, that module's frame.
+    pub callee: Option<usize>,
+    /// They stand in for the block's arguments.
+    pub inputs: Option<Inputs>,
+}
+
+impl Instance {
+    pub fn new(address: String, block: Rc<Block>, scope: Scope) -> Instance {
+        Instance { address, path: Vec::new(), block, scope, callee: None, inputs: None }
+    }
+
+    pub fn reference(&self) -> Reference {
+        Reference { address: self.address.as_str().into(), steps: self.path.clone() }
+    }
+}
+
+/// What a machine is given.
+pub enum Action {
+    /// A script or a cloud-config.
+    Boot(Text),
+    Run(Text),
+    /// None is a file that is out of sight.
+    Write(String, Option<Text>),
 }
 
 /// Whose name it is: a frame's, or an instance's.
@@ -96,7 +126,7 @@ impl<'e, 't> Evaluator<'e, 't> {
         modules: &'e Modules,
         (root, environment): (&'e Module, &'e Environment<'t>),
         resolution: &'e mut Resolution<'t>,
-        steps_left: usize,
+        budget: Budget,
     ) -> Self {
         let frames = vec![Frame::root(root, &root.folder)];
         let (instances, known, depth, limits_reported, choices, actions, units) = Default::default();
@@ -108,7 +138,7 @@ impl<'e, 't> Evaluator<'e, 't> {
             frames,
             instances,
             known,
-            steps_left,
+            budget,
             depth,
             may_have_failed: false,
             limits_reported,
@@ -119,8 +149,11 @@ impl<'e, 't> Evaluator<'e, 't> {
     }
 
     pub fn spend(&mut self, steps: usize) -> Outcome<()> {
-        self.steps_left = self.steps_left.saturating_sub(steps);
-        if self.steps_left == 0 { Err(Fault::Limit("evaluation takes more than its share of steps")) } else { Ok(()) }
+        if self.budget.spend(steps) {
+            Ok(())
+        } else {
+            Err(Fault::Limit("evaluation takes more than its share of steps"))
+        }
     }
 
     /// Pays for work that goes through all of a value.
@@ -139,7 +172,7 @@ impl<'e, 't> Evaluator<'e, 't> {
         if let Some(value) = self.known.get(&key) {
             return value.clone();
         }
-        self.known.insert(key.clone(), Value::unknown(&scope.at));
+        self.known.insert(key.clone(), Value::unknown(Cause::Invalid, &scope.at));
         let may_have_failed = self.may_have_failed;
         let outcome = work(self);
         self.may_have_failed = may_have_failed;
@@ -150,24 +183,27 @@ impl<'e, 't> Evaluator<'e, 't> {
 
     /// Where a fault ends: no `try` reaches past a named value.
     pub fn or_unknown(&mut self, outcome: Outcome, scope: &Scope) -> Value {
-        match outcome {
+        let fault = match outcome {
             Ok(value) => return value,
-            Err(Fault::Refused(place, message)) if !scope.is_uncertain => {
+            Err(fault) => fault,
+        };
+        match &fault {
+            Fault::Refused(place, message) if !scope.is_uncertain => {
                 self.resolution
                     .findings
-                    .add(&RANGE_FUNCTION_FAILS, &place, message)
+                    .add(&RANGE_FUNCTION_FAILS, place, message.clone())
                     .rejected_by(Some(Component::Terraform));
             }
-            Err(Fault::Limit(limit)) => self.report_limit(&scope.at, limit),
-            Err(_) => {}
+            Fault::Limit(limit) => self.report_limit(&scope.at, limit),
+            _ => {}
         }
-        Value::unknown(&scope.at)
+        Value::unknown(fault.cause(), &scope.at)
     }
 
     pub fn report_limit(&mut self, place: &Place, limit: &'static str) {
         if !self.limits_reported.contains(&limit) {
             self.limits_reported.push(limit);
-            super::report_limit(&mut self.resolution.findings, place, limit);
+            report_limit(&mut self.resolution.findings, place, limit);
         }
     }
 
@@ -178,14 +214,14 @@ impl<'e, 't> Evaluator<'e, 't> {
     }
 
     pub fn local(&mut self, frame: usize, name: &str) -> Outcome {
-        let local = self.frames[frame].module.locals.get(name).ok_or(Fault::Unknown)?;
+        let local = self.frames[frame].module.locals.get(name).ok_or(Fault::NOT_MODELLED)?;
         self.named(frame, &format!("local.{name}"), local)
     }
 
     pub fn output(&mut self, frame: usize, name: &str) -> Outcome {
         let name = format!("output.{name}");
         let output = self.frames[frame].module.blocks.get(&name).and_then(|output| output.argument("value"));
-        self.named(frame, &name, output.ok_or(Fault::Unknown)?)
+        self.named(frame, &name, output.ok_or(Fault::NOT_MODELLED)?)
     }
 
     fn named(&mut self, frame: usize, name: &str, argument: &Argument) -> Outcome {
@@ -195,7 +231,7 @@ impl<'e, 't> Evaluator<'e, 't> {
 
     pub fn variable(&mut self, frame: usize, name: &str) -> Outcome {
         let key = format!("var.{name}");
-        let block = self.frames[frame].module.blocks.get(&key).ok_or(Fault::Unknown)?;
+        let block = self.frames[frame].module.blocks.get(&key).ok_or(Fault::NOT_MODELLED)?;
         let scope = self.scope(frame, &block.place);
         Ok(self.once(Slot::Frame(frame), &key, &scope, &mut |this| {
             let is_nullable = block.argument("nullable").is_none_or(|flag| flag.expression.as_bool() != Some(false));
@@ -234,13 +270,16 @@ impl<'e, 't> Evaluator<'e, 't> {
     }
 
     fn unset(&self, name: &str, frame: usize, declared: &Place) -> Value {
-        if frame == 0 { self.open_choice(&format!("(var).{name}"), declared) } else { Value::unknown(declared) }
+        match frame {
+            0 => self.open_choice(Reference::to("var").then_key(name), declared),
+            _ => Value::unknown(Cause::Undefined(name.into()), declared),
+        }
     }
 
     /// The value that this environment is for, or else a reference.
-    pub fn open_choice(&self, reference: &str, place: &Place) -> Value {
+    pub fn open_choice(&self, reference: Reference, place: &Place) -> Value {
         match &self.environment.choice {
-            Some(Choice { of, key }) if **of == *reference => Value::string(key, place),
+            Some(Choice { of, key }) if **of == reference => Value::string(key, place),
             _ => Value::new(Data::Reference(reference.into()), place),
         }
     }

@@ -20,9 +20,9 @@ impl Evaluator<'_, '_> {
         self.spend(1)?;
         let place = self.place(expression.span().unwrap_or(scope.at.span.clone()), scope);
         match self.nested(&mut |this| this.evaluate_at(expression, &place, scope)) {
-            Err(Fault::Unknown) => {
+            Err(Fault::Unknown(cause)) => {
                 self.may_have_failed = true;
-                Ok(Value::unknown(&place))
+                Ok(Value::unknown(cause, &place))
             }
             outcome => outcome?.within_limits(),
         }
@@ -59,7 +59,7 @@ impl Evaluator<'_, '_> {
             Expression::Bool(value) => literal(Data::Bool(*value.value())),
             Expression::Number(_) => {
                 let written = self.source(scope).get(span.clone()).unwrap_or("").replace([' ', '\t'], "");
-                literal(Data::Number(scalars::parse_number(&written).or(Err(Fault::Unknown))?))
+                literal(Data::Number(scalars::parse_number(&written).or(Err(Fault::NOT_MODELLED))?))
             }
             Expression::String(text) => {
                 let between_quotes = expression.span().map_or(span.clone(), |quoted| quoted.start + 1..quoted.end - 1);
@@ -143,10 +143,10 @@ impl Evaluator<'_, '_> {
             match self.evaluate(operand, scope).map(|operand| operand.to_bool()) {
                 Ok(Ok(value)) if value == deciding => return Ok(deciding),
                 Ok(Ok(_)) => {}
-                Ok(Err(Fault::Invalid)) => return Err(Fault::Unknown),
+                Ok(Err(Fault::Invalid)) => return Err(Fault::NOT_MODELLED),
                 Err(limit @ Fault::Limit(_)) => return Err(limit),
                 // Releases differ on whether a fault in one operand fails the whole.
-                _ => (outcome, self.may_have_failed) = (Err(Fault::Unknown), true),
+                _ => (outcome, self.may_have_failed) = (Err(Fault::NOT_MODELLED), true),
             }
         }
         outcome

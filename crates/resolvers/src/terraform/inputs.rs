@@ -1,7 +1,7 @@
 //! The inputs of a call that are worked out as a whole, as Terragrunt's are, and not written one to an argument.
 
 use super::value::{Data, Sequence, Value};
-use netvet_base::source::Place;
+use netvet_base::source::{Cause, Place};
 use std::collections::BTreeMap;
 
 #[derive(Clone, Default)]
@@ -28,12 +28,12 @@ impl Inputs {
     }
 
     pub fn get(&self, name: &str, place: &Place) -> Option<Value> {
-        self.known.get(name).cloned().or_else(|| self.is_partial.then(|| Value::unknown(place)))
+        self.known.get(name).cloned().or_else(|| self.is_partial.then(|| Value::unknown(Cause::OutOfSight, place)))
     }
 
     pub fn to_value(&self, place: &Place) -> Value {
         if self.is_partial {
-            return Value::unknown(place);
+            return Value::unknown(Cause::OutOfSight, place);
         }
         Value::object(self.known.iter().map(|(name, value)| (name.as_str(), value.clone())).collect(), place)
     }
@@ -50,9 +50,9 @@ impl Inputs {
 
     /// The same, but maps are merged and lists joined.
     pub fn deeply_over(mut self, lower: Inputs) -> Inputs {
-        for (name, own) in &mut self.known {
-            if let Some(under) = lower.get(name, &own.origin) {
-                *own = merged(&under, own);
+        for (name, upper) in &mut self.known {
+            if let Some(under) = lower.get(name, &upper.origin) {
+                *upper = merged(&under, upper);
             }
         }
         self.over(lower)
@@ -65,8 +65,8 @@ fn merged(under: &Value, over: &Value) -> Value {
         (.., Data::Mapping(..), Data::Mapping(..)) => {
             Inputs::of(over).deeply_over(Inputs::of(under)).to_value(&over.origin)
         }
-        (.., Data::Unknown | Data::Reference(_), Data::Sequence(..) | Data::Mapping(..)) => {
-            Value::unknown(&over.origin)
+        (.., Data::Unknown(_) | Data::Reference(_), Data::Sequence(..) | Data::Mapping(..)) => {
+            Value::unknown(under.cause(), &over.origin)
         }
         _ => over.clone(),
     }

@@ -1,51 +1,27 @@
 //! Resources, data sources, module calls and nested blocks, as `count`, `for_each` and `dynamic` multiply them.
 
-use super::evaluator::{Evaluator, Frame, Scope, Slot};
+use super::evaluator::{Evaluator, Frame, Instance, Scope, Slot};
 use super::hcl::Block;
-use super::inputs::Inputs;
 use super::modules::{local_source, nested_name};
 use super::registry;
 use super::value::{Data, Fault, Mapping, Outcome, Sequence, Value};
 use netvet_base::limits;
 use netvet_base::paths;
-use netvet_deploy::reference::key_step;
+use netvet_base::source::{Cause, Step, key_step};
 use std::rc::Rc;
 
 const TOO_MANY: &str = "a block has more than 2,000 instances";
 
-pub struct Instance {
-    pub address: String,
-    /// For a nested block, the steps to it from its resource.
-    pub path: String,
-    pub block: Rc<Block>,
-    pub scope: Scope,
-    /// For a call of a local module, that module's frame.
-    pub callee: Option<usize>,
-    /// They stand in for the block's arguments.
-    pub inputs: Option<Inputs>,
-}
-
-impl Instance {
-    pub fn new(address: String, block: Rc<Block>, scope: Scope) -> Instance {
-        Instance { address, path: String::new(), block, scope, callee: None, inputs: None }
-    }
-
-    /// The inside of the text of a reference to it, or to what `steps` lead to.
-    pub fn reference(&self, steps: &str) -> Data {
-        Data::Reference(format!("({}){}{steps}", self.address, self.path).into())
-    }
-}
-
 impl Evaluator<'_, '_> {
     /// A block's one instance, or a list or a map of them. If their number is unknown, one uncertain instance.
     pub fn instances_of(&mut self, frame: usize, name: &str) -> Outcome {
-        let block = self.frames[frame].module.blocks.get(name).ok_or(Fault::Unknown)?;
+        let block = self.frames[frame].module.blocks.get(name).ok_or(Fault::OUT_OF_SIGHT)?;
         let scope = self.scope(frame, &block.place);
         Ok(self.once(Slot::Frame(frame), name, &scope, &mut |this| {
             let address = format!("{}{name}", this.frames[frame].prefix);
             match this.repeated(block, &address, &scope) {
-                Err(Fault::Unknown | Fault::Invalid) => {
-                    let unknown = Value::unknown(&block.place);
+                Err(fault @ (Fault::Unknown(_) | Fault::Invalid)) => {
+                    let unknown = Value::unknown(fault.cause(), &block.place);
                     let scope =
                         Scope { is_uncertain: true, ..scope.with("count", unknown.clone()).with("each", unknown) };
                     this.instantiate(block, format!("{address}[*]"), scope)
@@ -60,7 +36,7 @@ impl Evaluator<'_, '_> {
         let value = self.instances_of(frame, name)?;
         match value.data {
             Data::Instance(id) if self.instances[id].address.ends_with("[*]") => {
-                Ok(value.with(self.instances[id].reference("")))
+                Ok(value.with(Data::Reference(self.instances[id].reference().into())))
             }
             _ => Ok(value),
         }
@@ -79,7 +55,7 @@ impl Evaluator<'_, '_> {
             let pairs = self.argument(for_each, scope).pairs()?;
             self.allow(pairs.len(), scope)?;
             if pairs.iter().any(|(key, _)| !matches!(key.data, Data::String(_))) {
-                return Err(Fault::Unknown);
+                return Err(Fault::NOT_MODELLED);
             }
             let instances = pairs.into_iter().map(|(key, value)| {
                 let each = Value::object(vec![("key", key.clone()), ("value", value)], &for_each.place);
@@ -96,7 +72,7 @@ impl Evaluator<'_, '_> {
     fn allow(&mut self, instances: usize, scope: &Scope) -> Outcome<()> {
         if instances > limits::TERRAFORM_INSTANCES {
             self.report_limit(&scope.at, TOO_MANY);
-            return Err(Fault::Unknown);
+            return Err(Fault::Unknown(Cause::Limit));
         }
         Ok(())
     }
@@ -154,9 +130,8 @@ impl Evaluator<'_, '_> {
             let mut instances = Vec::new();
             for block in named() {
                 for (block, scope) in this.expand(block, &scope)? {
-                    let (address, path) =
-                        (parent.address.clone(), format!("{}.{name}[{}]", parent.path, instances.len()));
-                    instances.push(this.add(Instance { path, ..Instance::new(address, block, scope) })?);
+                    let path = parent.reference().then_key(name).then(Step::Index(instances.len())).steps;
+                    instances.push(this.add(Instance { path, ..Instance::new(parent.address.clone(), block, scope) })?);
                 }
             }
             Ok(Value::sequence(Sequence::Tuple, instances, &scope.at))
@@ -167,10 +142,10 @@ impl Evaluator<'_, '_> {
         if block.kind != "dynamic" {
             return Ok(vec![(block.clone(), scope.clone())]);
         }
-        let content = block.blocks.iter().find(|inner| inner.kind == "content").ok_or(Fault::Unknown)?;
+        let content = block.blocks.iter().find(|inner| inner.kind == "content").ok_or(Fault::NOT_MODELLED)?;
         let iterator = block.argument("iterator").and_then(|iterator| iterator.expression.as_variable());
         let name = iterator.map_or(block.label(0), |name| name.as_str());
-        let pairs = self.argument(block.argument("for_each").ok_or(Fault::Unknown)?, scope).pairs()?;
+        let pairs = self.argument(block.argument("for_each").ok_or(Fault::NOT_MODELLED)?, scope).pairs()?;
         self.allow(pairs.len(), scope)?;
         let bind = |(key, value)| scope.with(name, Value::object(vec![("key", key), ("value", value)], &block.place));
         Ok(pairs.into_iter().map(|pair| (content.clone(), bind(pair))).collect())
@@ -198,11 +173,11 @@ impl Evaluator<'_, '_> {
             _ => self.argument_of(id, name).or_else(|| self.blocks_of(id, name)),
         };
         let says_something = |value: &Value| match &value.data {
-            Data::Unknown | Data::Sketch(_) | Data::Null => false,
-            Data::Reference(target) => !target.starts_with("(var)"),
+            Data::Unknown(_) | Data::Sketch(_) | Data::Null => false,
+            Data::Reference(target) => &*target.address != "var",
             _ => true,
         };
-        let reference = || Value::new(instance.reference(&super::steps::attribute_step(name)), &block.place);
+        let reference = || Value::new(Data::Reference(instance.reference().then_key(name).into()), &block.place);
         Ok(configured.filter(says_something).unwrap_or_else(reference))
     }
 }

@@ -1,6 +1,6 @@
 //! What machines are given to run: user data, and what provisioners send them.
 
-use super::evaluator::{Evaluator, Scope};
+use super::evaluator::{Action, Evaluator, Scope};
 use super::value::{Data, Text, Value};
 use super::wanted;
 use super::writer::Writer;
@@ -8,16 +8,7 @@ use crate::machine::Content;
 use crate::shell::{Shell, carriers};
 use hcl_edit::expr::Expression;
 use netvet_deploy::Deployment;
-use netvet_deploy::reference::Reference;
 use std::collections::HashSet;
-
-pub enum Action {
-    /// A script or a cloud-config.
-    Boot(Text),
-    Run(Text),
-    /// None is a file that is out of sight.
-    Write(String, Option<Text>),
-}
 
 impl Action {
     fn words(&self) -> (&str, &str) {
@@ -93,11 +84,8 @@ impl<'t> Evaluator<'_, 't> {
         let connection = *self.nested_instances(id, "connection").first()?;
         let host = self.argument_of(connection, "host")?;
         match &host.data {
-            Data::Reference(target) => {
-                let text = format!("${{{target}}}");
-                let own = Reference::parse(&text).filter(|own| self.actions.contains_key(own.address));
-                Some(own.map_or(text.as_str(), |own| own.address).into())
-            }
+            Data::Reference(target) if self.actions.contains_key(&*target.address) => Some(target.address.to_string()),
+            Data::Reference(target) => Some(target.spelling()),
             _ => text_of(&host).map(|text| text.str().into()),
         }
     }
@@ -119,9 +107,9 @@ impl<'t> Evaluator<'_, 't> {
             shell.on(Text::computed(name, place), |shell| actions.iter().for_each(|action| act(shell, action)));
         }
         let outcome = shell.into_outcome(&mut self.resolution.findings);
-        if let Some(own) = outcome.finish(deployment.tool, file, self.repository, self.resolution) {
-            deployment.documents.extend(own.documents);
-            deployment.is_incomplete |= own.is_incomplete;
+        if let Some(of_machines) = outcome.finish(deployment.tool, file, self.repository, self.resolution) {
+            deployment.documents.extend(of_machines.documents);
+            deployment.is_incomplete |= of_machines.is_incomplete;
         }
     }
 }

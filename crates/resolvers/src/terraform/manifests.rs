@@ -1,6 +1,6 @@
 //! `kubectl_manifest` and `kubernetes_manifest`, as the objects that they apply.
 
-use netvet_base::source::{Type, Value};
+use netvet_base::source::{Cause, Type, Value};
 use netvet_deploy::{Document, Repository, Resolution};
 
 pub const TYPES: [&str; 2] = ["kubectl_manifest", "kubernetes_manifest"];
@@ -30,5 +30,6 @@ pub fn objects<'t>(
 
 /// The empty string is the usual default of a variable that whoever applies the module must set.
 fn unknown_if_empty<'t>(scalar: &Value<'t>) -> Option<Value<'t>> {
-    (scalar.type_of() == Type::String && scalar.str().is_empty()).then(|| Value::unknown("\"\"", scalar.place()))
+    (scalar.type_of() == Type::String && scalar.str().is_empty())
+        .then(|| Value::opaque(Cause::RunTime, "\"\"", scalar.place()))
 }

@@ -19,6 +19,7 @@ mod plan_json;
 mod plan_links;
 mod registry;
 mod scalars;
+mod stacks;
 mod steps;
 mod templates;
 mod terragrunt;
@@ -31,11 +32,10 @@ mod writer;
 use environments::Environment;
 use evaluator::Evaluator;
 use modules::{Module, Modules};
-use netvet_base::finding::{Findings, Severity};
+use netvet_base::budget::Budget;
 use netvet_base::limits::{self, Exceeded};
 use netvet_base::paths;
 use netvet_base::source::{Object, Place};
-use netvet_deploy::rules::UNCHECKED_VALUE;
 use netvet_deploy::{Deployment, Repository, Resolution};
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
@@ -64,7 +64,8 @@ pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>)
     }
     let modules =
         Modules { terragrunt: of_terragrunt, ..Modules::load(repository, &folders, &mut resolution.findings) };
-    let mut deployer = Deployer { repository, modules: &modules, resolution, steps_left: limits::TERRAFORM_STEPS };
+    let mut deployer =
+        Deployer { repository, modules: &modules, resolution, budget: Budget::new(limits::TERRAFORM_STEPS) };
     let of_units = deployer.deploy_units();
     let is_root = |module: &&Module| {
         let has_variables = || variable_files.iter().any(|&file| repository.folder(file) == module.folder);
@@ -92,7 +93,7 @@ struct Deployer<'d, 't> {
     repository: &'d Repository<'t>,
     modules: &'d Modules,
     resolution: &'d mut Resolution<'t>,
-    steps_left: usize,
+    budget: Budget,
 }
 
 impl<'t> Deployer<'_, 't> {
@@ -102,12 +103,13 @@ impl<'t> Deployer<'_, 't> {
         let first_read = || root.order.iter().map(|name| &root.blocks[name]).find(|block| modules::is_wanted(block));
         let file = main.or_else(|| Some(first_read()?.place.object.file)).unwrap_or(root.files[0]);
         let variables = environment.file.map_or("", |file| repository.path(file));
-        let scope = format!("{}:{variables}:{}", root.folder, environment.choice.as_ref().map_or("", |own| &own.key));
-        let steps = self.steps_left.min(limits::TERRAFORM_STEPS_A_ROOT);
-        let mut evaluator = Evaluator::new(repository, self.modules, (root, environment), self.resolution, steps);
+        let scope =
+            format!("{}:{variables}:{}", root.folder, environment.choice.as_ref().map_or("", |choice| &choice.key));
+        let share = self.budget.share(limits::TERRAFORM_STEPS_A_ROOT);
+        let mut evaluator = Evaluator::new(repository, self.modules, (root, environment), self.resolution, share);
         let mut documents = Vec::new();
         let outcome = evaluator.documents(0, &scope, &mut documents).and_then(|()| evaluator.spend(0));
-        self.steps_left -= steps - evaluator.steps_left;
+        self.budget.spend(evaluator.budget.spent());
         // Part of a network proves nothing about the whole.
         if let Err(Fault::Limit(limit)) = outcome {
             return evaluator.report_limit(&Place::in_text(Rc::new(Object { file, ..Object::default() }), 0..0), limit);
@@ -145,9 +147,4 @@ fn is_configuration(repository: &Repository<'_>, file: usize) -> bool {
 /// OpenTofu reads `main.tofu` in place of `main.tf`.
 fn is_shadowed(repository: &Repository<'_>, file: usize) -> bool {
     repository.path(file).strip_suffix(".tf").is_some_and(|stem| repository.find(&format!("{stem}.tofu")).is_some())
-}
-
-fn report_limit(findings: &mut Findings, place: &Place, limit: &str) {
-    let message = format!("{limit}, so what depends on this was not checked");
-    findings.add(&UNCHECKED_VALUE, place, message).severity(Severity::Warning).help("This is one of netvet's limits.");
 }

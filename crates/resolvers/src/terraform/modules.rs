@@ -1,9 +1,8 @@
 //! The modules of a repository: a folder each, parsed when it is first needed.
 
 use super::hcl::{self, Argument, Block};
-use super::terragrunt::Configuration;
 use super::wanted;
-use netvet_base::finding::{Component, Findings};
+use netvet_base::finding::{Component, Findings, Severity};
 use netvet_base::limits;
 use netvet_base::paths;
 use netvet_base::source::{Object, Place, line_at};
@@ -24,6 +23,13 @@ pub struct Module {
     pub order: Vec<String>,
     pub locals: BTreeMap<String, Rc<Argument>>,
     pub has_backend: bool,
+}
+
+/// One of Terragrunt's files.
+pub struct Configuration {
+    /// It holds only the locals.
+    pub module: Module,
+    pub body: Block,
 }
 
 /// Those that bear on addresses, with all that they call. A module with a file that does not parse is left out.
@@ -151,9 +157,9 @@ impl Module {
         match self.blocks.get_mut(&name) {
             Some(base) if is_override => {
                 let base = Rc::make_mut(base);
-                base.arguments.retain(|own| block.argument(&own.name).is_none());
+                base.arguments.retain(|argument| block.argument(&argument.name).is_none());
                 base.arguments.extend(block.arguments.iter().cloned());
-                base.blocks.retain(|own| block.blocks.iter().all(|new| nested_name(new) != nested_name(own)));
+                base.blocks.retain(|old| block.blocks.iter().all(|new| nested_name(new) != nested_name(old)));
                 base.blocks.extend(block.blocks.iter().cloned());
             }
             Some(_) => {}
@@ -207,11 +213,7 @@ pub fn parse(repository: &Repository<'_>, file: usize, findings: &mut Findings) 
     let place = Place::in_text(object, at..at + width);
     let is_template = ["{{", "{%", "<%"].iter().any(|marker| line_at(text, at).contains(marker));
     if error.is_limit {
-        super::report_limit(
-            findings,
-            &place,
-            "the file has more than 64 levels, 128 operators in a row or 50 repeated keys",
-        );
+        report_limit(findings, &place, "the file has more than 64 levels, 128 operators in a row or 50 repeated keys");
     } else if !is_template {
         findings
             .add(&SYNTAX_ERROR, &place, format!("this is not HCL: {}", error.message))
@@ -233,4 +235,9 @@ fn is_encrypted(text: &str) -> bool {
     ];
     let text = text.trim_start();
     STARTS.iter().any(|start| text.starts_with(start)) || (text.starts_with('{') && text.contains("\"ENC["))
+}
+
+pub fn report_limit(findings: &mut Findings, place: &Place, limit: &str) {
+    let message = format!("{limit}, so what depends on this was not checked");
+    findings.add(&UNCHECKED_VALUE, place, message).severity(Severity::Warning).help("This is one of netvet's limits.");
 }

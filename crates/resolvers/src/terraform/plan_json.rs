@@ -3,7 +3,7 @@
 use super::documents::Header;
 use super::plan_links::{Links, Planned};
 use super::wanted;
-use netvet_base::source::{Type, Value};
+use netvet_base::source::{Cause, Type, Value};
 use netvet_deploy::{Deployment, Repository, Resolution};
 use std::collections::HashMap;
 
@@ -62,7 +62,7 @@ impl<'t> Reading<'_, 't> {
             let is_set = expression.is_present() || !expressions.is_present();
             let entry = match (is_blocks, is_set) {
                 // The configuration does not show dynamic blocks.
-                (true, false) if !self.is_new => Value::unknown("…", value.place()),
+                (true, false) if !self.is_new => Value::opaque(Cause::OutOfSight, "…", value.place()),
                 (true, _) => self.blocks(&value, &unknown.key(&key), &expression),
                 (false, true) => self.argument(&key, &value, &unknown.key(&key), &expression),
                 (false, false) => continue,
@@ -84,7 +84,7 @@ impl<'t> Reading<'_, 't> {
         if unknown.is_on() || unknown.items().iter().any(Value::is_on) {
             let place = unknown.place();
             let linked = self.links.of_unknown(self.planned, key, expression, &place);
-            return linked.unwrap_or_else(|| Value::unknown("(known after apply)", place));
+            return linked.unwrap_or_else(|| Value::opaque(Cause::RunTime, "(known after apply)", place));
         }
         let is_empty = value.type_of() == Type::List && value.items().is_empty();
         if !value.is_set() || is_empty {

@@ -1,7 +1,7 @@
 //! Which resource of a plan names which. One that exists has an id; one that does not is named only in the configuration.
 
 use netvet_base::limits;
-use netvet_base::source::{Place, Value};
+use netvet_base::source::{Place, Reference, Value};
 use std::collections::{BTreeSet, HashMap};
 
 /// A plan does not show locals. Where one hides what these arguments name, it is the only new resource of the type.
@@ -98,7 +98,7 @@ impl<'t> Links<'t> {
         if key.ends_with("_ids") {
             return (!targets.is_empty()).then(|| Value::list(place.clone(), targets.into_iter().map(to)));
         }
-        let sole = || self.new_by_type.get(SOLE_TARGETS.iter().find(|(own, _)| *own == key)?.1).cloned();
+        let sole = || self.new_by_type.get(SOLE_TARGETS.iter().find(|(argument, _)| *argument == key)?.1).cloned();
         let targets = if targets.is_empty() { sole()? } else { targets.into_iter().collect() };
         if let [only] = targets[..] { Some(to(only)) } else { None }
     }
@@ -117,11 +117,11 @@ impl<'t> Links<'t> {
                 }
                 previous = name.into();
                 let (kind, rest) = name.split_once('.').unwrap_or((name, ""));
-                let (own, attribute) = first_step(rest);
-                let address = format!("{prefix}{kind}.{own}");
+                let (label, attribute) = first_step(rest);
+                let address = format!("{prefix}{kind}.{label}");
                 match kind {
                     "var" => {
-                        waiting.extend(parent.map(|parent| (parent, call.key("expressions").key(without_key(own)))))
+                        waiting.extend(parent.map(|parent| (parent, call.key("expressions").key(without_key(label)))))
                     }
                     "module" => {
                         waiting.extend(self.modules_by_address.get(&address).into_iter().flatten().map(|&child| {
@@ -142,7 +142,9 @@ fn is_link(key: &str) -> bool {
 }
 
 fn reference<'t>(address: &str, place: &Place) -> Value<'t> {
-    Value::unknown(&format!("${{({address}).id}}"), place.clone())
+    let id = Reference::to(address).then_key("id");
+    let shown = id.spelling();
+    Value::opaque(id.into(), &shown, place.clone())
 }
 
 fn without_key(name: &str) -> &str {

@@ -1,8 +1,7 @@
 //! Modules that are not in the repository: their names, and those of their outputs that follow from their inputs.
 
 use super::value::{Data, Fault, Outcome, Sequence, Value};
-use netvet_base::source::Place;
-use netvet_deploy::reference::key_step;
+use netvet_base::source::{Place, Reference, Step};
 
 const HOSTS: [&str; 2] = ["registry.terraform.io/", "registry.opentofu.org/"];
 
@@ -38,13 +37,13 @@ pub fn output(source: &str, name: &str, call: &mut Call<'_>) -> Outcome {
     match source {
         "terraform-aws-modules/vpc/aws" => aws_vpc(name, call),
         "terraform-google-modules/network/google" => google_network(name, call),
-        _ => Err(Fault::Unknown),
+        _ => Err(Fault::NOT_MODELLED),
     }
 }
 
 fn aws_vpc(name: &str, call: &mut Call<'_>) -> Outcome {
     if !call.switch("create_vpc", true)? || call.switch("use_ipam_pool", false)? {
-        return Err(Fault::Unknown);
+        return Err(Fault::NOT_MODELLED);
     }
     match name {
         "vpc_cidr_block" => call.given("cidr"),
@@ -53,9 +52,9 @@ fn aws_vpc(name: &str, call: &mut Call<'_>) -> Outcome {
         _ if name.ends_with("_subnets_cidr_blocks") => call.given(name.trim_end_matches("_cidr_blocks")),
         _ if name.ends_with("_subnets") => {
             let count = call.given(name)?.items()?.len();
-            Ok(call.list((0..count).map(|index| call.reference(&format!("{name}[{index}]"))).collect()))
+            Ok(call.list((0..count).map(|index| call.refer(&[Step::Key(name.into()), Step::Index(index)])).collect()))
         }
-        _ => Err(Fault::Unknown),
+        _ => Err(Fault::NOT_MODELLED),
     }
 }
 
@@ -63,7 +62,7 @@ fn google_network(name: &str, call: &mut Call<'_>) -> Outcome {
     if name == "network_name" {
         return call.given(name)?.stringified();
     }
-    let field = |subnet: &Value, key| subnet.get(key).ok_or(Fault::Unknown);
+    let field = |subnet: &Value, key| subnet.get(key).ok_or(Fault::NOT_MODELLED);
     let mut subnets = Vec::new();
     for subnet in call.given("subnets")?.items()? {
         let (region, name) = (field(&subnet, "subnet_region")?.to_text(), field(&subnet, "subnet_name")?.to_text());
@@ -71,7 +70,7 @@ fn google_network(name: &str, call: &mut Call<'_>) -> Outcome {
     }
     // The lists follow the sorted keys, not the input.
     if subnets.len() > 1 && subnets.iter().any(|(key, _)| key.is_err()) {
-        return Err(Fault::Unknown);
+        return Err(Fault::NOT_MODELLED);
     }
     subnets.sort_by(|a, b| a.0.as_ref().ok().cmp(&b.0.as_ref().ok()));
     let secondary = (call.input)("secondary_ranges");
@@ -80,32 +79,37 @@ fn google_network(name: &str, call: &mut Call<'_>) -> Outcome {
         "subnets_ips" => field(&subnet, "subnet_ip"),
         "subnets_regions" => field(&subnet, "subnet_region"),
         "subnets_secondary_ranges" => {
-            let ranges = secondary.entries().or(Err(Fault::Unknown))?;
-            let own = field(&subnet, "subnet_name")?.to_text()?;
+            let ranges = secondary.entries().or(Err(Fault::NOT_MODELLED))?;
+            let subnet_name = field(&subnet, "subnet_name")?.to_text()?;
             Ok(ranges
                 .into_iter()
-                .find(|(key, _)| key.str() == own.str())
+                .find(|(key, _)| key.str() == subnet_name.str())
                 .map_or(call.list(Vec::new()), |(_, list)| list))
         }
-        "subnets_ids" => Ok(call.reference(&format!("subnets{}.id", key_step(&key?)))),
-        "subnets_self_links" => Ok(call.reference(&format!("subnets{}.self_link", key_step(&key?)))),
-        _ => Err(Fault::Unknown),
+        "subnets_ids" => Ok(call.refer(&["subnets", key?.as_str(), "id"].map(|key| Step::Key(key.into())))),
+        "subnets_self_links" => {
+            Ok(call.refer(&["subnets", key?.as_str(), "self_link"].map(|key| Step::Key(key.into()))))
+        }
+        _ => Err(Fault::NOT_MODELLED),
     };
     let items: Vec<Value> = subnets.into_iter().map(item).collect::<Outcome<_>>()?;
-    if items.is_empty() { Err(Fault::Unknown) } else { Ok(call.list(items)) }
+    if items.is_empty() { Err(Fault::NOT_MODELLED) } else { Ok(call.list(items)) }
 }
 
 impl Call<'_> {
     fn given(&mut self, name: &str) -> Outcome {
-        Some((self.input)(name)).filter(|value| !value.is_null()).ok_or(Fault::Unknown)
+        Some((self.input)(name)).filter(|value| !value.is_null()).ok_or(Fault::NOT_MODELLED)
     }
 
     fn switch(&mut self, name: &str, default: bool) -> Outcome<bool> {
         self.given(name).map_or(Ok(default), |value| value.to_bool())
     }
 
-    fn reference(&self, path: &str) -> Value {
-        Value::new(Data::Reference(format!("({}).{path}", self.address).into()), self.place)
+    fn refer(&self, steps: &[Step]) -> Value {
+        Value::new(
+            Data::Reference(Reference { address: self.address.into(), steps: steps.to_vec() }.into()),
+            self.place,
+        )
     }
 
     fn list(&self, items: Vec<Value>) -> Value {

@@ -13,15 +13,17 @@ const SURE_DIGITS: usize = 14;
 pub fn number(number: f64) -> Outcome<Data> {
     // Terraform writes a negative zero with its sign.
     let is_sure = number.abs() < LARGEST && (number != 0.0 || number.is_sign_positive());
-    if is_sure { Ok(Data::Number(number)) } else { Err(Fault::Unknown) }
+    if is_sure { Ok(Data::Number(number)) } else { Err(Fault::NOT_MODELLED) }
 }
 
 pub fn parse_number(text: &str) -> Outcome<f64> {
     match text.parse() {
         Ok(parsed) if text.len() <= SURE_DIGITS => number(parsed).map(|_| parsed),
-        Ok(_) => Err(Fault::Unknown),
+        Ok(_) => Err(Fault::NOT_MODELLED),
         // Go also reads a binary exponent.
-        Err(_) if text.contains(['p', 'P']) && text.starts_with(|c: char| !c.is_alphabetic()) => Err(Fault::Unknown),
+        Err(_) if text.contains(['p', 'P']) && text.starts_with(|c: char| !c.is_alphabetic()) => {
+            Err(Fault::NOT_MODELLED)
+        }
         Err(_) => Err(Fault::Invalid),
     }
 }
@@ -47,7 +49,7 @@ impl Value {
     /// A number that sums and products leave exact.
     pub fn to_exact(&self) -> Outcome<f64> {
         let number = self.to_number()?;
-        if (number * 16.0).fract() == 0.0 { Ok(number) } else { Err(Fault::Unknown) }
+        if (number * 16.0).fract() == 0.0 { Ok(number) } else { Err(Fault::NOT_MODELLED) }
     }
 
     pub fn to_integer(&self) -> Outcome<i64> {
@@ -67,7 +69,7 @@ impl Value {
             Data::Number(number) if number.to_string().len() <= SURE_DIGITS => {
                 Text::computed(&number.to_string(), self.origin.clone())
             }
-            Data::Number(_) => return Err(Fault::Unknown),
+            Data::Number(_) => return Err(Fault::NOT_MODELLED),
             _ => return Err(self.mismatch()),
         };
         Ok(used_at(text, self.used_at.as_ref()))

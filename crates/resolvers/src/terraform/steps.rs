@@ -6,9 +6,7 @@ use super::value::{Data, Fault, Outcome, Sequence, Value};
 use hcl_edit::Decorated;
 use hcl_edit::expr::{Expression, Traversal, TraversalOperator as Step};
 use netvet_base::net::grammar;
-use netvet_deploy::reference::key_step;
-
-const WORKSPACE: &str = "(terraform).workspace";
+use netvet_base::source::{self, Reference};
 
 type Steps<'s> = &'s [Decorated<Step>];
 
@@ -29,18 +27,18 @@ impl Evaluator<'_, '_> {
         let word = |index: usize| match steps.get(index).map(|step| step.value()) {
             Some(Step::GetAttr(name)) => Ok(name.as_str()),
             Some(Step::Index(Expression::String(name))) => Ok(name.as_str()),
-            _ => Err(Fault::Unknown),
+            _ => Err(Fault::NOT_MODELLED),
         };
-        let frame = scope.frame.ok_or(Fault::Unknown)?;
+        let frame = scope.frame.ok_or(Fault::NOT_MODELLED)?;
         if let (Some(context), "include" | "dependency") = (self.frames[frame].terragrunt, first) {
             let (value, taken) = self.terragrunt_name(context, first, [word(0)?, word(1).unwrap_or("")])?;
-            return Ok((value, steps.get(taken..).ok_or(Fault::Unknown)?));
+            return Ok((value, steps.get(taken..).ok_or(Fault::NOT_MODELLED)?));
         }
         let value = match (first, word(0)?) {
             ("var", name) => self.variable(frame, name)?,
             ("local", name) => self.local(frame, name)?,
             ("path", "module") => Value::string(&self.frames[frame].path, &scope.at),
-            ("terraform" | "tofu", "workspace") => self.open_choice(WORKSPACE, &scope.at),
+            ("terraform" | "tofu", "workspace") => self.open_choice(workspace(), &scope.at),
             ("path", "root") => Value::string(".", &scope.at),
             ("data", kind) => return Ok((self.declared(frame, &format!("data.{kind}.{}", word(1)?))?, &steps[2..])),
             (kind, name) => self.declared(frame, &format!("{kind}.{name}"))?,
@@ -77,17 +75,17 @@ impl Evaluator<'_, '_> {
     fn splat(&mut self, value: &Value, steps: Steps<'_>, scope: &Scope) -> Outcome {
         let (kind, items) = match &value.data {
             Data::Null => (Sequence::Tuple, Vec::new()),
-            Data::Reference(target) if target.ends_with("[*])") => (Sequence::Unordered, vec![value.clone()]),
-            Data::Unknown | Data::Reference(_) => return Err(Fault::Unknown),
+            Data::Reference(target) if target.is_any_instance() => (Sequence::Unordered, vec![value.clone()]),
+            Data::Unknown(_) | Data::Reference(_) => return Err(value.mismatch()),
             Data::Sequence(Sequence::Set, _) => (Sequence::List, value.members()?),
             Data::Sequence(kind, _) => (*kind, value.members()?),
             _ => (Sequence::Tuple, vec![value.clone()]),
         };
         self.spend(items.len())?;
         let each = |item| match self.follow(item, steps, scope) {
-            Err(Fault::Unknown) => {
+            Err(Fault::Unknown(cause)) => {
                 self.may_have_failed = true;
-                Ok(Value::unknown(&value.origin))
+                Ok(Value::unknown(cause, &value.origin))
             }
             outcome => outcome,
         };
@@ -97,26 +95,25 @@ impl Evaluator<'_, '_> {
     pub fn attribute(&mut self, value: &Value, name: &str) -> Outcome {
         match &value.data {
             Data::Instance(id) => self.attribute_of(*id, name),
-            Data::Reference(target) => {
-                Ok(value.with(Data::Reference(format!("{target}{}", attribute_step(name)).into())))
-            }
+            Data::Reference(target) => Ok(value.with(Data::Reference(target.then_key(name).into()))),
             _ => value.get(name).ok_or_else(|| value.mismatch()),
         }
     }
 
     pub fn index(&mut self, value: &Value, key: &Value) -> Outcome {
         match (&value.data, &key.data) {
-            (Data::Reference(target), _) if target.ends_with("[*])") => Ok(value.clone()),
-            (Data::Reference(target), Data::Number(index)) => {
-                Ok(value.with(Data::Reference(format!("{target}[{index}]").into())))
+            (Data::Reference(target), _) if target.is_any_instance() => Ok(value.clone()),
+            (Data::Reference(target), Data::Number(_)) => {
+                let index = key.to_position().or(Err(value.mismatch()))?;
+                Ok(value.with(Data::Reference(target.then(source::Step::Index(index)).into())))
             }
-            (Data::Mapping(_, entries), Data::Reference(target)) if **target == *WORKSPACE || is_variable(target) => {
+            (Data::Mapping(_, entries), Data::Reference(target)) if **target == workspace() || is_variable(target) => {
                 self.spend_on(value)?;
-                if **target == *WORKSPACE || holds_range(value) {
+                if **target == workspace() || holds_range(value) {
                     let choice = |(key, _): &(Value, Value)| Choice { of: target.clone(), key: key.str().into() };
                     self.choices.extend(entries.parts.iter().map(choice));
                 }
-                Err(Fault::Unknown)
+                Err(key.mismatch())
             }
             (Data::Sequence(Sequence::Tuple | Sequence::List, items), _) => {
                 Ok(value.part(items.parts.get(key.to_position()?).ok_or(Fault::Invalid)?))
@@ -129,9 +126,13 @@ impl Evaluator<'_, '_> {
     }
 }
 
+fn workspace() -> Reference {
+    Reference::to("terraform").then_key("workspace")
+}
+
 /// Whether a reference is to all of an unset variable.
-fn is_variable(reference: &str) -> bool {
-    reference.strip_prefix("(var).").is_some_and(|name| !name.contains(['.', '[']))
+fn is_variable(reference: &Reference) -> bool {
+    &*reference.address == "var" && reference.steps.len() == 1
 }
 
 fn holds_range(value: &Value) -> bool {
@@ -140,9 +141,4 @@ fn holds_range(value: &Value) -> bool {
         Data::Mapping(_, entries) => entries.parts.iter().any(|(_, value)| holds_range(value)),
         _ => grammar::range(value.str()).is_ok(),
     }
-}
-
-pub fn attribute_step(name: &str) -> String {
-    let is_word = !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-');
-    if is_word { format!(".{name}") } else { key_step(name) }
 }

@@ -96,7 +96,7 @@ impl Evaluator<'_, '_> {
                 self.write(branch, *strips, output, scope)
             }
             (Ok(_), _) => Ok(()),
-            (Err(Fault::Unknown), _) => self.write_unsure(&branches, output, scope),
+            (Err(Fault::Unknown(_)), _) => self.write_unsure(&branches, output, scope),
             (Err(fault), _) => Err(fault),
         }
     }
@@ -107,8 +107,8 @@ impl Evaluator<'_, '_> {
         output.writer.is_exact &= !collection.is(Sequence::Unordered);
         let (key, name) = (head.key_var.as_ref().map(|key| key.as_str()), head.value_var.as_str());
         match self.turns(&collection, key, name, scope) {
-            Err(Fault::Unknown) => {
-                let unknown = Value::unknown(&scope.at);
+            Err(Fault::Unknown(cause)) => {
+                let unknown = Value::unknown(cause, &scope.at);
                 self.write_unsure(
                     &[(body, strips)],
                     output,
@@ -126,7 +126,7 @@ impl Evaluator<'_, '_> {
             output.writer.punctuation(if position == 0 { "{% if … %}" } else { "{% else %}" })?;
             self.write(branch, (false, false), output, scope).map_err(|fault| match fault {
                 Fault::Limit(_) => fault,
-                _ => Fault::Unknown,
+                _ => Fault::NOT_MODELLED,
             })?;
         }
         output.writer.punctuation("{% endif %}")

@@ -32,10 +32,10 @@ impl Type {
                 Some("list") => Ok(Type::List(Type::Any.into())),
                 Some("map") => Ok(Type::Map(Type::Any.into())),
                 Some("any") => Ok(Type::Any),
-                _ => Err(Fault::Unknown),
+                _ => Err(Fault::NOT_MODELLED),
             };
         };
-        match (call.name.name.as_str(), call.args.get(0).ok_or(Fault::Unknown)?) {
+        match (call.name.name.as_str(), call.args.get(0).ok_or(Fault::NOT_MODELLED)?) {
             ("list", item) => Ok(Type::List(Type::parse(item, evaluate)?.into())),
             ("set", item) => Ok(Type::Set(Type::parse(item, evaluate)?.into())),
             ("map", item) => Ok(Type::Map(Type::parse(item, evaluate)?.into())),
@@ -51,19 +51,19 @@ impl Type {
                         Some(call) => Some(evaluate(call.args.get(1).unwrap_or(&Expression::null()))?),
                         None => None,
                     };
-                    let name = name.as_ident().ok_or(Fault::Unknown)?.as_str();
+                    let name = name.as_ident().ok_or(Fault::NOT_MODELLED)?.as_str();
                     types.insert(name.into(), (Type::parse(attribute.expr(), evaluate)?, default));
                 }
                 Ok(Type::Object(types))
             }
-            _ => Err(Fault::Unknown),
+            _ => Err(Fault::NOT_MODELLED),
         }
     }
 
     fn of(value: &Value) -> Outcome<Type> {
         Ok(match &value.data {
             _ if value.is_loose => Type::Unsure,
-            Data::Unknown | Data::Reference(_) => Type::Unsure,
+            Data::Unknown(_) | Data::Reference(_) => Type::Unsure,
             Data::Null | Data::Instance(_) => Type::Any,
             Data::Bool(_) => Type::Bool,
             Data::Number(_) => Type::Number,
@@ -115,7 +115,7 @@ impl Type {
             (Tuple(a), Tuple(b)) => List(all([a, b].concat())?),
             // Terraform makes maps of unlike objects only outside lists.
             (Tuple(a), List(b)) | (List(b), Tuple(a)) if a.iter().any(|item| item.has_other_attributes_than(&b)) => {
-                return Err(Fault::Unknown);
+                return Err(Fault::NOT_MODELLED);
             }
             (Tuple(a), List(b)) | (List(b), Tuple(a)) => List(all([a, vec![*b]].concat())?),
             (Tuple(a), Set(b)) | (Set(b), Tuple(a)) => Set(all([a, vec![*b]].concat())?),
@@ -125,7 +125,7 @@ impl Type {
             }
             (Object(a), Object(b)) => Map(all([attributes(a), attributes(b)].concat())?),
             (Object(a), Map(b)) | (Map(b), Object(a)) => Map(all([attributes(a), vec![*b]].concat())?),
-            _ => return Err(Fault::Unknown),
+            _ => return Err(Fault::NOT_MODELLED),
         })
     }
 
@@ -142,7 +142,7 @@ impl Type {
             Type::Map(item) => Type::Map(item.loosened().into()),
             Type::Tuple(items) => Type::Tuple(items.into_iter().map(Type::loosened).collect()),
             Type::Object(attributes) => {
-                Type::Object(attributes.into_iter().map(|(name, (own, _))| (name, (own.loosened(), None))).collect())
+                Type::Object(attributes.into_iter().map(|(name, (kind, _))| (name, (kind.loosened(), None))).collect())
             }
         }
     }
@@ -156,7 +156,7 @@ impl Type {
             (Type::Any, _) => return Ok(value.clone()),
             (_, Data::Null) => return Ok(Value { is_loose: true, ..value.clone() }),
             (Type::Unsure, _)
-            | (_, Data::Unknown | Data::Reference(_) | Data::Instance(_))
+            | (_, Data::Unknown(_) | Data::Reference(_) | Data::Instance(_))
             | (Type::String, Data::String(_) | Data::Sketch(_)) => return Ok(value.clone()),
             (Type::String, _) => return value.stringified(),
             (Type::Number, _) => return Ok(value.with(Data::Number(value.to_number()?))),

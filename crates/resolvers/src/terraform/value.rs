@@ -1,7 +1,7 @@
 //! Terraform's values. Each keeps the place where it was written, and any part of one may be unknown.
 
 use netvet_base::limits;
-use netvet_base::source::{self, Place, Splice};
+use netvet_base::source::{self, Cause, Place, Reference, Splice};
 use std::rc::Rc;
 
 /// A string, each piece of which knows its place.
@@ -11,13 +11,27 @@ pub type Outcome<T = Value> = Result<T, Fault>;
 /// Why there is no value.
 pub enum Fault {
     /// It cannot be told from the files, nor can whether Terraform fails.
-    Unknown,
+    Unknown(Cause),
     /// Terraform certainly fails, which `try` and `can` act on.
     Invalid,
     /// It fails for a reason of addressing, which is reported.
     Refused(Place, String),
     /// One of netvet's limits, in words.
     Limit(&'static str),
+}
+
+impl Fault {
+    pub const NOT_MODELLED: Fault = Fault::Unknown(Cause::NotModelled);
+    pub const OUT_OF_SIGHT: Fault = Fault::Unknown(Cause::OutOfSight);
+
+    /// Why a value that ends in this fault is unknown.
+    pub fn cause(self) -> Cause {
+        match self {
+            Fault::Unknown(cause) => cause,
+            Fault::Invalid | Fault::Refused(..) => Cause::Invalid,
+            Fault::Limit(_) => Cause::Limit,
+        }
+    }
 }
 
 pub const TOO_LARGE: Fault = Fault::Limit("a value has more than 1,000,000 parts and bytes, or 100 levels");
@@ -35,14 +49,14 @@ pub struct Value {
 
 #[derive(Clone)]
 pub enum Data {
-    Unknown,
-    /// Unknown, but of a known thing: the inside of a `Reference`'s text.
-    Reference(Rc<str>),
+    Unknown(Cause),
+    /// Unknown, but equal wherever it is referred to. What is worked out from it only has it for a cause.
+    Reference(Rc<Reference>),
     Null,
     Bool(bool),
     Number(f64),
     String(Text),
-    /// A string that formats can read, but whose exact text is unknown. A `${…}` stands for each unknown piece.
+    /// A string that formats can read, but whose exact text is unknown. Its unknown pieces say why.
     Sketch(Text),
     Sequence(Sequence, Rc<Parts<Value>>),
     /// Sorted by key, each key once.
@@ -99,8 +113,8 @@ impl Value {
         Value { data, origin: origin.clone(), used_at: None, is_loose: false }
     }
 
-    pub fn unknown(origin: &Place) -> Value {
-        Value::new(Data::Unknown, origin)
+    pub fn unknown(cause: Cause, origin: &Place) -> Value {
+        Value::new(Data::Unknown(cause), origin)
     }
 
     /// A string that was worked out from what stands at `origin`.
@@ -151,9 +165,9 @@ impl Value {
             Data::Null | Data::Bool(_) | Data::Number(_) => scalar(1, true, true),
             Data::String(text) => scalar(1 + text.str().len(), true, true),
             Data::Sketch(text) => scalar(1 + text.str().len(), false, false),
-            Data::Reference(text) => scalar(1 + text.len(), false, true),
+            Data::Reference(reference) => scalar(1 + reference.to_string().len(), false, true),
             Data::Instance(_) => scalar(1, false, true),
-            Data::Unknown => scalar(1, false, false),
+            Data::Unknown(_) => scalar(1, false, false),
         }
     }
 
@@ -197,12 +211,23 @@ impl Value {
         Value { used_at: self.used_at.clone().or_else(|| part.used_at.clone()), ..part.clone() }
     }
 
+    /// Why it is not known, where it is not.
+    pub fn cause(&self) -> Cause {
+        match &self.data {
+            Data::Unknown(cause) => cause.clone(),
+            Data::Reference(reference) => Cause::Provided(reference.clone()),
+            Data::Sketch(text) => text.why_unknown().map_or(Cause::NotModelled, |unknown| unknown.cause),
+            Data::Instance(_) => Cause::RunTime,
+            _ => Cause::NotModelled,
+        }
+    }
+
     /// The fault of a value that is not of the type that is needed.
     pub fn mismatch(&self) -> Fault {
         match self.data {
-            Data::Unknown | Data::Reference(_) | Data::Sketch(_) | Data::Instance(_) => Fault::Unknown,
-            Data::Sequence(Sequence::Unordered, _) => Fault::Unknown,
-            _ if self.is_loose && !self.is_null() => Fault::Unknown,
+            Data::Unknown(_) | Data::Reference(_) | Data::Sketch(_) | Data::Instance(_) => Fault::Unknown(self.cause()),
+            Data::Sequence(Sequence::Unordered, _) => Fault::NOT_MODELLED,
+            _ if self.is_loose && !self.is_null() => Fault::NOT_MODELLED,
             _ => Fault::Invalid,
         }
     }
@@ -215,7 +240,7 @@ impl Value {
     /// The items of a sequence whose order is known.
     pub fn items(&self) -> Outcome<Vec<Value>> {
         match self.data {
-            Data::Sequence(Sequence::Unordered, _) => Err(Fault::Unknown),
+            Data::Sequence(Sequence::Unordered, _) => Err(Fault::NOT_MODELLED),
             _ => self.members(),
         }
     }
@@ -227,7 +252,7 @@ impl Value {
     }
 
     pub fn is(&self, kind: Sequence) -> bool {
-        matches!(self.data, Data::Sequence(own, _) if own == kind)
+        matches!(self.data, Data::Sequence(actual, _) if actual == kind)
     }
 
     pub fn entries(&self) -> Outcome<Vec<(Value, Value)>> {
@@ -237,7 +262,7 @@ impl Value {
 
     pub fn get(&self, key: &str) -> Option<Value> {
         let Data::Mapping(_, entries) = &self.data else { return None };
-        let position = entries.parts.binary_search_by(|(own, _)| own.str().cmp(key)).ok()?;
+        let position = entries.parts.binary_search_by(|(name, _)| name.str().cmp(key)).ok()?;
         Some(self.part(&entries.parts[position].1))
     }
 
@@ -247,7 +272,7 @@ impl Value {
         let key = |index, item: &Value| match kind {
             Sequence::Tuple | Sequence::List => Value::index(index),
             Sequence::Set => item.clone(),
-            Sequence::Unordered => Value::unknown(&item.origin),
+            Sequence::Unordered => Value::unknown(Cause::NotModelled, &item.origin),
         };
         Ok(self.members()?.into_iter().enumerate().map(|(index, item)| (key(index, &item), item)).collect())
     }
@@ -255,7 +280,7 @@ impl Value {
     /// Terraform's `==`. Collections that look alike may still differ in type, which values do not fully record.
     pub fn equals(&self, other: &Value) -> Outcome<bool> {
         match self.has_same_content(other)? {
-            true if self.extent().depth > 0 => Err(Fault::Unknown),
+            true if self.extent().depth > 0 => Err(Fault::NOT_MODELLED),
             is_same => Ok(is_same),
         }
     }
@@ -268,10 +293,11 @@ impl Value {
         match (&self.data, &other.data) {
             (Data::Null, Data::Sequence(..) | Data::Mapping(..) | Data::Sketch(_) | Data::Instance(_))
             | (Data::Sequence(..) | Data::Mapping(..) | Data::Sketch(_) | Data::Instance(_), Data::Null) => Ok(false),
-            _ if !self.is_known() || !other.is_known() => Err(Fault::Unknown),
+            _ if !self.is_known() => Err(Fault::Unknown(self.cause())),
+            _ if !other.is_known() => Err(Fault::Unknown(other.cause())),
             (Data::Null, Data::Null) => Ok(true),
             (Data::Null, _) | (_, Data::Null) => Ok(false),
-            _ if (self.is_loose || other.is_loose) && spelling(self) == spelling(other) => Err(Fault::Unknown),
+            _ if (self.is_loose || other.is_loose) && spelling(self) == spelling(other) => Err(Fault::NOT_MODELLED),
             (Data::Bool(a), Data::Bool(b)) => Ok(a == b),
             (Data::Number(a), Data::Number(b)) => Ok(a == b),
             (Data::String(a), Data::String(b)) => Ok(a.str() == b.str()),

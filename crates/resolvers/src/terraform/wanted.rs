@@ -58,7 +58,7 @@ const PROVISIONERS: [&str; 2] = ["file", "remote-exec"];
 
 pub fn sets_machines_up(block: &Block) -> bool {
     let provisions =
-        || block.blocks.iter().any(|own| own.kind == "provisioner" && PROVISIONERS.contains(&own.label(0)));
+        || block.blocks.iter().any(|inner| inner.kind == "provisioner" && PROVISIONERS.contains(&inner.label(0)));
     let has_user_data = || USER_DATA.iter().any(|name| block.argument(name).is_some());
     CLOUD_INIT.contains(&block.label(0)) || (block.kind == "resource" && (provisions() || has_user_data()))
 }

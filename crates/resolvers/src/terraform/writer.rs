@@ -6,9 +6,6 @@ use netvet_base::limits;
 use netvet_base::source::{Place, Splice};
 use std::ops::Range;
 
-/// Stands for a piece that is unknown. Readers take it for a template.
-const GAP: &str = "${…}";
-
 pub struct Writer {
     splice: Splice<'static>,
     /// What makes the string, and so where its own punctuation counts as written.
@@ -54,11 +51,13 @@ impl Writer {
     /// A scalar's text, or what stands for it.
     pub fn text_of(&mut self, value: &Value) -> Outcome<Text> {
         let stand_in = match (value.to_text(), &value.data) {
-            (Err(Fault::Unknown), Data::Sketch(text)) => text.clone(),
-            (Err(Fault::Unknown), Data::Reference(target)) => {
-                Text::computed(&format!("${{{target}}}"), value.origin.clone())
+            (Err(Fault::Unknown(_)), Data::Sketch(text)) => text.clone(),
+            (Err(Fault::Unknown(_)), Data::Reference(target)) => {
+                let mut splice = Splice::default();
+                splice.push_unknown(&target.spelling(), value.cause().at(value.origin.clone()));
+                splice.into_string()
             }
-            (Err(Fault::Unknown), _) => Text::computed(GAP, value.origin.clone()),
+            (Err(Fault::Unknown(cause)), _) => Text::placeholder(cause, "", value.origin.clone()),
             (outcome, _) => return outcome,
         };
         self.is_exact = false;

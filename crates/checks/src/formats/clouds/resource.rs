@@ -4,7 +4,7 @@ use super::settings::{all_given, given, known, last_part};
 use crate::formats::prelude::*;
 use crate::formats::reader::CloudRanges;
 use crate::plan::cloud::{Cloud, Name};
-use netvet_deploy::reference::Reference;
+use netvet_base::source::Reference;
 
 type Read = fn(&Resource<'_>, &mut Reader<'_>);
 
@@ -98,9 +98,9 @@ impl<'t> Resource<'t> {
     /// The resource that a reference, a name or a link means.
     pub fn named_by(&self, text: Option<Text<'_>>) -> Name {
         let Some(text) = text else { return Name::unknown() };
-        match Reference::parse(&text) {
+        match text.reference() {
             _ if text.contains("[*]") => Name::unknown(),
-            Some(reference) if is_managed(&reference) => self.name_for(reference.address),
+            Some(reference) if is_managed(&reference) => self.name_for(&reference.address),
             _ if !text.is_unknown() => self.name_for(last_part(&text)),
             // What is out of sight is still the same wherever it is written the same.
             Some(_) => self.name_for(&text),
@@ -110,11 +110,10 @@ impl<'t> Resource<'t> {
 
     /// The same for a subnet, of which one module makes many.
     pub fn subnet_named_by(&self, text: Option<Text<'_>>) -> Name {
-        let reference = text.and_then(|text| Reference::parse(text.as_str())).filter(is_managed);
-        let item = |own: &Reference<'_>| own.key().map(String::from).or(own.index().map(|index| index.to_string()));
-        match reference.and_then(|reference| Some((item(&reference)?, reference))) {
-            Some((item, Reference { address, attribute, .. })) => {
-                self.name_for(&format!("{address}.{attribute}[{item}]"))
+        let reference = text.and_then(Text::reference).filter(|reference| is_managed(reference));
+        match reference.and_then(|reference| Some((reference.item()?, reference))) {
+            Some((item, reference)) => {
+                self.name_for(&format!("{}.{}[{item}]", reference.address, reference.attribute()))
             }
             None => self.named_by(text),
         }
@@ -125,6 +124,6 @@ impl<'t> Resource<'t> {
     }
 }
 
-fn is_managed(reference: &Reference<'_>) -> bool {
-    reference.address != "var" && !reference.address.split('.').any(|step| step == "data")
+fn is_managed(reference: &Reference) -> bool {
+    &*reference.address != "var" && !reference.address.split('.').any(|step| step == "data")
 }

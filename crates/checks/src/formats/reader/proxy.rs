@@ -14,7 +14,7 @@ pub fn read_environment(variables: &[(&str, Text<'_>)], user: ProxyUser, cx: &mu
         // Go looks for the name in upper case first.
         let find = |name: &str| {
             let upper = [prefix, name].concat();
-            let last = |wanted: &str| variables.iter().rfind(|(own, _)| *own == wanted).copied();
+            let last = |wanted: &str| variables.iter().rfind(|(name, _)| *name == wanted).copied();
             let mut found = last(&upper).into_iter().chain(last(&upper.to_ascii_lowercase()));
             found.find(|(_, value)| !value.is_empty())
         };

@@ -6,8 +6,7 @@ use crate::formats::syntax::stray_message;
 use crate::rules::*;
 use netvet_base::finding::{Component, Draft, Severity, joined};
 use netvet_base::net::grammar;
-use netvet_base::source::{Field, Text, Type, stray};
-use netvet_deploy::reference::Reference;
+use netvet_base::source::{Cause, Field, Text, Type, stray};
 
 impl Reader<'_> {
     /// A string, perhaps empty or partly templated.
@@ -83,11 +82,11 @@ impl Reader<'_> {
     }
 
     pub fn unchecked(&mut self, text: Text<'_>) {
-        let message = match Reference::parse(&text) {
-            Some(Reference { address, attribute, rest }) => {
-                format!("`{address}.{attribute}{rest}` has no value in sight, and was not checked")
+        let message = match (text.reference(), text.unknown()) {
+            (Some(reference), _) => format!("`{reference}` has no value in sight, and was not checked"),
+            (None, unknown) => {
+                format!("{text} {}, and was not checked", unknown.map_or(Cause::Template, |why| why.cause))
             }
-            None => format!("{text} depends on a template, and was not checked"),
         };
         self.report(&UNCHECKED_VALUE, &text.place(), message);
     }

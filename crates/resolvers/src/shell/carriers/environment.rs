@@ -3,7 +3,7 @@
 use crate::machine::Distribution;
 use crate::shell::Shell;
 use crate::text;
-use netvet_base::source::Value;
+use netvet_base::source::{Cause, Value};
 
 const RUNTIMES: [&str; 3] = ["containerd", "docker", "crio"];
 
@@ -33,7 +33,8 @@ pub fn pass_on(shell: &mut Shell<'_, '_>, path: &str) {
     for name in ["KUBELET_KUBEADM_ARGS", "KUBELET_EXTRA_ARGS"] {
         let flags = shell.state.get(name);
         if flags.is_set() {
-            let [program, others] = [Value::computed("kubelet", flags.place()), text::placeholder("", flags.place())];
+            let [program, others] =
+                [Value::computed("kubelet", flags.place()), Value::placeholder(Cause::OutOfSight, "", flags.place())];
             let words = [vec![program, others], shell.split(&flags)].concat();
             shell.execute(&words, &Default::default());
         }

@@ -3,8 +3,9 @@
 use crate::machine::Content;
 use crate::shell::Shell;
 use crate::text;
+use netvet_base::budget::Budget;
 use netvet_base::limits;
-use netvet_base::source::{Splice, Value, range_of};
+use netvet_base::source::{Cause, Splice, Value, range_of};
 use std::collections::BTreeMap;
 
 #[derive(Default)]
@@ -22,7 +23,7 @@ pub fn follow<'t>(shell: &mut Shell<'_, 't>, text: &Value<'t>) {
     makefile.recipes.retain(|lines| !lines.is_empty());
     shell.branch(makefile.recipes.len(), |shell, index| {
         for line in &makefile.recipes[index] {
-            let command = makefile.filled(line, &mut { limits::TEMPLATE_STEPS });
+            let command = makefile.filled(line, &mut Budget::new(limits::TEMPLATE_STEPS));
             let command = text::part(&command, command.str().trim_start_matches(['\t', ' ', '@', '-', '+']));
             shell.apart(|shell| shell.run(&command));
         }
@@ -72,18 +73,22 @@ impl<'t> Makefile<'t> {
         let value = match (left.chars().last(), self.variables.get(name)) {
             (Some('?'), Some(_)) => return,
             (Some('+'), Some(earlier)) if earlier.str().len() <= limits::TEMPLATE_BYTES => {
-                let added = if self.open_conditions > 0 { text::placeholder("", written.place()) } else { written };
+                let added = if self.open_conditions > 0 {
+                    Value::placeholder(Cause::NotModelled, "", written.place())
+                } else {
+                    written
+                };
                 text::joined(&[earlier.clone(), added], " ")
             }
-            (Some('!'), _) | (Some('+'), Some(_)) => text::placeholder("", written.place()),
-            (_, Some(_)) if self.open_conditions > 0 => text::placeholder("", written.place()),
+            (Some('!'), _) | (Some('+'), Some(_)) => Value::placeholder(Cause::RunTime, "", written.place()),
+            (_, Some(_)) if self.open_conditions > 0 => Value::placeholder(Cause::NotModelled, "", written.place()),
             _ => written,
         };
         self.variables.insert(name.into(), value);
     }
 
     /// A function, or a variable that is not set, is unknown.
-    fn filled(&self, written: &Value<'t>, steps: &mut usize) -> Value<'t> {
+    fn filled(&self, written: &Value<'t>, budget: &mut Budget) -> Value<'t> {
         let (mut splice, mut rest) = (Splice::default(), written.str());
         while let Some((before, more)) = rest.split_once('$') {
             splice.push_part(written, range_of(written.str(), before));
@@ -91,11 +96,12 @@ impl<'t> Makefile<'t> {
             let (name, used) = (reference.trim_matches(['(', ')', '{', '}']), text::part(written, reference));
             splice.push(&match self.variables.get(name) {
                 _ if reference == "$" => used,
-                Some(value) if *steps > 0 && value.str().len() <= limits::TEMPLATE_BYTES => {
-                    *steps -= 1;
-                    self.filled(value, steps).used_at(used.place())
+                Some(value) if value.str().len() <= limits::TEMPLATE_BYTES && budget.spend(1) => {
+                    self.filled(value, budget).used_at(used.place())
                 }
-                _ => text::placeholder(name, used.place()),
+                Some(_) => Value::placeholder(Cause::Limit, name, used.place()),
+                None if name.contains(' ') => Value::placeholder(Cause::NotModelled, name, used.place()),
+                None => Value::placeholder(Cause::Undefined(name.into()), name, used.place()),
             });
             rest = after;
         }

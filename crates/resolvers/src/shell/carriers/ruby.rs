@@ -3,7 +3,7 @@
 use crate::shell::Shell;
 use crate::text;
 use netvet_base::limits;
-use netvet_base::source::{Splice, Type, Value, range_of};
+use netvet_base::source::{Cause, Splice, Type, Value, range_of};
 use std::collections::BTreeMap;
 
 pub struct Ruby<'t> {
@@ -14,7 +14,7 @@ pub struct Ruby<'t> {
 impl<'t> Ruby<'t> {
     /// The value of the expression that starts `code`, a slice of the source.
     pub fn value(&self, code: &str, shell: &mut Shell<'_, 't>) -> Value<'t> {
-        let unknown = || text::placeholder("", text::part(&self.source, code).place());
+        let unknown = || Value::placeholder(Cause::NotModelled, "", text::part(&self.source, code).place());
         self.expression(code, shell, 0).filter(|_| code.len() <= limits::FILLED_BYTES).unwrap_or_else(unknown)
     }
 
@@ -75,7 +75,7 @@ impl<'t> Ruby<'t> {
             && splice.as_str().len() <= limits::FILLED_BYTES
         {
             self.push_unescaped(before, &mut splice);
-            let unknown = || text::placeholder("", text::part(&self.source, code).place());
+            let unknown = || Value::placeholder(Cause::NotModelled, "", text::part(&self.source, code).place());
             splice.push(&self.expression(code, shell, depth + 1).unwrap_or_else(unknown));
             rest = after;
         }

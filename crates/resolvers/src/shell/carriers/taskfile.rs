@@ -4,7 +4,7 @@ use super::environment;
 use crate::machine::Content;
 use crate::shell::Shell;
 use crate::text;
-use netvet_base::source::{Splice, Type, Value, range_of};
+use netvet_base::source::{Cause, Splice, Type, Value, range_of};
 use std::collections::BTreeMap;
 
 type Variables<'t> = BTreeMap<String, Value<'t>>;
@@ -45,7 +45,11 @@ fn define<'t>(shell: &mut Shell<'_, 't>, owner: &Value<'t>, variables: &mut Vari
     for section in ["vars", "env"] {
         for (name, value) in owner.key(section).entries() {
             let is_text = !matches!(value.type_of(), Type::Map | Type::List | Type::Null);
-            let value = if is_text { filled(&value, variables) } else { text::placeholder(&name, value.place()) };
+            let value = if is_text {
+                filled(&value, variables)
+            } else {
+                Value::placeholder(Cause::RunTime, &name, value.place())
+            };
             if section == "env" {
                 shell.state.set(&name, value.clone());
             }
@@ -74,7 +78,8 @@ fn filled<'t>(template: &Value<'t>, variables: &Variables<'t>) -> Value<'t> {
         let name = name.strip_prefix('.').unwrap_or("");
         let value = variables.get(name).map(|value| value.clone().used_at(place.clone()));
         let default = default.map(|default| text::unquoted(&text::part(&template, default)));
-        splice.push(&value.or(default).unwrap_or_else(|| text::placeholder(name, place)));
+        splice
+            .push(&value.or(default).unwrap_or_else(|| Value::placeholder(Cause::Undefined(name.into()), name, place)));
         rest = after;
     }
     splice.push_part(&template, range_of(template.str(), rest));

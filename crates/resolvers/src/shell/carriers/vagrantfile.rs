@@ -5,7 +5,7 @@ use crate::machine::{self, Listed};
 use crate::shell::{Shell, state};
 use crate::text;
 use netvet_base::limits;
-use netvet_base::source::{Value, folder_of, range_of};
+use netvet_base::source::{Cause, Value, folder_of, range_of};
 use netvet_deploy::Repository;
 use std::collections::BTreeMap;
 use std::net::IpAddr;
@@ -86,7 +86,9 @@ pub fn extra_variables<'t>(repository: &Repository<'t>, playbook: usize) -> Valu
 /// What a loop may change (`count += 1`) is unknown, above that line too.
 fn counters<'t>(source: &Value<'t>) -> BTreeMap<String, Value<'t>> {
     let changed = source.str().lines().filter_map(|line| line.split_once("+=").or(line.split_once("-=")));
-    let unknown = |name: &str| (name.into(), Value::unknown(&format!("#{{{name}}}"), text::part(source, name).place()));
+    let unknown = |name: &str| {
+        (name.into(), Value::opaque(Cause::NotModelled, &format!("#{{{name}}}"), text::part(source, name).place()))
+    };
     changed.map(|(name, _)| unknown(name.trim())).collect()
 }
 

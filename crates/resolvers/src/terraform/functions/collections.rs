@@ -53,7 +53,7 @@ pub fn call(name: &str, arguments: &[Value], place: &Place) -> Outcome<Option<Va
             let is_empty = |items: &Value| items.is_null() || matches!(length(items), Ok(0));
             let first = arguments.iter().find(|items| !is_empty(items)).ok_or(Fault::Invalid)?;
             if let Some(other) = arguments.iter().find(|items| items.is(Sequence::Set) || items.members().is_err()) {
-                return Err(if other.is_null() { Fault::Unknown } else { other.mismatch() });
+                return Err(if other.is_null() { Fault::NOT_MODELLED } else { other.mismatch() });
             }
             ordered(first).map(|_| first.clone())?
         }
@@ -84,7 +84,7 @@ pub fn call(name: &str, arguments: &[Value], place: &Place) -> Outcome<Option<Va
 fn length(value: &Value) -> Outcome<usize> {
     match &value.data {
         Data::String(text) if text.str().is_ascii() && !text.str().contains('\r') => Ok(text.str().len()),
-        Data::String(_) | Data::Sequence(Sequence::Unordered, _) => Err(Fault::Unknown),
+        Data::String(_) | Data::Sequence(Sequence::Unordered, _) => Err(Fault::NOT_MODELLED),
         Data::Sequence(_, items) => Ok(items.parts.len()),
         Data::Mapping(_, entries) => Ok(entries.parts.len()),
         _ => Err(value.mismatch()),
@@ -109,14 +109,14 @@ fn like(source: &Value, items: Vec<Value>, place: &Place) -> Value {
 /// A map, unlike an object, converts `lookup`'s default to the type of its members.
 pub fn as_member_of(map: &Value, default: &Value) -> Outcome {
     let Data::Mapping(Mapping::Map, entries) = &map.data else { return Ok(default.clone()) };
-    Type::of_members(entries.parts.iter().map(|(_, value)| value))?.convert(default).or(Err(Fault::Unknown))
+    Type::of_members(entries.parts.iter().map(|(_, value)| value))?.convert(default).or(Err(Fault::NOT_MODELLED))
 }
 
 fn element(list: &Value, index: i64) -> Outcome {
     let Data::Sequence(Sequence::List | Sequence::Tuple, items) = &list.data else { return Err(list.mismatch()) };
     match index.checked_rem(items.parts.len() as i64) {
         // Releases differ on a negative index.
-        Some(_) if index < 0 => Err(Fault::Unknown),
+        Some(_) if index < 0 => Err(Fault::NOT_MODELLED),
         Some(index) => Ok(list.part(&items.parts[index as usize])),
         None => Err(Fault::Invalid),
     }
@@ -125,8 +125,8 @@ fn element(list: &Value, index: i64) -> Outcome {
 fn slice(list: &Value, range: std::ops::Range<usize>, place: &Place) -> Outcome {
     match ordered(list) {
         // Whatever zones a data source gives, the first three are three.
-        Err(Fault::Unknown) if (1..=limits::TERRAFORM_INSTANCES).contains(&range.len()) => {
-            Ok(Value::sequence(Sequence::List, vec![Value::unknown(place); range.len()], place))
+        Err(Fault::Unknown(cause)) if (1..=limits::TERRAFORM_INSTANCES).contains(&range.len()) => {
+            Ok(Value::sequence(Sequence::List, vec![Value::unknown(cause, place); range.len()], place))
         }
         items => Ok(like(list, items?.get(range).ok_or(Fault::Invalid)?.into(), place)),
     }
@@ -156,7 +156,7 @@ fn flatten(list: &Value, place: &Place) -> Outcome {
         }
         match next.data {
             Data::Sequence(..) => waiting.extend(next.members()?.into_iter().rev()),
-            Data::Unknown | Data::Null => return Err(Fault::Unknown),
+            Data::Unknown(_) | Data::Null => return Err(Fault::NOT_MODELLED),
             _ => items.push(next),
         }
     }
@@ -186,7 +186,7 @@ pub fn without_repeats(mut values: Vec<Value>) -> Vec<Value> {
 
 fn position(items: &[Value], wanted: &Value) -> Outcome<Option<usize>> {
     if wanted.is_null() {
-        return Err(Fault::Unknown);
+        return Err(Fault::NOT_MODELLED);
     }
     for (position, item) in items.iter().enumerate() {
         if item.equals(wanted)? {
@@ -204,7 +204,7 @@ fn set_operation(function: &str, sets: &[Value], place: &Place) -> Outcome {
         if !sets.iter().all(|set| super::encoding::fingerprint(set).is_some())
             || (function == "setsubtract" && sets.len() != 2)
         {
-            return Err(Fault::Unknown);
+            return Err(Fault::NOT_MODELLED);
         }
         for other in &members[1..] {
             let other: HashSet<_> = common.convert_all(other)?.iter().map(super::encoding::fingerprint).collect();

@@ -3,13 +3,13 @@
 use crate::terraform::scalars::parse_number;
 use crate::terraform::value::{Data, Fault, Mapping, Outcome, Sequence, Value};
 use crate::terraform::writer::Writer;
-use netvet_base::source::{self, Place, Type};
+use netvet_base::source::{self, Cause, Place, Type};
 use netvet_deploy::Repository;
 
 pub fn call(name: &str, arguments: &[Value], place: &Place) -> Outcome<Option<Value>> {
     let mut writer = Writer::new(place);
     match (name, arguments) {
-        ("jsonencode" | "yamlencode", [Value { data: Data::Unknown, .. }]) => return Err(Fault::Unknown),
+        ("jsonencode" | "yamlencode", [value @ Value { data: Data::Unknown(_), .. }]) => return Err(value.mismatch()),
         ("jsonencode", [value]) => json(value, &mut writer)?,
         ("yamlencode", [value]) => {
             // It means what Terraform's means, but Terraform folds long lines.
@@ -112,20 +112,22 @@ fn yaml(value: &Value, margin: &str, writer: &mut Writer) -> Outcome<()> {
 pub fn decode(repository: &Repository<'_>, value: &Value, is_json: bool) -> Outcome {
     let text = Writer::new(&value.origin).text_of(value)?;
     if is_json && serde_json::from_str::<serde::de::IgnoredAny>(text.str()).is_err() {
-        return Err(if value.is_known() { Fault::Invalid } else { Fault::Unknown });
+        return Err(if value.is_known() { Fault::Invalid } else { Fault::NOT_MODELLED });
     }
-    let parsed = repository.documents_in(&text).or(Err(Fault::Unknown))?;
+    let parsed = repository.documents_in(&text).or(Err(Fault::NOT_MODELLED))?;
     match &parsed.documents[..] {
         [only] if parsed.errors.is_empty() && only.value.is_set() => Ok(decoded(&only.value)),
-        _ => Err(Fault::Unknown),
+        _ => Err(Fault::NOT_MODELLED),
     }
 }
 
 /// Where YAML's versions would give a scalar different types, it is unknown.
 pub fn decoded(value: &source::Value<'_>) -> Value {
     let (place, text) = (value.place(), value.str());
+    if let Some(unknown) = value.why_unknown().or_else(|| value.partial()) {
+        return Value::unknown(unknown.cause, &place);
+    }
     let data = match value.type_of() {
-        _ if value.is_unknown() || value.is_partial() => Data::Unknown,
         Type::List => return Value::sequence(Sequence::Tuple, value.items().iter().map(decoded).collect(), &place),
         Type::Map => {
             let entry = |(key, item): (source::Key<'_>, source::Value<'_>)| {
@@ -136,10 +138,11 @@ pub fn decoded(value: &source::Value<'_>) -> Value {
         Type::String if place.editable && place.span.len() == text.len() => return Value::verbatim(text, &place),
         Type::String => return Value::string(text, &place),
         Type::Null => Data::Null,
-        Type::Bool => text.parse().map_or(Data::Unknown, Data::Bool),
-        Type::Number => {
-            parse_number(text).ok().filter(|number| number.to_string() == text).map_or(Data::Unknown, Data::Number)
-        }
+        Type::Bool => text.parse().map_or(Data::Unknown(Cause::NotModelled), Data::Bool),
+        Type::Number => parse_number(text)
+            .ok()
+            .filter(|number| number.to_string() == text)
+            .map_or(Data::Unknown(Cause::NotModelled), Data::Number),
     };
     Value::new(data, &place)
 }

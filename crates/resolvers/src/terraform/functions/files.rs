@@ -12,10 +12,10 @@ impl Evaluator<'_, '_> {
     pub(super) fn find(&self, path: &Value, scope: &Scope) -> Outcome<usize> {
         let frame = &self.frames[scope.frame.unwrap_or(0)];
         let path = match frame.terragrunt {
-            Some(context) => self.located(context.at_own_file(), path)?,
+            Some(context) => self.located(context.at_its_folder(), path)?,
             None => paths::join(frame.folder, path.to_text()?.str()),
         };
-        self.repository.find(&path).ok_or(Fault::Unknown)
+        self.repository.find(&path).ok_or(Fault::OUT_OF_SIGHT)
     }
 
     /// It now counts as Terraform uses it, unless it holds objects that stand alone.
@@ -47,10 +47,10 @@ impl Evaluator<'_, '_> {
 
     /// The output of the `template_file` data source, if its template is all of a file.
     pub fn rendered(&mut self, id: usize) -> Outcome {
-        let template = self.argument_of(id, "template").ok_or(Fault::Unknown)?;
+        let template = self.argument_of(id, "template").ok_or(Fault::NOT_MODELLED)?;
         let file = Some(template.origin.object.file).filter(|_| !template.origin.is_nowhere());
         let is_whole = |&file: &usize| self.repository.file(file).text == template.str();
-        let file = file.filter(is_whole).ok_or(Fault::Unknown)?;
+        let file = file.filter(is_whole).ok_or(Fault::NOT_MODELLED)?;
         let variables = self.argument_of(id, "vars").unwrap_or_else(|| Value::object(Vec::new(), &template.origin));
         self.fill(file, &variables)
     }
@@ -59,7 +59,7 @@ impl Evaluator<'_, '_> {
         let bindings = variables.entries()?.into_iter().map(|(name, value)| (name.str().into(), value)).collect();
         self.claim(file);
         let (text, place) = self.whole(file)?;
-        let (template, steps) = (hcl_edit::parser::parse_template(text).or(Err(Fault::Unknown))?, text.len());
+        let (template, steps) = (hcl_edit::parser::parse_template(text).or(Err(Fault::NOT_MODELLED))?, text.len());
         self.spend(steps / limits::TERRAFORM_SIZE_A_STEP)?;
         let start = place.with_span(0..0, false);
         self.template(&template, Some(0), &start, &Scope { bindings, ..Scope::apart(&start) })

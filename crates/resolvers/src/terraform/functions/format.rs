@@ -17,12 +17,12 @@ fn format(template: &Value, arguments: &[Value], place: &Place) -> Outcome {
     let mut rest = template.str();
     while let Some((before, after)) = rest.split_once('%') {
         writer.part(&template, range_of(template.str(), before))?;
-        let (width, after) = after.split_at(after.find(|c: char| !c.is_ascii_digit()).ok_or(Fault::Unknown)?);
-        let (verb, after) = after.split_at_checked(1).ok_or(Fault::Unknown)?;
+        let (width, after) = after.split_at(after.find(|c: char| !c.is_ascii_digit()).ok_or(Fault::NOT_MODELLED)?);
+        let (verb, after) = after.split_at_checked(1).ok_or(Fault::NOT_MODELLED)?;
         match (width, verb) {
             ("", "%") => writer.punctuation("%")?,
             (_, "s" | "v" | "d" | "x") => write(&mut writer, verb, width, arguments.next().ok_or(Fault::Invalid)?)?,
-            _ => return Err(Fault::Unknown),
+            _ => return Err(Fault::NOT_MODELLED),
         }
         rest = after;
     }
@@ -36,11 +36,11 @@ fn write(writer: &mut Writer, verb: &str, width: &str, argument: &Value) -> Outc
     if width.is_empty() && (verb == "s" || (verb == "v" && (is_plain || is_small))) {
         return writer.value(argument);
     }
-    let columns = if width.is_empty() { 0 } else { usize::from(width.parse::<u8>().or(Err(Fault::Unknown))?) };
+    let columns = if width.is_empty() { 0 } else { usize::from(width.parse::<u8>().or(Err(Fault::NOT_MODELLED))?) };
     let digits = match verb {
         "d" => argument.to_integer()?.to_string(),
-        "x" => format!("{:x}", u64::try_from(argument.to_integer()?).or(Err(Fault::Unknown))?),
-        _ => return Err(Fault::Unknown),
+        "x" => format!("{:x}", u64::try_from(argument.to_integer()?).or(Err(Fault::NOT_MODELLED))?),
+        _ => return Err(Fault::NOT_MODELLED),
     };
     let (sign, digits) = digits.split_at(usize::from(digits.starts_with('-')));
     let missing = columns.saturating_sub(sign.len() + digits.len());
@@ -55,7 +55,7 @@ fn format_list(template: &Value, arguments: &[Value], place: &Place) -> Outcome 
     let mut columns = Vec::new();
     for argument in arguments {
         columns.push(match argument.data {
-            Data::Sequence(..) | Data::Unknown | Data::Reference(_) => Some(argument.items()?),
+            Data::Sequence(..) | Data::Unknown(_) | Data::Reference(_) => Some(argument.items()?),
             _ => None,
         });
     }

@@ -26,7 +26,7 @@ impl Evaluator<'_, '_> {
     pub fn call(&mut self, call: &FuncCall, place: &Place, scope: &Scope) -> Outcome {
         let name = call.name.name.as_str();
         if call.name.is_namespaced() || (matches!(name, "try" | "can") && call.args.expand_final()) {
-            return Err(Fault::Unknown);
+            return Err(Fault::NOT_MODELLED);
         }
         if matches!(name, "try" | "can") {
             return self.attempt(call, place, scope);
@@ -59,7 +59,7 @@ impl Evaluator<'_, '_> {
             _ => {
                 self.spend(arguments.iter().map(|argument| cost(name, argument)).sum())?;
                 let mut answers = FAMILIES.iter().filter_map(|family| family(name, &arguments, place).transpose());
-                answers.next().unwrap_or(Err(Fault::Unknown))?
+                answers.next().unwrap_or(Err(Fault::NOT_MODELLED))?
             }
         };
         self.spend_on(&value)?;

@@ -23,7 +23,7 @@ pub fn call(name: &str, arguments: &[Value], place: &Place) -> Outcome<Option<Va
             let text = inner.to_text()?;
             let host = || address(text.str()).and_then(|host| Cidr::new(host, Family::of(host).bits()));
             let inner = parse(text.str()).or_else(host).filter(|inner| inner.family() == range.family());
-            Value::new(Data::Bool(range.covers(inner.ok_or(Fault::Unknown)?)), place)
+            Value::new(Data::Bool(range.covers(inner.ok_or(Fault::NOT_MODELLED)?)), place)
         }
         _ => return Ok(None),
     }))
@@ -43,7 +43,7 @@ impl Call<'_> {
         match parse(text.str()) {
             Some(range) => Ok(range),
             // Go has its own ways with IPv4 inside IPv6, and a placeholder is for somebody to fill in.
-            None if text.is_unknown() || is_ipv6 => Err(Fault::Unknown),
+            None if text.is_unknown() || is_ipv6 => Err(Fault::NOT_MODELLED),
             None if text.str().is_empty() => Err(Fault::Invalid),
             None => Err(self.refused(self.base, format!("`{:.80}` is not an address and a prefix length", text.str()))),
         }
@@ -57,13 +57,13 @@ impl Call<'_> {
                 format!("{range} has {} bits left, and {added} are asked for", range.host_bits()),
             ));
         }
-        if (0..=SURE_BITS).contains(&added) { Ok(range.prefix() + added as u8) } else { Err(Fault::Unknown) }
+        if (0..=SURE_BITS).contains(&added) { Ok(range.prefix() + added as u8) } else { Err(Fault::NOT_MODELLED) }
     }
 
     fn subnet(&self, range: Cidr, bits: &Value, index: &Value) -> Outcome<Cidr> {
         let (length, position) = (self.length(range, bits)?, index.to_integer()?);
         let Count(count) = range.blocks(length.into());
-        let position = u128::try_from(position).or(Err(Fault::Unknown))?;
+        let position = u128::try_from(position).or(Err(Fault::NOT_MODELLED))?;
         if position >= count {
             return Err(self.refused(
                 index,
@@ -79,7 +79,7 @@ impl Call<'_> {
     /// In order, each at the next multiple of its own size.
     fn subnets(&self, range: Cidr) -> Outcome<Vec<Value>> {
         if range.prefix() == 0 {
-            return Err(Fault::Unknown);
+            return Err(Fault::NOT_MODELLED);
         }
         let (mut used, mut subnets) = (0u128, Vec::new());
         for bits in self.rest {
@@ -97,7 +97,7 @@ impl Call<'_> {
                     .family()
                     .address(number(range.last()).wrapping_add(1))
                     .is_none_or(|next| next.is_unspecified());
-                return Err(if is_top { Fault::Unknown } else { self.refused(bits, why) });
+                return Err(if is_top { Fault::NOT_MODELLED } else { self.refused(bits, why) });
             }
             subnets.push(self.result(&block(range, start, length)?));
         }
@@ -137,7 +137,7 @@ fn block(range: Cidr, offset: u128, length: u8) -> Outcome<Cidr> {
         .family()
         .address(number(range.first()) + offset)
         .and_then(|first| Cidr::new(first, length))
-        .ok_or(Fault::Unknown)
+        .ok_or(Fault::NOT_MODELLED)
 }
 
 /// Host bits are dropped.

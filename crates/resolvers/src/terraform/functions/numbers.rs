@@ -19,13 +19,15 @@ pub fn call(name: &str, arguments: &[Value], place: &Place) -> Outcome<Option<Va
             let terms = items.items()?.iter().map(Value::to_exact).collect::<Outcome<Vec<_>>>()?;
             terms.into_iter().reduce(|sum, term| sum + term).ok_or(Fault::Invalid)?
         }
-        ("pow", [base, exponent]) => power(base, exponent).ok_or(Fault::Unknown)? as f64,
+        ("pow", [base, exponent]) => power(base, exponent).ok_or(Fault::NOT_MODELLED)? as f64,
         ("log", [value, base]) if base.to_number()? == 2.0 => binary_logarithm(value.to_exact()?)?,
         ("parseint", [digits, base]) => {
-            let base =
-                u32::try_from(base.to_integer()?).ok().filter(|base| (2..=36).contains(base)).ok_or(Fault::Unknown)?;
+            let base = u32::try_from(base.to_integer()?)
+                .ok()
+                .filter(|base| (2..=36).contains(base))
+                .ok_or(Fault::NOT_MODELLED)?;
             let Data::String(digits) = &digits.data else { return Err(digits.mismatch()) };
-            i64::from_str_radix(digits.str(), base).or(Err(Fault::Unknown))? as f64
+            i64::from_str_radix(digits.str(), base).or(Err(Fault::NOT_MODELLED))? as f64
         }
         ("range", [_, ..]) => return range(arguments, place).map(Some),
         _ => return Ok(None),
@@ -44,7 +46,7 @@ fn power(base: &Value, exponent: &Value) -> Option<i64> {
 /// Terraform divides two rounded logarithms, which is exact for the powers of two below 2^29.
 fn binary_logarithm(value: f64) -> Outcome<f64> {
     if !(1.0..f64::from(1 << 29)).contains(&value) {
-        return Err(Fault::Unknown);
+        return Err(Fault::NOT_MODELLED);
     }
     let whole = (value as u32).ilog2();
     Ok(if f64::from(1u32 << whole) == value { whole.into() } else { value.log2() })
@@ -56,7 +58,7 @@ fn range(arguments: &[Value], place: &Place) -> Outcome {
         [end] => (0.0, end, towards(0.0, end)),
         [start, end] => (start, end, towards(start, end)),
         [start, end, step] if step != 0.0 => (start, end, step),
-        _ => return Err(Fault::Unknown),
+        _ => return Err(Fault::NOT_MODELLED),
     };
     let count = ((end - start) / step).ceil();
     if (end - start) * step < 0.0 || count > LONGEST_RANGE {

@@ -64,7 +64,7 @@ pub fn call(name: &str, arguments: &[Value], place: &Place) -> Outcome<Option<Va
 
 /// Terraform counts and cases text by Unicode's tables, which netvet does not carry.
 pub fn ascii(value: &Value) -> Outcome<Text> {
-    Some(value.to_text()?).filter(|text| text.str().is_ascii() && !text.str().contains('\r')).ok_or(Fault::Unknown)
+    Some(value.to_text()?).filter(|text| text.str().is_ascii() && !text.str().contains('\r')).ok_or(Fault::NOT_MODELLED)
 }
 
 fn part(text: &Text, part: &str) -> Value {
@@ -89,7 +89,7 @@ fn only_reference(lists: &[Value]) -> Option<Value> {
 fn substring(text: &Text, offset: i64, length: i64) -> Outcome {
     let size = text.str().len() as i64;
     if offset < 0 && (offset < -size || length == 0) {
-        return Err(Fault::Unknown);
+        return Err(Fault::NOT_MODELLED);
     }
     let start = if offset < 0 { size + offset } else { offset.min(size) };
     let end = if length < 0 { size } else { (start + length).min(size) };
@@ -119,10 +119,10 @@ fn replace(text: &Text, old: &str, new: &Value, place: &Place) -> Outcome {
         if !text.str().is_ascii()
             || text.str().len().saturating_mul(template.str().len()) > limits::TERRAFORM_VALUE_SIZE
         {
-            return Err(Fault::Unknown);
+            return Err(Fault::NOT_MODELLED);
         }
         for found in pattern.captures_iter(text.str()) {
-            let (span, mut expanded) = (found.get(0).ok_or(Fault::Unknown)?.range(), String::new());
+            let (span, mut expanded) = (found.get(0).ok_or(Fault::NOT_MODELLED)?.range(), String::new());
             found.expand(template.str(), &mut expanded);
             writer.part(text, copied..span.start)?;
             writer.computed(&expanded, &new.origin)?;
@@ -144,7 +144,7 @@ fn compile(pattern: &str, text: &Text) -> Outcome<Regex> {
     if text.str().len() > limits::TERRAFORM_SEARCHED_BYTES {
         return Err(Fault::Limit("a regular expression searches more than 1,000 bytes"));
     }
-    RegexBuilder::new(pattern).size_limit(limits::TERRAFORM_PATTERN_BYTES).build().or(Err(Fault::Unknown))
+    RegexBuilder::new(pattern).size_limit(limits::TERRAFORM_PATTERN_BYTES).build().or(Err(Fault::NOT_MODELLED))
 }
 
 /// The match if there are no groups, else a list of them, or an object if they have names.

@@ -3,31 +3,10 @@
 use crate::terraform::evaluator::{Evaluator, Frame, Scope, Slot};
 use crate::terraform::hcl::Block;
 use crate::terraform::inputs::Inputs;
-use crate::terraform::modules::{self, Module};
+use crate::terraform::modules::{self, Configuration, Module};
+use crate::terraform::stacks::Context;
 use crate::terraform::value::{Fault, Outcome, Value};
 use hcl_edit::expr::Expression;
-
-pub struct Configuration {
-    /// It holds only the locals.
-    module: Module,
-    body: Block,
-}
-
-/// A file means something else to each unit. All three are files.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Context {
-    pub file: usize,
-    /// The one that includes it, or itself. Paths start from its folder.
-    pub head: usize,
-    pub unit: usize,
-}
-
-impl Context {
-    /// The same, with paths that start from the file's own folder.
-    pub fn at_own_file(self) -> Context {
-        Context { head: self.file, ..self }
-    }
-}
 
 pub struct Include<'e> {
     pub block: &'e Block,
@@ -75,7 +54,9 @@ impl<'e> Evaluator<'e, '_> {
 
     /// A file that is included can include no other.
     pub(super) fn includes(&mut self, frame: usize) -> Vec<Include<'e>> {
-        let Some(context) = self.frames[frame].terragrunt.filter(|own| own.file == own.head) else { return Vec::new() };
+        let Some(context) = self.frames[frame].terragrunt.filter(|context| context.file == context.head) else {
+            return Vec::new();
+        };
         let mut includes = Vec::new();
         for block in self.blocks_in(frame, "include") {
             let path = self.setting(frame, block, "path").and_then(|path| self.located(context, &path).ok());
@@ -97,15 +78,15 @@ impl<'e> Evaluator<'e, '_> {
         let frames: Vec<usize> = [frame].into_iter().chain(merged.filter_map(|include| include.frame)).collect();
         frames
             .into_iter()
-            .flat_map(|frame| self.blocks_in(frame, kind).into_iter().map(move |own| (frame, own)))
+            .flat_map(|frame| self.blocks_in(frame, kind).into_iter().map(move |block| (frame, block)))
             .collect()
     }
 
     /// The file's own, over those that it includes.
     pub(super) fn inputs(&mut self, frame: usize) -> Inputs {
         let written = self.body(frame).and_then(|body| body.argument("inputs"));
-        let mut inputs =
-            written.map_or_else(Inputs::default, |own| self.layers(&own.expression, &self.scope(frame, &own.place)));
+        let mut inputs = written
+            .map_or_else(Inputs::default, |inputs| self.layers(&inputs.expression, &self.scope(frame, &inputs.place)));
         for include in self.includes(frame).into_iter().rev().filter(|include| strategy(include) != "no_merge") {
             let lower = include.frame.map_or_else(Inputs::unknown, |frame| self.inputs(frame));
             inputs = if strategy(&include) == "deep" { inputs.deeply_over(lower) } else { inputs.over(lower) };
@@ -127,7 +108,7 @@ impl<'e> Evaluator<'e, '_> {
 
     /// `locals` or `inputs`, as another file sees them.
     pub(super) fn section(&mut self, frame: usize, name: &str) -> Outcome {
-        let place = &self.body(frame).ok_or(Fault::Unknown)?.place;
+        let place = &self.body(frame).ok_or(Fault::NOT_MODELLED)?.place;
         let scope = self.scope(frame, place);
         Ok(self.once(Slot::Frame(frame), name, &scope, &mut |this| match name {
             "inputs" => Ok(this.inputs(frame).to_value(place)),
@@ -136,25 +117,25 @@ impl<'e> Evaluator<'e, '_> {
                 let locals = names.map(|name| Ok((name.as_str(), this.local(frame, name)?)));
                 Ok(Value::object(locals.collect::<Outcome<_>>()?, place))
             }
-            _ => Err(Fault::Unknown),
+            _ => Err(Fault::NOT_MODELLED),
         }))
     }
 
     /// What `include` or `dependency` and the words after it stand for, and how many words that takes.
     pub fn terragrunt_name(&mut self, context: Context, first: &str, words: [&str; 2]) -> Outcome<(Value, usize)> {
-        let head = self.frame_of(Context { file: context.head, ..context }).ok_or(Fault::Unknown)?;
+        let head = self.frame_of(Context { file: context.head, ..context }).ok_or(Fault::NOT_MODELLED)?;
         if first == "include" {
             let is_meant = |include: &Include<'_>| include.block.labels.iter().all(|label| label == words[0]);
-            let include = self.includes(head).into_iter().find(is_meant).ok_or(Fault::Unknown)?;
+            let include = self.includes(head).into_iter().find(is_meant).ok_or(Fault::NOT_MODELLED)?;
             let labels = include.block.labels.len().min(1);
-            return Ok((self.section(include.frame.ok_or(Fault::Unknown)?, words[labels])?, labels + 1));
+            return Ok((self.section(include.frame.ok_or(Fault::OUT_OF_SIGHT)?, words[labels])?, labels + 1));
         }
         let mut blocks = self.merged_blocks(head, "dependency").into_iter();
         let path = blocks.find_map(|(frame, block)| match block.label(0) == words[0] && words[1] == "outputs" {
             true => self.setting(frame, block, "config_path"),
             false => None,
         });
-        Ok((self.outputs(context, &path.ok_or(Fault::Unknown)?)?, 2))
+        Ok((self.outputs(context, &path.ok_or(Fault::NOT_MODELLED)?)?, 2))
     }
 }
 

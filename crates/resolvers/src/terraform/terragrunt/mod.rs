@@ -4,10 +4,8 @@ mod configuration;
 mod functions;
 mod units;
 
-pub use configuration::{Configuration, Context};
-pub use units::Units;
-
 use super::evaluator::Evaluator;
+use super::stacks::Units;
 use super::value::Fault;
 use super::{Deployer, environments::Environment, modules::Module};
 use netvet_base::source::{Object, Place};
@@ -25,11 +23,11 @@ impl Deployer<'_, '_> {
         let files: Vec<usize> = repository.all().filter(|&file| repository.name(file) == UNIT).collect();
         let (top, environment) = (Module::default(), Environment::default());
         let mut evaluator =
-            Evaluator::new(repository, self.modules, (&top, &environment), self.resolution, self.steps_left);
+            Evaluator::new(repository, self.modules, (&top, &environment), self.resolution, self.budget);
         evaluator.units = Units::new(files.iter().map(|&file| repository.folder(file)));
         let included: BTreeSet<usize> = files.iter().flat_map(|&file| evaluator.included_by(file)).collect();
-        let own = files.into_iter().filter(|file| !included.contains(file));
-        let calls: BTreeMap<usize, usize> = own.filter_map(|file| Some((file, evaluator.unit(file)?))).collect();
+        let units = files.into_iter().filter(|file| !included.contains(file));
+        let calls: BTreeMap<usize, usize> = units.filter_map(|file| Some((file, evaluator.unit(file)?))).collect();
 
         for stack in evaluator.units.stacks(calls.keys().copied()) {
             let (file, mut documents) = (stack[0], Vec::new());
@@ -42,7 +40,7 @@ impl Deployer<'_, '_> {
             }
             evaluator.finish(Deployment::new(TOOL, file, documents));
         }
-        self.steps_left = evaluator.steps_left;
+        self.budget = evaluator.budget;
         let callees = calls.values().filter_map(|&call| evaluator.instances[call].callee);
         callees.map(|frame| evaluator.frames[frame].module.folder.clone()).collect()
     }

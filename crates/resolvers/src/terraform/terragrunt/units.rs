@@ -1,73 +1,15 @@
 //! A unit as a call of its module, and which units use each other's outputs.
 
-use super::{Context, UNIT};
-use crate::terraform::evaluator::{Evaluator, Frame};
+use super::UNIT;
+use crate::terraform::evaluator::{Evaluator, Frame, Instance};
 use crate::terraform::hcl::{Argument, Block};
 use crate::terraform::inputs::Inputs;
-use crate::terraform::instances::Instance;
+use crate::terraform::stacks::Context;
 use crate::terraform::value::{Data, Outcome, Value};
 use crate::terraform::{environments, registry, wanted};
 use netvet_base::paths;
-use netvet_base::source::Place;
-use netvet_deploy::reference::key_step;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use netvet_base::source::{Place, Reference};
 use std::rc::Rc;
-
-#[derive(Default)]
-pub struct Units {
-    pub(super) frames: HashMap<Context, usize>,
-    /// The instance of each unit's file, if its module bears on addresses.
-    calls: HashMap<usize, Option<usize>>,
-    /// A unit, and one whose outputs it uses.
-    uses: BTreeSet<(usize, usize)>,
-    /// How many units' folders end so.
-    endings: HashMap<String, usize>,
-}
-
-impl Units {
-    pub(super) fn new<'f>(folders: impl Iterator<Item = &'f str>) -> Units {
-        let mut units = Units::default();
-        for ending in folders.flat_map(endings) {
-            *units.endings.entry(ending.into()).or_default() += 1;
-        }
-        units
-    }
-
-    /// As much of its folder as tells it from the others.
-    fn address(&self, folder: &str) -> String {
-        let is_telling = |ending: &&str| self.endings.get(*ending).is_none_or(|&count| count == 1);
-        format!("unit{}", key_step(endings(folder).find(is_telling).unwrap_or(folder.trim_end_matches('/'))))
-    }
-
-    /// The units that outputs connect. Where it can, each stack starts with one that no other uses.
-    pub(super) fn stacks(&self, units: impl Iterator<Item = usize>) -> Vec<Vec<usize>> {
-        let mut neighbours: BTreeMap<usize, Vec<usize>> = units.map(|unit| (unit, Vec::new())).collect();
-        for &(user, used) in &self.uses {
-            neighbours.entry(user).or_default().push(used);
-            neighbours.entry(used).or_default().push(user);
-        }
-        let used: BTreeSet<usize> = self.uses.iter().map(|&(_, used)| used).collect();
-        let mut stacks = Vec::new();
-        while let Some((first, mut waiting)) = neighbours.pop_first() {
-            let mut stack = vec![first];
-            while let Some(unit) = waiting.pop() {
-                if let Some(further) = neighbours.remove(&unit) {
-                    stack.push(unit);
-                    waiting.extend(further);
-                }
-            }
-            stack.sort_by_key(|&unit| (used.contains(&unit), unit));
-            stacks.push(stack);
-        }
-        stacks
-    }
-}
-
-/// `c`, `b/c` and `a/b/c` of `a/b/c/`.
-fn endings(folder: &str) -> impl Iterator<Item = &str> {
-    let path = folder.trim_end_matches('/');
-    path.rmatch_indices('/').map(|(at, _)| &path[at + 1..]).chain([path])
-}
 
 impl Evaluator<'_, '_> {
     /// The instance that stands for a unit. One that needs its own outputs finds none.
@@ -103,8 +45,8 @@ impl Evaluator<'_, '_> {
             }
         }
 
-        let own = self.blocks_in(frame, "terraform").into_iter().chain(self.blocks_in(frame, "include")).next();
-        let place = own.or(self.body(frame))?.place.clone();
+        let first_block = self.blocks_in(frame, "terraform").into_iter().chain(self.blocks_in(frame, "include")).next();
+        let place = first_block.or(self.body(frame))?.place.clone();
         let source = Argument { name: "source".into(), expression: source.str().into(), place: place.clone() };
         let (labels, blocks) = Default::default();
         let block = Rc::new(Block { kind: "module".into(), labels, place, arguments: vec![Rc::new(source)], blocks });
@@ -150,7 +92,7 @@ impl Evaluator<'_, '_> {
                 self.units.uses.insert((context.unit, file));
                 Data::Instance(call)
             }
-            None => Data::Reference(format!("(data.{})", self.units.address(&folder)).into()),
+            None => Data::Reference(Reference::to(&format!("data.{}", self.units.address(&folder))).into()),
         }))
     }
 }

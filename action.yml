@@ -31,7 +31,7 @@ runs:
 
     - name: Build netvet
       shell: bash
-      run: node "$GITHUB_ACTION_PATH/scripts/prepare.mjs"
+      run: node "$GITHUB_ACTION_PATH/scripts/vet.mjs" --version
 
     # Before the check, since a job that fails saves nothing at its end.
     - if: steps.cache.outputs.cache-hit != 'true'

@@ -1,13 +1,16 @@
 // `npm run build`: the npm package, the policy-engine builds in dist/ and the playground in www/dist/.
 import { join } from "node:path";
-import { buildPackage } from "./lib/package.mjs";
+import { buildDocuments, buildPackage } from "./lib/package.mjs";
 import { ROOT, say } from "./lib/process.mjs";
 import { profile } from "./lib/profile.mjs";
-import { GZIP_CEILING, gzippedSize } from "./lib/size.mjs";
+import { CEILINGS, gzippedSize } from "./lib/size.mjs";
 import { buildPlayground, buildPolicy } from "./lib/steps.mjs";
 
 await buildPackage();
+await buildDocuments();
 await Promise.all([buildPolicy(), buildPlayground()]);
 
-const size = (gzippedSize(join(ROOT, "pkg/wasm/netvet_bg.wasm")) / 1000).toFixed(1);
-say(`the ${profile()} module is ${size} KB gzipped; a release may be ${GZIP_CEILING / 1000} KB`);
+for (const { name, path, ceiling } of CEILINGS) {
+  const size = (gzippedSize(join(ROOT, path)) / 1000).toFixed(1);
+  say(`${name} (${profile()}) is ${size} KB gzipped; a release may be ${ceiling / 1000} KB`);
+}

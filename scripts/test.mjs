@@ -2,20 +2,20 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { ensureChromium, ensureFirefox } from "./lib/browsers.mjs";
-import { buildPackage } from "./lib/package.mjs";
+import { buildDocuments, buildPackage } from "./lib/package.mjs";
 import { fail, ROOT, say, succeeds } from "./lib/process.mjs";
 import { insistOnRelease } from "./lib/profile.mjs";
 import { buildPlayground, buildPolicy, buildRustTests, RUST_TESTS } from "./lib/steps.mjs";
 
-/** @type {Record<string, (() => unknown)[]>} What each suite needs, beyond the npm package. */
+/** @type {Record<string, (() => unknown)[]>} What each suite needs, beyond `buildPackage`. */
 const NEEDS = {
   rust: [buildRustTests],
-  library: [],
+  library: [buildDocuments],
   cli: [],
   hosts: [buildPolicy],
   release: [buildPolicy],
-  browser: [ensureChromium, ensureFirefox, buildPlayground],
-  package: [ensureChromium, insistOnRelease, buildPackage],
+  browser: [ensureChromium, ensureFirefox, buildDocuments, buildPlayground],
+  package: [ensureChromium, insistOnRelease, buildPackage, buildDocuments],
 };
 
 /** @param {string} suite */

@@ -1,5 +1,5 @@
 import "netvet/map";
-import { describe, type Finding } from "netvet";
+import { describe, type Finding } from "netvet/documents";
 import { useMemo, useState } from "react";
 import { FIELDS, fieldAt, fieldsOf, toObjects, type Values } from "./cluster.js";
 

@@ -1,5 +1,5 @@
 // The form's fields, and where each one goes in a Cluster API Cluster.
-import type { Finding, Location } from "netvet";
+import type { Finding, Location } from "netvet/documents";
 
 export const FIELDS = [
   { name: "pods", label: "Pod range", path: ["spec", "clusterNetwork", "pods"] },

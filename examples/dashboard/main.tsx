@@ -1,4 +1,4 @@
-import { init } from "netvet";
+import { init } from "netvet/documents";
 import { createRoot } from "react-dom/client";
 import { ClusterForm } from "./cluster-form.js";
 

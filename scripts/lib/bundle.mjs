@@ -1,4 +1,4 @@
-// pkg/dist: the library for `require`, the library with the module inside, and the command, which
+// The dist folders: each entry for `require` and with its module inside, and the command, which
 // starts faster as CommonJS than as ES modules and carries its dependencies inside.
 import { copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -30,24 +30,36 @@ const WITH_CODECS = {
 
 /** @param {string} folder */
 export async function bundleCommonJs(folder) {
-  const { build } = await import("rolldown");
-  const bundles = [
+  await write(folder, [
     forNode("index", "pkg/index.js"),
     forNode("cli", "pkg/cli/main.js"),
     ...HELPERS.map((name) => ({ input: `pkg/${name}.js`, transform: WITH_CODECS, output: {} })),
-    inline({ entryFileNames: "inline.js" }),
-    inline({ entryFileNames: "inline.mjs", format: "esm" }),
-  ];
+    ...inline("pkg"),
+  ]);
+  for (const name of DECLARATIONS) copyFileSync(join(ROOT, "pkg", name), join(folder, name));
+  writeFileSync(join(folder, "NOTICE"), BUNDLED_PACKAGES.map(notice).join("\n"));
+}
+
+/** @param {string} folder */
+export async function bundleDocuments(folder) {
+  await write(folder, [forNode("index", "pkg/documents/index.js"), ...inline("pkg/documents")]);
+  writeFileSync(join(folder, "index.d.ts"), 'export * from "../../dist/index.js";\n');
+}
+
+/**
+ * @param {string} folder
+ * @param {BuildOptions[]} bundles
+ */
+async function write(folder, bundles) {
+  const { build } = await import("rolldown");
   /** @type {OutputOptions} */
   const common = { dir: folder, format: "cjs", strict: true, comments: false };
   for (const bundle of bundles) {
     await build({ cwd: ROOT, ...bundle, output: { ...common, ...bundle.output } });
   }
-  for (const name of DECLARATIONS) copyFileSync(join(ROOT, "pkg", name), join(folder, name));
   writeFileSync(join(folder, "inline.d.ts"), 'export * from "./index.js";\n');
   writeFileSync(join(folder, "inline.d.mts"), 'export * from "../index.js";\n');
   writeFileSync(join(folder, "package.json"), '{ "type": "commonjs" }\n');
-  writeFileSync(join(folder, "NOTICE"), BUNDLED_PACKAGES.map(notice).join("\n"));
 }
 
 /**
@@ -67,20 +79,25 @@ function forNode(name, input) {
 }
 
 /**
- * @param {OutputOptions} output
- * @returns {BuildOptions}
+ * @param {string} entry The folder of an entry.
+ * @returns {BuildOptions[]}
  */
-function inline(output) {
-  const base64 = readFileSync(join(ROOT, "pkg/wasm/netvet_bg.wasm"), "base64");
-  return {
-    input: "pkg/index.js",
+function inline(entry) {
+  const base64 = readFileSync(join(ROOT, entry, "wasm/netvet_bg.wasm"), "base64");
+  /** @type {OutputOptions[]} */
+  const outputs = [
+    { entryFileNames: "inline.js" },
+    { entryFileNames: "inline.mjs", format: "esm" },
+  ];
+  return outputs.map((output) => ({
+    input: `${entry}/index.js`,
     resolve: { alias: { "./module.js": join(ROOT, "pkg/inline/module.js") } },
     transform: WITH_CODECS,
     plugins: [
       { name: "embed", renderChunk: (code) => code.replace("NETVET_MODULE_BASE64", base64) },
     ],
     output,
-  };
+  }));
 }
 
 /** @param {string} name */

@@ -1,5 +1,4 @@
-// Compiles the JavaScript door to the WebAssembly module and its JavaScript glue.
-import { appendFileSync } from "node:fs";
+// Compiles the JavaScript door to a WebAssembly module and its JavaScript glue.
 import { join } from "node:path";
 import { fingerprint } from "./fingerprint.mjs";
 import { profile } from "./profile.mjs";
@@ -16,27 +15,20 @@ const INPUTS = [
   "scripts/lib/toolchain.mjs",
 ];
 
-// wasm-bindgen's glue cannot start afresh, which is the only way to recover from a trap. This
-// uses two of its private names; tests/library/lifecycle.test.mjs fails if they change.
-const REINSTANTIATE = `
-export function reinstantiate() {
-  wasm = undefined;
-  return initSync({ module: wasmModule });
-}
-`;
-
 /** Names the profile and all that a WebAssembly build is made from. */
 export const rustFingerprint = () => `${profile()} ${fingerprint(INPUTS)}`;
 
-/** @param {string} folder */
-export async function compileModule(folder) {
+/**
+ * @param {string} folder
+ * @param {"whole" | "lean"} kind
+ */
+export async function compileModule(folder, kind) {
+  const flags = kind === "lean" ? ["--features", "documents"] : [];
   await ensureRust();
   const [bindgen, compiled] = await Promise.all([
     glueWriter(),
-    compileDoor(`compiling the ${profile()} module`, "netvet-js"),
+    compileDoor(`compiling the ${profile()} module (${kind})`, "netvet-js", flags),
   ]);
   await runStep("writing its JavaScript glue", bindgen, [compiled, folder]);
-  appendFileSync(join(folder, "netvet.js"), REINSTANTIATE);
-  appendFileSync(join(folder, "netvet.d.ts"), "\nexport function reinstantiate(): InitOutput;\n");
   await optimise("optimising the module", join(folder, "netvet_bg.wasm"));
 }

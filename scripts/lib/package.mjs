@@ -1,4 +1,4 @@
-// Brings the generated parts of the npm package, pkg/wasm and pkg/dist, up to date.
+// Brings the generated parts of the npm package up to date: the wasm and dist folders of each entry.
 import {
   existsSync,
   mkdirSync,
@@ -9,7 +9,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
-import { bundleCommonJs } from "./bundle.mjs";
+import { bundleCommonJs, bundleDocuments } from "./bundle.mjs";
 import { fingerprint } from "./fingerprint.mjs";
 import { withLock } from "./lock.mjs";
 import { compileModule, rustFingerprint } from "./module.mjs";
@@ -19,19 +19,36 @@ import { step } from "./progress.mjs";
 
 const STAMP = ".fingerprint";
 
+/** All but `netvet/documents`, which neither the command nor the playground needs. */
 export async function buildPackage() {
   await ensureNodeModules();
   await withLock(join(ROOT, "target/package"), async () => {
-    await refresh("pkg/wasm", rustFingerprint(), compileModule);
+    await refresh("pkg/wasm", rustFingerprint(), (folder) => compileModule(folder, "whole"));
     await refresh("pkg/dist", fingerprint(bundleInputs()), (folder) =>
       step("building pkg/dist", () => bundleCommonJs(folder)),
     );
   });
 }
 
-function bundleInputs() {
-  const sources = readdirSync(join(ROOT, "pkg")).filter((name) => !name.startsWith("dist"));
-  return [...sources.sort().map((name) => `pkg/${name}`), "package.json", "scripts/lib/bundle.mjs"];
+export async function buildDocuments() {
+  await ensureNodeModules();
+  await withLock(join(ROOT, "target/package"), async () => {
+    await refresh("pkg/documents/wasm", rustFingerprint(), (folder) =>
+      compileModule(folder, "lean"),
+    );
+    const inputs = [...bundleInputs(), ...sourcesIn("pkg/documents")];
+    await refresh("pkg/documents/dist", fingerprint(inputs), (folder) =>
+      step("building pkg/documents/dist", () => bundleDocuments(folder)),
+    );
+  });
+}
+
+const bundleInputs = () => [...sourcesIn("pkg"), "package.json", "scripts/lib/bundle.mjs"];
+
+/** @param {string} entry The folder of an entry. */
+function sourcesIn(entry) {
+  const names = readdirSync(join(ROOT, entry)).filter((name) => !/^(dist|documents)/.test(name));
+  return names.sort().map((name) => `${entry}/${name}`);
 }
 
 /**

@@ -29,8 +29,9 @@ export async function ensureRust() {
  * Compiles a door to WebAssembly, with no path of this machine in it, and gives the file's path.
  * @param {string} title
  * @param {string} crate
+ * @param {string[]} [cargoFlags]
  */
-export async function compileDoor(title, crate) {
+export async function compileDoor(title, crate, cargoFlags = []) {
   // Cargo already gives the workspace's own files by relative path.
   const remapped = [
     [process.env.CARGO_HOME || join(homedir(), ".cargo"), "cargo"],
@@ -39,7 +40,8 @@ export async function compileDoor(title, crate) {
   const flags = remapped.map(([from, to]) => `--remap-path-prefix=${from}=${to}`);
   const env = { CARGO_ENCODED_RUSTFLAGS: flags.join("\x1f") };
   const output = ["--profile", profile(), "--target", WASM_TARGET, "--target-dir", TARGET];
-  await runStep(title, "cargo", ["build", "--locked", "--package", crate, ...output], { env });
+  const args = ["build", "--locked", "--package", crate, ...cargoFlags, ...output];
+  await runStep(title, "cargo", args, { env });
   return join(TARGET, WASM_TARGET, profile(), `${crate.replaceAll("-", "_")}.wasm`);
 }
 

@@ -1,12 +1,20 @@
 import assert from "node:assert/strict";
-import { cpSync, readdirSync, readFileSync, symlinkSync, unlinkSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+  unlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 import { promisify } from "node:util";
 import * as vite from "vite";
 import webpack from "webpack";
-import { GZIP_GROWTH_GUARD, gzippedSize } from "../../scripts/lib/size.mjs";
+import { CEILINGS, gzippedSize } from "../../scripts/lib/size.mjs";
 import { launchBrowser, serve } from "../support/browser.mjs";
 import { ROOT, scratch } from "../support/command.mjs";
 import { assertCommandWorks, install, succeed, USER_ENV } from "./install.mjs";
@@ -14,6 +22,12 @@ import { assertCommandWorks, install, succeed, USER_ENV } from "./install.mjs";
 const REPORT = "not-initialized, then refused by kube-apiserver";
 const tool = (name) => join(ROOT, "node_modules/.bin", name);
 const pageWith = (scripts) => `<!doctype html><link rel="icon" href="data:,">${scripts}`;
+
+/** The sizes of the WebAssembly files that a bundler wrote. */
+const modulesIn = (folder) =>
+  readdirSync(folder)
+    .filter((name) => name.endsWith(".wasm"))
+    .map((name) => statSync(join(folder, name)).size);
 
 /** A PATH with Node and npm, and so no Rust. */
 function pathWithoutRust(t) {
@@ -59,22 +73,29 @@ test("the packed tarball, installed with no Rust", async (t) => {
     }
   });
 
-  await t.test("holds a module that has not grown unnoticed", () => {
-    const size = gzippedSize(path("node_modules/netvet/pkg/wasm/netvet_bg.wasm"));
-    assert.ok(size <= GZIP_GROWTH_GUARD, `it is ${size} bytes gzipped`);
-  });
+  for (const module of CEILINGS) {
+    await t.test(`holds ${module.name} to its ceiling`, () => {
+      const size = gzippedSize(path(`node_modules/netvet/${module.path}`));
+      assert.ok(size <= module.ceiling, `it is ${size} bytes gzipped`);
+    });
+  }
 
   await t.test("runs the command", () => assertCommandWorks(project));
 
   await t.test("loads in Node by import and by require", () => {
     const use = `.ipwrap({ value: "::1" }))`;
-    for (const args of [
-      ["--input-type=module", "-e", `console.log((await import("netvet"))${use}`],
-      ["--input-type=commonjs", "-e", `console.log(require("netvet")${use}`],
-      ["--input-type=module", "-e", `console.log((await import("netvet/inline"))${use}`],
-      ["--input-type=commonjs", "-e", `console.log(require("netvet/inline")${use}`],
+    for (const entry of [
+      "netvet",
+      "netvet/inline",
+      "netvet/documents",
+      "netvet/documents/inline",
     ]) {
-      assert.equal(succeed("node", args, project), "[::1]\n");
+      for (const args of [
+        ["--input-type=module", "-e", `console.log((await import("${entry}"))${use}`],
+        ["--input-type=commonjs", "-e", `console.log(require("${entry}")${use}`],
+      ]) {
+        assert.equal(succeed("node", args, project), "[::1]\n");
+      }
     }
   });
 
@@ -97,47 +118,58 @@ test("the packed tarball, installed with no Rust", async (t) => {
 
   writeFileSync(path("index.html"), pageWith('<script type="module" src="main.js"></script>'));
 
-  await t.test("runs from a Vite build, on the page and in a worker", async () => {
-    await vite.build({ root: cwd, base: "./", logLevel: "warn", build: { outDir: "by-vite" } });
-    assert.equal(await titleServedFrom(path("by-vite")), `${REPORT}; ${REPORT}`);
-  });
+  const consumer = readFileSync(path("report.js"), "utf8");
+  for (const [entry, folder] of Object.entries({
+    netvet: "pkg",
+    "netvet/documents": "pkg/documents",
+  })) {
+    writeFileSync(path("report.js"), consumer.replace('"netvet"', `"${entry}"`));
+    const module = statSync(path(`node_modules/netvet/${folder}/wasm/netvet_bg.wasm`)).size;
 
-  await t.test("is inlined once in a library that Vite builds", async () => {
-    const build = { write: false, lib: { entry: "report.js", formats: ["es"] } };
-    const [{ output }] = await vite.build({ root: cwd, logLevel: "warn", build });
-    // How a WebAssembly module starts, in Base64.
-    assert.equal(output[0].code.match(/AGFzbQEAAAA/g).length, 1);
-  });
+    await t.test(`${entry} runs from a Vite build, on the page and in a worker`, async () => {
+      await vite.build({ root: cwd, base: "./", logLevel: "warn", build: { outDir: "by-vite" } });
+      assert.deepEqual(modulesIn(path("by-vite/assets")), [module]);
+      assert.equal(await titleServedFrom(path("by-vite")), `${REPORT}; ${REPORT}`);
+    });
 
-  await t.test("runs from Vite's development server", async (t) => {
-    const server = await vite.createServer({ root: cwd, logLevel: "warn", server: { port: 0 } });
-    t.after(() => server.close());
-    await server.listen();
-    assert.equal(await titleOf(browser, server.resolvedUrls.local[0]), `${REPORT}; ${REPORT}`);
-  });
+    await t.test(`${entry} is inlined once in a library that Vite builds`, async () => {
+      const build = { write: false, lib: { entry: "report.js", formats: ["es"] } };
+      const [{ output }] = await vite.build({ root: cwd, logLevel: "warn", build });
+      // How a WebAssembly module starts, in Base64.
+      assert.equal(output[0].code.match(/AGFzbQEAAAA/g).length, 1);
+    });
 
-  await t.test("runs from a webpack build, on the page and in a worker", async () => {
-    const output = { path: path("by-webpack") };
-    const config = {
-      mode: "production",
-      context: cwd,
-      entry: "./main.js",
-      output,
-      performance: false,
-    };
-    const stats = await promisify(webpack)(config);
-    assert.ok(!stats.hasErrors() && !stats.hasWarnings(), stats.toString("errors-warnings"));
-    writeFileSync(join(output.path, "index.html"), pageWith('<script src="main.js"></script>'));
-    assert.equal(await titleServedFrom(output.path), `${REPORT}; ${REPORT}`);
-  });
+    await t.test(`${entry} runs from Vite's development server`, async (t) => {
+      const server = await vite.createServer({ root: cwd, logLevel: "warn", server: { port: 0 } });
+      t.after(() => server.close());
+      await server.listen();
+      assert.equal(await titleOf(browser, server.resolvedUrls.local[0]), `${REPORT}; ${REPORT}`);
+    });
 
-  await t.test("runs from a plain module script", async () => {
-    const scripts = `
-      <script type="importmap">{"imports": {"netvet": "./node_modules/netvet/pkg/index.js"}}</script>
+    await t.test(`${entry} runs from a webpack build, on the page and in a worker`, async () => {
+      const output = { path: path("by-webpack"), clean: true };
+      const config = {
+        mode: "production",
+        context: cwd,
+        entry: "./main.js",
+        output,
+        performance: false,
+      };
+      const stats = await promisify(webpack)(config);
+      assert.ok(!stats.hasErrors() && !stats.hasWarnings(), stats.toString("errors-warnings"));
+      assert.deepEqual(modulesIn(output.path), [module]);
+      writeFileSync(join(output.path, "index.html"), pageWith('<script src="main.js"></script>'));
+      assert.equal(await titleServedFrom(output.path), `${REPORT}; ${REPORT}`);
+    });
+
+    await t.test(`${entry} runs from a plain module script`, async () => {
+      const scripts = `
+      <script type="importmap">{"imports": {"${entry}": "./node_modules/netvet/${folder}/index.js"}}</script>
       <script type="module">import { report } from "./report.js"; document.title = await report()</script>`;
-    writeFileSync(path("plain.html"), pageWith(scripts));
-    assert.equal(await titleServedFrom(cwd, "plain.html"), REPORT);
-  });
+      writeFileSync(path("plain.html"), pageWith(scripts));
+      assert.equal(await titleServedFrom(cwd, "plain.html"), REPORT);
+    });
+  }
 
   await t.test("passes publint", () => void succeed(tool("publint"), ["run", "--strict", tarball]));
 

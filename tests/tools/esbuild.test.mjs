@@ -12,6 +12,8 @@ const IMPORTS = {
   import: 'import { init, validate } from "netvet"; import "netvet/map";',
   require: 'const { init, validate } = require("netvet"); require("netvet/map");',
   "netvet/inline": 'import { init, validate } from "netvet/inline";',
+  "netvet/documents": 'import { init, validate } from "netvet/documents";',
+  "netvet/documents, required": 'const { init, validate } = require("netvet/documents");',
 };
 const USE = `init().then(() => console.log(validate(${JSON.stringify(OVERLAPPING)}).findings[0].rule));`;
 /** How a WebAssembly module starts, in Base64. */

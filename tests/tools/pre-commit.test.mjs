@@ -10,8 +10,8 @@ import { condaTool } from "./support.mjs";
 const INSTALL_SCRIPT = "kubeadm init --pod-network-cidr=10.96.0.0/16 --service-cidr=10.96.0.0/12\n";
 
 test("pre-commit installs the hook from a clone, and runs it", (t) => {
-  // With the module that is already built. tests/package builds one from a clone.
-  const repo = repositoryOfCheckout(t, ["pkg/wasm"]);
+  // With the modules that are already built. tests/package builds one from a clone.
+  const repo = repositoryOfCheckout(t, ["pkg/wasm", "pkg/documents/wasm"]);
   const rev = succeed("git", ["rev-parse", "HEAD"], { cwd: repo }).trim();
   const hooks = [{ id: "netvet", language_version: "system" }];
   const config = JSON.stringify({ repos: [{ repo, rev, hooks }] });

@@ -4,7 +4,7 @@ use crate::deployment::Deployment;
 use crate::repository::Repository;
 use netvet_base::finding::Findings;
 use netvet_base::limits::Exceeded;
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 /// Does on paper what one tool would do.
 pub type Resolver = for<'t> fn(&Repository<'t>, &mut Resolution<'t>) -> Result<(), Exceeded>;
@@ -17,6 +17,7 @@ pub struct Resolution<'t> {
     claimed: HashSet<usize>,
     built: HashSet<usize>,
     unused: HashSet<usize>,
+    unfollowed: BTreeMap<usize, &'static str>,
 }
 
 impl<'t> Resolution<'t> {
@@ -50,6 +51,16 @@ impl<'t> Resolution<'t> {
     /// Says that nothing deploys the file, or what it defines. It is checked for its own faults, and joins no cluster.
     pub fn mark_unused(&mut self, file: usize) {
         self.unused.insert(file);
+    }
+
+    /// Says that the file is for a tool whose resolver the engine was not given.
+    pub fn mark_unfollowed(&mut self, file: usize, tool: &'static str) {
+        self.unfollowed.entry(file).or_insert(tool);
+    }
+
+    /// Each such file, with its tool.
+    pub fn unfollowed(&self) -> Vec<(usize, &'static str)> {
+        self.unfollowed.iter().map(|(&file, &tool)| (file, tool)).collect()
     }
 
     pub fn is_unused(&self, file: usize) -> bool {

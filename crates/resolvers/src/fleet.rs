@@ -10,7 +10,7 @@ use netvet_deploy::{Document, Repository, Resolution};
 use std::collections::BTreeMap;
 
 const TOOL: &str = "Fleet";
-const FILE_NAMES: [&str; 2] = ["fleet.yaml", "fleet.yml"];
+pub const FILE_NAMES: [&str; 2] = ["fleet.yaml", "fleet.yml"];
 const KEYS: [&str; 8] =
     ["defaultNamespace", "dependsOn", "helm", "kustomize", "labels", "namespace", "targetCustomizations", "yaml"];
 

@@ -17,6 +17,7 @@ mod shell;
 mod talos;
 mod terraform;
 mod text;
+mod unfollowed;
 
 use netvet_deploy::Resolver;
 
@@ -35,3 +36,7 @@ pub static ALL: &[Resolver] = &[
     shell::resolve,
     talos::resolve,
 ];
+
+/// Only what a pasted document needs. The other tools' files are named as unread.
+pub static DOCUMENTS: &[Resolver] =
+    &[unfollowed::resolve, makejinja::resolve, ansible::resolve_inventories, talos::resolve];

@@ -8,7 +8,8 @@ use netvet_engine::{self as api, Engine, Error};
 use serde_json::{Map, Value};
 use wasm_bindgen::prelude::*;
 
-static ENGINE: Engine = Engine::new(netvet_resolvers::ALL);
+static ENGINE: Engine =
+    Engine::new(if cfg!(feature = "documents") { netvet_resolvers::DOCUMENTS } else { netvet_resolvers::ALL });
 
 #[wasm_bindgen]
 extern "C" {
@@ -43,6 +44,14 @@ pub fn call(request: JsString) -> String {
         Ok(request) => ENGINE.call(&request),
         Err(error) => error.reply(),
     }
+}
+
+/// How far the module's memory has grown.
+#[cfg(target_arch = "wasm32")]
+#[wasm_bindgen(js_name = memoryBytes)]
+pub fn memory_bytes() -> f64 {
+    const PAGE_BYTES: f64 = 65536.0;
+    std::arch::wasm32::memory_size::<0>() as f64 * PAGE_BYTES
 }
 
 /// The inputs can be huge, so they are lifted out and cross as bytes. The rest crosses as JSON.

@@ -1,7 +1,7 @@
 // Reads the live cluster's objects that bear on addresses, and has netvet check them.
 import { ApiProxy } from "@kinvolk/headlamp-plugin/lib";
 // Headlamp serves a plugin as one script, so the module must be inside it.
-import { type DescribeResult, describe, init, type SourceFile } from "netvet/inline";
+import { type DescribeResult, describe, init, type SourceFile } from "netvet/documents/inline";
 
 const LISTS = {
   Nodes: "/api/v1/nodes",

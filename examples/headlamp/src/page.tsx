@@ -2,7 +2,7 @@ import "netvet/map";
 import { K8s } from "@kinvolk/headlamp-plugin/lib";
 import { Loader, SectionBox } from "@kinvolk/headlamp-plugin/lib/CommonComponents";
 import { Alert, AlertTitle, Stack } from "@mui/material";
-import type { DescribedCluster, Finding } from "netvet/inline";
+import type { DescribedCluster, Finding } from "netvet/documents/inline";
 import type { NetvetMap } from "netvet/map";
 import { createElement, useEffect, useState } from "react";
 import { type Checked, checkCluster } from "./live";

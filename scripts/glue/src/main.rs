@@ -12,5 +12,7 @@ fn main() -> Result<()> {
         .web(true)?
         .typescript(true)
         .omit_default_module_path(true)
+        // The only way to recover from a trap, or to give memory back.
+        .reset_state_function(true)
         .generate(folder)
 }

@@ -7,6 +7,8 @@ import {
   type Report,
   validate,
 } from "netvet";
+import * as documents from "netvet/documents";
+import * as inlineDocuments from "netvet/documents/inline";
 import { decode } from "netvet/encoding";
 import * as inline from "netvet/inline";
 
@@ -35,6 +37,12 @@ const FROZEN = {
 } as const;
 validate(FROZEN);
 inline.validate(FROZEN);
+export const reports: documents.Report[] = [
+  documents.validate(FROZEN),
+  inlineDocuments.validate(""),
+];
+// @ts-expect-error: a number is no input
+documents.validate(5);
 export const wrapped: string[] = ipwrap({ value: ["::1"] as const });
 
 export const known: KnownRuleId = "range-overlap";

@@ -16,6 +16,10 @@ test("text, bytes and objects are checked, with or without init", async () => {
   expect(() => validate({ colour: "red" })).toThrow(NetvetError);
 });
 
+test("the lean entry gives the same report", () => {
+  expect(require("netvet/documents").validate(INPUT)).toEqual(validate(INPUT));
+});
+
 test("bytes that are not UTF-8 are decoded", () => {
   expect(decode(Uint8Array.of(0x23, 0xe9)).text).toBe("#é");
 });

@@ -91,7 +91,7 @@ impl<'f> Survey<'f> {
         let mut drafts = self.findings(&clusters)?;
         drafts.extend(links::check(&mut clusters, &layout, &choices.links)?);
         guesses::doubt(&mut drafts, &clusters, &layout, &choices.clusters);
-        drafts.extend(unread::find(&self.reading.unread, &layout, &clusters, &drafts));
+        drafts.extend(unread::find(&self.reading, &layout, &clusters, &drafts));
         let mut drafts = report::merge(drafts);
         sharing::point_at_own_side(&mut drafts, &clusters, statements);
         for draft in &mut drafts {

@@ -3,30 +3,35 @@
 use super::Cluster;
 use netvet_base::finding::{Draft, Findings, Severity};
 use netvet_base::source::{Object, Place};
-use netvet_checks::formats::UnreadRange;
+use netvet_checks::formats::{Reading, UnreadRange};
 use netvet_checks::plan::{Layout, Role};
 use netvet_checks::rules::UNREAD_ADDRESSING;
 use std::collections::HashSet;
 use std::rc::Rc;
 
-pub fn find(unread: &[UnreadRange], layout: &Layout<'_>, clusters: &[Cluster<'_>], drafts: &[Draft]) -> Vec<Draft> {
+pub fn find(reading: &Reading, layout: &Layout<'_>, clusters: &[Cluster<'_>], drafts: &[Draft]) -> Vec<Draft> {
     // A file that does not parse, or whose range is faulty, has its finding already.
     let errors = drafts.iter().filter(|draft| draft.severity == Severity::Error);
-    let faulty: HashSet<usize> = errors.map(|draft| draft.place.object.file).collect();
+    let mut reported: HashSet<usize> = errors.map(|draft| draft.place.object.file).collect();
 
     let has_ranges = clusters.iter().any(|cluster| has_own_ranges(cluster, layout));
+    let severity = if has_ranges { Severity::Note } else { Severity::Warning };
+    let place_in = |file, span| Place::in_text(Rc::new(Object { file, ..Object::default() }), span);
     let mut findings = Findings::default();
-    for &UnreadRange { file, ref key, ref span } in unread {
-        if faulty.contains(&file) || (layout.is_aside(&layout.paths[file]) && !layout.files[file].required) {
+    for &(file, tool) in &reading.unfollowed {
+        let message = format!("what this file sets was not read: `netvet/documents` does not follow {tool}");
+        findings
+            .add(&UNREAD_ADDRESSING, &place_in(file, 0..0), message)
+            .severity(severity)
+            .help("Check it with `netvet`, or give the documents that it makes.");
+        reported.insert(file);
+    }
+    for &UnreadRange { file, ref key, ref span } in &reading.unread {
+        if reported.contains(&file) || (layout.is_aside(&layout.paths[file]) && !layout.files[file].required) {
             continue;
         }
-        let place = Place::in_text(Rc::new(Object { file, ..Object::default() }), span.clone());
         let message = format!("`{key}` seems to set a cluster's range, and netvet did not read it");
-        findings.add(&UNREAD_ADDRESSING, &place, message).severity(if has_ranges {
-            Severity::Note
-        } else {
-            Severity::Warning
-        });
+        findings.add(&UNREAD_ADDRESSING, &place_in(file, span.clone()), message).severity(severity);
     }
     findings.drafts
 }

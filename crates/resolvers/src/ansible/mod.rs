@@ -10,6 +10,8 @@ mod roles;
 mod sources;
 mod variables;
 
+pub use playbooks::is_playbook;
+
 use crate::shell;
 use netvet_base::limits::{self, Exceeded};
 use netvet_deploy::rules::UNCHECKED_VALUE;
@@ -46,6 +48,21 @@ pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>)
             deployment.target = files::environment(repository.path(deployment.file)).map(String::from);
         }
         resolution.deployments.push(deployment);
+    }
+    Ok(())
+}
+
+/// Inventories without their playbooks, which is enough for Kubespray's.
+pub fn resolve_inventories<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>) -> Result<(), Exceeded> {
+    for Source { file, inventory, is_usable, .. } in Sources::find(repository, resolution)?.all {
+        let signs = [cluster::KUBESPRAY_GROUPS, cluster::KUBESPRAY_VARIABLES];
+        if is_usable && !signs.iter().any(|names| inventory.mentions(names)) {
+            for (part, _) in inventory.documents.iter().flat_map(|root| root.tree().sources()) {
+                resolution.mark_unfollowed(part, TOOL);
+            }
+        }
+        let deployment = Deployment::new(TOOL, file, Vec::new());
+        resolution.deployments.push(Deployment { inventory: Some(inventory), ..deployment });
     }
     Ok(())
 }

@@ -45,7 +45,7 @@ pub fn all<'t>(repository: &Repository<'t>) -> Vec<(usize, Vec<Play<'t>>)> {
     files.into_iter().filter(|file| !imported.contains(file)).map(with_plays).collect()
 }
 
-fn is_playbook(repository: &Repository<'_>, file: usize) -> bool {
+pub fn is_playbook(repository: &Repository<'_>, file: usize) -> bool {
     let (text, path) = (&repository.file(file).text, repository.path(file));
     let mut lines = text.lines().map(|line| line.trim_start_matches(' ').trim_end());
     lines

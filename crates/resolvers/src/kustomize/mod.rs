@@ -66,6 +66,10 @@ pub fn file_in(repository: &Repository<'_>, folder: &str) -> Option<usize> {
 }
 
 /// It has one of the names that Kustomize looks for, or it was pasted with no name and holds nothing else.
+pub fn recognises(repository: &Repository<'_>, file: usize) -> bool {
+    is_candidate(repository, file) && kustomization(repository, file).is_some()
+}
+
 fn is_candidate(repository: &Repository<'_>, file: usize) -> bool {
     let is_pasted = || {
         repository.file(file).text.contains(GROUP)

@@ -124,6 +124,13 @@ impl<'t> Deployer<'_, 't> {
     }
 }
 
+/// Whether the file is Terraform's or Terragrunt's, of any kind.
+pub fn recognises(repository: &Repository<'_>, file: usize) -> bool {
+    environments::stem(repository.name(file)).is_some()
+        || is_configuration(repository, file)
+        || plan_json::is_plan(repository, file)
+}
+
 /// It has Terraform's extension, or it was pasted with no name and starts as Terraform does.
 fn is_configuration(repository: &Repository<'_>, file: usize) -> bool {
     let is_pasted = || {

@@ -36,6 +36,8 @@ pub struct Reading {
     /// Every range that is written in an admission context, whether or not a format read it.
     pub context_ranges: Vec<(Interval, Place)>,
     pub unread: Vec<UnreadRange>,
+    /// The files of tools that the engine does not follow, each with its tool.
+    pub unfollowed: Vec<(usize, &'static str)>,
     admitted: String,
     facts: usize,
     exceeded: Option<Exceeded>,
@@ -66,6 +68,7 @@ pub fn read<'t>(repository: &Repository<'t>, mut resolution: Resolution<'t>) -> 
         bundle.is_unused = resolution.is_unused(bundle.file);
     }
     reading.unread = unread::find(repository, &resolution, &reading.statements);
+    reading.unfollowed = resolution.unfollowed();
     Ok(reading)
 }
 

@@ -1,6 +1,6 @@
 "use client";
 import "netvet/map";
-import { describe, init } from "netvet";
+import { describe, init } from "netvet/documents";
 import { use, useEffect, useState } from "react";
 
 export default function ClientComponent({ searchParams }) {

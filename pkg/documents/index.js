@@ -1,0 +1,28 @@
+// `netvet/documents`: the same functions, over a module that follows no repository's tools.
+import { Instance } from "../instance.js";
+import { functionsOf } from "../operations.js";
+import { locate } from "./module.js";
+import * as glue from "./wasm/netvet.js";
+
+export { NetvetError } from "../error.js";
+
+export const {
+  init,
+  call,
+  validate,
+  baseline,
+  fix,
+  describe,
+  allocate,
+  suggest,
+  nodeAddresses,
+  nodeIP,
+  reconcileNode,
+  volumeAffinity,
+  ipwrap,
+  admit,
+  lookups,
+  rules,
+  settings,
+  paths,
+} = functionsOf(new Instance(glue, locate));

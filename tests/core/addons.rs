@@ -6,7 +6,7 @@ use serde_json::json;
 /// The document is quiet with `good` in place of `VALUE`, and raises the alarm with `bad`.
 #[track_caller]
 fn assert_pair(document: &str, good: &str, bad: &str, alarm: &str) {
-    vet(&document.replace("VALUE", good)).assert_quiet();
+    vet(&document.replace("VALUE", good)).assert_alarms(&[]);
     vet(&document.replace("VALUE", bad)).assert_alarms(&[alarm]);
 }
 
@@ -45,7 +45,7 @@ fn cilium_needs_a_native_range_only_for_what_it_masquerades() {
     let native = "routingMode: native\nipam: {mode: kubernetes}\n";
     vet(native).assert_alarms(&["error missing-field: native"]);
     for way_out in ["enableIPv4Masquerade: false", "ipMasqAgent: {enabled: true}", "enableIPv4Masquerade: ${ON}"] {
-        vet(&format!("{native}{way_out}\n")).assert_quiet();
+        vet(&format!("{native}{way_out}\n")).assert_quiet_alone();
     }
     let dual =
         format!("{native}ipv4NativeRoutingCIDR: 10.0.0.0/8\nipv6: {{enabled: true}}\nenableIPv6Masquerade: VALUE\n");
@@ -159,7 +159,7 @@ fn whereabouts_hands_out_all_that_is_not_set_aside() {
         "warning not-contained: 10.8.1.9",
     );
     assert_pair(&with("range: VALUE-10.8.0.9/24"), "10.8.0.5", "10.7.0.5", "error not-contained: 10.7.0.5");
-    vet(&with("range: 10.8.0.225/28, exclude: [10.8.0.229/30]")).assert_quiet();
+    vet(&with("range: 10.8.0.225/28, exclude: [10.8.0.229/30]")).assert_quiet_alone();
     let beside_node = stream(&[&with("range: 10.8.0.0/24, range_start: VALUE"), &node("n1", "10.8.0.11")]);
     assert_pair(&beside_node, "10.8.0.100", "10.8.0.10", "warning range-overlap: 10.8.0.0/24");
     assert_pair(
@@ -231,7 +231,7 @@ fn the_newest_releases_have_verdicts_of_their_own() {
     let proxy =
         "apiVersion: kubeproxy.config.k8s.io/v1alpha1\nkind: KubeProxyConfiguration\nnodePortAddresses: [localhost]\n";
     by("1.36", proxy).assert_alarms(&["error invalid-range: localhost"]);
-    by("1.37", proxy).assert_quiet();
+    by("1.37", proxy).assert_quiet_alone();
 
     let loopback = "kube-apiserver --advertise-address=127.0.0.1\n";
     by("1.36", loopback).assert_alarms(&["warning unusable-address: 127.0.0.1"]);

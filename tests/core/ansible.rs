@@ -57,7 +57,7 @@ fn each_layer_beats_those_below_it() {
 fn only_the_clusters_hosts_are_nodes() {
     let with = |pods: &str| project(&[("group_vars/all.yml", &format!("pods: {pods}\n"))]);
     with("192.168.0.0/16").assert_alarms(&["error address-in-range: 192.168.7.11"]);
-    with("10.50.0.0/16").assert_quiet();
+    with("10.50.0.0/16").assert_quiet_until("[nas]", "[workers]", "error address-in-range: 10.50.0.9");
 }
 
 #[test]
@@ -111,7 +111,7 @@ fn what_cannot_be_worked_out_is_unknown() {
         "{% set own = [pods] %}{% set _ = own.pop() %}\ncluster-cidr: {{ own | join(',') }}",
     ] {
         let vetted = project(&[("group_vars/all.yml", variables), ("roles/k3s/templates/config.j2", template)]);
-        assert_eq!(vetted.alarms(), [""; 0], "{template}");
+        vetted.assert_quiet_for_lack_of(if template.contains("service-cidr") { "service-range" } else { "pod-range" });
     }
 }
 
@@ -172,8 +172,11 @@ fn the_roles_virtual_ips_and_pools_are_checked() {
     let rke2 = "rke2_ha_mode: true\nrke2_ha_mode_kubevip: true\nrke2_api_ip: VIP\nrke2_loadbalancer_ip_range: {range-global: POOL}\n";
     for variables in [k3s, rke2] {
         let with = |vip, pool| with_variables(&variables.replace("VIP", vip).replace("POOL", pool));
-        with("192.168.7.10", "192.168.7.80-192.168.7.90").assert_quiet();
-        with("192.168.7.11", "192.168.7.80-192.168.7.90").assert_alarms(&["error virtual-ip: 192.168.7.11"]);
+        with("192.168.7.10", "192.168.7.80-192.168.7.90").assert_quiet_until(
+            "192.168.7.10",
+            "192.168.7.11",
+            "error virtual-ip: 192.168.7.11",
+        );
         with("192.168.7.10", "192.168.7.20-192.168.7.90")
             .assert_alarms(&["error load-balancer-overlap: 192.168.7.20-192.168.7.90"]);
     }
@@ -198,15 +201,14 @@ fn roles_that_include_themselves_or_each_other_without_end_get_a_quick_answer() 
         .assert_alarms(&[OVERLAP]);
     let doubling: String =
         (0..40).map(|level| format!("v{level}: '{{{{ v{0} }}}}{{{{ v{0} }}}}'\n", level + 1)).collect();
-    project(&[("group_vars/all.yml", &format!("{doubling}v40: a\npods: '{{{{ v0 }}}}'\n"))]).assert_quiet();
+    project(&[("group_vars/all.yml", &format!("{doubling}v40: a\npods: '{{{{ v0 }}}}'\n"))])
+        .assert_quiet_for_lack_of("pod-range");
 }
 
 #[test]
 fn a_list_in_an_ini_file_is_a_list() {
-    let with =
-        |range: &str| vet_files(&[("hosts.ini", &format!("{HOSTS}[all:vars]\nrke2_cluster_cidr=['{range}']\n"))]);
-    with("10.43.0.0/16").assert_alarms(&[OVERLAP]);
-    with("10.42.0.0/16").assert_quiet();
+    vet_files(&[("hosts.ini", &format!("{HOSTS}[all:vars]\nrke2_cluster_cidr=['10.42.0.0/16']\n"))])
+        .assert_quiet_until("10.42.", "10.43.", OVERLAP);
 }
 
 #[test]

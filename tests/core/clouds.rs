@@ -11,7 +11,7 @@ fn terraform(text: &str) -> Vetted {
 #[track_caller]
 fn assert_breaks(name: &str, text: &str, (healthy, faulty): (&str, &str), alarm: &str) -> Vetted {
     assert!(text.contains(healthy));
-    vet_files(&[(name, text)]).assert_quiet();
+    vet_files(&[(name, text)]).assert_alarms(&[]);
     let vetted = vet_files(&[(name, &text.replacen(healthy, faulty, 1))]);
     vetted.assert_alarms(&[alarm]);
     vetted
@@ -345,7 +345,7 @@ fn a_talos_patch_out_of_sight_leaves_the_ranges_unknown() {
         ))
     };
     with_patches("").assert_alarms(&["error address-in-range: 10.244.0.5"]);
-    with_patches("var.patch").assert_quiet();
+    with_patches("var.patch").assert_quiet_for_an_unknown();
 }
 
 #[test]
@@ -379,10 +379,13 @@ fn the_objects_that_terraform_applies_are_checked_with_their_values() {
                 format!("{HETZNER}locals {{\n pool = {range}\n}}\nresource \"{kind}\" \"a\" {{\n {argument}\n}}\n");
             vet_files(&[("main.tf", &main), ("pool.yaml", pool)])
         };
-        with("\"10.32.7.0/28\"").assert_alarms(&["error load-balancer-overlap: 10.32.7.0/28"]);
-        with("\"192.168.7.0/28\"").assert_quiet();
-        with("data.external.pool.result").assert_quiet();
-        with("\"\"").assert_quiet();
+        with("\"192.168.7.0/28\"").assert_quiet_until(
+            "192.168.7.0/28",
+            "10.32.7.0/28",
+            "error load-balancer-overlap: 10.32.7.0/28",
+        );
+        with("data.external.pool.result").assert_quiet_for_an_unknown();
+        with("\"\"").assert_quiet_for_an_unknown();
     }
 }
 
@@ -430,10 +433,18 @@ fn a_pod_range_over_the_providers_default_network() {
         let vetted = assert_breaks("crake.yaml", &all, ("10.8.", "10.0."), "error range-overlap: 10.0.0.0/16");
         assert_eq!(refusers(&vetted), [""; 0]);
     }
-    for (kind, spec) in [("AWSCluster", "{network: {vpc: {id: vpc-1}}}"), ("HetznerCluster", "{hcloudNetwork: {}}")] {
-        vet(&workload("10.0.0.0/16", ("infrastructureRef", "infrastructure", kind), spec)).assert_quiet();
+    for (kind, spec, made) in [
+        ("AWSCluster", "{network: {vpc: {id: vpc-1}}}", "{}"),
+        ("HetznerCluster", "{hcloudNetwork: {}}", "{hcloudNetwork: {enabled: true}}"),
+    ] {
+        vet(&workload("10.0.0.0/16", ("infrastructureRef", "infrastructure", kind), spec)).assert_quiet_until(
+            spec,
+            made,
+            "error range-overlap: 10.0.0.0/16",
+        );
     }
-    vet(&workload("10.0.0.0/16", ("controlPlaneRef", "controlplane", "AWSManagedControlPlane"), "{}")).assert_quiet();
+    vet(&workload("10.0.0.0/16", ("controlPlaneRef", "controlplane", "AWSManagedControlPlane"), "{}"))
+        .assert_quiet_as(&[&[""], &[""]]);
 }
 
 #[test]

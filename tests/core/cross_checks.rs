@@ -44,11 +44,12 @@ fn what_a_template_hides_proves_nothing() {
     vet(&stream(&[&kubeadm("10.244.0.0/16", "10.200.0.0/16"), &dns]))
         .assert_alarms(&["warning cluster-dns: 10.96.0.10"]);
     for services in ["${SERVICES}", "'{{ services }}'", "10.200.0.0/16,${MORE}", "$SERVICES", "<service-cidr>"] {
-        vet(&stream(&[&kubeadm("10.244.0.0/16", services), &dns]).replace("10.96.0.10", "10.200.0.10")).assert_quiet();
-        vet(&kubeadm("10.100.0.0/16", services)).assert_quiet();
+        vet(&stream(&[&kubeadm("10.244.0.0/16", services), &dns]).replace("10.96.0.10", "10.200.0.10"))
+            .assert_quiet_for_an_unknown();
+        vet(&kubeadm("10.100.0.0/16", services)).assert_quiet_for_an_unknown();
     }
     let branches = "\n{{ if .A }}\n      - 10.1.0.0/16\n{{ else }}\n      - 10.2.0.0/16\n{{ end }}";
-    vet(&cluster("a", "X", "10.96.0.0/12").replace(" [X]", branches)).assert_quiet();
+    vet(&cluster("a", "X", "10.96.0.0/12").replace(" [X]", branches)).assert_quiet_for_an_unknown();
     vet(&cluster("a", "${PODS:=10.100.0.0/16}", "10.96.0.0/12")).assert_alarms(&["error range-overlap: 10.96.0.0/12"]);
 }
 
@@ -149,7 +150,7 @@ fn installers_are_read_from_a_command_line() {
     vet(init).assert_alarms(&["error address-in-range: 192.168.1.5"]);
     vet("curl -sfL https://get.example | sh -s - server --cluster-cidr=10.43.0.0/16")
         .assert_alarms(&["error range-overlap: 10.43.0.0/16"]);
-    vet("kubelet --node-ip=::").assert_quiet();
+    vet("kubelet --node-ip=::").assert_quiet_alone();
 }
 
 #[test]
@@ -239,7 +240,11 @@ fn every_installer_states_its_domain() {
         };
         with("prod.internal", "cluster.local").assert_alarms(&["warning range-disagreement: cluster.local"]);
         with("prod.internal", "Prod.Internal.").assert_quiet();
-        with("'{{ unknown }}'", "prod.internal").assert_quiet();
+        with("'{{ unknown }}'", "prod.internal").assert_quiet_until(
+            "'{{ unknown }}'",
+            "lab.internal",
+            "warning range-disagreement: prod.internal",
+        );
     }
 }
 
@@ -261,7 +266,7 @@ fn a_subnet_must_lie_within_one_range_of_its_network() {
         ))
     };
     kops("10.1.0.0/16", "10.1.4.0/24").assert_quiet();
-    kops("${MORE}", "10.2.4.0/24").assert_quiet();
+    kops("${MORE}", "10.2.4.0/24").assert_quiet_for_an_unknown();
     kops("10.1.0.0/16", "10.0.0.0/15").assert_alarms(&["error not-contained: 10.0.0.0/15"]);
     let outside = kops("10.1.0.0/16", "10.2.4.0/24");
     assert_eq!(

@@ -88,7 +88,7 @@ fn tabs_and_characters_from_a_chat_are_named_and_fixed() {
 #[test]
 fn typographic_quotes_in_a_value_that_is_not_netvets_are_the_authors_own() {
     vet(&service("web", "clusterIP: None").replace("  name:", "  annotations:\n    note: “say\u{a0}hello”\n  name:"))
-        .assert_quiet();
+        .assert_quiet_alone();
 }
 
 #[test]

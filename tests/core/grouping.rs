@@ -13,14 +13,16 @@ fn a_join_in_one_file_is_an_error_and_a_join_by_folder_a_warning() {
     vet(&stream(&[&config, &node])).assert_alarms(&["error address-in-range: 192.168.1.5"]);
     vet_files(&[("prod/kubeadm.yaml", &config), ("prod/nodes/a.yaml", &node)])
         .assert_alarms(&["warning address-in-range: 192.168.1.5"]);
-    vet_files(&[("prod/kubeadm.yaml", &config), ("dev/a.yaml", &node)]).assert_quiet();
+    vet_files(&[("prod/kubeadm.yaml", &config), ("dev/a.yaml", &node)])
+        .assert_quiet_as(&[&["prod/kubeadm.yaml"], &["dev/a.yaml"]]);
 }
 
 #[test]
 fn a_tie_joins_nothing_and_two_clusters_may_share_ranges() {
     let (config, node) = (pods_over_lan(), node("a", "192.168.1.5"));
-    vet_files(&[("dev.yaml", &config), ("prod.yaml", &config), ("a.yaml", &node)]).assert_quiet();
-    vet(&stream(&[&config, &config, &node])).assert_quiet();
+    vet_files(&[("dev.yaml", &config), ("prod.yaml", &config), ("a.yaml", &node)])
+        .assert_quiet_as(&[&["dev.yaml"], &["prod.yaml"]]);
+    vet(&stream(&[&config, &config, &node])).assert_quiet_as(&[&[""], &[""]]);
 }
 
 #[test]
@@ -29,7 +31,8 @@ fn the_option_overrides_the_layout() {
     let files = json!([{ "name": "a/kubeadm.yaml", "input": config }, { "name": "b/node.yaml", "input": node }]);
     vet_with(json!({ "files": files, "options": { "grouping": "one" } }))
         .assert_alarms(&["error address-in-range: 192.168.1.5"]);
-    vet_with(json!({ "input": stream(&[&config, &node]), "options": { "grouping": "none" } })).assert_quiet();
+    vet_with(json!({ "input": stream(&[&config, &node]), "options": { "grouping": "none" } }))
+        .assert_quiet_as(&[&[""], &[""]]);
 }
 
 #[test]
@@ -40,9 +43,9 @@ fn nodes_join_a_cluster_api_cluster_only_by_reference_or_in_its_file() {
     let of = |name: &str| {
         node.replace("  name: a", &format!("  name: a\n  annotations: {{cluster.x-k8s.io/cluster-name: {name}}}"))
     };
-    vet_files(&[("blue.yaml", &blue), ("node.yaml", &node)]).assert_quiet();
+    vet_files(&[("blue.yaml", &blue), ("node.yaml", &node)]).assert_quiet_as(&[&["blue.yaml"], &["node.yaml"]]);
     vet(&stream(&[&blue, &node])).assert_alarms(&["error address-in-range: 192.168.1.5"]);
-    vet(&stream(&[&blue, &of("management")])).assert_quiet();
+    vet(&stream(&[&blue, &of("management")])).assert_quiet_as(&[&[""], &[""]]);
     let vetted = vet_files(&[("a/blue.yaml", &blue), ("a/green.yaml", &green), ("b/node.yaml", &of("blue"))]);
     assert_eq!(vetted.assert_alarms(&["error address-in-range: 192.168.1.5"]).findings()[0]["cluster"], "blue");
 }
@@ -56,7 +59,8 @@ fn servers_that_name_one_endpoint_are_compared() {
         .assert_alarms(&["error range-disagreement: 10.53.0.0/16"]);
     both(&second("192.168.1.10", "")).assert_alarms(&["warning range-disagreement: server: https://192.168.1.10:6443"]);
     both(&second("192.168.1.10", "cluster-cidr: 10.52.0.0/16\n")).assert_quiet();
-    both(&second("192.168.2.10", "cluster-cidr: 10.53.0.0/16\n")).assert_quiet();
+    both(&second("192.168.2.10", "cluster-cidr: 10.53.0.0/16\n"))
+        .assert_quiet_as(&[&["a/config.yaml"], &["b/config.yaml"]]);
 }
 
 #[test]
@@ -67,12 +71,12 @@ fn overlays_and_patches_are_not_held_against_their_base() {
         ("dev/pool.yaml", &dev),
         ("prod/pool.yaml", &prod),
     ])
-    .assert_quiet();
+    .assert_quiet_as(&[&["kubeadm.yaml", "dev/pool.yaml"], &["kubeadm.yaml", "prod/pool.yaml"]]);
 
     let partial =
         "apiVersion: networking.x-k8s.io/v1\nkind: ClusterCIDR\nmetadata: {name: a}\nspec: {ipv4: 10.1.0.0/16}\n";
     vet_files(&[("dev/kustomization.yaml", "patches:\n- path: ../common/pool.yaml\n"), ("common/pool.yaml", partial)])
-        .assert_quiet();
+        .assert_quiet_as(&[&["common/pool.yaml"]]);
     vet_files(&[("dev/kustomization.yaml", "resources:\n- pool.yaml\n"), ("dev/pool.yaml", partial)])
         .assert_alarms(&["error missing-field: spec"]);
 }
@@ -103,7 +107,7 @@ fn a_host_name_means_the_nearest_machine_of_that_name() {
         ("prod/1.yaml", &first(prod)),
         ("prod/2.yaml", &second(prod)),
     ])
-    .assert_quiet();
+    .assert_quiet_as(&[&["dev/1.yaml", "dev/2.yaml"], &["prod/1.yaml", "prod/2.yaml"]]);
     vet(&stream(&[&first(dev), &second(prod).replace("master", "vip")]))
         .assert_alarms(&["error range-disagreement: 10.62.0.0/16"]);
 }

@@ -75,7 +75,7 @@ fn mutated_terraform_gets_sound_replies() {
 fn a_template_that_expands_without_end_is_unknown() {
     let inventory = "[kube_node]\nn1\n[all:vars]\na=\"{{b}}{{b}}\"\nb=\"{{a}}{{a}}\"\netcd_peer_url=https://{{a}}\nkube_pods_subnet={{kube_pods_subnet}}\n";
     let vetted = vet(inventory);
-    vetted.assert_quiet();
+    vetted.assert_quiet_for_an_unknown();
     assert_eq!(vetted.report["summary"]["unchecked"], 1);
 }
 

@@ -33,8 +33,11 @@ fn rules(vetted: &Vetted) -> Vec<String> {
 #[test]
 fn an_inferred_mesh_gives_warnings_of_shared_pods_and_ids() {
     vet_with(folder(NAMES, SAME_PODS, open_mesh([1, 2]))).assert_alarms(&["warning linked-overlap: 10.61.0.0/16"]);
-    vet_with(folder(NAMES, SAME_SERVICES, open_mesh([3, 3]))).assert_alarms(&["warning duplicate-mesh-id: 3"]);
-    vet_with(folder(NAMES, SAME_SERVICES, open_mesh([1, 2]))).assert_quiet();
+    vet_with(folder(NAMES, SAME_SERVICES, open_mesh([1, 2]))).assert_quiet_until(
+        "id: 2",
+        "id: 1",
+        "warning duplicate-mesh-id: 1",
+    );
 }
 
 #[test]
@@ -46,7 +49,10 @@ fn clusters_that_no_mesh_joins_may_share_anything() {
         (NAMES, [cilium("a", 1, &naming("c")), cilium("b", 1, &naming("d"))]),
         (["staging", "production"], open_mesh([1, 1])),
     ] {
-        vet_with(folder(names, SAME_PODS, values)).assert_quiet();
+        let [cluster_a, cluster_b] = names.map(|name| format!("{name}/kubeadm.yaml"));
+        let [values_a, values_b] = names.map(|name| format!("{name}/values.yaml"));
+        vet_with(folder(names, SAME_PODS, values))
+            .assert_quiet_as(&[&[&cluster_a, &values_a], &[&cluster_b, &values_b]]);
     }
     let named = vet_with(folder(NAMES, SAME_PODS, [cilium("a", 1, &naming("b")), cilium("b", 2, "{}")]));
     assert_eq!(rules(&named), ["linked-overlap: 10.61.0.0/16"]);
@@ -62,8 +68,12 @@ fn submariner_routes_services_too_unless_globalnet_translates_them() {
         vet_with(folder(NAMES, SAME_SERVICES, [0, 1].map(object)))
     };
     assert_eq!(rules(&pair(["hub", "hub"], "")), ["linked-overlap: 10.70.0.0/20"]);
-    pair(["hub", "hub"], "globalCIDR: 242.0.0.0/16").assert_quiet();
-    pair(["hub", "other"], "").assert_quiet();
+    pair(["hub", "hub"], "globalCIDR: 242.0.0.0/16").assert_quiet_until(
+        "globalCIDR: 242.0.0.0/16",
+        "",
+        "warning linked-overlap: 10.70.0.0/20",
+    );
+    pair(["hub", "other"], "").assert_quiet_until("other", "hub", "warning linked-overlap: 10.70.0.0/20");
     let joins = ["a", "b"].map(|id| format!("subctl join broker-info.subm --clusterid {id}\n"));
     vet_with(folder(NAMES, SAME_SERVICES, joins)).assert_alarms(&["warning linked-overlap: 10.70.0.0/20"]);
 }
@@ -75,9 +85,8 @@ fn submariners_own_copies_of_the_ranges_stand_for_clusters_that_are_out_of_sight
         format!("apiVersion: submariner.io/v1alpha1\nkind: Submariner\nmetadata: {{name: s}}\nspec: {spec}\n")
     };
     for names in [["east/mesh.yaml", "west/mesh.yaml"], ["east.yaml", "west.yaml"]] {
-        let pair = |pods| vet_files(&[(names[0], &object("east", "10.60.0.0/15")), (names[1], &object("west", pods))]);
-        pair("10.61.0.0/16").assert_alarms(&["error linked-overlap: 10.61.0.0/16"]);
-        pair("10.62.0.0/16").assert_quiet();
+        vet_files(&[(names[0], &object("east", "10.60.0.0/15")), (names[1], &object("west", "10.62.0.0/16"))])
+            .assert_quiet_until("10.62.", "10.61.", "error linked-overlap: 10.61.0.0/16");
     }
 }
 
@@ -93,7 +102,7 @@ fn the_users_links_are_certain_and_described() {
         assert_eq!(run("describe", with(links))["clusters"][0]["linkedTo"], json!(["west"]));
     }
     let mistyped = vet_with(with(json!([["east", "vest"]])));
-    mistyped.assert_quiet();
+    mistyped.assert_quiet_for_an_unknown();
     assert!(mistyped.report["findings"].to_string().contains("`vest`"));
     assert_eq!(error_code("validate", with(json!([["east"]]))), "bad-arguments");
 }

@@ -69,15 +69,39 @@ fn an_address_is_found_wherever_a_chart_or_a_gateway_pins_it() {
 
 #[test]
 fn a_pin_that_is_not_this_pools_business_is_quiet() {
-    for document in [
-        release("a", "app", "{service: {enabled: false, loadBalancerIP: 192.168.10.30}}"),
-        release("a", "app", "{service: {type: ClusterIP, loadBalancerIP: 192.168.10.30}}"),
-        release("a", "app", "{service: {loadBalancerIP: '${ADDRESS}'}}"),
-        balanced("web", "lbipam.cilium.io/ips: 192.168.10.30", ""),
-        balanced("web", "", "loadBalancerIP: 192.168.10.30, loadBalancerClass: tailscale"),
-        balanced("web", "", "loadBalancerIP: 192.168.10.30, loadBalancerClass: kube-vip.io/kube-vip-class"),
+    for (document, excuse, in_its_place) in [
+        (
+            release("a", "app", "{service: {enabled: false, loadBalancerIP: 192.168.10.30}}"),
+            "enabled: false",
+            "enabled: true",
+        ),
+        (
+            release("a", "app", "{service: {type: ClusterIP, loadBalancerIP: 192.168.10.30}}"),
+            "ClusterIP",
+            "LoadBalancer",
+        ),
+        (release("a", "app", "{service: {loadBalancerIP: '${ADDRESS}'}}"), "${ADDRESS}", "192.168.10.30"),
+        (
+            balanced("web", "lbipam.cilium.io/ips: 192.168.10.30", ""),
+            "lbipam.cilium.io/ips",
+            "metallb.io/loadBalancerIPs",
+        ),
+        (
+            balanced("web", "", "loadBalancerIP: 192.168.10.30, loadBalancerClass: tailscale"),
+            ", loadBalancerClass: tailscale",
+            "",
+        ),
+        (
+            balanced("web", "", "loadBalancerIP: 192.168.10.30, loadBalancerClass: kube-vip.io/kube-vip-class"),
+            ", loadBalancerClass: kube-vip.io/kube-vip-class",
+            "",
+        ),
     ] {
-        with_pool(&[&document]).assert_quiet();
+        with_pool(&[&document]).assert_quiet_until(
+            excuse,
+            in_its_place,
+            "warning load-balancer-address: 192.168.10.30",
+        );
     }
 }
 
@@ -97,7 +121,7 @@ fn two_services_share_an_address_only_with_one_key_and_different_ports() {
     with_pool(&[&chart, &pinned("web", "192.168.10.25")]).assert_alarms(&twice);
     with_pool(&[&chart, &pinned("mail-smtp", "192.168.10.25")]).assert_quiet();
     let in_cloud = |name| balanced(name, "", "loadBalancerIP: 203.0.113.9");
-    vet(&stream(&[&in_cloud("tcp"), &on_udp(in_cloud("udp"))])).assert_quiet();
+    vet(&stream(&[&in_cloud("tcp"), &on_udp(in_cloud("udp"))])).assert_quiet_alone();
 }
 
 #[test]
@@ -115,7 +139,7 @@ fn metallb_takes_one_request_for_one_address_of_each_family() {
     vet(&balanced("web", "metallb.io/loadBalancerIPs: 10.1.0.5", "loadBalancerIP: 10.1.0.5"))
         .assert_alarms(&["warning conflicting-fields: 10.1.0.5"]);
     vet(&pinned("web", "'10.1.0.5,10.1.0.6'")).assert_alarms(&["warning range-count: 10.1.0.5,10.1.0.6"]);
-    vet(&pinned("web", "'10.1.0.5, fd00::5'")).assert_quiet();
+    vet(&pinned("web", "'10.1.0.5, fd00::5'")).assert_quiet_alone();
     let avoiding = metallb("lan", "10.1.0.0/23") + "  avoidBuggyIPs: true\n";
     vet(&stream(&[&avoiding, &pinned("web", "10.1.0.255")]))
         .assert_alarms(&["warning load-balancer-address: 10.1.0.255"]);

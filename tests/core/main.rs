@@ -23,6 +23,7 @@ mod load_balancers;
 mod marks;
 mod moves;
 mod nodes;
+mod quiet;
 mod reading;
 mod repairs;
 mod report;

@@ -3,13 +3,15 @@
 use crate::support::*;
 use serde_json::json;
 
+const HEALTHY_FILE: &str = "metal/kubeadm.yaml";
+
 fn healthy() -> String {
     kubeadm("10.244.0.0/16", "10.96.0.0/12")
 }
 
 /// A file that nobody named, beside a healthy one.
 fn in_folder(name: &str, input: &str) -> Vetted {
-    vet_files(&[("own/kubeadm.yaml", &healthy()), (name, input)])
+    vet_files(&[(HEALTHY_FILE, &healthy()), (name, input)])
 }
 
 fn named(name: &str, input: &str) -> Vetted {
@@ -28,7 +30,7 @@ fn a_missing_separator_is_one_finding_where_the_second_document_starts() {
         assert_eq!(run("fix", json!({ "input": input, "unsafe": true }))["files"][0]["text"], stream(&[first, second]));
     }
     in_folder("twice.yaml", &format!("{web}kind: Service\n")).assert_quiet();
-    in_folder("others.yaml", &[other, &other.replace("Widget", "Gadget")].concat()).assert_quiet();
+    in_folder("others.yaml", &[other, &other.replace("Widget", "Gadget")].concat()).assert_quiet_as(&[&[HEALTHY_FILE]]);
 }
 
 #[test]
@@ -51,7 +53,8 @@ fn a_broken_file_of_a_known_kind_is_a_finding_in_a_folder() {
         ("# Rendered from {{ values }}\napiVersion: v1\nkind: Service\nspec: \"a\n".into(), "\""),
     ] {
         in_folder("bad.json", &input).assert_alarms(&[&format!("error syntax-error: {at}")]);
-        in_folder("bad.json", &input.replace("Service", "Widget").replace("Node", "Widget")).assert_quiet();
+        in_folder("bad.json", &input.replace("Service", "Widget").replace("Node", "Widget"))
+            .assert_quiet_as(&[&[HEALTHY_FILE]]);
     }
 }
 
@@ -61,7 +64,7 @@ fn a_misspelt_type_key_is_named_and_hides_nothing() {
         in_folder("other/bad.yaml", &kubeadm("10.0.0.0/33", "10.96.0.0/12").replace(key, written))
             .assert_alarms(&[&format!("warning lost-key: {written}"), "error invalid-range: 10.0.0.0/33"]);
     }
-    in_folder("other.yaml", "apiversion: example.com/v1\nkind: Widget\n").assert_quiet();
+    in_folder("other.yaml", "apiversion: example.com/v1\nkind: Widget\n").assert_quiet_as(&[&[HEALTHY_FILE]]);
 }
 
 #[test]
@@ -93,7 +96,7 @@ fn what_kubectls_reader_refuses_is_refused() {
         in_folder("web.yaml", &format!("{web}{rest}")).assert_alarms(&[&format!("error syntax-error: {at}")]);
     }
     for rest in ["x:\ta\n", "x: [a,\n\tb]\n", "---# next\n", "--- # next\n", "x: |\n  ---a\n"] {
-        vet(&format!("{web}{rest}")).assert_quiet();
+        vet(&format!("{web}{rest}")).assert_quiet_alone();
     }
 }
 
@@ -102,7 +105,7 @@ fn a_lower_case_placeholder_counts_only_in_a_file_that_is_called_a_template() {
     let text = service("web", "type: ExternalName, externalName: service_address");
     vet_files(&[("web.yaml", &text)]).assert_alarms(&["error invalid-name: service_address"]);
     let template = vet_files(&[("web.template.yaml", &text)]);
-    template.assert_quiet();
+    template.assert_quiet_for_an_unknown();
     assert_eq!(template.findings()[0]["rule"], "unchecked-value");
     vet_files(&[("template.yaml", &service("web", "clusterIP: 10.96.0.300"))])
         .assert_alarms(&["error invalid-address: 10.96.0.300"]);
@@ -131,7 +134,7 @@ fn a_file_of_another_language_is_never_a_syntax_error() {
     let lookalike = "apiVersion: \"v1\"\nkind: \"Service\"\nspec: {\n\tports: [\n";
     for (name, input) in [("main.bicep", program), ("a.xyz", program), ("Makefile", program), ("web.cue", lookalike)] {
         named(name, input).assert_alarms(&["warning nothing-checked: "]);
-        in_folder(name, input).assert_quiet();
+        in_folder(name, input).assert_quiet_as(&[&[HEALTHY_FILE]]);
     }
     for (name, input) in [("a.yaml", program), ("web.conf", lookalike)] {
         assert_eq!(named(name, input).findings()[0]["rule"], "syntax-error");
@@ -150,8 +153,16 @@ fn only_a_comment_silences_a_finding() {
     ] {
         with(before, after).assert_alarms(&["error invalid-address: 10.96.0.999"]);
     }
-    with("", "x: it's} # why # netvet: ignore invalid-address").assert_quiet();
-    with("x: a\n  # netvet: ignore invalid-address\n", "}").assert_quiet();
+    with("", "x: it's} # why # netvet: ignore invalid-address").assert_quiet_until(
+        "netvet: ignore",
+        "netvet: heed",
+        "error invalid-address: 10.96.0.999",
+    );
+    with("x: a\n  # netvet: ignore invalid-address\n", "}").assert_quiet_until(
+        "netvet: ignore",
+        "netvet: heed",
+        "error invalid-address: 10.96.0.999",
+    );
 }
 
 #[test]
@@ -185,7 +196,7 @@ fn the_caller_can_state_the_type_of_bare_items_and_is_told_how() {
 #[test]
 fn a_limit_names_its_file_and_an_unrelated_file_passes_none() {
     let deep = "[".repeat(300);
-    in_folder("data.json", &deep).assert_quiet();
+    in_folder("data.json", &deep).assert_quiet_as(&[&[HEALTHY_FILE]]);
     let addresses = format!("externalIPs: [{}]", "x,".repeat(200_001));
     for input in [format!("{}x: {deep}", healthy()), service("web", &addresses)] {
         let files = json!([{ "name": "a.yaml", "input": "" }, { "name": "big.yaml", "input": input }]);

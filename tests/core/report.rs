@@ -106,8 +106,16 @@ fn levels_change_severity_but_never_who_refuses() {
 #[test]
 fn a_comment_silences_one_rule_on_its_line_or_the_next() {
     let public = "172.32.0.0/16";
-    vet(&kubeadm(&format!("{public} # netvet: ignore cluster-dns, special-range"), "")).assert_quiet();
-    vet(&kubeadm(public, "").replace("  pod", "  # netvet: ignore special-range\n  pod")).assert_quiet();
+    vet(&kubeadm(&format!("{public} # netvet: ignore cluster-dns, special-range"), "")).assert_quiet_until(
+        "netvet: ignore",
+        "netvet: heed",
+        "warning special-range: 172.32.0.0/16",
+    );
+    vet(&kubeadm(public, "").replace("  pod", "  # netvet: ignore special-range\n  pod")).assert_quiet_until(
+        "netvet: ignore",
+        "netvet: heed",
+        "warning special-range: 172.32.0.0/16",
+    );
     vet(&kubeadm(&format!("{public} # netvet: ignore range-overlap"), ""))
         .assert_alarms(&["warning special-range: 172.32.0.0/16"]);
 }

@@ -6,8 +6,9 @@ use serde_json::json;
 const OVERLAP: &str = "error range-overlap: 10.96.0.0/16";
 const INIT: &str = "kubeadm init --pod-network-cidr=$PODS\n";
 
+/// A script that was found in a folder.
 fn script(text: &str) -> Vetted {
-    vet_files(&[("up.sh", text), ("other.yaml", "a: b\n")])
+    vet_with(json!({ "files": [{ "name": "up.sh", "input": text, "required": false }] }))
 }
 
 fn described(files: &[(&str, &str)]) -> serde_json::Value {
@@ -22,7 +23,7 @@ fn a_finding_points_at_the_assignment_and_names_the_use() {
     assert_eq!(finding["span"]["start"]["line"], 2);
     assert!(list(&finding["related"]).iter().any(|related| vetted.underlined(related) == "$PODS"));
     script(&format!("PODS=10.244.0.0/16\n{INIT}")).assert_quiet();
-    script(INIT).assert_quiet();
+    script(INIT).assert_quiet_for_an_unknown();
 }
 
 #[test]
@@ -58,7 +59,7 @@ fn a_value_that_depends_on_what_happens_is_unknown() {
         "source ./secrets.env\nPODS=${PODS:-10.96.0.0/16}",
         "{% if a %}\nPODS=10.1.0.0/16\n{% else %}\nPODS=10.96.0.0/16\n{% endif %}",
     ] {
-        assert_eq!(script(&format!("{setting}\n{INIT}")).alarms(), [""; 0], "{setting}");
+        script(&format!("{setting}\n{INIT}")).assert_quiet_for_lack_of("pod-range");
     }
 }
 
@@ -90,7 +91,7 @@ fn here_documents_are_filled_in_unless_their_word_is_quoted() {
     {
         assert_eq!(with(opener).alarms(), [OVERLAP], "{opener}");
     }
-    with("cat > init.yaml <<'EOF'").assert_quiet();
+    with("cat > init.yaml <<'EOF'").assert_quiet_for_an_unknown();
     script("kubeadm init\ncat > /etc/x.conf <<EOF\na {\n  b: [\n}\nEOF\n").assert_quiet();
     let broken = format!("cat > init.yaml <<EOF\n{} stray: 1\nEOF\n", kubeadm("10.1.0.0/16", "10.2.0.0/16"));
     script(&broken).assert_alarms(&["error syntax-error: s"]);
@@ -111,7 +112,8 @@ fn k3s_takes_its_settings_from_the_file_the_environment_and_the_flags() {
     }
     let file = "echo 'service-cidr: 10.50.0.0/16' > /etc/rancher/k3s/config.yaml\n";
     script(&format!("{file}curl https://get.k3s.io | sh -s - --cluster-cidr=10.43.0.0/16")).assert_quiet();
-    script("curl https://get.k3s.io | sh -s - --cluster-cidr=10.43.0.0/16 $MORE").assert_quiet();
+    script("curl https://get.k3s.io | sh -s - --cluster-cidr=10.43.0.0/16 $MORE")
+        .assert_quiet_for_lack_of("service-range");
 }
 
 #[test]
@@ -223,8 +225,7 @@ fn a_counter_of_a_ruby_loop_is_unknown() {
     };
     let with =
         |step| vet_files(&[("Vagrantfile", &vagrantfile(step)), ("c.yaml", &kubeadm("10.1.0.0/16", "10.96.0.0/12"))]);
-    assert_eq!(with("").alarms().len(), 1);
-    with("n += 1").assert_quiet();
+    with("n += 1").assert_quiet_until("n += 1", "", "warning address-in-range: 10");
 }
 
 #[test]
@@ -243,7 +244,7 @@ fn scripts_that_never_end_or_grow_without_bound_get_a_quick_answer() {
                 .any(|finding| finding["rule"] == "unchecked-value" && finding["file"] == "up.sh")
         );
     }
-    script(&format!("X=a\n{}kubeadm init $X", "X=$X$X\n".repeat(60))).assert_quiet();
+    script(&format!("X=a\n{}kubeadm init $X", "X=$X$X\n".repeat(60))).assert_quiet_for_lack_of("pod-range");
 }
 
 #[test]

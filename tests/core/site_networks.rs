@@ -66,7 +66,9 @@ fn a_line_that_cannot_be_read_is_refused_by_its_number() {
 
 #[test]
 fn the_clusters_own_routes_are_left_out_and_counted() {
-    assert_eq!(with(HOST_GW).assert_alarms(&[]).report["summary"]["routesLeftOut"], 3);
+    let on_a_node = with(HOST_GW);
+    on_a_node.assert_quiet();
+    assert_eq!(on_a_node.report["summary"]["routesLeftOut"], 3);
     let to_neighbour = "10.244.1.0/24 via 192.168.1.11 dev eth0\n";
     vet_with(arguments(to_neighbour, &node("b", "192.168.1.11"))).assert_quiet();
     // Nothing says that these lead to pods.

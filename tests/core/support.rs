@@ -48,7 +48,7 @@ pub fn arguments(case: &Value, input: &str) -> Value {
 
 pub struct Vetted {
     pub report: Value,
-    args: Value,
+    pub args: Value,
 }
 
 pub fn vet(input: &str) -> Vetted {
@@ -100,11 +100,6 @@ impl Vetted {
     pub fn assert_alarms(&self, expected: &[&str]) -> &Vetted {
         assert_eq!(self.alarms(), expected, "{:#}", self.report["findings"]);
         self
-    }
-
-    #[track_caller]
-    pub fn assert_quiet(&self) {
-        self.assert_alarms(&[]);
     }
 }
 

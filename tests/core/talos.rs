@@ -1,7 +1,6 @@
 //! Talos as repositories keep it: talhelper, Omni, machine files and plain patches.
 
 use crate::support::*;
-use serde_json::json;
 
 const TALCONFIG: &str = "\
 clusterName: shed
@@ -19,11 +18,6 @@ fn talhelper(config: &str, others: &[(&str, &str)]) -> Vetted {
 
 fn file_of(vetted: &Vetted) -> &str {
     text(&vetted.findings().iter().find(|finding| finding["severity"] != "note").unwrap()["file"])
-}
-
-fn cluster_count(files: &[(&str, &str)]) -> usize {
-    let files: Vec<_> = files.iter().map(|(name, input)| json!({ "name": name, "input": input })).collect();
-    list(&run("describe", json!({ "files": files }))["clusters"]).len()
 }
 
 fn ranges(pods: &str, services: &str) -> String {
@@ -60,7 +54,7 @@ fn a_variable_is_at_fault_where_talenv_sets_it() {
         let vetted = talhelper(&config, &[("talos/talenv.yaml", "pods: 10.71.0.0/33\n")]);
         assert_eq!(file_of(vetted.assert_alarms(&["error invalid-range: 10.71.0.0/33"])), "talos/talenv.yaml");
         let secret = ("talos/talenv.sops.yaml", "pods: ENC[AES256_GCM,data:eA==,type:str]\n");
-        talhelper(&config, &[("talos/talenv.yaml", "pods: 10.71.0.0/33\n"), secret]).assert_quiet();
+        talhelper(&config, &[("talos/talenv.yaml", "pods: 10.71.0.0/33\n"), secret]).assert_quiet_for_an_unknown();
     }
 }
 
@@ -68,7 +62,7 @@ fn a_variable_is_at_fault_where_talenv_sets_it() {
 fn talhelper_applies_the_patches_that_it_lists_and_no_others() {
     let patch = ("talos/patches/net.yaml", "cluster:\n  network:\n    serviceSubnets: [10.61.4.0/33]\n");
     let dns = ("talos/patches/dns.yaml", "machine:\n  kubelet:\n    clusterDNS: [10.96.0.10]\n");
-    talhelper(TALCONFIG, &[dns]).assert_quiet();
+    talhelper(TALCONFIG, &[dns]).assert_quiet_as(&[&["talos/talconfig.yaml"]]);
     for owner in ["patches: ['@./patches/dns.yaml']\n", "worker:\n  patches: ['@patches/dns.yaml']\n"] {
         talhelper(&[TALCONFIG, owner].concat(), &[dns]).assert_alarms(&["warning cluster-dns: 10.96.0.10"]);
     }
@@ -118,8 +112,10 @@ fn patches_that_contradict_each_other_stay_apart() {
         ("talos/west/network.yaml", &west),
         ("talos/west/nodes/elm.yaml", &in_east),
     ];
-    vet_files(&files).assert_quiet();
-    assert_eq!(cluster_count(&files), 2);
+    vet_files(&files).assert_quiet_as(&[
+        &["talos/east/network.yaml", "talos/east/nodes/oak.yaml"],
+        &["talos/west/network.yaml", "talos/west/nodes/elm.yaml"],
+    ]);
 }
 
 #[test]

@@ -114,7 +114,7 @@ fn an_encrypted_file_of_variables_may_set_any_and_is_no_fault() {
         ["\0GITCRYPT\0\u{fffd}]", "$ANSIBLE_VAULT;1.1;AES256\n6162", "{\n\t\"data\": \"ENC[AES256_GCM,data:]\"}"]
     {
         let vetted = vet_files(&[("main.tf", &main), ("terraform.tfvars", encrypted)]);
-        vetted.assert_quiet();
+        vetted.assert_quiet_for_an_unknown();
         assert!(with_rule(&vetted, "unchecked-value").iter().any(|note| note["file"] == "terraform.tfvars"));
     }
 }

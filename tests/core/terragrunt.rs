@@ -66,7 +66,7 @@ fn with_network(unit: &str, beside: &[(&str, &str)]) -> Vetted {
 #[test]
 fn each_stage_is_a_cluster_and_the_modules_defaults_do_not_count() {
     let vetted = stages("10.0.0.0/16", "10.0.0.0/16", &[]);
-    vetted.assert_quiet();
+    assert!(vetted.findings().is_empty() && vetted.report["summary"]["skipped"] == 0, "{:#}", vetted.report);
     let names: Vec<&str> = list(&vetted.report["clusters"]).iter().map(|cluster| text(&cluster["name"])).collect();
     assert_eq!(names, ["dev", "prod"]);
 }
@@ -119,7 +119,7 @@ fn what_may_be_set_out_of_sight_takes_no_default() {
          inputs = merge(local.absent, { private_subnets = [\"10.9.0.0/24\"] })"
             .into(),
     ] {
-        with_network(&unit, &[]).assert_quiet();
+        with_network(&unit, &[]).assert_quiet_for_an_unknown();
     }
 }
 
@@ -134,7 +134,7 @@ fn units_and_files_that_need_themselves_are_unknown() {
     let unit = "terraform { source = \"../../../modules/network\" }\ninclude { path = \"terragrunt.hcl\" }\n\
                 dependency \"c\" { config_path = \"../cluster\" }\n\
                 inputs = { cidr = dependency.c.outputs.cidr, subnets = read_terragrunt_config(\"terragrunt.hcl\").inputs }";
-    with_network(unit, &[]).assert_quiet();
+    with_network(unit, &[]).assert_quiet_for_an_unknown();
 }
 
 #[test]

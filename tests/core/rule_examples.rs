@@ -72,14 +72,19 @@ fn the_rule_reference_is_current() {
          lower. Each example raises its rule with the `-` lines, and nothing with the `+` lines.\n\n\
          | rule | severity | summary |\n| --- | --- | --- |\n",
     );
-    let fields = |rule: &Value| {
-        ["id", "severity", "summary", "explanation", "bad", "good"].map(|key| text(&rule[key]).to_string())
-    };
+    let fields = |rule: &Value| ["id", "severity", "summary", "explanation"].map(|key| text(&rule[key]).to_string());
     for [id, severity, summary, ..] in rules().iter().map(fields) {
         page += &format!("| [{id}](#{id}) | {severity} | {summary} |\n");
     }
-    for [id, _, summary, explanation, bad, good] in rules().iter().map(fields) {
-        page += &format!("\n## {id}\n\n{summary} {explanation}\n\n```diff\n{}```\n", as_diff(&bad, &good));
+    for rule in rules() {
+        let [id, _, summary, explanation] = fields(&rule);
+        page += &format!("\n## {id}\n\n{summary} {explanation}\n");
+        for example in rule["files"].as_array().map_or(std::slice::from_ref(&rule), Vec::as_slice) {
+            if let Some(name) = example["name"].as_str() {
+                page += &format!("\n`{name}`\n");
+            }
+            page += &format!("\n```diff\n{}```\n", as_diff(text(&example["bad"]), text(&example["good"])));
+        }
     }
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/rules.md");
     if std::env::var_os("UPDATE").is_some() {

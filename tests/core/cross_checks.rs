@@ -39,6 +39,22 @@ fn two_components_that_refuse_one_thing_give_one_finding() {
 }
 
 #[test]
+fn one_value_that_is_too_small_for_pods_and_for_services_gets_each_components_verdict() {
+    let script = "X=10.0.0.0/31\nkube-apiserver --service-cluster-ip-range=$X\n\
+        kube-controller-manager --allocate-node-cidrs --cluster-cidr=$X\n";
+    let vetted = vet_files(&[("up.sh", script)]);
+    let verdicts: Vec<_> = vetted.findings().iter().map(|found| json!([found["rule"], found["rejectedBy"]])).collect();
+    assert_eq!(
+        json!(verdicts),
+        json!([
+            ["node-block-size", ["kube-controller-manager"]],
+            ["range-overlap", []],
+            ["range-size", ["kube-apiserver"]]
+        ])
+    );
+}
+
+#[test]
 fn what_a_template_hides_proves_nothing() {
     let dns = kubelet("clusterDNS: [10.96.0.10]");
     vet(&stream(&[&kubeadm("10.244.0.0/16", "10.200.0.0/16"), &dns]))

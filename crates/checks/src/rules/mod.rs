@@ -32,11 +32,11 @@ pub use values::*;
 
 use crate::plan::Plan;
 use netvet_base::finding::{Findings, Rule};
-use registry::Check;
+use registry::CrossCheck;
 use shared::allocation::Allocation;
 
 /// In the order of the manual. The checks run in it too, so that later ones can defer to a finding of `range-size`.
-static TOPICS: &[&[(&Rule, Check)]] = &[
+static TOPICS: &[&[(&Rule, CrossCheck)]] = &[
     text::RULES,
     values::RULES,
     fields::RULES,
@@ -50,7 +50,7 @@ static TOPICS: &[&[(&Rule, Check)]] = &[
     updates::RULES,
 ];
 
-fn registered() -> impl Iterator<Item = &'static (&'static Rule, Check)> {
+fn registered() -> impl Iterator<Item = &'static (&'static Rule, CrossCheck)> {
     TOPICS.iter().copied().flatten()
 }
 
@@ -62,9 +62,14 @@ pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
     let allocation = Allocation::of(plan);
     for (_, check) in registered() {
         match check {
-            Check::Cluster(check) => check(plan, findings),
-            Check::Allocation(check) => check(plan, &allocation, findings),
-            Check::Link(_) | Check::Elsewhere => {}
+            CrossCheck::Cluster(check) | CrossCheck::ClusterAndLast(check, _) => check(plan, findings),
+            CrossCheck::Allocation(check) => check(plan, &allocation, findings),
+            CrossCheck::Link(_) | CrossCheck::Elsewhere => {}
+        }
+    }
+    for (_, check) in registered() {
+        if let CrossCheck::ClusterAndLast(_, last) = check {
+            last(plan, findings);
         }
     }
 }
@@ -72,7 +77,7 @@ pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
 /// Findings stand in the second cluster, unless only the first has something written.
 pub fn check_link(pair: &LinkedPair<'_, '_>, findings: &mut Findings) {
     for (_, check) in registered() {
-        if let Check::Link(check) = check {
+        if let CrossCheck::Link(check) = check {
             check(pair, findings);
         }
     }

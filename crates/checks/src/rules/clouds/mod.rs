@@ -10,12 +10,12 @@ pub use too_few_addresses::TOO_FEW_ADDRESSES;
 pub use too_few_zones::TOO_FEW_ZONES;
 pub use unknown_range::UNKNOWN_RANGE;
 
-use super::registry::Check;
+use super::registry::CrossCheck;
 use netvet_base::finding::Rule;
 
-pub(super) static RULES: &[(&Rule, Check)] = &[
-    (&TOO_FEW_ADDRESSES, Check::Cluster(too_few_addresses::check)),
-    (&PEERING_OVERLAP, Check::Cluster(peering_overlap::check)),
-    (&UNKNOWN_RANGE, Check::Cluster(unknown_range::check)),
-    (&TOO_FEW_ZONES, Check::Cluster(too_few_zones::check)),
+pub(super) static RULES: &[(&Rule, CrossCheck)] = &[
+    (&TOO_FEW_ADDRESSES, CrossCheck::Cluster(too_few_addresses::check)),
+    (&PEERING_OVERLAP, CrossCheck::Cluster(peering_overlap::check)),
+    (&UNKNOWN_RANGE, CrossCheck::Cluster(unknown_range::check)),
+    (&TOO_FEW_ZONES, CrossCheck::Cluster(too_few_zones::check)),
 ];

@@ -10,12 +10,12 @@ pub use conflicting_fields::CONFLICTING_FIELDS;
 pub use ineffective_setting::INEFFECTIVE_SETTING;
 pub use missing_field::MISSING_FIELD;
 
-use super::registry::Check;
+use super::registry::CrossCheck;
 use netvet_base::finding::Rule;
 
-pub(super) static RULES: &[(&Rule, Check)] = &[
-    (&MISSING_FIELD, Check::Elsewhere),
-    (&CONFLICTING_FIELDS, Check::Cluster(conflicting_fields::check)),
-    (&INEFFECTIVE_SETTING, Check::Elsewhere),
-    (&API_VERSION, Check::Elsewhere),
+pub(super) static RULES: &[(&Rule, CrossCheck)] = &[
+    (&MISSING_FIELD, CrossCheck::Elsewhere),
+    (&CONFLICTING_FIELDS, CrossCheck::Cluster(conflicting_fields::check)),
+    (&INEFFECTIVE_SETTING, CrossCheck::Elsewhere),
+    (&API_VERSION, CrossCheck::Elsewhere),
 ];

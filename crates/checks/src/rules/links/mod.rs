@@ -6,10 +6,10 @@ mod linked_overlap;
 pub use duplicate_mesh_id::DUPLICATE_MESH_ID;
 pub use linked_overlap::LINKED_OVERLAP;
 
-use super::registry::Check;
+use super::registry::CrossCheck;
 use netvet_base::finding::Rule;
 
-pub(super) static RULES: &[(&Rule, Check)] = &[
-    (&LINKED_OVERLAP, Check::Link(linked_overlap::check)),
-    (&DUPLICATE_MESH_ID, Check::Link(duplicate_mesh_id::check)),
+pub(super) static RULES: &[(&Rule, CrossCheck)] = &[
+    (&LINKED_OVERLAP, CrossCheck::Link(linked_overlap::check)),
+    (&DUPLICATE_MESH_ID, CrossCheck::Link(duplicate_mesh_id::check)),
 ];

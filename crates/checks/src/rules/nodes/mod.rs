@@ -14,14 +14,14 @@ pub use uninitialized_node::UNINITIALIZED_NODE;
 pub use volume_unreachable::VOLUME_UNREACHABLE;
 pub use volume_zone_mismatch::VOLUME_ZONE_MISMATCH;
 
-use super::registry::Check;
+use super::registry::CrossCheck;
 use netvet_base::finding::Rule;
 
-pub(super) static RULES: &[(&Rule, Check)] = &[
-    (&DUPLICATE_NODE_ADDRESS, Check::Cluster(duplicate_node_address::check)),
-    (&NODE_RANGE_OVERLAP, Check::Cluster(node_range_overlap::check)),
-    (&NODE_RANGE_OUTSIDE, Check::Allocation(node_range_outside::check)),
-    (&UNINITIALIZED_NODE, Check::Elsewhere),
-    (&VOLUME_ZONE_MISMATCH, Check::Elsewhere),
-    (&VOLUME_UNREACHABLE, Check::Cluster(volume_unreachable::check)),
+pub(super) static RULES: &[(&Rule, CrossCheck)] = &[
+    (&DUPLICATE_NODE_ADDRESS, CrossCheck::Cluster(duplicate_node_address::check)),
+    (&NODE_RANGE_OVERLAP, CrossCheck::Cluster(node_range_overlap::check)),
+    (&NODE_RANGE_OUTSIDE, CrossCheck::Allocation(node_range_outside::check)),
+    (&UNINITIALIZED_NODE, CrossCheck::Elsewhere),
+    (&VOLUME_ZONE_MISMATCH, CrossCheck::Elsewhere),
+    (&VOLUME_UNREACHABLE, CrossCheck::Cluster(volume_unreachable::check)),
 ];

@@ -22,18 +22,18 @@ pub use pool_exhausted::POOL_EXHAUSTED;
 pub use too_few_node_blocks::TOO_FEW_NODE_BLOCKS;
 pub use unusable_pool::UNUSABLE_POOL;
 
-use super::registry::Check;
+use super::registry::CrossCheck;
 use netvet_base::finding::Rule;
 
-pub(super) static RULES: &[(&Rule, Check)] = &[
-    (&CNI_RANGE_MISMATCH, Check::Cluster(cni_range_mismatch::check)),
-    (&MISSING_POD_RANGE, Check::Cluster(missing_pod_range::check)),
-    (&NODE_BLOCK_SIZE, Check::Cluster(node_block_size::check)),
-    (&TOO_FEW_NODE_BLOCKS, Check::Cluster(too_few_node_blocks::check)),
-    (&MAX_PODS, Check::Cluster(max_pods::check)),
-    (&INVALID_SELECTOR, Check::Elsewhere),
-    (&MISLEADING_SELECTOR, Check::Elsewhere),
-    (&UNUSABLE_POOL, Check::Elsewhere),
-    (&NODE_WITHOUT_POOL, Check::Allocation(node_without_pool::check)),
-    (&POOL_EXHAUSTED, Check::Allocation(pool_exhausted::check)),
+pub(super) static RULES: &[(&Rule, CrossCheck)] = &[
+    (&CNI_RANGE_MISMATCH, CrossCheck::Cluster(cni_range_mismatch::check)),
+    (&MISSING_POD_RANGE, CrossCheck::Cluster(missing_pod_range::check)),
+    (&NODE_BLOCK_SIZE, CrossCheck::Cluster(node_block_size::check)),
+    (&TOO_FEW_NODE_BLOCKS, CrossCheck::Cluster(too_few_node_blocks::check)),
+    (&MAX_PODS, CrossCheck::Cluster(max_pods::check)),
+    (&INVALID_SELECTOR, CrossCheck::Elsewhere),
+    (&MISLEADING_SELECTOR, CrossCheck::Elsewhere),
+    (&UNUSABLE_POOL, CrossCheck::Elsewhere),
+    (&NODE_WITHOUT_POOL, CrossCheck::Allocation(node_without_pool::check)),
+    (&POOL_EXHAUSTED, CrossCheck::Allocation(pool_exhausted::check)),
 ];

@@ -23,18 +23,18 @@ pub(super) use range_size::too_small_or_large;
 pub use reserved_overlap::RESERVED_OVERLAP;
 pub use special_range::SPECIAL_RANGE;
 
-use super::registry::Check;
+use super::registry::CrossCheck;
 use netvet_base::finding::Rule;
 
-pub(super) static RULES: &[(&Rule, Check)] = &[
-    (&RANGE_SIZE, Check::Cluster(range_size::check)),
-    (&RANGE_COUNT, Check::Elsewhere),
-    (&RANGE_OVERLAP, Check::Cluster(range_overlap::check)),
-    (&NOT_CONTAINED, Check::Cluster(not_contained::check)),
-    (&ADDRESS_IN_RANGE, Check::Cluster(address_in_range::check)),
-    (&RESERVED_OVERLAP, Check::Cluster(reserved_overlap::check)),
-    (&SPECIAL_RANGE, Check::Cluster(special_range::check)),
-    (&FAMILY_MISMATCH, Check::Cluster(family_mismatch::check)),
-    (&PRIMARY_FAMILY, Check::Cluster(primary_family::check)),
-    (&RANGE_DISAGREEMENT, Check::Cluster(range_disagreement::check)),
+pub(super) static RULES: &[(&Rule, CrossCheck)] = &[
+    (&RANGE_SIZE, CrossCheck::ClusterAndLast(range_size::check_cloud_limits, range_size::check_service_ranges)),
+    (&RANGE_COUNT, CrossCheck::Elsewhere),
+    (&RANGE_OVERLAP, CrossCheck::Cluster(range_overlap::check)),
+    (&NOT_CONTAINED, CrossCheck::Cluster(not_contained::check)),
+    (&ADDRESS_IN_RANGE, CrossCheck::Cluster(address_in_range::check)),
+    (&RESERVED_OVERLAP, CrossCheck::Cluster(reserved_overlap::check)),
+    (&SPECIAL_RANGE, CrossCheck::Cluster(special_range::check)),
+    (&FAMILY_MISMATCH, CrossCheck::Cluster(family_mismatch::check)),
+    (&PRIMARY_FAMILY, CrossCheck::Cluster(primary_family::check)),
+    (&RANGE_DISAGREEMENT, CrossCheck::Cluster(range_disagreement::check)),
 ];

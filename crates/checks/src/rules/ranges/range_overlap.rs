@@ -200,10 +200,10 @@ fn attachments(plan: &Plan<'_>, findings: &mut Findings) {
     if plan.attachments.is_empty() {
         return;
     }
-    let ranges: Vec<&Range> = plan.in_use.iter().filter(|range| plan.must_avoid_nodes(range)).collect();
     // A CNI's default pool is vast, and little of it is ever used.
+    let is_default_pool = |range: &Range| range.role == Role::CniPool && range.default.is_some();
     let ranges: Vec<&Range> =
-        ranges.into_iter().filter(|range| range.role != Role::CniPool || range.default.is_none()).collect();
+        plan.in_use.iter().filter(|range| plan.must_avoid_nodes(range) && !is_default_pool(range)).collect();
     let range_index = index_of(ranges.iter().copied());
     let pools = &plan.load_balancer_pools;
     let pool_index = IntervalIndex::new(pools.iter().map(|pool| pool.interval).collect());

@@ -21,17 +21,16 @@ networking:
 /// The first release that takes a service range of any size.
 const UNLIMITED_FROM: u8 = 34;
 
-pub(super) fn check(plan: &Plan<'_>, findings: &mut Findings) {
+pub(super) fn check_cloud_limits(plan: &Plan<'_>, findings: &mut Findings) {
     for (range, breach, service) in breaches(plan) {
         if let Breach::Size(message) = breach {
             findings.add(&RANGE_SIZE, &range.place, message).rejected_by(service);
         }
     }
-    service_ranges(plan, findings);
 }
 
 /// Service ranges that the API server cannot work with, whichever installer passes them on.
-fn service_ranges(plan: &Plan<'_>, findings: &mut Findings) {
+pub(super) fn check_service_ranges(plan: &Plan<'_>, findings: &mut Findings) {
     // A ServiceCIDR has no limits, and a copy is not what the API server reads.
     let Some(list) = plan.services.as_ref().filter(|list| list.rank >= Rank::Declared) else { return };
     for (index, range) in list.ranges.iter().enumerate() {

@@ -12,13 +12,13 @@ pub use load_balancer_address::LOAD_BALANCER_ADDRESS;
 pub use load_balancer_overlap::LOAD_BALANCER_OVERLAP;
 pub use service_family::SERVICE_FAMILY;
 
-use super::registry::Check;
+use super::registry::CrossCheck;
 use netvet_base::finding::Rule;
 
-pub(super) static RULES: &[(&Rule, Check)] = &[
-    (&CLUSTER_DNS, Check::Cluster(cluster_dns::check)),
-    (&CLUSTER_IP_UNAVAILABLE, Check::Cluster(cluster_ip_unavailable::check)),
-    (&SERVICE_FAMILY, Check::Cluster(service_family::check)),
-    (&LOAD_BALANCER_OVERLAP, Check::Cluster(load_balancer_overlap::check)),
-    (&LOAD_BALANCER_ADDRESS, Check::Cluster(load_balancer_address::check)),
+pub(super) static RULES: &[(&Rule, CrossCheck)] = &[
+    (&CLUSTER_DNS, CrossCheck::Cluster(cluster_dns::check)),
+    (&CLUSTER_IP_UNAVAILABLE, CrossCheck::Cluster(cluster_ip_unavailable::check)),
+    (&SERVICE_FAMILY, CrossCheck::Cluster(service_family::check)),
+    (&LOAD_BALANCER_OVERLAP, CrossCheck::Cluster(load_balancer_overlap::check)),
+    (&LOAD_BALANCER_ADDRESS, CrossCheck::Cluster(load_balancer_address::check)),
 ];

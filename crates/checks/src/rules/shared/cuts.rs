@@ -16,7 +16,7 @@ pub fn usable_cuts<'p>(plan: &'p Plan<'_>) -> Vec<Cut<'p>> {
     cuts(plan).into_iter().filter(|cut| is_usable(plan, cut)).collect()
 }
 
-/// A CNI with a pool cuts that one up, and the controller manager still cuts up the pod range.
+/// A CNI with a separate pool cuts that one up, and the controller manager still cuts up the pod range.
 pub fn cuts<'p>(plan: &'p Plan<'_>) -> Vec<Cut<'p>> {
     // The controller manager does not start at all.
     if !plan.conflicting_mask_flags().is_empty() {

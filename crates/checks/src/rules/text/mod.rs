@@ -14,18 +14,18 @@ pub use unquoted_ipv6::UNQUOTED_IPV6;
 pub use unread_addressing::UNREAD_ADDRESSING;
 pub use wrong_type::WRONG_TYPE;
 
-use super::registry::Check;
+use super::registry::CrossCheck;
 use netvet_base::finding::Rule;
 use netvet_deploy::rules::{INCLUDE_CYCLE, SYNTAX_ERROR, UNCHECKED_VALUE};
 
-pub(super) static RULES: &[(&Rule, Check)] = &[
-    (&SYNTAX_ERROR, Check::Elsewhere),
-    (&STRAY_CHARACTER, Check::Elsewhere),
-    (&UNQUOTED_IPV6, Check::Elsewhere),
-    (&WRONG_TYPE, Check::Elsewhere),
-    (&LOST_KEY, Check::Elsewhere),
-    (&INCLUDE_CYCLE, Check::Elsewhere),
-    (&UNCHECKED_VALUE, Check::Elsewhere),
-    (&UNREAD_ADDRESSING, Check::Elsewhere),
-    (&NOTHING_CHECKED, Check::Elsewhere),
+pub(super) static RULES: &[(&Rule, CrossCheck)] = &[
+    (&SYNTAX_ERROR, CrossCheck::Elsewhere),
+    (&STRAY_CHARACTER, CrossCheck::Elsewhere),
+    (&UNQUOTED_IPV6, CrossCheck::Elsewhere),
+    (&WRONG_TYPE, CrossCheck::Elsewhere),
+    (&LOST_KEY, CrossCheck::Elsewhere),
+    (&INCLUDE_CYCLE, CrossCheck::Elsewhere),
+    (&UNCHECKED_VALUE, CrossCheck::Elsewhere),
+    (&UNREAD_ADDRESSING, CrossCheck::Elsewhere),
+    (&NOTHING_CHECKED, CrossCheck::Elsewhere),
 ];

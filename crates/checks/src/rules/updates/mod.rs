@@ -8,8 +8,11 @@ pub use immutable_field::IMMUTABLE_FIELD;
 pub use not_compared::NOT_COMPARED;
 pub use range_changed::RANGE_CHANGED;
 
-use super::registry::Check;
+use super::registry::CrossCheck;
 use netvet_base::finding::Rule;
 
-pub(super) static RULES: &[(&Rule, Check)] =
-    &[(&IMMUTABLE_FIELD, Check::Elsewhere), (&RANGE_CHANGED, Check::Elsewhere), (&NOT_COMPARED, Check::Elsewhere)];
+pub(super) static RULES: &[(&Rule, CrossCheck)] = &[
+    (&IMMUTABLE_FIELD, CrossCheck::Elsewhere),
+    (&RANGE_CHANGED, CrossCheck::Elsewhere),
+    (&NOT_COMPARED, CrossCheck::Elsewhere),
+];

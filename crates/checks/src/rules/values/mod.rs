@@ -26,22 +26,22 @@ pub use unbracketed_ipv6::UNBRACKETED_IPV6;
 pub use unusable_address::UNUSABLE_ADDRESS;
 pub use wrong_family::WRONG_FAMILY;
 
-use super::registry::Check;
+use super::registry::CrossCheck;
 use netvet_base::finding::Rule;
 use netvet_deploy::rules::RANGE_FUNCTION_FAILS;
 
-pub(super) static RULES: &[(&Rule, Check)] = &[
-    (&INVALID_RANGE, Check::Elsewhere),
-    (&RANGE_FUNCTION_FAILS, Check::Elsewhere),
-    (&INVALID_ADDRESS, Check::Elsewhere),
-    (&AMBIGUOUS_ADDRESS, Check::Elsewhere),
-    (&WRONG_FAMILY, Check::Elsewhere),
-    (&UNUSABLE_ADDRESS, Check::Elsewhere),
-    (&INVALID_NODE_IP, Check::Elsewhere),
-    (&INVALID_ENDPOINT, Check::Elsewhere),
-    (&UNBRACKETED_IPV6, Check::Elsewhere),
-    (&INVALID_NAME, Check::Elsewhere),
-    (&INVALID_PORT, Check::Elsewhere),
-    (&ENDPOINT_PORT, Check::Cluster(endpoint_port::check)),
-    (&INVALID_VALUE, Check::Elsewhere),
+pub(super) static RULES: &[(&Rule, CrossCheck)] = &[
+    (&INVALID_RANGE, CrossCheck::Elsewhere),
+    (&RANGE_FUNCTION_FAILS, CrossCheck::Elsewhere),
+    (&INVALID_ADDRESS, CrossCheck::Elsewhere),
+    (&AMBIGUOUS_ADDRESS, CrossCheck::Elsewhere),
+    (&WRONG_FAMILY, CrossCheck::Elsewhere),
+    (&UNUSABLE_ADDRESS, CrossCheck::Elsewhere),
+    (&INVALID_NODE_IP, CrossCheck::Elsewhere),
+    (&INVALID_ENDPOINT, CrossCheck::Elsewhere),
+    (&UNBRACKETED_IPV6, CrossCheck::Elsewhere),
+    (&INVALID_NAME, CrossCheck::Elsewhere),
+    (&INVALID_PORT, CrossCheck::Elsewhere),
+    (&ENDPOINT_PORT, CrossCheck::Cluster(endpoint_port::check)),
+    (&INVALID_VALUE, CrossCheck::Elsewhere),
 ];

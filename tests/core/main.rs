@@ -36,5 +36,6 @@ mod support;
 mod talos;
 mod terraform;
 mod terragrunt;
+mod unknowns;
 mod updates;
 mod user_data;

@@ -1,6 +1,6 @@
 //! A prefix, its family and its size.
 
-use super::{Interval, IpAddr};
+use super::IpAddr;
 use ipnet::{IpNet, Ipv4Net, Ipv6Net};
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -141,10 +141,6 @@ impl Cidr {
 
     pub fn last(self) -> IpAddr {
         self.0.broadcast()
-    }
-
-    pub fn interval(self) -> Interval {
-        Interval { first: self.first(), last: self.last() }
     }
 
     pub fn contains(self, address: IpAddr) -> bool {

@@ -12,6 +12,12 @@ pub struct Interval {
     pub last: IpAddr,
 }
 
+impl Cidr {
+    pub fn interval(self) -> Interval {
+        Interval { first: self.first(), last: self.last() }
+    }
+}
+
 impl Interval {
     pub fn new(first: IpAddr, last: IpAddr) -> Option<Interval> {
         (Family::of(first) == Family::of(last) && first <= last).then_some(Interval { first, last })

@@ -75,13 +75,13 @@ fn cluster_key(text: &str, at: usize) -> Option<&str> {
 fn keys_above(text: &str, at: usize) -> Option<impl Iterator<Item = &str>> {
     // A file of one line may be megabytes long.
     let window = &text[(at.saturating_sub(KEY_BYTES)..at).find(|&start| text.is_char_boundary(start))?..at];
-    let own = line_at(window, window.len());
-    if own.contains('#') || own.trim_start().starts_with("//") {
+    let range_line = line_at(window, window.len());
+    if range_line.contains('#') || range_line.trim_start().starts_with("//") {
         return None;
     }
     let depth = |line: &str| line.len() - line.trim_start_matches([' ', '\t', '-']).len();
-    let mut inner = depth(own);
-    let above = window[..range_of(window, own).start].lines().rev().take(KEY_LINES).filter(move |line| {
+    let mut inner = depth(range_line);
+    let above = window[..range_of(window, range_line).start].lines().rev().take(KEY_LINES).filter(move |line| {
         let is_parent = depth(line) < inner && !line.trim().is_empty() && !line.trim_start().starts_with('#');
         inner = if is_parent { depth(line) } else { inner };
         is_parent
@@ -91,5 +91,5 @@ fn keys_above(text: &str, at: usize) -> Option<impl Iterator<Item = &str>> {
         let names = str::rsplit(line, move |character| !is_of_name(character)).map(|name| name.trim_matches('-'));
         names.filter(|name| name.starts_with(|character: char| character.is_ascii_alphabetic()))
     };
-    Some(std::iter::once(own).chain(above).flat_map(names))
+    Some(std::iter::once(range_line).chain(above).flat_map(names))
 }

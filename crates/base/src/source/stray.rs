@@ -95,7 +95,8 @@ fn in_typographic_quotes(text: &str) -> Option<(&str, char)> {
     let mut characters = text.chars();
     let quote = identify(characters.next()?)?.1;
     let rest = characters.as_str();
-    let (end, closer) = rest.char_indices().find(|&(_, own)| identify(own).is_some_and(|(_, meant)| meant == quote))?;
+    let (end, closer) =
+        rest.char_indices().find(|&(_, character)| identify(character).is_some_and(|(_, meant)| meant == quote))?;
     let after = rest[end + closer.len_utf8()..].trim_start_matches(is_blank);
     (after.is_empty() || after.starts_with([':', ',', ']', '}', '#'])).then_some((&rest[..end], closer))
 }

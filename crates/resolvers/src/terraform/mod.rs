@@ -18,6 +18,7 @@ mod modules;
 mod plan_json;
 mod plan_links;
 mod registry;
+mod sameness;
 mod scalars;
 mod stacks;
 mod steps;

@@ -218,7 +218,7 @@ impl Type {
 
 /// Terraform sorts a set of strings, numbers or booleans. The order of any other is its own affair.
 fn set_of(members: Vec<Value>, source: &Value) -> Value {
-    let mut members = super::functions::without_repeats(members);
+    let mut members = super::sameness::without_repeats(members);
     let rank = |member: &Value| match member.data {
         _ if member.is_loose => None,
         Data::Bool(value) => Some(f64::from(u8::from(value))),

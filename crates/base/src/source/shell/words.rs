@@ -112,7 +112,7 @@ impl Parser<'_> {
             let length = operators
                 .iter()
                 .find(|operator| self.rest().starts_with(operator.as_bytes()))
-                .map_or(0, |own| own.len());
+                .map_or(0, |operator| operator.len());
             self.at += length;
             parameter.operation = Some((start..self.at, self.word_until(b"}", is_quoted)));
             self.take("}");

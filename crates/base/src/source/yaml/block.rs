@@ -1,7 +1,6 @@
 //! Mappings and lists that are laid out by indentation.
 
-use super::cursor::{Properties, is_separator};
-use super::{Cause, ItemSink, Parsed, Parser};
+use super::{Cause, ItemSink, Parsed, Parser, Properties, is_separator};
 use crate::source::layout::Kind;
 use crate::source::stray;
 

@@ -1,25 +1,7 @@
 //! Moving through what lies between values: blanks, comments, markers, anchors, tags and lines of template.
 
-use super::{Cause, Parsed, Parser};
+use super::{Cause, Parsed, Parser, Properties, is_separator};
 use crate::source::template;
-
-#[derive(Clone, Copy, Default)]
-pub(super) struct Properties<'t> {
-    pub anchor: Option<&'t str>,
-    pub tag: Option<&'t str>,
-}
-
-impl Properties<'_> {
-    pub fn is_empty(self) -> bool {
-        self.anchor.is_none() && self.tag.is_none()
-    }
-}
-
-/// A blank, a line end, or the zero that stands for the end of the text.
-#[inline(always)]
-pub(super) fn is_separator(byte: u8) -> bool {
-    matches!(byte, b' ' | b'\t' | b'\n' | b'\r' | 0)
-}
 
 impl<'t> Parser<'t> {
     #[inline(always)]

@@ -1,7 +1,6 @@
 //! Values that can stand within a line, and collections in brackets. JSON is read here.
 
-use super::cursor::is_separator;
-use super::{Cause, ItemSink, Parsed, Parser};
+use super::{Cause, ItemSink, Parsed, Parser, is_separator};
 use crate::source::layout::Kind;
 use crate::source::{range_of, template};
 

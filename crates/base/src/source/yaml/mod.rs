@@ -84,6 +84,24 @@ pub struct Parser<'t> {
 struct Failed;
 type Parsed<T = ()> = Result<T, Failed>;
 
+#[derive(Clone, Copy, Default)]
+struct Properties<'t> {
+    anchor: Option<&'t str>,
+    tag: Option<&'t str>,
+}
+
+impl Properties<'_> {
+    fn is_empty(self) -> bool {
+        self.anchor.is_none() && self.tag.is_none()
+    }
+}
+
+/// A blank, a line end, or the zero that stands for the end of the text.
+#[inline(always)]
+fn is_separator(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t' | b'\n' | b'\r' | 0)
+}
+
 impl<'t> Parser<'t> {
     pub fn new(text: &'t str, span: Range<usize>, literal: bool) -> Parser<'t> {
         Parser::over(Tree::new(text, None, literal), span)
@@ -159,7 +177,7 @@ impl<'t> Parser<'t> {
             } else if self.at_marker() {
                 self.at += 3;
                 self.document_start = self.at;
-                if !cursor::is_separator(self.peek()) && self.peek() != b'#' {
+                if !is_separator(self.peek()) && self.peek() != b'#' {
                     return Err(self.fail(self.at, Cause::Separator));
                 }
             } else if self.peek() == b'%' && self.at == self.line_start {
@@ -269,7 +287,7 @@ impl<'t> Parser<'t> {
 
     /// Gives node `id` the anchor and tag that were written before it.
     #[inline]
-    fn apply(&mut self, properties: cursor::Properties<'t>, id: u32) {
+    fn apply(&mut self, properties: Properties<'t>, id: u32) {
         if let Some(name) = properties.anchor {
             // Of two anchors with one name the later counts, also if it lies inside the earlier.
             let anchored = self.anchors.entry(name.into()).or_default();

@@ -1,7 +1,6 @@
 //! Plain, quoted and block scalars. A value that is a slice of the text is not copied.
 
-use super::cursor::is_separator;
-use super::{Cause, Parsed, Parser};
+use super::{Cause, Parsed, Parser, is_separator};
 use crate::net::grammar::digits;
 use crate::source::decoded::Decoded;
 use crate::source::layout::Kind;

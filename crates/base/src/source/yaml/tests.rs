@@ -73,10 +73,10 @@ fn write_value(random: &mut fastrand::Rng, indent: usize, depth: usize, after_ke
             }
         }
         1 => {
-            let own = if after_key && random.bool() { indent } else { inner };
+            let dash_indent = if after_key && random.bool() { indent } else { inner };
             for _ in 0..random.usize(1..4) {
-                *out += &format!("\n{}-", " ".repeat(own));
-                write_value(random, own, depth + 1, false, out);
+                *out += &format!("\n{}-", " ".repeat(dash_indent));
+                write_value(random, dash_indent, depth + 1, false, out);
             }
         }
         2 => {
@@ -171,7 +171,7 @@ fn templates_are_stepped_over_and_defaults_are_read() {
 }
 
 #[test]
-fn own_keys_beat_merged_ones_and_the_last_duplicate_counts() {
+fn direct_keys_beat_merged_ones_and_the_last_duplicate_counts() {
     let text = "x: &x {a: 1, b: 1}\ny: &y {b: 2, c: 2}\nz: {a: 0, a: 3, <<: [*x, *y]}";
     let (trees, _) = read_all(Parser::new(text, 0..text.len(), true));
     let merged = trees[0].root().get("z");

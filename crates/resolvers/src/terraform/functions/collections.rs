@@ -1,5 +1,6 @@
 //! Functions of lists, sets and maps, and conversions.
 
+use crate::terraform::sameness::{fingerprint, without_repeats};
 use crate::terraform::types::Type;
 use crate::terraform::value::{Data, Fault, Mapping, Outcome, Sequence, TOO_LARGE, Value};
 use netvet_base::limits;
@@ -167,7 +168,7 @@ fn flatten(list: &Value, place: &Place) -> Outcome {
 fn tidied(function: &str, list: &Value, place: &Place) -> Outcome {
     let wanted = if function == "distinct" { Type::Any } else { Type::String };
     let mut items = wanted.convert_all(&list.members()?)?;
-    let has_loose = items.iter().any(|item| item.is_known() && super::encoding::fingerprint(item).is_none());
+    let has_loose = items.iter().any(|item| item.is_known() && fingerprint(item).is_none());
     match function {
         "distinct" => items = without_repeats(items),
         "compact" => items.retain(|item| !item.is_known() || !item.str().is_empty()),
@@ -175,13 +176,6 @@ fn tidied(function: &str, list: &Value, place: &Place) -> Outcome {
         _ => items.sort_by(|a, b| a.str().cmp(b.str())),
     }
     Ok(Value::sequence(if list.is_known() && !has_loose { Sequence::List } else { Sequence::Unordered }, items, place))
-}
-
-/// Keeps the first of values that are certainly equal.
-pub fn without_repeats(mut values: Vec<Value>) -> Vec<Value> {
-    let mut seen = HashSet::new();
-    values.retain(|value| super::encoding::fingerprint(value).is_none_or(|print| seen.insert(print)));
-    values
 }
 
 fn position(items: &[Value], wanted: &Value) -> Outcome<Option<usize>> {
@@ -201,16 +195,12 @@ fn set_operation(function: &str, sets: &[Value], place: &Place) -> Outcome {
     let common = Type::common(members.iter().flatten())?;
     let mut kept = common.convert_all(&if function == "setunion" { members.concat() } else { members[0].clone() })?;
     if function != "setunion" {
-        if !sets.iter().all(|set| super::encoding::fingerprint(set).is_some())
-            || (function == "setsubtract" && sets.len() != 2)
-        {
+        if !sets.iter().all(|set| fingerprint(set).is_some()) || (function == "setsubtract" && sets.len() != 2) {
             return Err(Fault::NOT_MODELLED);
         }
         for other in &members[1..] {
-            let other: HashSet<_> = common.convert_all(other)?.iter().map(super::encoding::fingerprint).collect();
-            kept.retain(|member| {
-                other.contains(&super::encoding::fingerprint(member)) == (function == "setintersection")
-            });
+            let other: HashSet<_> = common.convert_all(other)?.iter().map(fingerprint).collect();
+            kept.retain(|member| other.contains(&fingerprint(member)) == (function == "setintersection"));
         }
     }
     Type::Set(common.into()).convert(&Value::sequence(Sequence::Tuple, kept, place))

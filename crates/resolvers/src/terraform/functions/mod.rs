@@ -8,7 +8,6 @@ mod networks;
 mod numbers;
 mod strings;
 
-pub use collections::without_repeats;
 pub use encoding::decoded;
 
 use super::evaluator::{Evaluator, Scope};

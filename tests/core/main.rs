@@ -4,6 +4,7 @@ mod addons;
 mod admission;
 mod admission_live;
 mod ansible;
+mod boundary;
 mod capacity;
 mod clouds;
 mod conformance;

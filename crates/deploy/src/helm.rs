@@ -1,8 +1,22 @@
 //! A Helm release, as formats meet it.
 
-pub const API_VERSION: &str = "helm.sh/resolved";
-pub const KIND: &str = "Release";
+use netvet_base::source::{Place, Value};
 
+#[derive(Clone)]
+pub struct Release<'t> {
+    /// As `chart_name` gives it.
+    pub chart: String,
+    pub name: Value<'t>,
+    pub namespace: Value<'t>,
+    /// Of the chart.
+    pub version: Value<'t>,
+    /// All layers as one mapping, which is partial if a layer is out of sight.
+    pub values: Value<'t>,
+    /// Where the chart is named.
+    pub place: Place,
+}
+
+/// `cilium` for `oci://quay.io/cilium/charts/cilium:1.18.0`.
 pub fn chart_name(reference: &str) -> &str {
     let last = reference.trim_end_matches('/').rsplit('/').next().unwrap_or("");
     let untagged = last.split([':', '@', '?']).next().unwrap_or("");

@@ -1,6 +1,6 @@
 //! The files of a request, by path. Each is parsed at most once, when a resolver first asks for it.
 
-use crate::deployment::Document;
+use crate::document::Document;
 use memchr::memmem::Finder;
 use netvet_base::limits::{self, Exceeded};
 use netvet_base::source::yaml::{Parser, SyntaxError};

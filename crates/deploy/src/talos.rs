@@ -1,8 +1,20 @@
-//! How Talos' documents are told from others.
+//! A Talos machine, and how Talos' documents are told from others.
 
-use netvet_base::source::Field;
+use netvet_base::source::{Field, Value};
 
-pub const MACHINE_GROUP: &str = "talos.dev";
+/// The configuration of one machine, or one patch.
+#[derive(Clone, Default)]
+pub struct Machine<'t> {
+    /// A list of the `v1alpha1` document and the newer ones.
+    pub documents: Value<'t>,
+    /// Its name and its addresses, if a list of hosts gives them.
+    pub name: Value<'t>,
+    pub host: Value<'t>,
+    /// It stands for the cluster of its deployment.
+    pub declares: bool,
+    /// The cluster has the stock ranges, unless another document replaces them.
+    pub takes_defaults: bool,
+}
 
 /// The documents that give a link its addresses and routes.
 pub const LINK_KINDS: &[&str] =

@@ -45,8 +45,8 @@ pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>)
     builder.finish(resolution);
 
     // Only Fleet knows which clusters get a bundle that names none, so any may have its pools.
-    let is_pool = |document: &Document<'_>| document.value.str_at("kind").ends_with("Pool");
-    let may_lack_pools = untargeted.iter().any(|tree| tree.units[0].documents.iter().any(is_pool));
+    let is_pool = |document: Document<'_>| document.value.str_at("kind").ends_with("Pool");
+    let may_lack_pools = untargeted.iter().any(|tree| tree.units[0].objects().any(is_pool));
     for tree in by_target.values_mut() {
         tree.units[0].is_incomplete |= may_lack_pools;
     }

@@ -130,7 +130,7 @@ impl Place {
     }
 
     /// The same place, as part of an object that is made of several.
-    pub(super) fn part_of(self, whole: &Object) -> Place {
+    pub fn part_of(self, whole: &Object) -> Place {
         let is_borrowed = self.trail.iter().any(|(link, _)| *link == Link::Uses);
         let label = if is_borrowed { None } else { whole.label.clone() };
         let (file, document) = if self.is_nowhere() { whole.source() } else { self.object.source() };

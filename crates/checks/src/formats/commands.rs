@@ -6,25 +6,9 @@ use crate::formats::components::{Flags, api_server, controller_manager, etcd, ku
 use crate::formats::installers::{k3s, kubeadm};
 use crate::formats::prelude::*;
 use netvet_base::source::shell::Script;
-use netvet_deploy::machine::COMMAND_API_VERSION;
-
-/// A command that a script or a playbook comes to, with its variables filled in.
-pub static FORMATS: &[Format] = &[Format {
-    recognises: |doc| doc.get("apiVersion").str() == COMMAND_API_VERSION && started(&words_of(doc)).is_some(),
-    read: |doc, cx| {
-        let words = words_of(doc);
-        if let Some((program, arguments)) = started(&words) {
-            program.run(words[0].place(), arguments, cx);
-        }
-    },
-}];
-
-fn words_of<'t>(doc: &Doc<'t>) -> Vec<Text<'t>> {
-    doc.get("words").items().into_iter().filter_map(Field::text).collect()
-}
 
 /// In a script, unlike in prose, `kubeadm init` with no flag is a command too.
-fn started<'w, 't>(words: &'w [Text<'t>]) -> Option<(&'static Program, &'w [Text<'t>])> {
+pub fn started<'w, 't>(words: &'w [Text<'t>]) -> Option<(&'static Program, &'w [Text<'t>])> {
     let (first, arguments) = words.split_first()?;
     recognise(words).or_else(|| Some((program(first).filter(|program| program.name == "kubeadm")?, arguments)))
 }

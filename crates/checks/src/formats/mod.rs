@@ -22,15 +22,8 @@ pub use reading::{Reading, UnreadRange, read};
 use doc::{Doc, Format};
 
 /// Each folder lists its own formats.
-static FOLDERS: &[&[Format]] = &[
-    kubernetes::FORMATS,
-    components::FORMATS,
-    installers::FORMATS,
-    clouds::FORMATS,
-    addons::FORMATS,
-    commands::FORMATS,
-    machines::FORMATS,
-];
+static FOLDERS: &[&[Format]] =
+    &[kubernetes::FORMATS, components::FORMATS, installers::FORMATS, clouds::FORMATS, addons::FORMATS];
 
 impl Doc<'_> {
     /// The first format that recognises it.

@@ -6,7 +6,7 @@ use crate::machine::{self, Listed, Machine, Outcome, Setup};
 use netvet_base::finding::Findings;
 use netvet_base::limits;
 use netvet_deploy::inventory::groups::{self, Duty};
-use netvet_deploy::{Document, Repository};
+use netvet_deploy::{Item, Repository};
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
@@ -36,8 +36,8 @@ pub fn conclude<'t>(mut run: Run<'_, 't>, findings: &mut Findings) -> (Outcome<'
     let may_be_kubespray = inventory.mentions(KUBESPRAY_GROUPS)
         || (inventory.mentions(&["k8s_cluster", "k8s-cluster"]) && !has_duty(Duty::Server));
     let is_ours = is_installed || (!may_be_kubespray && (is_named || has_both_duties));
-    if is_ours && let Some(document) = nodes(&mut run, is_installed || is_named) {
-        run.shell.outcome.add(document);
+    if is_ours && let Some(item) = nodes(&mut run, is_installed || is_named) {
+        run.shell.outcome.add(item);
     }
     for machine in run.machines.values() {
         run.shell.outcome.add_machine(machine);
@@ -61,8 +61,8 @@ fn add_recognised(run: &mut Run<'_, '_>) {
         if let Some(setup) = recognised.setup {
             choose_setup(machine, setup, repository);
         }
-        for (_, document) in recognised.documents.into_iter().filter(|(variable, _)| !is_in_a_template(variable)) {
-            run.shell.outcome.add(document);
+        for (_, item) in recognised.items.into_iter().filter(|(variable, _)| !is_in_a_template(variable)) {
+            run.shell.outcome.add(item);
         }
     }
 }
@@ -75,7 +75,7 @@ fn choose_setup<'t>(machine: &mut Machine<'t>, of_variables: Setup<'t>, reposito
     }
 }
 
-fn nodes<'t>(run: &mut Run<'_, 't>, are_surely_nodes: bool) -> Option<Document<'t>> {
+fn nodes<'t>(run: &mut Run<'_, 't>, are_surely_nodes: bool) -> Option<Item<'t>> {
     let (mut listed, mut logins, mut are_distinct) = (Vec::new(), BTreeSet::new(), are_surely_nodes);
     run.variables.layers = Layers::default();
     for index in 0..run.variables.inventory.hosts.len() {

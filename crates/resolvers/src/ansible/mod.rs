@@ -39,7 +39,7 @@ pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>)
     let mut deployments = Vec::new();
     for source in &sources.all {
         let deployment = deploy(repository, source, &sources, &roles, resolution)?;
-        deployments.push((source.has_hosts() && !deployment.documents.is_empty(), deployment));
+        deployments.push((source.has_hosts() && !deployment.items.is_empty(), deployment));
     }
     // A lone inventory's name says nothing, and could only keep it from the rest of the repository.
     let are_several = deployments.iter().filter(|(is_cluster, _)| *is_cluster).count() > 1;

@@ -10,7 +10,7 @@ use crate::helm;
 use crate::kustomize::{self, Build, Builder, folders_above};
 use netvet_base::limits::{self, Exceeded};
 use netvet_base::source::Value;
-use netvet_deploy::{Document, Repository, Resolution};
+use netvet_deploy::{Body, Document, Item, Repository, Resolution};
 use sources::Sources;
 use std::collections::HashSet;
 
@@ -102,7 +102,7 @@ impl<'t> Context<'_, 't> {
 
     fn applications_in(&self, unit: &mut Unit<'t>) -> Result<Vec<Document<'t>>, Exceeded> {
         let mut applications = Vec::new();
-        for object in unit.documents.iter().flat_map(objects_in) {
+        for object in unit.items.iter().flat_map(objects_in) {
             if object.value.get("spec.generators").is_set() {
                 let (made, excluded) = generators::applications(self, &object)?;
                 applications.extend(made);
@@ -119,21 +119,19 @@ fn is_ours(object: &Value<'_>) -> bool {
     matches!(object.str_at("kind"), "Application" | "ApplicationSet") && object.str_at("apiVersion").starts_with(GROUP)
 }
 
-/// The Applications and ApplicationSets that a document is, or has the chart for them make.
-fn objects_in<'t>(document: &Document<'t>) -> Vec<Document<'t>> {
-    if is_ours(&document.value) {
-        return vec![document.clone()];
-    }
-    if document.value.str_at("chart") != APPS_CHART {
-        return Vec::new();
-    }
+/// The Applications and ApplicationSets that an item is, or has the chart for them make.
+fn objects_in<'t>(item: &Item<'t>) -> Vec<Document<'t>> {
+    let release = match &item.body {
+        Body::Release(release) if release.chart == APPS_CHART => release,
+        _ => return item.as_object().into_iter().filter(|object| is_ours(&object.value)).collect(),
+    };
     let mut objects = Vec::new();
-    for group in ["values.applications", "values.applicationsets"].map(|path| document.value.get(path)) {
+    for group in ["applications", "applicationsets"].map(|key| release.values.key(key)) {
         let keyed = group.entries().into_iter().map(|(name, spec)| (Value::computed(&name, spec.place()), spec));
         for (name, spec) in keyed.chain(group.items().into_iter().map(|spec| (spec.key("name"), spec))) {
             let metadata = Value::map(spec.place(), [("name", name)]);
             let value = Value::map(spec.place(), [("metadata", metadata), ("spec", spec)]);
-            objects.push(Document { value, ..*document });
+            objects.push(Document { value, file: item.file, index: item.index });
         }
     }
     objects
@@ -185,8 +183,12 @@ fn destination(application: &Document<'_>, home: &Destination) -> Destination {
 /// Two Services with one name are told apart by the namespaces that their Applications give them.
 fn default_namespace(unit: &mut Unit<'_>) {
     let namespace = unit.object.get("spec.destination.namespace");
-    for Document { value, .. } in &mut unit.documents {
-        if value.str_at("kind") == "Service" && namespace.is_set() && !value.get("metadata.namespace").is_set() {
+    for item in &mut unit.items {
+        if let Body::Object(value) = &mut item.body
+            && value.str_at("kind") == "Service"
+            && namespace.is_set()
+            && !value.get("metadata.namespace").is_set()
+        {
             value.set(&["metadata", "namespace"], namespace.clone());
         }
     }

@@ -58,7 +58,7 @@ fn substitute<'t>(
 ) -> Result<(), Exceeded> {
     let mut objects = Objects::default();
     for unit in tree.units.iter().filter(|unit| unit.destination == gitops::Destination::Own) {
-        objects.extend(&unit.documents);
+        objects.extend(unit.objects());
     }
     for does_sources in [true, false] {
         for unit in &mut tree.units {
@@ -66,14 +66,14 @@ fn substitute<'t>(
                 objects.find(kind, name, &unit.object).map(|one| one.value.clone()).or_else(|| by_hand(kind, name))
             };
             let Some(variables) = Variables::of(&unit.object, tree.root.is_declared, &find) else { continue };
-            for document in &mut unit.documents {
-                let kind = document.value.str_at("kind");
+            for item in &mut unit.items {
+                let kind = item.body.title().kind;
                 if matches!(kind, "ConfigMap" | "Secret") == does_sources && kind != "Kustomization" {
-                    variables.substitute(&mut document.value, repository)?;
+                    variables.substitute_in(&mut item.body, repository)?;
                 }
             }
             if does_sources && unit.destination == gitops::Destination::Own {
-                objects.extend(&unit.documents);
+                objects.extend(unit.objects());
             }
         }
     }

@@ -24,14 +24,14 @@ impl<'t> Objects<'t> {
             if (text.contains("ConfigMap") || text.contains("Secret"))
                 && !paths::words(repository.name(file)).iter().any(|word| SAMPLES.contains(&word.as_str()))
             {
-                objects.extend(repository.documents(file));
+                objects.extend(repository.documents(file).iter().cloned());
             }
         }
         objects
     }
 
     /// A later version of an object takes the place of an earlier one.
-    pub fn extend(&mut self, documents: &[Document<'t>]) {
+    pub fn extend(&mut self, documents: impl Iterator<Item = Document<'t>>) {
         for document in documents {
             let kind = document.value.str_at("kind");
             if !KINDS.contains(&kind) {

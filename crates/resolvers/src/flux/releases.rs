@@ -6,7 +6,7 @@ use crate::gitops::Checkout;
 use crate::helm::{self, Release};
 use netvet_base::limits::Exceeded;
 use netvet_base::source::{Cause, Value};
-use netvet_deploy::{Deployment, Document, Repository, Resolution};
+use netvet_deploy::{Deployment, Document, Item, Repository, Resolution};
 use std::cell::LazyCell;
 
 const GROUP: &str = "helm.toolkit.fluxcd.io/";
@@ -22,14 +22,16 @@ pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>)
     let loose: Vec<usize> = files.into_iter().filter(|&file| is_free(file) && names_others(repository, file)).collect();
     for file in loose {
         resolution.claim(file);
-        resolution.deployments.push(Deployment::new(TOOL, file, repository.documents(file).to_vec()));
+        let items = repository.documents(file).iter().cloned().map(Item::from).collect();
+        resolution.deployments.push(Deployment::new(TOOL, file, items));
     }
     let by_hand = LazyCell::new(|| Objects::of_files(repository, free.into_iter()));
     let checkout = LazyCell::new(|| Checkout::new(repository, &references(repository)));
     for mut deployment in std::mem::take(&mut resolution.deployments) {
-        if deployment.documents.iter().any(|document| is_release(&document.value)) {
+        let deployed = || deployment.items.iter().filter_map(Item::as_object);
+        if deployed().any(|document| is_release(&document.value)) {
             let mut objects = Objects::default();
-            objects.extend(&deployment.documents);
+            objects.extend(deployed());
             let root = deployment.file;
             let find = |kind: &str, name: &str, user: &Value<'t>| {
                 objects.find(kind, name, user).or_else(|| by_hand.nearest(kind, name, repository, root)).cloned()
@@ -64,11 +66,12 @@ struct Releases<'r, 't> {
 
 impl<'t> Releases<'_, 't> {
     fn complete(&mut self, deployment: &mut Deployment<'t>) -> Result<(), Exceeded> {
-        for mut document in std::mem::take(&mut deployment.documents) {
-            if !is_release(&document.value) {
-                deployment.documents.push(document);
+        for item in std::mem::take(&mut deployment.items) {
+            let release = item.as_object().filter(|object| is_release(&object.value) && !item.placement.is_alternative);
+            let Some(mut document) = release else {
+                deployment.items.push(item);
                 continue;
-            }
+            };
             let chart = self.chart_of(&document.value);
             let mut release = Release::new(chart.str_at("chart"), chart.key("chart").place());
             let local = self.local_chart(&chart, document.file, &mut release);
@@ -81,11 +84,11 @@ impl<'t> Releases<'_, 't> {
             restate(&mut document.value, &chart, &release);
             if is_suspended {
                 self.resolution.mark_unused(document.file);
-                self.resolution.deployments.push(Deployment::new(TOOL, document.file, vec![document]));
+                self.resolution.deployments.push(Deployment::new(TOOL, document.file, vec![document.into()]));
                 // What it installed before is still there.
                 deployment.is_incomplete = true;
             } else {
-                deployment.documents.push(document);
+                deployment.items.push(document.into());
             }
         }
         Ok(())
@@ -169,7 +172,7 @@ impl<'t> Releases<'_, 't> {
         let installed = helm::install(self.repository, chart, release)?;
         installed.claim(self.repository, self.resolution);
         deployment.is_incomplete |= installed.is_incomplete;
-        deployment.documents.extend(installed.documents);
+        deployment.items.extend(installed.items);
         Ok(())
     }
 }

@@ -4,7 +4,9 @@ use super::envsubst::{self, Lookup};
 use super::objects;
 use netvet_base::limits::Exceeded;
 use netvet_base::source::{Cause, Splice, Value};
-use netvet_deploy::Repository;
+use netvet_deploy::helm::Release;
+use netvet_deploy::{Body, Repository};
+use std::rc::Rc;
 
 const OPT_OUT: &str = "kustomize.toolkit.fluxcd.io/substitute";
 
@@ -42,13 +44,37 @@ impl<'t> Variables<'t> {
         }
     }
 
+    pub fn substitute_in(&self, body: &mut Body<'t>, repository: &Repository<'t>) -> Result<(), Exceeded> {
+        match body {
+            Body::Object(object) => self.substitute(object, repository)?,
+            Body::Release(release) => {
+                let (mut filled, mut is_changed) = (Release::clone(release), false);
+                for value in [&mut filled.name, &mut filled.namespace, &mut filled.version, &mut filled.values] {
+                    let before = value.id();
+                    self.substitute_scalars(value, repository)?;
+                    is_changed |= value.id() != before;
+                }
+                // One that stays as it is stays shared.
+                if is_changed {
+                    *release = Rc::new(filled);
+                }
+            }
+            _ => unreachable!("a build holds only objects and releases"),
+        }
+        Ok(())
+    }
+
     pub fn substitute(&self, object: &mut Value<'t>, repository: &Repository<'t>) -> Result<(), Exceeded> {
         let metadata = object.key("metadata");
         if ["labels", "annotations"].iter().any(|field| metadata.key(field).key(OPT_OUT).str() == "disabled") {
             return Ok(());
         }
+        self.substitute_scalars(object, repository)
+    }
+
+    fn substitute_scalars(&self, value: &mut Value<'t>, repository: &Repository<'t>) -> Result<(), Exceeded> {
         let mut exceeded = None;
-        let changed = object.with_scalars(&mut |scalar| {
+        let changed = value.with_scalars(&mut |scalar| {
             let text = scalar.before_defaults();
             if !text.str().contains("${") && !text.str().contains("$$") {
                 return None;
@@ -57,7 +83,7 @@ impl<'t> Variables<'t> {
             retyped(text.str(), expanded, repository).map_err(|error| exceeded = Some(error)).ok()
         });
         if let Some(changed) = changed {
-            *object = changed;
+            *value = changed;
         }
         exceeded.map_or(Ok(()), Err)
     }

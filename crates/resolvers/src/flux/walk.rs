@@ -24,16 +24,16 @@ pub struct Walk<'w, 'r, 't> {
 impl<'t> Walk<'_, '_, 't> {
     pub fn follow(mut self, seed: Build<'t>) -> Result<Vec<Unit<'t>>, Exceeded> {
         let mut units = vec![Unit::new(Value::default(), Destination::Own, seed)];
-        self.objects.extend(&units[0].documents);
+        self.objects.extend(units[0].objects());
         // Where a Kustomization applies the root again, its patches and variables are in the version that counts.
-        let syncs: Vec<_> = children(&units[0]).filter(|child| self.applies_root(child)).cloned().collect();
+        let syncs: Vec<_> = children(&units[0]).filter(|child| self.applies_root(child)).collect();
         let mut held = Vec::new();
         for sync in &syncs {
             held.push(self.apply(sync, Destination::Own)?);
         }
         if !held.is_empty() {
-            let again: HashSet<_> = held.iter().flat_map(|unit| &unit.documents).map(|one| one.file).collect();
-            units[0].documents.retain(|document| !again.contains(&document.file));
+            let again: HashSet<_> = held.iter().flat_map(|unit| &unit.items).map(|one| one.file).collect();
+            units[0].items.retain(|item| !again.contains(&item.file));
         }
         units.extend(held);
 
@@ -63,7 +63,7 @@ impl<'t> Walk<'_, '_, 't> {
     }
 
     fn substituted_children(&self, unit: &Unit<'t>) -> Result<Vec<Document<'t>>, Exceeded> {
-        let mut children: Vec<_> = children(unit).cloned().collect();
+        let mut children: Vec<_> = children(unit).collect();
         let find = |kind: &str, name: &str| {
             let met = self.objects.find(kind, name, &unit.object).map(|document| document.value.clone());
             met.or_else(|| (self.elsewhere)(kind, name))
@@ -92,7 +92,7 @@ impl<'t> Walk<'_, '_, 't> {
         };
         self.builder.apply(&spec, folder.as_deref().unwrap_or("//"), &mut build)?;
         let unit = Unit::new(object.clone(), destination(&spec, parent), build);
-        self.objects.extend(&unit.documents);
+        self.objects.extend(unit.objects());
         Ok(unit)
     }
 
@@ -125,9 +125,9 @@ impl<'t> Walk<'_, '_, 't> {
 }
 
 /// A patch that found no target leaves a partial object, which applies nothing.
-fn children<'u, 't>(unit: &'u Unit<'t>) -> impl Iterator<Item = &'u Document<'t>> {
+fn children<'t>(unit: &Unit<'t>) -> impl Iterator<Item = Document<'t>> {
     let is_whole = |object: &Value<'_>| !object.is_partial() || object.get("spec.sourceRef").is_set();
-    unit.documents.iter().filter(move |document| is_kustomization(&document.value) && is_whole(&document.value))
+    unit.objects().filter(move |document| is_kustomization(&document.value) && is_whole(&document.value))
 }
 
 fn key(kustomization: &Document<'_>, destination: &Destination) -> ([String; 3], String, Destination) {

@@ -4,7 +4,7 @@ use super::Root;
 use crate::kustomize::Build;
 use netvet_base::paths;
 use netvet_base::source::Value;
-use netvet_deploy::{Deployment, Document, Repository};
+use netvet_deploy::{Deployment, Document, Item, Repository};
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 /// Folders that divide a cluster's files, and so are no part of its name.
@@ -43,7 +43,7 @@ pub struct Unit<'t> {
     /// Absent for what the root itself holds.
     pub object: Value<'t>,
     pub destination: Destination,
-    pub documents: Vec<Document<'t>>,
+    pub items: Vec<Item<'t>>,
     pub is_incomplete: bool,
     /// Folders that the object leaves out on purpose.
     pub excluded: Vec<String>,
@@ -62,7 +62,11 @@ pub enum Destination {
 impl<'t> Unit<'t> {
     pub fn new(object: Value<'t>, destination: Destination, build: Build<'t>) -> Unit<'t> {
         let is_incomplete = build.is_incomplete();
-        Unit { object, destination, documents: build.into_documents(), is_incomplete, excluded: Vec::new() }
+        Unit { object, destination, items: build.into_items(), is_incomplete, excluded: Vec::new() }
+    }
+
+    pub fn objects(&self) -> impl Iterator<Item = Document<'t>> {
+        self.items.iter().filter_map(Item::as_object)
     }
 }
 
@@ -70,7 +74,7 @@ impl<'t> Tree<'t> {
     /// One for each destination. An object that arrives twice counts once.
     pub fn into_deployments(self, tool: &'static str, repository: &Repository<'t>) -> Vec<Deployment<'t>> {
         let (mut deployments, mut seen) = (BTreeMap::new(), HashSet::new());
-        for Unit { destination, documents, is_incomplete, .. } in self.units {
+        for Unit { destination, items, is_incomplete, .. } in self.units {
             let target = match &destination {
                 Destination::Own => {
                     cluster_name(self.root.folder.as_deref().unwrap_or(repository.folder(self.root.file)))
@@ -81,9 +85,9 @@ impl<'t> Tree<'t> {
             let empty = Deployment { target, ..Deployment::new(tool, self.root.file, Vec::new()) };
             let deployment = deployments.entry(destination.clone()).or_insert(empty);
             deployment.is_incomplete |= is_incomplete;
-            for document in documents {
-                if seen.insert((destination.clone(), document.file, document.index, identity(&document.value))) {
-                    deployment.documents.push(document);
+            for item in items {
+                if seen.insert((destination.clone(), item.file, item.index, item.body.title().to_key())) {
+                    deployment.items.push(item);
                 }
             }
         }
@@ -131,10 +135,9 @@ fn are_alternatives(repository: &Repository<'_>, trees: &[Tree<'_>]) -> bool {
     let mut owners = HashMap::new();
     for (index, tree) in trees.iter().enumerate() {
         for unit in &tree.units {
-            for Document { value, .. } in &unit.documents {
-                let kind = value.str_at("kind");
-                if (kind.ends_with("Pool") || CONTESTED_KINDS.contains(&kind))
-                    && *owners.entry((&unit.destination, identity(value))).or_insert(index) != index
+            for title in unit.items.iter().map(|item| item.body.title()) {
+                if (title.kind.ends_with("Pool") || CONTESTED_KINDS.contains(&title.kind))
+                    && *owners.entry((&unit.destination, title)).or_insert(index) != index
                 {
                     return true;
                 }

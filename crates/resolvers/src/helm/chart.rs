@@ -5,7 +5,7 @@ use crate::go_template::Templates;
 use netvet_base::limits::{self, Exceeded};
 use netvet_base::paths;
 use netvet_base::source::Value;
-use netvet_deploy::{Document, Repository, Resolution};
+use netvet_deploy::{Document, Item, Repository, Resolution};
 
 /// With any kind of pool, the kinds whose templates are filled in.
 const RENDERED_KINDS: [&str; 9] = [
@@ -25,7 +25,7 @@ const POOL_MAPS: [&str; 2] = ["address-pools", "kubevip"];
 /// What installing a chart comes to.
 #[derive(Default)]
 pub struct Installed<'t> {
-    pub documents: Vec<Document<'t>>,
+    pub items: Vec<Item<'t>>,
     /// The files that went into them.
     pub used: Vec<usize>,
     /// The folders of subcharts that the values turn off.
@@ -89,20 +89,20 @@ impl<'r, 't> Chart<'r, 't> {
             return Err(Exceeded(format!("{path}: a chart has over {} subcharts, or holds itself", limits::SUBCHARTS)));
         }
         let (name, dependencies) = (self.manifest.str_at("name"), self.dependencies());
-        let mut own = self.release.clone();
+        let mut release = self.release.clone();
         for dependency in &dependencies {
             self.install_dependency(dependency, into)?;
-            own.values.remove(&[key_of(dependency)]);
+            release.values.remove(&[key_of(dependency)]);
         }
         // A copy of a published chart is known by its values. A wrapper may share that chart's name, and nothing else.
         let is_published = ["home", "sources"].iter().any(|key| self.manifest.key(key).is_set())
             && dependencies.iter().all(|dependency| dependency.str_at("name") != name);
-        let first = into.documents.len();
+        let first = into.items.len();
         self.render_templates(is_published, into)?;
-        if is_published || into.documents[first..].iter().all(|document| document.value.str_at("kind") != "Service") {
-            own.chart = if is_published { name.into() } else { format!("./{name}") };
-            own.version = self.manifest.key("version");
-            into.documents.push(own.into_document());
+        if is_published || into.items[first..].iter().all(|item| item.body.title().kind != "Service") {
+            release.chart = if is_published { name.into() } else { format!("./{name}") };
+            release.version = self.manifest.key("version");
+            into.items.push(release.into_item());
         }
         Ok(())
     }
@@ -150,7 +150,7 @@ impl<'r, 't> Chart<'r, 't> {
         if release.name.str() != key_of(dependency) {
             release.name = Value::computed(&format!("{}-{}", release.name.str(), key_of(dependency)), name.place());
         }
-        into.documents.push(release.into_document());
+        into.items.push(release.into_item());
         Ok(())
     }
 
@@ -162,7 +162,7 @@ impl<'r, 't> Chart<'r, 't> {
         for file in repository.under(&folder).filter(|file| !is_helper(file)) {
             let text = &repository.file(file).text;
             if !text.contains("{{") {
-                into.documents.extend_from_slice(repository.documents(file));
+                into.items.extend(repository.documents(file).iter().cloned().map(Item::from));
                 into.used.push(file);
             } else if can_hold_addresses(text, is_published) {
                 let templates = templates.get_or_insert_with(|| {
@@ -188,7 +188,7 @@ impl<'r, 't> Chart<'r, 't> {
         let parsed = self.repository.documents_in(&rendered.text)?;
         into.is_incomplete |= rendered.lacks_objects || !parsed.errors.is_empty();
         let numbered = parsed.documents.into_iter().enumerate();
-        into.documents.extend(numbered.map(|(index, document)| Document { value: document.value, file, index }));
+        into.items.extend(numbered.map(|(index, document)| Document { file, index, ..document }.into()));
         Ok(())
     }
 

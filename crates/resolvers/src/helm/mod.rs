@@ -41,7 +41,7 @@ pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>)
     let subcharts: HashSet<usize> = installs.iter().flat_map(|(.., installed)| &installed.used[1..]).copied().collect();
     for (chart, target, installed) in installs.into_iter().filter(|(chart, ..)| !subcharts.contains(chart)) {
         installed.claim(repository, resolution);
-        let deployment = Deployment::new(TOOL, chart, installed.documents);
+        let deployment = Deployment::new(TOOL, chart, installed.items);
         resolution.deployments.push(Deployment { target, is_incomplete: installed.is_incomplete, ..deployment });
     }
     Ok(())

@@ -1,14 +1,15 @@
-//! A chart with its layers of values, and the one document in which formats meet it.
+//! A chart with its layers of values.
 
 use super::set;
 use netvet_base::source::{Place, Type, Value};
-use netvet_deploy::helm::{API_VERSION, KIND, chart_name};
-use netvet_deploy::{Document, Repository};
+use netvet_deploy::helm::{self, chart_name};
+use netvet_deploy::{Body, Document, Item, Repository};
+use std::rc::Rc;
 
 /// Layers are added lowest first, and a later one wins.
 #[derive(Clone)]
 pub struct Release<'t> {
-    /// The last part of the reference: `cilium` for `oci://quay.io/cilium/charts/cilium:1.18.0`.
+    /// As `chart_name` gives it.
     pub chart: String,
     pub name: Value<'t>,
     pub namespace: Value<'t>,
@@ -101,21 +102,11 @@ impl<'t> Release<'t> {
         values
     }
 
-    pub fn into_document(self) -> Document<'t> {
+    pub fn into_item(self) -> Item<'t> {
         let values = self.all_values();
         let Release { chart, name, namespace, version, place, .. } = self;
-        let word = |text: &str| Value::computed(text, place.clone());
-        let name = if name.is_set() { name } else { word(&chart) };
-        let entries = [
-            ("apiVersion", word(API_VERSION)),
-            ("kind", word(KIND)),
-            ("metadata", Value::map(place.clone(), [("name", name), ("namespace", namespace)])),
-            ("chart", word(&chart)),
-            ("version", version),
-            ("values", values),
-        ];
-        let (file, index) = place.object.source();
-        Document { value: Value::map(place, entries), file, index }
+        let name = if name.is_set() { name } else { Value::computed(&chart, place.clone()) };
+        Item::new(Body::Release(Rc::new(helm::Release { chart, name, namespace, version, values, place })))
     }
 }
 

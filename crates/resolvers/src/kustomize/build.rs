@@ -1,18 +1,19 @@
 //! Gathering a kustomization's resources, and running its steps in Kustomize's order.
 
+use super::part::{self, Part};
 use super::resource::{Resource, objects_in};
 use super::{TOOL, file_in, kustomization, metadata};
 use netvet_base::limits::{self, Exceeded};
 use netvet_base::paths;
 use netvet_base::source::{Place, Value};
 use netvet_deploy::rules::INCLUDE_CYCLE;
-use netvet_deploy::{Deployment, Document, Repository, Resolution};
+use netvet_deploy::{Deployment, Document, Item, Repository, Resolution};
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 /// Documents on their way through kustomizations.
 #[derive(Clone, Default)]
 pub struct Build<'t> {
-    pub(super) resources: Vec<Resource<'t>>,
+    pub(super) parts: Vec<Part<'t>>,
     /// It holds documents that are out of sight, so a patch may have a target that is not among these.
     pub(super) has_unseen: bool,
     /// Those may be the user's own, and so may set anything.
@@ -21,11 +22,36 @@ pub struct Build<'t> {
 
 impl<'t> Build<'t> {
     pub fn of(documents: &[Document<'t>]) -> Build<'t> {
-        Build { resources: objects_in(documents).into_iter().map(Resource::new).collect(), ..Build::default() }
+        Build::of_items(documents.iter().cloned().map(Item::from))
+    }
+
+    pub(super) fn of_items(items: impl IntoIterator<Item = Item<'t>>) -> Build<'t> {
+        Build { parts: items.into_iter().flat_map(Part::all_of).collect(), ..Build::default() }
+    }
+
+    pub(super) fn resources(&self) -> impl Iterator<Item = &Resource<'t>> {
+        self.parts.iter().filter_map(|part| if let Part::Object(resource) = part { Some(resource) } else { None })
+    }
+
+    pub(super) fn resources_mut(&mut self) -> impl Iterator<Item = &mut Resource<'t>> {
+        self.parts.iter_mut().filter_map(|part| if let Part::Object(resource) = part { Some(resource) } else { None })
+    }
+
+    pub(super) fn releases_mut(&mut self) -> impl Iterator<Item = &mut Item<'t>> {
+        self.parts.iter_mut().filter_map(|part| if let Part::Release(item) = part { Some(item) } else { None })
+    }
+
+    pub(super) fn push(&mut self, document: Document<'t>) {
+        self.parts.push(Part::Object(Resource::new(document)));
+    }
+
+    /// Drops the objects that patches have deleted.
+    pub(super) fn drop_deleted(&mut self) {
+        self.parts.retain(|part| !matches!(part, Part::Object(resource) if !resource.value().is_present()));
     }
 
     pub fn append(&mut self, other: Build<'t>) {
-        self.resources.extend(other.resources);
+        self.parts.extend(other.parts);
         self.has_unseen |= other.has_unseen;
         self.is_incomplete |= other.is_incomplete;
     }
@@ -39,13 +65,12 @@ impl<'t> Build<'t> {
         self.is_incomplete
     }
 
-    pub fn into_documents(self) -> Vec<Document<'t>> {
-        let deployed = self.resources.into_iter().filter(|resource| !resource.is_local());
-        deployed.map(|resource| resource.document).collect()
+    pub fn into_items(self) -> Vec<Item<'t>> {
+        self.parts.into_iter().filter_map(Part::into_item).collect()
     }
 
     pub fn into_deployment(self, tool: &'static str, file: usize) -> Deployment<'t> {
-        Deployment { is_incomplete: self.is_incomplete, ..Deployment::new(tool, file, self.into_documents()) }
+        Deployment { is_incomplete: self.is_incomplete, ..Deployment::new(tool, file, self.into_items()) }
     }
 
     /// Notes that what a path or a URL names is out of sight.
@@ -56,8 +81,11 @@ impl<'t> Build<'t> {
 
     /// Kustomize refuses an object that arrives twice. Here it counts once.
     fn drop_repeats(&mut self) {
-        let mut seen = HashSet::new();
-        self.resources.retain(|resource| seen.insert((resource.document.file, resource.document.index, resource.id())));
+        let (mut objects, mut releases) = (HashSet::new(), HashSet::new());
+        self.parts.retain(|part| match part {
+            Part::Object(resource) => objects.insert((resource.document.file, resource.document.index, resource.id())),
+            Part::Release(item) => releases.insert((item.file, item.index, item.body.title().to_key())),
+        });
     }
 }
 
@@ -73,7 +101,7 @@ pub struct Builder<'r, 't> {
     /// Files, and folders with their final slash.
     pub(super) switched_off: BTreeSet<String>,
     /// Documents that no build deploys, by where they are written. They are checked for their own faults.
-    aside: BTreeMap<(usize, usize), Vec<Document<'t>>>,
+    aside: BTreeMap<(usize, usize), Vec<Item<'t>>>,
     /// The reference that closes each cycle.
     cycles: Vec<(Place, String)>,
     work: usize,
@@ -124,7 +152,7 @@ impl<'r, 't> Builder<'r, 't> {
         }
         self.patch(spec, "patchesStrategicMerge", folder, build)?;
         self.patch(spec, "patches", folder, build)?;
-        metadata::transform(spec, &mut build.resources);
+        metadata::transform(spec, &mut build.parts);
         self.patch(spec, "patchesJson6902", folder, build)?;
         self.replace(&spec.key("replacements"), folder, build);
         self.run_transformers(&spec.key("transformers"), folder, build)?;
@@ -145,8 +173,8 @@ impl<'r, 't> Builder<'r, 't> {
                 }
             }
         }
-        for ((file, _), documents) in self.aside {
-            resolution.deployments.push(Deployment::new(TOOL, file, documents));
+        for ((file, _), items) in self.aside {
+            resolution.deployments.push(Deployment::new(TOOL, file, items));
         }
         for (place, message) in self.cycles {
             resolution.findings.add(&INCLUDE_CYCLE, &place, message);
@@ -169,17 +197,17 @@ impl<'r, 't> Builder<'r, 't> {
         Some(file)
     }
 
-    pub(super) fn set_aside(&mut self, mut document: Document<'t>) {
-        document.value.set_partial();
-        self.aside.entry((document.file, document.index)).or_default().push(document);
+    pub(super) fn set_aside(&mut self, mut item: Item<'t>) {
+        part::set_partial(&mut item);
+        self.aside.entry((item.file, item.index)).or_default().push(item);
     }
 
     /// A component that nothing uses is applied to a base that is out of sight.
     pub(super) fn set_aside_component(&mut self, file: usize) -> Result<(), Exceeded> {
         let mut build = Build { has_unseen: true, ..Build::default() };
         self.apply_file(file, &mut build)?;
-        for document in build.into_deployment(TOOL, file).documents {
-            self.set_aside(document);
+        for item in build.into_items() {
+            self.set_aside(item);
         }
         Ok(())
     }
@@ -191,7 +219,7 @@ impl<'r, 't> Builder<'r, 't> {
         for file in words.filter_map(|word| repository.find(&paths::join(repository.folder(broken), word))) {
             if file != broken && self.used.insert(file) {
                 for document in objects_in(repository.documents(file)) {
-                    self.set_aside(document);
+                    self.set_aside(document.into());
                 }
             }
         }
@@ -224,7 +252,7 @@ impl<'r, 't> Builder<'r, 't> {
                 _ => build.lacks(reference.str()),
             }
         }
-        if build.resources.len() > limits::KUSTOMIZE_DOCUMENTS {
+        if build.parts.len() > limits::KUSTOMIZE_DOCUMENTS {
             return Err(self.exceeded(&format!("it gathers over {} documents", limits::KUSTOMIZE_DOCUMENTS)));
         }
         Ok(())
@@ -269,7 +297,7 @@ impl<'r, 't> Builder<'r, 't> {
 
     /// A component's result depends on its user, so it cannot be kept, and components can multiply each other.
     pub fn count_work(&mut self, build: &Build<'t>) -> Result<(), Exceeded> {
-        self.work += build.resources.len().max(limits::KUSTOMIZE_WORK / limits::KUSTOMIZE_LAYERS);
+        self.work += build.parts.len().max(limits::KUSTOMIZE_WORK / limits::KUSTOMIZE_LAYERS);
         if self.work > limits::KUSTOMIZE_WORK {
             let (layers, documents) = (limits::KUSTOMIZE_LAYERS, limits::KUSTOMIZE_WORK);
             return Err(self.exceeded(&format!(

@@ -10,13 +10,13 @@ impl<'t> Builder<'_, 't> {
     /// `folder` is where the chart lies, if it may be in the repository.
     pub fn install(&mut self, release: Release<'t>, folder: Option<&str>) -> Result<Build<'t>, Exceeded> {
         let Some(chart) = folder.and_then(|folder| helm::chart_in(self.repository, folder)) else {
-            return Ok(Build { has_unseen: true, ..Build::of(&[release.into_document()]) });
+            return Ok(Build { has_unseen: true, ..Build::of_items([release.into_item()]) });
         };
         let installed = helm::install(self.repository, chart, release)?;
         self.entered.push(chart);
         self.used.extend(installed.used);
         self.switched_off.extend(installed.disabled);
-        Ok(Build { has_unseen: true, is_incomplete: installed.is_incomplete, ..Build::of(&installed.documents) })
+        Ok(Build { has_unseen: true, is_incomplete: installed.is_incomplete, ..Build::of_items(installed.items) })
     }
 
     pub(super) fn inflate(&mut self, spec: &Value<'t>, folder: &str, build: &mut Build<'t>) -> Result<(), Exceeded> {

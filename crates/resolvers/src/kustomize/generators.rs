@@ -1,7 +1,7 @@
 //! `configMapGenerator` and `secretGenerator`. A generated name gets no hash, so references to it still match.
 
 use super::metadata::add_pairs;
-use super::resource::{Id, Resource};
+use super::resource::Id;
 use super::{Build, Builder};
 use netvet_base::paths;
 use netvet_base::source::{Value, range_of};
@@ -17,7 +17,7 @@ impl<'t> Builder<'_, 't> {
                 let id = Id::of(&object);
                 let behavior = entry.str_at("behavior");
                 let earlier = match behavior {
-                    "merge" | "replace" => build.resources.iter_mut().find(|resource| resource.has_had(&id)),
+                    "merge" | "replace" => build.resources_mut().find(|resource| resource.has_had(&id)),
                     _ => None,
                 };
                 match &earlier {
@@ -37,7 +37,7 @@ impl<'t> Builder<'_, 't> {
                     earlier.set_value(object);
                 } else {
                     let (file, index) = entry.place().object.source();
-                    build.resources.push(Resource::new(Document { value: object, file, index }));
+                    build.push(Document { value: object, file, index });
                 }
             }
         }

@@ -1,11 +1,15 @@
 //! `namespace`, name prefixes and suffixes, labels and annotations. Selectors and references to names stay as written.
 
+use super::part::Part;
 use super::resource::Resource;
 use netvet_base::source::Value;
+use netvet_deploy::helm::Release;
+use netvet_deploy::{Body, Item};
+use std::rc::Rc;
 
 const NEVER_RENAMED: [&str; 3] = ["APIService", "CustomResourceDefinition", "Namespace"];
 
-pub fn transform<'t>(spec: &Value<'t>, resources: &mut [Resource<'t>]) {
+pub fn transform<'t>(spec: &Value<'t>, parts: &mut [Part<'t>]) {
     // `targetNamespace` and `commonMetadata` are Flux's.
     let namespace =
         ["namespace", "targetNamespace"].map(|key| spec.key(key)).into_iter().find(|one| !one.str().is_empty());
@@ -13,7 +17,15 @@ pub fn transform<'t>(spec: &Value<'t>, resources: &mut [Resource<'t>]) {
     labels.extend([spec.key("commonLabels"), spec.get("commonMetadata.labels")]);
     let annotations = [spec.key("commonAnnotations"), spec.get("commonMetadata.annotations")];
 
-    for resource in resources.iter_mut().filter(|resource| !resource.id().name.is_empty()) {
+    for part in parts {
+        let resource = match part {
+            Part::Object(resource) if !resource.id().name.is_empty() => resource,
+            Part::Release(Item { body: Body::Release(release), .. }) => {
+                transform_release(release, spec, namespace.as_ref());
+                continue;
+            }
+            _ => continue,
+        };
         if let Some(namespace) = &namespace {
             set_namespace(resource, namespace);
         }
@@ -26,6 +38,17 @@ pub fn transform<'t>(spec: &Value<'t>, resources: &mut [Resource<'t>]) {
         for pairs in &annotations {
             add_pairs(&mut resource.document.value, "annotations", pairs);
         }
+    }
+}
+
+/// A release's name and namespace stand for those of its objects. One that stays as it is stays shared.
+fn transform_release<'t>(release: &mut Rc<Release<'t>>, spec: &Value<'t>, namespace: Option<&Value<'t>>) {
+    if let Some(namespace) = namespace.filter(|namespace| namespace.str() != release.namespace.str()) {
+        Rc::make_mut(release).namespace = namespace.clone();
+    }
+    let name = [spec.str_at("namePrefix"), release.name.str(), spec.str_at("nameSuffix")].concat();
+    if name != release.name.str() {
+        Rc::make_mut(release).name = Value::computed(&name, release.name.place());
     }
 }
 

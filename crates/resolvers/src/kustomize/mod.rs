@@ -10,6 +10,7 @@ mod generators;
 mod includers;
 pub(super) mod json_patch;
 mod metadata;
+mod part;
 mod patches;
 mod replacements;
 mod resource;

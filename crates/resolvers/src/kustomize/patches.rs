@@ -1,5 +1,6 @@
 //! Finding each patch and its targets, in `patches` and in the two older fields.
 
+use super::part;
 use super::resource::{Id, Resource, objects_in};
 use super::target::{Target, is_plain_name};
 use super::{Build, Builder, json_patch, strategic_merge};
@@ -30,8 +31,11 @@ impl<'t> Builder<'_, 't> {
         let target = Target::new(&selector);
         let Some(patches) = self.read_patch(entry, folder)? else {
             // It could have added anything to what it selects.
-            for resource in build.resources.iter_mut().filter(|resource| target.selects_for_patch(resource)) {
+            for resource in build.resources_mut().filter(|resource| target.selects_for_patch(resource)) {
                 resource.document.value.set_partial();
+            }
+            if !selector.key("kind").is_set() {
+                build.releases_mut().for_each(part::set_partial);
             }
             return Ok(());
         };
@@ -41,23 +45,23 @@ impl<'t> Builder<'_, 't> {
                 if selector.is_set() { target.selects_for_patch(resource) } else { resource.has_had(&named) }
             };
             let mut is_applied = false;
-            for resource in build.resources.iter_mut().filter(|resource| selects(resource)) {
+            for resource in build.resources_mut().filter(|resource| selects(resource)) {
                 if field == "patches" && patch.value.type_of() == Type::List {
                     resource.remember_id();
                 }
                 resource.set_value(patched(resource.value(), &patch.value, entry));
                 is_applied = true;
             }
-            build.resources.retain(|resource| resource.value().is_present());
+            build.drop_deleted();
 
             // A selector may select nothing, but a patch that names its object must find it.
             if !is_applied && (build.has_unseen || !selector.is_set()) {
                 let Some(stand_in) = stand_in(&patch.value, entry) else { continue };
                 let document = Document { value: stand_in, ..patch };
                 if build.has_unseen {
-                    build.resources.push(Resource::new(document));
+                    build.push(document);
                 } else {
-                    self.set_aside(document);
+                    self.set_aside(document.into());
                 }
             }
         }
@@ -68,11 +72,11 @@ impl<'t> Builder<'_, 't> {
     pub fn patch_all(&mut self, file: usize, build: &mut Build<'t>) {
         self.used.insert(file);
         for patch in objects_in(self.repository.documents(file)) {
-            for resource in &mut build.resources {
+            for resource in build.resources_mut() {
                 resource.set_value(patched(resource.value(), &patch.value, &Value::default()));
             }
         }
-        build.resources.retain(|resource| resource.value().is_present());
+        build.drop_deleted();
     }
 
     /// The documents of a patch, unless it is out of sight or does not parse.

@@ -1,7 +1,7 @@
 //! `replacements`. A copied value keeps its source's place, and the target is the place that uses it.
 
 use super::field_path::{self, Step, copy_of};
-use super::resource::{Id, Resource, group_and_version};
+use super::resource::{Id, group_and_version};
 use super::target::Target;
 use super::{Build, Builder};
 use netvet_base::source::{Place, Splice, Type, Value, range_of};
@@ -21,23 +21,23 @@ impl<'t> Builder<'_, 't> {
             };
             for replacement in replacements {
                 // What the target holds is a placeholder, even if the source is out of sight.
-                let value = source_value(&replacement, &build.resources)
+                let value = source_value(&replacement, build)
                     .unwrap_or_else(|| Value::unknown(replacement.str_at("source.fieldPath"), replacement.place()));
                 for target in replacement.key("targets").items() {
                     let copier = Copier { repository: self.repository, value: &value, target: &target };
-                    copier.put_in(&mut build.resources);
+                    copier.put_in(build);
                 }
             }
         }
     }
 }
 
-fn source_value<'t>(replacement: &Value<'t>, resources: &[Resource<'t>]) -> Option<Value<'t>> {
+fn source_value<'t>(replacement: &Value<'t>, build: &Build<'t>) -> Option<Value<'t>> {
     if replacement.key("sourceValue").is_set() {
         return Some(replacement.key("sourceValue"));
     }
     let source = replacement.key("source");
-    let mut named = resources.iter().filter(|resource| resource.ids().any(|id| names(&source, id)));
+    let mut named = build.resources().filter(|resource| resource.ids().any(|id| names(&source, id)));
     let (Some(resource), None) = (named.next(), named.next()) else { return None };
     let path = if source.str_at("fieldPath").is_empty() { DEFAULT_PATH } else { source.str_at("fieldPath") };
     let value = copy_of(&field_path::find(resource.value(), &field_path::parse(path)));
@@ -77,7 +77,7 @@ struct Copier<'c, 't> {
 }
 
 impl<'t> Copier<'_, 't> {
-    fn put_in(&self, resources: &mut [Resource<'t>]) {
+    fn put_in(&self, build: &mut Build<'t>) {
         let select = Target::new(&self.target.key("select"));
         let rejects: Vec<Target> = self.target.key("reject").items().iter().map(Target::new).collect();
         let mut paths: Vec<_> = self
@@ -90,7 +90,7 @@ impl<'t> Copier<'_, 't> {
         if paths.is_empty() {
             paths.push((field_path::parse(DEFAULT_PATH), self.target.place()));
         }
-        for resource in resources {
+        for resource in build.resources_mut() {
             if !select.selects_for_replacement(resource) || rejects.iter().any(|reject| reject.rejects(resource)) {
                 continue;
             }

@@ -101,7 +101,7 @@ impl<'t> Resource<'t> {
     }
 
     pub fn has_had(&self, id: &Id) -> bool {
-        self.ids().any(|own| own == id)
+        self.ids().any(|earlier| earlier == id)
     }
 
     /// It serves the build, and is not deployed.

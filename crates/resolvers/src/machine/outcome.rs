@@ -1,12 +1,13 @@
-//! The documents that setting machines up gives, each once.
+//! The items that setting machines up gives, each once.
 
-use super::{Machine, Setup, rancher};
+use super::rancher::{self, Setup};
+use super::state::Machine;
 use netvet_base::source::{Place, Value};
-use netvet_deploy::{Deployment, Document, Repository, Resolution};
-use netvet_deploy::{helm, machine as documents};
+use netvet_deploy::machine::{Command, Environment};
+use netvet_deploy::{Body, Deployment, Item, Placement, Repository, Resolution, Title};
 use std::collections::BTreeSet;
 
-/// What a document is. A later one of the same identity replaces it.
+/// What an item is. A later one of the same identity replaces it.
 #[derive(Clone, PartialEq)]
 enum Identity {
     Object(String),
@@ -20,7 +21,7 @@ struct Entry<'t> {
     identity: Identity,
     /// The file on the machine that holds it.
     path: String,
-    document: Document<'t>,
+    item: Item<'t>,
 }
 
 #[derive(Default)]
@@ -35,17 +36,17 @@ pub struct Outcome<'t> {
     is_incomplete: bool,
 }
 
-/// The documents that one branch gives.
+/// The items that one branch gives.
 pub struct Branch<'t>(Vec<Entry<'t>>);
 
 impl<'t> Outcome<'t> {
-    pub fn add(&mut self, document: Document<'t>) {
-        self.add_from("", document);
+    pub fn add(&mut self, item: Item<'t>) {
+        self.add_from("", item);
     }
 
-    fn add_from(&mut self, path: &str, document: Document<'t>) {
-        let identity = identity(&document.value);
-        self.put(Entry { identity, path: path.into(), document });
+    fn add_from(&mut self, path: &str, item: Item<'t>) {
+        let identity = identity(&item.body);
+        self.put(Entry { identity, path: path.into(), item });
     }
 
     fn put(&mut self, entry: Entry<'t>) {
@@ -73,11 +74,12 @@ impl<'t> Outcome<'t> {
         } else {
             written_at(&words[0].place(), machine.name.str())
         };
-        self.put(Entry { identity, path: String::new(), document: documents::command(words) });
+        let command = Command { program: words[0].clone(), arguments: words[1..].to_vec() };
+        self.put(Entry { identity, path: String::new(), item: Item::new(Body::Command(command)) });
     }
 
     pub fn add_environment(&mut self, variables: Value<'t>, is_of_runtime: bool) {
-        self.add(documents::environment(variables, is_of_runtime));
+        self.add(Item::new(Body::Environment(Environment { variables, is_of_runtime })));
     }
 
     /// Adds the objects in a text, which is applied or lies at `path`.
@@ -88,14 +90,14 @@ impl<'t> Outcome<'t> {
         }
         let Ok(parsed) = repository.documents_in(text) else { return self.is_incomplete = true };
         for document in parsed.documents {
-            self.add_from(path, document);
+            self.add_from(path, document.into());
         }
         for (_, error) in parsed.errors.into_iter().filter(|_| is_object) {
             let broken = text.slice(error.span);
             if broken.is_unknown() {
                 self.is_incomplete = true;
             } else {
-                self.add_from(path, documents::broken(broken));
+                self.add_from(path, Item::new(Body::BrokenText(broken)));
             }
         }
     }
@@ -116,12 +118,12 @@ impl<'t> Outcome<'t> {
         }
     }
 
-    /// Sets the documents so far aside, or ends a branch.
+    /// Sets the items so far aside, or ends a branch.
     pub fn take_branch(&mut self) -> Branch<'t> {
         Branch(std::mem::take(&mut self.entries))
     }
 
-    /// Where branches give different documents for one thing, each is checked, and none says anything of the cluster.
+    /// Where branches give different items for one thing, each is checked, and none says anything of the cluster.
     pub fn merge(&mut self, before: Branch<'t>, branches: Vec<Branch<'t>>) {
         self.entries = before.0;
         let all: Vec<(usize, Entry<'t>)> = (0..)
@@ -133,13 +135,13 @@ impl<'t> Outcome<'t> {
             .retain(|earlier| earlier.path.is_empty() || all.iter().all(|(_, entry)| entry.path != earlier.path));
         let has_rival: Vec<bool> = all
             .iter()
-            .map(|(own, entry)| all.iter().any(|(other, rival)| own != other && are_rivals(entry, rival)))
+            .map(|(branch, entry)| all.iter().any(|(other, rival)| branch != other && are_rivals(entry, rival)))
             .collect();
         for ((_, mut entry), has_rival) in all.into_iter().zip(has_rival) {
             if has_rival {
                 self.is_incomplete = true;
-                entry.identity = written_at(&entry.document.value.place(), "");
-                entry.document = documents::alternative(entry.document);
+                entry.identity = written_at(&entry.item.body.place(), "");
+                entry.item.placement.is_alternative = true;
             }
             self.put(entry);
         }
@@ -153,27 +155,28 @@ impl<'t> Outcome<'t> {
         repository: &Repository<'t>,
         resolution: &mut Resolution<'t>,
     ) -> Option<Deployment<'t>> {
-        let mut documents = self.setup_documents(file, repository);
+        let mut items = self.setup_files(file, repository);
         // A cluster runs one CNI, so several are a choice.
         let cnis: BTreeSet<&str> =
-            self.entries.iter().filter_map(|entry| cni_of(&entry.document.value)).chain(self.cnis).collect();
-        for Entry { document, .. } in self.entries {
-            let is_alternative = cnis.len() > 1 && cni_of(&document.value).is_some();
-            documents.push(if is_alternative { documents::alternative(document) } else { document });
+            self.entries.iter().filter_map(|entry| cni_of(&entry.item)).chain(self.cnis).collect();
+        for Entry { mut item, .. } in self.entries {
+            item.placement.is_alternative |= cnis.len() > 1 && cni_of(&item).is_some();
+            items.push(item);
         }
-        if documents.is_empty() {
+        if items.is_empty() {
             return None;
         }
         for used in self.used {
             resolution.claim(used);
         }
-        Some(Deployment { is_incomplete: self.is_incomplete, ..Deployment::new(tool, file, documents) })
+        Some(Deployment { is_incomplete: self.is_incomplete, ..Deployment::new(tool, file, items) })
     }
 
-    fn setup_documents(&self, file: usize, repository: &Repository<'t>) -> Vec<Document<'t>> {
+    fn setup_files(&self, file: usize, repository: &Repository<'t>) -> Vec<Item<'t>> {
         let all = self.setups.iter().map(|(machine, setup)| (machine, setup, setup.settings(repository)));
         let all: Vec<_> = all.filter(|(_, _, settings)| settings.is_set()).collect();
-        let first_ranges = all.iter().map(|(_, _, settings)| rancher::ranges(settings)).find(|own| !own.is_empty());
+        let first_ranges =
+            all.iter().map(|(_, _, settings)| rancher::ranges(settings)).find(|ranges| !ranges.is_empty());
         // With nothing to go by, the defaults are a fair guess only where no other file sets the ranges.
         let is_declared_elsewhere = |setup: &Setup<'t>, settings: &Value<'t>| {
             let is_set_elsewhere =
@@ -182,7 +185,7 @@ impl<'t> Outcome<'t> {
             rancher::ranges(settings).is_empty()
                 && ((settings.is_partial() && first_ranges.is_some()) || (is_bare && is_set_elsewhere()))
         };
-        let document = |(machine, setup, settings): &(&String, &Setup<'t>, Value<'t>)| {
+        let configuration = |(machine, setup, settings): &(&String, &Setup<'t>, Value<'t>)| {
             let is_agent = setup.is_agent() || is_declared_elsewhere(setup, settings);
             let cluster = match &first_ranges {
                 _ if !setup.cluster.is_empty() => setup.cluster.clone(),
@@ -192,29 +195,47 @@ impl<'t> Outcome<'t> {
             let machine = if machine.is_empty() { repository.path(file) } else { machine };
             let path = format!("{machine}:/etc/rancher/{}/config.yaml", setup.distribution.name());
             let content = if is_agent { rancher::of_agent(settings) } else { settings.clone() };
-            documents::file(&path, content, &format!("{file} {cluster}"))
+            let placement =
+                Placement { path: Some(path), cluster: Some(format!("{file} {cluster}")), is_alternative: false };
+            Item { placement, ..Item::new(Body::Object(content)) }
         };
-        all.iter().map(document).collect()
+        all.iter().map(configuration).collect()
     }
 }
 
-fn identity(value: &Value<'_>) -> Identity {
-    let (kind, name) = (value.str_at("kind"), value.get("metadata.name"));
-    match kind {
-        "ClusterConfiguration" => {
+fn identity(body: &Body<'_>) -> Identity {
+    let Title { kind, namespace, name } = body.title();
+    let is_name_unknown = match body {
+        Body::Object(object) if kind == "ClusterConfiguration" => {
             let keys = ["clusterName", "networking.podSubnet", "networking.serviceSubnet"];
-            Identity::Cluster(keys.map(|key| value.str_at(key)).join(" "))
+            return Identity::Cluster(keys.map(|key| object.str_at(key)).join(" "));
         }
-        _ if name.str().is_empty() || name.is_unknown() => written_at(&value.place(), ""),
-        _ => Identity::Object([kind, value.str_at("metadata.namespace"), name.str()].join("/")),
+        Body::Object(object) => object.get("metadata.name").is_unknown(),
+        Body::Release(release) => release.name.is_unknown(),
+        _ => false,
+    };
+    if name.is_empty() || is_name_unknown {
+        return written_at(&body.place(), "");
     }
+    Identity::Object([kind, namespace, name].join("/"))
 }
 
-fn cni_of(value: &Value<'_>) -> Option<&'static str> {
-    match (value.str_at("kind"), value.str_at("chart"), value.str_at("metadata.name")) {
-        (helm::KIND, "cilium", _) => Some("cilium"),
-        (helm::KIND, "flannel", _) | ("ConfigMap", _, "kube-flannel-cfg") => Some("flannel"),
-        (helm::KIND, "tigera-operator", _) | ("Installation", ..) | ("DaemonSet", _, "calico-node") => Some("calico"),
+/// The CNI that an item surely installs.
+fn cni_of(item: &Item<'_>) -> Option<&'static str> {
+    let Title { kind, name, .. } = item.body.title();
+    match &item.body {
+        _ if item.placement.is_alternative => None,
+        Body::Release(release) => match release.chart.as_str() {
+            "cilium" => Some("cilium"),
+            "flannel" => Some("flannel"),
+            "tigera-operator" => Some("calico"),
+            _ => None,
+        },
+        Body::Object(_) => match (kind, name) {
+            ("ConfigMap", "kube-flannel-cfg") => Some("flannel"),
+            ("Installation", _) | ("DaemonSet", "calico-node") => Some("calico"),
+            _ => None,
+        },
         _ => None,
     }
 }
@@ -224,7 +245,7 @@ fn written_at(place: &Place, machine: &str) -> Identity {
 }
 
 fn are_rivals(one: &Entry<'_>, other: &Entry<'_>) -> bool {
-    let is_same_text = one.document.value.place().is_same(&other.document.value.place());
+    let is_same_text = one.item.body.place().is_same(&other.item.body.place());
     match (&one.identity, &other.identity) {
         (Identity::Object(name), Identity::Object(other)) => name == other && !is_same_text,
         _ => false,

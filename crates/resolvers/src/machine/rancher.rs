@@ -1,6 +1,6 @@
 //! k3s and RKE2 take their settings from a file, its drop-ins, the environment and flags. This makes one file of them.
 
-use super::Content;
+use super::content::{Content, Distribution};
 use crate::text;
 use netvet_base::source::{Place, Type, Value};
 use netvet_deploy::Repository;
@@ -9,31 +9,6 @@ use std::collections::BTreeMap;
 const RANGE_KEYS: [&str; 2] = ["cluster-cidr", "service-cidr"];
 /// All that an agent reads of what bears on addresses.
 const AGENT_KEYS: [&str; 6] = ["server", "node-ip", "node-external-ip", "node-name", "kubelet-arg", "kube-proxy-arg"];
-
-#[derive(Clone, Copy, Default, PartialEq)]
-pub enum Distribution {
-    #[default]
-    K3s,
-    Rke2,
-}
-
-impl Distribution {
-    pub fn name(self) -> &'static str {
-        match self {
-            Distribution::K3s => "k3s",
-            Distribution::Rke2 => "rke2",
-        }
-    }
-
-    /// Whose configuration lies at this path, if anyone's does.
-    pub fn configured_at(path: &str) -> Option<Distribution> {
-        let is_own = |own: &Distribution| {
-            let rest = path.split_once(&format!("{}/config.yaml", own.name())).map(|(_, rest)| rest);
-            rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(".d/"))
-        };
-        [Distribution::K3s, Distribution::Rke2].into_iter().find(is_own)
-    }
-}
 
 /// A command that starts it, or installs a service that does.
 #[derive(Clone)]
@@ -111,13 +86,13 @@ pub fn ranges(settings: &Value<'_>) -> String {
     RANGE_KEYS.iter().flat_map(|key| settings.key(key).each()).map(|range| format!("{} ", range.str())).collect()
 }
 
-/// The settings that are the machine's own. They say that the cluster is declared elsewhere.
+/// The settings that are the machine's alone. They say that the cluster is declared elsewhere.
 pub fn of_agent<'t>(settings: &Value<'t>) -> Value<'t> {
-    let mut own = Value::map(settings.place(), AGENT_KEYS.map(|key| (key, settings.key(key))));
-    if !own.key("server").is_set() {
-        own.set(&["server"], text::placeholder("server", settings.place()));
+    let mut agent = Value::map(settings.place(), AGENT_KEYS.map(|key| (key, settings.key(key))));
+    if !agent.key("server").is_set() {
+        agent.set(&["server"], text::placeholder("server", settings.place()));
     }
-    own
+    agent
 }
 
 fn mapping<'t>(content: &Content<'t>, repository: &Repository<'t>) -> Option<Value<'t>> {

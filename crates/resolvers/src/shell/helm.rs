@@ -65,7 +65,7 @@ impl<'t> Shell<'_, 't> {
                 _ => {}
             }
         }
-        self.outcome.add(release.into_document());
+        self.outcome.add(release.into_item());
     }
 
     pub fn layer_file(&mut self, release: &mut Release<'t>, path: &str) {

@@ -62,9 +62,9 @@ fn follow<'r, 't>(repository: &'r Repository<'t>, file: usize, carrier: Carrier)
     let nodes = shell.remote.values().filter(|machine| machine.is_node && machine.name.is_set());
     let nodes = nodes.map(|machine| Listed { name: machine.name.clone(), addresses: vec![machine.name.clone()] });
     if carrier != Carrier::Vagrantfile
-        && let Some(document) = machine::machines(nodes.collect(), true)
+        && let Some(machines) = machine::machines(nodes.collect(), true)
     {
-        shell.outcome.add(document);
+        shell.outcome.add(machines);
     }
     shell
 }

@@ -157,7 +157,7 @@ impl<'t> Shell<'_, 't> {
     pub fn apply_url(&mut self, url: &Value<'t>) {
         let is_published = ["flannel-io/flannel/", "coreos/flannel/"].iter().any(|home| url.str().contains(home));
         if is_published && url.str().ends_with("/kube-flannel.yml") {
-            self.outcome.add(Release::new("flannel", url.place()).into_document());
+            self.outcome.add(Release::new("flannel", url.place()).into_item());
         } else if let Some(cni) =
             ["calico", "weave", "cilium"].iter().find(|cni| url.str().contains(**cni) && url.str().contains(".y"))
         {

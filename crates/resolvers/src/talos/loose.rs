@@ -1,7 +1,7 @@
 //! Machine files and patches that no tool in sight applies. A command line says which go together, so this goes by
 //! their folders: neighbours are one cluster's, unless they give it two names, endpoints or ranges.
 
-use super::{machine, patch, set_flag};
+use super::{machine, patch};
 use netvet_base::paths;
 use netvet_base::source::{Type, Value, folder_of};
 use netvet_deploy::talos::is_about_addresses;
@@ -142,8 +142,8 @@ fn united(sets: Vec<Set<'_>>) -> Vec<Set<'_>> {
         let into = united.entry(key).or_insert_with(|| Set { climbed: set.climbed, ..Set::default() });
         into.climbed = into.climbed.min(set.climbed);
         into.pieces.extend(set.pieces);
-        for (own, other) in into.marks.iter_mut().zip(set.marks) {
-            *own = own.take().or(other);
+        for (mark, other) in into.marks.iter_mut().zip(set.marks) {
+            *mark = mark.take().or(other);
         }
     }
     united.into_values().collect()
@@ -185,14 +185,10 @@ impl<'t> Set<'t> {
         let file = self.pieces.get(lead.unwrap_or(0))?.first.file;
         let mut machines = Vec::new();
         for (index, piece) in self.pieces.into_iter().enumerate() {
-            let mut machine = machine(piece.documents, &piece.first);
-            if piece.is_whole || lead == Some(index) {
-                set_flag(&mut machine, "declares");
-            }
-            if with_defaults == Some(index) {
-                set_flag(&mut machine, "takesDefaults");
-            }
-            machines.push(machine);
+            let mut machine = machine::of(piece.documents, &piece.first);
+            machine.declares = piece.is_whole || lead == Some(index);
+            machine.takes_defaults = with_defaults == Some(index);
+            machines.push(machine::item(machine, &piece.first));
         }
         Some(Deployment::new("talosctl", file, machines))
     }

@@ -1,8 +1,9 @@
 //! Omni's cluster templates: a `Cluster`, and sets of machines, each with patches that are inline or in files.
 
-use super::{machine, patch, set_flag};
+use super::{machine, patch};
 use netvet_base::paths;
 use netvet_base::source::Value;
+use netvet_deploy::talos::Machine;
 use netvet_deploy::{Deployment, Document, Repository, Resolution};
 use std::collections::HashSet;
 
@@ -28,17 +29,17 @@ pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>)
 fn deploy<'t>(cluster: &Document<'t>, repository: &Repository<'t>, resolution: &mut Resolution<'t>) {
     let mut named = Value::map::<&str>(cluster.value.place(), []);
     named.set(&["cluster", "clusterName"], cluster.value.key("name"));
-    let mut machines = vec![machine(vec![named], cluster)];
+    let mut machines = Vec::new();
     let (mut seen, mut is_complete) = (HashSet::new(), true);
     for owner in repository.documents(cluster.file) {
         for entry in owner.value.key("patches").items() {
             let (inline, path) = (entry.key("inline"), entry.str_at("file"));
             if inline.is_set() {
-                machines.push(machine(patch::alone(&[inline], true), owner));
+                machines.push(machine::item(machine::of(patch::alone(&[inline], true), owner), owner));
             } else if let Some(file) = repository.find(&paths::join(repository.folder(cluster.file), path)) {
-                let values: Vec<_> = repository.documents(file).iter().map(|own| own.value.clone()).collect();
+                let values: Vec<_> = repository.documents(file).iter().map(|patch| patch.value.clone()).collect();
                 if let Some(first) = repository.documents(file).first().filter(|_| seen.insert(file)) {
-                    machines.push(machine(patch::alone(&values, true), first));
+                    machines.push(machine::item(machine::of(patch::alone(&values, true), first), first));
                 }
                 is_complete &= repository.parsed(file).errors.is_empty();
                 resolution.claim(file);
@@ -47,10 +48,8 @@ fn deploy<'t>(cluster: &Document<'t>, repository: &Repository<'t>, resolution: &
             }
         }
     }
-    set_flag(&mut machines[0], "declares");
-    if is_complete {
-        set_flag(&mut machines[0], "takesDefaults");
-    }
+    let lead = Machine { declares: true, takes_defaults: is_complete, ..machine::of(vec![named], cluster) };
+    machines.insert(0, machine::item(lead, cluster));
     resolution.claim(cluster.file);
     resolution.deployments.push(Deployment::new("Omni", cluster.file, machines));
 }

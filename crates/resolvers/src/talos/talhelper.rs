@@ -6,7 +6,7 @@ use netvet_base::limits::{self, Exceeded};
 use netvet_base::paths;
 use netvet_base::source::{Type, Value};
 use netvet_deploy::talos::is_talconfig;
-use netvet_deploy::{Deployment, Document, Repository, Resolution};
+use netvet_deploy::{Deployment, Document, Item, Repository, Resolution};
 use std::collections::HashMap;
 
 /// Returns the folders that hold a configuration.
@@ -17,7 +17,8 @@ pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>)
             continue;
         }
         let documents = repository.documents(file);
-        let Some(config) = documents.iter().find(|own| own.value.as_written().is_some_and(is_talconfig)) else {
+        let Some(config) = documents.iter().find(|document| document.value.as_written().is_some_and(is_talconfig))
+        else {
             continue;
         };
         resolution.claim(file);
@@ -26,7 +27,7 @@ pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>)
             Generator { repository, resolution, variables, file, patches: HashMap::new(), is_partial: false, work };
         let mut deployed = generator.generate(config).map_err(|exceeded| exceeded.in_file(repository.path(file)))?;
         work = generator.work;
-        deployed.extend(documents.iter().filter(|other| other.index != config.index).cloned());
+        deployed.extend(documents.iter().filter(|other| other.index != config.index).cloned().map(Item::from));
         resolution.deployments.push(Deployment::new("talhelper", file, deployed));
         folders.push(repository.folder(file));
     }
@@ -48,19 +49,18 @@ struct Generator<'g, 't> {
 
 impl<'t> Generator<'_, 't> {
     /// The configuration itself, and then its machines.
-    fn generate(&mut self, written: &Document<'t>) -> Result<Vec<Document<'t>>, Exceeded> {
+    fn generate(&mut self, written: &Document<'t>) -> Result<Vec<Item<'t>>, Exceeded> {
         let mut config = self.variables.fill(&written.value);
         let mut machines = Vec::new();
         for node in config.key("nodes").items() {
-            let mut machine = machine(self.documents_of(&node, &config)?, written);
-            machine.value.set(&["metadata", "name"], node.key("hostname"));
-            machine.value.set(&["host"], node.key("ipAddress"));
-            machines.push(machine);
+            let mut machine = machine::of(self.documents_of(&node, &config)?, written);
+            (machine.name, machine.host) = (node.key("hostname"), node.key("ipAddress"));
+            machines.push(machine::item(machine, written));
         }
         if self.is_partial {
             config.set_partial();
         }
-        machines.insert(0, Document { value: config, ..written.clone() });
+        machines.insert(0, Document { value: config, ..written.clone() }.into());
         Ok(machines)
     }
 
@@ -81,9 +81,10 @@ impl<'t> Generator<'_, 't> {
             }
         }
         // What no patch has changed is the configuration's to state.
-        for (key, own_key) in [("podSubnets", "clusterPodNets"), ("serviceSubnets", "clusterSvcNets")] {
-            let is_unchanged =
-                |document: &&mut Value<'t>| document.get("cluster.network").key(key).id() == config.key(own_key).id();
+        for (key, config_key) in [("podSubnets", "clusterPodNets"), ("serviceSubnets", "clusterSvcNets")] {
+            let is_unchanged = |document: &&mut Value<'t>| {
+                document.get("cluster.network").key(key).id() == config.key(config_key).id()
+            };
             if let Some(document) = documents.iter_mut().find(is_unchanged) {
                 document.remove(&["cluster", "network", key]);
             }
@@ -107,7 +108,7 @@ impl<'t> Generator<'_, 't> {
         self.spend(repository.file(file).text.len())?;
         self.resolution.claim(file);
         self.is_partial |= !repository.parsed(file).errors.is_empty();
-        let filled = || repository.documents(file).iter().map(|own| self.variables.fill(&own.value)).collect();
+        let filled = || repository.documents(file).iter().map(|patch| self.variables.fill(&patch.value)).collect();
         Ok(self.patches.entry(file).or_insert_with(filled).clone())
     }
 

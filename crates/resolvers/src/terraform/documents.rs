@@ -1,4 +1,4 @@
-//! What formats read: a document for each instance of a resource, a data source or a registry module.
+//! What formats read: an item for each instance of a resource, a data source or a registry module.
 
 use super::evaluator::{Evaluator, Scope};
 use super::modules::{self, nested_name};
@@ -7,9 +7,10 @@ use super::value::{Data, Outcome, Text, Value};
 use super::{helm, manifests, registry, wanted};
 use hcl_edit::expr::{Expression, ObjectKey};
 use netvet_base::paths;
-use netvet_base::source::{self, Cause, Place};
+use netvet_base::source::{Cause, Place};
+use netvet_deploy::cloud::{Mode, Resource};
 use netvet_deploy::rules::UNCHECKED_VALUE;
-use netvet_deploy::{Deployment, Document};
+use netvet_deploy::{Deployment, Item};
 
 /// Arguments and blocks that say nothing of addresses.
 const LEFT_OUT: [&str; 13] = [
@@ -28,41 +29,9 @@ const LEFT_OUT: [&str; 13] = [
     "version",
 ];
 
-/// All of a document but its `values`.
-pub struct Header<'h> {
-    /// `resource`, `data` or `module`.
-    pub kind: &'h str,
-    pub address: &'h str,
-    /// Tells the deployment from all others, since addresses repeat among them.
-    pub scope: &'h str,
-    /// `type` and `name`, or `source` and `version`.
-    pub names: [(&'h str, &'h str); 2],
-    pub is_uncertain: bool,
-    pub place: &'h Place,
-}
-
-impl Header<'_> {
-    pub fn over<'t>(&self, values: source::Value<'t>) -> Document<'t> {
-        let text = |text: &str| Text::computed(text, self.place.clone());
-        let mut entries = vec![
-            ("apiVersion", text("terraform/v1")),
-            ("kind", text(self.kind)),
-            ("metadata", Text::map(self.place.clone(), [("name", text(self.address))])),
-            ("address", text(self.address)),
-            ("scope", text(self.scope)),
-            ("values", values),
-        ];
-        entries.extend(self.names.iter().filter(|(_, name)| !name.is_empty()).map(|&(key, name)| (key, text(name))));
-        if self.is_uncertain {
-            entries.push(("uncertain", Text::computed_plain("true", self.place.clone())));
-        }
-        Document { value: source::Value::map(self.place.clone(), entries), file: self.place.object.file, index: 0 }
-    }
-}
-
 impl<'t> Evaluator<'_, 't> {
-    /// Adds the documents of a module and of all that it calls. `scope` names the deployment.
-    pub fn documents(&mut self, frame: usize, scope: &str, documents: &mut Vec<Document<'t>>) -> Outcome<()> {
+    /// Adds the items of a module and of all that it calls. `scope` names the deployment.
+    pub fn add_module(&mut self, frame: usize, scope: &str, items: &mut Vec<Item<'t>>) -> Outcome<()> {
         let module = self.frames[frame].module;
         for name in &module.order {
             self.spend(1)?;
@@ -78,27 +47,27 @@ impl<'t> Evaluator<'_, 't> {
                 all.pairs().map_or_else(|_| vec![all.clone()], |pairs| pairs.into_iter().map(|(_, one)| one).collect());
             for instance in each {
                 if let Data::Instance(id) = instance.data {
-                    self.documents_of(id, scope, documents)?;
+                    self.add_instance(id, scope, items)?;
                 }
             }
         }
         Ok(())
     }
 
-    pub fn documents_of(&mut self, id: usize, scope: &str, documents: &mut Vec<Document<'t>>) -> Outcome<()> {
+    pub fn add_instance(&mut self, id: usize, scope: &str, items: &mut Vec<Item<'t>>) -> Outcome<()> {
         let instance = self.instances[id].clone();
         if let Some(callee) = instance.callee {
-            return self.documents(callee, scope, documents);
+            return self.add_module(callee, scope, items);
         }
         // A registry module's defaults would be taken for what is out of sight.
         if instance.inputs.as_ref().is_some_and(|inputs| inputs.is_partial) {
             let message = "some of this module's inputs are out of sight, so it was not checked".into();
             self.resolution.findings.add(&UNCHECKED_VALUE, &instance.block.place, message);
         } else if manifests::TYPES.contains(&instance.block.label(0)) {
-            let resource = self.document(id, scope)?;
-            documents.extend(manifests::objects(self.repository, resource, self.resolution));
+            let resource = self.resource(id, scope)?;
+            items.extend(manifests::objects(self.repository, &resource, self.resolution).into_iter().map(Item::from));
         } else if modules::is_wanted(&instance.block) {
-            documents.push(helm::as_release(self.repository, self.document(id, scope)?));
+            items.push(helm::release_or_resource(self.repository, self.resource(id, scope)?));
         }
         if wanted::sets_machines_up(&instance.block) {
             self.note_actions(id);
@@ -112,20 +81,31 @@ impl<'t> Evaluator<'_, 't> {
         self.resolution.deployments.push(deployment);
     }
 
-    fn document(&mut self, id: usize, scope: &str) -> Outcome<Document<'t>> {
+    fn resource(&mut self, id: usize, scope: &str) -> Outcome<Resource<'t>> {
         let instance = self.instances[id].clone();
         let block = &instance.block;
-        let (source, tag) = registry::normalise(block.literal("source").unwrap_or(""));
-        let names = match block.kind.as_str() {
-            "module" => [("source", source.as_str()), ("version", block.literal("version").or(tag).unwrap_or(""))],
-            _ => [("type", block.label(0)), ("name", block.label(1))],
+        let (mode, type_name) = match block.kind.as_str() {
+            "module" => (Mode::Module, registry::normalise(block.literal("source").unwrap_or("")).0),
+            "data" => (Mode::LookedUp, block.label(0).into()),
+            _ => (Mode::Managed, block.label(0).into()),
         };
-        let (address, is_uncertain) = (&instance.address, instance.scope.is_uncertain);
-        let header = Header { kind: &block.kind, address, scope, names, is_uncertain, place: &block.place };
-        let Some(inputs) = &instance.inputs else { return Ok(header.over(self.values_of(id, true)?)) };
-        inputs.known.values().try_for_each(|value| self.spend_on(value))?;
-        let entries = inputs.known.iter().map(|(name, value)| (name.as_str(), self.exported(value)));
-        Ok(header.over(Text::map(block.place.clone(), entries)))
+        let properties = match &instance.inputs {
+            Some(inputs) => {
+                inputs.known.values().try_for_each(|value| self.spend_on(value))?;
+                let entries = inputs.known.iter().map(|(name, value)| (name.as_str(), self.exported(value)));
+                Text::map(block.place.clone(), entries)
+            }
+            None => self.values_of(id, true)?,
+        };
+        Ok(Resource {
+            mode,
+            type_name,
+            address: instance.address.to_string(),
+            scope: scope.into(),
+            properties,
+            is_uncertain: instance.scope.is_uncertain,
+            place: block.place.clone(),
+        })
     }
 
     fn values_of(&mut self, id: usize, is_top: bool) -> Outcome<Text> {

@@ -2,14 +2,15 @@
 
 use crate::helm::Release;
 use netvet_base::source::Value;
-use netvet_deploy::{Document, Repository};
+use netvet_deploy::cloud::Resource;
+use netvet_deploy::{Body, Item, Repository};
 
-/// Any other document stays as it is.
-pub fn as_release<'t>(repository: &Repository<'t>, document: Document<'t>) -> Document<'t> {
-    let arguments = document.value.key("values");
+/// Any other resource stays as it is.
+pub fn release_or_resource<'t>(repository: &Repository<'t>, resource: Resource<'t>) -> Item<'t> {
+    let arguments = &resource.properties;
     let chart = arguments.key("chart");
-    if document.value.str_at("type") != "helm_release" || !chart.is_set() || chart.is_unknown() {
-        return document;
+    if resource.type_name != "helm_release" || !chart.is_set() || chart.is_unknown() {
+        return Item::new(Body::Resource(resource));
     }
     let mut release = Release::new(chart.str(), chart.place());
     (release.name, release.namespace, release.version) =
@@ -21,7 +22,7 @@ pub fn as_release<'t>(repository: &Repository<'t>, document: Document<'t>) -> Do
     for setting in ["set", "set_list", "set_sensitive"].into_iter().flat_map(|key| arguments.key(key).each()) {
         set(&mut release, &setting);
     }
-    release.into_document()
+    release.into_item()
 }
 
 fn set<'t>(release: &mut Release<'t>, setting: &Value<'t>) {

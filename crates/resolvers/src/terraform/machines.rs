@@ -90,7 +90,7 @@ impl<'t> Evaluator<'_, 't> {
         }
     }
 
-    /// Follows what was noted, and adds the documents that come of it.
+    /// Follows what was noted, and adds the items that come of it.
     pub fn set_machines_up(&mut self, deployment: &mut Deployment<'t>) {
         let (machines, file) = (std::mem::take(&mut self.actions), deployment.file);
         let (mut shell, mut seen) = (Shell::new(self.repository, file), HashSet::new());
@@ -108,7 +108,7 @@ impl<'t> Evaluator<'_, 't> {
         }
         let outcome = shell.into_outcome(&mut self.resolution.findings);
         if let Some(of_machines) = outcome.finish(deployment.tool, file, self.repository, self.resolution) {
-            deployment.documents.extend(of_machines.documents);
+            deployment.items.extend(of_machines.items);
             deployment.is_incomplete |= of_machines.is_incomplete;
         }
     }

@@ -1,6 +1,7 @@
 //! `kubectl_manifest` and `kubernetes_manifest`, as the objects that they apply.
 
 use netvet_base::source::{Cause, Type, Value};
+use netvet_deploy::cloud::Resource;
 use netvet_deploy::{Document, Repository, Resolution};
 
 pub const TYPES: [&str; 2] = ["kubectl_manifest", "kubernetes_manifest"];
@@ -8,13 +9,13 @@ pub const TYPES: [&str; 2] = ["kubectl_manifest", "kubernetes_manifest"];
 /// None, if the resource may not exist or its text cannot be worked out. Its file is then read as it stands.
 pub fn objects<'t>(
     repository: &Repository<'t>,
-    resource: Document<'t>,
+    resource: &Resource<'t>,
     resolution: &mut Resolution<'t>,
 ) -> Vec<Document<'t>> {
-    let (object, text) = (resource.value.get("values.manifest"), resource.value.get("values.yaml_body"));
+    let (object, text) = (resource.properties.key("manifest"), resource.properties.key("yaml_body"));
     let mut objects = match repository.documents_in(&text) {
-        _ if resource.value.key("uncertain").is_on() => Vec::new(),
-        _ if object.is_set() => vec![Document { value: object, ..resource }],
+        _ if resource.is_uncertain => Vec::new(),
+        _ if object.is_set() => vec![Document { value: object, file: resource.place.object.file, index: 0 }],
         Ok(parsed) if parsed.errors.is_empty() => parsed.documents,
         _ => Vec::new(),
     };

@@ -108,8 +108,8 @@ impl<'t> Deployer<'_, 't> {
             format!("{}:{variables}:{}", root.folder, environment.choice.as_ref().map_or("", |choice| &choice.key));
         let share = self.budget.share(limits::TERRAFORM_STEPS_A_ROOT);
         let mut evaluator = Evaluator::new(repository, self.modules, (root, environment), self.resolution, share);
-        let mut documents = Vec::new();
-        let outcome = evaluator.documents(0, &scope, &mut documents).and_then(|()| evaluator.spend(0));
+        let mut items = Vec::new();
+        let outcome = evaluator.add_module(0, &scope, &mut items).and_then(|()| evaluator.spend(0));
         self.budget.spend(evaluator.budget.spent());
         // Part of a network proves nothing about the whole.
         if let Err(Fault::Limit(limit)) = outcome {
@@ -117,7 +117,7 @@ impl<'t> Deployer<'_, 't> {
         }
         let variants = environment.with_each(&evaluator.choices);
         if variants.is_empty() {
-            evaluator.finish(Deployment { target: environment.name.clone(), ..Deployment::new(TOOL, file, documents) });
+            evaluator.finish(Deployment { target: environment.name.clone(), ..Deployment::new(TOOL, file, items) });
         }
         for environment in variants {
             self.deploy(root, &environment);

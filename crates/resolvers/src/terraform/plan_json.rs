@@ -1,9 +1,9 @@
-//! What `terraform show -json` prints of a plan, as the documents that its configuration would give.
+//! What `terraform show -json` prints of a plan, as the items that its configuration would give.
 
-use super::documents::Header;
 use super::plan_links::{Links, Planned};
 use super::wanted;
 use netvet_base::source::{Cause, Type, Value};
+use netvet_deploy::cloud::{Mode, Resource};
 use netvet_deploy::{Deployment, Repository, Resolution};
 use std::collections::HashMap;
 
@@ -23,24 +23,25 @@ pub fn resolve<'t>(repository: &Repository<'t>, file: usize, resolution: &mut Re
     let changes: HashMap<&str, Value<'t>> =
         changes.iter().map(|one| (one.str_at("address"), one.key("change"))).collect();
     let links = Links::of(plan);
-    let mut documents = Vec::new();
+    let mut items = Vec::new();
     for planned in links.resources.iter().filter(|planned| wanted::is_type(planned.resource.str_at("type"))) {
         let resource = &planned.resource;
         let change = changes.get(resource.str_at("address")).cloned().unwrap_or_default();
         let reading = Reading { links: &links, planned, is_new: !change.key("before").is_set() };
-        let values = reading.block(&resource.key("values"), &change.key("after_unknown"), &planned.expressions);
-        let header = Header {
-            kind: if resource.str_at("mode") == "data" { "data" } else { "resource" },
-            address: resource.str_at("address"),
-            scope: repository.path(file),
-            names: [("type", resource.str_at("type")), ("name", resource.str_at("name"))],
+        let properties = reading.block(&resource.key("values"), &change.key("after_unknown"), &planned.expressions);
+        let resource = Resource {
+            mode: if resource.str_at("mode") == "data" { Mode::LookedUp } else { Mode::Managed },
+            type_name: resource.str_at("type").into(),
+            address: resource.str_at("address").into(),
+            scope: repository.path(file).into(),
+            properties,
             is_uncertain: false,
-            place: &resource.key("address").place(),
+            place: resource.key("address").place(),
         };
-        documents.push(super::helm::as_release(repository, header.over(values)));
+        items.push(super::helm::release_or_resource(repository, resource));
     }
     resolution.claim(file);
-    resolution.deployments.push(Deployment::new(super::TOOL, file, documents));
+    resolution.deployments.push(Deployment::new(super::TOOL, file, items));
 }
 
 struct Reading<'r, 't> {

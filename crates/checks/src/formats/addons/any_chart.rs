@@ -1,6 +1,6 @@
 //! What the values of any chart can hold: Services of type LoadBalancer, and whole objects that it passes on.
 
-use super::helm::Release;
+use super::release::Release;
 use super::{cilium, load_balancer, metallb};
 use crate::formats::prelude::*;
 

@@ -1,7 +1,7 @@
 //! MetalLB: its pools, advertisements and peers, and the configuration that held them before 0.13. Cilium's first
 //! BGP support read that configuration too.
 
-use super::helm::Release;
+use super::release::Release;
 use crate::formats::prelude::*;
 use netvet_base::net::{Interval, grammar};
 

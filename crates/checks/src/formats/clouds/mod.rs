@@ -18,12 +18,15 @@ pub use azure::az;
 pub use google::gcloud;
 
 use super::doc::Format;
+use netvet_deploy::cloud::Resource;
 use resource::Kind;
 
-pub static FORMATS: &[Format] = &[
-    Format { recognises: |doc| resource::reader(doc, KINDS).is_some(), read: |doc, cx| resource::read(doc, KINDS, cx) },
-    cluster_api::FORMAT,
-];
+pub static FORMATS: &[Format] = &[cluster_api::FORMAT];
+
+/// What reads the resource, if it bears on addresses.
+pub fn kind_of(resource: &Resource<'_>) -> Option<&'static Kind> {
+    KINDS.iter().copied().flatten().find(|kind| kind.is_that_of(resource))
+}
 
 static KINDS: &[&[Kind]] = &[
     aws::vpc::KINDS,

@@ -1,10 +1,11 @@
-//! A Terraform resource, or a call of a registry module, as the resolver gives it.
+//! A cloud's resource, or a call of a published module, as its reader sees it.
 
 use super::settings::{all_given, given, known, last_part};
 use crate::formats::prelude::*;
 use crate::formats::reader::CloudRanges;
 use crate::plan::cloud::{Cloud, Name};
 use netvet_base::source::Reference;
+use netvet_deploy::cloud::{self, Mode};
 
 type Read = fn(&Resource<'_>, &mut Reader<'_>);
 
@@ -22,28 +23,21 @@ pub struct Resource<'t> {
     pub deployment: &'t str,
 }
 
-fn kind_of<'t>(doc: &Doc<'t>) -> &'t str {
-    doc.get(if doc.kind == "module" { "source" } else { "type" }).str()
-}
-
-pub fn reader(doc: &Doc<'_>, kinds: &[&[Kind]]) -> Option<Read> {
-    if doc.group != "terraform" {
-        return None;
+impl Kind {
+    pub fn is_that_of(&self, resource: &cloud::Resource<'_>) -> bool {
+        match self.0.strip_suffix('*') {
+            _ if resource.mode == Mode::LookedUp => self.0.strip_prefix("data.") == Some(&resource.type_name),
+            Some(start) => resource.type_name.starts_with(start),
+            None => self.0 == resource.type_name,
+        }
     }
-    let own = kind_of(doc);
-    let matches = |kind: &str| match kind.strip_suffix('*') {
-        _ if doc.kind == "data" => kind.strip_prefix("data.") == Some(own),
-        Some(start) => own.starts_with(start),
-        None => kind == own,
-    };
-    kinds.iter().copied().flatten().find(|kind| matches(kind.0)).map(|kind| kind.1)
-}
 
-pub fn read(doc: &Doc<'_>, kinds: &[&[Kind]], cx: &mut Reader<'_>) {
-    let Some(read) = reader(doc, kinds) else { return };
-    cx.statement.part = Part::Infrastructure;
-    let (values, is_uncertain, deployment) = (doc.get("values"), doc.get("uncertain").is_on(), doc.get("scope").str());
-    read(&Resource { values, address: doc.name, kind: kind_of(doc), is_uncertain, deployment }, cx);
+    /// `values` are the resource's properties.
+    pub fn read(&self, resource: &cloud::Resource<'_>, values: Field<'_>, cx: &mut Reader<'_>) {
+        cx.statement.part = Part::Infrastructure;
+        let cloud::Resource { address, type_name, scope, is_uncertain, .. } = resource;
+        self.1(&Resource { values, address, kind: type_name, is_uncertain: *is_uncertain, deployment: scope }, cx);
+    }
 }
 
 /// Follows dot-separated keys through blocks, which are lists of one.

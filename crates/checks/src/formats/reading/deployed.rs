@@ -1,4 +1,4 @@
-//! What resolvers deploy. A document that several deployments hold unchanged is read once.
+//! What resolvers deploy. An item that several deployments hold unchanged is read once.
 
 use super::objects::Site;
 use super::old::OldObjects;
@@ -6,21 +6,40 @@ use super::{Reading, header};
 use crate::formats::doc::Doc;
 use crate::formats::update;
 use crate::plan::{Bundle, Fact, Handle, Rank, Setting, Statement, Unknown};
+use netvet_base::limits::Exceeded;
 use netvet_base::source::yaml::Cause;
-use netvet_base::source::{Language, Object, Place, Tree, ValueId};
+use netvet_base::source::{Language, Object, Place, Tree, Value, ValueId};
+use netvet_deploy::helm::Release;
 use netvet_deploy::inventory::{Inventory, Unread};
-use netvet_deploy::machine::Placement;
-use netvet_deploy::{Deployment, Document, Repository};
+use netvet_deploy::{Body, Deployment, Item, Placement, Repository};
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::rc::Rc;
 
+/// Equal for the clones of an item.
+#[derive(PartialEq, Eq, Hash)]
+enum Shared<'t> {
+    Object(ValueId),
+    Release(*const Release<'t>),
+}
+
+impl<'t> Shared<'t> {
+    fn of(item: &Item<'t>) -> Option<Shared<'t>> {
+        match &item.body {
+            _ if item.placement != Placement::default() => None,
+            Body::Object(value) => Some(Shared::Object(value.id())),
+            Body::Release(release) => Some(Shared::Release(Rc::as_ptr(release))),
+            _ => None,
+        }
+    }
+}
+
 pub struct Deployed<'r, 't> {
     repository: &'r Repository<'t>,
-    statements: HashMap<ValueId, Range<usize>>,
+    statements: HashMap<Shared<'t>, Range<usize>>,
     /// The previous version of each file that has one.
     old: HashMap<usize, Vec<Tree<'t>>>,
-    /// Documents of unknown kinds, which count once however many overlays change them.
+    /// Items of unknown kinds, which count once however many overlays change them.
     skipped: HashSet<(usize, usize)>,
     inventories: HashSet<usize>,
 }
@@ -36,8 +55,8 @@ impl<'r, 't> Deployed<'r, 't> {
         if let Some(inventory) = &deployment.inventory {
             statements.extend(self.inventory(inventory, deployment.file, reading));
         }
-        for document in &deployment.documents {
-            statements.extend(self.document(document, reading));
+        for item in &deployment.items {
+            statements.extend(self.item(item, reading));
         }
         if statements.is_empty() {
             return;
@@ -61,7 +80,8 @@ impl<'r, 't> Deployed<'r, 't> {
         if Language::of(path, &input.text) == Language::Program {
             return;
         }
-        let written = || parsed.documents.iter().filter_map(|own| Some(Doc::new(own.value.as_written()?, path)));
+        let written =
+            || parsed.documents.iter().filter_map(|document| Some(Doc::new(document.value.as_written()?, path)));
         for (document, error) in &parsed.errors {
             let ends_ours = error.cause == Cause::Separator && written().any(|doc| doc.format().is_some());
             let object = Object { file, document: *document, ..Object::default() };
@@ -72,42 +92,59 @@ impl<'r, 't> Deployed<'r, 't> {
         }
     }
 
-    fn document(&mut self, document: &Document<'t>, reading: &mut Reading) -> Range<usize> {
-        if let Some(statements) = self.statements.get(&document.value.id()) {
+    fn item(&mut self, item: &Item<'t>, reading: &mut Reading) -> Range<usize> {
+        let shared = Shared::of(item);
+        if let Some(statements) = shared.as_ref().and_then(|shared| self.statements.get(shared)) {
             return statements.clone();
         }
         let (first, skipped) = (reading.statements.len(), reading.skipped);
-        self.read_layers(document, reading);
-        if reading.skipped > skipped && !self.skipped.insert((document.file, document.index)) {
+        self.read_layers(item, reading);
+        if reading.skipped > skipped && !self.skipped.insert((item.file, item.index)) {
             reading.skipped = skipped;
         }
-        self.statements.insert(document.value.id(), first..reading.statements.len());
-        first..reading.statements.len()
+        let statements = first..reading.statements.len();
+        self.statements.extend(shared.map(|shared| (shared, statements.clone())));
+        statements
     }
 
-    fn read_layers(&mut self, Document { value, file, index }: &Document<'t>, reading: &mut Reading) {
-        let (value, placement) = Placement::of(value);
-        let (input, path) = (self.repository.file(*file), placement.path.unwrap_or(self.repository.path(*file)));
+    fn read_layers(&mut self, item: &Item<'t>, reading: &mut Reading) {
+        let path = item.placement.path.as_deref().unwrap_or(self.repository.path(item.file));
+        let first = reading.statements.len();
+        let layers = match &item.body {
+            Body::Object(value) => self.object(value, item, path, reading),
+            _ => reading.item(item, self.repository.file(item.file), path),
+        };
+        let layers = match layers {
+            Ok(layers) => layers,
+            Err(exceeded) => return reading.exceed(exceeded.in_file(path)),
+        };
+        for statement in reading.statements[first..].iter_mut().filter(|statement| !statement.facts.is_empty()) {
+            statement.layers.clone_from(&layers);
+            if let Some(cluster) = &item.placement.cluster {
+                statement.refers_to.insert(0, Handle::Name { installer: "setup", name: cluster.clone() });
+            }
+        }
+    }
+
+    /// Returns the file and document of all that the object is made of.
+    fn object(
+        &mut self,
+        value: &Value<'t>,
+        item: &Item<'t>,
+        path: &str,
+        reading: &mut Reading,
+    ) -> Result<Vec<(usize, usize)>, Exceeded> {
         let written = value.as_written().map(|root| Doc::new(root, path));
         if written.is_some_and(|doc| !doc.is_list() && doc.format().is_none() && header::respelt(&doc).is_none()) {
             reading.skipped += 1;
-            return;
+            return Ok(Vec::new());
         }
-        let tree = match value.flatten() {
-            Ok(tree) => tree,
-            Err(exceeded) => return reading.exceed(exceeded.in_file(path)),
-        };
-        let old = self.old.entry(*file).or_insert_with(|| reading.old_documents(input, *file));
+        let (tree, file, input) = (value.flatten()?, item.file, self.repository.file(item.file));
+        let old = self.old.entry(file).or_insert_with(|| reading.old_documents(input, file));
         let old = &OldObjects::new(old, input, path);
-        let first = reading.statements.len();
-        let site = Site { input, file: *file, document: *index, is_stray_patch: placement.is_alternative, old };
+        let site = Site { input, file, document: item.index, is_stray_patch: item.placement.is_alternative, old };
         reading.document(&Doc::new(tree.root(), path), site);
-        for statement in reading.statements[first..].iter_mut().filter(|statement| !statement.facts.is_empty()) {
-            statement.layers = tree.sources();
-            if let Some(cluster) = placement.cluster {
-                statement.refers_to.insert(0, Handle::Name { installer: "setup", name: cluster.into() });
-            }
-        }
+        Ok(tree.sources())
     }
 
     fn inventory(&mut self, inventory: &Inventory<'t>, file: usize, reading: &mut Reading) -> Option<usize> {

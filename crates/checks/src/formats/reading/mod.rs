@@ -3,6 +3,7 @@
 mod broken;
 mod deployed;
 mod header;
+mod items;
 mod loose;
 mod objects;
 mod old;

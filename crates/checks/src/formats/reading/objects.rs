@@ -8,7 +8,6 @@ use crate::formats::reader::Reader;
 use crate::formats::update;
 use crate::plan::Part;
 use netvet_base::source::{File, Object, Purpose};
-use netvet_deploy::machine;
 use std::rc::Rc;
 
 /// Where an object stands.
@@ -60,8 +59,7 @@ impl Reading {
             return;
         }
         let tree = doc.root.tree();
-        // What a resolver only wraps is no object that users know.
-        let label = (!label.is_empty() && doc.get("apiVersion").str() != machine::API_VERSION).then_some(label);
+        let label = (!label.is_empty()).then_some(label);
         tree.set_object(Rc::new(Object { label, identity, ..self.next_object(site.file, site.document) }));
         if site.input.purpose == Purpose::Context {
             written::find_ranges(doc.root, &mut self.context_ranges);

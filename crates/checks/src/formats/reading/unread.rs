@@ -38,11 +38,12 @@ fn dropped(unread: &[UnreadRange], resolution: &Resolution<'_>) -> HashMap<usize
     let built = unread.iter().filter(|range| resolution.is_built(range.file));
     let mut dropped: HashMap<_, _> = built.map(|range| (range.file, range.span.clone())).collect();
     let mut seen = HashSet::new();
-    for document in resolution.deployments.iter().flat_map(|deployment| &deployment.documents) {
-        if dropped.is_empty() || !seen.insert(document.value.id()) {
+    let items = resolution.deployments.iter().flat_map(|deployment| &deployment.items);
+    for value in items.flat_map(|item| item.body.values()) {
+        if dropped.is_empty() || !seen.insert(value.id()) {
             continue;
         }
-        document.value.with_scalars(&mut |scalar| {
+        value.with_scalars(&mut |scalar| {
             let place = scalar.str().contains('/').then(|| scalar.place())?;
             if place.span.contains(&dropped.get(&place.object.file)?.start) {
                 dropped.remove(&place.object.file);

@@ -7,7 +7,7 @@ use crate::machine::{Content, Distribution};
 use crate::text;
 use netvet_base::limits;
 use netvet_base::source::{Type, Value, folder_of};
-use netvet_deploy::Document;
+use netvet_deploy::{Body, Item};
 
 pub const NAMES: &[&str] = &[
     "shell",
@@ -153,7 +153,7 @@ impl<'t> Run<'_, 't> {
             release.set(&setting.key("value"));
         }
         if !release.place.is_nowhere() {
-            self.shell.outcome.add(release.into_document());
+            self.shell.outcome.add(release.into_item());
         }
     }
 
@@ -173,8 +173,7 @@ impl<'t> Run<'_, 't> {
                 Type::String if self.shell.is_whole_file(&value) => {}
                 Type::String => self.shell.apply(&value, ""),
                 _ => {
-                    let (file, index) = value.place().object.source();
-                    self.shell.outcome.add(Document { value, file, index });
+                    self.shell.outcome.add(Item::new(Body::Object(value)));
                 }
             }
         }

@@ -37,10 +37,10 @@ pub fn arguments<'t>(host: &mut Target<'_, '_, 't>) -> Option<Recognised<'t>> {
     }
     setup.cluster = host.first_of(&["apiserver_endpoint", "api_endpoint"]).unwrap_or_default().str().into();
 
-    let mut documents = Vec::new();
+    let mut items = Vec::new();
     if host.get("kube_vip_tag_version").is_set() {
         let is_routed = host.get("kube_vip_bgp").is_on();
-        documents.extend(
+        items.extend(
             addons::virtual_ip(host.get("apiserver_endpoint"), is_routed).map(|own| ("apiserver_endpoint", own)),
         );
     }
@@ -48,13 +48,13 @@ pub fn arguments<'t>(host: &mut Target<'_, '_, 't>) -> Option<Recognised<'t>> {
     let is_cilium_bgp = host.get("cilium_iface").is_set() && host.get("cilium_bgp").is_on();
     if of_kube_vip.is_set() {
         let ranges = Value::map(of_kube_vip.place(), [("range-global", of_kube_vip)]);
-        documents.push(("kube_vip_lb_ip_range", addons::kube_vip_pools(ranges)));
+        items.push(("kube_vip_lb_ip_range", addons::kube_vip_pools(ranges)));
     } else if is_cilium_bgp {
-        documents.extend(addons::cilium_pool(host.get("cilium_bgp_lb_cidr")).map(|own| ("cilium_bgp_lb_cidr", own)));
+        items.extend(addons::cilium_pool(host.get("cilium_bgp_lb_cidr")).map(|own| ("cilium_bgp_lb_cidr", own)));
     } else if of_metallb.is_set() {
-        documents.push(("metal_lb_ip_range", addons::metallb_pool(of_metallb)));
+        items.push(("metal_lb_ip_range", addons::metallb_pool(of_metallb)));
     }
-    Some(Recognised { setup: Some(setup), documents, is_named: false })
+    Some(Recognised { setup: Some(setup), items, is_named: false })
 }
 
 /// `sign` is where its defaults count as written.

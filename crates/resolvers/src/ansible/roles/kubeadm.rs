@@ -14,5 +14,5 @@ pub fn variables<'t>(host: &mut Target<'_, '_, 't>) -> Option<Recognised<'t>> {
     }
     let entries = [("controlPlaneEndpoint", given.key("controlPlaneEndpoint")), ("networking", networking.clone())];
     let configuration = object("kubeadm.k8s.io/v1beta3", "ClusterConfiguration", networking.place(), entries);
-    Some(Recognised { documents: vec![("kubernetes_pod_network", configuration)], ..Recognised::default() })
+    Some(Recognised { items: vec![("kubernetes_pod_network", configuration)], ..Recognised::default() })
 }

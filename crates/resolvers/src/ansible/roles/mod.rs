@@ -9,7 +9,7 @@ use super::play::Run;
 use super::variables::Host;
 use crate::machine::Setup;
 use netvet_base::source::Value;
-use netvet_deploy::Document;
+use netvet_deploy::Item;
 use netvet_deploy::inventory::groups::{self, Duty};
 
 /// What a role would make of one host.
@@ -17,7 +17,7 @@ use netvet_deploy::inventory::groups::{self, Duty};
 pub struct Recognised<'t> {
     pub setup: Option<Setup<'t>>,
     /// Each with the variable that it is made from.
-    pub documents: Vec<(&'static str, Document<'t>)>,
+    pub items: Vec<(&'static str, Item<'t>)>,
     /// A play names the role, so these are the very variables that it gets.
     pub is_named: bool,
 }

@@ -52,11 +52,11 @@ pub fn variables<'t>(host: &mut Target<'_, '_, 't>) -> Option<Recognised<'t>> {
     let endpoint = host.get("rke2_api_ip");
     setup.cluster = endpoint.str().into();
 
-    let mut documents = Vec::new();
+    let mut items = Vec::new();
     let uses_kube_vip = host.get("rke2_ha_mode_kubevip").is_on();
     if host.get("rke2_ha_mode").is_on() && (uses_kube_vip || !host.get("rke2_ha_mode_keepalived").is_off()) {
         let is_routed = uses_kube_vip && host.get("rke2_kubevip_arp_enable").is_off();
-        documents.extend(addons::virtual_ip(endpoint, is_routed).map(|own| ("rke2_api_ip", own)));
+        items.extend(addons::virtual_ip(endpoint, is_routed).map(|own| ("rke2_api_ip", own)));
         let ranges = host.get("rke2_loadbalancer_ip_range");
         if uses_kube_vip && !host.get("rke2_kubevip_cloud_provider_enable").is_off() && ranges.is_set() {
             let ranges = if ranges.type_of() == Type::Map {
@@ -64,8 +64,8 @@ pub fn variables<'t>(host: &mut Target<'_, '_, 't>) -> Option<Recognised<'t>> {
             } else {
                 Value::map(ranges.place(), [("range-global", text::trimmed(&ranges))])
             };
-            documents.push(("rke2_loadbalancer_ip_range", addons::kube_vip_pools(ranges)));
+            items.push(("rke2_loadbalancer_ip_range", addons::kube_vip_pools(ranges)));
         }
     }
-    Some(Recognised { setup: Some(setup), documents, is_named: false })
+    Some(Recognised { setup: Some(setup), items, is_named: false })
 }

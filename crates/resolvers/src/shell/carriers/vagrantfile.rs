@@ -56,8 +56,8 @@ pub fn follow<'t>(shell: &mut Shell<'_, 't>, source: &Value<'t>) {
     let lower = [shell.repository.path(shell.file), source.str()].concat().to_ascii_lowercase();
     let is_cluster = shell.remote.values().any(|machine| machine.is_node)
         || ["master", "control"].iter().chain(&SIGNS_OF_A_CLUSTER).any(|sign| lower.contains(sign));
-    if is_cluster && let Some(document) = machine::machines(machines, are_distinct) {
-        shell.outcome.add(document);
+    if is_cluster && let Some(item) = machine::machines(machines, are_distinct) {
+        shell.outcome.add(item);
     }
 }
 

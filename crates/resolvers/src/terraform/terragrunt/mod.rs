@@ -30,15 +30,14 @@ impl Deployer<'_, '_> {
         let calls: BTreeMap<usize, usize> = units.filter_map(|file| Some((file, evaluator.unit(file)?))).collect();
 
         for stack in evaluator.units.stacks(calls.keys().copied()) {
-            let (file, mut documents) = (stack[0], Vec::new());
+            let (file, mut items) = (stack[0], Vec::new());
             let mut stack = stack.iter().filter_map(|unit| calls.get(unit));
-            let outcome =
-                stack.try_for_each(|&call| evaluator.documents_of(call, repository.path(file), &mut documents));
+            let outcome = stack.try_for_each(|&call| evaluator.add_instance(call, repository.path(file), &mut items));
             if let Err(Fault::Limit(limit)) = outcome.and_then(|()| evaluator.spend(0)) {
                 evaluator.report_limit(&Place::in_text(Rc::new(Object { file, ..Object::default() }), 0..0), limit);
                 break;
             }
-            evaluator.finish(Deployment::new(TOOL, file, documents));
+            evaluator.finish(Deployment::new(TOOL, file, items));
         }
         self.budget = evaluator.budget;
         let callees = calls.values().filter_map(|&call| evaluator.instances[call].callee);

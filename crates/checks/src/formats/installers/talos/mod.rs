@@ -9,9 +9,12 @@ pub mod talhelper;
 pub use cluster::{DEFAULT_PODS, state_defaults};
 
 use crate::formats::prelude::*;
-use netvet_deploy::talos::{self, MACHINE_GROUP};
+use netvet_deploy::talos;
 
-pub const FORMAT: Format = Format { recognises, read };
+pub const FORMAT: Format = Format {
+    recognises: |doc| talos::is_about_addresses(doc.root),
+    read: |doc, cx| read_in_file(&[doc.root], doc.path, cx),
+};
 
 const BY: Validator = Validator::go(Component::Talos);
 /// The newer documents are typed, and take fewer spellings.
@@ -48,7 +51,8 @@ struct Machine<'t> {
 
 impl<'t> Machine<'t> {
     fn new(all: &[Field<'t>]) -> Option<Machine<'t>> {
-        let (documents, configs): (Vec<_>, Vec<_>) = all.iter().copied().partition(|own| own.key("kind").is_set());
+        let (documents, configs): (Vec<_>, Vec<_>) =
+            all.iter().copied().partition(|document| document.key("kind").is_set());
         let config = configs.first().copied().or_else(|| Some(documents.first()?.key("")))?;
         let mut machine = Machine { config, documents, is_whole: false, host: None };
         machine.is_whole = config.key("version").is_set() && machine.endpoint().is_set();
@@ -78,24 +82,24 @@ impl<'t> Machine<'t> {
     }
 }
 
-fn recognises(doc: &Doc<'_>) -> bool {
-    doc.is(MACHINE_GROUP, "Machine") || talos::is_about_addresses(doc.root)
-}
-
-fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
-    if doc.group != MACHINE_GROUP {
-        return read_in_file(&[doc.root], doc.path, cx);
-    }
-    let Some(mut machine) = Machine::new(&doc.get("documents").items()) else { return };
-    machine.host = Some(doc.get("host")).filter(|host| host.is_present());
-    if doc.get("takesDefaults").is_present() {
+/// A machine that a tool deploys. `documents` and `host` are its values as fields.
+pub fn read_deployed(
+    deployed: &talos::Machine<'_>,
+    documents: Field<'_>,
+    host: Field<'_>,
+    path: &str,
+    cx: &mut Reader<'_>,
+) {
+    let Some(mut machine) = Machine::new(&documents.items()) else { return };
+    machine.host = deployed.host.is_present().then_some(host);
+    if deployed.takes_defaults {
         state_defaults(machine.config, cx);
     }
-    read_machine(&machine, doc.path, cx);
-    if doc.get("declares").is_present() {
+    read_machine(&machine, path, cx);
+    if deployed.declares {
         cx.declare(Part::DeclaresPerNode, machine.cluster_name());
         cx.statement.refers_to.insert(0, Handle::Beside { installer: cluster::INSTALLER });
-        cluster::state_profile(doc.root, cx);
+        cluster::state_profile(documents, cx);
     }
 }
 

@@ -1,0 +1,39 @@
+//! What a build holds: objects, and the releases of charts whose objects are out of sight.
+
+use super::resource::{Resource, objects_in};
+use netvet_deploy::{Body, Item};
+use std::rc::Rc;
+
+#[derive(Clone)]
+pub enum Part<'t> {
+    Object(Resource<'t>),
+    /// No patch or replacement can select it.
+    Release(Item<'t>),
+}
+
+impl<'t> Part<'t> {
+    /// Several, if the item is a `List`.
+    pub fn all_of(item: Item<'t>) -> Vec<Part<'t>> {
+        match item.as_object() {
+            Some(document) => objects_in(&[document]).into_iter().map(Resource::new).map(Part::Object).collect(),
+            None => vec![Part::Release(item)],
+        }
+    }
+
+    /// None, if it only serves the build.
+    pub fn into_item(self) -> Option<Item<'t>> {
+        match self {
+            Part::Object(resource) => (!resource.is_local()).then(|| resource.document.into()),
+            Part::Release(item) => Some(item),
+        }
+    }
+}
+
+/// Says that what an object or a release leaves out is unknown.
+pub fn set_partial(item: &mut Item<'_>) {
+    match &mut item.body {
+        Body::Object(object) => object.set_partial(),
+        Body::Release(release) => Rc::make_mut(release).values.set_partial(),
+        _ => unreachable!("a build holds only objects and releases"),
+    }
+}

@@ -117,9 +117,9 @@ impl<'t> Doc<'t> {
 
 /// An item of a list as a document. The items of a `NodeList` and the like have no kind of their own.
 pub fn item_doc<'t>(item: Field<'t>, path: &'t str) -> Option<Doc<'t>> {
-    let own = Doc::new(item, path);
-    if !own.kind.is_empty() {
-        return Some(own).filter(|own| !own.version.is_empty());
+    let doc = Doc::new(item, path);
+    if !doc.kind.is_empty() {
+        return Some(doc).filter(|doc| !doc.version.is_empty());
     }
     let of_list = Doc::typed(item, item.tree().root(), path);
     let kind = of_list.kind.strip_suffix("List").filter(|kind| !kind.is_empty())?;

@@ -55,5 +55,5 @@ fn list_of(facts: &[Fact], role: Role) -> Option<&RangeList> {
 
 fn mask_of(facts: &[Fact], family: netvet_base::net::Family) -> Option<&NodeMask> {
     let masks = facts.iter().filter_map(|fact| if let Fact::NodeMask(mask) = fact { Some(mask) } else { None });
-    masks.filter(|mask| mask.family.is_none_or(|own| own == family)).max_by_key(|mask| mask.rank)
+    masks.filter(|mask| mask.family.is_none_or(|masked| masked == family)).max_by_key(|mask| mask.rank)
 }

@@ -74,7 +74,7 @@ fn merge<'t>(base: &mut Value<'t>, key: &str, patch: &Value<'t>) {
 
 fn merge_item<'t>(items: &mut Vec<Value<'t>>, key: &str, item: &Value<'t>) {
     let wanted = identity(key, item);
-    let position = wanted.as_ref().and_then(|_| items.iter().position(|own| identity(key, own) == wanted));
+    let position = wanted.as_ref().and_then(|_| items.iter().position(|item| identity(key, item) == wanted));
     match position {
         Some(position) if is_deletion(item) => drop(items.remove(position)),
         Some(position) => merge(&mut items[position], "", item),

@@ -85,7 +85,7 @@ impl<'t> Evaluator<'_, 't> {
         let instance = self.instances[id].clone();
         let block = &instance.block;
         let (mode, type_name) = match block.kind.as_str() {
-            "module" => (Mode::Module, registry::normalise(block.literal("source").unwrap_or("")).0),
+            "module" => (Mode::Module, registry::normalise(block.literal("source").unwrap_or(""))),
             "data" => (Mode::LookedUp, block.label(0).into()),
             _ => (Mode::Managed, block.label(0).into()),
         };

@@ -158,7 +158,7 @@ impl Evaluator<'_, '_> {
         let configured = match (instance.callee, block.kind.as_str()) {
             (Some(frame), _) => return self.output(frame, name),
             (None, "module") => {
-                let source = registry::normalise(block.literal("source").unwrap_or("")).0;
+                let source = registry::normalise(block.literal("source").unwrap_or(""));
                 let input =
                     &mut |name: &str| self.argument_of(id, name).unwrap_or(Value::new(Data::Null, &block.place));
                 registry::output(

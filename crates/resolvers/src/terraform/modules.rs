@@ -115,7 +115,7 @@ pub fn bears_on_addresses(block: &Block) -> bool {
 pub fn is_wanted(block: &Block) -> bool {
     match block.kind.as_str() {
         "module" => {
-            block.literal("source").is_some_and(|source| wanted::is_module(&super::registry::normalise(source).0))
+            block.literal("source").is_some_and(|source| wanted::is_module(&super::registry::normalise(source)))
         }
         _ => wanted::is_type(block.label(0)),
     }

@@ -5,15 +5,13 @@ use netvet_base::source::{Place, Reference, Step};
 
 const HOSTS: [&str; 2] = ["registry.terraform.io/", "registry.opentofu.org/"];
 
-/// A module's source as `owner/name/provider//folder`, and the version that its query names.
-pub fn normalise(source: &str) -> (String, Option<&str>) {
-    let (address, query) = source.split_once('?').unwrap_or((source, ""));
-    let version =
-        query.split('&').find_map(|parameter| parameter.strip_prefix("ref=").or(parameter.strip_prefix("version=")));
+/// A module's source as `owner/name/provider//folder`.
+pub fn normalise(source: &str) -> String {
+    let address = source.split_once('?').map_or(source, |(address, _)| address);
     // Terragrunt has a scheme for the registry, and wants two slashes even before a module's top folder.
     let address = address.trim_start_matches("tfr://").trim_matches('/').trim_end_matches("//.").to_ascii_lowercase();
     let name = HOSTS.iter().find_map(|host| address.strip_prefix(host)).map(String::from);
-    (name.or_else(|| of_repository(&address)).unwrap_or(address), version.map(|tag| tag.trim_start_matches('v')))
+    name.or_else(|| of_repository(&address)).unwrap_or(address)
 }
 
 /// The registry publishes `OWNER/terraform-PROVIDER-NAME` as `OWNER/NAME/PROVIDER`.

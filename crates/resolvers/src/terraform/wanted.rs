@@ -84,7 +84,7 @@ pub fn may_be_in(text: &str) -> bool {
     let may_call = |line: &str| {
         let value = line.split_once("source").and_then(|(_, rest)| rest.trim_start().strip_prefix('='));
         let source = value.and_then(|value| value.split('"').nth(1));
-        source.is_some_and(|source| source.starts_with('.') || is_module(&super::registry::normalise(source).0))
+        source.is_some_and(|source| source.starts_with('.') || is_module(&super::registry::normalise(source)))
     };
     text.lines().any(|line| may_declare(line) || may_call(line))
 }

@@ -40,7 +40,7 @@ pub fn read_container(container: Field<'_>, cx: &mut Reader<'_>) {
         return;
     }
     let variables = container.get("env").items();
-    let variable = |name| Some(variables.iter().rfind(|own| own.get("name").str() == name)?.get("value"));
+    let variable = |name| Some(variables.iter().rfind(|variable| variable.get("name").str() == name)?.get("value"));
     let is_on = |name| variable(name).is_some_and(Field::is_on);
     if is_on("svc_enable") && !is_on("lb_class_only") {
         cx.plan.set(container, &[Setting::AnnouncesAnyAddress(true)]);
@@ -74,7 +74,7 @@ fn read_pools(data: Field<'_>, cx: &mut Reader<'_>) {
         for text in value.text().map_or(Vec::new(), |text| text.parts(b',')) {
             let interval = match text.as_str().split_once('-') {
                 _ if !cx.is_known(text, POOLS) => None,
-                _ if key.starts_with("cidr-") => cx.range(text, Role::Nodes, POOLS).map(|own| own.cidr.interval()),
+                _ if key.starts_with("cidr-") => cx.range(text, Role::Nodes, POOLS).map(|range| range.cidr.interval()),
                 Some((first, last)) => {
                     let ends = cx.address(text.part(first), POOLS).zip(cx.address(text.part(last), POOLS));
                     ends.and_then(|(first, last)| require::rising(&first, &last, &text.place(), POOLS, cx))

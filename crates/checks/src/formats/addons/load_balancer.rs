@@ -53,8 +53,8 @@ impl<'t> Settings<'t> {
     /// Charts lay a Service out as the object is, or flat, or with only some fields under `spec`.
     fn of(map: Field<'t>) -> Settings<'t> {
         let is_annotations = |key: &str| key.ends_with("nnotations") || key.starts_with("annotations");
-        let own = map.entries().into_iter().filter(|(key, _)| is_annotations(key)).map(|(_, value)| value);
-        let annotations = own.chain([map.get("metadata.annotations")]).collect();
+        let direct = map.entries().into_iter().filter(|(key, _)| is_annotations(key)).map(|(_, value)| value);
+        let annotations = direct.chain([map.get("metadata.annotations")]).collect();
         let spec = if map.get("spec.loadBalancerIP").is_set() || map.get("spec.type").is_set() {
             map.key("spec")
         } else {
@@ -96,9 +96,10 @@ pub fn read_service(doc: &Doc<'_>, cx: &mut Reader<'_>) {
         port.key("port").int().filter(|_| !port.key("protocol").is_templated()).map(|number| (number, protocol.into()))
     };
     service.namespace =
-        doc.get("metadata.namespace").text().filter(|own| !own.is_unknown()).map(|own| own.as_str().into());
+        doc.get("metadata.namespace").text().filter(|name| !name.is_unknown()).map(|name| name.as_str().into());
     service.ports = spec.key("ports").items().into_iter().filter_map(port).collect();
-    let assigned = doc.get("status.loadBalancer.ingress").items().into_iter().filter_map(|own| own.key("ip").text());
+    let assigned =
+        doc.get("status.loadBalancer.ingress").items().into_iter().filter_map(|ingress| ingress.key("ip").text());
     service.assigned = cx.addresses(assigned.filter(|text| !text.is_empty()).collect(), Validator::DROPPED);
     service.is_unpinned &= service.assigned.is_empty();
     cx.plan.state(Fact::LoadBalancer(service));
@@ -228,8 +229,9 @@ fn read_gateway(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     // Other controllers take these for something else, such as the Service's external IPs.
     if class.str().contains("cilium") || class.str().contains("istio") {
         let addresses = spec.key("addresses").items().into_iter();
-        let addresses = addresses.filter(|own| matches!(own.key("type").str(), "" | "IPAddress"));
-        let mut asked = cx.addresses(addresses.filter_map(|own| own.key("value").text()).collect(), Validator::DROPPED);
+        let addresses = addresses.filter(|entry| matches!(entry.key("type").str(), "" | "IPAddress"));
+        let mut asked =
+            cx.addresses(addresses.filter_map(|entry| entry.key("value").text()).collect(), Validator::DROPPED);
         asked.retain(|at| service.pinned.iter().all(|pinned| pinned.value != at.value));
         service.pinned.append(&mut asked);
     }

@@ -17,8 +17,8 @@ pub struct Subcommand(pub &'static [&'static str], pub fn(&Command<'_, '_>, &mut
 impl Subcommand {
     /// What follows its words. A release track, or a flag for the program as a whole, may come before them.
     fn arguments<'w, 't>(&self, words: &'w [Text<'t>]) -> Option<&'w [Text<'t>]> {
-        let is_own = |run: &[Text<'_>]| run.iter().map(|word| word.as_str()).eq(self.0.iter().copied());
-        Some(&words[words.windows(self.0.len()).position(is_own)? + self.0.len()..])
+        let is_match = |run: &[Text<'_>]| run.iter().map(|word| word.as_str()).eq(self.0.iter().copied());
+        Some(&words[words.windows(self.0.len()).position(is_match)? + self.0.len()..])
     }
 }
 
@@ -27,7 +27,9 @@ pub fn is_among(subcommands: &[Subcommand], words: &[Text<'_>]) -> bool {
 }
 
 pub fn read(subcommands: &[Subcommand], Flags { words, place, .. }: &Flags<'_>, cx: &mut Reader<'_>) {
-    let Some((subcommand, words)) = subcommands.iter().find_map(|own| Some((own, own.arguments(words)?))) else {
+    let Some((subcommand, words)) =
+        subcommands.iter().find_map(|subcommand| Some((subcommand, subcommand.arguments(words)?)))
+    else {
         return;
     };
     cx.statement.part = Part::Infrastructure;

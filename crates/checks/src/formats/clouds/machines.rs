@@ -13,7 +13,7 @@ const NUMERONYMS: [&str; 3] = ["k0s", "k3s", "k8s"];
 
 pub fn read(machine: &Resource<'_>, cx: &mut Reader<'_>) {
     let name = format!("{} {}", machine.address, machine.get("name").str());
-    let is_of_node = |word: &String| NODE_WORDS.iter().any(|own| [word, word.trim_end_matches('s')].contains(own));
+    let is_of_node = |word: &String| NODE_WORDS.iter().any(|sign| [word, word.trim_end_matches('s')].contains(sign));
     cx.statement.is_called_a_node =
-        NUMERONYMS.iter().any(|own| name.contains(own)) || words(&name).iter().any(is_of_node);
+        NUMERONYMS.iter().any(|sign| name.contains(sign)) || words(&name).iter().any(is_of_node);
 }

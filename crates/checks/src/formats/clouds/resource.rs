@@ -76,7 +76,7 @@ impl<'t> Resource<'t> {
         cx.declare(Part::Declares, known(name).unwrap_or(self.address));
     }
 
-    pub fn own_name(&self) -> Name {
+    pub fn name(&self) -> Name {
         self.name_for(self.address)
     }
 

@@ -36,7 +36,7 @@ pub fn number_or(text: Option<Text<'_>>, default: i64) -> Option<i64> {
     if text.is_some() { number(text) } else { Some(default) }
 }
 
-pub fn own_number(text: Option<Text<'_>>) -> Own<i64> {
+pub fn number_override(text: Option<Text<'_>>) -> Own<i64> {
     if text.is_some() { number(text).map_or(Own::Unknown, Own::Known) } else { Own::Inherited }
 }
 

@@ -8,23 +8,23 @@ pub static KINDS: &[Kind] =
 
 const RANGES: [(&str, Role); 2] = [("podSubnets", Role::Pods), ("serviceSubnets", Role::Services)];
 
-fn configuration(own: &Resource<'_>, cx: &mut Reader<'_>) {
-    state_defaults(own.values, cx);
-    cx.plan.set(own.values, &[Setting::DnsOffset(10)]);
-    cx.plan.version(own.get("kubernetes_version").str(), Rank::Declared);
-    if let Some(url) = own.text("cluster_endpoint").filter(|url| !url.is_unknown()) {
+fn configuration(resource: &Resource<'_>, cx: &mut Reader<'_>) {
+    state_defaults(resource.values, cx);
+    cx.plan.set(resource.values, &[Setting::DnsOffset(10)]);
+    cx.plan.version(resource.get("kubernetes_version").str(), Rank::Declared);
+    if let Some(url) = resource.text("cluster_endpoint").filter(|url| !url.is_unknown()) {
         urls::state_endpoint("cluster_endpoint", url, cx);
     }
-    read_patches(own.get("config_patches"), cx);
-    let name = own.text("cluster_name");
+    read_patches(resource.get("config_patches"), cx);
+    let name = resource.text("cluster_name");
     cx.declare(Part::DeclaresPerNode, known(name).unwrap_or(""));
-    let name = format!("{} in {}", name.map_or("", Text::as_str), own.deployment);
+    let name = format!("{} in {}", name.map_or("", Text::as_str), resource.deployment);
     cx.statement.refers_to = vec![Handle::Name { installer: "the Talos provider", name }];
 }
 
-fn apply(own: &Resource<'_>, cx: &mut Reader<'_>) {
-    read_patches(own.get("config_patches"), cx);
-    let address = own.text("node").filter(|node| !node.is_unknown()).and_then(|node| urls::host_address(node, cx));
+fn apply(resource: &Resource<'_>, cx: &mut Reader<'_>) {
+    read_patches(resource.get("config_patches"), cx);
+    let address = resource.text("node").filter(|node| !node.is_unknown()).and_then(|node| urls::host_address(node, cx));
     // A forwarded port says nothing of the machine behind it, and several resources may apply to one machine.
     if let Some(address) = address.filter(|address| !address.value.is_loopback()) {
         let node = Node::new("", Origin::Setting, address.place.clone(), vec![address]);

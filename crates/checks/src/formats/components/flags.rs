@@ -67,8 +67,9 @@ impl<'t> Flags<'t> {
 
     fn named(&self, name: &str) -> Vec<Flag<'t>> {
         // Kubernetes' programs take an underscore for a hyphen.
-        let same = |own: &str| {
-            own.len() == name.len() && own.bytes().zip(name.bytes()).all(|(a, b)| a == b || (a, b) == (b'_', b'-'))
+        let same = |written: &str| {
+            written.len() == name.len()
+                && written.bytes().zip(name.bytes()).all(|(a, b)| a == b || (a, b) == (b'_', b'-'))
         };
         self.flags.iter().copied().filter(|flag| same(&flag.name)).collect()
     }

@@ -72,8 +72,9 @@ fn vpc(root: Field<'_>, cx: &mut Reader<'_>) -> Option<Range> {
 
 fn ipv6_settings(vpc: Field<'_>, is_ipv6: Option<bool>, cx: &mut Reader<'_>) {
     let (range, pool) = (vpc.get("ipv6Cidr"), vpc.get("ipv6Pool"));
-    let mut written =
-        [range, pool, vpc.get("extraIPv6CIDRs")].into_iter().filter(|own| !own.is_blank() && !own.each().is_empty());
+    let mut written = [range, pool, vpc.get("extraIPv6CIDRs")]
+        .into_iter()
+        .filter(|field| !field.is_blank() && !field.each().is_empty());
     match (is_ipv6, written.next()) {
         (Some(false), Some(first)) => {
             cx.reject(BY, &CONFLICTING_FIELDS, first, "this is only for a cluster with `ipFamily: IPv6`");

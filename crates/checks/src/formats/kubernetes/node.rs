@@ -18,7 +18,7 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
         node.unknown |= value.is_templated();
     }
     provided_node_ip(metadata.get("annotations").key(PROVIDED_NODE_IP), &mut node, cx);
-    node_args::read(metadata.get("annotations"), node.addresses.first().map(|own| Family::of(own.value)), cx);
+    node_args::read(metadata.get("annotations"), node.addresses.first().map(|address| Family::of(address.value)), cx);
     taints(spec.get("taints"), cx);
     if let Some(old) = cx.old()
         && !spec.is_in_partial()

@@ -26,9 +26,9 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
         };
         let admits = |term: &Vec<Requirement>| {
             values.iter().any(|value| {
-                term.iter()
-                    .filter(|own| keys.contains(&own.key.as_str()))
-                    .all(|own| own.operator == Operator::DoesNotExist || own.accepts(Some(value)))
+                term.iter().filter(|requirement| keys.contains(&requirement.key.as_str())).all(|requirement| {
+                    requirement.operator == Operator::DoesNotExist || requirement.accepts(Some(value))
+                })
             })
         };
         if !terms.is_empty() && !terms.iter().any(admits) {

@@ -41,7 +41,8 @@ pub fn check_run_together(doc: &Doc<'_>, findings: &mut Findings) -> bool {
         return false;
     }
     let is_lost = |value: Field<'_>, last: Field<'_>| value.is_sibling_of(last) && !value.equals(last);
-    let loses_any = ["kind", "metadata", "spec"].iter().any(|key| values_of(key).any(|own| is_lost(own, doc.get(key))));
+    let loses_any =
+        ["kind", "metadata", "spec"].iter().any(|key| values_of(key).any(|value| is_lost(value, doc.get(key))));
     let mut types = values_of("apiVersion").zip(values_of("kind"));
     if !loses_any || !types.any(|(version, kind)| doc.of_type(version.str(), kind.str()).format().is_some()) {
         return false;

@@ -41,7 +41,8 @@ impl<'t> OldObjects<'t> {
         let key = kind_and_name(new);
         let mut candidates = by_kind_and_name.get(&key).cloned().unwrap_or_default();
         // Kinds such as `Cluster` belong to several formats, so the old object must not be another's.
-        candidates.retain(|old| key.0 == KUBEADM || old.format().is_none_or(|own| std::ptr::eq(own, format)));
+        candidates
+            .retain(|old| key.0 == KUBEADM || old.format().is_none_or(|old_format| std::ptr::eq(old_format, format)));
         if !new.name.is_empty()
             && let Some(&same) = candidates
                 .iter()

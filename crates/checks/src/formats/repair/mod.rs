@@ -61,7 +61,7 @@ fn stray_edits(document: &str, lines: &[Line<'_>]) -> Vec<Edit> {
 fn are_strays_certain(lines: &[Line<'_>]) -> bool {
     let lines: Vec<&Line<'_>> = lines.iter().filter(|line| line.counts()).collect();
     // Where no colon has a plain space after it, a program has replaced them all.
-    let is_sound_pair = |own: &Content| own.has_key && own.value.is_some() && !own.has_hidden_key;
+    let is_sound_pair = |content: &Content| content.has_key && content.value.is_some() && !content.has_hidden_key;
     let has_sound_pair = lines.iter().any(|line| is_sound_pair(&line.content));
     let is_certain = |(index, line): (usize, &&Line<'_>)| {
         let is_in_value = line.is_in_scalar && !line.lead.is_ascii();

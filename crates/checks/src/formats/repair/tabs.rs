@@ -55,7 +55,8 @@ impl<'d> Tabbed<'d> {
             return (self.edits(&|_| widths[0]), false);
         };
         let agrees = |stretch: usize, other: usize| {
-            self.outline(&|own| if own == stretch { other } else { *width }).is_none_or(|other| other == *outline)
+            self.outline(&|candidate| if candidate == stretch { other } else { *width })
+                .is_none_or(|other| other == *outline)
         };
         let is_certain = readings.iter().all(|(_, other)| other == outline)
             && (0..self.stretches.len()).all(|stretch| widths.iter().all(|&other| agrees(stretch, other)))

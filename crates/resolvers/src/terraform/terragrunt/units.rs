@@ -30,7 +30,7 @@ impl Evaluator<'_, '_> {
         let source = source.unwrap_or_else(|| Value::string(".", &Place::nowhere()));
         let local = paths::join_folder("", &self.located(context, &source).ok()?);
         let module = self.modules.by_folder.get(&local).filter(|_| self.modules.wanted.contains(&local));
-        if module.is_none() && !wanted::is_module(&registry::normalise(source.str()).0) {
+        if module.is_none() && !wanted::is_module(&registry::normalise(source.str())) {
             return None;
         }
         let mut inputs = self.inputs(frame);

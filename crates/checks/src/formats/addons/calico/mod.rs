@@ -12,9 +12,9 @@ pub const FORMAT: Format = Format { recognises, read };
 const BY: Validator = Validator::go(Component::Calico);
 
 fn recognises(doc: &Doc<'_>) -> bool {
-    let is_own = |kind| doc.is("projectcalico.org", kind) || doc.is("crd.projectcalico.org", kind);
-    is_own("IPPool")
-        || is_own("BGPConfiguration")
+    let is_calico = |kind| doc.is("projectcalico.org", kind) || doc.is("crd.projectcalico.org", kind);
+    is_calico("IPPool")
+        || is_calico("BGPConfiguration")
         || doc.is("operator.tigera.io", "Installation")
         || doc.is_untyped_with(&["installation.calicoNetwork"])
         || (doc.name == "calico-config" && doc.is_config_map_with("cni_network_config"))

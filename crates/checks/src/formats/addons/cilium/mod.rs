@@ -109,7 +109,8 @@ fn check_flags(data: Field<'_>, settings: &Settings<'_>, cx: &mut Reader<'_>) {
         }
     }
     for (key, length) in [("ipv6-cluster-alloc-cidr", 64), ("ipv6-nat46x64-cidr", 96)] {
-        if let Some(range) = cx.range_in(data.get(key), Role::Nodes, BY).filter(|own| own.written_prefix != length) {
+        if let Some(range) = cx.range_in(data.get(key), Role::Nodes, BY).filter(|range| range.written_prefix != length)
+        {
             cx.refuse(BY, &RANGE_SIZE, &range.place, format!("{} is not a /{length}", range.cidr));
         }
     }

@@ -29,10 +29,10 @@ pub fn read(plugin: Field<'_>, version: Field<'_>, cx: &mut Reader<'_>) -> Vec<A
         finding.related(&version.place(), "the version");
     }
     let attachments: Vec<Attachment> = all.into_iter().flatten().collect();
-    for (later, earlier) in overlapping_pairs(attachments.iter().map(|own| own.interval).collect()) {
-        let (own, other) = (&attachments[later], &attachments[earlier]);
-        let message = format!("the addresses {} overlap {}", own.interval, other.interval);
-        cx.refuse(BY, &RANGE_OVERLAP, &own.place, message).related(&other.place, "the other range");
+    for (later, earlier) in overlapping_pairs(attachments.iter().map(|attachment| attachment.interval).collect()) {
+        let (attachment, other) = (&attachments[later], &attachments[earlier]);
+        let message = format!("the addresses {} overlap {}", attachment.interval, other.interval);
+        cx.refuse(BY, &RANGE_OVERLAP, &attachment.place, message).related(&other.place, "the other range");
     }
     attachments
 }

@@ -36,7 +36,7 @@ fn read_config(config: Field<'_>, cx: &mut Reader<'_>) -> Vec<Attachment> {
             _ => continue,
         };
         let is_on_node_link = matches!(plugin.key("type").str(), "macvlan" | "ipvlan");
-        attachments.extend(found.into_iter().map(|own| Attachment { is_on_node_link, ..own }));
+        attachments.extend(found.into_iter().map(|attachment| Attachment { is_on_node_link, ..attachment }));
     }
     attachments
 }

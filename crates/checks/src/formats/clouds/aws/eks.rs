@@ -38,9 +38,9 @@ fn cluster(cluster: &Resource<'_>, cx: &mut Reader<'_>) {
     services(config("service_ipv4_cidr"), config("ip_family"), cx);
     remote_networks(cluster.get("remote_network_config"), cx);
     let list = cluster.get("vpc_config.subnet_ids");
-    let own = siting(Name::unknown(), cluster.subnets_named_by(list), &cluster.place(), cx);
-    let names = vec![cluster.own_name(), cluster.named_by(cluster.text("name"))];
-    cx.cloud(CloudFact::Siting(Siting { names, spread: Some((own.subnets.clone(), list.place())), ..own }));
+    let sited = siting(Name::unknown(), cluster.subnets_named_by(list), &cluster.place(), cx);
+    let names = vec![cluster.name(), cluster.named_by(cluster.text("name"))];
+    cx.cloud(CloudFact::Siting(Siting { names, spread: Some((sited.subnets.clone(), list.place())), ..sited }));
 }
 
 fn node_group(group: &Resource<'_>, cx: &mut Reader<'_>) {
@@ -78,10 +78,10 @@ fn module(eks: &Resource<'_>, cx: &mut Reader<'_>) {
 
     let of_nodes = eks.get("subnet_ids").or(eks.get("subnets"));
     let of_control_plane =
-        Some(eks.get("control_plane_subnet_ids")).filter(|&own| !all_given(own).is_empty()).unwrap_or(of_nodes);
-    let own = siting(eks.named_by(eks.text("vpc_id")), eks.subnets_named_by(of_nodes), &eks.place(), cx);
+        Some(eks.get("control_plane_subnet_ids")).filter(|&list| !all_given(list).is_empty()).unwrap_or(of_nodes);
+    let sited = siting(eks.named_by(eks.text("vpc_id")), eks.subnets_named_by(of_nodes), &eks.place(), cx);
     let spread = Some((eks.subnets_named_by(of_control_plane), of_control_plane.place()));
-    cx.cloud(CloudFact::Siting(Siting { names: vec![eks.own_name(), eks.named_by(input("name"))], spread, ..own }));
+    cx.cloud(CloudFact::Siting(Siting { names: vec![eks.name(), eks.named_by(input("name"))], spread, ..sited }));
 
     for kind in ["eks_managed_node_group", "self_managed_node_group"] {
         let shared_subnets = eks.get(&format!("{kind}_defaults.subnet_ids"));

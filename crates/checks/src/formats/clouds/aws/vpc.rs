@@ -34,7 +34,7 @@ fn ranges(label: &str) -> CloudRanges<'_> {
 fn vpc(vpc: &Resource<'_>, cx: &mut Reader<'_>) {
     let ranges = ranges(vpc.address);
     let block = ranges.block(vpc.text("cidr_block"), cx);
-    state_vpc(ranges, vec![vpc.own_name()], vec![block], cx);
+    state_vpc(ranges, vec![vpc.name()], vec![block], cx);
 }
 
 /// A subnet often takes its `vpc_id` from here, in order to wait for the block. The resolver follows that.
@@ -47,9 +47,9 @@ fn further_block(association: &Resource<'_>, cx: &mut Reader<'_>) {
 
 fn subnet(subnet: &Resource<'_>, cx: &mut Reader<'_>) {
     let range = ranges(subnet.address).subnet(subnet.text("cidr_block"), cx);
-    let own = Subnet::new(&AWS, vec![subnet.own_name()], subnet.named_by(subnet.text("vpc_id")), Vec::from_iter(range));
+    let stated = Subnet::new(&AWS, vec![subnet.name()], subnet.named_by(subnet.text("vpc_id")), Vec::from_iter(range));
     let zone = known(subnet.text("availability_zone")).map(String::from);
-    cx.cloud(CloudFact::Subnet(Subnet { zone, is_uncertain: subnet.is_uncertain, ..own }));
+    cx.cloud(CloudFact::Subnet(Subnet { zone, is_uncertain: subnet.is_uncertain, ..stated }));
 }
 
 fn peering(peering: &Resource<'_>, cx: &mut Reader<'_>) {
@@ -63,21 +63,21 @@ fn module(vpc: &Resource<'_>, cx: &mut Reader<'_>) {
     if vpc.get("create_vpc").is_off() {
         return;
     }
-    let own = ranges(vpc.address);
+    let vpc_ranges = ranges(vpc.address);
     let is_from_pool = vpc.text("use_ipam_pool").is_some() && !vpc.get("use_ipam_pool").is_off();
     let mut blocks = vec![match vpc.text("cidr") {
         _ if is_from_pool => None,
-        None => Some(own.assumed(MODULE_DEFAULT, AWS.network, Component::TerraformModule, vpc.place())),
-        written => own.block(written, cx),
+        None => Some(vpc_ranges.assumed(MODULE_DEFAULT, AWS.network, Component::TerraformModule, vpc.place())),
+        written => vpc_ranges.block(written, cx),
     }];
-    blocks.extend(vpc.texts("secondary_cidr_blocks").into_iter().map(|text| own.block(Some(text), cx)));
-    state_vpc(own, vec![vpc.own_name()], blocks, cx);
+    blocks.extend(vpc.texts("secondary_cidr_blocks").into_iter().map(|text| vpc_ranges.block(Some(text), cx)));
+    state_vpc(vpc_ranges, vec![vpc.name()], blocks, cx);
 
     let zones = vpc.texts("azs");
     for kind in MODULE_SUBNETS {
         for (index, text) in vpc.texts(kind).into_iter().enumerate() {
             let range = ranges(&format!("{}.{kind}[{index}]", vpc.address)).subnet(Some(text), cx);
-            let subnet = Subnet::new(&AWS, vec![vpc.output(kind, &index)], vpc.own_name(), Vec::from_iter(range));
+            let subnet = Subnet::new(&AWS, vec![vpc.output(kind, &index)], vpc.name(), Vec::from_iter(range));
             let zone = known(zones.iter().copied().cycle().nth(index)).map(String::from);
             cx.cloud(CloudFact::Subnet(Subnet { zone, ..subnet }));
         }

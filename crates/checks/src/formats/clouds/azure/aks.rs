@@ -30,7 +30,7 @@ pub enum Mode {
 
 impl Mode {
     pub fn of(plugin: Option<Text<'_>>, mode: Option<Text<'_>>) -> Mode {
-        let is = |text, wanted: &str| known(text).is_some_and(|own| own.eq_ignore_ascii_case(wanted));
+        let is = |text, wanted: &str| known(text).is_some_and(|written| written.eq_ignore_ascii_case(wanted));
         if plugin.is_none() || is(plugin, "kubenet") || is(mode, "overlay") {
             Mode::Overlay
         } else if is(plugin, "azure") && mode.is_none() {
@@ -75,7 +75,7 @@ pub fn state(cluster: Cluster<'_>, cx: &mut Reader<'_>) {
 
     let subnet = cluster
         .subnet
-        .unwrap_or_else(|| if is_whole { own_subnet(&cluster.names, place, cx) } else { Name::unknown() });
+        .unwrap_or_else(|| if is_whole { managed_subnet(&cluster.names, place, cx) } else { Name::unknown() });
     let (pod_supply, max_pods) = match mode {
         Mode::Overlay => (PodSupply::Block(24), None),
         Mode::Flat if is_whole => (PodSupply::SubnetUpFront { batch: 16 }, Some(30)),
@@ -123,7 +123,7 @@ fn state_dns(text: Option<Text<'_>>, services: &[Text<'_>], cx: &mut Reader<'_>)
     cx.plan.address(AddressRole::DnsService, Some(dns));
 }
 
-fn own_subnet(cluster: &[Name], place: &Place, cx: &mut Reader<'_>) -> Name {
+fn managed_subnet(cluster: &[Name], place: &Place, cx: &mut Reader<'_>) -> Name {
     let name = cluster.first().filter(|name| !name.is_unknown()).cloned().unwrap_or_else(|| Name::new("", "aks"));
     let range = CloudRanges::new(&AZURE, "").assumed(DEFAULT_SUBNET, "subnet", OWNER, place.clone());
     cx.cloud(CloudFact::Subnet(Subnet::new(&AZURE, vec![name.clone()], Name::unknown(), vec![range])));
@@ -136,5 +136,5 @@ pub fn pool(group: NodeGroup, max_pods: Option<Text<'_>>, pod_subnet: Option<Nam
         cx.refuse(BY, &INVALID_VALUE, &text.place(), format!("a node runs from 10 to 250 pods, and not {pods}"));
     }
     let pod_source = pod_subnet.map_or(Own::Inherited, |name| Own::Known(PodSource::Subnet(name)));
-    NodeGroup { max_pods: own_number(max_pods), pod_source, ..group }
+    NodeGroup { max_pods: number_override(max_pods), pod_source, ..group }
 }

@@ -27,12 +27,12 @@ pub fn read(flags: &Flags<'_>, cx: &mut Reader<'_>) {
     command::read(SUBCOMMANDS, flags, cx);
 }
 
-fn in_own_group(command: &Command<'_, '_>, flags: &[&str]) -> Name {
+fn in_resource_group(command: &Command<'_, '_>, flags: &[&str]) -> Name {
     command.name(command.any(flags)).within(command.any(&["resource-group", "g"]).map(Text::as_str))
 }
 
 fn virtual_network(command: &Command<'_, '_>, cx: &mut Reader<'_>) {
-    let (name, label) = (in_own_group(command, NAME), known(command.any(NAME)).unwrap_or(""));
+    let (name, label) = (in_resource_group(command, NAME), known(command.any(NAME)).unwrap_or(""));
     network::state_network(label, vec![name.clone()], &command.several(PREFIXES), cx);
     let prefixes = command.several(&["subnet-prefixes", "subnet-prefix"]);
     if !prefixes.is_empty() {
@@ -42,12 +42,13 @@ fn virtual_network(command: &Command<'_, '_>, cx: &mut Reader<'_>) {
 
 /// Its address space may then be any.
 fn updated_network(command: &Command<'_, '_>, cx: &mut Reader<'_>) {
-    let network = in_own_group(command, NAME);
+    let network = in_resource_group(command, NAME);
     cx.cloud(CloudFact::FurtherBlock(FurtherBlock { cloud: &providers::AZURE, network, block: None }));
 }
 
 fn subnet(command: &Command<'_, '_>, cx: &mut Reader<'_>) {
-    let (names, network) = ((command.any(NAME), command.flags.get("vnet-name")), in_own_group(command, &["vnet-name"]));
+    let (names, network) =
+        ((command.any(NAME), command.flags.get("vnet-name")), in_resource_group(command, &["vnet-name"]));
     state_subnet(command, names, network, &command.several(PREFIXES), cx);
 }
 
@@ -65,7 +66,7 @@ fn state_subnet(
 
 fn peering(command: &Command<'_, '_>, cx: &mut Reader<'_>) {
     if !command.flags.has("peer-complete-vnets") {
-        let ends = [in_own_group(command, &["vnet-name"]), command.name(command.flags.get("remote-vnet"))];
+        let ends = [in_resource_group(command, &["vnet-name"]), command.name(command.flags.get("remote-vnet"))];
         cx.cloud(CloudFact::Peering(Peering { ends, place: command.place() }));
     }
 }
@@ -82,7 +83,7 @@ fn cluster(command: &Command<'_, '_>, cx: &mut Reader<'_>) {
     cx.plan.version(known(command.any(&["kubernetes-version", "k"])).unwrap_or(""), Rank::Declared);
     let ranges = |several, one| if flags.has(several) { flags.parts(several) } else { Vec::from_iter(flags.get(one)) };
     let cluster = Cluster {
-        names: vec![in_own_group(command, NAME)],
+        names: vec![in_resource_group(command, NAME)],
         mode: Mode::of(flags.get("network-plugin"), flags.get("network-plugin-mode")),
         pods: ranges("pod-cidrs", "pod-cidr"),
         services: ranges("service-cidrs", "service-cidr"),
@@ -98,7 +99,7 @@ fn cluster(command: &Command<'_, '_>, cx: &mut Reader<'_>) {
 
 fn node_pool(command: &Command<'_, '_>, cx: &mut Reader<'_>) {
     let group = pool(known(command.any(NAME)).unwrap_or("a pool"), command, cx);
-    cx.cloud(CloudFact::NodeGroup(NodeGroup { cluster: Some(in_own_group(command, &["cluster-name"])), ..group }));
+    cx.cloud(CloudFact::NodeGroup(NodeGroup { cluster: Some(in_resource_group(command, &["cluster-name"])), ..group }));
 }
 
 fn pool(name: &str, command: &Command<'_, '_>, cx: &mut Reader<'_>) -> NodeGroup {

@@ -1,6 +1,6 @@
 //! Cluster API's provider for AWS.
 
-use super::network::OwnNetwork;
+use super::network::ClusterNetwork;
 use crate::formats::clouds::aws::eks;
 use crate::formats::clouds::prelude::*;
 use netvet_base::net::space;
@@ -23,7 +23,7 @@ pub fn managed(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     let for_pods = given(doc.get("spec.secondaryCidrBlock")).map(|text| pod_block(text, cx));
     let subnets = network(doc, for_pods, cx).subnets;
     let spread = Some((subnets.clone(), doc.get("spec.network.subnets").place()));
-    let siting = eks::siting(OwnNetwork::name(), subnets, &doc.get("spec").place(), cx);
+    let siting = eks::siting(ClusterNetwork::name(), subnets, &doc.get("spec").place(), cx);
     cx.cloud(CloudFact::Siting(Siting { spread, ..siting }));
 }
 
@@ -37,10 +37,10 @@ fn pod_block(text: Text<'_>, cx: &mut Reader<'_>) -> Option<Range> {
     None
 }
 
-fn network(doc: &Doc<'_>, for_pods: Option<Option<Range>>, cx: &mut Reader<'_>) -> OwnNetwork {
+fn network(doc: &Doc<'_>, for_pods: Option<Option<Range>>, cx: &mut Reader<'_>) -> ClusterNetwork {
     let spec = doc.get("spec.network").or(doc.get("spec.networkSpec"));
     let (vpc, subnets) = (spec.get("vpc"), spec.get("subnets").items());
-    let mut network = OwnNetwork::new(&providers::AWS, OWNER);
+    let mut network = ClusterNetwork::new(&providers::AWS, OWNER);
     let is_existing = !vpc.get("id").is_left_out()
         || doc.get("metadata.annotations").key("cluster.x-k8s.io/managed-by").is_present()
         || subnets.iter().any(|subnet| subnet.get("id").str().starts_with("subnet-"));
@@ -58,17 +58,17 @@ fn network(doc: &Doc<'_>, for_pods: Option<Option<Range>>, cx: &mut Reader<'_>) 
         blocks.extend(network.blocks(further.get("ipv4CidrBlock"), None, cx));
     }
     // The block for pods may be listed among the others too.
-    let is_new = |own: &Option<Range>| {
-        blocks.iter().flatten().all(|other| own.as_ref().is_none_or(|own| own.cidr != other.cidr))
+    let is_new = |block: &Option<Range>| {
+        blocks.iter().flatten().all(|other| block.as_ref().is_none_or(|block| block.cidr != other.cidr))
     };
     blocks.extend(for_pods.filter(is_new));
     if is_existing {
         blocks.push(None);
     }
     network.state(blocks, cx);
-    for own in subnets {
-        let subnet = network.subnet(own.get("cidrBlock"), None, cx);
-        let zone = known(given(own.get("availabilityZone"))).map(String::from);
+    for entry in subnets {
+        let subnet = network.subnet(entry.get("cidrBlock"), None, cx);
+        let zone = known(given(entry.get("availabilityZone"))).map(String::from);
         cx.cloud(CloudFact::Subnet(Subnet { zone, ..subnet }));
     }
     network

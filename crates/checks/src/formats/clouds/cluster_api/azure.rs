@@ -1,6 +1,6 @@
 //! Cluster API's provider for Azure. Its stock network is all of 10.0.0.0/8, so only subnets are the nodes'.
 
-use super::network::OwnNetwork;
+use super::network::ClusterNetwork;
 use crate::formats::clouds::azure::aks::{self, Mode};
 use crate::formats::clouds::prelude::*;
 use netvet_base::net::{IpAddr, grammar};
@@ -11,7 +11,7 @@ const DEFAULT_NETWORK: Cidr = Cidr::v4(10, 0, 0, 8);
 const DEFAULT_CONTROL_PLANE: Cidr = Cidr::v4(10, 0, 0, 16);
 
 pub fn cluster(doc: &Doc<'_>, cx: &mut Reader<'_>) {
-    let (spec, mut network) = (doc.get("spec.networkSpec"), OwnNetwork::new(&providers::AZURE, OWNER));
+    let (spec, mut network) = (doc.get("spec.networkSpec"), ClusterNetwork::new(&providers::AZURE, OWNER));
     let (vnet, list) = (spec.get("vnet"), spec.get("subnets"));
     // A network that is there already has ranges of its own, whatever the defaults say.
     let is_new = ["id", "resourceGroup"].iter().all(|key| vnet.get(key).is_left_out()) && !list.is_unknown();
@@ -19,9 +19,9 @@ pub fn cluster(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     network.state(blocks, cx);
 
     let mut subnets: Vec<(&str, Field<'_>)> =
-        list.items().into_iter().map(|own| (own.get("role").str(), own.get("cidrBlocks"))).collect();
+        list.items().into_iter().map(|subnet| (subnet.get("role").str(), subnet.get("cidrBlocks"))).collect();
     for role in ["control-plane", "node"] {
-        if is_new && !subnets.iter().any(|&(own, _)| own == role || own == "cluster") {
+        if is_new && !subnets.iter().any(|&(listed, _)| listed == role || listed == "cluster") {
             subnets.push((role, list.get("cidrBlocks")));
         }
     }
@@ -45,7 +45,7 @@ fn internal_load_balancer(balancer: Field<'_>, subnet: &Subnet, cx: &mut Reader<
     cx.plan.state(Fact::Network(Network { key: KEY.into(), noun: KEY, ranges, complete: true, place }));
     let front_ends = balancer.get("frontendIPs");
     let mut addresses: Vec<Located> =
-        front_ends.items().into_iter().filter_map(|own| cx.address_in(own.get("privateIP"), BY)).collect();
+        front_ends.items().into_iter().filter_map(|front_end| cx.address_in(front_end.get("privateIP"), BY)).collect();
     if front_ends.is_left_out() {
         addresses.push(Located { value: IpAddr::from([10, 0, 0, 100]), place: balancer.get("type").place() });
     }
@@ -56,7 +56,7 @@ fn internal_load_balancer(balancer: Field<'_>, subnet: &Subnet, cx: &mut Reader<
 
 /// The pod and service ranges are the `Cluster`'s.
 pub fn managed(doc: &Doc<'_>, cx: &mut Reader<'_>) {
-    let (spec, mut network) = (doc.get("spec"), OwnNetwork::new(&providers::AZURE, OWNER));
+    let (spec, mut network) = (doc.get("spec"), ClusterNetwork::new(&providers::AZURE, OWNER));
     cx.plan.version(spec.get("version").str(), Rank::Declared);
     let (plugin, plugin_mode) = (given(spec.get("networkPlugin")), given(spec.get("networkPluginMode")));
     let mode = if plugin.is_none() && plugin_mode.is_none() { Mode::Flat } else { Mode::of(plugin, plugin_mode) };

@@ -1,13 +1,13 @@
 //! Cluster API's provider for Google Cloud.
 
-use super::network::OwnNetwork;
+use super::network::ClusterNetwork;
 use crate::formats::clouds::google::gke::{self, Choice};
 use crate::formats::clouds::google::network;
 use crate::formats::clouds::prelude::*;
 
 pub fn cluster(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     let subnets = subnets(doc, cx);
-    cx.cloud(CloudFact::Siting(Siting::new(&providers::GOOGLE, OwnNetwork::name(), subnets)));
+    cx.cloud(CloudFact::Siting(Siting::new(&providers::GOOGLE, ClusterNetwork::name(), subnets)));
 }
 
 pub fn managed_network(doc: &Doc<'_>, cx: &mut Reader<'_>) {
@@ -16,12 +16,13 @@ pub fn managed_network(doc: &Doc<'_>, cx: &mut Reader<'_>) {
 
 fn subnets(doc: &Doc<'_>, cx: &mut Reader<'_>) -> Vec<Name> {
     let mut names = Vec::new();
-    for (position, own) in doc.get("spec.network.subnets").items().into_iter().enumerate() {
-        let secondary = own.get("secondaryCidrBlocks").entries();
+    for (position, entry) in doc.get("spec.network.subnets").items().into_iter().enumerate() {
+        let secondary = entry.get("secondaryCidrBlocks").entries();
         let secondary: Vec<_> = secondary.into_iter().map(|(_, range)| (range.key_text(), given(range))).collect();
-        let (name, label) = (OwnNetwork::subnet_name(position), known(given(own.get("name"))).unwrap_or("the subnet"));
-        let linked = (vec![name.clone()], OwnNetwork::name());
-        let subnet = network::subnet(label, linked, given(own.get("cidrBlock")), &secondary, cx);
+        let (name, label) =
+            (ClusterNetwork::subnet_name(position), known(given(entry.get("name"))).unwrap_or("the subnet"));
+        let linked = (vec![name.clone()], ClusterNetwork::name());
+        let subnet = network::subnet(label, linked, given(entry.get("cidrBlock")), &secondary, cx);
         cx.cloud(CloudFact::Subnet(subnet));
         names.push(name);
     }
@@ -34,7 +35,7 @@ pub fn managed(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     let choice =
         |path| Choice { name: None, block: given(network.get(path)).filter(|_| network.get("useIPAliases").is_on()) };
     let cluster = gke::Cluster {
-        network: OwnNetwork::name(),
+        network: ClusterNetwork::name(),
         pods: choice("pod.cidrBlock"),
         services: choice("service.cidrBlock"),
         control_plane: given(network.get("privateCluster.controlPlaneCidrBlock")),
@@ -51,5 +52,9 @@ pub fn managed_pool(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     let pods = Choice { name: text("nodeNetwork.podRangeName"), block: text("nodeNetwork.podRangeCidrBlock") };
     let pod_source = gke::pod_source(doc.name, pods, cx);
     let group = NodeGroup::new(doc.name, nodes(text("scaling.minCount")), nodes(text("scaling.maxCount")));
-    cx.cloud(CloudFact::NodeGroup(NodeGroup { max_pods: own_number(text("maxPodsPerNode")), pod_source, ..group }));
+    cx.cloud(CloudFact::NodeGroup(NodeGroup {
+        max_pods: number_override(text("maxPodsPerNode")),
+        pod_source,
+        ..group
+    }));
 }

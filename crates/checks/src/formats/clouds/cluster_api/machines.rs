@@ -1,6 +1,6 @@
 //! Cluster API's providers that put all of a cluster's machines in one subnet: OpenStack, Hetzner and Proxmox.
 
-use super::network::OwnNetwork;
+use super::network::ClusterNetwork;
 use crate::formats::clouds::prelude::*;
 use netvet_base::net::Interval;
 
@@ -12,12 +12,13 @@ pub fn openstack(doc: &Doc<'_>, cx: &mut Reader<'_>) {
         let by = Validator::go(Component::ClusterApiOpenStack);
         cx.reject(by, &RANGE_COUNT, second, "the provider makes one subnet at most");
     }
-    let mut network = OwnNetwork::new(&providers::ANY, Component::ClusterApiOpenStack);
-    let own = managed.first().copied().unwrap_or(doc.get("spec"));
-    let subnet = network.subnet(own.get("cidr").or(own.get("nodeCidr")), None, cx);
-    let (ranges, place) = (subnet.ranges.clone(), own.get("cidr").place());
+    let mut network = ClusterNetwork::new(&providers::ANY, Component::ClusterApiOpenStack);
+    let settings = managed.first().copied().unwrap_or(doc.get("spec"));
+    let subnet = network.subnet(settings.get("cidr").or(settings.get("nodeCidr")), None, cx);
+    let (ranges, place) = (subnet.ranges.clone(), settings.get("cidr").place());
     cx.plan.state(Fact::Network(Network { key: KEY.into(), noun: KEY, ranges, complete: true, place }));
-    for end in own.get("allocationPools").items().into_iter().flat_map(|pool| [pool.get("start"), pool.get("end")]) {
+    for end in settings.get("allocationPools").items().into_iter().flat_map(|pool| [pool.get("start"), pool.get("end")])
+    {
         if let Some(address) = cx.address_in(end, by) {
             cx.plan.state(Fact::Contained(Contained::address(KEY, "pool address", &address, by.refuser)));
         }
@@ -29,7 +30,7 @@ pub fn openstack(doc: &Doc<'_>, cx: &mut Reader<'_>) {
 pub fn hetzner(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     let spec = doc.get("spec.hcloudNetwork");
     if spec.get("enabled").is_on() {
-        let mut network = OwnNetwork::new(&providers::HETZNER, Component::ClusterApiHetzner);
+        let mut network = ClusterNetwork::new(&providers::HETZNER, Component::ClusterApiHetzner);
         let blocks = network.blocks(spec.get("cidrBlock"), Some(Cidr::v4(10, 0, 0, 16)), cx);
         network.state(blocks, cx);
         // This default does not follow the network.

@@ -2,7 +2,7 @@
 
 use crate::formats::clouds::prelude::*;
 
-pub struct OwnNetwork {
+pub struct ClusterNetwork {
     pub ranges: CloudRanges<'static>,
     /// The provider, whose defaults apply.
     owner: Component,
@@ -10,9 +10,9 @@ pub struct OwnNetwork {
     pub subnets: Vec<Name>,
 }
 
-impl OwnNetwork {
-    pub fn new(cloud: &'static Cloud, owner: Component) -> OwnNetwork {
-        OwnNetwork { ranges: CloudRanges::new(cloud, ""), owner, subnets: Vec::new() }
+impl ClusterNetwork {
+    pub fn new(cloud: &'static Cloud, owner: Component) -> ClusterNetwork {
+        ClusterNetwork { ranges: CloudRanges::new(cloud, ""), owner, subnets: Vec::new() }
     }
 
     /// A cluster has no other, so all its objects call it the same.
@@ -34,16 +34,16 @@ impl OwnNetwork {
     }
 
     pub fn state(&self, blocks: Vec<Option<Range>>, cx: &mut Reader<'_>) {
-        state_vpc(self.ranges, vec![OwnNetwork::name()], blocks, cx);
+        state_vpc(self.ranges, vec![ClusterNetwork::name()], blocks, cx);
     }
 
     /// The next subnet, for the caller to state.
     pub fn subnet(&mut self, field: Field<'_>, default: Option<Cidr>, cx: &mut Reader<'_>) -> Subnet {
         let written = all_given(field).into_iter().filter_map(|text| self.ranges.subnet(Some(text), cx));
         let ranges = self.assumed(field, default, "subnet").into_iter().chain(written).collect();
-        let name = OwnNetwork::subnet_name(self.subnets.len());
+        let name = ClusterNetwork::subnet_name(self.subnets.len());
         self.subnets.push(name.clone());
-        Subnet::new(self.ranges.cloud, vec![name], OwnNetwork::name(), ranges)
+        Subnet::new(self.ranges.cloud, vec![name], ClusterNetwork::name(), ranges)
     }
 
     pub fn state_subnet(&mut self, field: Field<'_>, default: Option<Cidr>, cx: &mut Reader<'_>) {
@@ -53,7 +53,7 @@ impl OwnNetwork {
 
     /// The machines are in all the subnets.
     pub fn siting(self) -> Siting {
-        Siting::new(self.ranges.cloud, OwnNetwork::name(), self.subnets)
+        Siting::new(self.ranges.cloud, ClusterNetwork::name(), self.subnets)
     }
 
     fn assumed(&self, field: Field<'_>, default: Option<Cidr>, noun: &'static str) -> Option<Range> {

@@ -16,43 +16,44 @@ pub static KINDS: &[Kind] = &[
 /// In each zone.
 const MODULE_MAX_NODES: i64 = 100;
 
-fn cluster(own: &Resource<'_>, cx: &mut Reader<'_>) {
-    own.declare(own.text("name"), cx);
-    let (location, policy) = (known(own.text("location")), |path| inner(own.get("ip_allocation_policy"), path));
+fn cluster(resource: &Resource<'_>, cx: &mut Reader<'_>) {
+    resource.declare(resource.text("name"), cx);
+    let (location, policy) =
+        (known(resource.text("location")), |path| inner(resource.get("ip_allocation_policy"), path));
     let choice = |name, block| Choice { name: given(policy(name)), block: given(policy(block)) };
     let mut pods = choice("cluster_secondary_range_name", "cluster_ipv4_cidr_block");
-    match own.text("cluster_ipv4_cidr") {
-        Some(routed) if !routed.is_unknown() && !own.get("ip_allocation_policy").items().is_empty() => {
+    match resource.text("cluster_ipv4_cidr") {
+        Some(routed) if !routed.is_unknown() && !resource.get("ip_allocation_policy").items().is_empty() => {
             let message = "`cluster_ipv4_cidr` is for a cluster that has no `ip_allocation_policy`";
             cx.refuse(Validator::go(Component::Terraform), &CONFLICTING_FIELDS, &routed.place(), message.into());
         }
         routed => pods.block = pods.block.or(routed),
     }
     let cluster = Cluster {
-        label: own.address,
-        names: vec![own.own_name(), own.named_by(own.text("name")).within(location)],
-        network: own.named_by(own.text("network")),
-        subnet: own.subnet_named_by(own.text("subnetwork")).within(location.map(gke::region_of)),
+        label: resource.address,
+        names: vec![resource.name(), resource.named_by(resource.text("name")).within(location)],
+        network: resource.named_by(resource.text("network")),
+        subnet: resource.subnet_named_by(resource.text("subnetwork")).within(location.map(gke::region_of)),
         pods,
         services: choice("services_secondary_range_name", "services_ipv4_cidr_block"),
         further_pod_names: all_given(policy("additional_pod_ranges_config.pod_range_names")),
-        control_plane: own.text("private_cluster_config.master_ipv4_cidr_block"),
-        max_pods: own.text("default_max_pods_per_node"),
-        is_autopilot: own.get("enable_autopilot").is_on(),
+        control_plane: resource.text("private_cluster_config.master_ipv4_cidr_block"),
+        max_pods: resource.text("default_max_pods_per_node"),
+        is_autopilot: resource.get("enable_autopilot").is_on(),
         is_tight: policy("pod_cidr_overprovision_config.disabled").is_on(),
         is_open: !policy("additional_ip_ranges_config").each().is_empty() || policy("auto_ipam_config.enabled").is_on(),
-        coexists: !own.is_uncertain,
-        zones: gke::zones(location, &own.texts("node_locations")),
+        coexists: !resource.is_uncertain,
+        zones: gke::zones(location, &resource.texts("node_locations")),
     };
-    gke::state(cluster, &own.place(), cx);
+    gke::state(cluster, &resource.place(), cx);
 
-    let removes_first_pool = own.get("remove_default_node_pool");
-    if let Some(start) = per_zone(nodes(own.text("initial_node_count")))
+    let removes_first_pool = resource.get("remove_default_node_pool");
+    if let Some(start) = per_zone(nodes(resource.text("initial_node_count")))
         && (removes_first_pool.is_left_out() || removes_first_pool.is_off())
     {
         cx.cloud(CloudFact::NodeGroup(NodeGroup::new("the default pool", Some(start), None)));
     }
-    for pool in own.get("node_pool").items() {
+    for pool in resource.get("node_pool").items() {
         let group = group(known(given(pool.get("name"))).unwrap_or("a pool"), pool, cx);
         cx.cloud(CloudFact::NodeGroup(group));
     }
@@ -73,40 +74,40 @@ fn group(name: &str, pool: Field<'_>, cx: &mut Reader<'_>) -> NodeGroup {
     let limit = nodes(text("autoscaling.total_max_node_count")).or(per_zone(nodes(text("autoscaling.max_node_count"))));
     let pods = Choice { name: text("network_config.pod_range"), block: text("network_config.pod_ipv4_cidr_block") };
     NodeGroup {
-        zones: gke::own_zones(&all_given(pool.get("node_locations"))),
-        max_pods: own_number(text("max_pods_per_node")),
+        zones: gke::pool_zones(&all_given(pool.get("node_locations"))),
+        max_pods: number_override(text("max_pods_per_node")),
         pod_source: gke::pod_source(name, pods, cx),
         ..NodeGroup::new(name, start, limit)
     }
 }
 
-fn module(own: &Resource<'_>, cx: &mut Reader<'_>) {
-    own.declare(own.text("name"), cx);
-    let (region, zones) = (known(own.text("region")), own.texts("zones"));
-    let is_regional = own.get("regional").is_left_out() || own.get("regional").is_on();
-    let is_autopilot = own.kind.contains("autopilot");
+fn module(module: &Resource<'_>, cx: &mut Reader<'_>) {
+    module.declare(module.text("name"), cx);
+    let (region, zones) = (known(module.text("region")), module.texts("zones"));
+    let is_regional = module.get("regional").is_left_out() || module.get("regional").is_on();
+    let is_autopilot = module.kind.contains("autopilot");
     let cluster = Cluster {
-        label: own.address,
-        names: vec![own.own_name(), own.named_by(own.text("name"))],
-        network: own.named_by(own.text("network")),
-        subnet: own.subnet_named_by(own.text("subnetwork")).within(region),
-        pods: Choice { name: own.text("ip_range_pods"), block: None },
-        services: Choice { name: own.text("ip_range_services"), block: None },
-        further_pod_names: own.texts("additional_ip_range_pods"),
-        control_plane: own.text("master_ipv4_cidr_block").filter(|_| !own.get("enable_private_nodes").is_off()),
-        max_pods: own.text("default_max_pods_per_node"),
+        label: module.address,
+        names: vec![module.name(), module.named_by(module.text("name"))],
+        network: module.named_by(module.text("network")),
+        subnet: module.subnet_named_by(module.text("subnetwork")).within(region),
+        pods: Choice { name: module.text("ip_range_pods"), block: None },
+        services: Choice { name: module.text("ip_range_services"), block: None },
+        further_pod_names: module.texts("additional_ip_range_pods"),
+        control_plane: module.text("master_ipv4_cidr_block").filter(|_| !module.get("enable_private_nodes").is_off()),
+        max_pods: module.text("default_max_pods_per_node"),
         is_autopilot,
-        is_open: !own.get("additional_ip_ranges_config").each().is_empty(),
-        coexists: !own.is_uncertain,
-        zones: gke::own_zones(&zones).unwrap_or(if is_regional { gke::ZONES_OF_A_REGION } else { 1 }),
+        is_open: !module.get("additional_ip_ranges_config").each().is_empty(),
+        coexists: !module.is_uncertain,
+        zones: gke::pool_zones(&zones).unwrap_or(if is_regional { gke::ZONES_OF_A_REGION } else { 1 }),
         ..Cluster::default()
     };
-    gke::state(cluster, &own.place(), cx);
-    if own.get("node_pools").is_left_out() && !is_autopilot {
-        let start = per_zone(nodes_or(None, 1, own.place()));
+    gke::state(cluster, &module.place(), cx);
+    if module.get("node_pools").is_left_out() && !is_autopilot {
+        let start = per_zone(nodes_or(None, 1, module.place()));
         cx.cloud(CloudFact::NodeGroup(NodeGroup::new("the default pool", start, None)));
     }
-    for pool in own.get("node_pools").items().into_iter().filter(|pool| !pool.is_templated()) {
+    for pool in module.get("node_pools").items().into_iter().filter(|pool| !pool.is_templated()) {
         let group = module_group(pool, cx);
         cx.cloud(CloudFact::NodeGroup(group));
     }
@@ -123,8 +124,8 @@ fn module_group(pool: Field<'_>, cx: &mut Reader<'_>) -> NodeGroup {
     };
     let name = known(text("name")).unwrap_or("a pool");
     NodeGroup {
-        zones: gke::own_zones(&text("node_locations").map_or(Vec::new(), |list| list.parts(b','))),
-        max_pods: own_number(text("max_pods_per_node")),
+        zones: gke::pool_zones(&text("node_locations").map_or(Vec::new(), |list| list.parts(b','))),
+        max_pods: number_override(text("max_pods_per_node")),
         pod_source: gke::pod_source(name, Choice { name: text("pod_range"), block: None }, cx),
         ..NodeGroup::new(name, start, limit)
     }

@@ -65,8 +65,8 @@ fn cluster(command: &Command<'_, '_>, is_autopilot: bool, cx: &mut Reader<'_>) {
         if network.is_unknown() {
             network = subnet.clone();
         }
-        let own = network::subnet("", (vec![subnet.clone()], network.clone()), Some(range), &[], cx);
-        cx.cloud(CloudFact::Subnet(own));
+        let created = network::subnet("", (vec![subnet.clone()], network.clone()), Some(range), &[], cx);
+        cx.cloud(CloudFact::Subnet(created));
     }
     let choice = |name, block| Choice { name: flags.get(name), block: flags.get(block) };
     let node_locations = flags.parts("node-locations");
@@ -99,7 +99,7 @@ fn node_pool(command: &Command<'_, '_>, cx: &mut Reader<'_>) {
         true => Own::Unknown,
         false => gke::pod_source(name, Choice { name: flags.get("pod-ipv4-range"), block: None }, cx),
     };
-    let zones = gke::own_zones(&flags.parts("node-locations"));
+    let zones = gke::pool_zones(&flags.parts("node-locations"));
     cx.cloud(CloudFact::NodeGroup(NodeGroup { cluster: Some(cluster), zones, pod_source, ..group(name, command) }));
 }
 
@@ -108,5 +108,5 @@ fn group(name: &str, command: &Command<'_, '_>) -> NodeGroup {
     let start = nodes_or(flags.get("num-nodes"), DEFAULT_NODES, command.place());
     let start = per_zone(start.filter(|count| !count.is_default || !command.is_open()));
     let limit = nodes(flags.get("total-max-nodes")).or(per_zone(nodes(flags.get("max-nodes"))));
-    NodeGroup { max_pods: own_number(flags.get("max-pods-per-node")), ..NodeGroup::new(name, start, limit) }
+    NodeGroup { max_pods: number_override(flags.get("max-pods-per-node")), ..NodeGroup::new(name, start, limit) }
 }

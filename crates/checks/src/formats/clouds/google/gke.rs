@@ -46,12 +46,12 @@ pub fn region_of(location: &str) -> &str {
 
 /// How many zones a cluster's nodes are in, at least.
 pub fn zones(location: Option<&str>, node_locations: &[Text<'_>]) -> i64 {
-    let own_zone = location.filter(|&location| region_of(location) != location);
+    let primary_zone = location.filter(|&location| region_of(location) != location);
     match count_of(node_locations) {
         Some(listed) => {
-            listed + i64::from(own_zone.is_some_and(|own| node_locations.iter().all(|zone| **zone != *own)))
+            listed + i64::from(primary_zone.is_some_and(|primary| node_locations.iter().all(|zone| **zone != *primary)))
         }
-        None if location.is_some() && own_zone.is_none() && node_locations.is_empty() => ZONES_OF_A_REGION,
+        None if location.is_some() && primary_zone.is_none() && node_locations.is_empty() => ZONES_OF_A_REGION,
         None => 1,
     }
 }
@@ -79,8 +79,8 @@ pub fn state(cluster: Cluster<'_>, place: &Place, cx: &mut Reader<'_>) {
     let mut siting = Siting::new(&GOOGLE, cluster.network, vec![cluster.subnet]);
     for (choice, role) in [(pods, Role::Pods), (services, Role::Services)] {
         if let Some(range) = added_range(label, choice.block, role.name(), cx) {
-            let own = Range { role, label: None, ..range.clone() };
-            cx.plan.state(Fact::List(RangeList::of(role, vec![own], range.place.clone())));
+            let of_cluster = Range { role, label: None, ..range.clone() };
+            cx.plan.state(Fact::List(RangeList::of(role, vec![of_cluster], range.place.clone())));
             siting.added_ranges.extend((range.cidr != MANAGED_SERVICES).then_some(range));
         }
     }
@@ -128,7 +128,7 @@ fn control_plane(label: &str, text: Option<Text<'_>>, cx: &mut Reader<'_>) -> Op
 pub fn pod_source(label: &str, choice: Choice<'_>, cx: &mut Reader<'_>) -> Own<PodSource> {
     match (choice.block, known(choice.name)) {
         (Some(_), _) => added_range(label, choice.block, "pod range", cx)
-            .map_or(Own::Unknown, |own| Own::Known(PodSource::Added(own))),
+            .map_or(Own::Unknown, |range| Own::Known(PodSource::Added(range))),
         (None, Some(name)) => Own::Known(PodSource::SecondaryRange(name.into())),
         (None, None) if choice.name.is_some() => Own::Unknown,
         (None, None) => Own::Inherited,
@@ -136,6 +136,6 @@ pub fn pod_source(label: &str, choice: Choice<'_>, cx: &mut Reader<'_>) -> Own<P
 }
 
 /// A pool's own zones. Unknown ones are one at least.
-pub fn own_zones(locations: &[Text<'_>]) -> Option<i64> {
+pub fn pool_zones(locations: &[Text<'_>]) -> Option<i64> {
     (!locations.is_empty()).then(|| count_of(locations).unwrap_or(1))
 }

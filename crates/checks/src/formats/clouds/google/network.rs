@@ -53,40 +53,42 @@ pub fn subnet<'t>(
 
 fn secondary_ranges(list: Field<'_>) -> Vec<(Option<Text<'_>>, Option<Text<'_>>)> {
     let items = if list.is_templated() { vec![list] } else { list.each() };
-    items.into_iter().map(|own| (given(own.get("range_name")), given(own.get("ip_cidr_range")))).collect()
+    items.into_iter().map(|entry| (given(entry.get("range_name")), given(entry.get("ip_cidr_range")))).collect()
 }
 
 fn network(network: &Resource<'_>, cx: &mut Reader<'_>) {
     let (name, mode) = (network.text("name"), network.get("auto_create_subnetworks"));
     // A project's own first network is imported with the subnets that it already has.
     let is_automatic = (mode.is_left_out() || mode.is_on()) && known(name) != Some("default");
-    let names = vec![network.own_name(), network.named_by(name).within(known(network.text("project")))];
+    let names = vec![network.name(), network.named_by(name).within(known(network.text("project")))];
     state_network(network.address, names, is_automatic.then(|| mode.place()), cx);
 }
 
-fn subnetwork(own: &Resource<'_>, cx: &mut Reader<'_>) {
-    let names = vec![own.own_name(), own.subnet_named_by(own.text("name")).within(known(own.text("region")))];
-    let network = own.named_by(own.text("network")).within(known(own.text("project")));
-    let secondary = secondary_ranges(own.get("secondary_ip_range"));
-    let subnet = subnet(own.address, (names, network), own.text("ip_cidr_range"), &secondary, cx);
-    cx.cloud(CloudFact::Subnet(Subnet { is_uncertain: own.is_uncertain, ..subnet }));
+fn subnetwork(resource: &Resource<'_>, cx: &mut Reader<'_>) {
+    let names =
+        vec![resource.name(), resource.subnet_named_by(resource.text("name")).within(known(resource.text("region")))];
+    let network = resource.named_by(resource.text("network")).within(known(resource.text("project")));
+    let secondary = secondary_ranges(resource.get("secondary_ip_range"));
+    let subnet = subnet(resource.address, (names, network), resource.text("ip_cidr_range"), &secondary, cx);
+    cx.cloud(CloudFact::Subnet(Subnet { is_uncertain: resource.is_uncertain, ..subnet }));
 }
 
 /// A range that is set aside for Google's managed services, such as Cloud SQL.
-fn service_range(own: &Resource<'_>, cx: &mut Reader<'_>) {
-    if own.get("purpose").str() == "VPC_PEERING"
-        && let Some(address) = known(own.text("address")).and_then(grammar::lenient)
-        && let Some(cidr) = number(own.text("prefix_length")).and_then(|bits| Cidr::new(address, bits.try_into().ok()?))
+fn service_range(resource: &Resource<'_>, cx: &mut Reader<'_>) {
+    if resource.get("purpose").str() == "VPC_PEERING"
+        && let Some(address) = known(resource.text("address")).and_then(grammar::lenient)
+        && let Some(cidr) =
+            number(resource.text("prefix_length")).and_then(|bits| Cidr::new(address, bits.try_into().ok()?))
     {
-        let range = own.ranges(&GOOGLE).derived(cidr, "private services range", own.get("address").place());
-        let subnet = Subnet::new(&GOOGLE, Vec::new(), own.named_by(own.text("network")), vec![range]);
-        cx.cloud(CloudFact::Subnet(Subnet { is_uncertain: own.is_uncertain, ..subnet }));
+        let range = resource.ranges(&GOOGLE).derived(cidr, "private services range", resource.get("address").place());
+        let subnet = Subnet::new(&GOOGLE, Vec::new(), resource.named_by(resource.text("network")), vec![range]);
+        cx.cloud(CloudFact::Subnet(Subnet { is_uncertain: resource.is_uncertain, ..subnet }));
     }
 }
 
-fn state_peering(peering: &Resource<'_>, own_end: &str, cx: &mut Reader<'_>) {
+fn state_peering(peering: &Resource<'_>, near_end: &str, cx: &mut Reader<'_>) {
     if !peering.is_uncertain {
-        let ends = [own_end, "peer_network"].map(|key| peering.named_by(peering.text(key)));
+        let ends = [near_end, "peer_network"].map(|key| peering.named_by(peering.text(key)));
         cx.cloud(CloudFact::Peering(Peering { ends, place: peering.place() }));
     }
 }
@@ -94,22 +96,22 @@ fn state_peering(peering: &Resource<'_>, own_end: &str, cx: &mut Reader<'_>) {
 fn module(vpc: &Resource<'_>, cx: &mut Reader<'_>) {
     let name = vpc.named_by(vpc.text("network_name")).within(known(vpc.text("project_id")));
     let mode = vpc.get("auto_create_subnetworks");
-    state_network(vpc.address, vec![vpc.own_name(), name], mode.is_on().then(|| mode.place()), cx);
-    module_subnets(vpc, vpc.own_name(), cx);
+    state_network(vpc.address, vec![vpc.name(), name], mode.is_on().then(|| mode.place()), cx);
+    module_subnets(vpc, vpc.name(), cx);
 }
 
-fn subnets_module(own: &Resource<'_>, cx: &mut Reader<'_>) {
-    module_subnets(own, own.named_by(own.text("network_name")).within(known(own.text("project_id"))), cx);
+fn subnets_module(module: &Resource<'_>, cx: &mut Reader<'_>) {
+    module_subnets(module, module.named_by(module.text("network_name")).within(known(module.text("project_id"))), cx);
 }
 
 fn module_subnets(module: &Resource<'_>, network: Name, cx: &mut Reader<'_>) {
-    let key = |own: &Field<'_>| format!("{}/{}", own.get("subnet_region").str(), own.get("subnet_name").str());
+    let key = |entry: &Field<'_>| format!("{}/{}", entry.get("subnet_region").str(), entry.get("subnet_name").str());
     let (subnets, by_name) = (module.get("subnets").items(), module.get("secondary_ranges"));
     let lists = by_name.entries();
     let are_keys_known = lists.iter().all(|(key, _)| !template::is_in(key));
-    for own in &subnets {
-        let (name, region) = (given(own.get("subnet_name")), known(given(own.get("subnet_region"))));
-        let mut names = vec![module.output("subnets", &key(own)), module.subnet_named_by(name).within(region)];
+    for entry in &subnets {
+        let (name, region) = (given(entry.get("subnet_name")), known(given(entry.get("subnet_region"))));
+        let mut names = vec![module.output("subnets", &key(entry)), module.subnet_named_by(name).within(region)];
         // Where the only key is unknown, the resolver cannot follow the lists to it.
         if subnets.len() == 1 {
             names.extend(["subnets_ids", "subnets_self_links", "subnets_names"].map(|list| module.output(list, &0)));
@@ -119,7 +121,7 @@ fn module_subnets(module: &Resource<'_>, network: Name, cx: &mut Reader<'_>) {
             [(_, only)] if subnets.len() == 1 && !are_keys_known => only,
             _ => by_name.key(name.map_or("", Text::as_str)),
         });
-        let mut subnet = subnet(label, (names, network.clone()), given(own.get("subnet_ip")), &secondary, cx);
+        let mut subnet = subnet(label, (names, network.clone()), given(entry.get("subnet_ip")), &secondary, cx);
         subnet.lists_all_secondary &= are_keys_known && known(name).is_some();
         cx.cloud(CloudFact::Subnet(subnet));
     }

@@ -10,49 +10,50 @@ const MODULE: Component = Component::TerraformModule;
 const POOL_BITS: u8 = 8;
 
 /// States the cluster and its network, and returns the network's block.
-fn cluster(own: &Resource<'_>, default: Cidr, existing: &str, cx: &mut Reader<'_>) -> Option<Range> {
-    own.declare(own.text("cluster_name"), cx);
-    cx.plan.set(own.values, &[Setting::DnsOffset(10), Setting::Ipam(Ipam::NodeBlocks)]);
-    cx.plan.usual_masks(&own.place(), Rank::Default);
+fn cluster(module: &Resource<'_>, default: Cidr, existing: &str, cx: &mut Reader<'_>) -> Option<Range> {
+    module.declare(module.text("cluster_name"), cx);
+    cx.plan.set(module.values, &[Setting::DnsOffset(10), Setting::Ipam(Ipam::NodeBlocks)]);
+    cx.plan.usual_masks(&module.place(), Rank::Default);
     let ranges = CloudRanges::new(&HETZNER, "");
-    let block = match own.text("network_ipv4_cidr") {
-        None => Some(ranges.assumed(default, HETZNER.network, MODULE, own.place())),
+    let block = match module.text("network_ipv4_cidr") {
+        None => Some(ranges.assumed(default, HETZNER.network, MODULE, module.place())),
         written => ranges.block(written, cx),
     };
-    let made = block.clone().filter(|_| own.texts(existing).is_empty());
-    state_vpc(ranges, vec![own.own_name()], vec![made], cx);
+    let made = block.clone().filter(|_| module.texts(existing).is_empty());
+    state_vpc(ranges, vec![module.name()], vec![made], cx);
     block
 }
 
-fn list(own: &Resource<'_>, key: &str, role: Role, default: Cidr, by: Validator, cx: &mut Reader<'_>) {
-    match own.text(key) {
+fn list(module: &Resource<'_>, key: &str, role: Role, default: Cidr, by: Validator, cx: &mut Reader<'_>) {
+    match module.text(key) {
         Some(text) => state_list(&text.parts(b','), role, by, cx),
-        None => cx.plan.default_list(role, &[default], MODULE, &own.place()),
+        None => cx.plan.default_list(role, &[default], MODULE, &module.place()),
     }
 }
 
-fn state_subnets(own: &Resource<'_>, ranges: Vec<Range>, cx: &mut Reader<'_>) {
+fn state_subnets(module: &Resource<'_>, ranges: Vec<Range>, cx: &mut Reader<'_>) {
     let mut names = Vec::new();
     for (index, range) in ranges.into_iter().enumerate() {
-        names.push(own.output("subnets", &index));
-        cx.cloud(CloudFact::Subnet(Subnet::new(&HETZNER, names[index..].into(), own.own_name(), vec![range])));
+        names.push(module.output("subnets", &index));
+        cx.cloud(CloudFact::Subnet(Subnet::new(&HETZNER, names[index..].into(), module.name(), vec![range])));
     }
-    cx.cloud(CloudFact::Siting(Siting::new(&HETZNER, own.own_name(), names)));
+    cx.cloud(CloudFact::Siting(Siting::new(&HETZNER, module.name(), names)));
 }
 
-fn k3s(own: &Resource<'_>, cx: &mut Reader<'_>) {
-    let (network, by) = (cluster(own, Cidr::v4(10, 0, 0, 8), "existing_network_id", cx), Validator::go(Component::K3s));
-    list(own, "cluster_ipv4_cidr", Role::Pods, Cidr::v4(10, 42, 0, 16), by, cx);
-    list(own, "service_ipv4_cidr", Role::Services, Cidr::v4(10, 43, 0, 16), by, cx);
-    let dns = own.text("cluster_dns_ipv4").and_then(|text| cx.address(text, by));
+fn k3s(module: &Resource<'_>, cx: &mut Reader<'_>) {
+    let (network, by) =
+        (cluster(module, Cidr::v4(10, 0, 0, 8), "existing_network_id", cx), Validator::go(Component::K3s));
+    list(module, "cluster_ipv4_cidr", Role::Pods, Cidr::v4(10, 42, 0, 16), by, cx);
+    list(module, "service_ipv4_cidr", Role::Services, Cidr::v4(10, 43, 0, 16), by, cx);
+    let dns = module.text("cluster_dns_ipv4").and_then(|text| cx.address(text, by));
     cx.plan.address(AddressRole::DnsService, dns);
     let routed =
-        own.text("cilium_ipv4_native_routing_cidr").filter(|_| known(own.text("cni_plugin")) == Some("cilium"));
+        module.text("cilium_ipv4_native_routing_cidr").filter(|_| known(module.text("cni_plugin")) == Some("cilium"));
     let routed = routed.and_then(|text| cx.range(text, Role::NativeRouting, Validator::go(Component::Cilium)));
     cx.plan.range(routed);
 
     // Agents' pools take subnets from the start of the network, and the control plane's from its end.
-    let (agents, servers) = (own.get("agent_nodepools").items(), own.get("control_plane_nodepools").items());
+    let (agents, servers) = (module.get("agent_nodepools").items(), module.get("control_plane_nodepools").items());
     let mut subnets = Vec::new();
     for (&pool, position) in agents.iter().zip(0..=u8::MAX).chain(servers.iter().zip((0..=u8::MAX).rev())) {
         cx.plan.amount(Quantity::Nodes, number(given(pool.get("count"))), pool.get("count").place());
@@ -63,23 +64,23 @@ fn k3s(own: &Resource<'_>, cx: &mut Reader<'_>) {
             subnets.push(Range { cidr, noun: Some("node pool's subnet"), ..network.clone() });
         }
     }
-    state_subnets(own, subnets, cx);
+    state_subnets(module, subnets, cx);
 }
 
-fn talos(own: &Resource<'_>, cx: &mut Reader<'_>) {
-    cluster(own, Cidr::v4(10, 0, 0, 16), "network_id", cx);
-    list(own, "pod_ipv4_cidr", Role::Pods, Cidr::v4(10, 0, 16, 20), Validator::UNCHECKED, cx);
-    list(own, "service_ipv4_cidr", Role::Services, Cidr::v4(10, 0, 8, 21), Validator::UNCHECKED, cx);
+fn talos(module: &Resource<'_>, cx: &mut Reader<'_>) {
+    cluster(module, Cidr::v4(10, 0, 0, 16), "network_id", cx);
+    list(module, "pod_ipv4_cidr", Role::Pods, Cidr::v4(10, 0, 16, 20), Validator::UNCHECKED, cx);
+    list(module, "service_ipv4_cidr", Role::Services, Cidr::v4(10, 0, 8, 21), Validator::UNCHECKED, cx);
     for key in ["control_plane_count", "worker_count"] {
-        cx.plan.amount(Quantity::Nodes, number(own.text(key)), own.get(key).place());
+        cx.plan.amount(Quantity::Nodes, number(module.text(key)), module.get(key).place());
     }
-    for list in ["control_plane_nodes", "worker_nodes"].map(|key| own.get(key)) {
+    for list in ["control_plane_nodes", "worker_nodes"].map(|key| module.get(key)) {
         cx.plan.amount(Quantity::Nodes, (!list.items().is_empty()).then(|| list.items().len() as i64), list.place());
     }
     let ranges = CloudRanges::new(&HETZNER, "");
-    let subnet = match own.text("node_ipv4_cidr") {
-        None => Some(ranges.assumed(Cidr::v4(10, 0, 1, 24), "subnet", MODULE, own.place())),
+    let subnet = match module.text("node_ipv4_cidr") {
+        None => Some(ranges.assumed(Cidr::v4(10, 0, 1, 24), "subnet", MODULE, module.place())),
         written => ranges.subnet(written, cx),
     };
-    state_subnets(own, Vec::from_iter(subnet), cx);
+    state_subnets(module, Vec::from_iter(subnet), cx);
 }

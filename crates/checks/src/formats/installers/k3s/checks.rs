@@ -52,10 +52,10 @@ pub fn room_for_dns(services: &RangeList, flags: &Flags<'_>, owner: Component, c
 
 /// k3s chooses its CNI with `flannel-backend`, and RKE2 with `cni`. Each passes over the other's key.
 pub fn cni(flags: &Flags<'_>, owner: Component, cx: &mut Reader<'_>) {
-    let (own, other) = if owner == Component::Rke2 { ("cni", "flannel-backend") } else { ("flannel-backend", "cni") };
-    if let Some(ignored) = flags.get(other).filter(|_| !flags.has(own) && flags.is_whole) {
+    let (key, other) = if owner == Component::Rke2 { ("cni", "flannel-backend") } else { ("flannel-backend", "cni") };
+    if let Some(ignored) = flags.get(other).filter(|_| !flags.has(key) && flags.is_whole) {
         let message = format!("{} has no `{other}`, so it installs its stock CNI", owner.name());
-        cx.report(&INEFFECTIVE_SETTING, &ignored.place(), message).help(&format!("The key is `{own}`."));
+        cx.report(&INEFFECTIVE_SETTING, &ignored.place(), message).help(&format!("The key is `{key}`."));
     }
     let chosen = flags.parts("cni");
     let names: Vec<&str> = chosen.iter().map(|name| name.as_str()).collect();

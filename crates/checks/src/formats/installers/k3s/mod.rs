@@ -132,10 +132,10 @@ fn read_settings(flags: &Flags<'_>, root: Option<Field<'_>>, path: &str, owner: 
         return;
     }
     cx.declare(Part::DeclaresPerNode, "");
-    let own_names = ["node-ip", "node-external-ip", "node-name", "advertise-address", "tls-san"]
+    let server_names = ["node-ip", "node-external-ip", "node-name", "advertise-address", "tls-san"]
         .into_iter()
         .flat_map(|key| flags.parts(key));
-    cx.statement.answers_to = own_names.map(|name| server_at(&name)).collect();
+    cx.statement.answers_to = server_names.map(|name| server_at(&name)).collect();
     cx.statement.answers_to.push(Handle::Beside { installer: INSTALLER });
     if has_server_key {
         api_server::advertise(advertised, cx);

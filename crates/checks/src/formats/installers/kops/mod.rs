@@ -104,16 +104,16 @@ fn pods(cluster: &Cluster<'_>, outer: Option<Range>, network: &CloudNetwork, cx:
     let is_replaced = is_amazon_vpc && cluster.ranges.get("networkCIDR").is_left_out();
     let outer = outer.filter(|outer| !(is_replaced || has_aliases && outer.default.is_some()));
     let is_apart = shares_network
-        || outer.as_ref().is_none_or(|outer| network.ranges.iter().all(|own| require::apart(outer, own, BY, cx)));
+        || outer.as_ref().is_none_or(|outer| network.ranges.iter().all(|block| require::apart(outer, block, BY, cx)));
 
     let field = cluster.ranges.get("podCIDR");
-    let own = cx.range_in(field, Role::Pods, BY);
+    let of_cluster = cx.range_in(field, Role::Pods, BY);
     let of_manager = cx.range_in(cluster.spec.get("kubeControllerManager.clusterCIDR"), Role::Pods, LOOSELY);
     if let Some(outer) = &outer {
         let (noun, ranges, place) = ("`nonMasqueradeCIDR`", vec![outer.clone()], outer.place.clone());
         cx.plan.state(Fact::Network(Network { key: OUTER.into(), noun, ranges, complete: true, place }));
     }
-    for pods in own.iter().chain(&of_manager) {
+    for pods in of_cluster.iter().chain(&of_manager) {
         cx.plan.state(Fact::Contained(Contained::range(
             OUTER,
             "pod range",
@@ -127,7 +127,7 @@ fn pods(cluster: &Cluster<'_>, outer: Option<Range>, network: &CloudNetwork, cx:
         Some(outer) if takes_upper_half => Cidr::new(outer.cidr.last(), outer.cidr.prefix() + 1),
         _ => None,
     };
-    let pods = own
+    let pods = of_cluster
         .or(of_manager)
         .or_else(|| Some(cx.plan.assume(Key::unwritable(OWNER, cluster.ranges.get(OUTER)), Role::Pods, upper_half?)));
     if let Some(pods) = pods.filter(|_| is_apart && !is_amazon_vpc) {
@@ -143,8 +143,10 @@ fn services(cluster: &Cluster<'_>, network: &CloudNetwork, cx: &mut Reader<'_>) 
     let Some(range) = range.filter(|range| cluster.family.is_some() || range.default.is_none()) else { return };
     // A part of the network that no subnet takes is free for services.
     if network.subnets.iter().all(|subnet| !subnet.cidr.overlaps(range.cidr)) {
-        for own in network.ranges.iter().filter(|own| network.has_unassigned_subnet || range.cidr.covers(own.cidr)) {
-            require::apart(&range, own, Validator::DROPPED, cx);
+        for block in
+            network.ranges.iter().filter(|block| network.has_unassigned_subnet || range.cidr.covers(block.cidr))
+        {
+            require::apart(&range, block, Validator::DROPPED, cx);
         }
     }
     cx.plan.state(Fact::List(RangeList::of(Role::Services, vec![range], cluster.ranges.get(KEY).place())));

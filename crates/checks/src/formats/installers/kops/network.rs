@@ -120,7 +120,7 @@ fn routes(routes: Field<'_>, network: &[Range], cx: &mut Reader<'_>) {
     let mut taken: std::collections::HashSet<String> = network.iter().map(|range| range.cidr.to_string()).collect();
     for route in routes.items() {
         let Some(range) = cx.range_in(route.get("cidr"), Role::NodeFilter, BY) else { continue };
-        let is_inside = || network.iter().any(|own| own.cidr.contains(range.cidr.first()));
+        let is_inside = || network.iter().any(|block| block.cidr.contains(range.cidr.first()));
         if !taken.insert(route.get("cidr").str().into()) {
             cx.refuse(BY, &CONFLICTING_FIELDS, &range.place, format!("{} has a route already", range.cidr));
         } else if route.get("target").str().starts_with("pcx-") && is_inside() {

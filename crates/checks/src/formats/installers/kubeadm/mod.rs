@@ -117,8 +117,10 @@ pub fn read_cluster<'t>(config: Field<'t>, schema: Schema, cx: &mut Reader<'_>) 
 
     api_server::read_flags(&extra_flags(config.get("apiServer.extraArgs"), schema, cx), cx);
     let variables = config.get("apiServer.extraEnvs").items();
-    let variables: Vec<_> =
-        variables.iter().filter_map(|own| Some((own.get("name").str(), own.get("value").text()?))).collect();
+    let variables: Vec<_> = variables
+        .iter()
+        .filter_map(|variable| Some((variable.get("name").str(), variable.get("value").text()?)))
+        .collect();
     proxy::read_environment(&variables, ProxyUser::Machine, cx);
     etcd::read_flags(&extra_flags(config.get("etcd.local.extraArgs"), schema, cx), cx);
     let flags = extra_flags(config.get("controllerManager.extraArgs"), schema, cx);

@@ -63,17 +63,19 @@ impl<'t> Host<'t> {
     fn read(entry: Field<'t>, cx: &mut Reader<'_>) -> Host<'t> {
         let (mut addresses, mut is_static) = (Vec::new(), true);
         let interfaces = entry.get("networkConfig.interfaces").items();
-        for interface in interfaces.iter().filter(|own| !matches!(own.get("state").str(), "down" | "absent")) {
+        for interface in
+            interfaces.iter().filter(|interface| !matches!(interface.get("state").str(), "down" | "absent"))
+        {
             for family in Family::BOTH {
                 let stack = interface.get(family.pick("ipv4", "ipv6"));
                 if stack.get("enabled").is_off() {
                     continue;
                 }
                 let written = stack.get("address").items();
-                let read: Vec<_> = written.iter().filter_map(|&own| address(own, family, cx)).collect();
+                let read: Vec<_> = written.iter().filter_map(|&field| address(field, family, cx)).collect();
                 is_static &=
                     read.len() == written.len() && !stack.get("dhcp").is_on() && !stack.get("autoconf").is_on();
-                addresses.extend(read.into_iter().filter(|own| space::unusable_for_node(own.value).is_none()));
+                addresses.extend(read.into_iter().filter(|address| space::unusable_for_node(address.value).is_none()));
             }
         }
         Host { role: entry.get("role"), is_static: is_static && !addresses.is_empty(), addresses }

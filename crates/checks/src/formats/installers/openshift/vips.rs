@@ -33,7 +33,7 @@ pub fn read(platform: Platform<'_>, networks: &Networks, cx: &mut Reader<'_>) {
         return cx.plan.addresses(AddressRole::Endpoint, [api.addresses, ingress.addresses].concat());
     }
     for shared in ingress.addresses.iter().take(2) {
-        if let Some(same) = api.addresses.iter().find(|own| own.value == shared.value) {
+        if let Some(same) = api.addresses.iter().find(|address| address.value == shared.value) {
             cx.refuse(BY, &CONFLICTING_FIELDS, &shared.place, format!("{} is also the API's virtual IP", shared.value))
                 .related(&same.place, "the API's");
         }
@@ -56,7 +56,7 @@ impl<'t> Vips<'t> {
         }
         let addresses = cx.addresses_in(list, BY);
         let is_complete = addresses.len() == list.items().len() && !addresses.is_empty();
-        if let Some(old) = old.filter(|old| is_complete && addresses.iter().all(|own| own.value != old.value)) {
+        if let Some(old) = old.filter(|old| is_complete && addresses.iter().all(|address| address.value != old.value)) {
             cx.refuse(BY, &CONFLICTING_FIELDS, &old.place, format!("{} is not among `{key}`", old.value));
         }
         Vips { key, field: list, addresses }

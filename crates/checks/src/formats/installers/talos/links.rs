@@ -199,7 +199,7 @@ impl<'t> Links<'t> {
         for (index, text) in reached_at.iter().map(|text| text.trimmed()).enumerate() {
             let mut addresses = if index == 0 { self.addresses.clone() } else { Vec::new() };
             let value = grammar::lenient(&text).filter(|&value| space::unusable_for_node(value).is_none());
-            let further = value.filter(|&value| addresses.iter().all(|own| own.value != value));
+            let further = value.filter(|&value| addresses.iter().all(|known| known.value != value));
             addresses.extend(further.map(|value| Located { value, place: text.place() }));
             let name = if index == 0 { hostname.str().into() } else { format!("{} {}", hostname.str(), index + 1) };
             state(&name, Origin::Host, text.place(), addresses);

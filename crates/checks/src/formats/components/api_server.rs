@@ -1,6 +1,6 @@
 //! kube-apiserver's flags. The size of the service range, and its family, are checked against the plan.
 
-use super::Flags;
+use super::flags::Flags;
 use crate::formats::prelude::*;
 use netvet_base::finding::Minor;
 use netvet_base::net::space;

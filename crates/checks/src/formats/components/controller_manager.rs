@@ -1,6 +1,6 @@
 //! kube-controller-manager's flags. Whether the masks suit the pod range is checked against the plan.
 
-use super::Flags;
+use super::flags::Flags;
 use crate::formats::prelude::*;
 
 const BY: Validator = Validator::lenient(Component::ControllerManager);

@@ -1,6 +1,6 @@
 //! etcd's flags: the URLs that it splits into host and port when it starts.
 
-use super::Flags;
+use super::flags::Flags;
 use crate::formats::prelude::*;
 
 pub fn read_flags(flags: &Flags<'_>, cx: &mut Reader<'_>) {

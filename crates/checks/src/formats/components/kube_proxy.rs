@@ -1,6 +1,6 @@
 //! kube-proxy: `KubeProxyConfiguration`, and its flags.
 
-use super::Flags;
+use super::flags::Flags;
 use crate::formats::prelude::*;
 use netvet_base::finding::Minor;
 use netvet_base::net::{endpoint, grammar};

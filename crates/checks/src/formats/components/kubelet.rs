@@ -1,6 +1,6 @@
 //! The kubelet: `KubeletConfiguration`, and its flags.
 
-use super::Flags;
+use super::flags::Flags;
 use crate::formats::prelude::*;
 use crate::node::addresses::{NodeIp, unusable};
 

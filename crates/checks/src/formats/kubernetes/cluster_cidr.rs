@@ -1,7 +1,7 @@
 //! `ClusterCIDR`: built in from 1.25 to 1.28, and since then node-ipam-controller's CRD, whose schema checks less.
 
+use super::api_server::served;
 use super::node_selector::{self, Validators};
-use super::served;
 use crate::formats::prelude::*;
 use crate::plan::selector::Requirement;
 use netvet_base::net::grammar::{self, Quirk};

@@ -1,6 +1,6 @@
 //! `EndpointSlice` and `Endpoints`.
 
-use super::{SERVER, require_reachable};
+use super::api_server::{SERVER, require_reachable};
 use crate::formats::prelude::*;
 use netvet_base::finding::Minor;
 

@@ -1,6 +1,6 @@
 //! `IPAddress`, whose name is the address.
 
-use super::served;
+use super::api_server::served;
 use crate::formats::prelude::*;
 use netvet_base::finding::Minor;
 

@@ -1,5 +1,6 @@
 //! Objects of the Kubernetes API, with the API server's verdict.
 
+mod api_server;
 pub mod cluster_cidr;
 pub mod endpoints;
 pub mod ip_address;
@@ -13,9 +14,6 @@ pub mod volume;
 pub mod workload;
 
 use super::prelude::*;
-use netvet_base::finding::Minor;
-use netvet_base::net::space;
-use std::collections::HashSet;
 
 pub static FORMATS: &[Format] = &[
     node::FORMAT,
@@ -28,43 +26,3 @@ pub static FORMATS: &[Format] = &[
     workload::FORMAT,
     volume::FORMAT,
 ];
-
-const SERVER: Validator = Validator::API_SERVER;
-
-/// Refuses the object in releases that do not serve its API version.
-fn served(doc: &Doc<'_>, versions: std::ops::Range<Minor>, cx: &mut Reader<'_>) {
-    for (others, when, edge) in
-        [(0..versions.start, "before", versions.start), (versions.end..Minor::MAX, "after", versions.end - 1)]
-    {
-        if !others.is_empty() {
-            let message = format!("{}/{} has no {} {when} Kubernetes 1.{edge}", doc.group, doc.version, doc.kind);
-            cx.reject(SERVER, &API_VERSION, doc.get("apiVersion"), &message).versions(others);
-        }
-    }
-}
-
-/// Refuses an address that no other machine could reach.
-fn require_reachable(address: &Located, cx: &mut Reader<'_>) {
-    if let Some(kind) = space::unusable_for_endpoint(address.value) {
-        cx.refuse(
-            SERVER,
-            &UNUSABLE_ADDRESS,
-            &address.place,
-            format!("{} is {kind}, so no other machine can reach it", address.value),
-        );
-    }
-}
-
-/// The entries of a list that a single field repeats the first of. The single field stands in for an absent list.
-fn list_or_single<'t>(list: Field<'t>, single: Field<'t>) -> Vec<Field<'t>> {
-    match list.items() {
-        items if items.is_empty() && !single.is_blank() => vec![single],
-        items => items,
-    }
-}
-
-/// Positions of entries that equal an earlier one.
-fn repeats(keys: &[(&str, &str)]) -> Vec<usize> {
-    let mut seen = HashSet::new();
-    (0..keys.len()).filter(|&position| !seen.insert(keys[position])).collect()
-}

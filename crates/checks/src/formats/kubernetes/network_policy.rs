@@ -1,6 +1,6 @@
 //! `NetworkPolicy`: its `ipBlock` peers. They are filters, so they state nothing about the cluster.
 
-use super::SERVER;
+use super::api_server::SERVER;
 use crate::formats::prelude::*;
 
 pub const FORMAT: Format = Format { recognises: |doc| doc.is("networking.k8s.io", "NetworkPolicy"), read };

@@ -1,6 +1,7 @@
 //! `Node`: its pod ranges, addresses and taints.
 
-use super::{SERVER, list_or_single, node_args, repeats};
+use super::api_server::{SERVER, list_or_single, repeats};
+use super::node_args;
 use crate::formats::prelude::*;
 use crate::node::addresses::{NodeIp, unusable};
 use crate::node::cloud::{PROVIDED_NODE_IP, UNINITIALIZED};

@@ -1,6 +1,6 @@
 //! `Service`: cluster IPs, families and policy, external addresses and source ranges.
 
-use super::{list_or_single, require_reachable};
+use super::api_server::{list_or_single, require_reachable};
 use crate::formats::addons::load_balancer;
 use crate::formats::prelude::*;
 use netvet_base::finding::Minor;

@@ -1,6 +1,6 @@
 //! `ServiceCIDR`. The one named `kubernetes` records the cluster's own service ranges.
 
-use super::served;
+use super::api_server::served;
 use crate::formats::prelude::*;
 use netvet_base::finding::Minor;
 

@@ -1,6 +1,6 @@
 //! Pods and the workloads that hold their templates: host aliases, name servers, and the components that they run.
 
-use super::SERVER;
+use super::api_server::SERVER;
 use crate::formats::addons::{calico, kube_ovn, kube_vip};
 use crate::formats::commands;
 use crate::formats::prelude::*;

@@ -1,6 +1,6 @@
 //! Documents that do not parse: which are findings, and which are merely not netvet's.
 
-use super::Reading;
+use super::found::Reading;
 use crate::formats::{outline, syntax};
 use crate::rules::UNCHECKED_VALUE;
 use netvet_base::finding::Component;

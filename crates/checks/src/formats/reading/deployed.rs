@@ -1,8 +1,9 @@
 //! What resolvers deploy. An item that several deployments hold unchanged is read once.
 
+use super::found::Reading;
+use super::header;
 use super::objects::Site;
 use super::old::OldObjects;
-use super::{Reading, header};
 use crate::formats::doc::Doc;
 use crate::formats::update;
 use crate::plan::{Bundle, Fact, Handle, Rank, Setting, Statement, Unknown};

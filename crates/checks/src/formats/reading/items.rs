@@ -1,7 +1,8 @@
 //! Hands each item that is no object to the format of its type.
 
+use super::found::Reading;
 use super::old::Unpaired;
-use super::{Reading, written};
+use super::written;
 use crate::formats::addons::{Chart, Release};
 use crate::formats::installers::talos;
 use crate::formats::reader::Reader;

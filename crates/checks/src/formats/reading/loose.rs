@@ -1,8 +1,9 @@
 //! A file that no tool deploys, read as it stands. A list's items are streamed, so a dump is never held whole.
 
+use super::found::Reading;
+use super::header;
 use super::objects::Site;
 use super::old::{OldObjects, Unpaired};
-use super::{Reading, header};
 use crate::formats::doc::{Doc, item_doc};
 use crate::formats::{commands, outline, syntax};
 use crate::plan::Bundle;

@@ -1,7 +1,8 @@
 //! Reads one object with its format.
 
+use super::found::Reading;
 use super::old::OldObjects;
-use super::{Reading, header, written};
+use super::{header, written};
 use crate::formats::doc::{Doc, Format, item_doc};
 use crate::formats::installers::cluster_api;
 use crate::formats::reader::Reader;

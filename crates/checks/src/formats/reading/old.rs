@@ -1,6 +1,6 @@
 //! The previous version of a file, and which of its objects a new one is an update of.
 
-use super::Reading;
+use super::found::Reading;
 use crate::formats::doc::{Doc, Format, item_doc};
 use crate::rules::{NOT_COMPARED, SYNTAX_ERROR};
 use netvet_base::limits::Exceeded;

@@ -1,8 +1,10 @@
 //! Mends a document that tabs or stray characters keep from parsing. `document` is a slice of `text`.
 
+mod edit;
 mod lines;
 mod tabs;
 
+use edit::Edit;
 use lines::{Line, lines};
 use netvet_base::finding::Fix;
 use netvet_base::limits;
@@ -13,8 +15,6 @@ use tabs::Tabbed;
 
 pub const PLAIN_CHARACTERS: &str = "Use plain quotes and spaces";
 
-/// Bytes of the document, and what to write there.
-type Edit = (Range<usize>, String);
 type Placer<'p> = &'p dyn Fn(Range<usize>) -> Place;
 
 pub fn tabs(text: &str, document: &str, place: Placer<'_>) -> Option<Fix> {

@@ -1,6 +1,6 @@
 //! How wide a document's tabs were meant to be. It is certain only if every width that parses gives the same tree.
 
-use super::Edit;
+use super::edit::Edit;
 use super::lines::{Line, lines};
 use netvet_base::limits;
 use netvet_base::source::yaml::{Parser, read_all};

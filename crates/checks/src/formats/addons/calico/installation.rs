@@ -1,6 +1,7 @@
 //! The operator's `Installation`.
 
-use super::{BY, pool};
+use super::pool;
+use super::validator::BY;
 use crate::formats::prelude::*;
 use std::collections::HashSet;
 

@@ -2,14 +2,14 @@
 
 mod installation;
 mod pool;
+mod validator;
 
 pub use installation::read as read_installation;
 
 use crate::formats::prelude::*;
+use validator::BY;
 
 pub const FORMAT: Format = Format { recognises, read };
-
-const BY: Validator = Validator::go(Component::Calico);
 
 fn recognises(doc: &Doc<'_>) -> bool {
     let is_calico = |kind| doc.is("projectcalico.org", kind) || doc.is("crd.projectcalico.org", kind);

@@ -1,6 +1,6 @@
 //! What Calico asks of a pool, whether it is an `IPPool` or an entry of the operator's list.
 
-use super::BY;
+use super::validator::BY;
 use crate::formats::prelude::*;
 use netvet_base::net::grammar::Quirk;
 use netvet_base::net::space;

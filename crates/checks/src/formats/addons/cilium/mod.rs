@@ -3,15 +3,16 @@
 mod mesh;
 mod pools;
 mod settings;
+mod terms;
 
 use crate::formats::prelude::*;
 use netvet_base::net::endpoint;
 use settings::{Settings, Stack};
+use terms::BY;
+
+pub use terms::CLUSTER_POOL;
 
 pub const FORMAT: Format = Format { recognises, read };
-
-pub const CLUSTER_POOL: &str = "cluster-pool";
-const BY: Validator = Validator::netip(Component::Cilium);
 
 fn recognises(doc: &Doc<'_>) -> bool {
     is_config_map(doc)

@@ -1,6 +1,6 @@
 //! `CiliumLoadBalancerIPPool` and `CiliumPodIPPool`.
 
-use super::BY;
+use super::terms::BY;
 use crate::formats::prelude::*;
 use netvet_base::net::Interval;
 

@@ -1,6 +1,6 @@
 //! The agent's and the operator's settings, which have one name in the ConfigMap and another in the chart.
 
-use super::{BY, CLUSTER_POOL};
+use super::terms::{BY, CLUSTER_POOL};
 use crate::formats::prelude::*;
 
 pub struct Settings<'t> {

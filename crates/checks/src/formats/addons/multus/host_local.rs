@@ -1,6 +1,6 @@
 //! host-local, which hands out its ranges on each node by itself.
 
-use super::{bound, usable};
+use super::bounds::{bound, usable};
 use crate::formats::prelude::*;
 use netvet_base::net::grammar::Quirk;
 use netvet_base::net::{Interval, overlapping_pairs};

@@ -1,10 +1,10 @@
 //! Multus's `NetworkAttachmentDefinition`, and any CNI configuration whose IPAM is whereabouts or host-local.
 
+mod bounds;
 mod host_local;
 mod whereabouts;
 
 use crate::formats::prelude::*;
-use netvet_base::net::{Interval, IpAddr};
 
 pub const FORMAT: Format = Format { recognises, read };
 
@@ -39,32 +39,4 @@ fn read_config(config: Field<'_>, cx: &mut Reader<'_>) -> Vec<Attachment> {
         attachments.extend(found.into_iter().map(|attachment| Attachment { is_on_node_link, ..attachment }));
     }
     attachments
-}
-
-/// The addresses of a subnet that can be a host's.
-fn usable(range: &Range, by: Validator, cx: &mut Reader<'_>) -> Option<Interval> {
-    if let Some(message) = size_fault(range, 2, 128) {
-        cx.refuse(by, &RANGE_SIZE, &range.place, message);
-        return None;
-    }
-    let hosts = Interval::new(range.cidr.nth(1)?, range.cidr.last())?;
-    range.family().pick(hosts.without_last(), Some(hosts))
-}
-
-/// An address that is given, if it lies within `bounds`. `parser` judges its text, and `by` its place.
-fn bound(
-    text: Option<Text<'_>>,
-    bounds: Interval,
-    range: &Range,
-    parser: Validator,
-    by: Validator,
-    cx: &mut Reader<'_>,
-) -> Option<IpAddr> {
-    let address = cx.address(text.filter(|text| !text.is_empty())?, parser)?;
-    if !bounds.contains(address.value) {
-        let message = format!("{} is not among the addresses {bounds}", address.value);
-        cx.refuse(by, &NOT_CONTAINED, &address.place, message).related(&range.place, "the subnet");
-        return None;
-    }
-    Some(address.value)
 }

@@ -1,6 +1,6 @@
 //! whereabouts, which hands out one range across the whole cluster.
 
-use super::{bound, usable};
+use super::bounds::{bound, usable};
 use crate::formats::prelude::*;
 use netvet_base::net::{Interval, grammar};
 

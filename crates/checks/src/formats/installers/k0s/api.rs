@@ -1,6 +1,6 @@
 //! How the control plane is reached: `spec.api`, and k0s's own load balancers.
 
-use super::BY;
+use super::validator::BY;
 use crate::formats::components::api_server;
 use crate::formats::prelude::*;
 use netvet_base::net::{endpoint, grammar, name};

@@ -1,15 +1,16 @@
 //! k0s's `ClusterConfig`, alone or inside a k0sctl `Cluster`.
 
 mod api;
+mod validator;
 
 use crate::formats::components::{Flags, controller_manager};
 use crate::formats::prelude::*;
 use netvet_base::finding::Minor;
 use netvet_base::net::{grammar, name};
+use validator::BY;
 
 pub const FORMAT: Format = Format { recognises, read };
 
-const BY: Validator = Validator::go(Component::K0s);
 /// The first release that checks the size of an IPv6 service range.
 const LIMITS_IPV6_FROM: Minor = 35;
 

@@ -1,6 +1,6 @@
 //! The cluster's domain, its DNS Service, and the cache on each node.
 
-use super::{BY, Cluster};
+use super::cluster::{BY, Cluster};
 use crate::formats::prelude::*;
 use netvet_base::net::IpAddr;
 use std::net::Ipv4Addr;

@@ -1,19 +1,15 @@
 //! kOps' `Cluster`.
 
+mod cluster;
 mod dns;
 mod network;
 
 use crate::formats::prelude::*;
-use netvet_base::net::grammar::Quirk;
+use cluster::{BY, Cluster, LOOSELY, OWNER};
 use network::CloudNetwork;
 
 pub const FORMAT: Format =
     Format { recognises: |doc| doc.is("kops.k8s.io", "Cluster") || doc.is("kops", "Cluster"), read };
-
-const OWNER: Component = Component::Kops;
-const BY: Validator = Validator::go(OWNER).refusing(Quirk::HostBits);
-/// For the few ranges in which kOps takes host bits.
-const LOOSELY: Validator = Validator::go(OWNER);
 
 const OUTER: &str = "nonMasqueradeCIDR";
 const KEYS: &[Section] = &[
@@ -24,26 +20,6 @@ const KEYS: &[Section] = &[
 /// The CNIs that have no IPv6, by their keys in either version of the API.
 const IPV4_ONLY: &[&str] =
     &["kubenet", "kopeio", "flannel", "kuberouter", "kubeRouter", "amazonvpc", "amazonVPC", "gce", "gcp"];
-
-struct Cluster<'t> {
-    spec: Field<'t>,
-    cni: Field<'t>,
-    /// The mapping that holds the ranges. v1alpha3 moves them in beside the CNI.
-    ranges: Field<'t>,
-    /// Empty if it is not known.
-    cloud: &'t str,
-    family: Option<Family>,
-}
-
-impl Cluster<'_> {
-    fn is_on_another_cloud_than(&self, cloud: &str) -> bool {
-        !self.cloud.is_empty() && self.cloud != cloud
-    }
-
-    fn uses(&self, keys: &[&str]) -> bool {
-        keys.iter().any(|key| self.cni.get(key).is_set())
-    }
-}
 
 fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     let (spec, cni) = (doc.get("spec"), doc.get("spec.networking"));

@@ -1,6 +1,6 @@
 //! The cloud network: its ranges, its subnets, and the lists that open it to others.
 
-use super::{BY, Cluster, OWNER};
+use super::cluster::{BY, Cluster, OWNER};
 use crate::formats::prelude::*;
 use netvet_base::net::{grammar, space};
 

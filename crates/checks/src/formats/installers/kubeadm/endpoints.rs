@@ -1,6 +1,6 @@
 //! The endpoints and certificate names in a kubeadm configuration. Each field has a grammar of its own.
 
-use super::BY;
+use super::validator::BY;
 use crate::formats::prelude::*;
 use netvet_base::finding::Minor;
 use netvet_base::net::{endpoint, grammar, name};

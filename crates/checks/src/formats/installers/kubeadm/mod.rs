@@ -3,12 +3,14 @@
 
 mod endpoints;
 mod networking;
+mod validator;
 
 pub use networking::{DEFAULT_SERVICES, check_service_size};
 
 use crate::formats::components::{Flags, api_server, controller_manager, etcd, kubelet};
 use crate::formats::prelude::*;
 use netvet_base::finding::Minor;
+use validator::BY;
 
 pub const FORMAT: Format = Format {
     recognises: |doc| {
@@ -17,8 +19,6 @@ pub const FORMAT: Format = Format {
     },
     read,
 };
-
-const BY: Validator = Validator::lenient(Component::Kubeadm);
 
 /// The last release that reads each of the older API versions.
 const LAST_READERS: [(&str, Minor); 2] = [("v1beta2", 26), ("v1beta3", 36)];

@@ -1,6 +1,6 @@
 //! kubeadm's pod and service ranges, and its own limits on their size.
 
-use super::BY;
+use super::validator::BY;
 use crate::formats::components::controller_manager::MASK_FLAGS;
 use crate::formats::components::{Flags, not_a_number};
 use crate::formats::prelude::*;

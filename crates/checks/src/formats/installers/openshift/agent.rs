@@ -1,6 +1,6 @@
 //! `agent-config.yaml`: the hosts, with their addresses in NMState's terms, and the one at which they meet.
 
-use super::{BY, HOST_NETWORK, MACHINE_NETWORK, cluster_named};
+use super::terms::{BY, HOST_NETWORK, MACHINE_NETWORK, cluster_named};
 use crate::formats::prelude::*;
 use netvet_base::net::space;
 

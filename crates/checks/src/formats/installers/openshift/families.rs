@@ -1,7 +1,7 @@
 //! Which families each platform takes, and in which order. The installer goes by the service list alone.
 
 use super::networks::{Networks, Plugin};
-use super::{BY, Platform};
+use super::terms::{BY, Platform};
 use crate::formats::prelude::*;
 
 /// Clouds that have IPv6 only where `ipFamily` asks for both.

@@ -6,23 +6,17 @@ mod networks;
 mod ovn;
 mod provisioning;
 mod proxy;
+mod terms;
 mod vips;
 
 use crate::formats::prelude::*;
-use netvet_base::net::grammar::Quirk;
 use networks::Networks;
+use terms::{HOST_NETWORK, MACHINE_NETWORK, OWNER, Platform, cluster_named};
 
 pub const FORMAT: Format = Format {
     recognises: |doc| doc.version == "v1" && doc.is_untyped_with(&["baseDomain"]) && doc.has_any(&["platform"]),
     read,
 };
-
-const OWNER: Component = Component::OpenShift;
-const BY: Validator = Validator::go(OWNER).refusing(Quirk::HostBits);
-
-/// The keys of the machine network: as it holds the cluster's own addresses, and as it holds every host.
-const MACHINE_NETWORK: &str = "machineNetwork";
-const HOST_NETWORK: &str = "machineNetwork of hosts";
 
 const KEYS: &[Section] = &[
     Section::open("", &["networking"]),
@@ -42,20 +36,6 @@ const KEYS: &[Section] = &[
         ],
     ),
 ];
-
-/// The one entry under `platform`.
-#[derive(Clone, Copy)]
-struct Platform<'t> {
-    name: &'t str,
-    settings: Field<'t>,
-}
-
-impl Platform<'_> {
-    /// Without the installer's own load balancer, machines may be on several networks.
-    fn balances_itself(self) -> bool {
-        vips::PLATFORMS.contains(&self.name) && self.settings.get("loadBalancer.type").str() != "UserManaged"
-    }
-}
 
 fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     let networking = doc.get("networking");
@@ -88,8 +68,4 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     cx.plan.ranges(networks.machines.ranges);
     cx.plan.state(Fact::List(networks.pods));
     cx.plan.state(Fact::List(networks.services));
-}
-
-fn cluster_named(name: &str) -> Handle {
-    Handle::Name { installer: "openshift", name: name.into() }
 }

@@ -1,6 +1,6 @@
 //! The three lists under `networking`, and the size of a node's block.
 
-use super::{BY, OWNER, Platform};
+use super::terms::{BY, OWNER, Platform};
 use crate::formats::prelude::*;
 
 #[derive(Clone, Copy, PartialEq)]

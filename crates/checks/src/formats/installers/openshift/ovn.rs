@@ -1,7 +1,7 @@
 //! The ranges that OVN-Kubernetes keeps for itself. The installer can move only the IPv4 join subnet.
 
 use super::networks::{Networks, Plugin};
-use super::{BY, OWNER};
+use super::terms::{BY, OWNER};
 use crate::formats::prelude::*;
 use netvet_base::net::Count;
 

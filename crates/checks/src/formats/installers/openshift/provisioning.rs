@@ -1,6 +1,6 @@
 //! The network over which bare-metal hosts are booted.
 
-use super::{BY, MACHINE_NETWORK, OWNER};
+use super::terms::{BY, MACHINE_NETWORK, OWNER};
 use crate::formats::prelude::*;
 use netvet_base::net::Interval;
 

@@ -1,7 +1,7 @@
 //! The cluster-wide proxy. The installer adds the cluster's ranges to `noProxy` itself.
 
-use super::BY;
 use super::networks::Networks;
+use super::terms::BY;
 use crate::formats::prelude::*;
 use netvet_base::net::{endpoint, grammar, name};
 

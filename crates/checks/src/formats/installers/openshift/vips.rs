@@ -1,11 +1,10 @@
 //! The virtual IPs of the API and of ingress, on the platforms that have them.
 
 use super::networks::Networks;
-use super::{BY, MACHINE_NETWORK, OWNER, Platform};
+use super::terms::{BY, MACHINE_NETWORK, OWNER, Platform, VIP_PLATFORMS};
 use crate::formats::prelude::*;
 
-pub const PLATFORMS: &[&str] = &["baremetal", "openstack", "ovirt", "vsphere", "nutanix"];
-/// On the others, only the agent installer wants them in a machine network.
+/// On other platforms, only the agent installer wants them in a machine network.
 const IN_MACHINE_NETWORK: &[&str] = &["baremetal", "openstack", "ovirt"];
 /// On these, the installer puts the IPv4 one first itself.
 const REORDERED: &[&str] = &["nutanix", "ovirt"];
@@ -17,7 +16,7 @@ struct Vips<'t> {
 }
 
 pub fn read(platform: Platform<'_>, networks: &Networks, cx: &mut Reader<'_>) {
-    if !PLATFORMS.contains(&platform.name) {
+    if !VIP_PLATFORMS.contains(&platform.name) {
         return;
     }
     let keys = match platform.name {

@@ -1,6 +1,6 @@
 //! What all of a cluster's machines share: its endpoint, its ranges and its domain.
 
-use super::{BY, Machine, TYPED};
+use super::machine::{BY, Machine, TYPED};
 use crate::formats::installers::kubeadm::DEFAULT_SERVICES;
 use crate::formats::prelude::*;
 use netvet_base::net::grammar::{self, Quirk};

@@ -1,7 +1,7 @@
 //! What a machine passes on to Kubernetes' own programs.
 
 use super::cluster::unchecked_string;
-use super::{BY, Machine};
+use super::machine::{BY, Machine};
 use crate::formats::components::{Flags, api_server, controller_manager, etcd, kube_proxy, kubelet};
 use crate::formats::prelude::*;
 

@@ -1,6 +1,6 @@
 //! Lists that pick among a machine's addresses. An entry is an address or a range, and `!` excludes it.
 
-use super::{BY, Machine, TYPED};
+use super::machine::{BY, Machine, TYPED};
 use crate::formats::prelude::*;
 
 pub fn read(machine: &Machine<'_>, cx: &mut Reader<'_>) {

@@ -1,6 +1,6 @@
 //! A machine's own addresses, its routes and its virtual IPs, in `machine.network` and in the newer documents.
 
-use super::{BY, Machine, TYPED};
+use super::machine::{BY, Machine, TYPED};
 use crate::formats::prelude::*;
 use netvet_base::net::{grammar, space};
 use netvet_deploy::talos::LINK_KINDS;

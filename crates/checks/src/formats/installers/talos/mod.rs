@@ -4,21 +4,19 @@ mod cluster;
 mod components;
 mod filters;
 mod links;
+mod machine;
 pub mod talhelper;
 
 pub use cluster::{DEFAULT_PODS, state_defaults};
 
 use crate::formats::prelude::*;
+use machine::{BY, Machine};
 use netvet_deploy::talos;
 
 pub const FORMAT: Format = Format {
     recognises: |doc| talos::is_about_addresses(doc.root),
     read: |doc, cx| read_in_file(&[doc.root], doc.path, cx),
 };
-
-const BY: Validator = Validator::go(Component::Talos);
-/// The newer documents are typed, and take fewer spellings.
-const TYPED: Validator = Validator::netip(Component::Talos);
 
 const KEYS: &[Section] = &[
     Section::open("cluster", &["network"]),
@@ -37,50 +35,6 @@ const SUPERSEDED: &[(&str, &str)] = &[
     ("KubeNodeConfig", "machine.kubelet.nodeIP"),
     ("ResolverConfig", "machine.network.nameservers"),
 ];
-
-/// The documents of one machine, or of one patch.
-struct Machine<'t> {
-    /// The `v1alpha1` document. Where there is none, this is absent, and so is all below it.
-    config: Field<'t>,
-    documents: Vec<Field<'t>>,
-    /// It has its version and its endpoint. Anything less is a patch, and implies no default.
-    is_whole: bool,
-    /// Where a tool makes the machine from a list of hosts: the addresses in its entry.
-    host: Option<Field<'t>>,
-}
-
-impl<'t> Machine<'t> {
-    fn new(all: &[Field<'t>]) -> Option<Machine<'t>> {
-        let (documents, configs): (Vec<_>, Vec<_>) =
-            all.iter().copied().partition(|document| document.key("kind").is_set());
-        let config = configs.first().copied().or_else(|| Some(documents.first()?.key("")))?;
-        let mut machine = Machine { config, documents, is_whole: false, host: None };
-        machine.is_whole = config.key("version").is_set() && machine.endpoint().is_set();
-        Some(machine)
-    }
-
-    fn all<'m>(&'m self, kind: &'m str) -> impl Iterator<Item = Field<'t>> + 'm {
-        self.documents.iter().copied().filter(move |document| document.key("kind").str() == kind)
-    }
-
-    /// A setting that has moved from `old_path` of the `v1alpha1` document to a document of its own.
-    fn setting(&self, old_path: &str, kind: &str, path: &str) -> Field<'t> {
-        let old = self.config.get(old_path);
-        self.all(kind).last().map_or(old, |document| document.get(path).or(old))
-    }
-
-    fn endpoint(&self) -> Field<'t> {
-        self.setting("cluster.controlPlane.endpoint", "KubeClusterConfig", "endpoint")
-    }
-
-    fn cluster_name(&self) -> &'t str {
-        self.setting("cluster.clusterName", "KubeClusterConfig", "clusterName").str()
-    }
-
-    fn role(&self) -> &'t str {
-        self.config.get("machine.type").str()
-    }
-}
 
 /// A machine that a tool deploys. `documents` and `host` are its values as fields.
 pub fn read_deployed(

@@ -24,6 +24,7 @@ mod load_balancers;
 mod marks;
 mod moves;
 mod nodes;
+mod paths;
 mod quiet;
 mod reading;
 mod repairs;

@@ -2,7 +2,9 @@
 
 pub mod budget;
 pub mod finding;
+pub mod glob;
 pub mod limits;
 pub mod net;
 pub mod paths;
+pub mod selector;
 pub mod source;

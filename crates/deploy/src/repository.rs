@@ -3,6 +3,7 @@
 use crate::document::Document;
 use memchr::memmem::Finder;
 use netvet_base::limits::{self, Exceeded};
+use netvet_base::paths::{Classification, Paths};
 use netvet_base::source::yaml::{Parser, SyntaxError};
 use netvet_base::source::{Field, File, Object, Tree, Value, folder_of};
 use std::cell::OnceCell;
@@ -12,7 +13,7 @@ use typed_arena::Arena;
 
 pub struct Repository<'t> {
     files: &'t [File],
-    paths: &'t [String],
+    paths: &'t Paths<'t>,
     by_path: BTreeMap<&'t str, usize>,
     trees: &'t Arena<Tree<'t>>,
     parsed: Vec<OnceCell<Parsed<'t>>>,
@@ -28,8 +29,8 @@ pub struct Parsed<'t> {
 
 impl<'t> Repository<'t> {
     /// `paths` are those of `files`, and `trees` keeps whatever is parsed.
-    pub fn new(files: &'t [File], paths: &'t [String], trees: &'t Arena<Tree<'t>>) -> Repository<'t> {
-        let by_path = paths.iter().map(String::as_str).zip(0..).collect();
+    pub fn new(files: &'t [File], paths: &'t Paths<'t>, trees: &'t Arena<Tree<'t>>) -> Repository<'t> {
+        let by_path = paths.all().iter().map(String::as_str).zip(0..).collect();
         Repository { files, paths, by_path, trees, parsed: files.iter().map(|_| OnceCell::new()).collect() }
     }
 
@@ -38,7 +39,16 @@ impl<'t> Repository<'t> {
     }
 
     pub fn path(&self, file: usize) -> &'t str {
-        &self.paths[file]
+        &self.paths.all()[file]
+    }
+
+    pub fn classification(&self, file: usize) -> &'t Classification {
+        self.paths.classification(file)
+    }
+
+    /// The innermost folder that holds every file.
+    pub fn top(&self) -> &'t str {
+        self.paths.top()
     }
 
     /// With its final slash; empty at the top.

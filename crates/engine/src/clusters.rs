@@ -2,6 +2,7 @@
 
 use super::Error;
 use super::root::Root;
+use netvet_base::glob::Glob;
 use netvet_base::paths::join;
 use netvet_checks::plan::Chosen;
 use std::collections::{BTreeMap, BTreeSet};
@@ -28,7 +29,7 @@ impl ClusterPaths {
     /// The clusters, each with those of the files that it lists.
     pub fn among(&self, paths: &[String]) -> Vec<Chosen> {
         let chosen = |(name, patterns): (&String, &Vec<String>)| {
-            let patterns: Vec<String> = patterns.iter().map(|pattern| join("", pattern)).collect();
+            let patterns: Vec<Vec<Glob>> = patterns.iter().map(|pattern| globs(pattern)).collect();
             let is_listed = |&file: &usize| {
                 let path = self.root.path_to(&paths[file]);
                 patterns.iter().any(|pattern| covers(pattern, &path))
@@ -45,15 +46,13 @@ impl ClusterPaths {
     }
 }
 
-/// Whether the pattern names the path, or a folder above it.
-fn covers(pattern: &str, path: &str) -> bool {
-    let mut parts = path.split('/');
-    pattern.is_empty() || pattern.split('/').all(|wanted| parts.next().is_some_and(|part| matches(wanted, part)))
+/// One glob for each name in the path. The root has none.
+fn globs(pattern: &str) -> Vec<Glob> {
+    join("", pattern).split_terminator('/').map(Glob::of_wildcards).collect()
 }
 
-fn matches(pattern: &str, name: &str) -> bool {
-    let Some((start, rest)) = pattern.split_once('*') else { return pattern == name };
-    let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
-    let between = name.strip_prefix(start).and_then(|name| name.strip_suffix(end));
-    between.and_then(|left| middle.split('*').try_fold(left, |left, piece| Some(left.split_once(piece)?.1))).is_some()
+/// Whether the pattern names the path, or a folder above it.
+fn covers(pattern: &[Glob], path: &str) -> bool {
+    let mut parts = path.split('/');
+    pattern.iter().all(|glob| parts.next().is_some_and(|part| glob.matches(part)))
 }

@@ -55,7 +55,7 @@ pub fn paths(PathsArgs { found, named, large }: PathsArgs) -> Result<PathsResult
     // Inventories share variables through links, and each needs its own view of them.
     let by_name = open.iter().filter(|path| paths::is_among_variables(path)).cloned().collect();
     // The stock `.gitignore` for Terraform names these, whether or not they are committed.
-    let is_variables = |path: &&String| path.ends_with(".tfvars") || path.ends_with(".tfvars.json");
+    let is_variables = |path: &&String| paths::tfvars_stem(path).is_some();
     let despite_gitignore = open.iter().filter(is_variables).cloned().collect();
     let inventories = named.iter().flatten().filter(|file| file.is_inventory());
     let beside =

@@ -2,9 +2,10 @@
 
 use crate::gitops::{self, Destination, Root, Tree, Unit};
 use crate::helm::{self, Release};
-use crate::kustomize::{self, Build, Builder, folders_above};
+use crate::kustomize::{self, Build, Builder};
 use netvet_base::limits::Exceeded;
-use netvet_base::paths;
+use netvet_base::paths::{self, folders_above};
+use netvet_base::selector::{self, Operator};
 use netvet_base::source::Value;
 use netvet_deploy::{Document, Repository, Resolution};
 use std::collections::BTreeMap;
@@ -23,7 +24,7 @@ pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>)
         let mut bundle = Bundle { repository, builder: &mut builder, file, folder: repository.folder(file) };
         let customizations = spec.key("targetCustomizations").items();
         if customizations.is_empty() {
-            let unit = Unit::new(spec.clone(), Destination::Own, bundle.build(&spec, &Value::default())?);
+            let unit = Unit::new(spec.clone(), Destination::Local, bundle.build(&spec, &Value::default())?);
             untargeted.push(Tree { units: vec![unit], ..tree(file) });
         }
         // A cluster gets the first customization that selects it.
@@ -66,23 +67,21 @@ fn specification<'t>(repository: &Repository<'t>, file: usize) -> Option<Value<'
 /// The clusters that a customization selects by name, or else its own name.
 fn targets(customization: &Value<'_>) -> Vec<String> {
     let is_name = |label: &str| label.ends_with("/cluster-display-name") || label.ends_with("/cluster-name");
-    let mut names = customization.key("clusterName").each();
-    for (label, value) in customization.get("clusterSelector.matchLabels").entries() {
-        names.extend(is_name(&label).then_some(value));
-    }
-    for expression in customization.get("clusterSelector.matchExpressions").items() {
-        if is_name(expression.str_at("key")) && expression.str_at("operator") == "In" {
-            names.extend(expression.key("values").items());
+    let mut names: Vec<String> = customization.key("clusterName").each().iter().map(|name| name.str().into()).collect();
+    for requirement in selector::of_object(&customization.key("clusterSelector")).unwrap_or_default() {
+        if is_name(&requirement.key) && requirement.operator == Operator::In {
+            names.extend(requirement.values);
         }
     }
     if names.is_empty() {
-        names.extend([customization.key("name"), customization.key("clusterGroup")].into_iter().find(Value::is_set));
+        let name = [customization.key("name"), customization.key("clusterGroup")].into_iter().find(Value::is_set);
+        names.extend(name.map(|name| name.str().to_string()));
     }
     if names.is_empty() {
         let labels = customization.get("clusterSelector.matchLabels").entries();
         return vec![labels.iter().map(|(_, value)| value.str()).collect::<Vec<_>>().join("-")];
     }
-    names.iter().map(|name| name.str().into()).collect()
+    names
 }
 
 struct Bundle<'b, 'r, 't> {
@@ -140,7 +139,7 @@ impl<'t> Bundle<'_, '_, 't> {
         for folder in std::iter::once(self.folder.into()).chain(folders).collect::<Vec<String>>() {
             for file in repository.under(&folder) {
                 let name = &repository.path(file)[folder.len()..];
-                if !kustomize::is_yaml(name) || name.starts_with("overlays/") || !self.owns(file) {
+                if !paths::is_yaml(name) || name.starts_with("overlays/") || !self.owns(file) {
                     continue;
                 }
                 if !name.contains("_patch.") {

@@ -87,7 +87,7 @@ impl<'t> State<'_, '_, 't> {
     }
 
     fn units(&mut self, file: usize, environment: Option<&String>) -> Result<Vec<Unit<'t>>, Exceeded> {
-        let home = environment.map_or(Destination::Own, |name| Destination::Named(name.clone()));
+        let home = environment.map_or(Destination::Local, |name| Destination::Named(name.clone()));
         let mut state = Value::default();
         for part in self.filled_in(file)?.unwrap_or_default().iter().filter(|part| part.type_of() == Type::Map) {
             let releases = [state.key("releases").items(), part.key("releases").items()].concat();

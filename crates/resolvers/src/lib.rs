@@ -6,7 +6,6 @@ mod argo;
 mod fleet;
 mod flux;
 mod gitops;
-mod glob;
 mod go_template;
 mod helm;
 mod helmfile;

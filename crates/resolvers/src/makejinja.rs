@@ -3,6 +3,7 @@
 //! To YAML these are comments, so such a file parses and means something else. Its output is committed beside it.
 
 use netvet_base::limits::Exceeded;
+use netvet_base::paths;
 use netvet_deploy::{Repository, Resolution};
 
 const DELIMITERS: [(&str, &str); 2] = [("#{ ", " }#"), ("#% ", " %#")];
@@ -14,7 +15,7 @@ pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>)
         let (path, text) = (repository.path(file), &repository.file(file).text);
         let has_tags = || DELIMITERS.iter().any(|(open, close)| text.contains(open) && text.contains(close));
         if !resolution.is_claimed(file) && has_tags() {
-            let folder = path.find("templates/").map_or(path, |at| &path[..at + "templates/".len()]);
+            let folder = paths::templates_folder(path).unwrap_or(path);
             for template in repository.under(folder).filter(is_template) {
                 resolution.claim(template);
             }

@@ -43,18 +43,3 @@ pub fn continued_lines(text: &str) -> Vec<&str> {
     }
     lines
 }
-
-/// Whether the text fits a pattern in which `*` stands for any characters and `?` for one.
-pub fn matches(pattern: &str, text: &str) -> bool {
-    let (pattern, text) = (pattern.as_bytes(), text.as_bytes());
-    let (mut wanted, mut at, mut last_star) = (0, 0, None);
-    while at < text.len() {
-        match (pattern.get(wanted), last_star) {
-            (Some(b'*'), _) => (wanted, last_star) = (wanted + 1, Some((wanted + 1, at))),
-            (Some(&byte), _) if byte == b'?' || byte == text[at] => (wanted, at) = (wanted + 1, at + 1),
-            (_, Some((after, from))) => (wanted, at, last_star) = (after, from + 1, Some((after, from + 1))),
-            (_, None) => return false,
-        }
-    }
-    pattern[wanted..].iter().all(|&byte| byte == b'*')
-}

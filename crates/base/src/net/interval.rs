@@ -255,7 +255,7 @@ mod tests {
             }
             assert_eq!(inserted.0, IntervalSet::new(&intervals).0);
             let free: BTreeSet<_> =
-                members(wanted).into_iter().filter(|&at| !cidrs.iter().any(|own| own.contains(at))).collect();
+                members(wanted).into_iter().filter(|&at| !cidrs.iter().any(|cidr| cidr.contains(at))).collect();
             let gaps = inserted.gaps_within(wanted.interval());
             let in_gaps = members(wanted).into_iter().filter(|&at| gaps.iter().any(|gap| gap.contains(at)));
             assert_eq!(in_gaps.collect::<BTreeSet<_>>(), free);
@@ -267,7 +267,7 @@ mod tests {
             }
             assert_eq!(inserted.first_free(wanted, prefix, wanted.first()), lowest);
             let starts =
-                members(wanted).into_iter().filter_map(|at| Cidr::new(at, prefix).filter(|own| own.first() == at));
+                members(wanted).into_iter().filter_map(|at| Cidr::new(at, prefix).filter(|cidr| cidr.first() == at));
             let free = starts.filter(|&block| !cidrs.iter().any(|cidr| cidr.overlaps(block))).count();
             assert_eq!(inserted.free_blocks(wanted, prefix), Count(free as u128));
         }

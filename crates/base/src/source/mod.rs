@@ -5,7 +5,6 @@ mod decoded;
 mod field;
 pub mod ini;
 pub mod jinja;
-mod language;
 mod layout;
 mod lines;
 pub mod paste;
@@ -24,7 +23,6 @@ mod words;
 pub mod yaml;
 
 pub use comment::comments_at;
-pub use language::Language;
 pub use layout::{Field, Splice, Text, Tree};
 pub use lines::{Locator, Position, line_at};
 pub use place::{Link, Object, Place, Segment};

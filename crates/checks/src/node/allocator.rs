@@ -1,10 +1,10 @@
 //! Which pod ranges each node will get. A live controller serves nodes concurrently, so this is a forecast: it
 //! serves those that hold ranges first, then the others in input order. It is arithmetic on intervals, not a bitmap.
 
-use crate::plan::selector::{all_hold, printed};
 use crate::plan::{MOST_IPV6_BLOCK_BITS, Node, Plan, Pool, Range, RangeList, Rank, Unknown};
 use netvet_base::finding::Component;
 use netvet_base::net::{Cidr, Count, Family, IntervalIndex, IntervalSet, IpAddr};
+use netvet_base::selector::{all_hold, printed};
 use std::cmp::Reverse;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -105,14 +105,14 @@ fn default_pool(plan: &Plan<'_>) -> Option<Pool> {
 /// The controller manager exits on mask flags that conflict, and on a node that holds a range which is not its own.
 fn controller_starts(plan: &Plan<'_>, pods: &RangeList) -> bool {
     // Only its own flag proves the order in which it has the families.
-    let is_own = |(index, (held, _)): (usize, &(Cidr, _))| match pods.rank {
-        Rank::Flag => pods.ranges.get(index).is_some_and(|own| own.cidr.overlaps(*held)),
-        _ => pods.ranges.iter().any(|own| own.cidr.overlaps(*held)),
+    let is_from_pod_range = |(index, (held, _)): (usize, &(Cidr, _))| match pods.rank {
+        Rank::Flag => pods.ranges.get(index).is_some_and(|range| range.cidr.overlaps(*held)),
+        _ => pods.ranges.iter().any(|range| range.cidr.overlaps(*held)),
     };
     let allocator = pods.ranges[0].block.as_ref().and_then(|block| block.allocator);
     allocator != Some(Component::ControllerManager)
         || (plan.conflicting_mask_flags().is_empty()
-            && plan.nodes.iter().all(|node| node.pod_ranges.iter().enumerate().all(is_own)))
+            && plan.nodes.iter().all(|node| node.pod_ranges.iter().enumerate().all(is_from_pod_range)))
 }
 
 /// The controller manager keeps the service range out of its pools. node-ipam-controller does not know it.
@@ -143,7 +143,7 @@ pub fn forecast<'f>(plan: &Plan<'f>) -> Forecast<'f> {
     for node in plan.listed_nodes() {
         let ranges: Vec<Cidr> = node.pod_ranges.iter().map(|&(cidr, _)| cidr).collect();
         let serves = |&&index: &&usize| {
-            pools[index].ranges.iter().any(|own| ranges.iter().any(|&held| own.cidr.overlaps(held)))
+            pools[index].ranges.iter().any(|range| ranges.iter().any(|&held| range.cidr.overlaps(held)))
                 && selects(&pools[index], node)
         };
         let is_pooled = ranges.iter().any(|held| pooled.find(held.interval()).is_some());

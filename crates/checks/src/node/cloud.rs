@@ -132,8 +132,10 @@ fn new_addresses(node: &Value, instance: &Instance) -> Result<Option<Value>, Ref
     let current = list(node, ADDRESSES);
     let of_type = |kind: &str, entry: &&Value| text(&entry["type"]) == kind;
     if !new.iter().any(|entry| entry.kind == "Hostname") {
-        let own = current.iter().filter(|entry| of_type("Hostname", entry));
-        new.extend(own.map(|entry| NodeAddress { kind: "Hostname".into(), address: text(&entry["address"]).into() }));
+        let hostnames = current.iter().filter(|entry| of_type("Hostname", entry));
+        new.extend(
+            hostnames.map(|entry| NodeAddress { kind: "Hostname".into(), address: text(&entry["address"]).into() }),
+        );
     }
     if let Some(node_ip) = provided_node_ip(node)? {
         new = narrowed(new, node_ip.all())?;
@@ -144,7 +146,7 @@ fn new_addresses(node: &Value, instance: &Instance) -> Result<Option<Value>, Ref
     let is_same = new
         .iter()
         .zip(current)
-        .all(|(entry, own)| text(&own["type"]) == entry.kind && text(&own["address"]) == entry.address);
+        .all(|(entry, listed)| text(&listed["type"]) == entry.kind && text(&listed["address"]) == entry.address);
     let differs =
         new.len() != current.len() || (!is_same && new.iter().any(|entry| last_of(&entry.kind) != entry.address));
     Ok(differs.then(|| json!(new)))

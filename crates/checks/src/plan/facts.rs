@@ -1,13 +1,13 @@
 //! What a document can say about a cluster's addressing, in terms that name no format.
 
 use super::cloud::CloudFact;
-use super::selector::{Labels, Requirement};
 use super::{
     Aggregation, Attachment, Block, Contained, LoadBalancer, LoadBalancerPool, Need, Network, NodeMask, Proxy, Range,
     RangeList, Setting,
 };
 use netvet_base::finding::{Component, Minor, Party};
 use netvet_base::net::{Cidr, Family, Interval, IpAddr};
+use netvet_base::selector::{Labels, Requirement};
 use netvet_base::source::Place;
 
 pub enum Fact {
@@ -120,7 +120,7 @@ pub struct PodLimit {
     pub value: Option<i64>,
     pub place: Place,
     /// Where an installer sets the size of a node's block along with its limit.
-    pub own_mask: Option<NodeMask>,
+    pub block_mask: Option<NodeMask>,
     pub refuser: Option<Component>,
 }
 

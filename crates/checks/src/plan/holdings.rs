@@ -50,7 +50,9 @@ impl Plan<'_> {
         holdings.extend(blocks.map(|(block, place)| written(Holder::Pods, block.interval(), place)));
         let pools = self.load_balancer_pools.iter();
         holdings.extend(pools.map(|pool| written(Holder::Machines, pool.interval, &pool.place)));
-        holdings.extend(self.attachments.iter().map(|own| written(Holder::Machines, own.interval, &own.place)));
+        holdings.extend(
+            self.attachments.iter().map(|attachment| written(Holder::Machines, attachment.interval, &attachment.place)),
+        );
         holdings.extend(self.held_networks());
         holdings
     }

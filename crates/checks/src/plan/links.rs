@@ -38,7 +38,7 @@ pub enum Bond<'f> {
 
 impl<'f> Plan<'f> {
     pub fn mesh_with(&self, other: &Plan<'f>) -> Option<Bond<'f>> {
-        self.meshes.iter().find_map(|own| other.meshes.iter().find_map(|theirs| own.bond(theirs)))
+        self.meshes.iter().find_map(|ours| other.meshes.iter().find_map(|theirs| ours.bond(theirs)))
     }
 
     pub fn is_peered_with(&self, other: &Plan<'f>) -> bool {
@@ -47,7 +47,7 @@ impl<'f> Plan<'f> {
         let Some(vpc) = other.infrastructure.networks[theirs.network].vpc else { return false };
         networks
             .peers_of(home.network)
-            .any(|(peer, _)| networks.networks[peer].vpc.is_some_and(|own| std::ptr::eq(own, vpc)))
+            .any(|(peer, _)| networks.networks[peer].vpc.is_some_and(|peered| std::ptr::eq(peered, vpc)))
     }
 }
 

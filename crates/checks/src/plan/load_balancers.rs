@@ -42,7 +42,7 @@ impl LoadBalancerPool {
         match self.withheld {
             Withheld::None => false,
             Withheld::FirstAndLast => [self.interval.first, self.interval.last].contains(&address),
-            Withheld::OctetEnds => matches!(address, IpAddr::V4(own) if matches!(own.octets()[3], 0 | 255)),
+            Withheld::OctetEnds => matches!(address, IpAddr::V4(v4) if matches!(v4.octets()[3], 0 | 255)),
         }
     }
 }

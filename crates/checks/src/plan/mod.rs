@@ -11,13 +11,12 @@ mod networks;
 mod nodes;
 mod profile;
 mod ranges;
-pub mod selector;
 mod site;
 mod sizes;
 mod statement;
 
 pub use facts::*;
-pub use grouping::{Basis, Chosen, Group, Grouping, Layout, Member, Reason, Territory, group, stage};
+pub use grouping::{Basis, Chosen, Group, Grouping, Layout, Member, Reason, Territory, group};
 pub use holdings::{Holder, Holding};
 pub use links::*;
 pub use load_balancers::*;
@@ -129,8 +128,8 @@ impl<'f> Plan<'f> {
                 Fact::Need(need) => plan.needs.push(need),
             }
         }
-        let of_machines = statements.iter().filter(|own| own.part == Part::DeclaresPerNode);
-        plan.machines = of_machines.map(|own| own.index).collect();
+        let of_machines = statements.iter().filter(|statement| statement.part == Part::DeclaresPerNode);
+        plan.machines = of_machines.map(|statement| statement.index).collect();
         plan.name =
             statements.iter().find(|statement| !statement.name.is_empty()).map_or("", |named| &named.name).into();
         plan.version = version.or(named.map(|(minor, _)| minor.clamp(OLDEST, NEWEST))).unwrap_or(USUAL_VERSION);
@@ -165,7 +164,7 @@ impl<'f> Plan<'f> {
         if !self.profile.cuts_pod_range() {
             return None;
         }
-        let masks = self.masks.iter().filter(|mask| mask.family.is_none_or(|own| own == family));
+        let masks = self.masks.iter().filter(|mask| mask.family.is_none_or(|masked| masked == family));
         let mask = masks.max_by_key(|mask| mask.rank)?;
         let allocator = (mask.rank > Rank::Guess).then_some(Component::ControllerManager);
         Some(Block { prefix: mask.prefix?, rank: mask.rank, place: mask.place.clone(), allocator, has_bitmap: true })

@@ -4,11 +4,11 @@ use super::{Plan, Range};
 
 impl<'f> Plan<'f> {
     pub fn site_networks(&self) -> impl Iterator<Item = &'f Range> + '_ {
-        self.site.iter().filter(|network| !self.is_route_to_own_pods(network))
+        self.site.iter().filter(|network| !self.is_route_to_pods(network))
     }
 
     /// Without an overlay, each node has a route to every other's block, through that node.
-    pub fn is_route_to_own_pods(&self, network: &Range) -> bool {
+    pub fn is_route_to_pods(&self, network: &Range) -> bool {
         let Some(hop) = network.hop.as_deref() else { return false };
         let holds_route = |pods: &&Range| !pods.role.is_services() && pods.cidr.covers(network.cidr);
         let Some(pods) = self.in_use.iter().find(holds_route) else { return false };

@@ -4,20 +4,18 @@ use super::Role;
 use memchr::memmem;
 use netvet_base::paths;
 use netvet_base::source::yaml::{self, Parser, SyntaxError};
-use netvet_base::source::{Field, Tree, Type, folder_of, ini, paste};
+use netvet_base::source::{Field, Tree, Type, ini, paste};
 
 /// A Kubernetes object says what it is this early.
 const HEAD_BYTES: usize = 4096;
 
 /// Whether a file lists hosts, going by its name or by how its text starts.
 pub fn is_inventory(path: &str, start: &str) -> bool {
-    let is_called_so =
-        paths::words(&path[folder_of(path).len()..]).iter().any(|word| word == "hosts" || word == "inventory");
     let lists_hosts = || {
         let (trees, _) = parse(start, Role::Hosts, false);
         is_ini(start) || trees.first().is_some_and(|tree| has_groups(tree.root()))
     };
-    is_called_so || (may_be_inventory(start) && lists_hosts())
+    paths::is_surely_an_inventory(path) || (may_be_inventory(start) && lists_hosts())
 }
 
 /// A glance at the text, which spares most files a second parse.

@@ -3,8 +3,9 @@
 use super::Cluster;
 use netvet_base::finding::{Draft, Findings, Severity};
 use netvet_base::limits::{self, Exceeded};
+use netvet_base::paths::stage;
 use netvet_base::source::Place;
-use netvet_checks::plan::{self, Basis, Bond, Layout, Reason};
+use netvet_checks::plan::{Basis, Bond, Layout, Reason};
 use netvet_checks::rules::{self, LinkedPair, UNCHECKED_VALUE};
 use std::collections::HashSet;
 
@@ -48,9 +49,9 @@ pub fn check(
         }
     }
     for [a, b] in pairs {
-        for (own, other) in [(a, b), (b, a)] {
+        for (one, other) in [(a, b), (b, a)] {
             let name = clusters[other].plan.name.clone();
-            clusters[own].linked_to.push(name);
+            clusters[one].linked_to.push(name);
         }
     }
     Ok(drafts)
@@ -67,12 +68,12 @@ impl<'p, 's> Party<'p, 's> {
         }
         let declarer = group.members.iter().find(|member| member.reason == Reason::Declares).map(|member| member.entry);
         let path = layout.files[layout.bundles[declarer.unwrap_or(group.members[0].entry).bundle].file].path();
-        let stage = [group.environment.as_deref().unwrap_or(""), &plan.name, &path].into_iter().find_map(plan::stage);
+        let stage = [group.environment.as_deref().unwrap_or(""), &plan.name, &path].into_iter().find_map(stage);
         Some(Party { cluster, settings, stage, declarer: declarer.map(|entry| entry.statement) })
     }
 
     fn bond(&self, other: &Party<'_, 's>) -> Option<Bond<'s>> {
-        let (own, theirs) = (&self.cluster.plan, &other.cluster.plan);
+        let (ours, theirs) = (&self.cluster.plan, &other.cluster.plan);
         if self.settings.iter().any(|link| other.settings.contains(link)) {
             return Some(Bond::Setting);
         }
@@ -80,19 +81,19 @@ impl<'p, 's> Party<'p, 's> {
         let stages_differ = self.stage.zip(other.stage).is_some_and(|(a, b)| a != b);
         // A name that says its stage cannot be another stage's namesake.
         let is_meant = |bond: &Bond<'_>| match bond {
-            Bond::Mesh { sides, is_named: true } if sides.iter().all(|side| plan::stage(&side.name).is_some()) => true,
+            Bond::Mesh { sides, is_named: true } if sides.iter().all(|side| stage(&side.name).is_some()) => true,
             _ => !stages_differ && !is_copy,
         };
-        own.mesh_with(theirs).filter(is_meant).or_else(|| own.is_peered_with(theirs).then_some(Bond::Peering))
+        ours.mesh_with(theirs).filter(is_meant).or_else(|| ours.is_peered_with(theirs).then_some(Bond::Peering))
     }
 }
 
 /// `name (environment)` answers to each of its parts. `*` takes only clusters that are declared.
 fn answers_to(cluster: &Cluster<'_>, name: &str) -> bool {
-    let own = &cluster.plan.name;
+    let declared = &cluster.plan.name;
     (name == "*" && cluster.is_declared())
-        || own == name
-        || own.split_once(" (").is_some_and(|(stem, _)| stem == name)
+        || declared == name
+        || declared.split_once(" (").is_some_and(|(stem, _)| stem == name)
         || cluster.group.environment.as_deref() == Some(name)
 }
 

@@ -18,6 +18,7 @@ use super::sources::Sources;
 use crate::Engine;
 use netvet_base::finding::{Draft, Findings, Minor, Severity};
 use netvet_base::limits::{self, Exceeded};
+use netvet_base::paths::Paths;
 use netvet_base::source::{File, Place};
 use netvet_checks::formats::{self, Reading};
 use netvet_checks::plan::{self, Basis, Grouping, Layout};
@@ -47,7 +48,7 @@ pub fn baseline(engine: Engine, sources: Sources) -> Result<Baseline, Error> {
 /// What the files say, before any two documents are compared. It holds no tree.
 pub struct Survey<'f> {
     files: &'f [File],
-    paths: Vec<String>,
+    paths: Paths<'f>,
     pub reading: Reading,
 }
 
@@ -63,7 +64,7 @@ pub struct Analysis<'s> {
 impl<'f> Survey<'f> {
     pub fn of(engine: Engine, files: &'f [File]) -> Result<Survey<'f>, Exceeded> {
         reserve_memory(files);
-        let paths: Vec<String> = files.iter().map(File::path).collect();
+        let paths = Paths::of(files);
         let reading = {
             let trees = Arena::new();
             let repository = Repository::new(files, &paths, &trees);
@@ -82,7 +83,8 @@ impl<'f> Survey<'f> {
     /// `grouping` applies unless the user chose one.
     pub fn check<'s>(&'s self, choices: &'s Choices, grouping: Grouping) -> Result<Analysis<'s>, Exceeded> {
         let Reading { statements, bundles, .. } = &self.reading;
-        let layout = Layout::new(statements, bundles, self.files, &self.paths, choices.clusters.among(&self.paths));
+        let layout =
+            Layout::new(statements, bundles, self.files, &self.paths, choices.clusters.among(self.paths.all()));
         let groups = plan::group(&layout, choices.grouping.unwrap_or(grouping));
         let link = |(index, group)| Cluster::link(index, group, &layout, choices);
         let mut clusters: Vec<Cluster<'s>> = groups.into_iter().enumerate().map(link).collect();
@@ -93,7 +95,7 @@ impl<'f> Survey<'f> {
         guesses::doubt(&mut drafts, &clusters, &layout, &choices.clusters);
         drafts.extend(unread::find(&self.reading, &layout, &clusters, &drafts));
         let mut drafts = report::merge(drafts);
-        sharing::point_at_own_side(&mut drafts, &clusters, statements);
+        sharing::point_at_unshared_side(&mut drafts, &clusters, statements);
         for draft in &mut drafts {
             draft.follow_trails();
         }
@@ -129,8 +131,8 @@ impl<'f> Survey<'f> {
     }
 
     fn summary(&self, clusters: &[Cluster<'_>], drafts: &[Draft], choices: &Choices) -> Summary {
-        let is_own = |route: &&_| clusters.iter().any(|cluster| cluster.plan.is_route_to_own_pods(route));
-        let routes_left_out = choices.routes_left_out + choices.site.iter().filter(is_own).count();
+        let leads_to_pods = |route: &&_| clusters.iter().any(|cluster| cluster.plan.is_route_to_pods(route));
+        let routes_left_out = choices.routes_left_out + choices.site.iter().filter(leads_to_pods).count();
         Summary {
             checked: self.reading.checked,
             skipped: self.reading.skipped,

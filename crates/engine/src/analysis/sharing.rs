@@ -36,16 +36,16 @@ impl Users {
 }
 
 /// Where a value that suits other clusters clashes with one of this cluster's own, the own one is the line to edit.
-pub fn point_at_own_side(drafts: &mut [Draft], clusters: &[Cluster<'_>], statements: &[Statement]) {
+pub fn point_at_unshared_side(drafts: &mut [Draft], clusters: &[Cluster<'_>], statements: &[Statement]) {
     if clusters.len() < 2 || drafts.iter().all(|draft| draft.conflicts.is_empty()) {
         return;
     }
     let users = Users::of(clusters, statements);
     for draft in drafts.iter_mut().filter(|draft| users.has_other_than(&draft.clusters, &draft.place)) {
         let is_party = |place: &Place| draft.conflicts.iter().flatten().any(|party| party.place.is_same(place));
-        let is_own = |place: &Place| !place.is_nowhere() && !users.has_other_than(&draft.clusters, place);
-        if let Some(own) = draft.related.iter().position(|(_, place)| is_party(place) && is_own(place)) {
-            let (label, place) = &mut draft.related[own];
+        let is_unshared = |place: &Place| !place.is_nowhere() && !users.has_other_than(&draft.clusters, place);
+        if let Some(unshared) = draft.related.iter().position(|(_, place)| is_party(place) && is_unshared(place)) {
+            let (label, place) = &mut draft.related[unshared];
             std::mem::swap(&mut draft.place, place);
             *label = "the other side, which more clusters share".into();
         }

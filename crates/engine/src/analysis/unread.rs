@@ -14,7 +14,7 @@ pub fn find(reading: &Reading, layout: &Layout<'_>, clusters: &[Cluster<'_>], dr
     let errors = drafts.iter().filter(|draft| draft.severity == Severity::Error);
     let mut reported: HashSet<usize> = errors.map(|draft| draft.place.object.file).collect();
 
-    let has_ranges = clusters.iter().any(|cluster| has_own_ranges(cluster, layout));
+    let has_ranges = clusters.iter().any(|cluster| has_real_ranges(cluster, layout));
     let severity = if has_ranges { Severity::Note } else { Severity::Warning };
     let place_in = |file, span| Place::in_text(Rc::new(Object { file, ..Object::default() }), span);
     let mut findings = Findings::default();
@@ -27,7 +27,7 @@ pub fn find(reading: &Reading, layout: &Layout<'_>, clusters: &[Cluster<'_>], dr
         reported.insert(file);
     }
     for &UnreadRange { file, ref key, ref span } in &reading.unread {
-        if reported.contains(&file) || (layout.is_aside(&layout.paths[file]) && !layout.files[file].required) {
+        if reported.contains(&file) || (layout.is_aside(file) && !layout.files[file].required) {
             continue;
         }
         let message = format!("`{key}` seems to set a cluster's range, and netvet did not read it");
@@ -37,10 +37,10 @@ pub fn find(reading: &Reading, layout: &Layout<'_>, clusters: &[Cluster<'_>], dr
 }
 
 /// A throw-away cluster's ranges do not stand in for those of the cluster that was not read.
-fn has_own_ranges(cluster: &Cluster<'_>, layout: &Layout<'_>) -> bool {
+fn has_real_ranges(cluster: &Cluster<'_>, layout: &Layout<'_>) -> bool {
     let is_throwaway = cluster.group.members.iter().any(|member| {
         let statement = &layout.statements[member.entry.statement];
-        statement.is_throwaway || (statement.declares() && layout.is_aside(layout.path(member.entry.bundle)))
+        statement.is_throwaway || (statement.declares() && layout.is_aside(layout.bundles[member.entry.bundle].file))
     });
     !is_throwaway && cluster.plan.in_use.iter().any(|range| range.role != Role::ExtraServices)
 }

@@ -61,8 +61,8 @@ pub fn capacity(plan: &Plan<'_>, forecast: &Forecast<'_>) -> Capacity {
 
 /// A CNI with no pool of its own uses the pod range.
 fn cni_pools<'p>(plan: &'p Plan<'_>) -> Vec<&'p Range> {
-    let own: Vec<&Range> = plan.ranges_of(Role::CniPool).collect();
-    if own.is_empty() { plan.known_pods().iter().flat_map(|pods| &pods.ranges).collect() } else { own }
+    let pools: Vec<&Range> = plan.ranges_of(Role::CniPool).collect();
+    if pools.is_empty() { plan.known_pods().iter().flat_map(|pods| &pods.ranges).collect() } else { pools }
 }
 
 fn blocks_of_cni(pools: &[&Range], is_cut: bool) -> Blocks {
@@ -106,8 +106,8 @@ fn addresses(ranges: &[&Range], unusable: fn(Family) -> u128) -> Option<Count> {
     ordered.sort_by_key(|range| (range.cidr.first(), range.cidr.prefix()));
     ordered.dedup_by(|inner, outer| outer.cidr.covers(inner.cidr));
     let of_family = |family: Family| {
-        let own = ordered.iter().filter(|range| range.family() == family);
-        own.map(|range| range.cidr.size().minus(unusable(family))).reduce(Count::plus)
+        let of_family = ordered.iter().filter(|range| range.family() == family);
+        of_family.map(|range| range.cidr.size().minus(unusable(family))).reduce(Count::plus)
     };
     Family::BOTH.into_iter().filter_map(of_family).min()
 }

@@ -57,7 +57,7 @@ pub fn subnets(plan: &Plan<'_>, source_map: &mut SourceMap<'_>) -> Vec<Described
     let network = &plan.infrastructure.networks[home.network];
     let mut ranges: Vec<_> = network.added_ranges.iter().map(|&range| (range, None)).collect();
     for &subnet in &network.subnets {
-        let is_primary = |range: &Range| subnet.ranges.iter().any(|own| own.cidr == range.cidr);
+        let is_primary = |range: &Range| subnet.ranges.iter().any(|primary| primary.cidr == range.cidr);
         ranges.extend(subnet.all_ranges().map(|range| (range, is_primary(range).then_some(subnet))));
     }
     ranges.sort_by_key(|(range, _)| range.cidr.first());
@@ -70,7 +70,7 @@ pub fn subnets(plan: &Plan<'_>, source_map: &mut SourceMap<'_>) -> Vec<Described
             cidr: range.cidr.to_string(),
             zone: subnet.and_then(|subnet| subnet.zone.clone()),
             usable_addresses: range.cidr.size().minus(kept.into()).to_string(),
-            holds_nodes: subnet.is_some_and(|subnet| home.subnets.iter().any(|&own| std::ptr::eq(own, subnet))),
+            holds_nodes: subnet.is_some_and(|subnet| home.subnets.iter().any(|&used| std::ptr::eq(used, subnet))),
             place: source_map.locate(&range.place),
         });
     }

@@ -40,8 +40,8 @@ pub fn marks(subjects: &[Subject<'_>], drafts: &[&Draft]) -> Vec<Mark> {
         let mut shares: BTreeMap<usize, BTreeSet<(IpAddr, IpAddr)>> =
             index.named_by(draft).into_iter().map(|subject| (subject, BTreeSet::new())).collect();
         let mut searched = HashSet::new();
-        for (own, other) in draft.conflicts.iter().flat_map(|[a, b]| [(a, b), (b, a)]) {
-            let (mut found, others) = (index.of_party(own), index.of_party(other));
+        for (party, other) in draft.conflicts.iter().flat_map(|[a, b]| [(a, b), (b, a)]) {
+            let (mut found, others) = (index.of_party(party), index.of_party(other));
             // A finding names one machine in a range, and the others in it have the same fault.
             let is_machine = found.iter().any(|&subject| subjects[subject].is_machine());
             if is_machine && searched.insert((spot(&other.place), other.interval.first, other.interval.last)) {
@@ -112,8 +112,8 @@ impl<'s, 'p> Index<'s, 'p> {
         let Some(candidates) = candidates.filter(|_| !place.object.is_old) else { return Vec::new() };
         let uses = |place: &Place| place.trail.iter().map(|(_, used)| spot(used)).collect::<Vec<_>>();
         let is_same = |&subject: &usize| {
-            let own = self.subjects[subject].place;
-            own.is_same(place) && uses(own) == uses(place)
+            let written = self.subjects[subject].place;
+            written.is_same(place) && uses(written) == uses(place)
         };
         let same: Vec<usize> = candidates.iter().copied().filter(is_same).collect();
         if same.is_empty() { candidates.clone() } else { same }

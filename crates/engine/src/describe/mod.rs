@@ -17,8 +17,8 @@ use chart::{Chart, DescribedAddress, DescribedRange};
 use fit::{DescribedSubnet, Fit};
 use netvet_base::finding::Draft;
 use netvet_base::net::Family;
+use netvet_base::selector::printed;
 use netvet_checks::node::allocator::{self, Forecast, Outcome};
-use netvet_checks::plan::selector::printed;
 use netvet_checks::plan::{Grouping, Layout, Plan, Territory};
 use netvet_checks::report::{Location, Report, SourceMap, version_name};
 use serde::Serialize;
@@ -108,7 +108,7 @@ pub fn describe(engine: Engine, sources: Sources) -> Result<DescribeResult, Erro
     let (analysis, mut source_map) = (survey.check(&choices, Grouping::Auto)?, SourceMap::new(&files));
     let (findings, territory) = (analysis.by_cluster(), Territory::new(&analysis.layout));
     let surroundings = Surroundings { layout: &analysis.layout, territory: &territory, settings: &choices.clusters };
-    let describe = |own: &Cluster<'_>| cluster(own, &findings[own.index], &surroundings, &mut source_map);
+    let describe = |listed: &Cluster<'_>| cluster(listed, &findings[listed.index], &surroundings, &mut source_map);
     let clusters = analysis.listed().map(describe).collect();
     Ok(DescribeResult { clusters, report: analysis.report(&mut source_map) })
 }
@@ -129,11 +129,11 @@ fn cluster(
     let Chart { ranges, addresses, networks, implicated } = Chart::of(plan, drafts, source_map);
     let has = |family| plan.in_use.iter().any(|range| range.family() == family);
     let forecast = allocator::forecast(plan);
-    let endpoint = |own: &&netvet_checks::plan::Endpoint| Endpoint {
-        name: own.name,
-        value: own.value.clone(),
-        host: own.host.clone(),
-        place: own.place.as_ref().map(|place| source_map.locate(place)),
+    let endpoint = |endpoint: &&netvet_checks::plan::Endpoint| Endpoint {
+        name: endpoint.name,
+        value: endpoint.value.clone(),
+        host: endpoint.host.clone(),
+        place: endpoint.place.as_ref().map(|place| source_map.locate(place)),
     };
     let endpoints = plan.endpoints.iter().map(endpoint).collect();
     DescribedCluster {

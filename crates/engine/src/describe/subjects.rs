@@ -136,8 +136,13 @@ fn networks<'p>(plan: &'p Plan<'_>) -> Vec<Subject<'p>> {
         for range in network.blocks.iter().chain(&network.added_ranges).copied().chain(subnets) {
             subjects.push(Subject::of_range(kind, described(range), range));
         }
-        for own in &network.interfaces {
-            subjects.push(Subject::of_address(Kind::Detail, RangeRole::Nodes, own.label.as_str(), &own.address));
+        for interface in &network.interfaces {
+            subjects.push(Subject::of_address(
+                Kind::Detail,
+                RangeRole::Nodes,
+                interface.label.as_str(),
+                &interface.address,
+            ));
         }
     }
     for network in &plan.networks {
@@ -164,8 +169,14 @@ fn further_ranges<'p>(plan: &'p Plan<'_>) -> Vec<Subject<'p>> {
             subjects.push(Subject::new(Kind::Detail, RangeRole::Pods, label, block.interval(), place));
         }
     }
-    for own in &plan.attachments {
-        subjects.push(Subject::new(Kind::Detail, RangeRole::Pods, "attached network", own.interval, &own.place));
+    for attachment in &plan.attachments {
+        subjects.push(Subject::new(
+            Kind::Detail,
+            RangeRole::Pods,
+            "attached network",
+            attachment.interval,
+            &attachment.place,
+        ));
     }
     subjects
 }
@@ -191,8 +202,8 @@ fn further_addresses<'p>(plan: &'p Plan<'_>) -> Vec<Subject<'p>> {
     for at in plan.addresses_of(AddressRole::NodeLocalDns) {
         subjects.push(Subject::of_address(Kind::Detail, RangeRole::Services, "node-local DNS", at));
     }
-    for own in &plan.endpoints {
-        if let Some((address, place)) = grammar::lenient(endpoint::host(&own.value)).zip(own.place.as_ref()) {
+    for listed in &plan.endpoints {
+        if let Some((address, place)) = grammar::lenient(endpoint::host(&listed.value)).zip(listed.place.as_ref()) {
             subjects.push(Subject::new(Kind::Detail, RangeRole::Nodes, "endpoint", Interval::single(address), place));
         }
     }

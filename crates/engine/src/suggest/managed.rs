@@ -99,7 +99,7 @@ pub fn plan_aks(needs: &Needs, mut space: Space) -> Result<Layout, Refusal> {
 }
 
 fn named(layout: &Layout, name: &str) -> Vec<String> {
-    layout.networks.iter().filter(|(own, _)| *own == name).map(|(_, range)| format!("\"{range}\"")).collect()
+    layout.networks.iter().filter(|(network, _)| *network == name).map(|(_, range)| format!("\"{range}\"")).collect()
 }
 
 pub fn eks(needs: &Needs, layout: &Layout) -> String {

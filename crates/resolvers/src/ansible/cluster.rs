@@ -52,8 +52,10 @@ fn add_recognised(run: &mut Run<'_, '_>) {
     let has_other_installer = run.machines.values().any(is_told);
     let used = run.shell.outcome.used.clone();
     let is_in_a_template = |variable: &str| {
-        used.iter()
-            .any(|&file| repository.path(file).contains("templates/") && repository.file(file).text.contains(variable))
+        used.iter().any(|&file| {
+            netvet_base::paths::templates_folder(repository.path(file)).is_some()
+                && repository.file(file).text.contains(variable)
+        })
     };
     for (host, recognised) in std::mem::take(&mut run.recognised).into_iter().filter(|_| !has_other_installer) {
         let Some(machine) = run.machines.get_mut(&host) else { continue };

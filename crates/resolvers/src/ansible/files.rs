@@ -1,9 +1,10 @@
 //! Which files make up an inventory, and what each is to it.
 
 use crate::shell;
-use netvet_base::paths::{INVENTORY_WORDS, VARIABLE_FOLDERS};
+use netvet_base::paths::Language;
+use netvet_base::paths::VARIABLE_FOLDERS;
 use netvet_base::source::yaml::SyntaxError;
-use netvet_base::source::{Field, Language, Object, Tree, folder_of};
+use netvet_base::source::{Field, Object, Tree, folder_of};
 use netvet_deploy::Repository;
 use netvet_deploy::inventory::Role;
 use netvet_deploy::inventory::text::{has_groups, is_inventory, may_be_inventory, parse};
@@ -44,21 +45,12 @@ pub fn part<'t>(repository: &Repository<'t>, file: usize) -> Option<Part<'t>> {
     Some(Part { file, folder, role, documents: keep(trees), old, error, old_error })
 }
 
-/// The name that tells an inventory from the repository's others: its file's, or that of the nearest folder.
-pub fn environment(path: &str) -> Option<&str> {
-    let is_own = |word: &&str| {
-        !INVENTORY_WORDS.contains(word) && !["ansible", "ini", "yml", "yaml", "json", "cfg"].contains(word)
-    };
-    let of_file = path[folder_of(path).len()..].split('.').find(is_own);
-    of_file.or_else(|| folder_of(path).rsplit_terminator('/').find(is_own))
-}
-
 /// A template of an inventory lists no machines, unless the user asks about that very file.
 pub fn is_template(part: &Part<'_>, repository: &Repository<'_>) -> bool {
-    let (input, path) = (repository.file(part.file), repository.path(part.file));
+    let input = repository.file(part.file);
     let has_templated_host = part.documents.iter().any(|&root| any_host(root, &|name| name.contains('{')));
     !input.required
-        && (Language::of(path, &input.text) == Language::Template || has_templated_host)
+        && (repository.classification(part.file).language == Language::Template || has_templated_host)
         && lists_hosts(part)
 }
 

@@ -14,6 +14,7 @@ pub use playbooks::is_playbook;
 
 use crate::shell;
 use netvet_base::limits::{self, Exceeded};
+use netvet_base::paths;
 use netvet_deploy::rules::UNCHECKED_VALUE;
 use netvet_deploy::{Deployment, Repository, Resolution};
 use play::Run;
@@ -45,7 +46,7 @@ pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>)
     let are_several = deployments.iter().filter(|(is_cluster, _)| *is_cluster).count() > 1;
     for (is_cluster, mut deployment) in deployments {
         if are_several && is_cluster {
-            deployment.target = files::environment(repository.path(deployment.file)).map(String::from);
+            deployment.target = paths::inventory_name(repository.path(deployment.file)).map(String::from);
         }
         resolution.deployments.push(deployment);
     }

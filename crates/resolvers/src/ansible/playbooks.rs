@@ -1,15 +1,11 @@
 //! Finding playbooks and roles, and which inventory each is run on.
 
-use crate::text;
+use netvet_base::glob::Glob;
 use netvet_base::paths;
 use netvet_base::source::{Type, Value};
 use netvet_deploy::Repository;
 use netvet_deploy::inventory::Inventory;
 use std::collections::BTreeSet;
-
-/// Folders that hold one kind of a project's files, and so lie beside those of its other kinds.
-const PROJECT_FOLDERS: &[&str] =
-    &["inventory", "inventories", "hosts", "environments", "envs", "env", "playbooks", "playbook", "plays", "ansible"];
 
 /// One of these stands in any role that sets a cluster up, or that runs another role.
 const SIGNS_OF_A_CLUSTER: &[&str] =
@@ -52,7 +48,7 @@ pub fn is_playbook(repository: &Repository<'_>, file: usize) -> bool {
         .find(|line| !line.is_empty() && !line.starts_with('#') && !line.starts_with("---"))
         .is_some_and(|first| first.starts_with('-'))
         && (text.contains("hosts:") || text.contains("import_playbook:"))
-        && !path.split('/').any(|folder| folder == "molecule")
+        && !paths::is_molecule_scenario(path)
         && entries(repository, file).iter().any(|entry| entry.key("hosts").is_set() || imported_path(entry).is_set())
 }
 
@@ -74,7 +70,7 @@ fn import(repository: &Repository<'_>, file: usize, entry: &Value<'_>) -> Option
 pub fn nearness(playbook: &str, inventory: &str) -> Option<usize> {
     let shared = shared_folders(playbook, inventory);
     let is_beside =
-        |folder: &str| folder.split_terminator('/').nth(shared).is_none_or(|own| PROJECT_FOLDERS.contains(&own));
+        |folder: &str| folder.split_terminator('/').nth(shared).is_none_or(paths::is_ansible_project_folder);
     (is_beside(playbook) || is_beside(inventory)).then_some(shared)
 }
 
@@ -115,7 +111,8 @@ fn matching(inventory: &Inventory<'_>, part: &str) -> Vec<usize> {
     let mut hosts = inventory.members(name);
     if name.contains('*') && name.len() <= netvet_base::limits::PATTERN_BYTES {
         let fits = |host: &netvet_deploy::inventory::Host<'_>| {
-            text::matches(name, &host.name) || inventory.groups_of(host).iter().any(|group| text::matches(name, group))
+            let glob = Glob::of_wildcards(name);
+            glob.matches(&host.name) || inventory.groups_of(host).iter().any(|group| glob.matches(group))
         };
         hosts = (0..inventory.hosts.len()).filter(|&index| fits(&inventory.hosts[index])).collect();
     } else if hosts.is_empty() {

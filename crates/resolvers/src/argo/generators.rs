@@ -2,11 +2,11 @@
 
 use super::template::Filler;
 use super::{Context, source_key};
-use crate::glob::{Glob, split_at_wildcard};
 use crate::helm::merge_values;
-use crate::kustomize::folders_above;
+use netvet_base::glob::{Glob, split_at_wildcard};
 use netvet_base::limits::{self, Exceeded};
-use netvet_base::paths;
+use netvet_base::paths::{self, folders_above};
+use netvet_base::selector::{self, Requirement};
 use netvet_base::source::{Place, Type, Value};
 use netvet_deploy::Document;
 use std::collections::BTreeSet;
@@ -181,17 +181,9 @@ fn describe<'t>(path: &str, is_file: bool, place: Place) -> Value<'t> {
 
 /// A label selector over parameters. It keeps those that are unknown.
 fn selects(selector: &Value<'_>, parameters: &Value<'_>) -> bool {
-    let holds = |expression: &Value<'_>| {
-        let value = parameters.get(expression.str_at("key"));
-        let is_listed = value.is_set() && expression.key("values").items().iter().any(|one| one.str() == value.str());
-        match expression.str_at("operator") {
-            "In" => is_listed,
-            "NotIn" => !is_listed,
-            operator => (value.type_of() != Type::Null) == (operator == "Exists"),
-        }
+    let holds = |requirement: &Requirement| {
+        let value = parameters.get(&requirement.key);
+        requirement.accepts((value.type_of() != Type::Null).then(|| value.str()))
     };
-    let mut labels = selector.key("matchLabels").entries().into_iter();
-    parameters.is_partial()
-        || (labels.all(|(key, wanted)| parameters.get(&key).str() == wanted.str())
-            && selector.key("matchExpressions").items().iter().all(holds))
+    parameters.is_partial() || selector::of_object(selector).is_some_and(|requirements| requirements.iter().all(holds))
 }

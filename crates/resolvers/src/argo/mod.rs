@@ -5,10 +5,11 @@ mod sources;
 mod template;
 
 use crate::gitops::{self, Checkout, Destination, Holders, Reference, Root, Unit};
-use crate::glob::split_at_wildcard;
 use crate::helm;
-use crate::kustomize::{self, Build, Builder, folders_above};
+use crate::kustomize::{Build, Builder};
+use netvet_base::glob::split_at_wildcard;
 use netvet_base::limits::{self, Exceeded};
+use netvet_base::paths::{self, folders_above};
 use netvet_base::source::Value;
 use netvet_deploy::{Body, Document, Item, Repository, Resolution};
 use sources::Sources;
@@ -26,9 +27,7 @@ struct Context<'c, 't> {
 
 pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>) -> Result<(), Exceeded> {
     let mut files = repository.mentioning(GROUP);
-    files.retain(|&file| {
-        kustomize::is_yaml(repository.path(file)) && repository.file(file).text.contains("Application")
-    });
+    files.retain(|&file| paths::is_yaml(repository.path(file)) && repository.file(file).text.contains("Application"));
     let (mut holders, mut references) = (Vec::new(), Vec::new());
     for &file in &files {
         if let Some(chart) = chart_of_template(repository, file) {
@@ -58,7 +57,7 @@ pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>)
 
 impl<'t> Context<'_, 't> {
     fn follow(&self, builder: &mut Builder<'_, 't>, root: &Root, seed: Build<'t>) -> Result<Vec<Unit<'t>>, Exceeded> {
-        let (mut units, mut seen) = (vec![Unit::new(Value::default(), Destination::Own, seed)], HashSet::new());
+        let (mut units, mut seen) = (vec![Unit::new(Value::default(), Destination::Local, seed)], HashSet::new());
         let mut next = 0;
         while let Some(parent) = units.get_mut(next) {
             next += 1;

@@ -2,9 +2,9 @@
 
 use super::{Context, source_key, sources_of};
 use crate::gitops;
-use crate::glob::Glob;
 use crate::helm::{self, Release};
 use crate::kustomize::{self, Build, Builder};
+use netvet_base::glob::Glob;
 use netvet_base::limits::Exceeded;
 use netvet_base::paths;
 use netvet_base::source::{Type, Value};
@@ -77,7 +77,7 @@ impl<'t> Sources<'_, '_, 't> {
         let mut build = Build::default();
         for file in repository.under(folder) {
             let path = &repository.path(file)[folder.len()..];
-            if (kustomize::is_yaml(path) || path.ends_with(".json"))
+            if (paths::is_yaml(path) || path.ends_with(".json"))
                 && (settings.key("recurse").is_on() || !path.contains('/'))
                 && include.as_ref().is_none_or(|include| include.matches(path))
                 && !exclude.as_ref().is_some_and(|exclude| exclude.matches(path))

@@ -1,6 +1,6 @@
 //! `${NAME}` and its functions, as Flux has them. `$NAME` is plain text, and `$$` is a dollar sign.
 
-use crate::glob::Glob;
+use netvet_base::glob::Glob;
 use netvet_base::limits;
 use netvet_base::source::{Cause, Splice, Value, range_of};
 use std::ops::Range;
@@ -148,7 +148,7 @@ fn trimmed(text: &str, operator: &str, pattern: &str) -> Option<Range<usize>> {
     if pattern.contains(['[', '{', '\\']) {
         return None;
     }
-    let (glob, end) = (Glob::of_text(&pattern.replace("**/", "*/")), text.len());
+    let (glob, end) = (Glob::of_wildcards(pattern), text.len());
     let cut_and_left =
         |cut| if operator.starts_with('#') { (0..cut, cut..end) } else { (end - cut..end, 0..end - cut) };
     let mut matching = (1..=end).map(cut_and_left).filter(|(cut, _)| glob.matches(&text[cut.clone()]));

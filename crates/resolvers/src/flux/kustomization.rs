@@ -1,7 +1,7 @@
 //! Flux's Kustomization: finding them, and the folder that each applies.
 
 use crate::gitops::{Checkout, Reference};
-use crate::kustomize;
+use netvet_base::paths;
 use netvet_base::source::Value;
 use netvet_deploy::{Document, Repository};
 
@@ -15,7 +15,7 @@ pub fn is_kustomization(object: &Value<'_>) -> bool {
 }
 
 pub fn kustomizations<'r, 't>(repository: &'r Repository<'t>) -> Vec<&'r Document<'t>> {
-    let files = repository.mentioning(GROUP).into_iter().filter(|&file| kustomize::is_yaml(repository.path(file)));
+    let files = repository.mentioning(GROUP).into_iter().filter(|&file| paths::is_yaml(repository.path(file)));
     files.flat_map(|file| repository.documents(file)).filter(|document| is_kustomization(&document.value)).collect()
 }
 
@@ -32,5 +32,5 @@ pub fn references(repository: &Repository<'_>) -> Vec<Reference> {
 pub fn folder_of(checkout: &Checkout<'_, '_>, file: usize, kustomization: &Value<'_>) -> Option<String> {
     let (source, path) = (kustomization.str_at("spec.sourceRef.name"), kustomization.str_at("spec.path"));
     let is_whole_checkout = path.trim_matches(['.', '/']).is_empty() && matches!(source, "" | SYNC);
-    if is_whole_checkout { checkout.own_root(file, source) } else { checkout.folder(file, source, path) }
+    if is_whole_checkout { checkout.local_root(file, source) } else { checkout.folder(file, source, path) }
 }

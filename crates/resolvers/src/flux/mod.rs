@@ -57,7 +57,7 @@ fn substitute<'t>(
     by_hand: &dyn Fn(&str, &str) -> Option<Value<'t>>,
 ) -> Result<(), Exceeded> {
     let mut objects = Objects::default();
-    for unit in tree.units.iter().filter(|unit| unit.destination == gitops::Destination::Own) {
+    for unit in tree.units.iter().filter(|unit| unit.destination == gitops::Destination::Local) {
         objects.extend(unit.objects());
     }
     for does_sources in [true, false] {
@@ -72,7 +72,7 @@ fn substitute<'t>(
                     variables.substitute_in(&mut item.body, repository)?;
                 }
             }
-            if does_sources && unit.destination == gitops::Destination::Own {
+            if does_sources && unit.destination == gitops::Destination::Local {
                 objects.extend(unit.objects());
             }
         }

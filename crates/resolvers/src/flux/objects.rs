@@ -1,14 +1,11 @@
 //! The objects that others name: ConfigMaps, Secrets and sources.
 
-use crate::gitops;
-use crate::kustomize::folders_above;
-use netvet_base::paths;
+use netvet_base::paths::{self, folders_above};
 use netvet_base::source::{Cause, Value};
 use netvet_deploy::{Document, Repository};
 use std::collections::HashMap;
 
 const KINDS: [&str; 6] = ["ArtifactGenerator", "ConfigMap", "GitRepository", "HelmChart", "OCIRepository", "Secret"];
-const SAMPLES: [&str; 6] = ["example", "examples", "sample", "template", "templates", "tmpl"];
 
 #[derive(Default)]
 pub struct Objects<'t> {
@@ -22,7 +19,8 @@ impl<'t> Objects<'t> {
         for file in files {
             let text = &repository.file(file).text;
             if (text.contains("ConfigMap") || text.contains("Secret"))
-                && !paths::words(repository.name(file)).iter().any(|word| SAMPLES.contains(&word.as_str()))
+                && !paths::is_called_a_sample(repository.name(file))
+                && !repository.classification(file).is_called_a_template
             {
                 objects.extend(repository.documents(file).iter().cloned());
             }
@@ -59,9 +57,9 @@ impl<'t> Objects<'t> {
 
     /// The one that lies nearest to a cluster's root, and in no other cluster's folder.
     pub fn nearest(&self, kind: &str, name: &str, repository: &Repository<'t>, root: usize) -> Option<&Document<'t>> {
-        let cluster = gitops::cluster_name(repository.folder(root));
+        let cluster = paths::cluster_name(repository.folder(root));
         let may_be_ours = |one: &&Document<'t>| {
-            gitops::cluster_name(repository.folder(one.file)).is_none_or(|other| Some(other) == cluster)
+            paths::cluster_name(repository.folder(one.file)).is_none_or(|other| Some(other) == cluster)
         };
         for folder in folders_above(repository.path(root)) {
             let is_inside = |one: &&Document<'t>| repository.path(one.file).starts_with(folder);

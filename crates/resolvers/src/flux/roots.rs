@@ -1,9 +1,10 @@
 //! Where Flux starts in a repository.
 
 use super::kustomization::{GROUP, SYNC, folder_of, is_kustomization};
-use crate::gitops::{self, Checkout, Holders, Root};
+use crate::gitops::{Checkout, Holders, Root};
 use crate::kustomize::{self, Build, Builder};
 use netvet_base::limits::Exceeded;
+use netvet_base::paths;
 use netvet_base::source::Value;
 use netvet_deploy::{Document, Repository};
 
@@ -32,7 +33,7 @@ pub fn candidates(
             repository.documents(file).iter().filter(|document| is_kustomization(&document.value)).peekable();
         let leads_nowhere =
             in_file.peek().is_some() && in_file.all(|one| folder_of(checkout, file, &one.value).is_none());
-        if folder.rsplit('/').nth(2) == Some("clusters") && gitops::cluster_name(folder).is_some() {
+        if folder.rsplit('/').nth(2) == Some("clusters") && paths::cluster_name(folder).is_some() {
             roots.extend(of_folder(folder.into(), false));
         }
         if !leads_nowhere && repository.parsed(file).errors.is_empty() {
@@ -50,7 +51,7 @@ pub struct Instance<'t> {
 
 pub fn instances<'t>(repository: &Repository<'t>, checkout: &Checkout<'_, 't>) -> Vec<Instance<'t>> {
     let mut instances = Vec::new();
-    let files = repository.mentioning(" sync:").into_iter().filter(|&file| kustomize::is_yaml(repository.path(file)));
+    let files = repository.mentioning(" sync:").into_iter().filter(|&file| paths::is_yaml(repository.path(file)));
     for document in files.flat_map(|file| repository.documents(file)) {
         let value = document.value.get(match document.value.str_at("kind") {
             "FluxInstance" => "spec",

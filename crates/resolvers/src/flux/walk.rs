@@ -23,13 +23,13 @@ pub struct Walk<'w, 'r, 't> {
 
 impl<'t> Walk<'_, '_, 't> {
     pub fn follow(mut self, seed: Build<'t>) -> Result<Vec<Unit<'t>>, Exceeded> {
-        let mut units = vec![Unit::new(Value::default(), Destination::Own, seed)];
+        let mut units = vec![Unit::new(Value::default(), Destination::Local, seed)];
         self.objects.extend(units[0].objects());
         // Where a Kustomization applies the root again, its patches and variables are in the version that counts.
         let syncs: Vec<_> = children(&units[0]).filter(|child| self.applies_root(child)).collect();
         let mut held = Vec::new();
         for sync in &syncs {
-            held.push(self.apply(sync, Destination::Own)?);
+            held.push(self.apply(sync, Destination::Local)?);
         }
         if !held.is_empty() {
             let again: HashSet<_> = held.iter().flat_map(|unit| &unit.items).map(|one| one.file).collect();
@@ -37,7 +37,7 @@ impl<'t> Walk<'_, '_, 't> {
         }
         units.extend(held);
 
-        let mut seen: HashSet<_> = syncs.iter().map(|sync| key(sync, &Destination::Own)).collect();
+        let mut seen: HashSet<_> = syncs.iter().map(|sync| key(sync, &Destination::Local)).collect();
         let mut pending: VecDeque<usize> = (0..units.len()).collect();
         while let Some(parent) = pending.pop_front() {
             let destination = units[parent].destination.clone();

@@ -1,7 +1,6 @@
 //! Where a path from a Git repository's root leads. That root may be a folder of the input, or lie above it.
 
-use crate::kustomize::folders_above;
-use netvet_base::paths;
+use netvet_base::paths::{self, folders_above};
 use netvet_deploy::Repository;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
@@ -65,8 +64,8 @@ impl<'r, 't> Checkout<'r, 't> {
     }
 
     /// The root of a source that is known to be this repository.
-    pub fn own_root(&self, file: usize, source: &str) -> Option<String> {
-        let top = || Some(top_folder(self.repository).into());
+    pub fn local_root(&self, file: usize, source: &str) -> Option<String> {
+        let top = || Some(self.repository.top().into());
         if self.outside.is_some() { None } else { self.folder(file, source, "").or_else(top) }
     }
 
@@ -83,10 +82,4 @@ impl<'r, 't> Checkout<'r, 't> {
 
 fn normal(path: &str) -> String {
     paths::join("", path.trim_start_matches('/'))
-}
-
-/// The innermost folder that holds every file.
-pub fn top_folder<'t>(repository: &Repository<'t>) -> &'t str {
-    let holds_all = |folder: &&str| repository.all().all(|file| repository.path(file).starts_with(folder));
-    repository.all().next().and_then(|first| folders_above(repository.path(first)).find(holds_all)).unwrap_or("")
 }

@@ -9,7 +9,7 @@ mod tree;
 
 pub use checkout::{Checkout, Reference};
 pub use root::{Holders, Root};
-pub use tree::{Destination, Tree, Unit, cluster_name, identity, merge};
+pub use tree::{Destination, Tree, Unit, identity, merge};
 
 use crate::kustomize::{Build, Builder};
 use netvet_base::limits::Exceeded;

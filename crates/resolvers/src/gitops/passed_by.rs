@@ -1,21 +1,16 @@
 //! What lies among a tool's files and is not applied: an add-on that is commented out, suspended, or just not listed.
 
-use super::checkout::top_folder;
 use super::{Holders, Root, Tree};
-use crate::kustomize::{self, Builder, folders_above};
-use netvet_base::paths;
+use crate::kustomize::{self, Builder};
+use netvet_base::paths::{self, folders_above};
 use netvet_deploy::Repository;
 use std::collections::HashSet;
-
-/// Folders beside a cluster's manifests whose files are applied before the tool runs.
-const APPLIED_BY_HAND: [&str; 3] = ["ansible", "bootstrap", "talos"];
 
 pub struct PassedBy<'p, 't> {
     repository: &'p Repository<'t>,
     builder: &'p Builder<'p, 't>,
     holders: &'p Holders,
     roots: HashSet<usize>,
-    top: &'t str,
 }
 
 impl<'p, 't> PassedBy<'p, 't> {
@@ -26,7 +21,7 @@ impl<'p, 't> PassedBy<'p, 't> {
         trees: &[Tree<'t>],
     ) -> Self {
         let roots = trees.iter().map(|tree| tree.root.file).collect();
-        PassedBy { repository, builder, holders, roots, top: top_folder(repository) }
+        PassedBy { repository, builder, holders, roots }
     }
 
     /// It is a root only because the kustomization that lists others like it leaves it out.
@@ -53,9 +48,7 @@ impl<'p, 't> PassedBy<'p, 't> {
         let mut above = folders_above(path).filter_map(|folder| kustomize::file_in(repository, folder));
         let list = above.find(|&list| list != file).filter(|&list| self.builder.is_used(list))?;
         let folder = repository.folder(list);
-        let is_by_hand =
-            paths::words(&path[folder.len()..]).iter().any(|word| APPLIED_BY_HAND.contains(&word.as_str()));
-        (folder != self.top && !is_by_hand).then_some(list)
+        (folder != repository.top() && !paths::is_applied_by_hand(&path[folder.len()..])).then_some(list)
     }
 }
 

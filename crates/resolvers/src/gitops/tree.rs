@@ -5,29 +5,8 @@ use crate::kustomize::Build;
 use netvet_base::paths;
 use netvet_base::source::Value;
 use netvet_deploy::{Deployment, Document, Item, Repository};
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
-/// Folders that divide a cluster's files, and so are no part of its name.
-const STRUCTURAL: [&str; 16] = [
-    "apps",
-    "applications",
-    "argo",
-    "argocd",
-    "base",
-    "bootstrap",
-    "cluster",
-    "common",
-    "config",
-    "flux",
-    "flux-system",
-    "infra",
-    "infrastructure",
-    "kubernetes",
-    "manifests",
-    "shared",
-];
-const ENVIRONMENTS: [&str; 10] =
-    ["dev", "development", "local", "prd", "prod", "production", "qa", "stage", "staging", "stg"];
 /// With any kind of pool, the kinds of which one cluster cannot be given two with one name.
 const CONTESTED_KINDS: [&str; 5] = ["Application", "HelmRelease", "Kustomization", "Release", "Service"];
 
@@ -53,7 +32,7 @@ pub struct Unit<'t> {
 pub enum Destination {
     /// The cluster that the tool runs in.
     #[default]
-    Own,
+    Local,
     Named(String),
     /// Clusters that only the tool knows, with the text that selects them.
     Selected(String),
@@ -76,8 +55,8 @@ impl<'t> Tree<'t> {
         let (mut deployments, mut seen) = (BTreeMap::new(), HashSet::new());
         for Unit { destination, items, is_incomplete, .. } in self.units {
             let target = match &destination {
-                Destination::Own => {
-                    cluster_name(self.root.folder.as_deref().unwrap_or(repository.folder(self.root.file)))
+                Destination::Local => {
+                    paths::cluster_name(self.root.folder.as_deref().unwrap_or(repository.folder(self.root.file)))
                 }
                 Destination::Named(name) => Some(name.clone()),
                 Destination::Selected(_) => None,
@@ -93,13 +72,6 @@ impl<'t> Tree<'t> {
         }
         deployments.into_values().collect()
     }
-}
-
-/// `prod` for `clusters/prod/flux-system/`.
-pub fn cluster_name(folder: &str) -> Option<String> {
-    let below = folder.split('/').skip_while(|&part| part != "clusters").skip(1);
-    let parts: Vec<&str> = below.take_while(|part| !part.is_empty() && !STRUCTURAL.contains(part)).collect();
-    (!parts.is_empty()).then(|| parts.join("/"))
 }
 
 /// Makes one tree of those with one key, unless they are alternatives to each other.
@@ -125,11 +97,8 @@ pub fn merge<'t, K: Ord>(
 
 /// They are named for different environments, or two of them would each give a cluster the same object.
 fn are_alternatives(repository: &Repository<'_>, trees: &[Tree<'_>]) -> bool {
-    let environments = |tree: &Tree<'_>| -> BTreeSet<String> {
-        let words = paths::words(repository.path(tree.root.file)).into_iter();
-        words.filter(|word| ENVIRONMENTS.contains(&word.as_str())).collect()
-    };
-    if trees.iter().any(|tree| environments(tree) != environments(&trees[0])) {
+    let stages = |tree: &Tree<'_>| &repository.classification(tree.root.file).stages;
+    if trees.iter().any(|tree| stages(tree) != stages(&trees[0])) {
         return true;
     }
     let mut owners = HashMap::new();

@@ -3,8 +3,8 @@
 use super::{Build, Builder, file_in};
 use crate::helm;
 use netvet_base::limits::Exceeded;
-use netvet_base::paths;
-use netvet_base::source::{Value, folder_of};
+use netvet_base::paths::{self, folders_above};
+use netvet_base::source::Value;
 use netvet_deploy::Repository;
 
 impl<'t> Builder<'_, 't> {
@@ -47,7 +47,7 @@ impl<'t> Builder<'_, 't> {
             done = below.find(|inner| file_in(repository, inner).or(helm::chart_in(repository, inner)).is_some());
             match done.map(|inner| file_in(repository, inner)) {
                 Some(Some(kustomization)) => build.append(self.enter(kustomization)?),
-                None if is_yaml(path) => build.append(self.enter_manifest(file)),
+                None if paths::is_yaml(path) => build.append(self.enter_manifest(file)),
                 _ => {}
             }
         }
@@ -87,16 +87,6 @@ impl<'t> Builder<'_, 't> {
     }
 }
 
-/// Nearest first, each with its final slash, down to the empty top.
-pub fn folders_above(path: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(folder_of(path)), |folder| folder.strip_suffix('/').map(folder_of))
-}
-
 fn is_hidden(name: &str) -> bool {
     name.starts_with('.') && name != ".."
-}
-
-/// Text that was pasted or piped has no extension.
-pub fn is_yaml(path: &str) -> bool {
-    !path[folder_of(path).len()..].contains('.') || path.ends_with(".yaml") || path.ends_with(".yml")
 }

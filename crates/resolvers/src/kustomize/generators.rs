@@ -4,6 +4,7 @@ use super::metadata::add_pairs;
 use super::resource::Id;
 use super::{Build, Builder};
 use netvet_base::paths;
+use netvet_base::source::words;
 use netvet_base::source::{Value, range_of};
 use netvet_deploy::Document;
 
@@ -64,7 +65,7 @@ impl<'t> Builder<'_, 't> {
             let name = source.str().rsplit('/').next().unwrap_or("");
             let (key, path) = source.str().split_once('=').unwrap_or((name, source.str()));
             // Helm values mean nothing as a ConfigMap, so they stay for the release that reads them.
-            let file = if paths::words(key).iter().chain(&paths::words(name)).any(|word| word == "values") {
+            let file = if words(key).iter().chain(&words(name)).any(|word| word == "values") {
                 self.repository.find(&paths::join(folder, path))
             } else {
                 self.use_file(folder, path)

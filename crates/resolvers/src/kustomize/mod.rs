@@ -18,7 +18,6 @@ mod strategic_merge;
 mod target;
 
 pub use build::{Build, Builder};
-pub use folders::{folders_above, is_yaml};
 pub use includers::Includers;
 
 use netvet_base::limits::Exceeded;

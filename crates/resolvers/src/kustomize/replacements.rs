@@ -62,7 +62,7 @@ fn names(source: &Value<'_>, id: &Id) -> bool {
         ("group", group),
         ("version", version),
     ];
-    fields.iter().all(|&(key, own)| source.str_at(key).is_empty() || source.str_at(key) == own)
+    fields.iter().all(|&(key, actual)| source.str_at(key).is_empty() || source.str_at(key) == actual)
 }
 
 fn index(selector: &Value<'_>) -> isize {

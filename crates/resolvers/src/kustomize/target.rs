@@ -1,6 +1,7 @@
 //! Which resources a patch or a replacement selects.
 
 use super::resource::{Id, Resource, group_and_version};
+use netvet_base::selector::{self, Requirement};
 use netvet_base::source::Value;
 use regex_lite::Regex;
 
@@ -32,15 +33,16 @@ pub struct Target {
     kind: Pattern,
     namespace: Pattern,
     name: Pattern,
-    labels: String,
-    annotations: String,
+    labels: Vec<Requirement>,
+    annotations: Vec<Requirement>,
 }
 
 impl Target {
     pub fn new(selector: &Value<'_>) -> Target {
         let [group, version, kind, namespace, name] =
             ["group", "version", "kind", "namespace", "name"].map(|key| Pattern::new(selector.str_at(key)));
-        let [labels, annotations] = ["labelSelector", "annotationSelector"].map(|key| selector.str_at(key).into());
+        let [labels, annotations] =
+            ["labelSelector", "annotationSelector"].map(|key| selector::parse(selector.str_at(key)));
         Target { group, version, kind, namespace, name, labels, annotations }
     }
 
@@ -83,31 +85,9 @@ impl Target {
     }
 }
 
-/// A label selector as kubectl takes it: `tier in (edge, core),!spot,zone!=a`.
-fn selector_holds(selector: &str, labels: &Value<'_>) -> bool {
-    let mut is_in_set = false;
-    let ends_requirement = |character| {
-        is_in_set = character == '(' || (is_in_set && character != ')');
-        character == ',' && !is_in_set
-    };
-    selector.split(ends_requirement).map(str::trim).all(|one| one.is_empty() || requirement_holds(one, labels))
-}
-
-fn requirement_holds(requirement: &str, labels: &Value<'_>) -> bool {
-    let is_among = |key: &str, values: &str| {
-        let label = labels.key(key.trim());
-        label.is_present() && values.split(',').any(|value| value.trim() == label.str())
-    };
-    if let Some((head, values)) = requirement.split_once('(') {
-        let (key, operator) = head.trim_end().rsplit_once(' ').unwrap_or((head, ""));
-        is_among(key, values.trim_end_matches(')')) == (operator == "in")
-    } else if let Some((key, value)) = requirement.split_once("!=") {
-        !is_among(key, value)
-    } else if let Some((key, value)) = requirement.split_once('=') {
-        is_among(key, value.trim_start_matches('='))
-    } else if let Some(key) = requirement.strip_prefix('!') {
-        !labels.key(key.trim()).is_present()
-    } else {
-        labels.key(requirement).is_present()
-    }
+fn selector_holds(selector: &[Requirement], labels: &Value<'_>) -> bool {
+    selector.iter().all(|requirement| {
+        let label = labels.key(&requirement.key);
+        requirement.accepts(label.is_present().then(|| label.str()))
+    })
 }

@@ -1,6 +1,6 @@
 //! Tests on strings that are known. Any other test may go either way.
 
-use crate::text;
+use netvet_base::glob::Glob;
 use netvet_base::limits;
 use netvet_base::source::Value;
 
@@ -25,5 +25,5 @@ pub fn test(arguments: &[Value<'_>], takes_patterns: bool) -> Option<bool> {
 pub fn fits(pattern: &Value<'_>, subject: &Value<'_>) -> Option<bool> {
     let is_plain = |value: &Value<'_>| !value.is_unknown() && value.str().len() <= limits::PATTERN_BYTES;
     let is_known = pattern.str() == "*" || (is_plain(pattern) && is_plain(subject) && !pattern.str().contains('['));
-    is_known.then(|| text::matches(pattern.str(), subject.str()))
+    is_known.then(|| Glob::of_wildcards(pattern.str()).matches(subject.str()))
 }

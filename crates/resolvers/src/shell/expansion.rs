@@ -3,6 +3,7 @@
 use super::interpreter::Shell;
 use crate::machine::Content;
 use crate::text;
+use netvet_base::glob::Glob;
 use netvet_base::limits;
 use netvet_base::source::shell::{self, syntax::*};
 use netvet_base::source::{Cause, Place, Splice, Type, Value, range_of};
@@ -184,7 +185,8 @@ fn without_end<'t>(value: &Value<'t>, operator: &str, pattern: &Value<'t>) -> Op
     }
     let splits = (0..=whole.len()).filter_map(|at| whole.split_at_checked(at));
     let ends = splits.map(|(start, end)| if operator.starts_with('#') { (start, end) } else { (end, start) });
-    let kept = ends.filter(|(cut, _)| text::matches(pattern.str(), cut)).map(|(_, kept)| kept);
+    let glob = Glob::of_wildcards(pattern.str());
+    let kept = ends.filter(|(cut, _)| glob.matches(cut)).map(|(_, kept)| kept);
     let kept =
         if operator.len() == 2 { kept.min_by_key(|rest| rest.len()) } else { kept.max_by_key(|rest| rest.len()) };
     Some(text::part(value, kept.unwrap_or(whole)))

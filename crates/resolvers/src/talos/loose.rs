@@ -52,8 +52,7 @@ pub fn resolve<'t>(repository: &Repository<'t>, driven: &[&str], resolution: &mu
     }
     // A folder sorts before those inside it, so they are done first.
     while let Some((folder, sets)) = waiting.pop_last() {
-        let name = folder.trim_end_matches('/').rsplit('/').next().unwrap_or("");
-        let is_top = paths::words(name).iter().any(|word| word == "talos");
+        let is_top = paths::is_talos_folder(folder);
         let parent = folder.strip_suffix('/').map(folder_of).filter(|_| !is_top);
         for set in united(sets) {
             match parent {

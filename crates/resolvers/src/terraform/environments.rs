@@ -3,13 +3,11 @@
 use super::hcl::Argument;
 use super::modules::{self, Module};
 use netvet_base::finding::Findings;
+use netvet_base::paths;
 use netvet_base::source::{self, Reference, folder_of};
 use netvet_deploy::Repository;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
-
-/// Files of these names hold what several environments share, and are passed before each one's own.
-const SHARED: [&str; 5] = ["base", "common", "global", "globals", "shared"];
 
 #[derive(Clone)]
 pub enum Assignment<'t> {
@@ -36,18 +34,13 @@ pub struct Choice {
     pub key: String,
 }
 
-/// The name without its extension, if it is that of a file of variables.
-pub fn stem(name: &str) -> Option<&str> {
-    name.strip_suffix(".json").unwrap_or(name).strip_suffix(".tfvars")
-}
-
 fn is_automatic(stem: &str) -> bool {
     stem == "terraform" || stem.ends_with(".auto")
 }
 
 /// The files of variables that Terraform reads unasked, in its order.
 pub fn automatic_files(repository: &Repository<'_>, folder: &str) -> Vec<usize> {
-    let stem_of = |file| stem(repository.name(file));
+    let stem_of = |file| paths::tfvars_stem(repository.name(file));
     let beside = repository.under(folder).filter(|&file| repository.folder(file) == folder);
     let mut files: Vec<usize> = beside.filter(|&file| stem_of(file).is_some_and(is_automatic)).collect();
     files.sort_by_key(|&file| stem_of(file) != Some("terraform"));
@@ -104,12 +97,13 @@ fn owners(roots: &[&Module], folder: &str, layer: &Environment<'_>, is_module: &
 
 fn combine<'t>(repository: &Repository<'t>, root: &Module, mut layers: Vec<Environment<'t>>) -> Vec<Environment<'t>> {
     let path = |layer: &Environment<'_>| layer.file.map_or("", |file| repository.path(file));
-    let stem_of = |layer: &Environment<'_>| stem(&path(layer)[folder_of(path(layer)).len()..]).unwrap_or("");
+    let stem_of =
+        |layer: &Environment<'_>| paths::tfvars_stem(&path(layer)[folder_of(path(layer)).len()..]).unwrap_or("");
     layers.retain(|layer| layer.is_broken || layer.variables.keys().any(|name| root.declares(name)));
     layers.sort_by_key(|layer| (stem_of(layer) != "terraform", path(layer)));
     let (automatic, passed): (Vec<_>, Vec<_>) =
         layers.into_iter().partition(|layer| folder_of(path(layer)) == root.folder && is_automatic(stem_of(layer)));
-    let (shared, specific): (Vec<_>, Vec<_>) = passed.into_iter().partition(|layer| SHARED.contains(&stem_of(layer)));
+    let (shared, specific): (Vec<_>, Vec<_>) = passed.into_iter().partition(|layer| paths::is_shared(stem_of(layer)));
     let base = automatic.iter().fold(Environment::default(), Environment::under);
 
     // Values that each environment replaces are there for a run with none. Defaults alone are not.
@@ -161,7 +155,7 @@ pub fn read<'t>(repository: &Repository<'t>, file: usize, findings: &mut Finding
         arguments
             .map(|arguments| arguments.map(|argument| (argument.name.clone(), Assignment::Hcl(argument))).collect())
     };
-    let name = match stem(repository.name(file)).map(|stem| stem.trim_end_matches(".auto")) {
+    let name = match paths::tfvars_stem(repository.name(file)).map(|stem| stem.trim_end_matches(".auto")) {
         Some("terraform" | "variables" | "vars" | "values" | "main" | "inputs") => {
             repository.folder(file).rsplit('/').nth(1)
         }

@@ -49,7 +49,7 @@ pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>)
     let mut folders: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
     let (mut variable_files, mut of_terragrunt) = (Vec::new(), BTreeMap::new());
     for file in repository.all() {
-        if environments::stem(repository.name(file)).is_some() {
+        if paths::tfvars_stem(repository.name(file)).is_some() {
             variable_files.push(file);
         } else if paths::is_terragrunt(repository.name(file)) {
             of_terragrunt.insert(file, OnceCell::new());
@@ -127,7 +127,7 @@ impl<'t> Deployer<'_, 't> {
 
 /// Whether the file is Terraform's or Terragrunt's, of any kind.
 pub fn recognises(repository: &Repository<'_>, file: usize) -> bool {
-    environments::stem(repository.name(file)).is_some()
+    paths::tfvars_stem(repository.name(file)).is_some()
         || is_configuration(repository, file)
         || plan_json::is_plan(repository, file)
 }

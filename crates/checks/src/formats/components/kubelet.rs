@@ -35,7 +35,7 @@ pub fn read_config(config: Field<'_>, cx: &mut Reader<'_>) {
             cx.plan.state(Fact::PodLimit(PodLimit {
                 value: None,
                 place: field.place(),
-                own_mask: None,
+                block_mask: None,
                 refuser: None,
             }));
         }

@@ -3,8 +3,8 @@
 use super::api_server::served;
 use super::node_selector::{self, Validators};
 use crate::formats::prelude::*;
-use crate::plan::selector::Requirement;
 use netvet_base::net::grammar::{self, Quirk};
+use netvet_base::selector::Requirement;
 
 pub const FORMAT: Format = Format {
     recognises: |doc| doc.is("networking.k8s.io", "ClusterCIDR") || doc.is("networking.x-k8s.io", "ClusterCIDR"),

@@ -1,8 +1,8 @@
 //! Node selector terms, as ClusterCIDRs and volumes write them.
 
 use crate::formats::prelude::*;
-use crate::plan::selector::{Operator, Requirement};
 use netvet_base::net::name;
+use netvet_base::selector::{Operator, Requirement};
 
 fn entries(term: Field<'_>) -> Vec<Field<'_>> {
     [term.get("matchExpressions").items(), term.get("matchFields").items()].concat()

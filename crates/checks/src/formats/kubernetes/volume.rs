@@ -4,7 +4,7 @@ use super::node_selector;
 use crate::formats::prelude::*;
 use crate::node::cloud::{REGION, ZONE};
 use crate::node::volume::zones;
-use crate::plan::selector::{Operator, Requirement};
+use netvet_base::selector::{Operator, Requirement};
 
 pub const FORMAT: Format = Format { recognises: |doc| doc.is("", "PersistentVolume"), read };
 

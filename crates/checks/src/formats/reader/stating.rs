@@ -57,7 +57,7 @@ impl Stating {
     /// A limit that holds for any node block.
     pub fn pod_limit(&mut self, value: Option<i64>, place: Place) {
         if value.is_some() {
-            self.state(Fact::PodLimit(PodLimit { value, place, own_mask: None, refuser: None }));
+            self.state(Fact::PodLimit(PodLimit { value, place, block_mask: None, refuser: None }));
         }
     }
 

@@ -4,8 +4,9 @@ use super::found::Reading;
 use crate::formats::{outline, syntax};
 use crate::rules::UNCHECKED_VALUE;
 use netvet_base::finding::Component;
+use netvet_base::paths::Language;
 use netvet_base::source::yaml::{Cause, SyntaxError};
-use netvet_base::source::{File, Language, Object, Place};
+use netvet_base::source::{File, Object, Place};
 use netvet_deploy::Repository;
 use std::rc::Rc;
 
@@ -22,7 +23,7 @@ impl Reading {
         let text = &file.text[error.span.clone()];
         let reader = outline::reader_of(text, path);
         let is_ours = is_surely_ours || reader.is_some() || outline::is_config_map_of_addresses(text);
-        let is_reported = match Language::of(path, &file.text) {
+        let is_reported = match repository.classification(object.file).language {
             Language::Yaml | Language::Template => file.required || (is_ours && !error.is_templated),
             Language::Unknown => is_ours && (file.required || !error.is_templated),
             Language::Program => file.required && is_ours,

@@ -12,7 +12,7 @@ use netvet_base::finding::Findings;
 use netvet_base::paths;
 use netvet_base::source::shell::Script;
 use netvet_base::source::yaml::{Cause, Parser, SyntaxError};
-use netvet_base::source::{Field, File, Object, Place, Tree, Type, folder_of, paste};
+use netvet_base::source::{Field, File, Object, Place, Tree, Type, paste};
 use netvet_deploy::Repository;
 use std::ops::Range;
 use std::rc::Rc;
@@ -27,7 +27,7 @@ pub fn read(repository: &Repository<'_>, file: usize, reading: &mut Reading) {
     let (first, first_finding) = (reading.statements.len(), reading.findings.drafts.len());
     let old = reading.old_documents(input, file);
     let old = &OldObjects::new(&old, input, path);
-    let is_stray_patch = paths::is_called_a_patch(path);
+    let is_stray_patch = repository.classification(file).is_called_a_patch;
     let site = Site { input, file, document: 0, is_stray_patch, old };
     let mut scan = Scan { reading, repository, input, path, site };
     for region in paste::regions(&input.text) {
@@ -37,7 +37,7 @@ pub fn read(repository: &Repository<'_>, file: usize, reading: &mut Reading) {
             scan.stream(region.span);
         }
     }
-    if paths::is_called_a_template(path) {
+    if repository.classification(file).is_called_a_template {
         excuse_placeholders(input, first_finding, &mut reading.findings);
     }
     let statements: Vec<usize> = (first..reading.statements.len()).collect();
@@ -165,7 +165,7 @@ fn excuse_placeholders(input: &File, from: usize, findings: &mut Findings) {
 }
 
 fn is_helm_template(path: &str, text: &str) -> bool {
-    folder_of(path).split('/').any(|folder| folder == "templates")
+    paths::templates_folder(path).is_some()
         && text.contains("{{")
         && [".Values", ".Release", "include \""].iter().any(|&sign| text.contains(sign))
 }

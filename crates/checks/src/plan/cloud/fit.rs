@@ -117,7 +117,7 @@ impl Plan<'_> {
             Own::Known(PodSource::SecondaryRange(name)) => vec![self.infrastructure.secondary_range(name)?],
             Own::Known(PodSource::Added(range)) => {
                 let added = &self.infrastructure.networks[self.infrastructure.home.as_ref()?.network].added_ranges;
-                added.iter().copied().filter(|own| own.cidr == range.cidr).take(1).collect()
+                added.iter().copied().filter(|extra| extra.cidr == range.cidr).take(1).collect()
             }
             _ => return None,
         };

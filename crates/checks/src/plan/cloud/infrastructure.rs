@@ -87,7 +87,7 @@ impl<'f> Infrastructure<'f> {
                     linked.networks[network].interfaces.push(interface);
                 }
                 CloudFact::Peering(peering) => peerings.push(peering),
-                CloudFact::Siting(own) => siting = siting.or(Some(own)),
+                CloudFact::Siting(stated) => siting = siting.or(Some(stated)),
                 CloudFact::NodeGroup(group) => groups.push(group),
             }
         }
@@ -140,8 +140,8 @@ impl<'f> Infrastructure<'f> {
     }
 
     fn home_of(&mut self, siting: &'f Siting, mut groups: Vec<&'f NodeGroup>) -> Home<'f> {
-        let is_own = |cluster: &Name| siting.names.iter().any(|name| name.may_mean(cluster));
-        groups.retain(|group| group.cluster.as_ref().is_none_or(is_own));
+        let is_this_cluster = |cluster: &Name| siting.names.iter().any(|name| name.may_mean(cluster));
+        groups.retain(|group| group.cluster.as_ref().is_none_or(is_this_cluster));
         let named = siting.subnets.iter().chain(groups.iter().flat_map(|group| &group.subnets));
         let mut positions: Vec<usize> = named.filter_map(|name| self.subnet_names.find(name)).collect();
         positions.sort_unstable();
@@ -166,12 +166,12 @@ impl<'f> Infrastructure<'f> {
 
     /// Takes in what the other clusters of the deployment add to the same network.
     pub fn add_neighbours(&mut self, facts: impl Iterator<Item = &'f Fact>) {
-        let Some(Home { siting: Some(own), network, .. }) = self.home else { return };
+        let Some(Home { siting: Some(ours), network, .. }) = self.home else { return };
         for fact in facts {
             if let Fact::Cloud(fact) = fact
                 && let CloudFact::Siting(other) = &**fact
                 && other.coexists
-                && !std::ptr::eq(own, other)
+                && !std::ptr::eq(ours, other)
                 && self.network_of(other) == Some(network)
             {
                 self.networks[network].added_ranges.extend(&other.added_ranges);
@@ -190,7 +190,8 @@ impl<'f> Infrastructure<'f> {
     fn only_home(&self) -> Option<Home<'f>> {
         let [network] = &self.networks[..] else { return None };
         let holds_machine = |subnet: &&Subnet| {
-            let holds = |own: &&Interface| subnet.ranges.iter().any(|range| range.cidr.contains(own.address.value));
+            let holds =
+                |interface: &&Interface| subnet.ranges.iter().any(|range| range.cidr.contains(interface.address.value));
             network.subnets.len() == 1 || network.interfaces.iter().any(holds)
         };
         let subnets = network.subnets.iter().copied().filter(holds_machine).collect();
@@ -206,8 +207,8 @@ impl<'f> Infrastructure<'f> {
     }
 
     pub fn peers_of(&self, network: usize) -> impl Iterator<Item = (usize, &'f Peering)> {
-        let own = self.peerings.iter().filter(move |(ends, _)| ends.contains(&network));
-        own.map(move |&([a, b], peering)| (if a == network { b } else { a }, peering))
+        let touching = self.peerings.iter().filter(move |(ends, _)| ends.contains(&network));
+        touching.map(move |&([a, b], peering)| (if a == network { b } else { a }, peering))
     }
 
     /// What the cluster's pods and Services must keep clear of.
@@ -234,7 +235,7 @@ impl<'f> Infrastructure<'f> {
         let named: Vec<&NamedRange> = self.siting()?.named_ranges.iter().filter(|named| named.role == role).collect();
         let in_role = |range: &Range| Range { role, noun: None, ..range.clone() };
         let ranges: Vec<Range> =
-            named.iter().filter_map(|own| self.secondary_range(own.name.as_ref()?)).map(in_role).collect();
+            named.iter().filter_map(|secondary| self.secondary_range(secondary.name.as_ref()?)).map(in_role).collect();
         let (complete, place) = (ranges.len() == named.len(), ranges.first()?.place.clone());
         Some(RangeList { complete, ..RangeList::of(role, ranges, place) })
     }

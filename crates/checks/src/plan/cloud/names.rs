@@ -31,7 +31,7 @@ impl Name {
     }
 
     pub fn may_mean(&self, other: &Name) -> bool {
-        let is_elsewhere = self.within.as_ref().zip(other.within.as_ref()).is_some_and(|(own, other)| own != other);
+        let is_elsewhere = self.within.as_ref().zip(other.within.as_ref()).is_some_and(|(ours, other)| ours != other);
         !self.is_unknown() && self.deployment == other.deployment && self.text == other.text && !is_elsewhere
     }
 }
@@ -60,6 +60,6 @@ impl<'f> Directory<'f> {
 
     fn matches(&self, name: &Name) -> impl Iterator<Item = usize> {
         let candidates = self.0.get(name.text.as_str()).into_iter().flatten();
-        candidates.filter(move |(own, _)| own.may_mean(name)).map(|&(_, position)| position)
+        candidates.filter(move |(candidate, _)| candidate.may_mean(name)).map(|&(_, position)| position)
     }
 }

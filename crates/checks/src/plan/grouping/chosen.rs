@@ -1,14 +1,9 @@
 //! The clusters that the user's settings define.
 
-use super::position::canonical;
-use super::{Entry, Layout};
+use super::layout::{Chosen, Layout};
+use super::membership::Entry;
 use crate::plan::Part;
-
-pub struct Chosen {
-    pub name: String,
-    /// Its files, by their index.
-    pub files: Vec<usize>,
-}
+use netvet_base::paths::canonical;
 
 /// For each bundle, the user's clusters that it is in. Two may list one folder.
 pub struct Choice(Vec<Vec<usize>>);
@@ -31,11 +26,10 @@ fn clusters_of(layout: &Layout<'_>, index: usize) -> Vec<usize> {
     let those = |test: &dyn Fn(&Chosen) -> bool| -> Vec<usize> {
         (0..layout.chosen.len()).filter(|&cluster| test(&layout.chosen[cluster])).collect()
     };
-    let lists = |chosen: &Chosen, file: usize| chosen.files.binary_search(&file).is_ok();
     // One file can define a deployment for each cluster.
     let targeted = those(&|chosen| bundle.target.as_deref().map(canonical) == Some(canonical(&chosen.name)));
-    let listing = those(&|chosen| lists(chosen, bundle.file));
-    let holding = those(&|chosen| bundle.statements.iter().all(|&own| lists(chosen, layout.statements[own].file)));
+    let listing = those(&|chosen| chosen.lists(bundle.file));
+    let holding = those(&|chosen| bundle.statements.iter().all(|&at| chosen.lists(layout.statements[at].file)));
     let is_overlay = layout.position(index).environment.is_some();
     [targeted, listing, if is_overlay { Vec::new() } else { holding }]
         .into_iter()

@@ -1,7 +1,8 @@
 //! The clusters that documents declare, and how to find them from another document.
 
 use super::chosen::Choice;
-use super::{Entry, Layout};
+use super::layout::Layout;
+use super::membership::Entry;
 use crate::plan::{Handle, Part};
 use netvet_base::source::template;
 use std::collections::{BTreeMap, HashMap, HashSet};

@@ -1,6 +1,7 @@
 //! Documents that join no declared cluster. Those that came together are guessed to be one cluster's.
 
-use super::{Basis, Entry, Group, Layout, Member, Reason};
+use super::layout::Layout;
+use super::membership::{Basis, Entry, Group, Member, Reason};
 use crate::plan::{Fact, Handle, Part};
 use std::collections::{BTreeSet, HashMap};
 use std::mem::{Discriminant, discriminant};
@@ -83,7 +84,10 @@ fn mesh_name<'s>(layout: &Layout<'s>, entry: Entry) -> Option<&'s str> {
 fn folders_of_several<'s>(layout: &Layout<'s>, entries: impl Iterator<Item = Entry>) -> BTreeSet<&'s str> {
     let mut first_names = HashMap::new();
     let named = entries.filter_map(|entry| Some((layout.folder(entry), mesh_name(layout, entry)?)));
-    named.filter(|&(folder, name)| *first_names.entry(folder).or_insert(name) != name).map(|own| own.0).collect()
+    named
+        .filter(|&(folder, name)| *first_names.entry(folder).or_insert(name) != name)
+        .map(|(folder, _)| folder)
+        .collect()
 }
 
 fn is_central(fact: &Fact) -> bool {

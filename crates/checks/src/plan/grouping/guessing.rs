@@ -1,11 +1,11 @@
 //! Guesses the cluster of a bundle that nothing ties to one: by its folder, else by a name, else the only one.
 
 use super::declared::{Candidate, Declared, Found, Scope, one_of};
-use super::joining::Answer;
-use super::layout::folders_above;
+use super::layout::Layout;
+use super::membership::{Answer, Basis, Entry, Reason};
 use super::names::Names;
-use super::{Basis, Entry, Layout, Reason};
 use crate::plan::{Fact, Part};
+use netvet_base::paths::folders_above;
 
 pub struct Guesser<'g, 's> {
     layout: &'g Layout<'s>,
@@ -50,7 +50,7 @@ impl<'g, 's> Guesser<'g, 's> {
         let is_open = |candidate: &&Candidate| may_join_workload || !candidate.is_workload;
 
         let mut named = if position.is_aside { Vec::new() } else { self.names.meant_by(position) };
-        let is_near = |candidate: &Candidate| near.iter().any(|own| own.cluster == candidate.cluster);
+        let is_near = |candidate: &Candidate| near.iter().any(|nearby| nearby.cluster == candidate.cluster);
         if named.iter().any(is_near) {
             named.retain(is_near);
         }
@@ -76,13 +76,14 @@ impl<'g, 's> Guesser<'g, 's> {
     /// cluster that has a network of its own.
     pub fn guess_for_network(&self, entry: Entry) -> Answer {
         let statements =
-            |entry: Entry| self.layout.bundles[entry.bundle].statements.iter().map(|&own| &self.layout.statements[own]);
+            |entry: Entry| self.layout.bundles[entry.bundle].statements.iter().map(|&at| &self.layout.statements[at]);
         let has_network = |&entry: &Entry| {
             self.layout.statement(entry).part == Part::DeclaresWorkload
-                || statements(entry).flat_map(|own| &own.facts).any(|fact| matches!(fact, Fact::Cloud(_)))
+                || statements(entry).flat_map(|statement| &statement.facts).any(|fact| matches!(fact, Fact::Cloud(_)))
         };
-        let is_open = |&own: &usize| !self.is_throwaway[own] && !self.declared.clusters[own].iter().any(has_network);
-        match statements(entry).any(|own| own.is_called_a_node).then(|| self.guess(entry)) {
+        let is_open =
+            |&cluster: &usize| !self.is_throwaway[cluster] && !self.declared.clusters[cluster].iter().any(has_network);
+        match statements(entry).any(|statement| statement.is_called_a_node).then(|| self.guess(entry)) {
             Some(Answer::Joins(found, reason)) if found.iter().all(is_open) => Answer::Joins(found, reason),
             _ => Answer::Stays(Basis::Gathered),
         }
@@ -90,15 +91,15 @@ impl<'g, 's> Guesser<'g, 's> {
 
     /// The clusters in the entry's folder, or in the nearest above that has any. A real one hides a throw-away one.
     fn nearest(&self, entry: Entry, is_of_management: bool) -> Vec<Candidate> {
-        let (position, own) = (self.layout.position(entry.bundle), self.layout.folder(entry));
+        let (position, home) = (self.layout.position(entry.bundle), self.layout.folder(entry));
         let depth = position.parts.len() - 1;
         let reach = if position.is_aside { depth - position.aside_depth + 1 } else { depth + 1 };
-        for folder in folders_above(own).take(reach) {
+        for folder in folders_above(home).take(reach) {
             let mut found = self.declared.in_scope(Scope::Folder(folder)).to_vec();
             found.retain(|candidate| !(is_of_management && candidate.is_workload));
             let is_real = |candidate: &Candidate| !self.is_throwaway[candidate.cluster];
             // At the top, a throw-away cluster's folder would be the whole repository.
-            let would_take_all = folder == self.layout.top && folder != own && !self.real.is_empty();
+            let would_take_all = folder == self.layout.paths.top() && folder != home && !self.real.is_empty();
             if found.iter().any(is_real) || would_take_all {
                 found.retain(is_real);
             }

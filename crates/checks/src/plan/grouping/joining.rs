@@ -4,22 +4,12 @@
 use super::chosen::Choice;
 use super::declared::{Declared, Found, Scope, one_of};
 use super::guessing::Guesser;
-use super::{Basis, Entry, Group, Layout, Member, Reason, gathering, rivals};
+use super::layout::Layout;
+use super::membership::{Answer, Basis, Entry, Group, Member, Reason};
+use super::{gathering, rivals};
 use crate::plan::Part;
 use std::cell::LazyCell;
 use std::collections::HashSet;
-
-#[derive(Clone)]
-pub enum Answer {
-    /// More than one where overlays share a declaration, or the user lists a file twice.
-    Joins(Vec<usize>, Reason),
-    /// It stays with the rest of its bundle.
-    Stays(Basis),
-    /// It is compared with nothing.
-    StandsAlone(Basis),
-    /// No declared cluster is its own.
-    Undeclared,
-}
 
 pub fn join(layout: &Layout<'_>) -> Vec<Group> {
     let choice = Choice::new(layout);
@@ -67,7 +57,8 @@ pub fn join(layout: &Layout<'_>) -> Vec<Group> {
         }
     }
     if !turned_away.is_empty() {
-        let mut placed: HashSet<Entry> = groups.iter().flat_map(|group| &group.members).map(|own| own.entry).collect();
+        let mut placed: HashSet<Entry> =
+            groups.iter().flat_map(|group| &group.members).map(|member| member.entry).collect();
         let basis = |entry| (layout.statement(entry).part == Part::Infrastructure).then_some(Basis::Gathered);
         left.extend(turned_away.into_iter().filter(|&entry| placed.insert(entry)).map(|entry| (entry, basis(entry))));
     }
@@ -101,17 +92,19 @@ fn by_bundle(layout: &Layout<'_>, declared: &Declared<'_>, entry: Entry) -> Opti
     match beside {
         [] if statement.part == Part::Infrastructure => None,
         _ if statement.part == Part::Infrastructure => {
-            Some(Answer::Joins(beside.iter().map(|own| own.cluster).collect(), Reason::Bundle))
+            Some(Answer::Joins(beside.iter().map(|candidate| candidate.cluster).collect(), Reason::Bundle))
         }
-        _ if statement.part == Part::OfWorkload => match one_of(beside.iter().filter(|own| own.is_workload)) {
-            Found::Clusters(found) if !statement.is_labelled => Some(Answer::Joins(found, Reason::Bundle)),
-            _ => Some(Answer::StandsAlone(Basis::Aside)),
-        },
+        _ if statement.part == Part::OfWorkload => {
+            match one_of(beside.iter().filter(|candidate| candidate.is_workload)) {
+                Found::Clusters(found) if !statement.is_labelled => Some(Answer::Joins(found, Reason::Bundle)),
+                _ => Some(Answer::StandsAlone(Basis::Aside)),
+            }
+        }
         [only] if !(statement.is_labelled || (only.is_workload && is_deployed)) => {
             Some(Answer::Joins(vec![only.cluster], Reason::Bundle))
         }
         // Beside the clusters that it makes, what is left belongs to the management cluster.
-        _ => sure(one_of(beside.iter().filter(|own| !own.is_workload)), Reason::Bundle),
+        _ => sure(one_of(beside.iter().filter(|candidate| !candidate.is_workload)), Reason::Bundle),
     }
 }
 

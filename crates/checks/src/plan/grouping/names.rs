@@ -1,12 +1,11 @@
 //! What each declared cluster may be called in a path.
 
 use super::declared::{Candidate, Declared};
-use super::position::{Position, canonical, stage};
-use super::{Entry, Layout};
+use super::layout::Layout;
+use super::membership::Entry;
+use super::position::Position;
+use netvet_base::paths::{canonical, is_generic_cluster_name, stage};
 use std::collections::{BTreeSet, HashMap};
-
-/// Installers' default names, which are also the usual names of folders.
-const EVERY_CLUSTERS: &[&str] = &["", "kubernetes", "k8s", "cluster", "default"];
 
 pub struct Names {
     of_cluster: Vec<BTreeSet<String>>,
@@ -35,7 +34,7 @@ impl Names {
         let mut clusters: HashMap<String, Vec<Candidate>> = HashMap::new();
         for &candidate in real {
             let names = &mut of_cluster[candidate.cluster];
-            names.retain(|name| !EVERY_CLUSTERS.contains(&name.as_str()));
+            names.retain(|name| !is_generic_cluster_name(name));
             names.extend(names.iter().find_map(|name| stage(name)).map(String::from));
             for name in names.iter() {
                 clusters.entry(name.clone()).or_default().push(candidate);
@@ -76,12 +75,12 @@ fn telling_parts(layout: &Layout<'_>, mut declarers: Vec<(usize, Entry)>) -> Vec
     let parts = |&(_, entry): &(usize, Entry)| &layout.position(entry.bundle).parts;
     declarers.sort_by_key(parts);
     let telling = |index: usize| {
-        let own = parts(&declarers[index]);
+        let path = parts(&declarers[index]);
         let neighbours = [index.checked_sub(1), Some(index + 1)].into_iter().filter_map(|other| declarers.get(other?));
-        let shared = neighbours.map(|other| own.iter().zip(parts(other)).take_while(|(a, b)| a == b).count()).max()?;
+        let shared = neighbours.map(|other| path.iter().zip(parts(other)).take_while(|(a, b)| a == b).count()).max()?;
         // At the top, paths differ by their tool (`talos/`, `terraform/`), unless the rest of them is alike.
-        let is_twin = |other: &(usize, Entry)| other.0 != declarers[index].0 && parts(other).get(1..) == own.get(1..);
-        (shared > 0 || declarers.iter().any(is_twin)).then_some((declarers[index].0, own.get(shared)?.clone()))
+        let is_twin = |other: &(usize, Entry)| other.0 != declarers[index].0 && parts(other).get(1..) == path.get(1..);
+        (shared > 0 || declarers.iter().any(is_twin)).then_some((declarers[index].0, path.get(shared)?.clone()))
     };
     (0..declarers.len()).filter_map(telling).collect()
 }

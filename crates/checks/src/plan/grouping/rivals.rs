@@ -1,8 +1,9 @@
 //! A cluster runs one environment. Where guesses bring it `dev` and `prod`, they are never compared with each other.
 
 use super::guessing::Guesser;
-use super::position::{PRODUCTION, is_scratch, stage};
-use super::{Entry, Group, Layout, Member};
+use super::layout::Layout;
+use super::membership::{Entry, Group, Member};
+use netvet_base::paths::{PRODUCTION, is_scratch, stage};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Each tool has its own names: Flux's `home` and Ansible's `site` may well be one cluster.
@@ -69,11 +70,12 @@ fn possible<'l>(
 ) -> BTreeSet<Environment<'l>> {
     let names = &guesser.names;
     let tools_that_name_it: BTreeSet<_> =
-        offered.iter().filter(|own| names.is_of(cluster, own.1)).map(|own| own.0).collect();
+        offered.iter().filter(|offer| names.is_of(cluster, offer.1)).map(|offer| offer.0).collect();
     let has_scratch_elsewhere = guesser.has_scratch_cluster() && !guesser.is_throwaway(cluster);
     let is_scratch_cluster = guesser.has_scratch_cluster() && guesser.is_throwaway(cluster);
     offered.retain(|&(tool, name)| {
-        let is_other_stage = stage(name).zip(names.stage_of(cluster)).is_some_and(|(stage, own)| stage != own);
+        let is_other_stage =
+            stage(name).zip(names.stage_of(cluster)).is_some_and(|(stage, of_cluster)| stage != of_cluster);
         let is_elsewhere = if is_scratch(name) { has_scratch_elsewhere } else { is_scratch_cluster };
         let is_anothers = tools_that_name_it.contains(&tool) || names.is_taken(name) || is_other_stage || is_elsewhere;
         names.is_of(cluster, name) || !is_anothers
@@ -81,7 +83,7 @@ fn possible<'l>(
 
     // Overlays may all be made from one declaration. Of several clusters that a tool names, it is one at most.
     let mut by_tool: BTreeMap<Option<&str>, Vec<Environment<'l>>> = BTreeMap::new();
-    for environment in offered.iter().filter(|own| names_a_cluster(own) && !names.is_of(cluster, own.1)) {
+    for environment in offered.iter().filter(|offer| names_a_cluster(offer) && !names.is_of(cluster, offer.1)) {
         by_tool.entry(environment.0).or_default().push(*environment);
     }
     for rivals in by_tool.values().filter(|rivals| rivals.len() > 1) {

@@ -1,7 +1,8 @@
 //! The paths to write in the settings, so that a guess is confirmed and nothing else is dragged in.
 
-use super::layout::folders_above;
-use super::{Group, Layout};
+use super::layout::Layout;
+use super::membership::Group;
+use netvet_base::paths::folders_above;
 use std::collections::{BTreeSet, HashMap};
 
 pub struct Territory<'t, 's> {
@@ -18,12 +19,13 @@ impl<'t, 's> Territory<'t, 's> {
     /// For each of the group's bundles, the widest folder below the top that holds no other's, or else its file.
     pub fn of(&self, group: &Group) -> HashMap<usize, &'s str> {
         let bundles: BTreeSet<usize> = group.members.iter().map(|member| member.entry.bundle).collect();
-        let own_under = count_under(self.layout, bundles.iter().copied());
+        let members_under = count_under(self.layout, bundles.iter().copied());
         let widest = |bundle: usize| {
             let path = self.layout.path(bundle);
-            let is_own =
-                |folder: &&str| folder.len() > self.layout.top.len() && own_under[folder] == self.bundles_under[folder];
-            (bundle, folders_above(path).take_while(is_own).last().unwrap_or(path))
+            let holds_no_other = |folder: &&str| {
+                folder.len() > self.layout.paths.top().len() && members_under[folder] == self.bundles_under[folder]
+            };
+            (bundle, folders_above(path).take_while(holds_no_other).last().unwrap_or(path))
         };
         bundles.into_iter().map(widest).collect()
     }

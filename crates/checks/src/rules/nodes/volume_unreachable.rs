@@ -1,6 +1,6 @@
 use crate::node::cloud::{REGION, ZONE};
-use crate::plan::selector::{Operator, Requirement, printed};
 use crate::rules::prelude::*;
+use netvet_base::selector::{Operator, Requirement, printed};
 use std::collections::HashMap;
 
 pub static VOLUME_UNREACHABLE: Rule = Rule {

@@ -20,13 +20,13 @@ kubelet-arg:
 
 pub(super) fn check(plan: &Plan<'_>, findings: &mut Findings) {
     for limit in &plan.pod_limits {
-        if let Some(NodeMask { family: Some(family), prefix: Some(prefix), rank, place }) = &limit.own_mask {
+        if let Some(NodeMask { family: Some(family), prefix: Some(prefix), rank, place }) = &limit.block_mask {
             check_limit(limit, *family, *prefix, (*rank, place), findings);
         }
     }
     for cut in usable_cuts(plan).iter().filter(|cut| cut.is_used != Some(false)) {
         let (range, block) = cut.ranges[0];
-        for limit in plan.pod_limits.iter().filter(|limit| limit.own_mask.is_none()) {
+        for limit in plan.pod_limits.iter().filter(|limit| limit.block_mask.is_none()) {
             check_limit(limit, range.family(), block.prefix, (block.rank, &block.place), findings);
         }
         if plan.pod_limits.is_empty()

@@ -144,7 +144,9 @@ impl Mover<'_> {
 
     fn is_edited(&self, place: &Place) -> bool {
         let file = place.object.file;
-        self.edits.range((file, place.span.start)..(file, place.span.end)).any(|(_, (own, _))| !own.span.is_empty())
+        self.edits
+            .range((file, place.span.start)..(file, place.span.end))
+            .any(|(_, (edited, _))| !edited.span.is_empty())
     }
 
     /// Carries a mention over to the new range. `around` is a place that holds it.

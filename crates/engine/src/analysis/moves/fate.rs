@@ -33,7 +33,7 @@ impl Fates {
         let (mut following, mut staying) = (BTreeSet::new(), BTreeSet::new());
         let (mut enclaves, mut contested, mut is_inhabited) = (Vec::new(), Vec::new(), space::is_public_ipv4(from));
         let implied = plans.iter().flat_map(|plan| implied_addresses(plan));
-        for (holder, interval) in holdings.iter().map(|own| (own.holder, own.interval)).chain(implied) {
+        for (holder, interval) in holdings.iter().map(|holding| (holding.holder, holding.interval)).chain(implied) {
             if holder == mover {
                 following.insert(ends(interval));
                 continue;

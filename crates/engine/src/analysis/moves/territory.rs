@@ -44,9 +44,10 @@ impl<'a> Territory<'a> {
         };
         let mentions = files.iter().map(in_file).collect();
         let is_any_declared = clusters.iter().any(|cluster| cluster.is_declared());
-        let stands_alone = |own: &Cluster<'_>| own.is_declared() || (!is_any_declared && !own.plan.in_use.is_empty());
+        let stands_alone =
+            |cluster: &Cluster<'_>| cluster.is_declared() || (!is_any_declared && !cluster.plan.in_use.is_empty());
         let holdings: Vec<Vec<Holding<'a>>> = clusters.iter().map(|cluster| cluster.plan.holdings()).collect();
-        let index = |own: &Vec<Holding<'_>>| IntervalIndex::new(own.iter().map(|holding| holding.interval).collect());
+        let index = |held: &Vec<Holding<'_>>| IntervalIndex::new(held.iter().map(|holding| holding.interval).collect());
         let mut territory = Territory {
             files,
             clusters,
@@ -77,7 +78,8 @@ impl<'a> Territory<'a> {
             }
         }
         if stands_alone {
-            let spots: Vec<Spot> = self.holdings[cluster.index].iter().flat_map(|own| self.spots_of(own)).collect();
+            let spots: Vec<Spot> =
+                self.holdings[cluster.index].iter().flat_map(|holding| self.spots_of(holding)).collect();
             self.known.extend(spots);
         }
     }
@@ -92,8 +94,8 @@ impl<'a> Territory<'a> {
     /// Where a holding's value is written out.
     pub fn spots_of(&self, holding: &Holding<'_>) -> Vec<Spot> {
         let found = if holding.default.is_none() { self.at(holding.place) } else { &[] };
-        let own = found.iter().filter(|mention| holding.interval.contains(mention.address));
-        own.map(|mention| (holding.place.object.file, mention.span.start)).collect()
+        let inside = found.iter().filter(|mention| holding.interval.contains(mention.address));
+        inside.map(|mention| (holding.place.object.file, mention.span.start)).collect()
     }
 
     pub fn is_known(&self, spot: Spot) -> bool {
@@ -114,13 +116,15 @@ impl<'a> Territory<'a> {
 
     /// Those of a finding's clusters whose range it is. They move together, since they share its text.
     pub fn holders_of(&self, wish: &Move, clusters: &[usize]) -> Vec<usize> {
-        let is_the_range = |own: &Holding<'_>| own.interval == wish.from.interval() && own.place.is_same(&wish.place);
+        let is_the_range =
+            |holding: &Holding<'_>| holding.interval == wish.from.interval() && holding.place.is_same(&wish.place);
         clusters.iter().copied().filter(|&cluster| self.holdings[cluster].iter().any(is_the_range)).collect()
     }
 
     /// The clusters that a file speaks of: those that read it, or else those of the nearest folder that has any.
     pub fn subjects_of(&self, file: usize) -> Vec<usize> {
-        let readers: Vec<usize> = self.readers[file].iter().copied().filter(|&own| self.stands_alone[own]).collect();
+        let readers: Vec<usize> =
+            self.readers[file].iter().copied().filter(|&reader| self.stands_alone[reader]).collect();
         if !readers.is_empty() {
             return readers;
         }

@@ -56,7 +56,7 @@ fn max_pods(scope: &Scope<'_>, families: &[Family], cx: &mut Reader<'_>) {
             cx.plan.state(Fact::PodLimit(PodLimit {
                 value: max_pods,
                 place: field.place(),
-                own_mask: None,
+                block_mask: None,
                 refuser: None,
             }));
         }
@@ -66,15 +66,21 @@ fn max_pods(scope: &Scope<'_>, families: &[Family], cx: &mut Reader<'_>) {
     if families.contains(&Family::V6)
         && let (prefix, Some(field)) = ranges::node_prefix(scope, Family::V6)
     {
-        let own_mask = Some(NodeMask { family: Some(Family::V6), prefix, rank: Rank::Declared, place: field.place() });
+        let block_mask =
+            Some(NodeMask { family: Some(Family::V6), prefix, rank: Rank::Declared, place: field.place() });
         let place = pods_field.unwrap_or(field).place();
-        cx.plan.state(Fact::PodLimit(PodLimit { value: max_pods, place, own_mask, refuser: None }));
+        cx.plan.state(Fact::PodLimit(PodLimit { value: max_pods, place, block_mask, refuser: None }));
     }
     let (prefix, prefix_field) = ranges::node_prefix(scope, Family::V4);
     let place = pods_field.or(prefix_field).unwrap_or(scope.inventory.root).place();
     let (rank, mask_place) =
         prefix_field.map_or((Rank::Default, place.clone()), |field| (Rank::Declared, field.place()));
-    let own_mask = Some(NodeMask { family: Some(Family::V4), prefix, rank, place: mask_place });
+    let block_mask = Some(NodeMask { family: Some(Family::V4), prefix, rank, place: mask_place });
     let is_asserted = scope.switch("ignore_assert_errors", Some(false)) == Some(false);
-    cx.plan.state(Fact::PodLimit(PodLimit { value: max_pods, place, own_mask, refuser: is_asserted.then_some(OWNER) }));
+    cx.plan.state(Fact::PodLimit(PodLimit {
+        value: max_pods,
+        place,
+        block_mask,
+        refuser: is_asserted.then_some(OWNER),
+    }));
 }

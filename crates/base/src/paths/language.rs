@@ -1,9 +1,10 @@
 //! What a file's name and first line say that it is written in.
 
-use super::folder_of;
+use super::folders::file_name;
 
-const TEMPLATE_EXTENSIONS: &[&str] =
-    &["j2", "jinja", "jinja2", "tmpl", "gotmpl", "tpl", "tftpl", "template", "in", "erb", "mustache", "hbs"];
+/// Templates whose tags netvet knows, so it reads what lies between them.
+const TEMPLATE_EXTENSIONS: &[&str] = &["j2", "jinja", "jinja2", "tmpl", "gotmpl", "tpl", "tftpl", "template"];
+const FOREIGN_TEMPLATE_EXTENSIONS: &[&str] = &["in", "erb", "mustache", "hbs"];
 const YAML_EXTENSIONS: &[&str] = &["yaml", "yml", "json", "txt"];
 /// Languages whose text can hold YAML, or look like it.
 const PROGRAM_EXTENSIONS: &[&str] = &[
@@ -71,11 +72,13 @@ pub enum Language {
 
 impl Language {
     pub fn of(path: &str, text: &str) -> Language {
-        let name = path[folder_of(path).len()..].to_ascii_lowercase();
+        let name = file_name(path).to_ascii_lowercase();
         let parts: Vec<&str> = name.split('.').collect();
         let has_shebang = text.starts_with("#!/");
         match parts[..] {
-            [_, .., last] if TEMPLATE_EXTENSIONS.contains(&last) => Language::Template,
+            [_, .., last] if TEMPLATE_EXTENSIONS.contains(&last) || FOREIGN_TEMPLATE_EXTENSIONS.contains(&last) => {
+                Language::Template
+            }
             [_, .., last] if YAML_EXTENSIONS.contains(&last) => Language::Yaml,
             [_, .., last] if PROGRAM_EXTENSIONS.contains(&last) => Language::Program,
             [first, ..] if has_shebang || PROGRAM_NAMES.contains(&first) => Language::Program,
@@ -83,4 +86,15 @@ impl Language {
             _ => Language::Unknown,
         }
     }
+}
+
+/// The name that a template's output has: `config.yaml` for `config.yaml.j2`.
+pub fn without_template_extension(name: &str) -> &str {
+    let split = name.rsplit_once('.').filter(|(_, extension)| TEMPLATE_EXTENSIONS.contains(extension));
+    split.map_or(name, |(stem, _)| stem)
+}
+
+/// Whether a tool that takes a folder's YAML files takes this one. Text that was pasted or piped has no extension.
+pub fn is_yaml(path: &str) -> bool {
+    !file_name(path).contains('.') || path.ends_with(".yaml") || path.ends_with(".yml")
 }

@@ -1,0 +1,86 @@
+//! All that the paths of one request say, worked out once for each file.
+
+use super::environment::{Environment, Evidence, canonical, stage};
+use super::folders::{file_name, folder_name, folders_above, stem};
+use super::kind::{is_called_a_patch, is_called_a_template};
+use super::language::Language;
+use super::standing::{Aside, Standing};
+use crate::source::File;
+use std::cell::OnceCell;
+use std::collections::BTreeSet;
+
+pub struct Paths<'f> {
+    files: &'f [File],
+    paths: Vec<String>,
+    /// The length of the folder that holds every file. The user chose it, so its names set nothing aside.
+    top: usize,
+    classifications: OnceCell<Vec<Classification>>,
+}
+
+pub struct Classification {
+    pub language: Language,
+    /// It matters only where no tool in sight applies the file.
+    pub is_called_a_patch: bool,
+    pub is_called_a_template: bool,
+    /// Absent for a live file.
+    pub aside: Option<Aside>,
+    /// The outermost that it names.
+    pub environment: Option<Environment>,
+    /// Every stage that it names, and any environment on a developer's machine.
+    pub stages: BTreeSet<&'static str>,
+    /// Its folders below the top and its stem, outermost first, each as [`canonical`] spells it.
+    pub parts: Vec<String>,
+}
+
+impl<'f> Paths<'f> {
+    pub fn of(files: &'f [File]) -> Paths<'f> {
+        let paths: Vec<String> = files.iter().map(File::path).collect();
+        let holds_all = |folder: &&str| paths.iter().all(|path| path.starts_with(folder));
+        let top = paths.first().and_then(|first| folders_above(first).find(holds_all)).map_or(0, str::len);
+        Paths { files, paths, top, classifications: OnceCell::new() }
+    }
+
+    /// In the order of the files.
+    pub fn all(&self) -> &[String] {
+        &self.paths
+    }
+
+    /// The innermost folder that holds every file.
+    pub fn top(&self) -> &str {
+        self.paths.first().map_or("", |first| &first[..self.top])
+    }
+
+    pub fn classification(&self, file: usize) -> &Classification {
+        let classify_all = || {
+            let evidence = Evidence::of(self.paths.iter().map(|path| &path[self.top..]));
+            let files = self.files.iter().zip(&self.paths);
+            files.map(|(file, path)| Classification::of(path, self.top, &file.text, &evidence)).collect()
+        };
+        &self.classifications.get_or_init(classify_all)[file]
+    }
+}
+
+impl Classification {
+    fn of<'p>(path: &'p str, top: usize, text: &str, evidence: &Evidence<'p>) -> Classification {
+        let name = file_name(path);
+        let mut folders: Vec<&str> = folders_above(&path[top..]).filter(|folder| !folder.is_empty()).collect();
+        folders.reverse();
+        let aside = folders.iter().find_map(|folder| Aside::of_folder(folder).filter(|_| !evidence.is_stage(folder)));
+        let mut environments: Vec<Environment> =
+            folders.iter().filter_map(|folder| evidence.environment(folder)).collect();
+        environments.extend(stage(stem(name)).map(|stage| Environment { name: stage.into(), is_cluster: false }));
+        Classification {
+            language: Language::of(path, text),
+            is_called_a_patch: is_called_a_patch(path),
+            is_called_a_template: is_called_a_template(path),
+            aside: aside.or_else(|| Aside::of_file(name)),
+            stages: environments.iter().filter_map(Environment::stage).collect(),
+            environment: environments.into_iter().next(),
+            parts: folders.into_iter().map(folder_name).chain([stem(name)]).map(canonical).collect(),
+        }
+    }
+
+    pub fn standing(&self) -> Standing {
+        self.aside.as_ref().map_or(Standing::Live, |aside| aside.standing)
+    }
+}

@@ -1,5 +1,6 @@
 // `npm run differential -- [--seed TEXT] [--only TEXT] [--trees N] [--command PROGRAM]`:
-// docs/agreement.md.
+// docs/agreement.md. `NETVET` names a native program to ask in place of the package.
+import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { buildPackage } from "../../scripts/lib/package.mjs";
 import { fail } from "../../scripts/lib/process.mjs";
@@ -43,8 +44,9 @@ if (
   );
 }
 if (!/^[1-9]\d*$/.test(flags.trees)) fail(`--trees takes a number above 0, not "${flags.trees}"`);
-if (!flags.command) await buildPackage();
-const command = flags.command ?? "node pkg/bin/netvet.cjs call";
+const native = process.env.NETVET && `"${resolve(process.env.NETVET)}" call`;
+if (!flags.command && !native) await buildPackage();
+const command = flags.command ?? (native || "node pkg/bin/netvet.cjs call");
 
 const runs = judges.map((judge) => {
   const inputs = generate(judge, flags.seed);

@@ -83,3 +83,56 @@ fn no_report_holds_a_null() {
         }
     }
 }
+
+/// `call` decodes straight from the text, and `run` is given values.
+#[track_caller]
+fn assert_decoded_alike(op: &str, args: &str) -> String {
+    let reply = call(op, args);
+    assert_eq!(reply, netvet::ENGINE.run(op, serde_json::from_str(args).unwrap()), "{args}");
+    reply
+}
+
+#[test]
+fn every_escape_in_an_input_is_decoded() {
+    let input = r#""apiVersion: v1\r\nkind: Service # \"\\n\/\t\u00e9\ud83d\ude00\u0041\u0042é\nspec: {clusterIP: ' 10.0.0.1'}""#;
+    for args in [format!(r#"{{"input": {input}}}"#), format!(r#"{{"files": [{{"input": {input}, "name": "a"}}]}}"#)] {
+        assert!(assert_decoded_alike("fix", &args).contains(r#"Service # \"\\n/\té😀ABé\nspec"#));
+    }
+    assert_decoded_alike("fix", r#"{"input": "a: b # \b\f"}"#);
+}
+
+#[test]
+fn the_layout_of_an_objects_json_has_no_bearing() {
+    let service = r#"{ "apiVersion" : "v1", "kin\u0064": "Service",
+        "metadata": {"name": "a\/\ud83d\ude00", "finalizers": [
+            "cat <<EOF"
+        ]},
+        "spec": {"clusterIP": "10.0.0.25\u0036", "externalIPs": ["\u003cx\u003e", "\u00a010.0.0.1", 1.10]}}"#;
+    for indent in ["", "  ", "\t", "\r"] {
+        let object = service.lines().map(|line| format!("{indent}{}\n", line.trim())).collect::<String>();
+        let request = format!(r#"{{"uid": "1", "operation": "CREATE", "object": {object}}}"#);
+        for (op, args) in [
+            ("admit", format!(r#"{{"request": {request}}}"#)),
+            ("validate", format!(r#"{{"input": {object}}}"#)),
+            ("validate", format!(r#"{{"input": [{object}, {object}], "old": {object}}}"#)),
+        ] {
+            assert!(assert_decoded_alike(op, &args).contains("10.0.0.256"));
+        }
+    }
+}
+
+#[test]
+fn faulty_arguments_get_one_error_however_they_are_decoded() {
+    for (op, args) in [
+        ("validate", r#"{"files": {"input": ""}}"#),
+        ("validate", r#"{"files": [7]}"#),
+        ("validate", r#"{"input": true}"#),
+        ("validate", "[]"),
+        ("admit", r#"[{"uid": "1", "operation": "DELETE"}, null, null, null]"#),
+        ("admit", r#"{"request": {"uid": "1", "operation": "DELETE"}, "live": {"nodes": {}}}"#),
+        ("admit", r#"{"request": {"uid": 1.10, "operation": "DELETE"}}"#),
+    ] {
+        assert!(assert_decoded_alike(op, args).contains("bad-arguments"), "{args}");
+    }
+    assert!(netvet::call(r#"["rules", {}]"#).contains("has no `op`"));
+}

@@ -1,6 +1,8 @@
 //! From JSON to an operation's argument type, with errors that name the key and the value.
 
 use super::Error;
+use super::direct;
+use super::request::Json;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 use serde_path_to_error::Segment;
@@ -9,6 +11,15 @@ use serde_path_to_error::Segment;
 pub fn decode<T: DeserializeOwned>(args: Value) -> Result<T, Error> {
     let numbers = numbers_in(&args);
     serde_path_to_error::deserialize(args).map_err(|error| explain(&error, &numbers))
+}
+
+/// The same from JSON text, of which no value is built unless there is a fault to name.
+pub fn decode_text<T: DeserializeOwned>(text: &str) -> Result<T, Error> {
+    let json = Json::new(text)?;
+    match direct::read_object(json.text()) {
+        Some(decoded) => Ok(decoded),
+        None => decode(json.value()?),
+    }
 }
 
 /// Decodes one key, and leaves the others. A key that is absent reads as `null`.
@@ -43,6 +54,7 @@ fn numbers_in(args: &Value) -> Value {
             .iter()
             .filter(|(key, _)| !DOCUMENTS.contains(&key.as_str()))
             .map(|(key, value)| (key, numbers_in(value)))
+            .filter(|(_, numbers)| !numbers.is_null())
             .collect(),
         _ => Value::Null,
     }

@@ -31,6 +31,36 @@ pub fn without_byte_order_mark(text: &str) -> &str {
     text.trim_start_matches('\u{feff}')
 }
 
+/// A list of parsed objects, as one stream of documents.
+#[derive(Default)]
+pub struct Objects {
+    pub(crate) text: String,
+    pub(crate) count: usize,
+}
+
+impl<'de> Deserialize<'de> for Objects {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Objects, D::Error> {
+        deserializer.deserialize_seq(Objects::default())
+    }
+}
+
+impl<'de> Visitor<'de> for Objects {
+    type Value = Objects;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a list of objects")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut objects: A) -> Result<Objects, A::Error> {
+        while let Some(object) = objects.next_element::<Box<RawValue>>()? {
+            self.text += object.get();
+            self.text += DOCUMENT_SEPARATOR;
+            self.count += 1;
+        }
+        Ok(self)
+    }
+}
+
 // serde's untagged enums would buffer every value of a huge dump first.
 impl<'de> Deserialize<'de> for Input {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Input, D::Error> {
@@ -56,13 +86,8 @@ impl<'de> Visitor<'de> for InputVisitor {
         Ok(Input { text, byte_order_mark, parsed: false })
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut objects: A) -> Result<Input, A::Error> {
-        let mut text = String::new();
-        while let Some(object) = objects.next_element::<Box<RawValue>>()? {
-            text += object.get();
-            text += DOCUMENT_SEPARATOR;
-        }
-        Ok(Input { text, byte_order_mark: String::new(), parsed: true })
+    fn visit_seq<A: SeqAccess<'de>>(self, objects: A) -> Result<Input, A::Error> {
+        Ok(Input { text: Objects::default().visit_seq(objects)?.text, byte_order_mark: String::new(), parsed: true })
     }
 
     fn visit_map<A: MapAccess<'de>>(self, entries: A) -> Result<Input, A::Error> {

@@ -9,6 +9,7 @@ mod arguments;
 mod baseline;
 mod clusters;
 mod describe;
+mod direct;
 mod engine;
 mod error;
 mod fix;
@@ -29,13 +30,15 @@ mod typescript;
 pub use admission::{
     AdmissionRequest, AdmissionResponse, AdmitArgs, Live, Lookup, LookupsArgs, LookupsResult, admit, lookups,
 };
-pub use arguments::{decode, take};
+pub use arguments::{decode, decode_text, take};
 pub use engine::Engine;
 pub use error::Error;
-pub use input::DOCUMENT_SEPARATOR;
+pub use input::{DOCUMENT_SEPARATOR, Objects};
 pub use request::{parse, request_text};
 pub use sources::Sources;
 
+use direct::Call;
+use request::Json;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -66,15 +69,28 @@ impl Engine {
 
     /// `{"op", "args"}` in, and `{"result"}` or `{"error"}` out, both as JSON text.
     pub fn call(self, request: &str) -> String {
-        let mut request = match parse(request) {
-            Ok(request) => request,
-            Err(error) => return error.reply(),
-        };
-        let args = request.get_mut("args").map(Value::take).unwrap_or_default();
-        match request["op"].as_str() {
-            Some(op) => self.run(op, args),
-            None => Error::bad_arguments("the request has no `op`").reply(),
+        self.answer(request).unwrap_or_else(Error::reply)
+    }
+
+    fn answer(self, request: &str) -> Result<String, Error> {
+        let request = Json::new(request)?;
+        if let Some(reply) = Call::of(&request).and_then(|call| self.answer_directly(&call)) {
+            return Ok(reply);
         }
+        let mut request = request.value()?;
+        let args = request.get_mut("args").map(Value::take).unwrap_or_default();
+        let op = request["op"].as_str().ok_or_else(|| Error::bad_arguments("the request has no `op`"))?;
+        Ok(self.run(op, args))
+    }
+
+    /// Admission is typed at once, since it is on the path of every write to a cluster. To do that for every operation
+    /// would put a second decoder for each into the module.
+    fn answer_directly(self, call: &Call<'_>) -> Option<String> {
+        Some(match call.op {
+            "admit" => reply(admit(self, call.typed_args()?)),
+            "lookups" => reply(lookups(call.typed_args()?)),
+            op => self.run(op, call.args_with_texts()?),
+        })
     }
 }
 

@@ -1,8 +1,7 @@
 //! Lists the cluster's objects through the host's `kubernetes` calls.
 
-use netvet_engine::{Error, Lookup};
+use netvet_engine::{Error, Lookup, Objects};
 use serde::{Deserialize, Serialize};
-use serde_json::value::RawValue;
 
 #[derive(Serialize)]
 struct ListRequest {
@@ -18,10 +17,10 @@ struct ListRequest {
 
 #[derive(Deserialize)]
 struct List {
-    items: Vec<Box<RawValue>>,
+    items: Objects,
 }
 
-pub fn list(lookup: &Lookup) -> Result<Vec<Box<RawValue>>, Error> {
+pub fn list(lookup: &Lookup) -> Result<Objects, Error> {
     let Lookup { kind, only, fields, .. } = *lookup;
     // One object is listed too: the host then keeps it current, and its absence is no error.
     let operation = if only.is_some() { "list_resources_by_namespace" } else { "list_resources_all" };
@@ -44,7 +43,7 @@ pub fn list(lookup: &Lookup) -> Result<Vec<Box<RawValue>>, Error> {
             Err(error) => return Err(failure(error.to_string())),
         }
     }
-    Ok(Vec::new())
+    Ok(Objects::default())
 }
 
 /// The host's errors are only text. These two come from discovery: the API lacks the kind, or there is no such API.

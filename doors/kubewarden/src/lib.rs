@@ -3,11 +3,11 @@
 mod cluster;
 
 use netvet_engine::{
-    self as api, AdmissionRequest, AdmissionResponse, AdmitArgs, Engine, Error, Live, Lookup, LookupsArgs, Sources,
+    self as api, AdmissionRequest, AdmissionResponse, AdmitArgs, Engine, Error, Live, Lookup, LookupsArgs, Objects,
+    Sources,
 };
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 use wapc_guest::{CallResult, register_function};
 
@@ -18,7 +18,7 @@ const SETTINGS_VERSION: u32 = 1;
 /// A request that any sound settings can judge.
 const TRIAL: &str = r#"{"uid": "settings", "operation": "CREATE", "object": {"apiVersion": "v1", "kind": "Service"}}"#;
 
-type Lister = fn(&Lookup) -> Result<Vec<Box<RawValue>>, Error>;
+type Lister = fn(&Lookup) -> Result<Objects, Error>;
 
 #[derive(Deserialize)]
 struct ValidationRequest {
@@ -84,13 +84,13 @@ fn validate(payload: &[u8]) -> CallResult {
 
 /// Settings are good when a request can be judged with them, whatever the verdict, and whatever the cluster holds.
 fn validate_settings(payload: &[u8]) -> CallResult {
-    let try_out = |settings| admit(decode(TRIAL.as_bytes())?, settings, |_| Ok(Vec::new()));
+    let try_out = |settings| admit(decode(TRIAL.as_bytes())?, settings, |_| Ok(Objects::default()));
     let error = decode(payload).and_then(try_out).err();
     Ok(serde_json::to_vec(&SettingsResponse { valid: error.is_none(), message: error.map(|error| error.message) })?)
 }
 
 fn decode<T: DeserializeOwned>(payload: &[u8]) -> Result<T, Error> {
-    api::decode(api::parse(api::request_text(payload)?)?)
+    api::decode_text(api::request_text(payload)?)
 }
 
 fn admit(request: AdmissionRequest, settings: Option<Settings>, list: Lister) -> Result<AdmissionResponse, Error> {

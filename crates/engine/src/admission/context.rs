@@ -97,8 +97,8 @@ fn unstated_ranges<'r>(reading: &'r Reading, files: &[File]) -> impl Iterator<It
 /// A cluster's range in a file of which nothing was used, such as a script that runs no known installer.
 fn in_unread_file(reading: &Reading, files: &[File]) -> Option<Place> {
     let mut is_used = vec![false; files.len()];
-    let of_statements =
-        statements(reading, files).flat_map(|own| own.layers.iter().map(|&(file, _)| file).chain([own.file]));
+    let of_statements = statements(reading, files)
+        .flat_map(|statement| statement.layers.iter().map(|&(file, _)| file).chain([statement.file]));
     for file in of_statements.chain(reading.context_ranges.iter().map(|(_, place)| place.object.file)) {
         is_used[file] = true;
     }
@@ -111,17 +111,21 @@ fn in_unread_file(reading: &Reading, files: &[File]) -> Option<Place> {
 }
 
 /// Leaves in the context only what is about the admitting cluster, and refuses it if that is not one known cluster.
-pub fn keep_own_cluster(reading: &mut Reading, files: &[File]) -> Result<(), Error> {
-    let describes_itself = |own: &Statement| !is_of_workload(own) && (own.declares() || lists(own).next().is_some());
+pub fn keep_admitting_cluster(reading: &mut Reading, files: &[File]) -> Result<(), Error> {
+    let describes_itself = |statement: &Statement| {
+        !is_of_workload(statement) && (statement.declares() || lists(statement).next().is_some())
+    };
     // With nothing else to go by, a `Cluster` describes the cluster that the policy runs in.
-    let has_own = statements(reading, files).any(describes_itself);
-    let is_own = |own: &Statement| files[own.file].purpose != Purpose::Context || !has_own || !is_of_workload(own);
-    let own: Vec<&Statement> = statements(reading, files).filter(|own| is_own(own)).collect();
+    let is_described = statements(reading, files).any(describes_itself);
+    let is_kept = |statement: &Statement| {
+        files[statement.file].purpose != Purpose::Context || !is_described || !is_of_workload(statement)
+    };
+    let kept: Vec<&Statement> = statements(reading, files).filter(|statement| is_kept(statement)).collect();
     for role in [Role::Pods, Role::Services] {
-        require_one_known_list(role, &own, files)?;
+        require_one_known_list(role, &kept, files)?;
     }
     for bundle in &mut reading.bundles {
-        bundle.statements.retain(|&statement| is_own(&reading.statements[statement]));
+        bundle.statements.retain(|&statement| is_kept(&reading.statements[statement]));
     }
     reading.bundles.retain(|bundle| !bundle.statements.is_empty());
     Ok(())
@@ -131,10 +135,11 @@ pub fn is_of_workload(statement: &Statement) -> bool {
     matches!(statement.part, Part::DeclaresWorkload | Part::OfWorkload)
 }
 
-fn require_one_known_list(role: Role, own: &[&Statement], files: &[File]) -> Result<(), Error> {
+fn require_one_known_list(role: Role, statements: &[&Statement], files: &[File]) -> Result<(), Error> {
     let best = |statement| lists(statement).filter(|list| list.role == role).max_by_key(|list| list.rank);
-    let declared: Vec<&RangeList> = own.iter().filter(|own| own.declares()).filter_map(|&own| best(own)).collect();
-    let winner = own.iter().rev().filter_map(|&own| best(own)).max_by_key(|list| list.rank);
+    let declared: Vec<&RangeList> =
+        statements.iter().copied().filter(|statement| statement.declares()).filter_map(best).collect();
+    let winner = statements.iter().copied().rev().filter_map(best).max_by_key(|list| list.rank);
     if let Some(unknown) = winner.filter(|list| !list.complete) {
         return Err(unusable(&format!("the {} is not known", role.name()), &unknown.place, files));
     }

@@ -2,15 +2,14 @@
 //! every request for a fault in one would also refuse its repair.
 
 use super::lookups::{Lookup, SERVICE_CIDRS};
-use crate::{DOCUMENT_SEPARATOR, Error};
+use crate::{Error, Objects};
 use netvet_base::source::{File, Purpose};
 use netvet_checks::formats::Reading;
 use netvet_checks::plan::{Fact, Rank};
-use serde_json::value::RawValue;
 use std::collections::BTreeMap;
 
 /// For each lookup's `resource`, its objects.
-pub type Live = BTreeMap<String, Vec<Box<RawValue>>>;
+pub type Live = BTreeMap<String, Objects>;
 
 /// One lookup's answer, among the files of a request.
 pub struct Listed {
@@ -23,15 +22,15 @@ pub struct Listed {
 pub fn add_files(mut live: Live, lookups: Vec<Lookup>, files: &mut Vec<File>) -> Result<Vec<Listed>, Error> {
     let mut listed = Vec::new();
     for lookup in lookups {
-        let Some(objects) = live.remove(lookup.resource) else {
+        let Some(Objects { text, count }) = live.remove(lookup.resource) else {
             return Err(Error::bad_arguments(format!("the cluster's `{}` are not known", lookup.resource)));
         };
-        if objects.is_empty() {
+        if count == 0 {
             continue;
         }
-        listed.push(Listed { lookup, file: files.len(), objects: objects.len() });
+        listed.push(Listed { lookup, file: files.len(), objects: count });
         files.push(File {
-            text: objects.iter().map(|object| object.get()).collect::<Vec<_>>().join(DOCUMENT_SEPARATOR),
+            text,
             item_type: Some((lookup.api_versions[0].into(), lookup.kind.into())),
             parsed: true,
             required: true,

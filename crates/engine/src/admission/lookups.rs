@@ -5,6 +5,7 @@ use crate::Error;
 use crate::options::{Choices, Options};
 use netvet_base::source::Field;
 use netvet_base::source::yaml::{self, Parser};
+use netvet_checks::node::cloud::PROVIDED_NODE_IP;
 use serde::{Deserialize, Serialize};
 
 #[derive(Deserialize)]
@@ -36,6 +37,9 @@ pub struct Lookup {
     pub only: Option<ObjectName>,
     /// The paths that netvet reads. Any other may be left out.
     pub fields: &'static [&'static str],
+    /// The keys of `metadata.annotations` that netvet reads, which a path could not name for their dots.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub annotations: Option<&'static [&'static str]>,
 }
 
 #[derive(Clone, Copy, Serialize)]
@@ -46,28 +50,30 @@ pub struct ObjectName {
 }
 
 const fn specs_of(resource: &'static str, kind: &'static str, api_versions: &'static [&'static str]) -> Lookup {
-    Lookup { resource, kind, api_versions, only: None, fields: &["metadata.name", "metadata.namespace", "spec"] }
+    let fields = &["metadata.name", "metadata.namespace", "spec"];
+    Lookup { resource, kind, api_versions, only: None, fields, annotations: None }
 }
 
 const KUBEADM_CONFIG: Lookup = Lookup {
-    resource: "configmaps",
-    kind: "ConfigMap",
-    api_versions: &["v1"],
     only: Some(ObjectName { namespace: "kube-system", name: "kubeadm-config" }),
     fields: &["metadata.name", "metadata.namespace", "data.ClusterConfiguration"],
+    ..specs_of("configmaps", "ConfigMap", &["v1"])
 };
-const NODES: Lookup = Lookup {
+const LABELLED_NODES: Lookup = Lookup {
     fields: &[
-        "metadata.name",
         "metadata.labels",
+        "metadata.name",
         "metadata.annotations",
         "spec.podCIDR",
         "spec.podCIDRs",
         "status.addresses",
         "status.nodeInfo.kubeletVersion",
     ],
+    annotations: Some(&[PROVIDED_NODE_IP, "k3s.io/node-args", "rke2.io/node-args"]),
     ..specs_of("nodes", "Node", &["v1"])
 };
+/// Labels are much of a Node's text, and bear only on a pool that selects nodes by them.
+const NODES: Lookup = Lookup { fields: LABELLED_NODES.fields.split_at(1).1, ..LABELLED_NODES };
 const CLUSTERS: Lookup = Lookup {
     fields: &["metadata.name", "metadata.namespace", "spec.clusterNetwork", "spec.controlPlaneRef"],
     ..specs_of("clusters", "Cluster", &["cluster.x-k8s.io/v1beta2", "cluster.x-k8s.io/v1beta1"])
@@ -84,9 +90,10 @@ const CILIUM_POD_POOLS: Lookup = specs_of("ciliumpodippools", "CiliumPodIPPool",
 const FOR_SERVICE: &[Lookup] = &[KUBEADM_CONFIG, SERVICE_CIDRS];
 const FOR_LOAD_BALANCER: &[Lookup] =
     &[KUBEADM_CONFIG, SERVICE_CIDRS, METALLB_POOLS, CALICO_POOLS, CILIUM_BALANCER_POOLS, NODES];
-/// Each of these takes addresses that any other may hold already.
+/// Each of these takes addresses that a Node or any other may hold already.
 const CLAIMS: &[Lookup] =
-    &[SERVICE_CIDRS, CLUSTER_CIDRS, METALLB_POOLS, CALICO_POOLS, CILIUM_BALANCER_POOLS, CILIUM_POD_POOLS, NODES];
+    &[SERVICE_CIDRS, CLUSTER_CIDRS, METALLB_POOLS, CALICO_POOLS, CILIUM_BALANCER_POOLS, CILIUM_POD_POOLS];
+const BEARING_ON_LABELS: &[Lookup] = &[CLUSTER_CIDRS, CALICO_POOLS, CILIUM_POD_POOLS, NODES];
 
 pub fn lookups(LookupsArgs { request, options }: LookupsArgs) -> Result<LookupsResult, Error> {
     let choices = options.unwrap_or_default().check()?;
@@ -98,10 +105,13 @@ pub fn for_object(json: &str, choices: &Choices) -> Vec<Lookup> {
     // An object that cannot be read needs no context to be refused.
     let (trees, _) = yaml::read_all(Parser::new(json, 0..json.len(), true));
     let Some(object) = trees.first().map(|tree| tree.root()) else { return Vec::new() };
+    let is_any_of = |kinds: &[Lookup]| kinds.iter().any(|kind| kind.is_kind_of(object));
     if object.get("apiVersion").str() == "v1" && object.get("kind").str() == "Service" {
         if object.get("spec.type").str() == "LoadBalancer" { FOR_LOAD_BALANCER } else { FOR_SERVICE }.into()
-    } else if CLAIMS.iter().any(|lookup| lookup.is_kind_of(object)) {
-        [&[KUBEADM_CONFIG], CLAIMS].concat()
+    } else if is_any_of(BEARING_ON_LABELS) {
+        [&[KUBEADM_CONFIG], CLAIMS, &[LABELLED_NODES]].concat()
+    } else if is_any_of(CLAIMS) {
+        [&[KUBEADM_CONFIG], CLAIMS, &[NODES]].concat()
     } else if CLUSTERS.is_kind_of(object) && !choices.links.is_empty() {
         vec![CLUSTERS]
     } else {
@@ -111,8 +121,8 @@ pub fn for_object(json: &str, choices: &Choices) -> Vec<Lookup> {
 
 impl Lookup {
     fn is_kind_of(&self, object: Field<'_>) -> bool {
-        let own = group_of(object.get("apiVersion").str());
-        object.get("kind").str() == self.kind && self.api_versions.iter().any(|&version| group_of(version) == own)
+        let group = group_of(object.get("apiVersion").str());
+        object.get("kind").str() == self.kind && self.api_versions.iter().any(|&version| group_of(version) == group)
     }
 }
 

@@ -80,6 +80,8 @@ pub fn admit(
 }
 
 fn judge(engine: Engine, files: &[File], listed: &[Listed], choices: &Choices) -> Result<Judgement, Error> {
+    // What the API server holds is already deployed, so only a context leaves a resolver anything to do.
+    let engine = if files.iter().all(File::is_from_api_server) { Engine::new(&[]) } else { engine };
     let mut survey = Survey::of(engine, files)?;
     live::require_read(listed, &survey.reading)?;
     context::require_readable(&survey.reading, files)?;
@@ -90,7 +92,7 @@ fn judge(engine: Engine, files: &[File], listed: &[Listed], choices: &Choices) -
         Some(admitted) if context::is_of_workload(admitted) => Grouping::Auto,
         Some(admitted) if admitted.declares() => survey.one_unless_several(),
         _ => {
-            context::keep_own_cluster(&mut survey.reading, files)?;
+            context::keep_admitting_cluster(&mut survey.reading, files)?;
             Grouping::One
         }
     };

@@ -2,7 +2,7 @@
 package netvet
 
 import (
-	"encoding/json"
+	"context"
 	"fmt"
 
 	"github.com/open-policy-agent/opa/v1/ast"
@@ -35,7 +35,7 @@ func register(pool *host.Pool, op, description string, argument, result types.Ty
 		Decl:        types.NewFunction(types.Args(argument), result),
 	}
 	rego.RegisterBuiltin1(declaration, func(evaluation rego.BuiltinContext, args *ast.Term) (*ast.Term, error) {
-		value, err := call(evaluation, pool, op, args.Value)
+		value, err := call(evaluation.Context, pool, op, args.Value)
 		if err != nil {
 			// OPA turns an ordinary error into "undefined", and an undefined `deny` allows.
 			return nil, rego.NewHaltError(err)
@@ -44,31 +44,63 @@ func register(pool *host.Pool, op, description string, argument, result types.Ty
 	})
 }
 
-func call(evaluation rego.BuiltinContext, pool *host.Pool, op string, value ast.Value) (ast.Value, error) {
-	args, err := ast.JSON(value)
-	if err != nil {
+func call(ctx context.Context, pool *host.Pool, op string, args ast.Value) (ast.Value, error) {
+	if _, isText := args.(ast.String); isText {
+		args = ast.NewObject(ast.Item(ast.InternedTerm("input"), ast.NewTerm(args)))
+	}
+	request := encoder{text: fmt.Appendf(nil, `{"op":%q,"args":`, op)}
+	listed := 0
+	if object, ok := args.(ast.Object); ok && op == "admit" && hasLive(object) {
+		lookups, err := lookUp(ctx, pool, object)
+		if err != nil {
+			return nil, err
+		}
+		listed = request.admission(object, lookups)
+	} else {
+		request.value(args)
+	}
+	request.text = append(request.text, '}')
+
+	var result any
+	if err := send(ctx, pool, request, listed, &result); err != nil {
 		return nil, err
 	}
-	if text, ok := args.(string); ok {
-		args = map[string]string{"input": text}
+	return ast.InterfaceToValue(result)
+}
+
+// lookUp asks what netvet will read of the live objects among these arguments of admit.
+func lookUp(ctx context.Context, pool *host.Pool, args ast.Object) ([]lookup, error) {
+	request := encoder{text: []byte(`{"op":"lookups","args":{`)}
+	for _, key := range []string{"request", "options"} {
+		if value := args.Get(ast.InternedTerm(key)); value != nil {
+			request.key(key)
+			request.value(value.Value)
+		}
 	}
-	request, err := json.Marshal(map[string]any{"op": op, "args": args})
+	request.text = append(request.text, "}}"...)
+	var result struct{ Lookups []lookup }
+	err := send(ctx, pool, request, 0, &result)
+	return result.Lookups, err
+}
+
+// send decodes the reply's result. Of the request's bytes, `listed` are the cluster's own objects.
+func send(ctx context.Context, pool *host.Pool, request encoder, listed int, result any) error {
+	if request.err != nil {
+		return request.err
+	}
+	text, err := pool.CallWithListed(ctx, request.text, listed)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	text, err := pool.Call(evaluation.Context, request)
-	if err != nil {
-		return nil, err
-	}
-	var reply struct {
+	reply := struct {
 		Result any
 		Error  *struct{ Code, Message string }
-	}
+	}{Result: result}
 	if err := util.UnmarshalJSON(text, &reply); err != nil {
-		return nil, err
+		return err
 	}
 	if reply.Error != nil {
-		return nil, fmt.Errorf("%s: %s", reply.Error.Code, reply.Error.Message)
+		return fmt.Errorf("%s: %s", reply.Error.Code, reply.Error.Message)
 	}
-	return ast.InterfaceToValue(reply.Result)
+	return nil
 }

@@ -15,6 +15,10 @@ import (
 // end; only larger ones pay for being interruptible.
 const interruptibleAbove = 64 << 10
 
+// A cluster's listed objects count for less, since the work on them grows only with their
+// number. About 40,000 Nodes make a request interruptible.
+const listedDiscount = 256
+
 // Limits bound what a Pool may use. A zero field takes its default.
 type Limits struct {
 	// MemoryMiB caps the memory of one call, up to 4096. The default is 1024.
@@ -53,6 +57,11 @@ func New(wasm []byte, limits Limits) (*Pool, error) {
 // {"error": …}. An error means that there is no reply: ctx ended, or the module trapped, as it
 // does at the memory cap. The pool stays usable.
 func (p *Pool) Call(ctx context.Context, request []byte) ([]byte, error) {
+	return p.CallWithListed(ctx, request, 0)
+}
+
+// CallWithListed is Call for a request of which `listed` bytes are the `live` objects of `admit`.
+func (p *Pool) CallWithListed(ctx context.Context, request []byte, listed int) ([]byte, error) {
 	select {
 	case p.turns <- struct{}{}:
 		defer func() { <-p.turns }()
@@ -60,7 +69,7 @@ func (p *Pool) Call(ctx context.Context, request []byte) ([]byte, error) {
 		return nil, ctx.Err()
 	}
 	program := p.fast
-	if len(request) > interruptibleAbove {
+	if len(request)-listed+listed/listedDiscount > interruptibleAbove {
 		program = p.interruptible
 	}
 	reply, err := program.call(ctx, request)

@@ -17,15 +17,20 @@ response := refusal(configured.fault) if {
 	configured.fault
 } else := refusal("the input is not an AdmissionReview") if {
 	not input.request
-} else := netvet.admit(object.union(arguments, configured.context)) if {
+} else := admit(null) if {
 	not configured.live
-} else := netvet.admit(object.union_n([arguments, configured.context, {"live": objects}])) if {
+} else := admit(objects) if {
 	count(unknown) == 0
 } else := refusal(sprintf("these are not replicated to `data.kubernetes`: %s", [concat(", ", unknown)]))
 
-arguments := {"request": input.request, "options": configured.options}
+admit(listed) := netvet.admit({
+	"request": input.request,
+	"options": configured.options,
+	"context": configured.context,
+	"live": listed,
+})
 
-lookups := netvet.lookups(arguments).lookups
+lookups := netvet.lookups({"request": input.request, "options": configured.options}).lookups
 
 objects := {lookup.resource: live.listed(lookup) | some lookup in lookups}
 

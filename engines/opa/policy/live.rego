@@ -2,23 +2,18 @@
 # description: The cluster's objects, from `data.kubernetes` as kube-mgmt lays it out.
 package netvet.live
 
-# Undefined until the kind is replicated, so that it is never taken for empty.
-listed(lookup) := [json.filter(item, paths) | some item in items] if {
-	is_object(data.kubernetes[lookup.resource])
-	items := selected(lookup, data.kubernetes[lookup.resource])
-	paths := {split(field, ".") | some field in array.concat(lookup.fields, ["apiVersion", "kind"])}
+# Undefined until the kind is replicated, so that it is never taken for empty. A kind is passed on as it is stored:
+# `netvet.admit` picks out the fields that it reads, many times faster than Rego could.
+listed(lookup) := selected(lookup, stored) if {
+	stored := data.kubernetes[lookup.resource]
+	is_object(stored)
 } else := [] if {
 	unserved(lookup)
 }
 
 selected(lookup, stored) := [item | item := stored[lookup.only.namespace][lookup.only.name]] if {
 	lookup.only
-} else := [item | some entry in stored; some item in items_of(entry)]
-
-# An entry is an object, or a namespace of them.
-items_of(entry) := [entry] if entry.apiVersion
-
-else := entry
+} else := stored
 
 # The cluster has an APIService for each version of each group that it serves. The core group's is "v1.".
 unserved(lookup) if {

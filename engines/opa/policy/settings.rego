@@ -20,4 +20,4 @@ live if settings.live == true
 # Everything else is an option, so that netvet refuses a misspelt key.
 options := object.remove(settings, {"version", "context", "live"})
 
-context := object.filter(settings, {"context"})
+context := object.get(settings, "context", null)

@@ -3,6 +3,7 @@
 use super::layout::{Kind, NONE, Node, Source};
 use super::scalar::{self, Type};
 use super::{Field, Place, Text, Tree, Unknown, line_at};
+use std::cell::LazyCell;
 use std::collections::HashSet;
 
 const ABSENT: u32 = 1 << 31;
@@ -302,14 +303,12 @@ impl<'t> Field<'t> {
             return self.tree.adopt(place, origin);
         }
         let Node { start, end, flow, .. } = *self.node();
-        let line_end = || start as usize + line_at(&self.tree.text[start as usize..], 0).len();
+        // JSON is often one long line, which need not be searched past the value's end.
+        let reach = if flow { end as usize } else { self.tree.text.len() };
+        let line_end = LazyCell::new(|| start as usize + line_at(&self.tree.text[start as usize..reach], 0).len());
         match self.key_text() {
-            Some(key) if !(flow && self.is_present() && end as usize <= line_end()) => key.place_as(false),
-            _ => self.tree.place(
-                self.id(),
-                start as usize..if flow { line_end().min(end as usize) } else { line_end() },
-                false,
-            ),
+            Some(key) if !(flow && self.is_present() && end as usize <= *line_end) => key.place_as(false),
+            _ => self.tree.place(self.id(), start as usize..*line_end, false),
         }
     }
 

@@ -1,11 +1,11 @@
 //! The objects that an engine listed in the admitting cluster. They are the cluster as it is, faults and all: to refuse
 //! every request for a fault in one would also refuse its repair.
 
-use super::lookups::{Lookup, SERVICE_CIDRS};
+use super::lookups::{Lookup, NODES, SERVICE_CIDRS};
 use crate::{Error, Objects};
-use netvet_base::source::{File, Purpose};
+use netvet_base::source::{File, Place, Purpose};
 use netvet_checks::formats::Reading;
-use netvet_checks::plan::{Fact, Rank};
+use netvet_checks::plan::{Fact, Rank, Setting, Unknown};
 use std::collections::BTreeMap;
 
 /// For each lookup's `resource`, its objects.
@@ -66,5 +66,14 @@ pub fn prefer_service_cidrs(listed: &[Listed], reading: &mut Reading) {
                 list.rank = Rank::Replacement;
             }
         }
+    }
+}
+
+/// Where the Nodes' labels were not asked for, no forecast can be made of which pool serves which Node. It would be much
+/// of the work, and has no bearing on such a request.
+pub fn forgo_forecast(listed: &[Listed], reading: &mut Reading) {
+    let Some(nodes) = listed.iter().find(|listed| listed.lookup == NODES) else { return };
+    if let Some(node) = reading.statements.iter_mut().find(|statement| statement.file == nodes.file) {
+        node.facts.push(Fact::Setting(Setting::Unknown(Unknown::NodePools), Rank::Declared, Place::nowhere()));
     }
 }

@@ -24,7 +24,7 @@ pub struct LookupsResult {
 }
 
 /// The objects of one kind, in every namespace, or one object.
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy, PartialEq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
 #[serde(rename_all = "camelCase")]
 pub struct Lookup {
@@ -42,7 +42,7 @@ pub struct Lookup {
     pub annotations: Option<&'static [&'static str]>,
 }
 
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy, PartialEq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct ObjectName {
     pub namespace: &'static str,
@@ -73,7 +73,7 @@ const LABELLED_NODES: Lookup = Lookup {
     ..specs_of("nodes", "Node", &["v1"])
 };
 /// Labels are much of a Node's text, and bear only on a pool that selects nodes by them.
-const NODES: Lookup = Lookup { fields: LABELLED_NODES.fields.split_at(1).1, ..LABELLED_NODES };
+pub const NODES: Lookup = Lookup { fields: LABELLED_NODES.fields.split_at(1).1, ..LABELLED_NODES };
 const CLUSTERS: Lookup = Lookup {
     fields: &["metadata.name", "metadata.namespace", "spec.clusterNetwork", "spec.controlPlaneRef"],
     ..specs_of("clusters", "Cluster", &["cluster.x-k8s.io/v1beta2", "cluster.x-k8s.io/v1beta1"])

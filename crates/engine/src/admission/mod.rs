@@ -87,7 +87,9 @@ fn judge(engine: Engine, files: &[File], listed: &[Listed], choices: &Choices) -
     context::require_readable(&survey.reading, files)?;
     let caveat = context::caveat(&survey.reading, files);
     live::prefer_service_cidrs(listed, &mut survey.reading);
+    live::forgo_forecast(listed, &mut survey.reading);
     let grouping = match survey.reading.statements.iter().find(|statement| statement.file == ADMITTED) {
+        Some(admitted) if admitted.declares() && survey.reading.statements.len() == 1 => Grouping::One,
         // A Cluster, and what belongs to one, is not part of the cluster that admits it.
         Some(admitted) if context::is_of_workload(admitted) => Grouping::Auto,
         Some(admitted) if admitted.declares() => survey.one_unless_several(),

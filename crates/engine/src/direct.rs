@@ -1,7 +1,7 @@
 //! Decodes arguments straight from a request's text, so that its documents are neither built as values nor copied
 //! twice. Each function gives `None` for what is malformed: the general decoder then says what is wrong with it.
 
-use crate::input::Objects;
+use crate::input::{Objects, on_one_line};
 use crate::request::{self, Json, UNIT_LENGTH, escaped_unit};
 use serde::Deserialize;
 use serde::de::{self, Deserializer, MapAccess, Visitor};
@@ -80,7 +80,7 @@ impl<'de> Visitor<'de> for Holder {
 fn as_text(json: &str) -> Option<Value> {
     match json.as_bytes().first()? {
         b'"' => unescaped(&json[1..json.len() - 1]).map(Value::String),
-        b'{' => Some(json.into()),
+        b'{' => Some(on_one_line(json).into()),
         b'[' => request::read(json).ok().map(|Objects { text, .. }| text.into()),
         _ => request::read(json).ok(),
     }

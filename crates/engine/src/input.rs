@@ -5,6 +5,7 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess, Unexpected, Visitor};
 use serde_json::Value;
 use serde_json::value::RawValue;
+use std::borrow::Cow;
 use std::fmt;
 
 /// Parsed objects go through the same reader as text, one document each.
@@ -31,6 +32,14 @@ pub fn without_byte_order_mark(text: &str) -> &str {
     text.trim_start_matches('\u{feff}')
 }
 
+/// In JSON a line break means nothing. To the reader, a line may open a here-document or a fence.
+pub fn on_one_line(json: &str) -> Cow<'_, str> {
+    match memchr::memchr2(b'\n', b'\r', json.as_bytes()) {
+        Some(_) => json.split(['\n', '\r']).map(str::trim_ascii).collect(),
+        None => json.into(),
+    }
+}
+
 /// A list of parsed objects, as one stream of documents.
 #[derive(Default)]
 pub struct Objects {
@@ -53,7 +62,7 @@ impl<'de> Visitor<'de> for Objects {
 
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut objects: A) -> Result<Objects, A::Error> {
         while let Some(object) = objects.next_element::<Box<RawValue>>()? {
-            self.text += object.get();
+            self.text += &on_one_line(object.get());
             self.text += DOCUMENT_SEPARATOR;
             self.count += 1;
         }

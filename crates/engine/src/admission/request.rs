@@ -1,6 +1,7 @@
 //! An AdmissionRequest.
 
 use crate::Error;
+use crate::input::on_one_line;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
@@ -43,7 +44,7 @@ impl AdmissionRequest {
 
 fn object_text(json: Option<Box<RawValue>>, lack: &str) -> Result<String, Error> {
     match json {
-        Some(json) if json.get().starts_with('{') => Ok(Box::<str>::from(json).into()),
+        Some(json) if json.get().starts_with('{') => Ok(on_one_line(json.get()).into()),
         _ => Err(Error::bad_arguments(lack)),
     }
 }

@@ -30,15 +30,11 @@ pub fn read(repository: &Repository<'_>, file: usize, reading: &mut Reading) {
     let is_stray_patch = repository.classification(file).is_called_a_patch;
     let site = Site { input, file, document: 0, is_stray_patch, old };
     let mut scan = Scan { reading, repository, input, path, site };
-    if input.parsed {
-        scan.stream(0..input.text.len());
-    } else {
-        for region in paste::regions(&input.text) {
-            if region.is_surrounding {
-                scan.commands(region.span);
-            } else {
-                scan.stream(region.span);
-            }
+    for region in paste::regions(&input.text) {
+        if region.is_surrounding {
+            scan.commands(region.span);
+        } else {
+            scan.stream(region.span);
         }
     }
     if repository.classification(file).is_called_a_template {

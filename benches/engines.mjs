@@ -8,7 +8,15 @@ import {
   SETTINGS,
 } from "../tests/hosts/support/admission.mjs";
 import { live } from "./engines/live.mjs";
-import { buildTimers, goTimer, inRego, quantile, row, rustTimer } from "./engines/timers.mjs";
+import {
+  against,
+  buildTimers,
+  goTimer,
+  inRego,
+  quantile,
+  row,
+  rustTimer,
+} from "./engines/timers.mjs";
 
 // Engines take turns in short batches, so that a busy machine slows them all alike.
 const ROUNDS = 50;
@@ -35,6 +43,7 @@ const rust = rustTimer();
 const go = goTimer({ netvet: { settings } });
 
 const byPlainAbi = (timer) => ({
+  target: 1,
   time: (request, count) => timer.time({ door: "plain" }, admitCall({ request, settings }), count),
   verdict: (reply) => reply.result.allowed,
 });
@@ -46,6 +55,7 @@ const ENGINES = {
   wazero: byPlainAbi(go),
   "OPA with netvet.admit": inRego(go, "data.netvet.admission.review"),
   "waPC, a new instance a request": {
+    target: 1.5,
     time: (request, count) => rust.time({ door: "wapc" }, { request, settings }, count),
     verdict: (reply) => reply.accepted,
   },
@@ -78,14 +88,11 @@ for (const work of WORK) {
   row(work.name, "median µs", "p99 µs", "× peer", "target");
   for (const [name, times] of Object.entries(samples)) {
     const ratio = quantile(times, 0.5) / quantile(samples[PEER], 0.5);
-    const target = ["Wasmtime", "wazero"].includes(name)
-      ? [ratio <= 1 ? "≤ 1, met" : "≤ 1, MISSED"]
-      : [];
     row(
       name,
       ...[0.5, 0.99].map((q) => quantile(times, q).toFixed(0)),
       ratio.toFixed(2),
-      ...target,
+      ...against(ratio, ENGINES[name].target),
     );
   }
   console.log(

@@ -3,6 +3,10 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { writeDump } from "./dump.mjs";
 
+const DUMP = "33,000 Nodes as JSON";
+/** The most memory that the dump may take, as a multiple of its text. */
+const MEMORY_TARGET = 3;
+
 const module = new WebAssembly.Module(readFileSync("pkg/wasm/netvet_bg.wasm"));
 
 /**
@@ -15,8 +19,8 @@ function measure(input) {
   };
   /** @type {Record<string, WebAssembly.ModuleImports>} */
   const imports = {};
-  for (const own of WebAssembly.Module.imports(module)) {
-    imports[own.module] = { ...imports[own.module], [own.name]: trap };
+  for (const { module: from, name } of WebAssembly.Module.imports(module)) {
+    imports[from] = { ...imports[from], [name]: trap };
   }
   const abi = /** @type {Record<string, Function> & { memory: WebAssembly.Memory }} */ (
     new WebAssembly.Instance(module, imports).exports
@@ -53,7 +57,7 @@ export function printLimits(folder) {
     "a list of 3,000,000 values": () => `a: [${"1,".repeat(3e6)}]`,
     "250,000 faulty addresses": () =>
       `{apiVersion: v1, kind: Service, spec: {externalIPs: [${"x,".repeat(25e4)}]}}`,
-    "33,000 Nodes as JSON": dump,
+    [DUMP]: dump,
   };
   console.log(
     "\n| input | size | outcome | time | module's memory |\n| --- | --- | --- | --- | --- |",
@@ -65,5 +69,12 @@ export function printLimits(folder) {
     console.log(
       `| ${name} | ${size} | ${outcome} | ${ms.toFixed(0)} ms | ${(memory / 1e6).toFixed(0)} MB |`,
     );
+    if (name === DUMP) {
+      const ratio = memory / input.length;
+      const verdict = ratio <= MEMORY_TARGET ? "met" : "MISSED";
+      console.log(
+        `\nThe plain ABI's memory for the dump, to its text: ${ratio.toFixed(2)} (≤ ${MEMORY_TARGET}, ${verdict})`,
+      );
+    }
   }
 }

@@ -10,11 +10,13 @@ import {
 } from "../../tests/hosts/support/admission.mjs";
 import { masked } from "../../tests/hosts/support/kubewarden.mjs";
 import { clusterCidr, node, POOLS } from "../dump.mjs";
-import { goTimer, inRego, quantile, row } from "./timers.mjs";
+import { against, goTimer, inRego, quantile, row } from "./timers.mjs";
 
 const NODES = 5000;
 const ROUNDS = 15;
 const PEER = "plain Rego (the peer)";
+const OPA = "OPA with netvet.admit";
+const WAPC = "waPC, a new instance a request";
 
 const times = (length, make) => Array.from({ length }, (_, index) => make(index));
 
@@ -33,6 +35,7 @@ const WORK = [
     name: "a MetalLB pool",
     good: pool("new", "172.17.0.0/28"),
     bad: pool("new", LAST_NODE.replace(/\d+$/, "192/26")),
+    targets: { [OPA]: 3, [WAPC]: 2 },
   },
 ];
 
@@ -41,14 +44,14 @@ export async function live(rust) {
   for (const { resource, kind, fields } of lookups({ request: admissionRequest(pool("a")) })
     .lookups) {
     const objects = OBJECTS[resource] ?? [];
-    kubernetes[resource] = Object.fromEntries(objects.map((own) => [own.metadata.name, own]));
-    lists[kind] = JSON.stringify({ items: objects.map((own) => masked(own, fields)) });
+    kubernetes[resource] = Object.fromEntries(objects.map((item) => [item.metadata.name, item]));
+    lists[kind] = JSON.stringify({ items: objects.map((item) => masked(item, fields)) });
   }
   const go = goTimer({ netvet: { settings: LIVE }, kubernetes });
   const engines = {
     [PEER]: inRego(go, "data.plain_live.review"),
-    "OPA with netvet.admit": inRego(go, "data.netvet.admission.review"),
-    "waPC, a new instance a request": {
+    [OPA]: inRego(go, "data.netvet.admission.review"),
+    [WAPC]: {
       time: (request, count) =>
         rust.time({ door: "wapc", lists }, { request, settings: LIVE }, count),
       verdict: (reply) => reply.accepted,
@@ -56,17 +59,14 @@ export async function live(rust) {
   };
 
   console.log(`Admission among ${NODES} live Nodes, ${ROUNDS} requests each`);
-  for (const { name, good, bad } of WORK) {
+  for (const { name, good, bad, targets } of WORK) {
     const samples = await measure(engines, good, bad);
     console.log();
-    row(name, "median ms", "slowest ms", "× peer");
-    for (const [engine, own] of Object.entries(samples)) {
-      const figures = [
-        quantile(own, 0.5),
-        own.at(-1),
-        quantile(own, 0.5) / quantile(samples[PEER], 0.5),
-      ];
-      row(engine, ...figures.map((figure) => figure.toFixed(2)));
+    row(name, "median ms", "slowest ms", "× peer", "target");
+    for (const [engine, sorted] of Object.entries(samples)) {
+      const ratio = quantile(sorted, 0.5) / quantile(samples[PEER], 0.5);
+      const figures = [quantile(sorted, 0.5), sorted.at(-1), ratio].map((n) => n.toFixed(2));
+      row(engine, ...figures, ...against(ratio, targets?.[engine]));
     }
   }
   go.stop();
@@ -83,6 +83,6 @@ async function measure(engines, good, bad) {
       if (object === good) samples[name].push(nanoseconds[0] / 1e6);
     }
   }
-  for (const own of Object.values(samples)) own.sort((a, b) => a - b);
+  for (const taken of Object.values(samples)) taken.sort((a, b) => a - b);
   return samples;
 }

@@ -54,5 +54,9 @@ export const inRego = (go, query) => ({
 
 export const quantile = (sorted, q) => sorted[Math.ceil(sorted.length * q) - 1];
 
+/** The cell that holds a ratio to its target, if it has one. */
+export const against = (ratio, target) =>
+  target === undefined ? [] : [`≤ ${target}, ${ratio <= target ? "met" : "MISSED"}`];
+
 export const row = (name, ...cells) =>
-  console.log(name.padEnd(32) + cells.map((cell) => cell.padStart(13)).join(""));
+  console.log(name.padEnd(32) + cells.map((cell) => cell.padStart(15)).join(""));

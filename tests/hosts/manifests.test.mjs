@@ -29,7 +29,7 @@ const resourcesOf = (rules) =>
     ),
   );
 const roleRules = (file, name) =>
-  readAllYaml(file).flatMap((own) => (own.metadata.name === name && own.rules) || []);
+  readAllYaml(file).flatMap((role) => (role.metadata.name === name && role.rules) || []);
 
 const LOOKUPS = [service("10.96.0.20"), pool("a", "10.0.0.0/24"), cluster([])].flatMap(
   (object) => lookups({ request: admissionRequest(object), options: { links: [["*"]] } }).lookups,
@@ -50,7 +50,7 @@ test("both engines' examples watch the same resources, with the same settings", 
 test("the audit scanner finds one group in each policy, one version of each kind, and may list them", () => {
   const groups = policies.map(({ rules }) => sorted(rules.flatMap((rule) => rule.apiGroups)));
   assert.deepEqual(
-    groups.map((own) => own.length).filter((count) => count !== 1),
+    groups.map((group) => group.length).filter((count) => count !== 1),
     [],
   );
   assert.equal(sorted(groups.flat()).length, policies.length);

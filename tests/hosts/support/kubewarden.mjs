@@ -34,13 +34,13 @@ export function servedBy(get) {
   return async (call, request) => {
     const { api_version, kind, namespace, field_selector, field_masks } = request;
     assert(hostCapabilities.map((path) => `kubewarden/${path}`).includes(call), call);
-    const isGranted = (own) => own.apiVersion === api_version && own.kind === kind;
+    const isGranted = (grant) => grant.apiVersion === api_version && grant.kind === kind;
     assert(spec.contextAwareResources.some(isGranted), `${api_version} ${kind} is not granted`);
 
     const api = api_version === "v1" ? "/api/v1" : `/apis/${api_version}`;
     const discovery = await get(api);
     if (discovery.status !== 200) throw discoveryFailure(request, discovery.status);
-    const resource = JSON.parse(discovery.body).resources.find((own) => own.kind === kind);
+    const resource = JSON.parse(discovery.body).resources.find((served) => served.kind === kind);
     if (!resource) throw unknownKind(request);
 
     const scope = call.endsWith("by_namespace") ? `/namespaces/${namespace}` : "";

@@ -189,3 +189,50 @@ fn a_list_that_is_missing_or_of_something_else_is_an_error() {
         assert!(text(&reply["error"]["message"]).contains("`nodes`"), "{reply}");
     }
 }
+
+/// All that a host has to pass on of an object.
+fn masked(object: &Value, lookup: &Value) -> Value {
+    let mut kept = json!({});
+    for field in list(&lookup["fields"]).iter().map(text).chain(["apiVersion", "kind"]) {
+        if let Some(value) = object.pointer(&format!("/{}", field.replace('.', "/"))) {
+            *field.split('.').fold(&mut kept, |parent, key| &mut parent[key]) = value.clone();
+        }
+    }
+    if let (Some(Value::Object(annotations)), Value::Array(keys)) =
+        (kept.pointer_mut("/metadata/annotations"), &lookup["annotations"])
+    {
+        annotations.retain(|key, _| keys.contains(&json!(key)));
+    }
+    kept
+}
+
+#[test]
+fn what_a_lookup_leaves_out_has_no_bearing() {
+    let annotated = |key: &str, value: &str| {
+        let metadata = json!({ "name": "n2", "labels": { "pool": "a" }, "annotations": { key: value, "note": "x" } });
+        json!({ "metadata": metadata })
+    };
+    let server = r#"["server","--cluster-cidr","10.8.0.0/16"]"#;
+    let in_pool_a = json!({ "matchExpressions": [{ "key": "pool", "operator": "In", "values": ["a"] }] });
+    let selecting =
+        json!({ "ipv4": "10.9.0.0/24", "perNodeHostBits": 8, "nodeSelector": { "nodeSelectorTerms": [in_pool_a] } });
+    let waiting = |name| json!({ "metadata": { "name": name, "labels": { "pool": "a" } } });
+    for (nodes, object, named) in [
+        (vec![annotated("alpha.kubernetes.io/provided-node-ip", "10.8.0.1")], pool("new", "10.8.0.0/28"), "Node/n2"),
+        (vec![annotated("k3s.io/node-args", server)], pool("new", "10.8.0.0/28"), "Node/n2"),
+        (vec![annotated("rke2.io/node-args", server)], pool("new", "10.8.0.0/28"), "Node/n2"),
+        (
+            vec![waiting("n2"), waiting("n3")],
+            object("networking.x-k8s.io/v1", "ClusterCIDR", "new", selecting),
+            "(pool-exhausted)",
+        ),
+    ] {
+        let args = create(object);
+        let wanted = run("lookups", args.clone());
+        let of_nodes = list(&wanted["lookups"]).iter().find(|lookup| lookup["kind"] == "Node").unwrap();
+        let least: Vec<Value> = nodes.iter().map(|node| masked(node, of_nodes)).collect();
+        let reply = reply_in(&json!({ "nodes": least }), args.clone());
+        assert!(reply["result"].to_string().contains(named), "{reply}");
+        assert_eq!(reply, reply_in(&json!({ "nodes": nodes }), args));
+    }
+}

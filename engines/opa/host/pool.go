@@ -16,7 +16,7 @@ import (
 const interruptibleAbove = 64 << 10
 
 // A cluster's listed objects count for less, since the work on them grows only with their
-// number. About 40,000 Nodes make a request interruptible.
+// number: it takes 16 MiB of them to make a request interruptible.
 const listedDiscount = 256
 
 // Limits bound what a Pool may use. A zero field takes its default.
@@ -69,7 +69,7 @@ func (p *Pool) CallWithListed(ctx context.Context, request []byte, listed int) (
 		return nil, ctx.Err()
 	}
 	program := p.fast
-	if len(request)-listed+listed/listedDiscount > interruptibleAbove {
+	if isInterruptible(len(request), listed) {
 		program = p.interruptible
 	}
 	reply, err := program.call(ctx, request)
@@ -77,6 +77,10 @@ func (p *Pool) CallWithListed(ctx context.Context, request []byte, listed int) (
 		return nil, ctx.Err()
 	}
 	return reply, err
+}
+
+func isInterruptible(size, listed int) bool {
+	return size-listed+listed/listedDiscount > interruptibleAbove
 }
 
 // Close frees the compiled code and every instance. No call may be running.

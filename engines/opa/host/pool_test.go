@@ -104,6 +104,13 @@ func TestNetvet(t *testing.T) {
 		expectAnswer(t, pool, 0, interruptibleAbove)
 	})
 
+	t.Run("listed objects make a request interruptible only when they are very many", func(t *testing.T) {
+		few, many := 2*interruptibleAbove, 2*interruptibleAbove*listedDiscount
+		if isInterruptible(few+100, few) || !isInterruptible(2*few, few) || !isInterruptible(many, many) {
+			t.Error("the wrong code would run")
+		}
+	})
+
 	t.Run("an instance that grew large is not kept", func(t *testing.T) {
 		before := len(pool.interruptible.idle)
 		if _, err := pool.Call(t.Context(), make([]byte, idleMemoryLimit)); err != nil {

@@ -7,7 +7,7 @@ import { VITE } from "./npm.mjs";
 import { fail, outputOf, ROOT } from "./process.mjs";
 import { profile } from "./profile.mjs";
 import { runStep } from "./progress.mjs";
-import { compileDoor, ensureRust, optimise } from "./toolchain.mjs";
+import { compileDoor, ensureRust } from "./toolchain.mjs";
 
 export async function buildPolicy() {
   const policy = join(ROOT, "dist/netvet-kubewarden.wasm");
@@ -17,11 +17,12 @@ export async function buildPolicy() {
     if (existsSync(policy) && existsSync(stamp) && readFileSync(stamp, "utf8") === wanted) return;
 
     await ensureRust();
-    const compiled = await compileDoor(`compiling the ${profile()} policy`, "netvet-kubewarden");
+    const title = `compiling the ${profile()} policy`;
+    const forSpeed = profile() === "release" ? "policy" : profile();
+    const compiled = await compileDoor(title, "netvet-kubewarden", [], forSpeed);
     mkdirSync(join(ROOT, "dist"), { recursive: true });
     rmSync(stamp, { force: true });
     copyFileSync(compiled, policy);
-    await optimise("optimising the policy", policy);
     writeFileSync(stamp, wanted);
   });
 }

@@ -30,8 +30,9 @@ export async function ensureRust() {
  * @param {string} title
  * @param {string} crate
  * @param {string[]} [cargoFlags]
+ * @param {string} [cargoProfile]
  */
-export async function compileDoor(title, crate, cargoFlags = []) {
+export async function compileDoor(title, crate, cargoFlags = [], cargoProfile = profile()) {
   // Cargo already gives the workspace's own files by relative path.
   const remapped = [
     [process.env.CARGO_HOME || join(homedir(), ".cargo"), "cargo"],
@@ -39,10 +40,10 @@ export async function compileDoor(title, crate, cargoFlags = []) {
   ];
   const flags = remapped.map(([from, to]) => `--remap-path-prefix=${from}=${to}`);
   const env = { CARGO_ENCODED_RUSTFLAGS: flags.join("\x1f") };
-  const output = ["--profile", profile(), "--target", WASM_TARGET, "--target-dir", TARGET];
+  const output = ["--profile", cargoProfile, "--target", WASM_TARGET, "--target-dir", TARGET];
   const args = ["build", "--locked", "--package", crate, ...cargoFlags, ...output];
   await runStep(title, "cargo", args, { env });
-  return join(TARGET, WASM_TARGET, profile(), `${crate.replaceAll("-", "_")}.wasm`);
+  return join(TARGET, WASM_TARGET, cargoProfile, `${crate.replaceAll("-", "_")}.wasm`);
 }
 
 /** The program in scripts/glue, compiled for the wasm-bindgen that the door is locked to. */

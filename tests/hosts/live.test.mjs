@@ -54,6 +54,24 @@ test("an older version is listed where the newer one is not served", () => {
   assert.match(judge(NEW_POOL, answering("ServiceCIDR", inBeta)).message, /ServiceCIDR\/more/);
 });
 
+test("a Node counts however much of it the host sends, and however it is spelt", () => {
+  const annotations = { note: "x", "alpha.kubernetes.io/provided-node-ip": "192.168.10.201" };
+  const node = { apiVersion: "v1", kind: "Node", metadata: { name: "n1", annotations } };
+  const whole = { ...node, spec: { taints: [] }, status: { images: [{ names: ["a"] }] } };
+  for (const list of [
+    { kind: "NodeList", items: [whole], metadata: {} },
+    { items: [{ ...node, spec: null }] },
+    JSON.stringify({ items: [whole] }, null, "\t"),
+    JSON.stringify({ items: [whole] }).replaceAll("/", "\\/"),
+  ]) {
+    const { message } = judge(
+      NEW_POOL,
+      answering("Node", () => list),
+    );
+    assert.match(message, /192.168.10.201, see Node\/n1/);
+  }
+});
+
 test("any other failure refuses, and names the kind", () => {
   for (const [kind, answer] of [
     ["IPPool", throwing((request) => discoveryFailure(request, 503))],

@@ -47,6 +47,15 @@ pub struct Objects {
     pub(crate) count: usize,
 }
 
+impl Objects {
+    /// `json` is one whole value.
+    pub fn push(&mut self, json: &str) {
+        self.text += &on_one_line(json);
+        self.text += DOCUMENT_SEPARATOR;
+        self.count += 1;
+    }
+}
+
 impl<'de> Deserialize<'de> for Objects {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Objects, D::Error> {
         deserializer.deserialize_seq(Objects::default())
@@ -62,9 +71,7 @@ impl<'de> Visitor<'de> for Objects {
 
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut objects: A) -> Result<Objects, A::Error> {
         while let Some(object) = objects.next_element::<Box<RawValue>>()? {
-            self.text += &on_one_line(object.get());
-            self.text += DOCUMENT_SEPARATOR;
-            self.count += 1;
+            self.push(object.get());
         }
         Ok(self)
     }

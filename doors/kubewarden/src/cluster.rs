@@ -1,5 +1,6 @@
 //! Lists the cluster's objects through the host's `kubernetes` calls.
 
+use crate::mask::masked_items;
 use netvet_engine::{Error, Lookup, Objects};
 use serde::{Deserialize, Serialize};
 
@@ -35,15 +36,19 @@ pub fn list(lookup: &Lookup) -> Result<Objects, Error> {
         };
         let request = serde_json::to_vec(&request).map_err(|error| failure(error.to_string()))?;
         match wapc_guest::host_call("kubewarden", "kubernetes", operation, &request) {
-            Ok(reply) => {
-                let list: List = serde_json::from_slice(&reply).map_err(|error| failure(error.to_string()))?;
-                return Ok(list.items);
-            }
+            Ok(reply) => return items(&reply, lookup).map_err(|error| failure(error.to_string())),
             Err(error) if says_unserved(&error.to_string(), api_version, kind) => {}
             Err(error) => return Err(failure(error.to_string())),
         }
     }
     Ok(Objects::default())
+}
+
+fn items(reply: &[u8], lookup: &Lookup) -> serde_json::Result<Objects> {
+    match str::from_utf8(reply).ok().and_then(|list| masked_items(list, lookup)) {
+        Some(items) => Ok(items),
+        None => serde_json::from_slice(reply).map(|List { items }| items),
+    }
 }
 
 /// The host's errors are only text. These two come from discovery: the API lacks the kind, or there is no such API.

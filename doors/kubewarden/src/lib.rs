@@ -1,6 +1,7 @@
 //! The door for Kubewarden: a waPC policy over the `admit` operation.
 
 mod cluster;
+mod mask;
 
 use netvet_engine::{
     self as api, AdmissionRequest, AdmissionResponse, AdmitArgs, Engine, Error, Live, Lookup, LookupsArgs, Objects,
@@ -12,6 +13,11 @@ use serde_json::{Map, Value};
 use wapc_guest::{CallResult, register_function};
 
 static ENGINE: Engine = Engine::new(netvet_resolvers::ALL);
+
+/// Faster than the standard one.
+#[cfg(target_arch = "wasm32")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 
 const SETTINGS_VERSION: u32 = 1;
 

@@ -7,6 +7,7 @@ import {
   cluster,
   SETTINGS,
 } from "../tests/hosts/support/admission.mjs";
+import { MODULE } from "../tests/hosts/support/programs.mjs";
 import { live } from "./engines/live.mjs";
 import {
   against,
@@ -38,9 +39,10 @@ const WORK = [
   },
 ];
 
-buildTimers();
+await buildTimers();
 const rust = rustTimer();
 const go = goTimer({ netvet: { settings } });
+const goInBrowsersModule = goTimer({ netvet: { settings } }, MODULE);
 
 const byPlainAbi = (timer) => ({
   target: 1,
@@ -49,10 +51,12 @@ const byPlainAbi = (timer) => ({
 });
 
 const PEER = "plain Rego (the peer)";
+const WASMTIME = "Wasmtime, the browser's module";
 const ENGINES = {
   [PEER]: inRego(go, "data.plain.review"),
-  Wasmtime: byPlainAbi(rust),
-  wazero: byPlainAbi(go),
+  [WASMTIME]: byPlainAbi(rust),
+  "wazero, the server's module": byPlainAbi(go),
+  "wazero, the browser's module": byPlainAbi(goInBrowsersModule),
   "OPA with netvet.admit": inRego(go, "data.netvet.admission.review"),
   "waPC, a new instance a request": {
     target: 1.5,
@@ -70,7 +74,7 @@ async function measure({ object, allowed }) {
     for (const [name, engine] of Object.entries(ENGINES)) {
       const batch = await engine.time(request, BATCH);
       assert.equal(engine.verdict(JSON.parse(batch.reply)), allowed, `${name}: ${batch.reply}`);
-      if (name === "Wasmtime") memory.push(batch.memory);
+      if (name === WASMTIME) memory.push(batch.memory);
       const warmingUp = round === 0;
       if (!warmingUp) samples[name].push(...batch.nanoseconds.map((ns) => ns / 1000));
     }
@@ -100,6 +104,7 @@ for (const work of WORK) {
   );
 }
 go.stop();
+goInBrowsersModule.stop();
 console.log();
 await live(rust);
 rust.stop();

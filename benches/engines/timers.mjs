@@ -4,14 +4,16 @@ import { spawn } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { run } from "../../scripts/lib/process.mjs";
-import { fromRoot, MODULE, POLICY } from "../../tests/hosts/support/programs.mjs";
+import { buildPolicy, buildServerModule } from "../../scripts/lib/steps.mjs";
+import { fromRoot, MODULE, POLICY, SERVER_MODULE } from "../../tests/hosts/support/programs.mjs";
 
 const HOST_CRATE = "tests/hosts/wapc-host";
 const GO_TIMER = fromRoot("target/engines/timer");
 const GO_DATA = fromRoot("target/engines/timer-data.json");
 
-export function buildTimers() {
-  run(process.execPath, ["scripts/build-engines.mjs"]);
+export async function buildTimers() {
+  await buildPolicy();
+  await buildServerModule();
   run("cargo", ["build", "--quiet", "--locked", "--manifest-path", `${HOST_CRATE}/Cargo.toml`]);
   run("go", ["build", "-C", "engines/opa/internal/timer", "-o", GO_TIMER]);
 }
@@ -20,10 +22,10 @@ export const rustTimer = () =>
   startTimer(fromRoot(`${HOST_CRATE}/target/debug/timer`), [MODULE, POLICY]);
 
 /** `data` is OPA's whole store. */
-export function goTimer(data) {
+export function goTimer(data, module = SERVER_MODULE) {
   writeFileSync(GO_DATA, JSON.stringify(data));
   const policies = ["benches/engines", "engines/opa/policy"].map(fromRoot);
-  return startTimer(GO_TIMER, [MODULE, GO_DATA, ...policies]);
+  return startTimer(GO_TIMER, [module, GO_DATA, ...policies]);
 }
 
 function startTimer(program, args) {
@@ -59,4 +61,4 @@ export const against = (ratio, target) =>
   target === undefined ? [] : [`≤ ${target}, ${ratio <= target ? "met" : "MISSED"}`];
 
 export const row = (name, ...cells) =>
-  console.log(name.padEnd(32) + cells.map((cell) => cell.padStart(15)).join(""));
+  console.log(name.padEnd(34) + cells.map((cell) => cell.padStart(15)).join(""));

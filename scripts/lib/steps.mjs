@@ -9,29 +9,40 @@ import { profile } from "./profile.mjs";
 import { runStep } from "./progress.mjs";
 import { compileDoor, ensureRust } from "./toolchain.mjs";
 
-export async function buildPolicy() {
-  const policy = join(ROOT, "dist/netvet-kubewarden.wasm");
-  const stamp = join(ROOT, "dist/.fingerprint");
-  await withLock(join(ROOT, "target/policy"), async () => {
+/**
+ * Compiles a door into dist/, for speed, unless it is there already.
+ * @param {string} crate
+ * @param {string} name
+ */
+async function buildForSpeed(crate, name) {
+  const built = join(ROOT, `dist/${name}.wasm`);
+  const stamp = join(ROOT, `dist/.${name}.fingerprint`);
+  await withLock(join(ROOT, "target", name), async () => {
     const wanted = rustFingerprint();
-    if (existsSync(policy) && existsSync(stamp) && readFileSync(stamp, "utf8") === wanted) return;
+    if (existsSync(built) && existsSync(stamp) && readFileSync(stamp, "utf8") === wanted) return;
 
     await ensureRust();
-    const title = `compiling the ${profile()} policy`;
-    const forSpeed = profile() === "release" ? "policy" : profile();
-    const compiled = await compileDoor(title, "netvet-kubewarden", [], forSpeed);
+    const title = `compiling dist/${name}.wasm (${profile()})`;
+    const cargoProfile = profile() === "release" ? "policy" : profile();
+    const compiled = await compileDoor(title, crate, [], cargoProfile);
     mkdirSync(join(ROOT, "dist"), { recursive: true });
     rmSync(stamp, { force: true });
-    copyFileSync(compiled, policy);
+    copyFileSync(compiled, built);
     writeFileSync(stamp, wanted);
   });
 }
 
-export function buildOpa() {
+export const buildPolicy = () => buildForSpeed("netvet-kubewarden", "netvet-kubewarden");
+
+/** The plain ABI for a server, which OPA embeds. */
+export const buildServerModule = () => buildForSpeed("netvet-js", "netvet-server");
+
+export async function buildOpa() {
   if (!outputOf("go", ["version"])) fail("Go is needed to build OPA: see https://go.dev/dl");
+  await buildServerModule();
   const command = join(ROOT, "engines/opa/cmd/opa");
-  copyFileSync(join(ROOT, "pkg/wasm/netvet_bg.wasm"), join(command, "netvet_bg.wasm"));
-  return runStep("building dist/opa", "go", ["build", "-C", command, "-o", join(ROOT, "dist/opa")]);
+  copyFileSync(join(ROOT, "dist/netvet-server.wasm"), join(command, "netvet-server.wasm"));
+  await runStep("building dist/opa", "go", ["build", "-C", command, "-o", join(ROOT, "dist/opa")]);
 }
 
 export const buildPlayground = () =>

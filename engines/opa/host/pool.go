@@ -34,8 +34,8 @@ type Pool struct {
 	interruptible *program
 }
 
-// New starts to compile wasm, the bytes of netvet_bg.wasm, in the background.
-// If they are not that module, every call says so.
+// New starts to compile wasm, the bytes of netvet-server.wasm or netvet_bg.wasm, in the background.
+// If they are neither, every call says so.
 func New(wasm []byte, limits Limits) (*Pool, error) {
 	memoryMiB := cmp.Or(limits.MemoryMiB, 1024)
 	if memoryMiB < 1 || memoryMiB > 4096 {

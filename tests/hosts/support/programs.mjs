@@ -7,6 +7,7 @@ import { fileURLToPath } from "node:url";
 export const fromRoot = (path) => fileURLToPath(new URL(`../../../${path}`, import.meta.url));
 
 export const MODULE = fromRoot("pkg/wasm/netvet_bg.wasm");
+export const SERVER_MODULE = fromRoot("dist/netvet-server.wasm");
 export const POLICY = fromRoot("dist/netvet-kubewarden.wasm");
 
 export function built(path) {

@@ -16,7 +16,7 @@ import (
 	"netvet/engines/opa/host"
 )
 
-//go:embed netvet_bg.wasm
+//go:embed netvet-server.wasm
 var wasm []byte
 
 func main() {

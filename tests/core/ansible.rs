@@ -245,3 +245,25 @@ fn a_file_of_another_language_does_not_take_the_variables() {
     .alarms();
     assert!(alarms.iter().any(|alarm| alarm.starts_with("error range-overlap")), "{alarms:?}");
 }
+
+#[test]
+fn a_playbook_is_followed_however_far_off_the_cluster_is_named() {
+    let install = "curl -sfL https://get.k3s.io | sh -s - --cluster-cidr 10.43.0.0/16";
+    let (tasks, variable) = (format!("- shell: {install}\n"), format!("install: {install}\n"));
+    let runs_variable = "tasks: [{shell: '{{ install }}'}]";
+    let (inner, outer) = (("roles/b/tasks/main.yml", &*tasks), "roles/a/meta/main.yml");
+    let ways: [(&str, &[(&str, &str)]); 7] = [
+        ("roles: [a]", &[(outer, "dependencies: [b]\n"), inner]),
+        ("roles: [a]", &[("roles/a/tasks/main.yml", "- include_role: {name: b}\n"), inner]),
+        ("vars: {which: b}\n  roles: ['{{ which }}']", &[inner]),
+        ("tasks: [{import_tasks: steps/a.yml}]", &[("steps/a.yml", "- include: b.yml\n"), ("steps/b.yml", &tasks)]),
+        ("tasks: [{include_tasks: {file: \"steps/{{ step | d('b') }}.yml\"}}]", &[("steps/b.yml", &tasks)]),
+        (&format!("vars_files: [more.yml]\n  {runs_variable}"), &[("more.yml", &variable)]),
+        (runs_variable, &[("group_vars/lab.yml", &variable)]),
+    ];
+    for (play, files) in ways {
+        let site = format!("- hosts: lab\n  {play}\n");
+        let vetted = vet_files(&[&[("hosts.ini", "[lab]\na\n"), ("site.yml", &*site)], files].concat());
+        assert_eq!(vetted.alarms(), [OVERLAP], "{play}");
+    }
+}

@@ -32,10 +32,44 @@ fn variables_are_checked_with_no_inventory_in_sight() {
 }
 
 #[test]
+fn variables_are_filled_in_as_ansible_would() {
+    let with = |pods: &str| {
+        let variables = format!("lan: 192.168.0.0/16\nsite: 168\nis_lab: true\nkube_pods_subnet: \"{pods}\"\n");
+        vet_files(&[("lab/hosts.ini", HOSTS), ("lab/group_vars/all.yml", &variables)])
+    };
+    for pods in [
+        "{{ pods | default(lan) }}",
+        "{{ lan if is_lab else '10.1.0.0/16' }}",
+        "{% if groups['kube_node'] | length == 2 %}{{ lan }}{% endif %}",
+        "192.{{ site }}.0.0/16",
+        "{{ lan | ansible.utils.ipaddr('net') }}",
+    ] {
+        with(pods).assert_alarms(&["error address-in-range: 192.168.1.10"]);
+    }
+    // Kubespray's roles, or a host's facts, may well define what the inventory does not.
+    for pods in ["{{ kube_other_subnet | default(lan) }}", "{{ lan if ansible_facts.lab else '' }}", "{{ lan | odd }}"]
+    {
+        with(pods).assert_quiet_for_an_unknown();
+    }
+}
+
+#[test]
+fn an_address_is_worked_out_from_a_range() {
+    let with = |range: &str| {
+        let dns = format!("{{{{ {range} | ipaddr('net') | ipaddr(3) | ipaddr('address') }}}}");
+        vet(&format!("kube_service_addresses: 10.96.0.0/16\nold: 10.97.0.0/16\nskydns_server: \"{dns}\"\n")).alarms()
+    };
+    assert_eq!(with("kube_service_addresses"), [""; 0]);
+    assert!(matches!(&with("old")[..], [only] if only.ends_with("cluster-dns: 10.97.0.0/16")), "{:?}", with("old"));
+}
+
+#[test]
 fn an_override_is_evaluated_for_each_host_and_fixed_with_ipwrap() {
     let with = |url: &str| format!("{HOSTS}[all:vars]\netcd_peer_url=https://{url}:2380\n");
     vet(&with("{{ ip }}")).assert_quiet();
-    vet(&with("{{ ip6 | default(ip) }}")).assert_quiet();
+    vet(&with("{{ ip | default(ip6) }}")).assert_quiet();
+    vet(&with("{{ ip6 | default(ip) }}"))
+        .assert_alarms(&["error unbracketed-ipv6: https://{{ ip6 | default(ip) }}:2380"]);
     vet(&with("{{ ip6 }}")).assert_alarms(&["error unbracketed-ipv6: https://{{ ip6 }}:2380"]);
     assert_eq!(
         run("fix", json!({ "input": with("{{ ip6 }}") }))["files"][0]["text"],

@@ -3,8 +3,10 @@
 pub mod budget;
 pub mod finding;
 pub mod glob;
+pub mod jinja;
 pub mod limits;
 pub mod net;
 pub mod paths;
 pub mod selector;
 pub mod source;
+pub mod text;

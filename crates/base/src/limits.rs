@@ -24,7 +24,7 @@ pub const OUTLINED_KEYS: usize = 10_000;
 pub const HOSTS: usize = 20_000;
 /// Groups of one inventory.
 pub const GROUPS: usize = 1_000;
-/// Variables looked up to evaluate one Jinja value, and the length of the result. Past either, it is unknown.
+/// Variables looked up to fill in one line, and the length of the result. Past either, it is unknown.
 pub const TEMPLATE_STEPS: usize = 64;
 pub const TEMPLATE_BYTES: usize = 4096;
 /// Statements, quotes and expansions of a script inside one another, and the files that a Makefile includes.
@@ -40,6 +40,8 @@ pub const LOOP_ITEMS: usize = 256;
 /// Text that a script or a template fills in, and text that is matched with a pattern. Longer text is unknown.
 pub const FILLED_BYTES: usize = 1 << 20;
 pub const PATTERN_BYTES: usize = 256;
+/// Levels of a value that a template writes as YAML or JSON. A deeper one is unknown.
+pub const WRITTEN_DEPTH: usize = 100;
 /// Words of a text that is searched for pasted command lines.
 pub const PASTED_WORDS: usize = 100_000;
 /// Hosts of one play that its tasks are followed for.
@@ -52,6 +54,8 @@ pub const JINJA_NESTING: usize = 24;
 /// Work on one Jinja value or template, and expressions, blocks and variables inside one another. The same.
 pub const JINJA_STEPS: usize = 50_000;
 pub const JINJA_DEPTH: usize = 80;
+/// What each host adds to the work allowed on the Jinja of a Kubespray inventory.
+pub const JINJA_STEPS_A_HOST: usize = 1_000;
 /// A larger file is a dump, in which resolvers do not look for their tools' objects.
 pub const SEARCHED_BYTES: usize = 4 << 20;
 /// Kustomizations inside one another, and the documents that one gathers.

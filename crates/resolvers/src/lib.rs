@@ -15,9 +15,9 @@ mod makejinja;
 mod shell;
 mod talos;
 mod terraform;
-mod text;
 mod unfollowed;
 
+use netvet_base::text;
 use netvet_deploy::Resolver;
 
 /// A tool that drives another comes before it.

@@ -44,7 +44,7 @@ pub enum Duty {
 }
 
 fn has_word(group: &str, wanted: &[&str]) -> bool {
-    words(group).any(|word| wanted.iter().any(|own| own.eq_ignore_ascii_case(word)))
+    words(group).any(|word| wanted.iter().any(|name| name.eq_ignore_ascii_case(word)))
 }
 
 fn words(group: &str) -> impl Iterator<Item = &str> {
@@ -57,8 +57,8 @@ pub fn names_kubernetes(group: &str) -> bool {
 
 pub fn duty(groups: &[&str]) -> Option<Duty> {
     let is_plain = |word| has_word(word, NEUTRAL) || DUTIES.iter().any(|(names, _)| has_word(word, names));
-    let own = || groups.iter().filter(|group| names_kubernetes(group) || words(group).all(is_plain));
-    DUTIES.iter().find(|(names, _)| own().any(|group| has_word(group, names))).map(|&(_, duty)| duty)
+    let telling = || groups.iter().filter(|group| names_kubernetes(group) || words(group).all(is_plain));
+    DUTIES.iter().find(|(names, _)| telling().any(|group| has_word(group, names))).map(|&(_, duty)| duty)
 }
 
 impl Inventory<'_> {

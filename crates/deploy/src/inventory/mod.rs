@@ -3,14 +3,11 @@
 pub mod groups;
 mod patterns;
 mod precedence;
-mod scope;
 pub mod text;
-
-pub use scope::{Scope, reference};
 
 use netvet_base::limits::{self, Exceeded};
 use netvet_base::source::yaml::SyntaxError;
-use netvet_base::source::{Field, Splice, Text, Value};
+use netvet_base::source::{Field, Splice, Text, Unknown, Value};
 use std::collections::{HashMap, HashSet};
 
 const ALL: usize = 0;
@@ -22,17 +19,6 @@ pub enum Role<'t> {
     Hosts,
     GroupVars(&'t str),
     HostVars(&'t str),
-}
-
-/// What a playbook adds to the inventory that it is run on.
-#[derive(Clone, Copy)]
-pub struct Playbook {
-    /// The names of the group that it configures.
-    pub groups: &'static [&'static str],
-    /// Groups whose hosts it counts as that group's, whether or not the inventory does.
-    pub children: &'static [&'static str],
-    /// Its roles' defaults, as templates.
-    pub default: fn(&Scope<'_>, &str) -> Option<&'static str>,
 }
 
 #[derive(Clone, Default)]
@@ -89,8 +75,8 @@ pub struct Inventory<'t> {
     pub hosts: Vec<Host<'t>>,
     /// What a default points at.
     pub root: Field<'t>,
-    /// Some variables are out of sight, so no default can be assumed.
-    pub is_partial: bool,
+    /// Why some variables are out of sight, so that no default can be assumed.
+    pub partial: Option<Unknown>,
     /// Every mapping of variables, once.
     pub layers: Vec<Field<'t>>,
     /// The documents that it is made of.
@@ -102,7 +88,6 @@ pub struct Inventory<'t> {
     pub old: Option<Box<Inventory<'t>>>,
     /// Its playbooks or its groups show that it is for none of the installers that are known by their inventories.
     pub has_other_installer: bool,
-    playbook: Playbook,
     groups: Vec<Group<'t>>,
     by_name: HashMap<String, usize>,
     listings: usize,
@@ -123,14 +108,13 @@ impl<'t> Inventory<'t> {
             folder: "",
             hosts: Vec::new(),
             root,
-            is_partial: root.is_in_partial(),
+            partial: root.partial(),
             layers: Vec::new(),
             documents: Vec::new(),
             unread: Vec::new(),
             unread_old: Vec::new(),
             old: None,
             has_other_installer: false,
-            playbook: Playbook { groups: &["all"], children: &[], default: |_, _| None },
             groups: ["all", "ungrouped"].map(|name| Group { name, ..Group::default() }).into(),
             by_name: HashMap::new(),
             listings: 0,
@@ -151,7 +135,7 @@ impl<'t> Inventory<'t> {
     fn read(&mut self, documents: &[(Role<'t>, Field<'t>)], tier: usize) -> Result<(), Exceeded> {
         for &(role, document) in documents {
             self.documents.push(document);
-            self.is_partial |= document.is_in_partial();
+            self.partial = self.partial.take().or_else(|| document.partial());
             match role {
                 Role::Hosts => {
                     for (name, body) in document.entries() {
@@ -192,16 +176,14 @@ impl<'t> Inventory<'t> {
             || self.unread.iter().any(|unread| unread.text.lines().any(opens))
     }
 
-    /// The inventory as this playbook sees it.
-    pub fn under(&self, playbook: Playbook) -> Inventory<'t> {
-        let mut inventory = Inventory { playbook, ..self.clone() };
-        let parents: Vec<usize> = playbook.groups.iter().map(|name| inventory.group(name)).collect();
-        for name in playbook.children {
-            let child = inventory.group(name);
-            inventory.groups[child].parents.extend(&parents);
+    /// Counts the hosts of `children` as those of `parents` too, as a playbook's `group_by` does.
+    pub fn nest(&mut self, parents: &[&'t str], children: &[&'t str]) {
+        let parents: Vec<usize> = parents.iter().map(|name| self.group(name)).collect();
+        for name in children {
+            let child = self.group(name);
+            self.groups[child].parents.extend(&parents);
         }
-        inventory.rank_groups();
-        inventory
+        self.rank_groups();
     }
 
     fn group(&mut self, name: &'t str) -> usize {
@@ -239,8 +221,8 @@ impl<'t> Inventory<'t> {
 
     fn read_hosts(&mut self, pattern: &str, variables: Field<'t>, group: usize) -> Result<(), Exceeded> {
         let too_many = || Exceeded("the inventory has more than 20,000 hosts".into());
-        let own = variables.first_key().map(|_| variables);
-        self.layers.extend(own);
+        let inline = variables.first_key().map(|_| variables);
+        self.layers.extend(inline);
         for name in patterns::expand(pattern, limits::HOSTS).ok_or_else(too_many)? {
             let index = *self.by_name.entry(name.clone()).or_insert(self.hosts.len());
             if index == self.hosts.len() {
@@ -248,7 +230,7 @@ impl<'t> Inventory<'t> {
             }
             self.hosts[index].groups.push(group);
             self.groups[group].hosts.push(index);
-            self.hosts[index].variables.extend(own);
+            self.hosts[index].variables.extend(inline);
             self.listings += 1;
         }
         if self.hosts.len() > limits::HOSTS || self.listings > limits::HOSTS * 10 {
@@ -263,26 +245,31 @@ impl<'t> Inventory<'t> {
         groups.any(|&group| names.contains(&self.groups[group].name))
     }
 
-    /// Whether the playbook configures the host.
-    pub fn is_node(&self, host: &Host<'_>) -> bool {
-        self.is_in(host, self.playbook.groups)
-    }
-
     pub fn position(&self, host: &str) -> Option<usize> {
         self.by_name.get(host).copied()
     }
 
-    pub fn group_names(&self) -> impl Iterator<Item = &'t str> {
-        self.groups.iter().map(|group| group.name)
+    /// Ansible's `groups`: the names of each group's hosts.
+    pub fn groups_variable(&self) -> Value<'t> {
+        let place = self.root.place();
+        let hosts =
+            |name| Value::list(place.clone(), self.members(name).into_iter().map(|host| self.hosts[host].name()));
+        Value::map(place.clone(), self.groups.iter().map(|group| (group.name, hosts(group.name))))
+    }
+
+    /// Ansible's `group_names`.
+    pub fn group_names_variable(&self, host: &Host<'t>) -> Value<'t> {
+        let place = host.name().place();
+        Value::list(place.clone(), self.groups_of(host).into_iter().map(|name| Value::computed(name, place.clone())))
     }
 
     /// The hosts of a group, then those of the groups below it.
     pub fn members(&self, name: &str) -> Vec<usize> {
         let Some(group) = self.groups.iter().position(|group| group.name == name) else { return Vec::new() };
-        let own = self.groups[group].hosts.iter().copied().filter(|_| group != UNGROUPED);
+        let listed = self.groups[group].hosts.iter().copied().filter(|_| group != UNGROUPED);
         let others = (0..self.hosts.len()).filter(|&host| self.is_in(&self.hosts[host], &[name]));
         let mut seen = HashSet::new();
-        own.chain(others).filter(|&host| seen.insert(host)).collect()
+        listed.chain(others).filter(|&host| seen.insert(host)).collect()
     }
 
     /// The names of its groups and of those above them, but for `all`.

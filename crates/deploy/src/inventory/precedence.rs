@@ -1,13 +1,12 @@
 //! The order in which Ansible lets an inventory's variables count.
 
-use super::Scope;
 use super::{ALL, Group, Host, Inventory};
 use netvet_base::source::Field;
 use std::cmp::Reverse;
 
 impl<'t> Inventory<'t> {
     /// A child beats its parent, and of two groups of one depth the higher priority wins, or else the later name.
-    pub fn rank_groups(&mut self) {
+    pub(super) fn rank_groups(&mut self) {
         // Deeper than this is a cycle, which Ansible refuses.
         const DEEPEST: usize = 16;
         let mut depths = vec![0; self.groups.len()];
@@ -37,7 +36,7 @@ impl<'t> Inventory<'t> {
         groups
     }
 
-    pub fn lineage(&self, groups: impl Iterator<Item = usize>) -> Vec<usize> {
+    pub(super) fn lineage(&self, groups: impl Iterator<Item = usize>) -> Vec<usize> {
         self.by_precedence(groups.flat_map(|group| &self.groups[group].lineage).copied().chain([ALL]).collect())
     }
 
@@ -66,11 +65,5 @@ impl<'t> Inventory<'t> {
         }
         layers.extend(lineage.iter().flat_map(|&group| self.groups[group].inline_variables.iter().rev()));
         layers
-    }
-
-    /// The variables that a host sees; without one, those of any host that the playbook configures.
-    pub fn scope<'i>(&'i self, host: Option<&'i Host<'t>>) -> Scope<'i> {
-        let layers = host.map_or_else(|| self.layers_of_groups(self.playbook.groups), |host| self.layers_of(host));
-        Scope { inventory: self, host: host.map_or("", |host| &host.name), layers }
     }
 }

@@ -90,14 +90,14 @@ fn nodes<'t>(run: &mut Run<'_, 't>, are_surely_nodes: bool) -> Option<Item<'t>> 
         let name = inventory.hosts[index].name();
         run.variables.host = host;
         let [old, new, port] =
-            ["ansible_ssh_host", "ansible_host", "ansible_port"].map(|own| run.jinja(|jinja| jinja.variable(own)));
+            ["ansible_ssh_host", "ansible_host", "ansible_port"].map(|name| run.jinja(|jinja| jinja.variable(name)));
         let address = old.or(new).unwrap_or_default();
         // Machines behind one forwarding address differ in their ports.
         let (text, port) = (address.str().to_string(), port.unwrap_or_default().str().to_string());
         let is_shared = logins
             .range((text.clone(), String::new())..)
             .next()
-            .is_some_and(|(other, own)| *other == text && *own != port);
+            .is_some_and(|(other, other_port)| *other == text && *other_port != port);
         are_distinct &= !is_shared;
         logins.insert((text, port));
         listed.push(Listed { name, addresses: vec![address] });

@@ -82,8 +82,9 @@ pub fn keep_those_read(parts: &mut Vec<&Part<'_>>, repository: &Repository<'_>) 
         [".yml", ".yaml", ".json"].iter().position(|extension| *extension == rest).map_or(0, |position| position + 1)
     };
     parts.sort_by_cached_key(|part| (part.role, form(part), repository.path(part.file).split('/').collect::<Vec<_>>()));
-    let first_forms =
-        parts.chunk_by(|a, b| a.role == b.role).flat_map(|own| own.iter().filter(|part| form(part) == form(own[0])));
+    let first_forms = parts
+        .chunk_by(|a, b| a.role == b.role)
+        .flat_map(|forms| forms.iter().filter(|part| form(part) == form(forms[0])));
     *parts = first_forms.copied().collect();
 }
 

@@ -1,9 +1,10 @@
 //! Ansible. An inventory is a set of files: its hosts, and the `group_vars` and `host_vars` beside them. With the
 //! playbooks that are run on it, it is one deployment.
 
+mod bearing;
 mod cluster;
 mod files;
-mod jinja;
+mod local_roles;
 mod play;
 mod playbooks;
 mod roles;
@@ -13,12 +14,14 @@ mod variables;
 pub use playbooks::is_playbook;
 
 use crate::shell;
+use bearing::Bearing;
+use local_roles::LocalRoles;
 use netvet_base::limits::{self, Exceeded};
 use netvet_base::paths;
 use netvet_deploy::rules::UNCHECKED_VALUE;
 use netvet_deploy::{Deployment, Repository, Resolution};
 use play::Run;
-use playbooks::{Play, Role};
+use playbooks::Play;
 use sources::{Source, Sources};
 
 const TOOL: &str = "Ansible";
@@ -28,18 +31,26 @@ const KUBESPRAY_ROLES: [&str; 2] = ["roles/kubespray-defaults/", "roles/kubespra
 pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>) -> Result<(), Exceeded> {
     let mut sources = Sources::find(repository, resolution)?;
     let playbooks = playbooks::all(repository);
-    let roles = if playbooks.is_empty() { Vec::new() } else { playbooks::roles(repository) };
-    let kubesprays: Vec<&str> =
-        roles.iter().filter_map(|role| KUBESPRAY_ROLES.iter().find_map(|own| role.folder.strip_suffix(own))).collect();
+    let roles = if playbooks.is_empty() { LocalRoles::default() } else { LocalRoles::find(repository) };
+    let bearing = Bearing::new(repository, &roles);
+    let kubesprays: Vec<&str> = roles
+        .folders()
+        .filter_map(|role| KUBESPRAY_ROLES.iter().find_map(|ending| role.strip_suffix(ending)))
+        .collect();
     for (file, mut plays) in playbooks {
-        plays.retain(|(file, _)| !kubesprays.iter().any(|folder| repository.path(*file).starts_with(folder)));
+        plays.retain(|play| !kubesprays.iter().any(|folder| repository.path(play.file).starts_with(folder)));
+        // A play may set facts for the next, so a playbook is judged whole.
+        let leads_to_cluster = bearing.leads_to_cluster(plays.iter().map(|play| play.file));
+        for play in &mut plays {
+            play.leads_to_cluster = leads_to_cluster;
+        }
         if !plays.is_empty() {
             sources.assign(repository, file, plays)?;
         }
     }
     let mut deployments = Vec::new();
     for source in &sources.all {
-        let deployment = deploy(repository, source, &sources, &roles, resolution)?;
+        let deployment = deploy(repository, source, &sources, &bearing, resolution)?;
         deployments.push((source.has_hosts() && !deployment.items.is_empty(), deployment));
     }
     // A lone inventory's name says nothing, and could only keep it from the rest of the repository.
@@ -72,18 +83,18 @@ fn deploy<'t>(
     repository: &Repository<'t>,
     source: &Source<'t>,
     sources: &Sources<'t>,
-    roles: &[Role<'t>],
+    bearing: &Bearing<'_, 't>,
     resolution: &mut Resolution<'t>,
 ) -> Result<Deployment<'t>, Exceeded> {
     let mut inventory = source.inventory.clone();
     let mut deployment = Deployment::new(TOOL, source.file, Vec::new());
     if source.is_usable && !inventory.mentions(cluster::KUBESPRAY_VARIABLES) {
-        let mut run = Run::new(repository, inventory.clone(), roles, source.file);
-        let folder_of = |(file, _): &Play<'t>| repository.folder(*file);
+        let mut run = Run::new(repository, inventory.clone(), bearing, source.file);
+        let folder_of = |play: &Play<'t>| repository.folder(play.file);
         for plays in source.plays.chunk_by(|one, other| folder_of(one) == folder_of(other)) {
             run.variables.inventory = sources.as_seen_from(source, folder_of(&plays[0]))?;
-            run.variables.extra = shell::carriers::vagrantfile::extra_variables(repository, plays[0].0);
-            plays.iter().for_each(|play| run.play(play));
+            run.variables.extra = shell::carriers::vagrantfile::extra_variables(repository, plays[0].file);
+            run.plays(plays);
         }
         if run.has_further_hosts && run.machines.values().any(|machine| machine.is_node) {
             let message =

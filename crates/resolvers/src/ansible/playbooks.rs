@@ -7,12 +7,14 @@ use netvet_deploy::Repository;
 use netvet_deploy::inventory::Inventory;
 use std::collections::BTreeSet;
 
-/// One of these stands in any role that sets a cluster up, or that runs another role.
-const SIGNS_OF_A_CLUSTER: &[&str] =
-    &["kube", "k3s", "rke2", "k8s", "helm", "apiVersion", "cidr", "_PROXY", "include_role", "import_role", "role:"];
-
-/// A play, with the file that it is written in.
-pub type Play<'t> = (usize, Value<'t>);
+#[derive(Clone)]
+pub struct Play<'t> {
+    /// Where it is written.
+    pub file: usize,
+    pub value: Value<'t>,
+    /// Its playbook, or something that this leads to, speaks of a cluster.
+    pub leads_to_cluster: bool,
+}
 
 /// The playbooks that no other imports, each with its plays.
 pub fn all<'t>(repository: &Repository<'t>) -> Vec<(usize, Vec<Play<'t>>)> {
@@ -25,7 +27,7 @@ pub fn all<'t>(repository: &Repository<'t>) -> Vec<(usize, Vec<Play<'t>>)> {
         .collect();
     let with_plays = |file| {
         let (mut plays, mut seen) = (Vec::new(), BTreeSet::from([file]));
-        let mut pending: Vec<Play<'t>> =
+        let mut pending: Vec<(usize, Value<'t>)> =
             entries(repository, file).into_iter().rev().map(|entry| (file, entry)).collect();
         while let Some((file, entry)) = pending.pop() {
             match import(repository, file, &entry) {
@@ -33,7 +35,7 @@ pub fn all<'t>(repository: &Repository<'t>) -> Vec<(usize, Vec<Play<'t>>)> {
                     pending.extend(entries(repository, other).into_iter().rev().map(|entry| (other, entry)))
                 }
                 Some(_) => {}
-                None => plays.push((file, entry)),
+                None => plays.push(Play { file, value: entry, leads_to_cluster: true }),
             }
         }
         (file, plays)
@@ -121,30 +123,4 @@ fn matching(inventory: &Inventory<'_>, part: &str) -> Vec<usize> {
     let (first, last) = subscript.split_once(':').unwrap_or((subscript, subscript));
     let (first, last) = (first.parse().unwrap_or(0), last.parse().unwrap_or(usize::MAX));
     hosts.into_iter().take(last.saturating_add(1)).skip(first).collect()
-}
-
-pub struct Role<'t> {
-    pub folder: &'t str,
-    /// Its tasks speak of nothing that bears on a cluster, so they need not be followed.
-    pub is_unrelated: bool,
-}
-
-pub fn roles<'t>(repository: &Repository<'t>) -> Vec<Role<'t>> {
-    let is_related = |file: usize| {
-        let (path, text) = (repository.path(file), repository.file(file).text.as_bytes());
-        let has =
-            |text: &[u8]| SIGNS_OF_A_CLUSTER.iter().any(|sign| memchr::memmem::find(text, sign.as_bytes()).is_some());
-        !path.ends_with(".json") && (has(netvet_base::paths::file_name(path).as_bytes()) || has(text))
-    };
-    role_folders(repository)
-        .into_iter()
-        .map(|folder| Role { folder, is_unrelated: !repository.under(folder).any(is_related) })
-        .collect()
-}
-
-fn role_folders<'t>(repository: &Repository<'t>) -> BTreeSet<&'t str> {
-    let role = |path: &'t str| {
-        ["/tasks/", "/defaults/", "/meta/"].iter().find_map(|kind| Some(&path[..path.rfind(kind)? + 1]))
-    };
-    repository.all().filter_map(|file| role(repository.path(file))).collect()
 }

@@ -3,7 +3,7 @@
 use super::files::{self, Part};
 use super::playbooks::{self, Play};
 use netvet_base::limits::Exceeded;
-use netvet_base::source::Field;
+use netvet_base::source::{Cause, Field};
 use netvet_deploy::inventory::Role;
 use netvet_deploy::inventory::{Inventory, Unread};
 use netvet_deploy::{Repository, Resolution};
@@ -53,8 +53,8 @@ impl<'t> Sources<'t> {
             let takes_variables =
                 |part: &Part<'t>| files::lists_hosts(part) || files::is_broken_inventory(part, repository);
             for &part in &hosts {
-                let own = if takes_variables(part) { &variables[..] } else { &[] };
-                sources.all.push(source(repository, &[&[part], own].concat())?);
+                let beside = if takes_variables(part) { &variables[..] } else { &[] };
+                sources.all.push(source(repository, &[&[part], beside].concat())?);
             }
             if !variables.is_empty() && !hosts.iter().any(|part| takes_variables(part)) {
                 sources.all.push(source(repository, &variables)?);
@@ -67,17 +67,17 @@ impl<'t> Sources<'t> {
     /// Gives a playbook's plays to the nearest inventories that have hosts for them.
     pub fn assign(&mut self, repository: &Repository<'t>, file: usize, plays: Vec<Play<'t>>) -> Result<(), Exceeded> {
         let folder = repository.folder(file);
-        let patterns: Vec<_> = plays.iter().map(|(_, play)| playbooks::pattern(&play.key("hosts"))).collect();
+        let patterns: Vec<_> = plays.iter().map(|play| playbooks::pattern(&play.value.key("hosts"))).collect();
         let has_hosts_for = |source: &Source<'t>| {
             let is_open = |pattern: &[String]| pattern.iter().any(|part| part == "localhost" || part.contains("{{"));
             patterns.iter().all(|pattern| is_open(pattern))
-                || patterns.iter().any(|own| !playbooks::select(&source.inventory, own).is_empty())
+                || patterns.iter().any(|pattern| !playbooks::select(&source.inventory, pattern).is_empty())
         };
-        let is_its_own = |source: &Source<'t>| !source.has_hosts() && source.inventory.folder == folder;
+        let is_beside_playbook = |source: &Source<'t>| !source.has_hosts() && source.inventory.folder == folder;
         let rank = |source: &Source<'t>| {
             let fits = source.is_usable && (!source.has_hosts() || has_hosts_for(source));
             let shared = playbooks::nearness(folder, source.inventory.folder)?;
-            fits.then_some((source.has_files && !is_its_own(source), shared, source.has_hosts()))
+            fits.then_some((source.has_files && !is_beside_playbook(source), shared, source.has_hosts()))
         };
         let ranks: Vec<_> = self.all.iter().map(rank).collect();
         let Some(best) = ranks.iter().max().copied().flatten() else {
@@ -89,7 +89,7 @@ impl<'t> Sources<'t> {
         for (source, rank) in self.all.iter_mut().zip(ranks) {
             if rank == Some(best) {
                 source.plays.extend(plays.iter().cloned());
-            } else if is_its_own(source) && source.plays.is_empty() {
+            } else if is_beside_playbook(source) && source.plays.is_empty() {
                 source.is_usable = false;
             }
         }
@@ -124,7 +124,7 @@ fn source<'t>(repository: &Repository<'t>, parts: &[&Part<'t>]) -> Result<Source
         if let Some(error) = &part.error {
             let (file, text) = (part.file, repository.file(part.file).text.as_str());
             inventory.unread.push(Unread { file, text, error: error.clone(), is_variables: part.role != Role::Hosts });
-            inventory.is_partial = true;
+            inventory.partial.get_or_insert_with(|| Cause::Invalid.at(whole_file(repository, file).place()));
         }
         if let Some((error, text)) = part.old_error.clone().zip(repository.file(part.file).old.as_deref()) {
             inventory.unread_old.push(Unread { file: part.file, text, error, is_variables: part.role != Role::Hosts });

@@ -1,8 +1,9 @@
 //! The variables that a task sees, in Ansible's order of precedence.
 
-use super::jinja::Missing;
+use crate::shell::Shell;
+use netvet_base::jinja::{self, Jinja, Variable};
 use netvet_base::paths;
-use netvet_base::source::{Field, Place, Value};
+use netvet_base::source::{Cause, Field, Place, Unknown, Value};
 use netvet_deploy::Repository;
 use netvet_deploy::inventory::Inventory;
 use std::cell::{OnceCell, RefCell};
@@ -37,8 +38,8 @@ pub struct Layers<'t> {
     pub playbook_folder: &'t str,
     pub role_folder: Option<&'t str>,
     pub task_folder: &'t str,
-    /// A file of variables is out of sight, so one that is missing may well be set.
-    pub is_partial: bool,
+    /// Why a variable that is missing may well be set.
+    pub partial: Option<Unknown>,
 }
 
 pub struct Variables<'r, 't> {
@@ -50,7 +51,7 @@ pub struct Variables<'r, 't> {
     /// What Vagrant passes on the command line, which beats all else.
     pub extra: Value<'t>,
     /// The templates that look-ups have filled in.
-    pub used: RefCell<BTreeSet<usize>>,
+    used: RefCell<BTreeSet<usize>>,
     groups: OnceCell<Value<'t>>,
 }
 
@@ -60,24 +61,33 @@ impl<'r, 't> Variables<'r, 't> {
         Variables { repository, inventory, host: Host::Local, layers, facts, extra, used, groups }
     }
 
-    /// A variable, and whether its templates are filled in already. Of another host, a play's variables are not seen.
-    pub fn get(&self, host: &Host, name: &str) -> Result<(Value<'t>, bool), Missing> {
+    /// Evaluates something with these variables, at the shell's expense.
+    pub fn evaluate<T>(&self, shell: &mut Shell<'_, 't>, evaluate: impl FnOnce(&mut Jinja<'_, 't>) -> T) -> T {
+        let mut jinja = Jinja::new(self);
+        let result = evaluate(&mut jinja);
+        shell.spend(jinja.spent());
+        shell.outcome.used.extend(self.used.take());
+        result
+    }
+
+    /// Of another host than the one in hand, a play's variables are not seen.
+    pub fn of_host(&self, host: &Host, name: &str) -> Result<Variable<'t>, Cause> {
         let of_play = |layers: &[Value<'t>]| if *host == self.host { last_with(layers, name) } else { None };
-        if let Some((_, item)) = self.layers.items.iter().rfind(|(own, _)| own == name) {
-            return Ok((item.clone(), true));
+        if let Some((_, item)) = self.layers.items.iter().rfind(|(variable, _)| variable == name) {
+            return Ok(Variable::Filled(item.clone()));
         }
         if let Some(value) = self.magic(host, name) {
-            return Ok((value?, true));
+            return Ok(Variable::Filled(value?));
         }
         if self.extra.key(name).is_present() {
-            return Ok((self.extra.key(name), true));
+            return Ok(Variable::Filled(self.extra.key(name)));
         }
         if let Some(parameter) = of_play(&self.layers.parameters) {
-            return Ok((parameter, false));
+            return Ok(Variable::Written(parameter));
         }
         let facts = self.facts.get(host);
         if let Some(fact) = facts.and_then(|facts| facts.set.get(name)) {
-            return Ok((fact.clone().ok_or(Missing::Unknown)?, true));
+            return Ok(Variable::Filled(fact.clone().ok_or(Cause::RunTime)?));
         }
         let written =
             match facts.and_then(|facts| last_with(&facts.included, name)).or_else(|| of_play(&self.layers.vars)) {
@@ -85,16 +95,21 @@ impl<'r, 't> Variables<'r, 't> {
                 None => self.of_inventory(host, name)?.or_else(|| of_play(&self.layers.defaults)),
             };
         match (written, host) {
-            (Some(value), _) => Ok((value, false)),
-            (None, Host::Listed(index)) if name == "ansible_host" => Ok((self.inventory.hosts[*index].name(), true)),
-            _ if name.starts_with("ansible_") || self.layers.is_partial || self.inventory.is_partial => {
-                Err(Missing::Unknown)
+            (Some(value), _) => Ok(Variable::Written(value)),
+            (None, Host::Listed(index)) if name == "ansible_host" => {
+                Ok(Variable::Filled(self.inventory.hosts[*index].name()))
             }
-            _ => Err(Missing::Undefined),
+            _ if name.starts_with("ansible_") => Err(Cause::RunTime),
+            _ => Err(self.partial().map_or_else(|| Cause::Undefined(name.into()), |_| Cause::OutOfSight)),
         }
     }
 
-    fn of_inventory(&self, host: &Host, name: &str) -> Result<Option<Value<'t>>, Missing> {
+    /// Why some variables are out of sight, if they are.
+    pub fn partial(&self) -> Option<&Unknown> {
+        self.layers.partial.as_ref().or(self.inventory.partial.as_ref())
+    }
+
+    fn of_inventory(&self, host: &Host, name: &str) -> Result<Option<Value<'t>>, Cause> {
         let find = |layers: &[Field<'t>]| {
             layers.iter().map(|layer| layer.key(name)).filter(|field| field.is_present()).collect::<Vec<_>>()
         };
@@ -104,8 +119,10 @@ impl<'r, 't> Variables<'r, 't> {
             Host::Unlisted(groups) => {
                 match (find(&self.inventory.layers_of_groups(groups)), find(&self.inventory.layers)) {
                     // Nobody knows which further groups it is in, so a variable counts only if one alone sets it.
-                    (own, anywhere) if own.is_empty() && anywhere.len() > 1 => return Err(Missing::Unknown),
-                    (own, anywhere) => [own, anywhere].concat(),
+                    (of_groups, anywhere) if of_groups.is_empty() && anywhere.len() > 1 => {
+                        return Err(Cause::OutOfSight);
+                    }
+                    (of_groups, anywhere) => [of_groups, anywhere].concat(),
                 }
             }
         };
@@ -122,35 +139,22 @@ impl<'r, 't> Variables<'r, 't> {
     }
 
     /// The variables that Ansible itself sets.
-    fn magic(&self, host: &Host, name: &str) -> Option<Result<Value<'t>, Missing>> {
+    fn magic(&self, host: &Host, name: &str) -> Option<Result<Value<'t>, Cause>> {
         let folder = |folder: &str| Value::computed(&format!("/{folder}."), Place::nowhere());
         let listed = if let Host::Listed(index) = host { Some(&self.inventory.hosts[*index]) } else { None };
         let value = match name {
             "inventory_hostname" => listed.map(|host| host.name()),
-            "group_names" => listed.map(|host| {
-                let names =
-                    self.inventory.groups_of(host).into_iter().map(|name| Value::computed(name, host.name().place()));
-                Value::list(host.name().place(), names)
-            }),
-            "groups" if !self.inventory.hosts.is_empty() => Some(self.groups.get_or_init(|| self.all_groups()).clone()),
+            "group_names" => listed.map(|host| self.inventory.group_names_variable(host)),
+            "groups" if !self.inventory.hosts.is_empty() => {
+                Some(self.groups.get_or_init(|| self.inventory.groups_variable()).clone())
+            }
             "playbook_dir" => Some(folder(self.layers.playbook_folder)),
             "inventory_dir" => Some(folder(self.inventory.folder)),
             "role_path" => self.layers.role_folder.map(folder),
             "groups" | "hostvars" | "vars" | "omit" | "play_hosts" | "inventory_hostname_short" => None,
             _ => return None,
         };
-        Some(value.ok_or(Missing::Unknown))
-    }
-
-    fn all_groups(&self) -> Value<'t> {
-        let place = self.inventory.root.place();
-        let hosts = |name| {
-            Value::list(
-                place.clone(),
-                self.inventory.members(name).into_iter().map(|index| self.inventory.hosts[index].name()),
-            )
-        };
-        Value::map(place.clone(), self.inventory.group_names().map(|name| (name, hosts(name))))
+        Some(value.ok_or(Cause::NotModelled))
     }
 
     /// The file that a task means, where `kind` is the role's folder for such files.
@@ -159,11 +163,33 @@ impl<'r, 't> Variables<'r, 't> {
             return self.repository.find(&paths::join("", from_top));
         }
         let Layers { role_folder, task_folder, playbook_folder, .. } = self.layers;
-        let own = (kind == "tasks").then_some(task_folder);
-        let folders = own.into_iter().chain(role_folder).chain([task_folder, playbook_folder]);
+        let first = (kind == "tasks").then_some(task_folder);
+        let folders = first.into_iter().chain(role_folder).chain([task_folder, playbook_folder]);
         let candidates =
             folders.flat_map(|folder| [paths::join(&format!("{folder}{kind}/"), path), paths::join(folder, path)]);
         candidates.into_iter().find_map(|candidate| self.repository.find(&candidate))
+    }
+}
+
+impl<'t> jinja::Variables<'t> for Variables<'_, 't> {
+    fn get(&self, host: Option<&str>, name: &str) -> Result<Variable<'t>, Cause> {
+        match host {
+            Some(host) => self.of_host(&Host::Listed(self.inventory.position(host).ok_or(Cause::OutOfSight)?), name),
+            None => self.of_host(&self.host, name),
+        }
+    }
+
+    fn look_up(&self, plugin: &str, path: &str) -> Option<Value<'t>> {
+        let file = self.find(&format!("{plugin}s"), path)?;
+        if plugin == "template" {
+            self.used.borrow_mut().insert(file);
+        }
+        Some(self.repository.text(file))
+    }
+
+    fn documents_in(&self, string: &Value<'t>) -> Option<Vec<Value<'t>>> {
+        let parsed = self.repository.documents_in(string).ok().filter(|parsed| parsed.errors.is_empty())?;
+        Some(parsed.documents.into_iter().map(|document| document.value).collect())
     }
 }
 

@@ -1,8 +1,8 @@
 //! The functions that stand between a value and a manifest. Any other gives an unknown.
 
 use super::output::{print, unknown};
-use super::yaml;
 use netvet_base::limits;
+use netvet_base::source::yaml::writer::{self, Style};
 use netvet_base::source::{Place, Splice, Type, Value, range_of};
 
 /// `None` is unknown.
@@ -36,7 +36,7 @@ pub fn call<'t>(name: &str, arguments: &[Value<'t>], place: &Place) -> Option<Va
             let parts: Vec<_> = list.each().into_iter().flat_map(|item| [separator.clone(), item]).collect();
             joined(parts.get(1..).unwrap_or(&[]))
         }
-        ("toYaml", [value]) => yaml::block(value, place)?,
+        ("toYaml", [value]) => writer::write(value, Style { print: printed, ..Style::BLOCK }, place)?,
         ("indent", [width, text]) => indented(text, width, place)?,
         ("nindent", [width, text]) => joined(&[word("\n"), indented(text, width, place)?]),
         ("trim", [text]) => part_of(text, text.str().trim()),
@@ -142,4 +142,10 @@ fn indented<'t>(text: &Value<'t>, width: &Value<'t>, place: &Place) -> Option<Va
         out.push_part(&text, range_of(text.str(), line));
     }
     Some(out.into_string())
+}
+
+fn printed<'t>(value: &Value<'t>) -> Value<'t> {
+    let mut text = Splice::default();
+    print(value, &mut text);
+    text.into_string()
 }

@@ -3,7 +3,6 @@
 mod functions;
 mod output;
 mod syntax;
-mod yaml;
 
 use netvet_base::budget::Budget;
 use netvet_base::limits;

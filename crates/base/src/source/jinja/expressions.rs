@@ -16,35 +16,26 @@ pub fn expression(text: &str, span: Span) -> Expression {
 pub(super) struct Parser<'s> {
     text: &'s str,
     at: usize,
+    /// The token that follows `at`.
+    ahead: Span,
     tokens: usize,
     depth: usize,
 }
 
 impl<'s> Parser<'s> {
     pub fn new(text: &'s str, span: Span) -> Parser<'s> {
-        Parser { text: &text[..span.end], at: span.start, tokens: 0, depth: 0 }
-    }
-
-    fn next_span(&self) -> Span {
-        let rest = self.text[self.at..].trim_start();
-        let length = match rest.as_bytes() {
-            [] => 0,
-            [b'"' | b'\'', ..] => string_length(rest),
-            [b'=' | b'!' | b'<' | b'>', b'=', ..] | [b'/', b'/', ..] => 2,
-            [first, ..] if is_in_name(*first) => rest.bytes().take_while(|&byte| is_in_name(byte)).count(),
-            _ => rest.chars().next().map_or(0, char::len_utf8),
-        };
-        let start = self.text.len() - rest.len();
-        start..start + length
+        let text = &text[..span.end];
+        Parser { text, at: span.start, ahead: token_from(text, span.start), tokens: 0, depth: 0 }
     }
 
     pub fn peek(&self) -> &'s str {
-        &self.text[self.next_span()]
+        &self.text[self.ahead.clone()]
     }
 
     /// `None` once the expression is too long to be one that people write.
     fn next(&mut self) -> Option<Span> {
-        let span = self.next_span();
+        let following = token_from(self.text, self.ahead.end);
+        let span = std::mem::replace(&mut self.ahead, following);
         (self.at, self.tokens) = (span.end, self.tokens + 1);
         (!span.is_empty() && self.tokens <= limits::JINJA_TOKENS).then_some(span)
     }
@@ -90,7 +81,7 @@ impl<'s> Parser<'s> {
 
     pub fn binary(&mut self, level: usize) -> Option<Expression> {
         let Some(operators) = OPERATORS.get(level) else { return self.filtered() };
-        let start = self.next_span().start;
+        let start = self.ahead.start;
         let negations = std::iter::from_fn(|| (level == NOT && self.take("not")).then_some(())).count();
         let mut left = self.binary(level + 1)?;
         while let Some(&operator) = operators.iter().find(|operator| self.take(operator)) {
@@ -192,6 +183,19 @@ impl<'s> Parser<'s> {
         };
         Some(self.made(span.start, kind))
     }
+}
+
+fn token_from(text: &str, at: usize) -> Span {
+    let rest = text[at..].trim_start();
+    let length = match rest.as_bytes() {
+        [] => 0,
+        [b'"' | b'\'', ..] => string_length(rest),
+        [b'=' | b'!' | b'<' | b'>', b'=', ..] | [b'/', b'/', ..] => 2,
+        [first, ..] if is_in_name(*first) => rest.bytes().take_while(|&byte| is_in_name(byte)).count(),
+        _ => rest.chars().next().map_or(0, char::len_utf8),
+    };
+    let start = text.len() - rest.len();
+    start..start + length
 }
 
 fn is_in_name(byte: u8) -> bool {

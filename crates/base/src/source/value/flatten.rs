@@ -61,6 +61,7 @@ impl<'t> Value<'t> {
                 for (key, value) in self.entries().into_iter().filter(|(_, value)| value.is_present()) {
                     match key {
                         Key::Written(text) => copy(tree, text.field(), id, None),
+                        Key::Spliced(splice) => push(tree, Kind::Quoted, id, Source::Spliced(splice), None),
                         Key::Made(name) => push(tree, Kind::Quoted, id, Source::Key(name), None),
                     };
                     value.write(tree, id, depth + 1)?;

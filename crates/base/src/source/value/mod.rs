@@ -41,6 +41,8 @@ struct Collection<'t, T> {
 pub enum Key<'t> {
     Written(Text<'t>),
     Made(Rc<str>),
+    /// Worked out, from pieces that have places.
+    Spliced(Rc<Splice<'t>>),
 }
 
 impl Deref for Key<'_> {
@@ -50,6 +52,7 @@ impl Deref for Key<'_> {
         match self {
             Key::Written(text) => text,
             Key::Made(name) => name,
+            Key::Spliced(splice) => splice.as_str(),
         }
     }
 }

@@ -10,6 +10,7 @@ mod flow;
 mod scalar;
 #[cfg(test)]
 mod tests;
+pub mod writer;
 
 use super::layout::{Kind, NONE, Node};
 use super::template::{self, Scanner};

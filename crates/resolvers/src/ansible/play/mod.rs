@@ -5,16 +5,17 @@ mod modules;
 mod role;
 mod tasks;
 
-use super::jinja::Jinja;
-use super::playbooks::{self, Play, Role};
+use super::bearing::Bearing;
+use super::playbooks::{self, Play};
 use super::roles::{self, Recognised};
 use super::variables::{Host, Layers, Variables};
 use crate::machine::Machine;
 use crate::shell::Shell;
+use netvet_base::jinja::Jinja;
 use netvet_base::limits;
-use netvet_base::source::Value;
+use netvet_base::source::{Cause, Place, Value};
 use netvet_deploy::Repository;
-use netvet_deploy::inventory::Inventory;
+use netvet_deploy::inventory::{Inventory, groups};
 use std::collections::BTreeMap;
 
 pub struct Run<'r, 't> {
@@ -25,7 +26,7 @@ pub struct Run<'r, 't> {
     pub recognised: BTreeMap<Host, Recognised<'t>>,
     /// Some play has more hosts than are followed.
     pub has_further_hosts: bool,
-    roles: &'r [Role<'t>],
+    bearing: &'r Bearing<'r, 't>,
     /// The templates of objects that are filled in, each with the host that it is filled in for.
     filled_for: BTreeMap<usize, Host>,
     /// The files of tasks that are being followed.
@@ -37,7 +38,12 @@ pub struct Run<'r, 't> {
 }
 
 impl<'r, 't> Run<'r, 't> {
-    pub fn new(repository: &'r Repository<'t>, inventory: Inventory<'t>, roles: &'r [Role<'t>], file: usize) -> Self {
+    pub fn new(
+        repository: &'r Repository<'t>,
+        inventory: Inventory<'t>,
+        bearing: &'r Bearing<'r, 't>,
+        file: usize,
+    ) -> Self {
         let (machines, recognised, filled_for, has_further_hosts, active, environments, doubts) = Default::default();
         let (shell, variables) = (Shell::new(repository, file), Variables::new(repository, inventory));
         Run {
@@ -46,7 +52,7 @@ impl<'r, 't> Run<'r, 't> {
             machines,
             recognised,
             has_further_hosts,
-            roles,
+            bearing,
             filled_for,
             active,
             environments,
@@ -56,18 +62,42 @@ impl<'r, 't> Run<'r, 't> {
 
     /// Evaluates something with the variables in hand.
     pub fn jinja<T>(&mut self, evaluate: impl FnOnce(&mut Jinja<'_, 't>) -> T) -> T {
-        let mut jinja = Jinja::new(&self.variables);
-        let result = evaluate(&mut jinja);
-        self.shell.spend(jinja.steps);
-        self.shell.outcome.used.append(self.variables.used.get_mut());
-        result
+        self.variables.evaluate(&mut self.shell, evaluate)
     }
 
     fn filled(&mut self, value: &Value<'t>) -> Value<'t> {
         self.jinja(|jinja| jinja.filled(value))
     }
 
-    pub fn play(&mut self, (file, play): &Play<'t>) {
+    /// Follows plays that see the same inventory. Those that speak of no cluster are followed only on hosts that do.
+    pub fn plays(&mut self, plays: &[Play<'t>]) {
+        let listed = (0..self.variables.inventory.hosts.len()).map(Host::Listed);
+        let may_be_telling = listed.len() == 0 || listed.chain([Host::Local]).any(|host| self.is_telling(&host));
+        for play in plays.iter().filter(|play| play.leads_to_cluster || may_be_telling) {
+            self.play(play);
+        }
+    }
+
+    /// Whether a host's groups, its variables or an earlier play speak of a cluster.
+    fn is_telling(&self, host: &Host) -> bool {
+        let inventory = &self.variables.inventory;
+        let layers = match host {
+            Host::Listed(index) if inventory.is_called_a_node(&inventory.hosts[*index]) => return true,
+            Host::Listed(index) => inventory.layers_of(&inventory.hosts[*index]),
+            Host::Unlisted(names)
+                if names.iter().any(|name| groups::names_kubernetes(name) || groups::duty(&[name]).is_some()) =>
+            {
+                return true;
+            }
+            Host::Unlisted(names) => inventory.layers_of_groups(names),
+            Host::Local => inventory.layers_of_groups(&["all"]),
+        };
+        self.variables.extra.is_set()
+            || self.machines.get(host).is_some_and(|machine| machine.is_node)
+            || layers.iter().flat_map(|layer| layer.tree().sources()).any(|(file, _)| self.bearing.has_sign(file))
+    }
+
+    fn play(&mut self, Play { file, value: play, leads_to_cluster }: &Play<'t>) {
         let folder = self.shell.repository.folder(*file);
         let layers =
             Layers { vars: vec![play.key("vars")], playbook_folder: folder, task_folder: folder, ..Layers::default() };
@@ -75,7 +105,9 @@ impl<'r, 't> Run<'r, 't> {
         self.shell.file = *file;
         self.shell.outcome.used.insert(*file);
         let mut played: Vec<Host> = Vec::new();
-        for host in self.hosts_of(play) {
+        let mut hosts = self.hosts_of(play);
+        hosts.retain(|host| *leads_to_cluster || self.is_telling(host));
+        for host in hosts {
             self.variables.layers = layers.clone();
             match self.stand_in_for(&host, &played) {
                 Some(is_node) => self.on(host, |run| run.shell.state.machine.is_node |= is_node),
@@ -88,7 +120,7 @@ impl<'r, 't> Run<'r, 't> {
     }
 
     /// A group's first host often has other work than its second, and the rest fare as the second does. Gives whether
-    /// that one is a node, unless each has settings of its own.
+    /// that one is a node, unless each has its own settings.
     fn stand_in_for(&self, host: &Host, played: &[Host]) -> Option<bool> {
         let inventory = &self.variables.inventory;
         let groups = |host: &Host| {
@@ -155,7 +187,7 @@ impl<'r, 't> Run<'r, 't> {
     pub fn recognise(&mut self, role: Option<&str>) {
         let host = self.variables.host.clone();
         if self.recognised.get(&host).is_none_or(|earlier| !earlier.is_named)
-            && let Some(found) = roles::recognise(self, role)
+            && let Some(found) = roles::recognise(&self.variables, &mut self.shell, role)
         {
             self.recognised.insert(host, found);
         }
@@ -165,7 +197,10 @@ impl<'r, 't> Run<'r, 't> {
     fn variables_in(&mut self, paths: &[Value<'t>]) -> Vec<Value<'t>> {
         let file = paths.iter().find_map(|path| self.variables.find("vars", path.str()));
         let holds_secrets = |path: &Value<'t>| ["vault", "secret"].iter().any(|word| path.str().contains(word));
-        self.variables.layers.is_partial |= file.is_none() && !paths.iter().any(holds_secrets);
+        if file.is_none() && !paths.iter().any(holds_secrets) {
+            let place = paths.first().map_or_else(Place::nowhere, Value::place);
+            self.variables.layers.partial.get_or_insert(Cause::OutOfSight.at(place));
+        }
         self.mappings_in(file)
     }
 
@@ -174,7 +209,10 @@ impl<'r, 't> Run<'r, 't> {
         for file in files {
             let parsed = self.shell.repository.parsed(file);
             self.shell.outcome.used.insert(file);
-            self.variables.layers.is_partial |= !parsed.errors.is_empty();
+            if !parsed.errors.is_empty() && self.variables.layers.partial.is_none() {
+                self.variables.layers.partial =
+                    Some(Cause::Invalid.at(self.shell.repository.text(file).slice(0..0).place()));
+            }
             mappings.extend(parsed.documents.iter().map(|document| document.value.clone()));
         }
         mappings

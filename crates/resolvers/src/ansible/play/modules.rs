@@ -1,10 +1,10 @@
 //! The modules that put files on a machine, run commands there, or install something in the cluster.
 
 use super::Run;
-use crate::ansible::jinja::printed;
 use crate::helm::Release;
 use crate::machine::{Content, Distribution};
 use crate::text;
+use netvet_base::jinja::printed;
 use netvet_base::limits;
 use netvet_base::source::{Type, Value, folder_of};
 use netvet_deploy::{Body, Item};
@@ -69,7 +69,7 @@ impl<'t> Run<'_, 't> {
             if written.type_of() == Type::String { written.before_defaults() } else { given("cmd").before_defaults() };
         let (line, words) = (printed(&self.filled(&line)), self.filled(&given("argv")).items());
         let environments: Vec<Value<'t>> = self.environments.iter().flat_map(Value::each).collect();
-        let environment: Vec<_> = environments.iter().flat_map(|own| self.filled(own).entries()).collect();
+        let environment: Vec<_> = environments.iter().flat_map(|layer| self.filled(layer).entries()).collect();
         let script = if module == "script" {
             self.variables.find("files", line.str().split(' ').next().unwrap_or(""))
         } else {

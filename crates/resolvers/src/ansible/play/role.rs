@@ -21,18 +21,11 @@ impl<'t> Run<'_, 't> {
         self.filled(&name.unwrap_or_default())
     }
 
-    /// Of several roles of that name, the nearest. One of a collection goes by its last part.
+    /// Of several roles of that name, the nearest.
     pub(super) fn role_folder(&mut self, entry: &Value<'t>) -> Option<&'t str> {
         let name = self.role_name(entry);
-        let name = name.str().trim_start_matches(['.', '/']).trim_end_matches('/');
-        let name = if name.matches('.').count() == 2 && !name.contains('/') { name.rsplit('.').next()? } else { name };
-        let ending = format!("/{name}/");
-        self.shell.spend(self.roles.len() / 8);
-        let named = self
-            .roles
-            .iter()
-            .map(|role| role.folder)
-            .filter(|folder| folder.ends_with(&ending) || **folder == ending[1..]);
+        let named = self.bearing.roles.named(name.str()).into_iter();
+        self.shell.spend(named.len());
         named.max_by_key(|folder| {
             (playbooks::shared_folders(folder, self.variables.layers.playbook_folder), usize::MAX - folder.len())
         })
@@ -60,9 +53,7 @@ impl<'t> Run<'_, 't> {
             let name = self.role_name(entry);
             return self.recognise(Some(name.str()));
         };
-        if self.roles.iter().any(|role| role.folder == folder && role.is_unrelated)
-            && self.role_files(folder, "meta", "main").iter().all(|&file| !self.has_dependencies(file))
-        {
+        if self.bearing.is_unrelated(folder) {
             return;
         }
         let outer = self.variables.layers.clone();
@@ -84,13 +75,5 @@ impl<'t> Run<'_, 't> {
             self.follow_file(file, Self::tasks);
         }
         self.variables.layers = outer;
-    }
-
-    fn has_dependencies(&self, meta: usize) -> bool {
-        self.shell
-            .repository
-            .documents(meta)
-            .iter()
-            .any(|document| !document.value.key("dependencies").items().is_empty())
     }
 }

@@ -4,7 +4,7 @@ use super::{Run, modules};
 use crate::ansible::variables::Facts;
 use crate::text;
 use netvet_base::limits;
-use netvet_base::source::{Type, Value};
+use netvet_base::source::{Cause, Type, Value};
 
 const INCLUDES: &[&str] =
     &["block", "include", "include_tasks", "import_tasks", "include_role", "import_role", "include_vars", "set_fact"];
@@ -42,7 +42,7 @@ impl<'t> Run<'_, 't> {
     /// Follows something unless a condition of its owner certainly fails.
     pub(super) fn when(&mut self, owner: &Value<'t>, follow: impl FnOnce(&mut Self)) {
         let conditions: Vec<Option<bool>> =
-            self.jinja(|jinja| owner.key("when").each().iter().map(|own| jinja.holds(own)).collect());
+            self.jinja(|jinja| owner.key("when").each().iter().map(|condition| jinja.holds(condition)).collect());
         if !conditions.contains(&Some(false)) {
             let doubts = usize::from(conditions.contains(&None));
             self.doubts += doubts;
@@ -65,7 +65,7 @@ impl<'t> Run<'_, 't> {
         };
         let is_known = matches!(&*kind, "loop" | "with_items" | "with_list") && items.len() <= limits::LOOP_ITEMS;
         let name = Some(task.str_at("loop_control.loop_var")).filter(|name| !name.is_empty()).unwrap_or("item");
-        for item in if is_known { items } else { vec![text::placeholder(name, written.place())] } {
+        for item in if is_known { items } else { vec![Value::placeholder(Cause::NotModelled, name, written.place())] } {
             let doubts = usize::from(item.is_unknown());
             self.doubts += doubts;
             self.variables.layers.items.push((name.into(), item));
@@ -144,9 +144,9 @@ impl<'t> Run<'_, 't> {
                 let is_same = earlier.type_of() != Type::List && earlier.str() == value.str();
                 return self.set_fact(name, is_same.then_some(value));
             }
-            for (key, own) in value.entries_mut() {
-                if own.id() != earlier.key(key).id() {
-                    *own = text::placeholder(key, own.place());
+            for (key, entry) in value.entries_mut() {
+                if entry.id() != earlier.key(key).id() {
+                    *entry = Value::placeholder(Cause::RunTime, key, entry.place());
                 }
             }
         }

@@ -30,7 +30,7 @@ pub fn arguments<'t>(host: &mut Target<'_, '_, 't>) -> Option<Recognised<'t>> {
     let (flags, file) =
         if is_agent { ("extra_agent_args", "agent_config_yaml") } else { ("extra_server_args", "server_config_yaml") };
     let (flags, file) = (host.get(flags), host.get(file));
-    let words = if flags.is_set() { host.run.shell.split(&flags) } else { Vec::new() };
+    let words = if flags.is_set() { host.shell.split(&flags) } else { Vec::new() };
     let mut setup = setup(host, Distribution::K3s, &sign, is_agent, words);
     if file.is_set() {
         setup.files.insert(String::new(), Content::Text(file));
@@ -41,7 +41,7 @@ pub fn arguments<'t>(host: &mut Target<'_, '_, 't>) -> Option<Recognised<'t>> {
     if host.get("kube_vip_tag_version").is_set() {
         let is_routed = host.get("kube_vip_bgp").is_on();
         items.extend(
-            addons::virtual_ip(host.get("apiserver_endpoint"), is_routed).map(|own| ("apiserver_endpoint", own)),
+            addons::virtual_ip(host.get("apiserver_endpoint"), is_routed).map(|item| ("apiserver_endpoint", item)),
         );
     }
     let (of_kube_vip, of_metallb) = (host.get("kube_vip_lb_ip_range"), host.get("metal_lb_ip_range"));
@@ -50,7 +50,7 @@ pub fn arguments<'t>(host: &mut Target<'_, '_, 't>) -> Option<Recognised<'t>> {
         let ranges = Value::map(of_kube_vip.place(), [("range-global", of_kube_vip)]);
         items.push(("kube_vip_lb_ip_range", addons::kube_vip_pools(ranges)));
     } else if is_cilium_bgp {
-        items.extend(addons::cilium_pool(host.get("cilium_bgp_lb_cidr")).map(|own| ("cilium_bgp_lb_cidr", own)));
+        items.extend(addons::cilium_pool(host.get("cilium_bgp_lb_cidr")).map(|item| ("cilium_bgp_lb_cidr", item)));
     } else if of_metallb.is_set() {
         items.push(("metal_lb_ip_range", addons::metallb_pool(of_metallb)));
     }

@@ -5,9 +5,10 @@ mod k3s;
 mod kubeadm;
 mod rke2;
 
-use super::play::Run;
-use super::variables::Host;
+use super::variables::{Host, Variables};
 use crate::machine::Setup;
+use crate::shell::Shell;
+use netvet_base::jinja::Variable;
 use netvet_base::source::Value;
 use netvet_deploy::Item;
 use netvet_deploy::inventory::groups::{self, Duty};
@@ -28,15 +29,20 @@ static ROLES: &[Role] = &[k3s::maps, k3s::arguments, rke2::maps, rke2::variables
 
 /// The host in hand.
 struct Target<'a, 'r, 't> {
-    run: &'a mut Run<'r, 't>,
+    variables: &'a Variables<'r, 't>,
+    shell: &'a mut Shell<'r, 't>,
     /// The role that a play gives it, if that is out of sight.
     role: &'a str,
     duty: Option<Duty>,
 }
 
-pub fn recognise<'t>(run: &mut Run<'_, 't>, role: Option<&str>) -> Option<Recognised<'t>> {
-    let (inventory, is_named) = (&run.variables.inventory, role.is_some_and(groups::names_kubernetes));
-    let (duty, is_node) = match &run.variables.host {
+pub fn recognise<'r, 't>(
+    variables: &Variables<'r, 't>,
+    shell: &mut Shell<'r, 't>,
+    role: Option<&str>,
+) -> Option<Recognised<'t>> {
+    let (inventory, is_named) = (&variables.inventory, role.is_some_and(groups::names_kubernetes));
+    let (duty, is_node) = match &variables.host {
         Host::Listed(index) => {
             (inventory.duty_of(&inventory.hosts[*index]), inventory.is_called_a_node(&inventory.hosts[*index]))
         }
@@ -46,17 +52,18 @@ pub fn recognise<'t>(run: &mut Run<'_, 't>, role: Option<&str>) -> Option<Recogn
     if !is_named && (role.is_some() || !is_node) {
         return None;
     }
-    let mut target = Target { run, role: role.unwrap_or(""), duty };
+    let mut target = Target { variables, shell, role: role.unwrap_or(""), duty };
     ROLES.iter().find_map(|role| role(&mut target)).map(|found| Recognised { is_named, ..found })
 }
 
 impl<'t> Target<'_, '_, 't> {
     /// A variable, filled in. Absent if it is not set.
     fn get(&mut self, name: &str) -> Value<'t> {
-        let Ok((written, is_filled)) = self.run.variables.get(&self.run.variables.host, name) else {
-            return Value::default();
-        };
-        if is_filled { written } else { self.run.jinja(|jinja| jinja.filled(&written)) }
+        match self.variables.of_host(&self.variables.host, name) {
+            Ok(Variable::Filled(value)) => value,
+            Ok(Variable::Written(value)) => self.variables.evaluate(self.shell, |jinja| jinja.filled(&value)),
+            Err(_) => Value::default(),
+        }
     }
 
     /// The first of these variables that is set.
@@ -66,6 +73,6 @@ impl<'t> Target<'_, '_, 't> {
 
     /// Whether some variables are out of sight.
     fn is_open(&self) -> bool {
-        self.run.variables.inventory.is_partial || self.run.variables.layers.is_partial
+        self.variables.partial().is_some()
     }
 }

@@ -2,9 +2,9 @@
 
 use super::k3s::setup;
 use super::{Recognised, Target, addons};
-use crate::ansible::jinja::printed;
 use crate::machine::{Content, Distribution};
 use crate::text;
+use netvet_base::jinja::printed;
 use netvet_base::source::{Type, Value};
 use netvet_deploy::inventory::groups::Duty;
 
@@ -56,7 +56,7 @@ pub fn variables<'t>(host: &mut Target<'_, '_, 't>) -> Option<Recognised<'t>> {
     let uses_kube_vip = host.get("rke2_ha_mode_kubevip").is_on();
     if host.get("rke2_ha_mode").is_on() && (uses_kube_vip || !host.get("rke2_ha_mode_keepalived").is_off()) {
         let is_routed = uses_kube_vip && host.get("rke2_kubevip_arp_enable").is_off();
-        items.extend(addons::virtual_ip(endpoint, is_routed).map(|own| ("rke2_api_ip", own)));
+        items.extend(addons::virtual_ip(endpoint, is_routed).map(|item| ("rke2_api_ip", item)));
         let ranges = host.get("rke2_loadbalancer_ip_range");
         if uses_kube_vip && !host.get("rke2_kubevip_cloud_provider_enable").is_off() && ranges.is_set() {
             let ranges = if ranges.type_of() == Type::Map {

@@ -1,90 +1,58 @@
 //! To and from JSON and YAML. A value keeps its place on the way through.
 
 use crate::terraform::scalars::parse_number;
-use crate::terraform::value::{Data, Fault, Mapping, Outcome, Sequence, Value};
+use crate::terraform::value::{Data, Fault, Mapping, Outcome, Sequence, TOO_LARGE, Text, Value};
 use crate::terraform::writer::Writer;
-use netvet_base::source::{self, Cause, Place, Type};
+use netvet_base::source::yaml::writer::{self, Style};
+use netvet_base::source::{self, Cause, Place, Splice, Type};
 use netvet_deploy::Repository;
 
 pub fn call(name: &str, arguments: &[Value], place: &Place) -> Outcome<Option<Value>> {
-    let mut writer = Writer::new(place);
-    match (name, arguments) {
+    let (style, value) = match (name, arguments) {
         ("jsonencode" | "yamlencode", [value @ Value { data: Data::Unknown(_), .. }]) => return Err(value.mismatch()),
-        ("jsonencode", [value]) => json(value, &mut writer)?,
-        ("yamlencode", [value]) => {
-            // It means what Terraform's means, but Terraform folds long lines.
-            writer.is_exact = false;
-            yaml(value, "", &mut writer)?;
-        }
+        ("jsonencode", [value]) => (Style { is_go_json: true, ..Style::FLOW }, value),
+        ("yamlencode", [value]) => (Style::BLOCK, value),
         _ => return Ok(None),
+    };
+    let mut string = Writer::new(place);
+    let text = writer::write(&encoded(value, &mut string)?, style, place).ok_or(TOO_LARGE)?;
+    string.part(&text, 0..text.str().len())?;
+    if name == "yamlencode" {
+        // It means what Terraform's means, but Terraform folds long lines.
+        string.is_exact = false;
+        string.punctuation("\n")?;
     }
-    writer.finish().map(Some)
+    string.finish().map(Some)
 }
 
-fn json(value: &Value, writer: &mut Writer) -> Outcome<()> {
-    match &value.data {
-        Data::Null => writer.punctuation("null"),
+/// The value as YAML has it. `string` learns whether its text will be exactly Terraform's.
+fn encoded(value: &Value, string: &mut Writer) -> Outcome<source::Value<'static>> {
+    Ok(match &value.data {
+        Data::Null => source::Value::computed_plain("null", value.origin.clone()),
         Data::Bool(_) | Data::Number(_) => {
-            writer.is_exact &= !value.is_loose;
-            writer.value(value)
+            string.is_exact &= !value.is_loose;
+            spliced(&string.text_of(value)?).into_plain()
         }
         Data::Sequence(kind, _) => {
-            writer.is_exact &= *kind != Sequence::Unordered;
-            writer.computed("[", &value.origin)?;
-            for (position, item) in value.members()?.iter().enumerate() {
-                writer.punctuation(if position > 0 { "," } else { "" })?;
-                json(item, writer)?;
-            }
-            writer.punctuation("]")
+            string.is_exact &= *kind != Sequence::Unordered;
+            let items: Outcome<Vec<_>> = value.members()?.iter().map(|item| encoded(item, string)).collect();
+            source::Value::list(value.origin.clone(), items?)
         }
         Data::Mapping(..) => {
-            writer.computed("{", &value.origin)?;
-            for (position, (key, item)) in value.entries()?.iter().enumerate() {
-                writer.punctuation(if position > 0 { "," } else { "" })?;
-                quoted(key, writer)?;
-                writer.punctuation(":")?;
-                json(item, writer)?;
+            let mut entries = Vec::new();
+            for (key, item) in value.entries()? {
+                entries.push((source::Key::Spliced(spliced(&string.text_of(&key)?).into()), encoded(&item, string)?));
             }
-            writer.punctuation("}")
+            source::Value::map(value.origin.clone(), entries)
         }
-        _ => quoted(value, writer),
-    }
+        _ => string.text_of(value)?,
+    })
 }
 
-/// With Go's escapes.
-fn quoted(value: &Value, writer: &mut Writer) -> Outcome<()> {
-    let (text, mut copied) = (writer.text_of(value)?, 0);
-    writer.punctuation("\"")?;
-    for (at, special) in text.str().match_indices(|c| c < ' ' || "\"\\<>&\u{2028}\u{2029}".contains(c)) {
-        writer.part(&text, copied..at)?;
-        writer.punctuation(&match special {
-            "\"" | "\\" => format!("\\{special}"),
-            "\n" => "\\n".into(),
-            "\r" => "\\r".into(),
-            "\t" => "\\t".into(),
-            _ => format!("\\u{:04x}", special.chars().next().map_or(0, u32::from)),
-        })?;
-        copied = at + special.len();
-    }
-    writer.part(&text, copied..text.str().len())?;
-    writer.punctuation("\"")
-}
-
-/// Mappings as blocks, so that the result can be indented into other YAML; all else as JSON.
-fn yaml(value: &Value, margin: &str, writer: &mut Writer) -> Outcome<()> {
-    let entries = value.entries().unwrap_or_default();
-    if entries.is_empty() {
-        json(value, writer)?;
-        return writer.punctuation("\n");
-    }
-    for (key, item) in entries {
-        writer.punctuation(margin)?;
-        quoted(&key, writer)?;
-        let is_block = matches!(&item.data, Data::Mapping(_, entries) if !entries.parts.is_empty());
-        writer.punctuation(if is_block { ":\n" } else { ": " })?;
-        yaml(&item, &format!("{margin}  "), writer)?;
-    }
-    Ok(())
+fn spliced(text: &Text) -> Splice<'static> {
+    let mut splice = Splice::default();
+    splice.push(text);
+    splice
 }
 
 pub fn decode(repository: &Repository<'_>, value: &Value, is_json: bool) -> Outcome {

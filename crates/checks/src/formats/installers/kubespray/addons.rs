@@ -1,8 +1,8 @@
 //! What Kubespray hands to the CNI and to kube-vip, beyond the pod range.
 
+use super::scope::Scope;
 use super::{addresses, ranges};
 use crate::formats::prelude::*;
-use netvet_deploy::inventory::Scope;
 
 /// Each CNI's own pool, for IPv4 and for IPv6.
 const POOLS: [(&str, [&str; 2]); 2] = [
@@ -57,8 +57,8 @@ fn cilium(scope: &Scope<'_>, family: Family, cx: &mut Reader<'_>) {
     };
     let is_native = scope.get("cilium_tunnel_mode").is_some_and(|mode| mode.str() == "disabled");
     let routed = range(("cilium_native_routing_cidr", "cilium_native_routing_cidr_ipv6"), Role::NativeRouting);
-    let has_own_pool = scope.get("cilium_ipam_mode").is_none_or(|mode| mode.str() == "cluster-pool");
-    let pool = range(("cilium_pool_cidr", "cilium_pool_cidr_ipv6"), Role::CniPool).filter(|_| has_own_pool);
+    let is_cluster_pool = scope.get("cilium_ipam_mode").is_none_or(|mode| mode.str() == "cluster-pool");
+    let pool = range(("cilium_pool_cidr", "cilium_pool_cidr_ipv6"), Role::CniPool).filter(|_| is_cluster_pool);
     cx.plan.range(routed.filter(|_| is_native));
 
     let Some(pool) = pool else { return };

@@ -1,16 +1,19 @@
 //! The URLs that Kubespray builds for etcd and the API server, and the user's overrides of them.
 
-use super::{CONTROL_PLANE, addresses};
+use super::scope::Scope;
+use super::{CONTROL_PLANE, NODES, addresses};
 use crate::formats::prelude::*;
 use netvet_base::net::{endpoint, grammar};
-use netvet_deploy::inventory::{self, Inventory, Scope};
+use netvet_base::source::jinja::{self, Kind, Node};
+use netvet_deploy::inventory::Inventory;
 
 const ETCD_URLS: [&str; 4] = ["etcd_peer_url", "etcd_client_url", "etcd_events_peer_url", "etcd_events_client_url"];
 const BIND_ADDRESS: &str = "kube_apiserver_bind_address";
 /// Each is evaluated for every host, so their number is bounded.
 const MOST_OVERRIDES: usize = 32;
 
-pub fn read(inventory: &Inventory<'_>, of_cluster: &Scope<'_>, cx: &mut Reader<'_>) {
+pub fn read(of_cluster: &Scope<'_>, cx: &mut Reader<'_>) {
+    let inventory = of_cluster.inventory;
     let mut overrides = literal_values(inventory, cx);
     if let Some(address) = of_cluster.get("loadbalancer_apiserver.address") {
         load_balancer(address, cx);
@@ -33,7 +36,7 @@ pub fn read(inventory: &Inventory<'_>, of_cluster: &Scope<'_>, cx: &mut Reader<'
 
     let (mut etcd_lists, mut first_url) = ([Vec::new(), Vec::new()], None);
     for host in &inventory.hosts {
-        let scope = inventory.scope(Some(host));
+        let scope = of_cluster.of(host);
         overrides.retain(|name| !is_unbracketed(&scope, name, cx));
         if inventory.is_in(host, &["etcd"]) {
             let count = if scope.switch("etcd_events_cluster_setup", None) == Some(true) { 4 } else { 2 };
@@ -49,7 +52,7 @@ pub fn read(inventory: &Inventory<'_>, of_cluster: &Scope<'_>, cx: &mut Reader<'
                     .map(|(member, url)| member + "=" + &url),
             );
         }
-        if inventory.is_node(host) {
+        if inventory.is_in(host, NODES) {
             let is_control_plane = inventory.is_in(host, CONTROL_PLANE);
             let url = api_server_url(&scope, is_control_plane, cx);
             state(&scope, "kube_apiserver_endpoint", url, cx);
@@ -60,7 +63,7 @@ pub fn read(inventory: &Inventory<'_>, of_cluster: &Scope<'_>, cx: &mut Reader<'
         }
     }
 
-    let whole = Scope { host: "", layers: of_cluster.layers.clone(), inventory };
+    let whole = of_cluster.without_host();
     for (name, urls) in ["etcd_access_addresses", "etcd_peer_addresses"].into_iter().zip(etcd_lists) {
         let built = urls
             .into_iter()
@@ -75,8 +78,8 @@ pub fn read(inventory: &Inventory<'_>, of_cluster: &Scope<'_>, cx: &mut Reader<'
 
 fn state(scope: &Scope<'_>, name: &'static str, value: Option<String>, cx: &mut Reader<'_>) {
     if let Some(value) = value {
-        let host = (!scope.host.is_empty()).then(|| scope.host.into());
-        cx.plan.state(Fact::Endpoint(Endpoint { name, value, host, place: scope.get(name).map(Field::place) }));
+        let host = scope.host_name().map(String::from);
+        cx.plan.state(Fact::Endpoint(Endpoint { name, value, host, place: scope.written(name).map(Field::place) }));
     }
 }
 
@@ -109,7 +112,7 @@ fn without_member(part: &str) -> &str {
 /// Reports an override that gives this host an IPv6 address with no brackets.
 fn is_unbracketed(scope: &Scope<'_>, name: &str, cx: &mut Reader<'_>) -> bool {
     let Some((text, value)) =
-        scope.get(name).and_then(Field::text).filter(|text| text.is_unknown()).zip(scope.value(name))
+        scope.written(name).and_then(Field::text).filter(|text| text.is_unknown()).zip(scope.value(name))
     else {
         return false;
     };
@@ -119,13 +122,13 @@ fn is_unbracketed(scope: &Scope<'_>, name: &str, cx: &mut Reader<'_>) -> bool {
     let finding = cx.report(
         &UNBRACKETED_IPV6,
         &text.place(),
-        format!("for {} this gives `{value}`, where the IPv6 address needs brackets", scope.host),
+        format!("for {} this gives `{value}`, where the IPv6 address needs brackets", scope.host_name().unwrap_or("")),
     );
-    let tags = text.as_str().split("{{").skip(1).filter_map(|rest| inventory::reference(rest.split_once("}}")?.0));
-    let is_ipv6 = |variable| {
-        scope.value(variable).and_then(|value| grammar::lenient(&value)).is_some_and(|address| address.is_ipv6())
+    let gives_ipv6 = |code: &&str| {
+        let value = scope.evaluate(&["{{", code, "}}"].concat());
+        value.is_some_and(|value| !value.starts_with('[') && grammar::lenient(&value).is_some_and(|ip| ip.is_ipv6()))
     };
-    if let [(variable, _)] = tags.filter(|&(variable, wraps)| !wraps && is_ipv6(variable)).collect::<Vec<_>>()[..] {
+    if let [variable] = filterable(text.as_str()).filter(gives_ipv6).collect::<Vec<_>>()[..] {
         // On a host's line of an INI file, a space would end the value.
         let filter = if text.contains(' ') { " | ansible.utils.ipwrap" } else { "|ansible.utils.ipwrap" };
         finding.edit(
@@ -138,6 +141,16 @@ fn is_unbracketed(scope: &Scope<'_>, name: &str, cx: &mut Reader<'_>) -> bool {
     true
 }
 
+/// The expressions that a template prints, where a filter at the end would take the whole value.
+fn filterable(template: &str) -> impl Iterator<Item = &str> {
+    jinja::template(template, false).into_iter().filter_map(|node| match node {
+        Node::Output(printed) if matches!(printed.kind, Kind::Name | Kind::Index(_) | Kind::Call(_)) => {
+            Some(&template[printed.span])
+        }
+        _ => None,
+    })
+}
+
 fn load_balancer(address: Field<'_>, cx: &mut Reader<'_>) {
     let host = cx.word(address, Validator::UNCHECKED);
     let address = host.and_then(|host| urls::host_address(host, cx));
@@ -145,7 +158,9 @@ fn load_balancer(address: Field<'_>, cx: &mut Reader<'_>) {
 }
 
 fn load_balancer_url(scope: &Scope<'_>) -> Option<String> {
-    scope.evaluate("https://{{loadbalancer_apiserver.address|ipwrap}}:{{loadbalancer_apiserver.port}}")
+    scope.evaluate(
+        "https://{{loadbalancer_apiserver.address|ipwrap}}:{{loadbalancer_apiserver.port|d(kube_apiserver_port)}}",
+    )
 }
 
 fn api_server_url(scope: &Scope<'_>, is_control_plane: bool, cx: &mut Reader<'_>) -> Option<String> {

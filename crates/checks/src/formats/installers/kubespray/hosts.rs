@@ -1,28 +1,29 @@
 //! Each host's addresses, and how many pods it may run.
 
 use super::addresses;
-use super::{OWNER, ranges};
+use super::scope::Scope;
+use super::{NODES, OWNER, ranges};
 use crate::formats::prelude::*;
 use crate::node::addresses::unusable;
-use netvet_deploy::inventory::{Inventory, Scope};
 
-pub fn read(inventory: &Inventory<'_>, of_cluster: &Scope<'_>, families: &[Family], cx: &mut Reader<'_>) {
+pub fn read(of_cluster: &Scope<'_>, families: &[Family], cx: &mut Reader<'_>) {
+    let inventory = of_cluster.inventory;
     if inventory.hosts.is_empty() {
         max_pods(of_cluster, families, cx);
     }
     for host in &inventory.hosts {
-        let is_node = inventory.is_node(host);
+        let is_node = inventory.is_in(host, NODES);
         if !is_node && !inventory.is_in(host, &["etcd"]) {
             continue;
         }
-        let scope = inventory.scope(Some(host));
+        let scope = of_cluster.of(host);
         // A host with no `ip` of the first family takes that of its default route.
         let (mut addresses, mut ordered) = (Vec::new(), true);
         for &family in families {
-            let own = address(&scope, family.pick("ip", "ip6"), family, cx);
+            let bound = address(&scope, family.pick("ip", "ip6"), family, cx);
             let access = address(&scope, family.pick("access_ip", "access_ip6"), family, cx);
-            ordered &= own.is_some() || !addresses.is_empty();
-            addresses.extend(own);
+            ordered &= bound.is_some() || !addresses.is_empty();
+            addresses.extend(bound);
             cx.plan.address(AddressRole::Endpoint, access);
         }
         let place = host.field.key_text().map_or_else(|| host.field.place(), Text::place);

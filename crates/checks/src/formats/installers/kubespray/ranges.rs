@@ -2,12 +2,12 @@
 
 use super::OWNER;
 use super::addresses;
+use super::scope::Scope;
 use crate::formats::addons::metallb;
 use crate::formats::installers::kubeadm;
 use crate::formats::prelude::*;
 use netvet_base::net::grammar::{self, Quirk};
 use netvet_base::net::prefix_length;
-use netvet_deploy::inventory::Scope;
 
 const BY: Validator = Validator::go(OWNER).refusing(Quirk::HostBits);
 
@@ -18,7 +18,7 @@ const SERVICES: Pair =
     [("kube_service_addresses", "10.233.0.0/18"), ("kube_service_addresses_ipv6", "fd85:ee78:d8a6:8607::1000/116")];
 
 /// `kube_network_plugin`, unless it cannot be known.
-pub fn plugin<'t>(scope: &Scope<'t>) -> Option<&'t str> {
+pub fn plugin<'s>(scope: &'s Scope<'_>) -> Option<&'s str> {
     match scope.get("kube_network_plugin") {
         Some(field) => (!field.is_templated()).then(|| field.str()),
         None => scope.is_left_out("kube_network_plugin").then_some("calico"),
@@ -140,7 +140,7 @@ fn range(
 }
 
 /// The node prefix of a family, and where it is written if it is.
-pub fn node_prefix<'t>(scope: &Scope<'t>, family: Family) -> (Option<i64>, Option<Field<'t>>) {
+pub fn node_prefix<'s>(scope: &'s Scope<'_>, family: Family) -> (Option<i64>, Option<Field<'s>>) {
     scope.number(family.pick("kube_network_node_prefix", "kube_network_node_prefix_ipv6"), family.pick(24, 120))
 }
 

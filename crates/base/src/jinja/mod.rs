@@ -2,30 +2,39 @@
 
 mod expressions;
 mod filters;
-mod printing;
+mod values;
 
-pub use expressions::truth;
-pub use printing::printed;
+pub use values::{Evaluated, printed};
 
-use super::variables::{Host, Variables};
+use crate::budget::Budget;
+use crate::limits;
+use crate::source::jinja::{self, Expression, Loop, Node, Span};
+use crate::source::{Cause, Place, Type, Value};
 use crate::text;
-use netvet_base::limits;
-use netvet_base::source::jinja::{self, Expression, Loop, Node, Span};
-use netvet_base::source::{Place, Type, Value};
+use values::{items, mismatch, past_default, truth};
 
-/// Why an expression has no value.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Missing {
-    Undefined,
-    Unknown,
+/// Where a template's names get their values.
+pub trait Variables<'t> {
+    /// A variable of the host in hand, or else of the one that `hostvars` names.
+    fn get(&self, host: Option<&str>, name: &str) -> Result<Variable<'t>, Cause>;
+
+    /// The text of the file that a `file` or a `template` look-up means, if it is in sight.
+    fn look_up(&self, plugin: &str, path: &str) -> Option<Value<'t>>;
+
+    /// The YAML documents in a string, if they can be read.
+    fn documents_in(&self, string: &Value<'t>) -> Option<Vec<Value<'t>>>;
 }
 
-pub type Evaluated<'t> = Result<Value<'t>, Missing>;
+pub enum Variable<'t> {
+    /// It may hold templates.
+    Written(Value<'t>),
+    Filled(Value<'t>),
+}
 
 pub struct Jinja<'v, 't> {
-    variables: &'v Variables<'v, 't>,
-    /// Whose variables are meant.
-    host: &'v Host,
+    variables: &'v dyn Variables<'t>,
+    /// Whose variables are meant, if not those of the host in hand.
+    host: Option<&'v str>,
     /// The text that the expressions in hand are spans of.
     source: Value<'t>,
     locals: Vec<(String, Evaluated<'t>)>,
@@ -34,27 +43,41 @@ pub struct Jinja<'v, 't> {
     /// How many conditions that cannot be known stand around the node in hand.
     doubts: usize,
     depth: usize,
-    pub steps: usize,
+    budget: Budget,
 }
 
 impl<'v, 't> Jinja<'v, 't> {
-    pub fn new(variables: &'v Variables<'v, 't>) -> Self {
-        let (source, locals, changed, doubts, depth, steps) = Default::default();
-        Jinja { variables, host: &variables.host, source, locals, changed, doubts, depth, steps }
+    pub fn new(variables: &'v dyn Variables<'t>) -> Self {
+        let (source, locals, changed, doubts, depth) = Default::default();
+        Jinja {
+            variables,
+            host: None,
+            source,
+            locals,
+            changed,
+            doubts,
+            depth,
+            budget: Budget::new(limits::JINJA_STEPS),
+        }
+    }
+
+    /// The work done so far.
+    pub fn spent(&self) -> usize {
+        self.budget.spent()
     }
 
     /// A file's text, filled in.
     pub fn render(&mut self, template: &Value<'t>, strips_lines: bool) -> Value<'t> {
         let pieces = self.pieces(template, strips_lines);
-        self.joined(&pieces).unwrap_or_else(|_| text::placeholder("", template.place()))
+        self.joined(&pieces).unwrap_or_else(|cause| Value::placeholder(cause, "", template.place()))
     }
 
     /// A value with the templates in it filled in, at any depth.
     pub fn filled(&mut self, value: &Value<'t>) -> Value<'t> {
         let filled = value.with_scalars(&mut |scalar| {
-            self.steps += 1;
-            let unknown = || text::placeholder("", scalar.place());
-            is_template(scalar).then(|| self.scalar(scalar).unwrap_or_else(|_| unknown()))
+            self.budget.spend(1);
+            let unknown = |cause| Value::placeholder(cause, "", scalar.place());
+            is_template(scalar).then(|| self.scalar(scalar).unwrap_or_else(unknown))
         });
         filled.unwrap_or_else(|| value.clone())
     }
@@ -73,10 +96,10 @@ impl<'v, 't> Jinja<'v, 't> {
     }
 
     pub fn variable(&mut self, name: &str) -> Evaluated<'t> {
-        let (value, is_filled) = self.variables.get(self.host, name)?;
-        if is_filled {
-            return Ok(value);
-        }
+        let value = match self.variables.get(self.host, name)? {
+            Variable::Filled(value) => return Ok(value),
+            Variable::Written(value) => value,
+        };
         let outer = (std::mem::take(&mut self.locals), std::mem::take(&mut self.changed));
         let value = if is_template(&value) { self.scalar(&value) } else { Ok(self.filled(&value)) };
         (self.locals, self.changed) = outer;
@@ -84,10 +107,12 @@ impl<'v, 't> Jinja<'v, 't> {
     }
 
     /// A scalar that is one expression has that expression's value, of whatever type.
-    fn scalar(&mut self, template: &Value<'t>) -> Evaluated<'t> {
+    pub fn scalar(&mut self, template: &Value<'t>) -> Evaluated<'t> {
         let template = &template.before_defaults();
-        if template.str().starts_with("$ANSIBLE_VAULT") || self.is_spent() {
-            return Err(Missing::Unknown);
+        if template.str().starts_with("$ANSIBLE_VAULT") {
+            return Err(Cause::Secret);
+        } else if self.is_spent() {
+            return Err(Cause::Limit);
         }
         let nodes = self.parsed(template, false);
         if let [Node::Output(only)] = &nodes[..] {
@@ -104,7 +129,7 @@ impl<'v, 't> Jinja<'v, 't> {
     }
 
     fn parsed(&mut self, template: &Value<'t>, strips_lines: bool) -> Vec<Node> {
-        self.steps += 1 + template.str().len() / 32;
+        self.budget.spend(1 + template.str().len() / 32);
         jinja::template(template.str(), strips_lines)
     }
 
@@ -124,12 +149,12 @@ impl<'v, 't> Jinja<'v, 't> {
 
     /// Counts a value that was made against the work allowed.
     fn counted(&mut self, value: Value<'t>) -> Evaluated<'t> {
-        self.steps += value.str().len() / 32 + value.items().len();
-        if self.is_spent() { Err(Missing::Unknown) } else { Ok(value) }
+        self.budget.spend(value.str().len() / 32 + value.items().len());
+        if self.is_spent() { Err(Cause::Limit) } else { Ok(value) }
     }
 
     fn is_spent(&self) -> bool {
-        self.steps > limits::JINJA_STEPS || self.depth > limits::JINJA_DEPTH
+        self.budget.is_exhausted() || self.depth > limits::JINJA_DEPTH
     }
 
     fn within<T>(&mut self, source: &Value<'t>, follow: impl FnOnce(&mut Self) -> T) -> T {
@@ -151,27 +176,24 @@ impl<'v, 't> Jinja<'v, 't> {
     fn nodes(&mut self, nodes: &[Node], pieces: &mut Vec<Value<'t>>) {
         self.depth += 1;
         for node in nodes {
-            self.steps += 1;
+            self.budget.spend(1);
             match node {
                 _ if self.is_spent() => {
-                    pieces.push(text::placeholder("", self.source.place()));
+                    pieces.push(Value::placeholder(Cause::Limit, "", self.source.place()));
                     break;
                 }
                 Node::Text(span) => pieces.push(self.source.slice(span.clone())),
-                Node::Output(expression) => {
-                    let unknown =
-                        |jinja: &Self| text::placeholder(jinja.text(&expression.span), jinja.place(&expression.span));
-                    pieces.push(self.evaluate(expression).unwrap_or_else(|_| unknown(self)));
-                }
+                Node::Output(expression) => pieces.push(self.or_placeholder(expression)),
                 Node::If(span, arms) => self.conditional(span, arms, pieces),
                 Node::For(each) => self.repeat(each, pieces),
                 Node::Set(name, expression) => match self.evaluate(expression) {
                     Ok(value) if self.doubts == 0 => self.locals.push((self.text(name).into(), Ok(value))),
                     _ => self.changed.push(self.text(name).into()),
                 },
-                Node::Unknown(span) => {
-                    pieces.extend([Value::computed(" ", self.place(span)), self.unknown_lines(span, true)])
-                }
+                Node::Unknown(span) => pieces.extend([
+                    Value::computed(" ", self.place(span)),
+                    self.unknown_lines(Cause::NotModelled, span, true),
+                ]),
             }
         }
         self.depth -= 1;
@@ -182,13 +204,19 @@ impl<'v, 't> Jinja<'v, 't> {
             match condition.as_ref().map_or(Ok(true), |condition| self.is_true(condition)) {
                 Ok(true) => return self.nodes(body, pieces),
                 Ok(false) => {}
-                Err(_) => return self.doubt(span, arms[index..].iter().map(|(_, body)| &body[..]), pieces),
+                Err(cause) => return self.doubt(cause, span, arms[index..].iter().map(|(_, body)| &body[..]), pieces),
             }
         }
     }
 
     /// Stands for bodies that may or may not be filled in. What they set is unknown from here on.
-    fn doubt<'n>(&mut self, span: &Span, bodies: impl Iterator<Item = &'n [Node]>, pieces: &mut Vec<Value<'t>>) {
+    fn doubt<'n>(
+        &mut self,
+        cause: Cause,
+        span: &Span,
+        bodies: impl Iterator<Item = &'n [Node]>,
+        pieces: &mut Vec<Value<'t>>,
+    ) {
         let mut left_out = Vec::new();
         self.doubts += 1;
         bodies.for_each(|body| self.nodes(body, &mut left_out));
@@ -202,11 +230,11 @@ impl<'v, 't> Jinja<'v, 't> {
         {
             pieces.push(Value::computed(&format!("{}- ", " ".repeat(margin)), self.place(span)));
         }
-        pieces.push(self.unknown_lines(span, ends_line));
+        pieces.push(self.unknown_lines(cause, span, ends_line));
     }
 
-    fn unknown_lines(&self, span: &Span, ends_line: bool) -> Value<'t> {
-        let unknown = text::placeholder("", self.place(span));
+    fn unknown_lines(&self, cause: Cause, span: &Span, ends_line: bool) -> Value<'t> {
+        let unknown = Value::placeholder(cause, "", self.place(span));
         if ends_line { text::joined(&[unknown.clone(), unknown.slice(0..0)], "\n") } else { unknown }
     }
 
@@ -231,16 +259,16 @@ impl<'v, 't> Jinja<'v, 't> {
                     self.locals.truncate(outer);
                 }
             }
-            Err(_) => {
-                self.bind(&each.names, Err(Missing::Unknown));
-                self.doubt(&each.span, [&each.body[..]].into_iter(), pieces);
+            Err(cause) => {
+                self.bind(&each.names, Err(past_default(cause.clone())));
+                self.doubt(cause, &each.span, [&each.body[..]].into_iter(), pieces);
             }
         }
         self.locals.truncate(outer);
     }
 
-    fn loop_items(&mut self, each: &Loop) -> Result<Vec<Value<'t>>, Missing> {
-        let (all, outer) = (filters::items(&self.evaluate(&each.items)?)?, self.locals.len());
+    fn loop_items(&mut self, each: &Loop) -> Result<Vec<Value<'t>>, Cause> {
+        let (all, outer) = (items(&self.evaluate(&each.items)?)?, self.locals.len());
         let Some(condition) = &each.condition else { return Ok(all) };
         let mut kept = Vec::new();
         for item in all {
@@ -251,11 +279,12 @@ impl<'v, 't> Jinja<'v, 't> {
         Ok(kept)
     }
 
-    fn bind(&mut self, names: &[Span], item: Result<&Value<'t>, Missing>) {
+    fn bind(&mut self, names: &[Span], item: Result<&Value<'t>, Cause>) {
         for (index, name) in names.iter().enumerate() {
             let part =
                 |item: &Value<'t>| if names.len() == 1 { Some(item.clone()) } else { item.items().get(index).cloned() };
-            self.locals.push((self.text(name).into(), item.and_then(|item| part(item).ok_or(Missing::Unknown))));
+            self.locals
+                .push((self.text(name).into(), item.clone().and_then(|item| part(item).ok_or_else(|| mismatch(item)))));
         }
     }
 }
@@ -272,7 +301,7 @@ fn margin_of_items(pieces: &[Value<'_>]) -> Option<usize> {
     lines.all(|line| is_item(line) && !line.contains(": ")).then_some(margin)
 }
 
-fn is_template(scalar: &Value<'_>) -> bool {
+pub fn is_template(scalar: &Value<'_>) -> bool {
     let text = scalar.str();
     text.contains("{{") || text.contains("{%") || text.starts_with("$ANSIBLE_VAULT")
 }

@@ -1,30 +1,22 @@
 //! The filters and methods that addresses commonly go through. Any other is unknown.
 
-use super::expressions::{boolean, element, known, number, truth};
-use super::{Evaluated, Missing, printing};
+use super::Variables;
+use super::values::{
+    Evaluated, as_json, as_yaml, boolean, element, items, known, mismatch, number, past_default, printed, truth,
+};
+use crate::limits;
+use crate::net::{grammar, ipwrap};
+use crate::source::{Cause, Place, Type, Value};
 use crate::text;
-use netvet_base::limits;
-use netvet_base::net::{grammar, ipwrap};
-use netvet_base::source::{Place, Type, Value};
-use netvet_deploy::Repository;
-
-/// What a loop over the value goes through.
-pub fn items<'t>(value: &Value<'t>) -> Result<Vec<Value<'t>>, Missing> {
-    match value.type_of() {
-        Type::List => Ok(value.items()),
-        Type::Map => Ok(value.entries().iter().map(|(key, value)| Value::computed(key, value.place())).collect()),
-        _ => Err(Missing::Unknown),
-    }
-}
 
 pub fn apply<'t>(
     name: &str,
     arguments: &[Value<'t>],
     named: &Value<'t>,
     place: Place,
-    repository: &Repository<'t>,
+    variables: &dyn Variables<'t>,
 ) -> Evaluated<'t> {
-    let (subject, rest) = arguments.split_first().ok_or(Missing::Unknown)?;
+    let (subject, rest) = arguments.split_first().ok_or(Cause::NotModelled)?;
     let list = |items: Vec<Value<'t>>| Value::list(place.clone(), items);
     Ok(match (name, rest) {
         ("mandatory" | "safe", _) => subject.clone(),
@@ -32,7 +24,7 @@ pub fn apply<'t>(
             boolean(["true", "yes", "on", "1"].contains(&known(subject)?.trim().to_ascii_lowercase().as_str()), place)
         }
         ("int", []) => Value::computed_plain(
-            &known(subject)?.trim().parse::<i64>().map_err(|_| Missing::Unknown)?.to_string(),
+            &known(subject)?.trim().parse::<i64>().map_err(|_| Cause::NotModelled)?.to_string(),
             place,
         ),
         ("ternary", [yes, no]) => {
@@ -49,10 +41,10 @@ pub fn apply<'t>(
         }
         ("list" | "keys", []) => list(items(subject)?),
         ("flatten", []) => list(items(subject)?.iter().flat_map(Value::each).collect()),
-        ("first", []) => items(subject)?.first().cloned().ok_or(Missing::Undefined)?,
-        ("last", []) => items(subject)?.pop().ok_or(Missing::Undefined)?,
+        ("first", []) => items(subject)?.first().cloned().ok_or_else(|| Cause::Undefined(name.into()))?,
+        ("last", []) => items(subject)?.pop().ok_or_else(|| Cause::Undefined(name.into()))?,
         ("join", [separator]) if named.entries().is_empty() && separator.str().len() <= limits::PATTERN_BYTES => {
-            text::joined(&items(subject)?.iter().map(printing::printed).collect::<Vec<_>>(), known(separator)?)
+            text::joined(&items(subject)?.iter().map(printed).collect::<Vec<_>>(), known(separator)?)
         }
         ("map", []) => {
             let attribute = named.key("attribute");
@@ -61,34 +53,31 @@ pub fn apply<'t>(
                     .iter()
                     .map(|item| element(item, &attribute))
                     .collect::<Result<_, _>>()
-                    .map_err(|_| Missing::Unknown)?,
+                    .map_err(past_default)?,
             )
         }
         ("items", []) if subject.type_of() == Type::Map => {
             list(items(subject)?.into_iter().map(|key| list(vec![key.clone(), subject.key(key.str())])).collect())
         }
-        ("get", [key, default]) => element(subject, key)
-            .or_else(|missing| if missing == Missing::Undefined { Ok(default.clone()) } else { Err(missing) })?,
+        ("get", [key, default]) => match element(subject, key) {
+            Err(Cause::Undefined(_)) => default.clone(),
+            found => found?,
+        },
         ("combine", others) => others
             .iter()
             .try_fold(subject.clone(), |map, other| combined(map, other, named.key("recursive").is_on()))?,
-        ("to_json" | "to_nice_json", _) => printing::as_json(subject),
-        ("to_yaml" | "to_nice_yaml", _) => printing::as_yaml(subject),
+        ("to_json" | "to_nice_json", _) => as_json(subject),
+        ("to_yaml" | "to_nice_yaml", _) => as_yaml(subject),
         ("from_yaml" | "from_json", []) if subject.type_of() != Type::String => subject.clone(),
         ("from_yaml" | "from_json" | "from_yaml_all", []) => {
-            let parsed = repository
-                .documents_in(subject)
-                .ok()
-                .filter(|parsed| parsed.errors.is_empty())
-                .ok_or(Missing::Unknown)?;
-            let mut documents = parsed.documents.into_iter().map(|document| document.value);
+            let documents = variables.documents_in(subject).ok_or(Cause::NotModelled)?;
             if name == "from_yaml_all" {
-                list(documents.collect())
+                list(documents)
             } else {
-                documents.next().ok_or(Missing::Unknown)?
+                documents.into_iter().next().ok_or(Cause::NotModelled)?
             }
         }
-        _ if matches!(subject.type_of(), Type::List | Type::Map) => return Err(Missing::Unknown),
+        _ if matches!(subject.type_of(), Type::List | Type::Map) => return Err(Cause::NotModelled),
         _ => of_text(name, subject, rest, named, place)?,
     })
 }
@@ -99,12 +88,12 @@ fn of_text<'t>(name: &str, subject: &Value<'t>, rest: &[Value<'t>], named: &Valu
     let changed =
         |text: &str| if text == subject.str() { subject.clone() } else { Value::computed(text, subject.place()) };
     Ok(match (name, rest) {
-        ("string", []) => printing::printed(subject),
+        ("string", []) => printed(subject),
         ("trim" | "strip", []) => text::trimmed(subject),
         ("lower", []) => changed(&known(subject)?.to_ascii_lowercase()),
         ("basename", []) => text::part(subject, known(subject)?.rsplit('/').next().unwrap_or("")),
         ("dirname", []) => {
-            let (folder, _) = known(subject)?.trim_end_matches("/.").rsplit_once('/').ok_or(Missing::Unknown)?;
+            let (folder, _) = known(subject)?.trim_end_matches("/.").rsplit_once('/').ok_or(Cause::NotModelled)?;
             text::part(subject, folder)
         }
         ("quote", []) => {
@@ -131,19 +120,36 @@ fn of_text<'t>(name: &str, subject: &Value<'t>, rest: &[Value<'t>], named: &Valu
         }
         ("ipwrap", []) if subject.is_unknown() => subject.clone(),
         ("ipwrap", []) => changed(&ipwrap(subject.str())),
+        ("ipaddr", [query]) if query.str() == "address" => {
+            let whole = known(subject)?;
+            match whole.split_once('/') {
+                Some((address, _)) if grammar::range(whole).is_ok() && !is_network(whole) => {
+                    text::part(subject, address)
+                }
+                None if grammar::lenient(whole).is_some() => subject.clone(),
+                _ => return Err(Cause::NotModelled),
+            }
+        }
+        ("ipaddr", [query]) if query.str() == "net" && is_network(known(subject)?) => subject.clone(),
         ("nthhost" | "ipaddr", [position]) => {
-            let range = grammar::range(known(subject)?).map_err(|_| Missing::Unknown)?.cidr;
+            let range = grammar::range(known(subject)?).map_err(|_| Cause::NotModelled)?.cidr;
             let address =
-                known(position)?.parse().ok().and_then(|position| range.nth(position)).ok_or(Missing::Unknown)?;
+                known(position)?.parse().ok().and_then(|position| range.nth(position)).ok_or(Cause::NotModelled)?;
             changed(&if name == "ipaddr" { format!("{address}/{}", range.prefix()) } else { address.to_string() })
         }
-        _ => return Err(Missing::Unknown),
+        _ => return Err(mismatch(subject)),
     })
+}
+
+/// A range of several addresses that is written with its first.
+fn is_network(text: &str) -> bool {
+    let address = text.split('/').next().and_then(grammar::lenient);
+    grammar::range(text).is_ok_and(|range| range.cidr.host_bits() > 0 && range.cidr.nth(0) == address)
 }
 
 fn combined<'t>(mut map: Value<'t>, other: &Value<'t>, is_recursive: bool) -> Evaluated<'t> {
     if map.type_of() != Type::Map || other.type_of() != Type::Map {
-        return Err(Missing::Unknown);
+        return Err(Cause::NotModelled);
     }
     if is_recursive {
         map.merge(other);
@@ -152,8 +158,8 @@ fn combined<'t>(mut map: Value<'t>, other: &Value<'t>, is_recursive: bool) -> Ev
     for (key, value) in other.entries() {
         *map.slot(key) = value;
     }
-    if other.is_partial() {
-        map.set_partial();
+    if let Some(why) = other.partial() {
+        map.mark_partial(why);
     }
     Ok(map)
 }

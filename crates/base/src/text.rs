@@ -1,6 +1,6 @@
 //! Working on strings without losing their places.
 
-use netvet_base::source::{Cause, Place, Splice, Value, range_of};
+use crate::source::{Cause, Place, Splice, Value, range_of};
 
 /// Stands for text that cannot be known. Unlike an unknown value, it leaves the text around it known.
 pub fn placeholder<'t>(name: &str, place: Place) -> Value<'t> {

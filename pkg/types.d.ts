@@ -452,6 +452,8 @@ export type Lookup = {
   only?: ObjectName;
   /** The paths that netvet reads. Any other may be left out. */
   fields: Array<string>;
+  /** The keys of `metadata.annotations` that netvet reads, which a path could not name for their dots. */
+  annotations?: Array<string>;
 };
 
 export type LookupsArgs = {

@@ -3,7 +3,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { test } from "node:test";
-import { BIN, netvet } from "../support/command.mjs";
+import { commandLine, netvet } from "../support/command.mjs";
 import { judge, loadCases, parseJsonLines, requestFor } from "../support/conformance.mjs";
 
 const wrapping = (value) => JSON.stringify({ op: "ipwrap", args: { value } });
@@ -36,7 +36,7 @@ test("a bad line gets an error reply, a blank one none, and the next is answered
 });
 
 test("each reply comes before the next request is sent", async (t) => {
-  const child = spawn(process.execPath, [BIN, "call"], { stdio: ["pipe", "pipe", "inherit"] });
+  const child = spawn(...commandLine(["call"]), { stdio: ["pipe", "pipe", "inherit"] });
   t.after(() => child.kill());
   const replies = createInterface(child.stdout)[Symbol.asyncIterator]();
   for (const address of ["fd00::1", "fd00::2"]) {

@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { chmodSync, cpSync, mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { ROOT, scratch } from "../support/command.mjs";
+import { NATIVE, ROOT, scratch } from "../support/command.mjs";
 import { HEALTHY, OVERLAPPING } from "../support/specs.mjs";
 
 /** Each of these files has one finding, so a report tells which of them were read. */
@@ -112,9 +112,10 @@ test("an unreadable file or folder gets a warning, which --strict makes a failur
   chmodSync(path("in/secret.yaml"), 0);
   // Root reads anything, so the command then runs as nobody, from a copy that nobody can reach.
   chmodSync(folder, 0o755);
-  cpSync(join(ROOT, "pkg"), path("pkg"), { recursive: true });
+  cpSync(NATIVE ?? join(ROOT, "pkg"), path("copy"), { recursive: true });
+  const [program, ...start] = NATIVE ? [path("copy")] : [process.execPath, "copy/bin/netvet.cjs"];
   const options = { cwd: folder, encoding: "utf8", ...(process.getuid() === 0 && { uid: 65534 }) };
-  const run = (...args) => spawnSync(process.execPath, ["pkg/bin/netvet.cjs", ...args], options);
+  const run = (...args) => spawnSync(program, [...start, ...args], options);
 
   const { status, stdout, stderr } = run("in");
   assert.match(stderr, /skipped in\/secret.yaml: permission denied/);

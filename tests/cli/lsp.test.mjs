@@ -6,7 +6,7 @@ import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { createMessageConnection } from "vscode-languageserver/node";
 import { TextDocument } from "vscode-languageserver-textdocument";
-import { BIN, scratch } from "../support/command.mjs";
+import { commandLine, scratch } from "../support/command.mjs";
 import { HEALTHY, HOST_BITS, kubeadm, OVERLAPPING, SERVICE } from "../support/specs.mjs";
 
 const textOf = (text) => TextDocument.create("", "yaml", 0, text);
@@ -15,7 +15,7 @@ const IN_POD_RANGE = { line: 3, character: 15 };
 /** An editor that has `files` as its folder. */
 async function edit(t, files) {
   const { folder, path } = scratch(t, files);
-  const server = spawn(process.execPath, [BIN, "lsp", "--stdio"]);
+  const server = spawn(...commandLine(["lsp", "--stdio"]));
   const client = createMessageConnection(server.stdout, server.stdin);
   t.after(() => server.kill());
   const [diagnostics, messages] = [new Map(), []];

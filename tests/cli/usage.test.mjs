@@ -5,7 +5,7 @@ import { readFileSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { test } from "node:test";
-import { BIN, netvet, ROOT, scratch } from "../support/command.mjs";
+import { commandLine, netvet, ROOT, scratch } from "../support/command.mjs";
 import { HEALTHY, HOST_BITS, OVERLAPPING } from "../support/specs.mjs";
 
 const COMMANDS = ["check", "fix", "describe", "allocate", "suggest", "explain", "call"];
@@ -76,7 +76,7 @@ test("a file past the size limit is refused unread", (t) => {
 });
 
 test("a closed pipe is no failure, and the verdict stands", async () => {
-  const child = spawn(process.execPath, [BIN, "-"]);
+  const child = spawn(...commandLine(["-"]));
   child.stdout.destroy();
   await once(child.stdout, "close");
   child.stdin.end(OVERLAPPING);

@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 import * as netvet from "netvet";
-import { BIN } from "../support/command.mjs";
+import { commandLine } from "../support/command.mjs";
 import { REQUESTS } from "./inputs.mjs";
 
 const require = createRequire(import.meta.url);
@@ -38,7 +38,7 @@ export const exportsOf = (module) =>
 
 /** The flags that a command's help lists. */
 export function flagsOf(command) {
-  const help = execFileSync(process.execPath, [BIN, command, "--help"], { encoding: "utf8" });
+  const help = execFileSync(...commandLine([command, "--help"]), { encoding: "utf8" });
   return [...new Set(help.match(/(?<=\s)--?[a-zA-Z][a-z-]*/g))];
 }
 

@@ -1,20 +1,24 @@
-// Runs the built command in a scratch folder.
+// Runs the built command in a scratch folder: the native program that NETVET names, or else the package's.
 import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
-export const BIN = join(ROOT, "pkg/bin/netvet.cjs");
+export const UNDER_NODE = [process.execPath, join(ROOT, "pkg/bin/netvet.cjs")];
+export const NATIVE = process.env.NETVET ? resolve(ROOT, process.env.NETVET) : undefined;
+
+/** The first two arguments of `spawn` and its kin. */
+export function commandLine(args) {
+  const [program, ...start] = NATIVE ? [NATIVE] : UNDER_NODE;
+  return [program, [...start, ...args]];
+}
 
 /** `{ status, stdout, stderr }`. The options are those of `spawnSync`. */
 export function netvet(args, options) {
   const defaults = { encoding: "utf8", timeout: 120_000, maxBuffer: 1 << 28 };
-  const { status, stdout, stderr } = spawnSync(process.execPath, [BIN, ...args], {
-    ...defaults,
-    ...options,
-  });
+  const { status, stdout, stderr } = spawnSync(...commandLine(args), { ...defaults, ...options });
   return { status, stdout, stderr };
 }
 

@@ -15,19 +15,24 @@ const INPUTS = [
   "scripts/lib/toolchain.mjs",
 ];
 
+const CARGO_FLAGS = {
+  // The reader is most of the time that a dump takes. The lean module has no room for this.
+  whole: ["--config", 'profile.release.package.netvet-base.opt-level="s"'],
+  lean: ["--features", "documents"],
+};
+
 /** Names the profile and all that a WebAssembly build is made from. */
 export const rustFingerprint = () => `${profile()} ${fingerprint(INPUTS)}`;
 
 /**
  * @param {string} folder
- * @param {"whole" | "lean"} kind
+ * @param {keyof typeof CARGO_FLAGS} kind
  */
 export async function compileModule(folder, kind) {
-  const flags = kind === "lean" ? ["--features", "documents"] : [];
   await ensureRust();
   const [bindgen, compiled] = await Promise.all([
     glueWriter(),
-    compileDoor(`compiling the ${profile()} module (${kind})`, "netvet-js", flags),
+    compileDoor(`compiling the ${profile()} module (${kind})`, "netvet-js", CARGO_FLAGS[kind]),
   ]);
   await runStep("writing its JavaScript glue", bindgen, [compiled, folder]);
   await optimise("optimising the module", join(folder, "netvet_bg.wasm"));

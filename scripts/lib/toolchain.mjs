@@ -12,6 +12,12 @@ import { runStep } from "./progress.mjs";
 const WASM_TARGET = "wasm32-unknown-unknown";
 const OLDEST_WASM_OPT = 121;
 
+/**
+ * SIMD speeds up searching text. LLVM would inline every function that has one caller, and the
+ * huge frames that come of it compress badly.
+ */
+const MODULE_FLAGS = ["-Ctarget-feature=+simd128", "-Cllvm-args=-inline-max-stacksize=32"];
+
 const TARGET = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target");
 
 /** Shared by every clone, since wasm-bindgen is slow to compile. */
@@ -39,6 +45,7 @@ export async function compileDoor(title, crate, cargoFlags = [], cargoProfile = 
     [outputOf("rustc", ["--print", "sysroot"]), "rust"],
   ];
   const flags = remapped.map(([from, to]) => `--remap-path-prefix=${from}=${to}`);
+  if (cargoProfile === "release") flags.push(...MODULE_FLAGS);
   const env = { CARGO_ENCODED_RUSTFLAGS: flags.join("\x1f") };
   const output = ["--profile", cargoProfile, "--target", WASM_TARGET, "--target-dir", TARGET];
   const args = ["build", "--locked", "--package", crate, ...cargoFlags, ...output];
@@ -81,8 +88,19 @@ export async function optimise(title, path) {
   if (profile() !== "release") return;
   // gzip does 8% better when functions stay apart and those of one generic stand together. Small
   // functions also start sooner, since engines compile each on its first call.
-  const layout = ["--one-caller-inline-max-function-size", "20", "--reorder-functions-by-name"];
-  const args = ["-Os", ...layout, "--strip-debug", "--strip-producers", path, "-o", path];
+  const layout = ["--one-caller-inline-max-function-size", "10", "--reorder-functions-by-name"];
+  // The lowest addresses are the far end of the stack.
+  const memory = ["--low-memory-unused", "--zero-filled-memory"];
+  const args = [
+    "-Oz",
+    ...memory,
+    ...layout,
+    "--strip-debug",
+    "--strip-producers",
+    path,
+    "-o",
+    path,
+  ];
   const native = Number(/version (\d+)/.exec(outputOf("wasm-opt", ["--version"]) ?? "")?.[1]);
   const fromNpm = join(ROOT, "node_modules/binaryen/bin/wasm-opt");
   if (native >= OLDEST_WASM_OPT) await runStep(title, "wasm-opt", args);

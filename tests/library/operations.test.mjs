@@ -48,6 +48,13 @@ test("bare text and bytes mean { input }", () => {
   assert.equal(netvet.fix(HOST_BITS).files[0].text, HEALTHY);
 });
 
+test("long text crosses whole, however much of it is not ASCII", () => {
+  for (const comment of ["x".repeat(5000), `${"x".repeat(5000)}é😀`, "é😀".repeat(2000)]) {
+    const input = `# ${comment}\n${HOST_BITS}`;
+    assert.equal(netvet.fix(input).files[0].text, `# ${comment}\n${HEALTHY}`);
+  }
+});
+
 test("a parsed object's finding has segments and no span", () => {
   const [finding] = validate({ input: [node("a", "10.0.0.0/33")] }).findings;
   assert.ok(finding.segments.includes("spec"));

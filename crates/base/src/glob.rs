@@ -3,6 +3,7 @@
 //! A match follows every way through the pattern at once, so it costs at most the pattern's length times the text's.
 //! The small libraries backtrack, or never let `*` match a slash; `globset` brings a whole regular expression engine.
 
+use crate::order::Order;
 use std::ops::RangeInclusive;
 
 pub struct Glob(Vec<Token>);
@@ -88,7 +89,7 @@ impl Glob {
                 }
                 Token::Close => reached.extend(braces.pop().into_iter().flat_map(|(_, ends)| ends)),
             }
-            reached.sort_unstable();
+            reached.order();
             reached.dedup();
             if reached.is_empty() && braces.is_empty() {
                 return false;

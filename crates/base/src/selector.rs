@@ -1,6 +1,7 @@
 //! Labels, and the selectors that choose by them.
 
 use crate::finding::joined;
+use crate::order::Order;
 use crate::source::Value;
 use std::fmt;
 
@@ -115,7 +116,7 @@ impl fmt::Display for Requirement {
             Operator::Lt => ("", "<", ""),
         };
         let mut values: Vec<&String> = self.values.iter().collect();
-        values.sort();
+        values.order();
         write!(f, "{before}{}{between}{}{after}", self.key, joined(values, ","))
     }
 }
@@ -157,7 +158,7 @@ pub fn all_hold(requirements: &[Requirement], labels: &Labels) -> bool {
 /// As Kubernetes prints a selector: `rack in (r1,r2),!spot`.
 pub fn printed(requirements: &[Requirement]) -> String {
     let mut sorted: Vec<&Requirement> = requirements.iter().collect();
-    sorted.sort_by_key(|requirement| &requirement.key);
+    sorted.order_by_key(|requirement| &requirement.key);
     joined(sorted, ",")
 }
 

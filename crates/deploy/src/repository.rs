@@ -30,7 +30,8 @@ pub struct Parsed<'t> {
 impl<'t> Repository<'t> {
     /// `paths` are those of `files`, and `trees` keeps whatever is parsed.
     pub fn new(files: &'t [File], paths: &'t Paths<'t>, trees: &'t Arena<Tree<'t>>) -> Repository<'t> {
-        let by_path = paths.all().iter().map(String::as_str).zip(0..).collect();
+        let mut by_path = BTreeMap::new();
+        by_path.extend(paths.all().iter().map(String::as_str).zip(0..));
         Repository { files, paths, by_path, trees, parsed: files.iter().map(|_| OnceCell::new()).collect() }
     }
 

@@ -4,7 +4,8 @@ use crate::deployment::Deployment;
 use crate::repository::Repository;
 use netvet_base::finding::Findings;
 use netvet_base::limits::Exceeded;
-use std::collections::{BTreeMap, HashSet};
+use netvet_base::order::in_key_order;
+use std::collections::{HashMap, HashSet};
 
 /// Does on paper what one tool would do.
 pub type Resolver = for<'t> fn(&Repository<'t>, &mut Resolution<'t>) -> Result<(), Exceeded>;
@@ -17,7 +18,7 @@ pub struct Resolution<'t> {
     claimed: HashSet<usize>,
     built: HashSet<usize>,
     unused: HashSet<usize>,
-    unfollowed: BTreeMap<usize, &'static str>,
+    unfollowed: HashMap<usize, &'static str>,
 }
 
 impl<'t> Resolution<'t> {
@@ -60,7 +61,7 @@ impl<'t> Resolution<'t> {
 
     /// Each such file, with its tool.
     pub fn unfollowed(&self) -> Vec<(usize, &'static str)> {
-        self.unfollowed.iter().map(|(&file, &tool)| (file, tool)).collect()
+        in_key_order(self.unfollowed.clone())
     }
 
     pub fn is_unused(&self, file: usize) -> bool {

@@ -4,6 +4,7 @@
 use super::Error;
 use super::root::Root;
 use netvet_base::finding::{Draft, Severity};
+use netvet_base::order::Order;
 use netvet_base::source::{File, Segment};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -34,7 +35,7 @@ impl Baseline {
     pub fn of(drafts: &[Draft], files: &[File], root: &Root) -> Baseline {
         let alarms = drafts.iter().filter(|draft| draft.severity > Severity::Note);
         let mut findings: Vec<KnownFinding> = alarms.map(|draft| known(draft, files, root)).collect();
-        findings.sort();
+        findings.order();
         Baseline { version: VERSION, findings }
     }
 

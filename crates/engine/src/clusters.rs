@@ -3,9 +3,10 @@
 use super::Error;
 use super::root::Root;
 use netvet_base::glob::Glob;
+use netvet_base::order::distinct_in_order;
 use netvet_base::paths::join;
 use netvet_checks::plan::Chosen;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 #[derive(Default)]
 pub struct ClusterPaths {
@@ -41,7 +42,7 @@ impl ClusterPaths {
 
     /// Paths of the input as the option would write them, each once.
     pub fn written<'p>(&self, paths: impl IntoIterator<Item = &'p str>) -> Vec<String> {
-        let paths: BTreeSet<String> = paths.into_iter().map(|path| self.root.path_to(path)).collect();
+        let paths = distinct_in_order(paths.into_iter().map(|path| self.root.path_to(path)));
         paths.into_iter().filter(|path| !path.is_empty()).collect()
     }
 }

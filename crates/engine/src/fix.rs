@@ -6,6 +6,7 @@ use super::{Error, decode, take};
 use crate::Engine;
 use netvet_base::finding::{Draft, Fix};
 use netvet_base::limits;
+use netvet_base::order::Order;
 use netvet_base::source::{File, Place, edited};
 use netvet_checks::plan::Grouping;
 use netvet_checks::report::{Report, SourceMap};
@@ -149,7 +150,7 @@ fn without_overlaps(fixes: Vec<Offer<'_>>) -> Vec<Offer<'_>> {
 
 fn apply(fixes: &[Offer<'_>], files: &mut [File]) {
     let mut edits: Vec<&(Place, String)> = fixes.iter().flat_map(|(_, fix)| &fix.edits).collect();
-    edits.sort_by_key(|(place, _)| (place.object.file, place.span.start));
+    edits.order_by_key(|(place, _)| (place.object.file, place.span.start));
     for of_file in edits.chunk_by(|(a, _), (b, _)| a.object.file == b.object.file) {
         let text = &mut files[of_file[0].0.object.file].text;
         *text = edited(text, of_file.iter().map(|(place, new)| (place.span.clone(), new.as_str())));

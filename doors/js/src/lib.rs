@@ -8,8 +8,16 @@ use netvet_engine::{self as api, Engine, Error};
 use serde_json::{Map, Value};
 use wasm_bindgen::prelude::*;
 
-static ENGINE: Engine =
-    Engine::new(if cfg!(feature = "documents") { netvet_resolvers::DOCUMENTS } else { netvet_resolvers::ALL });
+static ENGINE: Engine = if cfg!(feature = "documents") {
+    Engine::for_documents(netvet_resolvers::DOCUMENTS)
+} else {
+    Engine::new(netvet_resolvers::ALL)
+};
+
+/// Smaller and faster than the standard one.
+#[cfg(target_arch = "wasm32")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 
 #[wasm_bindgen]
 extern "C" {
@@ -22,6 +30,14 @@ extern "C" {
     fn new() -> TextEncoder;
     #[wasm_bindgen(method)]
     fn encode(this: &TextEncoder, text: &JsString) -> Uint8Array;
+    #[wasm_bindgen(method, js_name = encodeInto)]
+    fn encode_into(this: &TextEncoder, text: &JsString, buffer: &mut [u8]) -> Encoded;
+
+    type Encoded;
+    #[wasm_bindgen(method, getter)]
+    fn read(this: &Encoded) -> u32;
+    #[wasm_bindgen(method, getter)]
+    fn written(this: &Encoded) -> usize;
 }
 
 /// Runs an operation, and returns `{result}` or `{error}`.
@@ -145,16 +161,34 @@ fn stringify(value: &JsValue) -> Result<JsString, Error> {
 
 fn text(string: &JsString, size: &mut usize) -> Result<String, Error> {
     // The generated glue copies a string one character at a time, which is quicker only for a short one.
-    const SHORT: u32 = 2048;
-    if string.length() < SHORT {
+    const SHORT: usize = 2048;
+    let length = string.length() as usize;
+    if length < SHORT {
         return Ok(string.into());
     }
-    Error::check_size(*size + string.length() as usize)?;
-    bytes(&TextEncoder::new().encode(string), size)
+    Error::check_size(*size + length)?;
+    // Text that is nearly all ASCII is written straight into the module's memory.
+    let (encoder, mut buffer) = (TextEncoder::new(), vec![0; length + length / 64]);
+    let encoded = encoder.encode_into(string, &mut buffer);
+    if (encoded.read() as usize) < length {
+        drop(buffer);
+        return bytes(&encoder.encode(string), size);
+    }
+    buffer.truncate(encoded.written());
+    count(buffer.len(), size)?;
+    utf8(buffer)
 }
 
 fn bytes(array: &Uint8Array, size: &mut usize) -> Result<String, Error> {
-    *size = size.saturating_add(array.length() as usize);
-    Error::check_size(*size)?;
-    String::from_utf8(array.to_vec()).map_err(|_| Error::bad_arguments("the bytes are not UTF-8: decode them first"))
+    count(array.length() as usize, size)?;
+    utf8(array.to_vec())
+}
+
+fn count(bytes: usize, size: &mut usize) -> Result<(), Error> {
+    *size = size.saturating_add(bytes);
+    Error::check_size(*size)
+}
+
+fn utf8(bytes: Vec<u8>) -> Result<String, Error> {
+    String::from_utf8(bytes).map_err(|_| Error::bad_arguments("the bytes are not UTF-8: decode them first"))
 }

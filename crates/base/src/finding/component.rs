@@ -1,9 +1,7 @@
 //! The real programs whose verdicts netvet gives.
 
-use std::collections::BTreeSet;
-
 /// A report lists them in this order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Component {
     ApiServer,
     ControllerManager,
@@ -96,16 +94,21 @@ impl Component {
     }
 }
 
+/// In order, each once.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Components(BTreeSet<Component>);
+pub struct Components(Vec<Component>);
 
 impl Components {
     pub fn insert(&mut self, component: Component) {
-        self.0.insert(component);
+        if let Err(position) = self.0.binary_search(&component) {
+            self.0.insert(position, component);
+        }
     }
 
     pub fn merge(&mut self, others: Components) {
-        self.0.extend(others.0);
+        for component in others.0 {
+            self.insert(component);
+        }
     }
 
     pub fn names(&self) -> Vec<&'static str> {

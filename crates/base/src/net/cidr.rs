@@ -144,7 +144,11 @@ impl Cidr {
     }
 
     pub fn contains(self, address: IpAddr) -> bool {
-        self.interval().contains(address)
+        match (self.first(), address) {
+            (IpAddr::V4(first), IpAddr::V4(address)) => agree(&first.octets(), &address.octets(), self.prefix()),
+            (IpAddr::V6(first), IpAddr::V6(address)) => agree(&first.octets(), &address.octets(), self.prefix()),
+            _ => false,
+        }
     }
 
     /// Whether `other` equals this prefix or lies inside it.
@@ -185,8 +189,38 @@ impl Cidr {
     }
 }
 
+/// Whether two addresses start with the same `bits`. WebAssembly has no byte swap, so octets are quicker than numbers.
+fn agree(a: &[u8], b: &[u8], bits: u8) -> bool {
+    for index in 0..a.len() {
+        if a[index] != b[index] {
+            return 8 * index as u32 + (a[index] ^ b[index]).leading_zeros() >= bits.into();
+        }
+    }
+    true
+}
+
 impl fmt::Display for Cidr {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_prefix_contains_what_ipnet_says_it_does() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for family in Family::BOTH {
+            let base = random.u128(..) >> (128 - family.bits());
+            for (prefix, bit) in (0..=family.bits()).flat_map(|prefix| (0..family.bits()).map(move |bit| (prefix, bit)))
+            {
+                let cidr = Cidr::new(family.address(base).unwrap(), prefix).unwrap();
+                for address in Family::BOTH.into_iter().filter_map(|family| family.address(base ^ 1 << bit)) {
+                    assert_eq!(cidr.contains(address), cidr.0.contains(&address), "{cidr} {address}");
+                }
+            }
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::cidr::number;
 use super::{Cidr, Count, Family, IpAddr};
+use crate::order::Order;
 use std::fmt;
 
 /// The addresses from `first` to `last`, both included and of one family.
@@ -89,7 +90,7 @@ pub struct IntervalIndex {
 impl IntervalIndex {
     pub fn new(intervals: Vec<Interval>) -> IntervalIndex {
         let mut by_first: Vec<usize> = (0..intervals.len()).collect();
-        by_first.sort_by_key(|&index| intervals[index].first);
+        by_first.order_by_key(|&index| intervals[index].first);
         let mut furthest: Vec<usize> = Vec::with_capacity(by_first.len());
         for &index in &by_first {
             let earlier = furthest.last().filter(|&&earlier| intervals[earlier].last >= intervals[index].last);
@@ -126,7 +127,7 @@ pub struct IntervalSet(Vec<Interval>);
 impl IntervalSet {
     pub fn new(intervals: &[Interval]) -> IntervalSet {
         let mut sorted = intervals.to_vec();
-        sorted.sort_by_key(|interval| interval.first);
+        sorted.order_by_key(|interval| interval.first);
         let mut set = IntervalSet::default();
         for interval in sorted {
             set.insert(interval);

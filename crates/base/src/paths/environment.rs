@@ -130,7 +130,7 @@ pub fn cluster_name(folder: &str) -> Option<String> {
 
 /// One spelling for a name, so that `Production` and `prod` are equal.
 pub fn canonical(name: &str) -> String {
-    let name = name.to_lowercase().replace('_', "-");
+    let name = name.to_ascii_lowercase().replace('_', "-");
     stage_spelled(&name).map_or(name, Into::into)
 }
 

@@ -1,5 +1,6 @@
 //! Characters that chats and word processors put in place of plain ones.
 
+use crate::order::Order;
 use std::ops::Range;
 
 /// The character's name, and what was meant by it.
@@ -84,7 +85,7 @@ impl Content {
         content.has_escapes &= needs_quotes;
         if needs_quotes {
             content.strays.append(&mut quotes);
-            content.strays.sort_unstable();
+            content.strays.order();
         }
         content
     }

@@ -4,6 +4,7 @@ use super::decoded::Decoded;
 use super::layout::{Kind, LAYERED, NONE, Node, Origin, Source};
 use super::place::{INDEX, KEY};
 use super::{Cause, Field, Object, Place, Text, Tree, Unknown, range_of, template};
+use crate::order::Order;
 use std::cell::{Cell, RefCell};
 use std::fmt::Write;
 use std::ops::Range;
@@ -61,7 +62,7 @@ impl<'t> Tree<'t> {
             None if self.origins.is_empty() => sources.push(self.object.borrow().source()),
             None => {}
         }
-        sources.sort_unstable();
+        sources.order();
         sources.dedup();
         sources
     }

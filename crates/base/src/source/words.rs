@@ -11,7 +11,7 @@ pub fn words(name: &str) -> Vec<String> {
         if let Some(word) = words.last_mut()
             && character.is_alphabetic()
         {
-            word.extend(character.to_lowercase());
+            word.push(character.to_ascii_lowercase());
         }
         previous = character;
     }

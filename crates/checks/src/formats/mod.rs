@@ -17,7 +17,7 @@ mod repair;
 mod syntax;
 mod update;
 
-pub use reading::{Reading, UnreadRange, read};
+pub use reading::{ItemFormats, Reading, UnreadRange, read};
 
 use doc::{Doc, Format};
 

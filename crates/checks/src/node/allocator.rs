@@ -4,6 +4,7 @@
 use crate::plan::{MOST_IPV6_BLOCK_BITS, Node, Plan, Pool, Range, RangeList, Rank, Unknown};
 use netvet_base::finding::Component;
 use netvet_base::net::{Cidr, Count, Family, IntervalIndex, IntervalSet, IpAddr};
+use netvet_base::order::Order;
 use netvet_base::selector::{all_hold, printed};
 use std::cmp::Reverse;
 
@@ -75,7 +76,7 @@ fn by_preference(pools: &[Pool]) -> Vec<usize> {
         })
         .collect();
     let mut order: Vec<usize> = (0..pools.len()).filter(|&index| pools[index].usable).collect();
-    order.sort_by_key(|&index| (keys[index].is_none(), &keys[index]));
+    order.order_by_key(|&index| (keys[index].is_none(), &keys[index]));
     order
 }
 
@@ -165,7 +166,7 @@ pub fn forecast<'f>(plan: &Plan<'f>) -> Forecast<'f> {
     }
 
     // In order, each goes to the end of the set.
-    held_blocks.sort_by_key(|held: &Cidr| held.first());
+    held_blocks.order_by_key(|held: &Cidr| held.first());
     let mut taken = withheld.clone();
     for held in held_blocks {
         taken.insert(held.interval());

@@ -3,6 +3,7 @@
 use super::Refusal;
 use super::cloud::{REGION, ZONE};
 use super::object::{list, set, text};
+use netvet_base::order::Order;
 use serde_json::{Value, json};
 
 /// The zones of a label such as `a__b`, sorted and without repeats.
@@ -11,7 +12,7 @@ pub fn zones(label: &str) -> Result<Vec<&str>, Refusal> {
     if zones.contains(&"") {
         return Err(Refusal(format!("the zone label `{label}` has an empty part")));
     }
-    zones.sort_unstable();
+    zones.order();
     zones.dedup();
     Ok(zones)
 }

@@ -32,7 +32,7 @@ use netvet_base::finding::{Component, Minor};
 use netvet_base::net::{Cidr, Family, IntervalIndex, IntervalSet, IpAddr, space};
 use netvet_base::source::Place;
 use std::cell::OnceCell;
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 /// The oldest and newest releases whose behaviour netvet knows.
 pub const OLDEST: Minor = 25;
@@ -272,7 +272,7 @@ impl<'f> Plan<'f> {
         let amounts = |quantity| self.amounts.iter().filter(move |amount| amount.quantity == quantity).map(|a| a.value);
         // One machine may have several files, so only different addresses prove different machines.
         let of_files = self.nodes.iter().filter(|node| node.origin == Origin::File);
-        let with_files: BTreeSet<IpAddr> = of_files.filter_map(|node| Some(node.addresses.first()?.value)).collect();
+        let with_files: HashSet<IpAddr> = of_files.filter_map(|node| Some(node.addresses.first()?.value)).collect();
         let joining: i64 = amounts(Quantity::JoiningNodes).sum();
         let counts = [
             amounts(Quantity::Nodes).sum(),

@@ -1,12 +1,12 @@
 //! The machines that get node blocks, and the flags that size the blocks.
 
 use super::{Node, NodeMask, Origin, Plan, Rank};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{HashMap, HashSet};
 
 impl<'f> Plan<'f> {
     /// The Node objects in input order, each name once. Of two versions, the one that holds ranges counts.
     pub fn node_objects(&self) -> Vec<&'f Node> {
-        let (mut distinct, mut positions) = (Vec::<&Node>::new(), BTreeMap::new());
+        let (mut distinct, mut positions) = (Vec::<&Node>::new(), HashMap::new());
         for &node in self.nodes.iter().filter(|node| node.origin == Origin::Object) {
             let position = *positions.entry(&node.name).or_insert(distinct.len());
             if position == distinct.len() || node.name.is_empty() {
@@ -20,7 +20,7 @@ impl<'f> Plan<'f> {
 
     /// The installers' hosts, less those whose name or address an earlier list has.
     pub fn hosts(&self) -> Vec<&'f Node> {
-        let (mut by_name, mut by_address) = (BTreeMap::new(), BTreeMap::new());
+        let (mut by_name, mut by_address) = (HashMap::new(), HashMap::new());
         let is_new = |host: &&'f Node| {
             let Some(list) = host.list() else { return false };
             *by_name.entry(&host.name).or_insert(list) == list
@@ -32,8 +32,8 @@ impl<'f> Plan<'f> {
     /// The Node objects, then the installer's hosts that are none of them.
     pub fn listed_nodes(&self) -> Vec<&'f Node> {
         let mut listed = self.node_objects();
-        let names: BTreeSet<&str> = listed.iter().map(|node| node.name.as_str()).collect();
-        let addresses: BTreeSet<_> = listed.iter().flat_map(|node| &node.addresses).map(|at| at.value).collect();
+        let names: HashSet<&str> = listed.iter().map(|node| node.name.as_str()).collect();
+        let addresses: HashSet<_> = listed.iter().flat_map(|node| &node.addresses).map(|at| at.value).collect();
         let is_listed = |host: &Node| {
             names.contains(host.name.as_str()) || host.addresses.iter().any(|at| addresses.contains(&at.value))
         };
@@ -48,7 +48,7 @@ impl<'f> Plan<'f> {
         }
         let Some(pods) = self.known_pods() else { return Vec::new() };
         let flags = || self.masks.iter().copied().filter(|mask| mask.rank == Rank::Flag && mask.prefix.is_some());
-        let with_family_flag: BTreeSet<_> =
+        let with_family_flag: HashSet<_> =
             flags().filter(|mask| mask.family.is_some()).map(|mask| mask.place.object.statement).collect();
         let mut conflicts = Vec::new();
         for mask in flags() {

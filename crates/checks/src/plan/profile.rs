@@ -3,7 +3,7 @@
 use super::{Rank, StandIn};
 use netvet_base::finding::{Component, Minor};
 use netvet_base::source::Place;
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 /// One statement about how the cluster works.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,7 +69,7 @@ pub enum PodRangeOrder {
 }
 
 /// A cross-check that some components make themselves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Check {
     PodsWithinServices,
     ServicesWithinPods,
@@ -89,7 +89,7 @@ pub enum Check {
 }
 
 /// A set with a templated or faulty member, of which "in none of them" cannot be said.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Unknown {
     NodePools,
     LoadBalancerPools,
@@ -145,15 +145,15 @@ pub struct Profile<'f> {
     pub exempts_ranges_from_proxy: Ranked<'f, bool>,
     pub reconciles_endpoints: Ranked<'f, bool>,
     pub dns_offset: Ranked<'f, u8>,
-    pub endpoint_ports: BTreeMap<&'static str, Ranked<'f, Option<u16>>>,
+    pub endpoint_ports: HashMap<&'static str, Ranked<'f, Option<u16>>>,
     usual_max_pods: Ranked<'f, i64>,
     pub services_may_lie_in_pods: Ranked<'f, bool>,
     pub publishes_pod_range: Ranked<'f, bool>,
     pub delegates_ranges: Ranked<'f, bool>,
     /// Each with the first place that makes it so.
-    pub unknown: BTreeMap<Unknown, &'f Place>,
-    enforcers: BTreeMap<Check, Ranked<'f, Component>>,
-    warners: BTreeMap<Check, Ranked<'f, Component>>,
+    pub unknown: HashMap<Unknown, &'f Place>,
+    enforcers: HashMap<Check, Ranked<'f, Component>>,
+    warners: HashMap<Check, Ranked<'f, Component>>,
 }
 
 impl<'f> Profile<'f> {

@@ -1,10 +1,11 @@
 //! One cause gives one finding, however many checks came upon it.
 
 use netvet_base::finding::Draft;
+use netvet_base::order::Order;
 
 /// The findings in file and line order, without repeats.
 pub fn merge(mut drafts: Vec<Draft>) -> Vec<Draft> {
-    drafts.sort_by(|a, b| sort_key(a).cmp(&sort_key(b)));
+    drafts.order_by(|a, b| sort_key(a).cmp(&sort_key(b)));
     let mut merged: Vec<Draft> = Vec::new();
     for mut draft in drafts {
         match merged.last_mut() {

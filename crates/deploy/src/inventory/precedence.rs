@@ -1,6 +1,7 @@
 //! The order in which Ansible lets an inventory's variables count.
 
 use super::{ALL, Group, Host, Inventory};
+use netvet_base::order::Order;
 use netvet_base::source::Field;
 use std::cmp::Reverse;
 
@@ -20,7 +21,7 @@ impl<'t> Inventory<'t> {
             let mut written = group.inline_variables.iter().rev().map(|layer| layer.key("ansible_group_priority"));
             written.find_map(|field| field.str().parse::<i64>().ok()).unwrap_or(1)
         };
-        order.sort_by_cached_key(|&index| (depths[index], priority(&self.groups[index]), self.groups[index].name));
+        order.order_by_key(|&index| (depths[index], priority(&self.groups[index]), self.groups[index].name));
         for (precedence, &index) in order.iter().enumerate() {
             self.groups[index].precedence = precedence;
         }
@@ -31,7 +32,7 @@ impl<'t> Inventory<'t> {
     }
 
     fn by_precedence(&self, mut groups: Vec<usize>) -> Vec<usize> {
-        groups.sort_by_key(|&group| Reverse(self.groups[group].precedence));
+        groups.order_by_key(|&group| Reverse(self.groups[group].precedence));
         groups.dedup();
         groups
     }

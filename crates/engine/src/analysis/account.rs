@@ -2,11 +2,12 @@
 
 use super::Analysis;
 use netvet_base::finding::Rule;
+use netvet_base::order::{distinct_in_order, in_key_order};
 use netvet_checks::plan::{Basis, Group, Layout, Member, Plan, Reason, Role, Unknown};
 use netvet_checks::report::{Account, ClusterAccount, Lack, Lacked};
 use netvet_checks::rules::*;
 use serde::Serialize;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::HashMap;
 
 #[derive(Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
@@ -33,12 +34,12 @@ pub fn of(analysis: &Analysis<'_>) -> Account {
             name: cluster.plan.name.clone(),
             declared: cluster.is_declared(),
             files: files.len(),
-            guessed: files.values().filter(|member| member.reason.is_guess()).count(),
+            guessed: files.iter().filter(|(_, member)| member.reason.is_guess()).count(),
             lacks: lacks(&cluster.plan),
         }
     };
     let tied = analysis.clusters.iter().filter(|cluster| cluster.group.basis == Basis::Tied);
-    let tied: BTreeSet<usize> = tied.flat_map(|cluster| surest_members(&cluster.group, layout).into_keys()).collect();
+    let tied = distinct_in_order(tied.flat_map(|cluster| surest_members(&cluster.group, layout)).map(|(file, _)| file));
     let name = |file: usize| layout.files[file].name.clone().unwrap_or_default();
     Account { clusters: analysis.listed().map(account).collect(), unjoined: tied.into_iter().map(name).collect() }
 }
@@ -58,8 +59,8 @@ pub fn files_of(group: &Group, layout: &Layout<'_>) -> Vec<ClusterFile> {
 }
 
 /// Each file that states a fact, with the surest way in which it joined.
-fn surest_members(group: &Group, layout: &Layout<'_>) -> BTreeMap<usize, Member> {
-    let mut files: BTreeMap<usize, Member> = BTreeMap::new();
+fn surest_members(group: &Group, layout: &Layout<'_>) -> Vec<(usize, Member)> {
+    let mut files: HashMap<usize, Member> = HashMap::new();
     for &member in &group.members {
         let statement = &layout.statements[member.entry.statement];
         if statement.facts.is_empty() && !statement.declares() {
@@ -72,7 +73,7 @@ fn surest_members(group: &Group, layout: &Layout<'_>) -> BTreeMap<usize, Member>
             }
         }
     }
-    files
+    in_key_order(files)
 }
 
 fn lacks(plan: &Plan<'_>) -> Vec<Lack> {

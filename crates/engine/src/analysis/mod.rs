@@ -25,7 +25,7 @@ use netvet_checks::plan::{self, Basis, Grouping, Layout};
 use netvet_checks::report::{self, Report, SourceMap, Summary};
 use netvet_checks::rules::{NOTHING_CHECKED, UNCHECKED_VALUE};
 use netvet_deploy::{Repository, Resolution};
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use typed_arena::Arena;
 
 pub fn validate(engine: Engine, sources: Sources) -> Result<Report, Error> {
@@ -68,7 +68,7 @@ impl<'f> Survey<'f> {
         let reading = {
             let trees = Arena::new();
             let repository = Repository::new(files, &paths, &trees);
-            formats::read(&repository, Resolution::of(&repository, engine.resolvers)?)?
+            formats::read(&repository, Resolution::of(&repository, engine.resolvers)?, engine.item_formats)?
         };
         Ok(Survey { files, paths, reading })
     }
@@ -111,7 +111,7 @@ impl<'f> Survey<'f> {
 
     /// Those of the formats, once for each cluster of their document, and those of the cross-checks.
     fn findings(&self, clusters: &[Cluster<'_>]) -> Result<Vec<Draft>, Exceeded> {
-        let mut of_statement: BTreeMap<Option<usize>, Vec<&Draft>> = BTreeMap::new();
+        let mut of_statement: HashMap<Option<usize>, Vec<&Draft>> = HashMap::new();
         for draft in &self.reading.findings.drafts {
             of_statement.entry(draft.place.object.statement).or_default().push(draft);
         }

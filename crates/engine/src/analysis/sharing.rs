@@ -2,6 +2,7 @@
 
 use super::Cluster;
 use netvet_base::finding::Draft;
+use netvet_base::order::Order;
 use netvet_base::source::Place;
 use netvet_checks::plan::Statement;
 use std::collections::HashMap;
@@ -50,7 +51,7 @@ pub fn point_at_unshared_side(drafts: &mut [Draft], clusters: &[Cluster<'_>], st
             *label = "the other side, which more clusters share".into();
         }
     }
-    drafts.sort_by_key(|draft| (draft.place.object.file, draft.place.span.start));
+    drafts.order_by_key(|draft| (draft.place.object.file, draft.place.span.start));
 }
 
 /// A cross-check's fix suits the clusters that it was made for. It is not offered if it edits a document of another.

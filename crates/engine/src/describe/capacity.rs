@@ -1,6 +1,7 @@
 //! How many nodes, pods and Services a plan has room for.
 
 use netvet_base::net::{Count, Family, IntervalSet, overlapping_pairs};
+use netvet_base::order::Order;
 use netvet_checks::node::allocator::Forecast;
 use netvet_checks::node::room;
 use netvet_checks::plan::{Plan, Pool, Range, Role, Unknown};
@@ -103,7 +104,7 @@ fn pods_per_node(plan: &Plan<'_>, cut: &[&Range]) -> Option<Count> {
 /// The addresses of the smaller family, less those of each range that are `unusable`.
 fn addresses(ranges: &[&Range], unusable: fn(Family) -> u128) -> Option<Count> {
     let mut ordered = ranges.to_vec();
-    ordered.sort_by_key(|range| (range.cidr.first(), range.cidr.prefix()));
+    ordered.order_by_key(|range| (range.cidr.first(), range.cidr.prefix()));
     ordered.dedup_by(|inner, outer| outer.cidr.covers(inner.cidr));
     let of_family = |family: Family| {
         let of_family = ordered.iter().filter(|range| range.family() == family);

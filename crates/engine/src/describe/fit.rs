@@ -1,6 +1,7 @@
 //! A cloud cluster's subnets, how many nodes they have room for, and what runs out first.
 
 use netvet_base::finding::joined;
+use netvet_base::order::Order;
 use netvet_checks::plan::cloud::{Budget, Load, PodSupply};
 use netvet_checks::plan::{Plan, Range};
 use netvet_checks::report::{Location, SourceMap};
@@ -60,7 +61,7 @@ pub fn subnets(plan: &Plan<'_>, source_map: &mut SourceMap<'_>) -> Vec<Described
         let is_primary = |range: &Range| subnet.ranges.iter().any(|primary| primary.cidr == range.cidr);
         ranges.extend(subnet.all_ranges().map(|range| (range, is_primary(range).then_some(subnet))));
     }
-    ranges.sort_by_key(|(range, _)| range.cidr.first());
+    ranges.order_by_key(|(range, _)| range.cidr.first());
     let mut described = Vec::new();
     for (range, subnet) in ranges {
         let kept = subnet.map_or(0, |subnet| subnet.cloud.kept_addresses);
@@ -81,7 +82,7 @@ pub fn subnets(plan: &Plan<'_>, source_map: &mut SourceMap<'_>) -> Vec<Described
 pub fn fit(plan: &Plan<'_>, source_map: &mut SourceMap<'_>) -> Option<Fit> {
     let pods_share_subnets = plan.infrastructure.siting()?.pod_supply == PodSupply::SubnetOnDemand;
     let mut limits: Vec<FitLimit> = plan.budgets().iter().map(|budget| limit(budget, source_map)).collect();
-    limits.sort_by_key(|limit| limit.nodes_that_fit - limit.nodes_at_most);
+    limits.order_by_key(|limit| limit.nodes_that_fit - limit.nodes_at_most);
     (!limits.is_empty()).then_some(Fit { pods_share_subnets, limits })
 }
 

@@ -3,9 +3,10 @@
 use super::subjects::{Kind, Spot, Subject, spot};
 use netvet_base::finding::{Draft, Party, Severity};
 use netvet_base::net::{Interval, IpAddr};
+use netvet_base::order::{Order, distinct_in_order};
 use netvet_base::source::Place;
 use serde::Serialize;
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 /// A finding, as one of its parties has it.
 #[derive(Serialize)]
@@ -37,8 +38,8 @@ pub fn marks(subjects: &[Subject<'_>], drafts: &[&Draft]) -> Vec<Mark> {
     let mut marks: Vec<Mark> = subjects.iter().map(|_| Mark::default()).collect();
     let index = Index::new(subjects);
     for draft in drafts.iter().filter(|draft| draft.severity > Severity::Note) {
-        let mut shares: BTreeMap<usize, BTreeSet<(IpAddr, IpAddr)>> =
-            index.named_by(draft).into_iter().map(|subject| (subject, BTreeSet::new())).collect();
+        let mut shares: HashMap<usize, Vec<(IpAddr, IpAddr)>> =
+            index.named_by(draft).into_iter().map(|subject| (subject, Vec::new())).collect();
         let mut searched = HashSet::new();
         for (party, other) in draft.conflicts.iter().flat_map(|[a, b]| [(a, b), (b, a)]) {
             let (mut found, others) = (index.of_party(party), index.of_party(other));
@@ -63,9 +64,9 @@ fn shared(a: Interval, b: Interval) -> Option<(IpAddr, IpAddr)> {
     a.overlaps(b).then(|| (a.first.max(b.first), a.last.min(b.last)))
 }
 
-fn fault(draft: &Draft, shared: BTreeSet<(IpAddr, IpAddr)>) -> Fault {
+fn fault(draft: &Draft, shared: Vec<(IpAddr, IpAddr)>) -> Fault {
     let text = |(first, last): (IpAddr, IpAddr)| SharedAddresses { first: first.to_string(), last: last.to_string() };
-    let shared = shared.into_iter().map(text).collect();
+    let shared = distinct_in_order(shared).into_iter().map(text).collect();
     Fault { rule: draft.rule.id, severity: draft.severity, message: draft.message.clone(), shared }
 }
 
@@ -74,21 +75,23 @@ struct Index<'s, 'p> {
     /// Without defaults, whose place is some other value's.
     by_spot: HashMap<Spot, Vec<usize>>,
     by_value: HashMap<(Spot, IpAddr, IpAddr), Vec<usize>>,
-    nodes: BTreeSet<(IpAddr, usize)>,
+    /// In order.
+    nodes: Vec<(IpAddr, usize)>,
 }
 
 impl<'s, 'p> Index<'s, 'p> {
     fn new(subjects: &'s [Subject<'p>]) -> Self {
-        let mut index = Index { subjects, by_spot: HashMap::new(), by_value: HashMap::new(), nodes: BTreeSet::new() };
+        let mut index = Index { subjects, by_spot: HashMap::new(), by_value: HashMap::new(), nodes: Vec::new() };
         for (position, subject) in subjects.iter().enumerate() {
             index.by_value.entry(subject.key()).or_default().push(position);
             if !subject.is_default() && !subject.place.is_nowhere() {
                 index.by_spot.entry(spot(subject.place)).or_default().push(position);
             }
             if subject.kind == Kind::Address("node") {
-                index.nodes.insert((subject.interval.first, position));
+                index.nodes.push((subject.interval.first, position));
             }
         }
+        index.nodes.order();
         index
     }
 
@@ -120,6 +123,7 @@ impl<'s, 'p> Index<'s, 'p> {
     }
 
     fn nodes_in(&self, range: Interval) -> impl Iterator<Item = usize> {
-        self.nodes.range((range.first, 0)..=(range.last, usize::MAX)).map(|&(_, subject)| subject)
+        let first = self.nodes.partition_point(|&(address, _)| address < range.first);
+        self.nodes[first..].iter().take_while(move |&&(address, _)| address <= range.last).map(|&(_, subject)| subject)
     }
 }

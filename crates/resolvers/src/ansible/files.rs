@@ -1,6 +1,7 @@
 //! Which files make up an inventory, and what each is to it.
 
 use crate::shell;
+use netvet_base::order::Order;
 use netvet_base::paths::Language;
 use netvet_base::paths::VARIABLE_FOLDERS;
 use netvet_base::source::yaml::SyntaxError;
@@ -81,7 +82,7 @@ pub fn keep_those_read(parts: &mut Vec<&Part<'_>>, repository: &Repository<'_>) 
         let rest = &path[netvet_base::source::range_of(path, owner).end..];
         [".yml", ".yaml", ".json"].iter().position(|extension| *extension == rest).map_or(0, |position| position + 1)
     };
-    parts.sort_by_cached_key(|part| (part.role, form(part), repository.path(part.file).split('/').collect::<Vec<_>>()));
+    parts.order_by_key(|part| (part.role, form(part), repository.path(part.file).split('/').collect::<Vec<_>>()));
     let first_forms = parts
         .chunk_by(|a, b| a.role == b.role)
         .flat_map(|forms| forms.iter().filter(|part| form(part) == form(forms[0])));

@@ -3,11 +3,12 @@
 use super::files::{self, Part};
 use super::playbooks::{self, Play};
 use netvet_base::limits::Exceeded;
+use netvet_base::order::in_key_order;
 use netvet_base::source::{Cause, Field};
 use netvet_deploy::inventory::Role;
 use netvet_deploy::inventory::{Inventory, Unread};
 use netvet_deploy::{Repository, Resolution};
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 pub struct Source<'t> {
     /// The list of hosts, or else what stands for it.
@@ -23,7 +24,7 @@ pub struct Source<'t> {
 pub struct Sources<'t> {
     pub all: Vec<Source<'t>>,
     /// The files of `group_vars` and `host_vars`, by the folder that those are in.
-    variables: BTreeMap<&'t str, Vec<(Role<'t>, Field<'t>)>>,
+    variables: HashMap<&'t str, Vec<(Role<'t>, Field<'t>)>>,
 }
 
 impl Source<'_> {
@@ -34,7 +35,7 @@ impl Source<'_> {
 
 impl<'t> Sources<'t> {
     pub fn find(repository: &Repository<'t>, resolution: &mut Resolution<'t>) -> Result<Sources<'t>, Exceeded> {
-        let mut by_folder: BTreeMap<&str, Vec<Part<'t>>> = BTreeMap::new();
+        let mut by_folder: HashMap<&str, Vec<Part<'t>>> = HashMap::new();
         for part in repository.all().filter_map(|file| files::part(repository, file)) {
             if part.role != Role::Hosts {
                 resolution.claim(part.file);
@@ -44,8 +45,8 @@ impl<'t> Sources<'t> {
             }
             by_folder.entry(part.folder).or_default().push(part);
         }
-        let mut sources = Sources { all: Vec::new(), variables: BTreeMap::new() };
-        for (&folder, parts) in &by_folder {
+        let mut sources = Sources { all: Vec::new(), variables: HashMap::new() };
+        for (folder, parts) in in_key_order(by_folder) {
             let (hosts, mut variables): (Vec<&Part<'t>>, Vec<_>) =
                 parts.iter().partition(|part| part.role == Role::Hosts);
             files::keep_those_read(&mut variables, repository);

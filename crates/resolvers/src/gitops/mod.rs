@@ -13,6 +13,7 @@ pub use tree::{Destination, Tree, Unit, identity, merge};
 
 use crate::kustomize::{Build, Builder};
 use netvet_base::limits::Exceeded;
+use netvet_base::order::Order;
 use netvet_deploy::{Repository, Resolution};
 use passed_by::PassedBy;
 use std::collections::{HashMap, HashSet};
@@ -28,7 +29,7 @@ pub fn walk<'t>(
     mut candidates: Vec<Root>,
     follow: Follow<'_, 't>,
 ) -> Result<Vec<Tree<'t>>, Exceeded> {
-    candidates.sort_by_key(|root| (!root.is_declared, repository.path(root.file).matches('/').count(), root.file));
+    candidates.order_by_key(|root| (!root.is_declared, repository.path(root.file).matches('/').count(), root.file));
     candidates.dedup_by_key(|root| root.file);
     // A candidate that proves to be no root may have led to files that nothing applies, so the walk starts afresh.
     let (builder, mut trees) = loop {

@@ -2,6 +2,7 @@
 
 use super::output::{print, unknown};
 use netvet_base::limits;
+use netvet_base::order::Order;
 use netvet_base::source::yaml::writer::{self, Style};
 use netvet_base::source::{Place, Splice, Type, Value, range_of};
 
@@ -93,7 +94,7 @@ pub fn member<'t>(of: &Value<'t>, key: &str, place: &Place) -> Value<'t> {
 /// What `range` goes through: indexes and items, or keys in order and their values.
 pub fn pairs<'t>(of: &Value<'t>) -> Vec<(Value<'t>, Value<'t>)> {
     let mut entries = of.entries();
-    entries.sort_by(|a, b| a.0.cmp(&b.0));
+    entries.order_by(|a, b| a.0.cmp(&b.0));
     let keyed = entries.into_iter().map(|(key, value)| (Value::computed(&key, value.place()), value));
     let numbered = |(index, item): (usize, Value<'t>)| (Value::computed_plain(&index.to_string(), item.place()), item);
     keyed.chain(of.items().into_iter().enumerate().map(numbered)).collect()

@@ -72,8 +72,7 @@ pub fn recognises(repository: &Repository<'_>, file: usize) -> bool {
 
 fn is_candidate(repository: &Repository<'_>, file: usize) -> bool {
     let is_pasted = || {
-        repository.file(file).text.contains(GROUP)
-            && repository.searchable().any(|searchable| searchable == file)
+        repository.mentioning(GROUP).contains(&file)
             && matches!(repository.documents(file), [only] if only.value.str_at("apiVersion").starts_with(GROUP))
     };
     FILE_NAMES.contains(&repository.name(file)) || (repository.path(file).is_empty() && is_pasted())

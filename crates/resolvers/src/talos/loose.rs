@@ -2,11 +2,12 @@
 //! their folders: neighbours are one cluster's, unless they give it two names, endpoints or ranges.
 
 use super::{machine, patch};
+use netvet_base::order::{Order, in_key_order};
 use netvet_base::paths;
 use netvet_base::source::{Type, Value, folder_of};
 use netvet_deploy::talos::is_about_addresses;
 use netvet_deploy::{Deployment, Document, Repository, Resolution};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 /// How many folders up a file looks for the rest of its cluster.
 const REACH: usize = 3;
@@ -133,9 +134,9 @@ fn is_talos(document: &Value<'_>) -> bool {
 /// One set if none contradicts another. Otherwise those that agree in all go together, and the rest stay apart.
 fn united(sets: Vec<Set<'_>>) -> Vec<Set<'_>> {
     let is_agreed =
-        |index: usize| sets.iter().filter_map(|set| set.marks[index].as_ref()).collect::<BTreeSet<_>>().len() < 2;
+        |index: usize| sets.iter().filter_map(|set| set.marks[index].as_ref()).collect::<HashSet<_>>().len() < 2;
     let is_one = (0..MARKS.len()).all(is_agreed);
-    let mut united: BTreeMap<_, Set<'_>> = BTreeMap::new();
+    let mut united: HashMap<_, Set<'_>> = HashMap::new();
     for set in sets {
         let key = (!is_one).then(|| set.marks.clone());
         let into = united.entry(key).or_insert_with(|| Set { climbed: set.climbed, ..Set::default() });
@@ -145,7 +146,7 @@ fn united(sets: Vec<Set<'_>>) -> Vec<Set<'_>> {
             *mark = mark.take().or(other);
         }
     }
-    united.into_values().collect()
+    in_key_order(united).into_iter().map(|(_, set)| set).collect()
 }
 
 impl<'t> Piece<'t> {
@@ -174,7 +175,7 @@ impl<'t> Set<'t> {
     }
 
     fn into_deployment(mut self) -> Option<Deployment<'t>> {
-        self.pieces.sort_by_key(|piece| (piece.first.file, piece.first.index));
+        self.pieces.order_by_key(|piece| (piece.first.file, piece.first.index));
         let first = |test: fn(&Piece<'t>) -> bool| self.pieces.iter().position(test);
         let whole = first(|piece| piece.is_whole);
         let lead = whole.or(first(|piece| piece.setting(MARKS[0]).is_some())).or(first(Piece::is_of_cluster));

@@ -1,6 +1,7 @@
 //! Talos' own patching. Mappings merge, most lists grow, and a document merges with the one of its kind and name.
 
 use crate::kustomize::json_patch;
+use netvet_base::order::Order;
 use netvet_base::source::{Type, Value};
 
 /// The lists that a patch replaces.
@@ -91,7 +92,7 @@ fn identity(list: &str, item: &Value<'_>) -> Option<Vec<(String, String)>> {
         "interfaces" => by("interface").or_else(|| {
             let selector = item.key("deviceSelector").entries();
             let mut pairs: Vec<_> = selector.iter().map(|(key, value)| (key.to_string(), value.str().into())).collect();
-            pairs.sort();
+            pairs.order();
             (!pairs.is_empty()).then_some(pairs)
         }),
         _ => None,

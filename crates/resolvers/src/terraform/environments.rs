@@ -3,6 +3,7 @@
 use super::hcl::Argument;
 use super::modules::{self, Module};
 use netvet_base::finding::Findings;
+use netvet_base::order::Order;
 use netvet_base::paths;
 use netvet_base::source::{self, Reference, folder_of};
 use netvet_deploy::Repository;
@@ -43,7 +44,7 @@ pub fn automatic_files(repository: &Repository<'_>, folder: &str) -> Vec<usize> 
     let stem_of = |file| paths::tfvars_stem(repository.name(file));
     let beside = repository.under(folder).filter(|&file| repository.folder(file) == folder);
     let mut files: Vec<usize> = beside.filter(|&file| stem_of(file).is_some_and(is_automatic)).collect();
-    files.sort_by_key(|&file| stem_of(file) != Some("terraform"));
+    files.order_by_key(|&file| stem_of(file) != Some("terraform"));
     files
 }
 
@@ -100,7 +101,7 @@ fn combine<'t>(repository: &Repository<'t>, root: &Module, mut layers: Vec<Envir
     let stem_of =
         |layer: &Environment<'_>| paths::tfvars_stem(&path(layer)[folder_of(path(layer)).len()..]).unwrap_or("");
     layers.retain(|layer| layer.is_broken || layer.variables.keys().any(|name| root.declares(name)));
-    layers.sort_by_key(|layer| (stem_of(layer) != "terraform", path(layer)));
+    layers.order_by_key(|layer| (stem_of(layer) != "terraform", path(layer)));
     let (automatic, passed): (Vec<_>, Vec<_>) =
         layers.into_iter().partition(|layer| folder_of(path(layer)) == root.folder && is_automatic(stem_of(layer)));
     let (shared, specific): (Vec<_>, Vec<_>) = passed.into_iter().partition(|layer| paths::is_shared(stem_of(layer)));

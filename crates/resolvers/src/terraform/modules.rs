@@ -4,6 +4,7 @@ use super::hcl::{self, Argument, Block};
 use super::wanted;
 use netvet_base::finding::{Component, Findings, Severity};
 use netvet_base::limits;
+use netvet_base::order::Order;
 use netvet_base::paths;
 use netvet_base::source::{Object, Place, line_at};
 use netvet_deploy::Repository;
@@ -128,7 +129,7 @@ impl Module {
             let stem = repository.name(file).rsplit_once('.').map_or("", |(stem, _)| stem);
             stem == "override" || stem.ends_with("_override")
         };
-        module.files.sort_by_key(|&file| (is_override(file), repository.name(file)));
+        module.files.order_by_key(|&file| (is_override(file), repository.name(file)));
         let mut is_whole = true;
         for file in module.files.clone() {
             match parse(repository, file, findings) {

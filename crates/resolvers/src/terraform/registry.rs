@@ -1,6 +1,7 @@
 //! Modules that are not in the repository: their names, and those of their outputs that follow from their inputs.
 
 use super::value::{Data, Fault, Outcome, Sequence, Value};
+use netvet_base::order::Order;
 use netvet_base::source::{Place, Reference, Step};
 
 const HOSTS: [&str; 2] = ["registry.terraform.io/", "registry.opentofu.org/"];
@@ -70,7 +71,7 @@ fn google_network(name: &str, call: &mut Call<'_>) -> Outcome {
     if subnets.len() > 1 && subnets.iter().any(|(key, _)| key.is_err()) {
         return Err(Fault::NOT_MODELLED);
     }
-    subnets.sort_by(|a, b| a.0.as_ref().ok().cmp(&b.0.as_ref().ok()));
+    subnets.order_by(|a, b| a.0.as_ref().ok().cmp(&b.0.as_ref().ok()));
     let secondary = (call.input)("secondary_ranges");
     let item = |(key, subnet): (Outcome<String>, Value)| match name {
         "subnets_names" => field(&subnet, "subnet_name")?.stringified(),

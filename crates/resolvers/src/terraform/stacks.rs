@@ -1,5 +1,6 @@
 //! What is known of Terragrunt's units while they are evaluated, and which of them form one deployment.
 
+use netvet_base::order::Order;
 use netvet_base::source::key_step;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
@@ -62,7 +63,7 @@ impl Units {
                     waiting.extend(further);
                 }
             }
-            stack.sort_by_key(|&unit| (used.contains(&unit), unit));
+            stack.order_by_key(|&unit| (used.contains(&unit), unit));
             stacks.push(stack);
         }
         stacks

@@ -2,6 +2,7 @@
 
 use super::value::{Data, Fault, Mapping, Outcome, Sequence, Value};
 use hcl_edit::expr::Expression;
+use netvet_base::order::Order;
 use std::collections::BTreeMap;
 
 #[derive(Clone)]
@@ -229,6 +230,6 @@ fn set_of(members: Vec<Value>, source: &Value) -> Value {
     if members.len() > 1 && members.iter().any(|member| rank(member).is_none()) {
         return Value::sequence(Sequence::Unordered, members, &source.origin);
     }
-    members.sort_by(|a, b| rank(a).unwrap_or(0.0).total_cmp(&rank(b).unwrap_or(0.0)).then(a.str().cmp(b.str())));
+    members.order_by(|a, b| rank(a).unwrap_or(0.0).total_cmp(&rank(b).unwrap_or(0.0)).then(a.str().cmp(b.str())));
     Value::sequence(Sequence::Set, members, &source.origin)
 }

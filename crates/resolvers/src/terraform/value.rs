@@ -1,6 +1,7 @@
 //! Terraform's values. Each keeps the place where it was written, and any part of one may be unknown.
 
 use netvet_base::limits;
+use netvet_base::order::Order;
 use netvet_base::source::{self, Cause, Place, Reference, Splice};
 use std::rc::Rc;
 
@@ -146,7 +147,7 @@ impl Value {
     /// The keys are strings. Of two entries with one key, the last counts.
     pub fn mapping(kind: Mapping, mut parts: Vec<(Value, Value)>, origin: &Place) -> Value {
         parts.reverse();
-        parts.sort_by(|a, b| a.0.str().cmp(b.0.str()));
+        parts.order_by(|a, b| a.0.str().cmp(b.0.str()));
         parts.dedup_by(|a, b| a.0.str() == b.0.str());
         let extent = Extent::around(parts.iter().flat_map(|(key, value)| [key, value]));
         Value::new(Data::Mapping(kind, Rc::new(Parts { parts, extent })), origin)

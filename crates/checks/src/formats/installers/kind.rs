@@ -4,7 +4,7 @@ use super::kubeadm;
 use crate::formats::components::{Flags, controller_manager, kubelet};
 use crate::formats::prelude::*;
 use netvet_base::net::IpAddr;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 pub const FORMAT: Format = Format { recognises: |doc| doc.is("kind.x-k8s.io", "Cluster"), read };
 
@@ -87,7 +87,7 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
 
 fn port_mappings(mappings: Field<'_>, cx: &mut Reader<'_>) {
     // For each port and protocol, the addresses that have it. `None` stands for all.
-    let mut bound: BTreeMap<_, BTreeMap<Option<IpAddr>, Place>> = BTreeMap::new();
+    let mut bound: HashMap<_, BTreeMap<Option<IpAddr>, Place>> = HashMap::new();
     for mapping in mappings.items() {
         let (host_port, listen) = (mapping.get("hostPort"), mapping.get("listenAddress"));
         cx.port(mapping.get("containerPort"), -1, BY);

@@ -2,6 +2,7 @@
 
 use super::found::Reading;
 use super::header;
+use super::items::ItemFormats;
 use super::objects::Site;
 use super::old::OldObjects;
 use crate::formats::doc::Doc;
@@ -38,6 +39,7 @@ impl<'t> Shared<'t> {
 
 pub struct Deployed<'r, 't> {
     repository: &'r Repository<'t>,
+    formats: ItemFormats,
     statements: HashMap<Shared<'t>, Range<usize>>,
     /// The previous version of each file that has one.
     old: HashMap<usize, Vec<Tree<'t>>>,
@@ -47,9 +49,9 @@ pub struct Deployed<'r, 't> {
 }
 
 impl<'r, 't> Deployed<'r, 't> {
-    pub fn new(repository: &'r Repository<'t>) -> Self {
+    pub fn new(repository: &'r Repository<'t>, formats: ItemFormats) -> Self {
         let (statements, old, skipped, inventories) = Default::default();
-        Deployed { repository, statements, old, skipped, inventories }
+        Deployed { repository, formats, statements, old, skipped, inventories }
     }
 
     pub fn read(&mut self, deployment: &Deployment<'t>, reading: &mut Reading) {
@@ -114,7 +116,7 @@ impl<'r, 't> Deployed<'r, 't> {
         let first = reading.statements.len();
         let layers = match &item.body {
             Body::Object(value) => self.object(value, item, path, reading),
-            _ => reading.item(item, self.repository.file(item.file), path),
+            _ => reading.item(item, self.repository.file(item.file), path, self.formats),
         };
         let layers = match layers {
             Ok(layers) => layers,

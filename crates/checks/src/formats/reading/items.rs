@@ -9,6 +9,7 @@ use crate::formats::reader::Reader;
 use crate::formats::{clouds, commands, machines, outline};
 use crate::plan::Part;
 use netvet_base::limits::Exceeded;
+use netvet_base::order::Order;
 use netvet_base::source::{Field, File, Object, Purpose, Tree, Value};
 use netvet_deploy::{Body, Item, Title};
 use std::rc::Rc;
@@ -34,12 +35,20 @@ impl<'a, 't> Fields<'a, 't> {
     }
 }
 
-/// How the item is read, if it bears on addresses. An object's format goes by its text instead.
-fn format_of<'a, 't>(
-    body: &'a Body<'t>,
-    path: &'a str,
-    fields: &mut Fields<'a, 't>,
-) -> Result<Option<Read<'a>>, Exceeded> {
+/// The formats for what an engine's resolvers deploy. Those that no engine in a program names take no room in it.
+#[derive(Clone, Copy)]
+pub struct ItemFormats(for<'a, 't> fn(&'a Body<'t>, &'a str, &mut Fields<'a, 't>) -> Found<'a>);
+
+impl ItemFormats {
+    pub const ALL: ItemFormats = ItemFormats(format_of);
+    pub const TALOS: ItemFormats = ItemFormats(talos_format_of);
+}
+
+/// How the item is read, if it bears on addresses.
+type Found<'a> = Result<Option<Read<'a>>, Exceeded>;
+
+/// An object's format goes by its text instead.
+fn format_of<'a, 't>(body: &'a Body<'t>, path: &'a str, fields: &mut Fields<'a, 't>) -> Found<'a> {
     Ok(Some(match body {
         Body::Object(_) => return Ok(None),
         Body::Release(release) => {
@@ -79,10 +88,7 @@ fn format_of<'a, 't>(
                 }
             })
         }
-        Body::TalosMachine(machine) => {
-            let (documents, host) = (fields.of(&machine.documents)?, fields.of(&machine.host)?);
-            Box::new(move |cx| talos::read_deployed(machine, documents, host, path, cx))
-        }
+        Body::TalosMachine(_) => return talos_format_of(body, path, fields),
         Body::BrokenText(text) => {
             let text = fields.of(text)?;
             if outline::reader_of(text.str(), "").is_none() {
@@ -94,12 +100,24 @@ fn format_of<'a, 't>(
     }))
 }
 
+fn talos_format_of<'a, 't>(body: &'a Body<'t>, path: &'a str, fields: &mut Fields<'a, 't>) -> Found<'a> {
+    let Body::TalosMachine(machine) = body else { return Ok(None) };
+    let (documents, host) = (fields.of(&machine.documents)?, fields.of(&machine.host)?);
+    Ok(Some(Box::new(move |cx| talos::read_deployed(machine, documents, host, path, cx))))
+}
+
 impl Reading {
     /// Returns the file and document of all that the item is made of.
-    pub(super) fn item(&mut self, item: &Item<'_>, input: &File, path: &str) -> Result<Vec<(usize, usize)>, Exceeded> {
+    pub(super) fn item(
+        &mut self,
+        item: &Item<'_>,
+        input: &File,
+        path: &str,
+        formats: ItemFormats,
+    ) -> Result<Vec<(usize, usize)>, Exceeded> {
         let arena = Arena::new();
         let mut fields = Fields { arena: &arena, trees: Vec::new() };
-        let read = format_of(&item.body, path, &mut fields)?;
+        let read = formats.0(&item.body, path, &mut fields)?;
         let object = Rc::new(match read {
             Some(_) => named(self.next_object(item.file, item.index), item.body.title()),
             None => Object { file: item.file, document: item.index, ..Object::default() },
@@ -129,7 +147,7 @@ impl Reading {
         });
         let mut layers: Vec<_> = fields.trees.iter().flat_map(|tree| tree.sources()).collect();
         layers.push(item.body.place().object.source());
-        layers.sort_unstable();
+        layers.order();
         layers.dedup();
         Ok(layers)
     }

@@ -12,17 +12,23 @@ mod unread;
 mod written;
 
 pub use found::Reading;
+pub use items::ItemFormats;
 pub use unread::UnreadRange;
 
 use netvet_base::limits::Exceeded;
+use netvet_base::order::Order;
 use netvet_deploy::{Repository, Resolution};
 
 /// Statements are in the order of the files. A deployment stands where the file that defines it does.
-pub fn read<'t>(repository: &Repository<'t>, mut resolution: Resolution<'t>) -> Result<Reading, Exceeded> {
+pub fn read<'t>(
+    repository: &Repository<'t>,
+    mut resolution: Resolution<'t>,
+    formats: ItemFormats,
+) -> Result<Reading, Exceeded> {
     let mut reading = Reading { findings: std::mem::take(&mut resolution.findings), ..Reading::default() };
-    resolution.deployments.sort_by_key(|deployment| deployment.file);
+    resolution.deployments.order_by_key(|deployment| deployment.file);
     let mut deployments = resolution.deployments.iter().peekable();
-    let mut deployed = deployed::Deployed::new(repository);
+    let mut deployed = deployed::Deployed::new(repository, formats);
     for file in repository.all() {
         let mut is_taken = resolution.is_claimed(file);
         while let Some(deployment) = deployments.next_if(|deployment| deployment.file == file) {

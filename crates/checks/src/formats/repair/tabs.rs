@@ -3,6 +3,7 @@
 use super::edit::Edit;
 use super::lines::{Line, lines};
 use netvet_base::limits;
+use netvet_base::order::Order;
 use netvet_base::source::yaml::{Parser, read_all};
 use netvet_base::source::{Field, Type, edited, range_of, stray};
 use std::ops::Range;
@@ -104,7 +105,7 @@ impl<'d> Tabbed<'d> {
         };
         let others: Vec<Edit> = self.others.iter().filter(|(span, _)| !is_in_lead(span.start)).cloned().collect();
         edits.extend(others);
-        edits.sort_by_key(|(span, _)| span.start);
+        edits.order_by_key(|(span, _)| span.start);
         edits
     }
 

@@ -3,6 +3,7 @@
 use super::*;
 use crate::plan::{Plan, Range};
 use netvet_base::net::Family;
+use netvet_base::order::Order;
 use netvet_base::source::Place;
 
 /// Ranges that nodes draw on together, and all that is asked of them. IPv6 never runs out, so it is left aside.
@@ -144,7 +145,7 @@ fn max_pods(siting: &Siting, group: &NodeGroup) -> Option<i64> {
 
 fn add<'p>(load: Load, Draw { mut ranges, kept_addresses, is_block, .. }: Draw<'p>, budgets: &mut Vec<Budget<'p>>) {
     ranges.retain(|range| range.family() == Family::V4);
-    ranges.sort_by_key(|range| range.cidr.first());
+    ranges.order_by_key(|range| range.cidr.first());
     ranges.dedup_by_key(|range| range.cidr);
     let cidrs = || ranges.iter().map(|range| range.cidr);
     match budgets.iter_mut().find(|budget| budget.ranges.iter().map(|range| range.cidr).eq(cidrs())) {

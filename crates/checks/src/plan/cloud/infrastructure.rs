@@ -3,6 +3,7 @@
 use super::names::Directory;
 use super::*;
 use crate::plan::{Fact, Range, RangeList, Role};
+use netvet_base::order::Order;
 
 #[derive(Default)]
 pub struct Infrastructure<'f> {
@@ -135,7 +136,7 @@ impl<'f> Infrastructure<'f> {
                 self.peerings.push(([a.min(b), a.max(b)], peering));
             }
         }
-        self.peerings.sort_by_key(|(ends, _)| *ends);
+        self.peerings.order_by_key(|(ends, _)| *ends);
         self.peerings.dedup_by_key(|(ends, _)| *ends);
     }
 
@@ -144,7 +145,7 @@ impl<'f> Infrastructure<'f> {
         groups.retain(|group| group.cluster.as_ref().is_none_or(is_this_cluster));
         let named = siting.subnets.iter().chain(groups.iter().flat_map(|group| &group.subnets));
         let mut positions: Vec<usize> = named.filter_map(|name| self.subnet_names.find(name)).collect();
-        positions.sort_unstable();
+        positions.order();
         positions.dedup();
         let network = match positions.first() {
             Some(&first) => self.subnets[first].1,
@@ -178,7 +179,7 @@ impl<'f> Infrastructure<'f> {
             }
         }
         // Each of the clusters must word a collision the same, for it to be one finding.
-        self.networks[network].added_ranges.sort_by_key(|range| range.place.object.statement);
+        self.networks[network].added_ranges.order_by_key(|range| range.place.object.statement);
     }
 
     fn network_of(&self, siting: &Siting) -> Option<usize> {

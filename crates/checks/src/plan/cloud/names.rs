@@ -1,6 +1,6 @@
 //! How one cloud resource names another.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 /// An address in a configuration, or a name in the cloud.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,7 +38,7 @@ impl Name {
 
 /// Finds things, by their positions in some list, from any of their names.
 #[derive(Default)]
-pub struct Directory<'f>(BTreeMap<&'f str, Vec<(&'f Name, usize)>>);
+pub struct Directory<'f>(HashMap<&'f str, Vec<(&'f Name, usize)>>);
 
 impl<'f> Directory<'f> {
     pub fn add(&mut self, names: &'f [Name], position: usize) {

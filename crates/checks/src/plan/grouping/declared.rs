@@ -4,8 +4,9 @@ use super::chosen::Choice;
 use super::layout::Layout;
 use super::membership::Entry;
 use crate::plan::{Handle, Part};
+use netvet_base::order::distinct_in_order;
 use netvet_base::source::template;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 /// How far a search reaches.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -139,7 +140,7 @@ fn linked(layout: &Layout<'_>, declarers: &[Entry]) -> Vec<Vec<Entry>> {
             }
         }
     }
-    let mut neighbours: BTreeMap<Entry, Vec<Entry>> = declarers.iter().map(|&entry| (entry, Vec::new())).collect();
+    let mut neighbours: HashMap<Entry, Vec<Entry>> = declarers.iter().map(|&entry| (entry, Vec::new())).collect();
     let mut answered = HashSet::new();
     for &entry in declarers {
         let finds_another =
@@ -154,7 +155,8 @@ fn linked(layout: &Layout<'_>, declarers: &[Entry]) -> Vec<Vec<Entry>> {
     }
 
     let mut clusters = Vec::new();
-    while let Some((first, mut waiting)) = neighbours.pop_first() {
+    for first in distinct_in_order(neighbours.keys().copied()) {
+        let Some(mut waiting) = neighbours.remove(&first) else { continue };
         let mut cluster = vec![first];
         while let Some(entry) = waiting.pop() {
             if let Some(further) = neighbours.remove(&entry) {

@@ -3,7 +3,8 @@
 use super::layout::Layout;
 use super::membership::{Basis, Entry, Group, Member, Reason};
 use crate::plan::{Fact, Handle, Part};
-use std::collections::{BTreeSet, HashMap};
+use netvet_base::order::Order;
+use std::collections::{HashMap, HashSet};
 use std::mem::{Discriminant, discriminant};
 
 #[derive(PartialEq, Eq, Hash)]
@@ -17,11 +18,11 @@ enum Key<'s> {
 
 /// An entry with a basis stays with its bundle.
 pub fn gather(layout: &Layout<'_>, mut left: Vec<(Entry, Option<Basis>)>) -> Vec<Group> {
-    left.sort_unstable_by_key(|&(entry, _)| entry);
+    left.order_by_key(|&(entry, _)| entry);
     let environment = |entry: Entry| layout.position(entry.bundle).environment.as_deref();
     let free = left.iter().filter(|(_, basis)| basis.is_none()).map(|&(entry, _)| entry);
-    let environments: BTreeSet<&str> = free.clone().filter_map(environment).collect();
-    let mesh_names: BTreeSet<&str> = free.clone().filter_map(|entry| mesh_name(layout, entry)).collect();
+    let environments: HashSet<&str> = free.clone().filter_map(environment).collect();
+    let mesh_names: HashSet<&str> = free.clone().filter_map(|entry| mesh_name(layout, entry)).collect();
     let is_one = environments.len() <= 1 && mesh_names.len() <= 1 && is_one_cluster(layout, free.clone());
     let shared_folders = folders_of_several(layout, free);
 
@@ -81,7 +82,7 @@ fn mesh_name<'s>(layout: &Layout<'s>, entry: Entry) -> Option<&'s str> {
 }
 
 /// The folders that hold files for several members of a mesh.
-fn folders_of_several<'s>(layout: &Layout<'s>, entries: impl Iterator<Item = Entry>) -> BTreeSet<&'s str> {
+fn folders_of_several<'s>(layout: &Layout<'s>, entries: impl Iterator<Item = Entry>) -> HashSet<&'s str> {
     let mut first_names = HashMap::new();
     let named = entries.filter_map(|entry| Some((layout.folder(entry), mesh_name(layout, entry)?)));
     named

@@ -1,5 +1,6 @@
 //! A group of documents, and why each is in it.
 
+use netvet_base::order::Order;
 use serde::Serialize;
 
 /// Why a document is in its cluster, from the surest reason to the least sure. From `folder` on, it is a guess.
@@ -75,7 +76,7 @@ impl Group {
     pub fn statements(&self) -> impl Iterator<Item = usize> {
         let distinct = self.members.chunk_by(|a, b| a.entry.statement == b.entry.statement);
         let mut entries: Vec<Entry> = distinct.map(|same| same[0].entry).collect();
-        entries.sort_unstable_by_key(|entry| (entry.bundle, entry.position));
+        entries.order_by_key(|entry| (entry.bundle, entry.position));
         entries.into_iter().map(|entry| entry.statement)
     }
 

@@ -17,6 +17,7 @@ pub use layout::{Chosen, Layout};
 pub use membership::{Basis, Entry, Group, Member, Reason};
 pub use territory::Territory;
 
+use netvet_base::order::Order;
 use serde::Deserialize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -42,8 +43,8 @@ pub fn group(layout: &Layout<'_>, grouping: Grouping) -> Vec<Group> {
     };
     groups.retain(|group| !group.members.is_empty());
     for group in &mut groups {
-        group.members.sort_unstable();
+        group.members.order();
     }
-    groups.sort_by_key(|group| group.members[0].entry);
+    groups.order_by_key(|group| group.members[0].entry);
     groups
 }

@@ -4,6 +4,7 @@ use super::declared::{Candidate, Declared};
 use super::layout::Layout;
 use super::membership::Entry;
 use super::position::Position;
+use netvet_base::order::Order;
 use netvet_base::paths::{canonical, is_generic_cluster_name, stage};
 use std::collections::{BTreeSet, HashMap};
 
@@ -73,7 +74,7 @@ impl Names {
 /// For each cluster, the part of its path that tells it from the most similar one: `main` in `ansible/main/hosts`.
 fn telling_parts(layout: &Layout<'_>, mut declarers: Vec<(usize, Entry)>) -> Vec<(usize, String)> {
     let parts = |&(_, entry): &(usize, Entry)| &layout.position(entry.bundle).parts;
-    declarers.sort_by_key(parts);
+    declarers.order_by_key(parts);
     let telling = |index: usize| {
         let path = parts(&declarers[index]);
         let neighbours = [index.checked_sub(1), Some(index + 1)].into_iter().filter_map(|other| declarers.get(other?));

@@ -3,8 +3,9 @@
 use super::guessing::Guesser;
 use super::layout::Layout;
 use super::membership::{Entry, Group, Member};
+use netvet_base::order::in_key_order;
 use netvet_base::paths::{PRODUCTION, is_scratch, stage};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{HashMap, HashSet};
 
 /// Each tool has its own names: Flux's `home` and Ansible's `site` may well be one cluster.
 type Environment<'l> = (Option<&'static str>, &'l str);
@@ -21,7 +22,7 @@ pub fn separate(
         let matters = member.reason.is_guess() && !layout.statement(member.entry).facts.is_empty();
         matters.then_some((layout.bundles[member.entry.bundle].tool, name))
     };
-    let mut by_environment: BTreeMap<Environment<'_>, Vec<Member>> = BTreeMap::new();
+    let mut by_environment: HashMap<Environment<'_>, Vec<Member>> = HashMap::new();
     let mut common = Vec::new();
     for &member in &group.members {
         match environment(&member) {
@@ -39,9 +40,9 @@ pub fn separate(
         _ if has_rival(environment) => Some(environment.1.to_string()),
         stage => stage.map(String::from),
     };
-    let mut variants: BTreeMap<String, Vec<Member>> = BTreeMap::new();
+    let mut variants: HashMap<String, Vec<Member>> = HashMap::new();
     let mut turned_away = Vec::new();
-    for (environment, members) in by_environment {
+    for (environment, members) in in_key_order(by_environment) {
         match (possible.contains(&environment), variant(&environment)) {
             (false, _) => turned_away.extend(members.iter().map(|member| member.entry)),
             (true, None) => common.extend(members),
@@ -58,18 +59,18 @@ pub fn separate(
         chosen_name: group.chosen_name.clone(),
         environment: Some(name),
     };
-    (variants.into_iter().map(copy).collect(), turned_away)
+    (in_key_order(variants).into_iter().map(copy).collect(), turned_away)
 }
 
 /// Those of the offered environments that the cluster may be running.
 fn possible<'l>(
     guesser: &Guesser<'_, '_>,
     cluster: usize,
-    mut offered: BTreeSet<Environment<'l>>,
+    mut offered: HashSet<Environment<'l>>,
     names_a_cluster: &dyn Fn(&Environment<'l>) -> bool,
-) -> BTreeSet<Environment<'l>> {
+) -> HashSet<Environment<'l>> {
     let names = &guesser.names;
-    let tools_that_name_it: BTreeSet<_> =
+    let tools_that_name_it: HashSet<_> =
         offered.iter().filter(|offer| names.is_of(cluster, offer.1)).map(|offer| offer.0).collect();
     let has_scratch_elsewhere = guesser.has_scratch_cluster() && !guesser.is_throwaway(cluster);
     let is_scratch_cluster = guesser.has_scratch_cluster() && guesser.is_throwaway(cluster);
@@ -82,7 +83,7 @@ fn possible<'l>(
     });
 
     // Overlays may all be made from one declaration. Of several clusters that a tool names, it is one at most.
-    let mut by_tool: BTreeMap<Option<&str>, Vec<Environment<'l>>> = BTreeMap::new();
+    let mut by_tool: HashMap<Option<&str>, Vec<Environment<'l>>> = HashMap::new();
     for environment in offered.iter().filter(|offer| names_a_cluster(offer) && !names.is_of(cluster, offer.1)) {
         by_tool.entry(environment.0).or_default().push(*environment);
     }

@@ -2,8 +2,9 @@
 
 use super::layout::Layout;
 use super::membership::Group;
+use netvet_base::order::distinct_in_order;
 use netvet_base::paths::folders_above;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
 pub struct Territory<'t, 's> {
     layout: &'t Layout<'s>,
@@ -18,7 +19,7 @@ impl<'t, 's> Territory<'t, 's> {
 
     /// For each of the group's bundles, the widest folder below the top that holds no other's, or else its file.
     pub fn of(&self, group: &Group) -> HashMap<usize, &'s str> {
-        let bundles: BTreeSet<usize> = group.members.iter().map(|member| member.entry.bundle).collect();
+        let bundles = distinct_in_order(group.members.iter().map(|member| member.entry.bundle));
         let members_under = count_under(self.layout, bundles.iter().copied());
         let widest = |bundle: usize| {
             let path = self.layout.path(bundle);

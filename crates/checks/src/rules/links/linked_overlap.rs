@@ -1,6 +1,7 @@
 use crate::rules::prelude::*;
 use crate::rules::registry::LinkedPair;
 use netvet_base::net::overlapping_pairs;
+use netvet_base::order::Order;
 
 pub static LINKED_OVERLAP: Rule = Rule {
     id: "linked-overlap",
@@ -67,7 +68,7 @@ pub(super) fn check(LinkedPair { plans, bond }: &LinkedPair<'_, '_>, findings: &
     }
     for pair in overlapping_pairs(ranges.iter().map(|(range, _)| range.cidr.interval()).collect()) {
         let mut pair = [ranges[pair.0], ranges[pair.1]];
-        pair.sort_by_key(|&(range, side)| (range.default.is_some(), range.role == Role::Nodes, side == 0));
+        pair.order_by_key(|&(range, side)| (range.default.is_some(), range.role == Role::Nodes, side == 0));
         let [(range, side), (other, other_side)] = pair;
         if side == other_side || (range.role == Role::Nodes && other.role == Role::Nodes) {
             continue;

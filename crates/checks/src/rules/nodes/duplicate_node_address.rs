@@ -1,6 +1,7 @@
 use crate::plan::cloud::LinkedNetwork;
 use crate::rules::prelude::*;
 use netvet_base::net::{Interval, overlapping_pairs};
+use netvet_base::order::Order;
 
 pub static DUPLICATE_NODE_ADDRESS: Rule = Rule {
     id: "duplicate-node-address",
@@ -61,7 +62,7 @@ fn nodes(plan: &Plan<'_>, findings: &mut Findings) {
     let mut held: Vec<(&Node, &Located)> =
         named.flat_map(|&node| node.addresses.iter().map(move |address| (node, address))).collect();
     let key = |(node, address): &(&Node, &Located)| (address.value, node.origin, node.list());
-    held.sort_by_key(key);
+    held.order_by_key(key);
     for sharing in held.chunk_by(|a, b| key(a) == key(b)) {
         let (first, taken) = sharing[0];
         let mut others = sharing.iter().filter(|(node, _)| node.name != first.name);

@@ -1,5 +1,6 @@
 use crate::node::cloud::{REGION, ZONE};
 use crate::rules::prelude::*;
+use netvet_base::order::Order;
 use netvet_base::selector::{Operator, Requirement, printed};
 use std::collections::HashMap;
 
@@ -83,7 +84,7 @@ impl<'p> Search<'p> {
         };
         let nodes = self.by_label.entry(key).or_insert_with(|| {
             let mut nodes = self.nodes.clone();
-            nodes.sort_by_key(|&node| label(node, key));
+            nodes.order_by_key(|&node| label(node, key));
             nodes
         });
         values.iter().any(|value| {

@@ -1,5 +1,5 @@
 use crate::rules::prelude::*;
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 pub static CNI_RANGE_MISMATCH: Rule = Rule {
     id: "cni-range-mismatch",
@@ -146,7 +146,7 @@ fn proxy_range_warner(plan: &Plan<'_>) -> Option<Component> {
     let installer = plan.profile.warner(Check::ProxyRangeIsPods)?;
     let pods = plan.pods.as_ref().filter(|pods| pods.complete)?;
     let ends = |range: &Range| (range.cidr.first(), range.cidr.last());
-    let local: BTreeSet<_> = plan.ranges_of(Role::LocalTraffic).map(ends).collect();
+    let local: HashSet<_> = plan.ranges_of(Role::LocalTraffic).map(ends).collect();
     let is_same = !pods.ranges.is_empty() && pods.ranges.iter().all(|range| local.contains(&ends(range)));
     (!is_same).then_some(installer)
 }

@@ -1,7 +1,8 @@
 use crate::plan::cloud::{Interface, LinkedNetwork};
 use crate::rules::prelude::*;
 use crate::rules::shared::siting::{Breach, breaches};
-use std::collections::BTreeMap;
+use netvet_base::order::in_key_order;
+use std::collections::HashMap;
 
 pub static NOT_CONTAINED: Rule = Rule {
     id: "not-contained",
@@ -44,14 +45,14 @@ pub(super) fn check(plan: &Plan<'_>, findings: &mut Findings) {
 
 /// A subnet or an address outside the network that must hold it.
 fn networks(plan: &Plan<'_>, findings: &mut Findings) {
-    let mut by_key: BTreeMap<&str, (Vec<&Network>, Vec<&Contained>)> = BTreeMap::new();
+    let mut by_key: HashMap<&str, (Vec<&Network>, Vec<&Contained>)> = HashMap::new();
     for network in &plan.networks {
         by_key.entry(&network.key).or_default().0.push(network);
     }
     for member in &plan.contained {
         by_key.entry(&member.network).or_default().1.push(member);
     }
-    for (parts, members) in by_key.values() {
+    for (_, (parts, members)) in &in_key_order(by_key) {
         if let Some(first) = parts.first().filter(|_| parts.iter().all(|part| part.complete)) {
             let ranges = parts.iter().flat_map(|part| &part.ranges).collect();
             check_members(Holder { noun: first.noun, ranges, place: &first.place }, members, findings);
@@ -132,7 +133,7 @@ fn aggregated_routes(plan: &Plan<'_>, findings: &mut Findings) {
         return;
     }
     // For each owner and family, the narrowest run of each pool, and under no name that of all.
-    let mut narrowest: BTreeMap<(Component, u8, Option<&str>), (u8, &LoadBalancerPool)> = BTreeMap::new();
+    let mut narrowest: HashMap<(Component, u8, Option<&str>), (u8, &LoadBalancerPool)> = HashMap::new();
     for &pool in &plan.load_balancer_pools {
         let (prefix, bits) = (pool.interval.widest_prefix(), Family::of(pool.interval.first).bits());
         for name in [None, pool.name.as_deref()] {

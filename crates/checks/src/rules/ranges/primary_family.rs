@@ -1,5 +1,5 @@
 use crate::rules::prelude::*;
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 pub static PRIMARY_FAMILY: Rule = Rule {
     id: "primary-family",
@@ -38,7 +38,7 @@ pub(super) fn check(plan: &Plan<'_>, findings: &mut Findings) {
         point_at(findings.add(&PRIMARY_FAMILY, &address.place, message).rejected_by(Some(Component::ApiServer)), first);
     }
 
-    let advertised: BTreeSet<_> = advertised.iter().map(|address| address.value).collect();
+    let advertised: HashSet<_> = advertised.iter().map(|address| address.value).collect();
     let mut at_odds = Vec::new();
     for node in &plan.nodes {
         let Some(primary) = node.addresses.first().filter(|primary| !advertised.contains(&primary.value)) else {

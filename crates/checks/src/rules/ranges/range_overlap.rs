@@ -4,7 +4,8 @@ use crate::rules::shared::machines::Machines;
 use crate::rules::shared::neighbours::{Neighbour, hidden_neighbours, subnet_guard};
 use crate::rules::shared::siting::named_ranges;
 use netvet_base::net::{Interval, IntervalIndex, IntervalSet, overlapping_pairs};
-use std::collections::{BTreeMap, BTreeSet};
+use netvet_base::order::in_key_order;
+use std::collections::{HashMap, HashSet};
 
 pub static RANGE_OVERLAP: Rule = Rule {
     id: "range-overlap",
@@ -115,13 +116,13 @@ fn cloud_networks(plan: &Plan<'_>, findings: &mut Findings) {
 
 /// A range that covers several others is one fault.
 fn keep_apart(ranges: &[&Range], network: &LinkedNetwork<'_>, findings: &mut Findings) {
-    let mut covered: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
+    let mut covered: HashMap<usize, Vec<usize>> = HashMap::new();
     for (later, earlier) in overlapping_pairs(ranges.iter().map(|range| range.cidr.interval()).collect()) {
         let (wider, narrower) =
             if ranges[earlier].cidr.covers(ranges[later].cidr) { (earlier, later) } else { (later, earlier) };
         covered.entry(wider).or_default().push(narrower);
     }
-    for (&wider, narrower) in &covered {
+    for (wider, narrower) in in_key_order(covered) {
         let (range, other) = match narrower[..] {
             [only] => (wider.max(only), wider.min(only)),
             _ => (wider, narrower[0]),
@@ -183,7 +184,7 @@ fn node_filters(plan: &Plan<'_>, findings: &mut Findings) {
     let has_way_out =
         Family::BOTH.map(|family| filters.iter().any(|filter| filter.family() == family && holder(filter).is_none()));
     // A range that holds a node's address has its finding already.
-    let mut reported: BTreeSet<usize> =
+    let mut reported: HashSet<usize> =
         plan.outside_addresses().iter().filter_map(|(address, _)| index.holding(address.value)).collect();
     for filter in &filters {
         let Some(range) = holder(filter).filter(|&at| reported.insert(at)).map(|at| ranges[at]) else { continue };

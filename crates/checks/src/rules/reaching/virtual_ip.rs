@@ -1,6 +1,6 @@
 use crate::rules::prelude::*;
 use netvet_base::net::{Cidr, IpAddr, space};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, HashSet};
 
 pub static VIRTUAL_IP: Rule = Rule {
     id: "virtual-ip",
@@ -38,13 +38,14 @@ pub(super) fn check(plan: &Plan<'_>, findings: &mut Findings) {
         return;
     }
     // Every control plane machine's file repeats the address.
-    let mut seen = BTreeSet::new();
+    let mut seen = HashSet::new();
     vips.retain(|vip| seen.insert(vip.at.value));
     let of_nodes = plan.nodes.iter().flat_map(|&node| node.addresses.iter().map(move |at| (node, at)));
     // A live node that holds the VIP lists it after its own address.
     let is_lasting =
         |(node, at): &(&Node, &Located)| node.origin != Origin::Object || node.addresses[0].value == at.value;
-    let held: BTreeMap<IpAddr, &Located> = of_nodes.filter(is_lasting).map(|(_, at)| (at.value, at)).collect();
+    let mut held = BTreeMap::new();
+    held.extend(of_nodes.filter(is_lasting).map(|(_, at)| (at.value, at)));
     for vip in vips {
         if let Some(node) = held.get(&vip.at.value) {
             taken(plan, &vip.at, node, findings);

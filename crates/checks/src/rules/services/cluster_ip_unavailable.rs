@@ -1,5 +1,6 @@
 use super::service_family::missing_families;
 use crate::rules::prelude::*;
+use netvet_base::order::Order;
 
 pub static CLUSTER_IP_UNAVAILABLE: Rule = Rule {
     id: "cluster-ip-unavailable",
@@ -66,7 +67,7 @@ pub(super) fn check(plan: &Plan<'_>, findings: &mut Findings) {
             );
         }
     }
-    held.sort_by_key(|(_, address)| address.value);
+    held.order_by_key(|(_, address)| address.value);
     for pair in held.windows(2) {
         let ((owner, taken), (service, address)) = (pair[0], pair[1]);
         if taken.value == address.value && owner.name != service.name {

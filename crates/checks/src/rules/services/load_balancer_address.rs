@@ -1,7 +1,8 @@
 use crate::rules::prelude::*;
 use crate::rules::shared::machines::{Machines, is_whole_lan};
 use netvet_base::net::{Interval, IntervalIndex};
-use std::collections::{BTreeMap, BTreeSet};
+use netvet_base::order::Order;
+use std::collections::{HashMap, HashSet};
 
 pub static LOAD_BALANCER_ADDRESS: Rule = Rule {
     id: "load-balancer-address",
@@ -40,8 +41,8 @@ pub(super) fn check(plan: &Plan<'_>, findings: &mut Findings) {
     if plan.load_balancers.is_empty() {
         return;
     }
-    let providers: BTreeSet<Option<Component>> = plan.load_balancers.iter().map(|service| service.provider).collect();
-    let pools: BTreeMap<_, _> = providers.into_iter().map(|provider| (provider, Pools::of(plan, provider))).collect();
+    let providers: HashSet<Option<Component>> = plan.load_balancers.iter().map(|service| service.provider).collect();
+    let pools: HashMap<_, _> = providers.into_iter().map(|provider| (provider, Pools::of(plan, provider))).collect();
     let machines = Machines::of(plan);
     let mut granted: Vec<Claim<'_>> = Vec::new();
     for &service in &plan.load_balancers {
@@ -61,7 +62,7 @@ pub(super) fn check(plan: &Plan<'_>, findings: &mut Findings) {
             }
         }
     }
-    granted.sort_by_key(|(_, address)| address.value);
+    granted.order_by_key(|(_, address)| address.value);
     for claims in granted.chunk_by(|a, b| a.1.value == b.1.value) {
         taken_twice(claims, &pools, findings);
     }
@@ -72,7 +73,7 @@ struct Pools<'p> {
     all: Vec<&'p LoadBalancerPool>,
     index: IntervalIndex,
     /// `None` if some pool's is not known.
-    names: Option<BTreeSet<&'p str>>,
+    names: Option<HashSet<&'p str>>,
     /// There is no other, and an address must be in one.
     are_binding: bool,
 }
@@ -105,7 +106,7 @@ impl<'p> Pools<'p> {
 
 /// Nearly every repository deploys something from a URL. Pools that serve most of its Services are taken for all.
 fn hold_most_pins(plan: &Plan<'_>, pools: &IntervalIndex) -> bool {
-    let pinned: BTreeSet<_> =
+    let pinned: HashSet<_> =
         plan.load_balancers.iter().flat_map(|service| &service.pinned).map(|at| at.value).collect();
     2 * pinned.iter().filter(|&&address| pools.holding(address).is_some()).count() > pinned.len()
 }
@@ -173,7 +174,7 @@ fn not_a_machines(
 }
 
 /// Holds each claim on an address against the first.
-fn taken_twice(claims: &[Claim<'_>], pools: &BTreeMap<Option<Component>, Pools<'_>>, findings: &mut Findings) {
+fn taken_twice(claims: &[Claim<'_>], pools: &HashMap<Option<Component>, Pools<'_>>, findings: &mut Findings) {
     let mut certain = claims.iter().filter(|(service, _)| service.sharing != Sharing::Unknown);
     let Some(&(owner, taken)) = certain.next() else { return };
     for &(service, address) in certain.filter(|&&claim| !may_be_one_service((owner, taken), claim)) {

@@ -1,6 +1,6 @@
 use crate::rules::prelude::*;
 use netvet_base::net::{endpoint, grammar};
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 pub static ENDPOINT_PORT: Rule = Rule {
     id: "endpoint-port",
@@ -27,7 +27,7 @@ pub(super) fn check(plan: &Plan<'_>, findings: &mut Findings) {
     // At any other address, a load balancer may forward one port to another.
     let of_nodes = plan.nodes.iter().flat_map(|node| &node.addresses);
     let vips = plan.addresses.iter().filter(|address| address.role.is_vip()).map(|vip| &vip.at);
-    let direct: BTreeSet<_> = of_nodes.chain(vips).map(|at| at.value).collect();
+    let direct: HashSet<_> = of_nodes.chain(vips).map(|at| at.value).collect();
     for Endpoint { name, value, place, .. } in &plan.endpoints {
         let wanted = plan.profile.endpoint_ports.get(name).and_then(Ranked::get).flatten();
         let host = grammar::lenient(endpoint::host(value)).filter(|host| direct.contains(host));

@@ -6,9 +6,10 @@ use super::territory::{Spot, Territory};
 use netvet_base::finding::Move;
 use netvet_base::net::Cidr;
 use netvet_base::net::mention::{Mention, mentions};
+use netvet_base::order::Order;
 use netvet_base::source::{Link, Object, Place, line_at, range_of};
 use netvet_checks::plan::{Holder, Holding, Insertion, Plan};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, HashSet};
 use std::rc::Rc;
 
 struct Mover<'m> {
@@ -19,7 +20,7 @@ struct Mover<'m> {
     to: Cidr,
     edits: BTreeMap<Spot, (Place, String)>,
     /// Mentions that are known to be something else's.
-    staying: BTreeSet<Spot>,
+    staying: HashSet<Spot>,
 }
 
 /// The edits, those of the range's own file first.
@@ -40,7 +41,7 @@ pub fn of_move(wish: &Move, clusters: Vec<usize>, territory: &Territory<'_>) -> 
     mover.check_old_versions()?;
 
     let mut edits: Vec<(Place, String)> = mover.edits.into_values().collect();
-    edits.sort_by_key(|(place, _)| place.object.file != wish.place.object.file);
+    edits.order_by_key(|(place, _)| place.object.file != wish.place.object.file);
     Ok(edits)
 }
 

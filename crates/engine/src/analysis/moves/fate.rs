@@ -3,7 +3,7 @@
 use netvet_base::net::mention::Mention;
 use netvet_base::net::{Cidr, Family, Interval, IntervalIndex, IpAddr, space};
 use netvet_checks::plan::{Holder, Holding, Plan};
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Fate {
@@ -18,8 +18,8 @@ const USUAL_DNS_OFFSET: u8 = 10;
 pub struct Fates {
     from: Cidr,
     to: Cidr,
-    following: BTreeSet<(IpAddr, IpAddr)>,
-    staying: BTreeSet<(IpAddr, IpAddr)>,
+    following: HashSet<(IpAddr, IpAddr)>,
+    staying: HashSet<(IpAddr, IpAddr)>,
     /// Parts of the range in which every address stays.
     enclaves: IntervalIndex,
     /// Parts of the range that both pods and Services have.
@@ -30,7 +30,7 @@ pub struct Fates {
 
 impl Fates {
     pub fn new(mover: Holder, from: Cidr, to: Cidr, holdings: &[&Holding<'_>], plans: &[&Plan<'_>]) -> Fates {
-        let (mut following, mut staying) = (BTreeSet::new(), BTreeSet::new());
+        let (mut following, mut staying) = (HashSet::new(), HashSet::new());
         let (mut enclaves, mut contested, mut is_inhabited) = (Vec::new(), Vec::new(), space::is_public_ipv4(from));
         let implied = plans.iter().flat_map(|plan| implied_addresses(plan));
         for (holder, interval) in holdings.iter().map(|holding| (holding.holder, holding.interval)).chain(implied) {

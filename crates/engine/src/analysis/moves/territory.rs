@@ -8,7 +8,7 @@ use netvet_base::net::mention::{Mention, mentions};
 use netvet_base::net::{Interval, IntervalIndex};
 use netvet_base::source::{File, Place, folder_of};
 use netvet_checks::plan::{Holding, Statement};
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 /// A mention, by its file and first byte.
 pub type Spot = (usize, usize);
@@ -29,7 +29,7 @@ pub struct Territory<'a> {
     /// The same for each folder.
     residents: HashMap<String, BTreeSet<usize>>,
     /// The mentions that a format read for a cluster of its own.
-    known: BTreeSet<Spot>,
+    known: HashSet<Spot>,
     /// For each cluster: it is no mere handful of documents that may be meant for another.
     stands_alone: Vec<bool>,
 }
@@ -58,7 +58,7 @@ impl<'a> Territory<'a> {
             holdings,
             readers: vec![BTreeSet::new(); files.len()],
             residents: HashMap::new(),
-            known: BTreeSet::new(),
+            known: HashSet::new(),
             stands_alone: clusters.iter().map(stands_alone).collect(),
         };
         for cluster in clusters {

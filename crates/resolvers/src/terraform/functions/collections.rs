@@ -4,6 +4,7 @@ use crate::terraform::sameness::{fingerprint, without_repeats};
 use crate::terraform::types::Type;
 use crate::terraform::value::{Data, Fault, Mapping, Outcome, Sequence, TOO_LARGE, Value};
 use netvet_base::limits;
+use netvet_base::order::Order;
 use netvet_base::source::Place;
 use std::collections::HashSet;
 
@@ -173,7 +174,7 @@ fn tidied(function: &str, list: &Value, place: &Place) -> Outcome {
         "distinct" => items = without_repeats(items),
         "compact" => items.retain(|item| !item.is_known() || !item.str().is_empty()),
         _ if items.iter().any(Value::is_null) => return Err(Fault::Invalid),
-        _ => items.sort_by(|a, b| a.str().cmp(b.str())),
+        _ => items.order_by(|a, b| a.str().cmp(b.str())),
     }
     Ok(Value::sequence(if list.is_known() && !has_loose { Sequence::List } else { Sequence::Unordered }, items, place))
 }

@@ -4,7 +4,7 @@ use super::machine::{BY, Machine, TYPED};
 use crate::formats::prelude::*;
 use netvet_base::net::{grammar, space};
 use netvet_deploy::talos::LINK_KINDS;
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 /// What the links say of the machine.
 #[derive(Default)]
@@ -13,7 +13,7 @@ struct Links<'t> {
     /// An address may come from DHCP or a template.
     has_others: bool,
     /// Of each link that a document names, the families in which it has an address that is written.
-    addressed: BTreeSet<(&'t str, &'static str)>,
+    addressed: HashSet<(&'t str, &'static str)>,
     /// Each with whether the network of its link is written.
     vips: Vec<(Located, bool)>,
 }
@@ -53,7 +53,7 @@ pub fn read(machine: &Machine<'_>, path: &str, cx: &mut Reader<'_>) {
 }
 
 /// The interfaces that are part of a bond or a bridge.
-fn bonded<'t>(devices: &[Field<'t>]) -> BTreeSet<&'t str> {
+fn bonded<'t>(devices: &[Field<'t>]) -> HashSet<&'t str> {
     let lists = devices.iter().flat_map(|device| [device.get("bond.interfaces"), device.get("bridge.interfaces")]);
     lists.flat_map(Field::items).map(Field::str).collect()
 }

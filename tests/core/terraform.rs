@@ -237,3 +237,73 @@ fn a_string_that_runs_over_a_line_end_is_underlined_whole() {
     let (start, end) = (json!({ "line": 2, "column": 17 }), json!({ "line": 3, "column": 12 }));
     assert_eq!(vetted.findings()[0]["span"], json!({ "start": start, "end": end }));
 }
+
+#[test]
+fn line_breaks_and_comments_are_white_space_in_every_part_of_a_for() {
+    let map = "{ for # why\n k in true ?\n [\"a\"] : [] : k == \"a\" ? /* or */\n k : \"z\" => !\n false ? // yes\n \"v\" :\n \"w\"\n }";
+    for line_end in ["\n", "\r\n"] {
+        assert_value(&format!("locals {{\n  m = {map}\n}}").replace('\n', line_end), "local.m.a", &["v"]);
+    }
+}
+
+#[test]
+fn only_its_marker_alone_ends_a_heredoc() {
+    for (heredoc, length) in
+        [("<<END\nEND\"\n END x\nEND", "12"), ("<<END\n  END", "0"), ("<<-END\nEND", "0"), ("(<<END\na\nEND \n)", "2")]
+    {
+        let locals = format!("locals {{\n  text = {heredoc}\n  next = <<END\nb\nEND\n}}");
+        assert_value(&locals, "length(local.text)", &[length]);
+    }
+    assert_value("locals {\n  text = <<END\nEND.\nEND\n}", "trimspace(local.text)", &["END."]);
+}
+
+#[test]
+fn a_file_in_json_is_part_of_its_module() {
+    let json = r#"
+    {"//": "made by a tool",
+     "variable": {"v": {"type": "list(string)", "default": [1, 2]}},
+     "locals": [{"joined": "${join(\"-\", var.v)}"}],
+     "resource": {"x": {"y": {"count": 2, "subnet": {"name": "n${count.index}"}}}}}"#;
+    let main = showing(r#""${local.joined} ${x.y[1].subnet[0].name}""#);
+    assert_eq!(shown(&vet_files(&[("main.tf", &main), ("made.tf.json", json)])), ["1-2 n1"]);
+    let subnets = r#"{"resource": {"aws_vpc": {"v": {"cidr_block": "10.0.0.0/16"}},
+        "aws_subnet": {"s": {"vpc_id": "${aws_vpc.v.id}", "cidr_block": "10.1.0.0/24"}}}}"#;
+    vet_files(&[("main.tf.json", subnets)]).assert_alarms(&["error not-contained: 10.1.0.0/24"]);
+}
+
+#[test]
+fn a_block_that_is_not_enabled_is_null_and_an_unknown_switch_makes_it_uncertain() {
+    for (setting, expected) in [("enabled = false", &["true"][..]), ("enabled = true", &["false"]), ("later = 1", &[])]
+    {
+        assert_value(&format!("resource \"x\" \"y\" {{\n  lifecycle {{ {setting} }}\n}}"), "x.y == null", expected);
+    }
+}
+
+#[test]
+fn a_broken_module_fails_only_if_it_may_bear_on_addresses() {
+    let broken = "module \"m\" {\n  source = \"../m\"\n  a = ]\n}\n";
+    let (bucket, network) = ("resource \"aws_s3_bucket\" \"b\" {}", showing("1"));
+    let errors = |called| with_rule(&vet_files(&[("a/main.tf", broken), ("m/main.tf", called)]), "syntax-error").len();
+    assert_eq!((errors(bucket), errors(&network)), (0, 1));
+}
+
+#[test]
+fn terraform_0_11_is_passed_over_with_a_note() {
+    let old = "resource \"aws_vpc\" \"a\" {\n  cidr_block = \"${var.cidr}\"\n  tags {\n    \"Name\" = \"a\"\n  }\n}\n";
+    let vetted = vet_files(&[("main.tf", old)]);
+    assert!(with_rule(&vetted, "syntax-error").is_empty());
+    assert!(text(&with_rule(&vetted, "unchecked-value")[0]["message"]).contains("0.11"));
+    let current = vet_files(&[("main.tf", &old.replace("\"${var.cidr}\"", "var.cidr"))]);
+    assert_eq!(with_rule(&current, "syntax-error").len(), 1);
+}
+
+#[test]
+fn a_costly_chart_costs_only_its_own_values() {
+    let costly = "[for a in range(999) : length([for b in range(999) : b])]";
+    let release =
+        format!("resource \"helm_release\" \"r\" {{\n  chart = \"x\"\n  values = [jsonencode({costly})]\n}}\n");
+    let vetted = vet_files(&[("alerts.tf", &release), ("main.tf", &showing("1"))]);
+    assert_eq!(shown(&vetted), ["1"]);
+    let limit = with_rule(&vetted, "unchecked-value").into_iter().find(|note| text(&note["message"]).contains("steps"));
+    assert_eq!(limit.unwrap()["severity"], "note");
+}

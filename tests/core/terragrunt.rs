@@ -11,7 +11,10 @@ inputs = merge(local.stage.locals, { name = basename(dirname(get_terragrunt_dir(
 
 const NETWORK_MODULE: &str = r#"
 variable "cidr" {}
-variable "subnets" { default = ["10.1.0.0/24", "10.1.0.0/25"] }
+variable "subnets" {
+  type    = list(string)
+  default = ["10.1.0.0/24", "10.1.0.0/25"]
+}
 resource "aws_vpc" "main" { cidr_block = var.cidr }
 resource "aws_subnet" "nodes" {
   count      = length(var.subnets)
@@ -143,5 +146,78 @@ fn an_environment_variable_has_its_default_unless_that_is_empty() {
         let unit =
             NETWORK.replace("cidrsubnets(include.root.inputs.cidr, 4, 4)", &format!("[get_env(\"A\", \"{default}\")]"));
         with_network(&unit, &[]).assert_alarms(alarms);
+    }
+}
+
+/// The values of `subnets` that were judged. None lies in the network.
+fn judged(in_terraform: &str, rest: &str, beside: &[(&str, &str)]) -> Vec<String> {
+    let unit = format!("terraform {{\nsource = \"../module\"\n{in_terraform}\n}}\n{rest}\n");
+    let module = NETWORK_MODULE.replace("\"10.1.0.0/24\", \"10.1.0.0/25\"", "\"10.1.0.0/24\"");
+    let module = module.replace("= var.cidr", "= \"10.0.0.0/16\"");
+    let vetted = vet_files(&[&[("unit/terragrunt.hcl", &unit[..]), ("module/main.tf", &module)], beside].concat());
+    let alarms = vetted.alarms();
+    alarms.iter().filter_map(|alarm| alarm.strip_prefix("error not-contained: ")).map(String::from).collect()
+}
+
+const INPUTS: &str = "inputs = { subnets = [\"10.2.0.0/24\"] }";
+
+fn extra(commands: &str, setting: &str) -> String {
+    format!("extra_arguments \"x\" {{\ncommands = {commands}\n{setting}\n}}")
+}
+
+fn generating(path: &str, contents: &str) -> String {
+    format!("generate \"g\" {{\npath = \"{path}\"\nif_exists = \"overwrite\"\ncontents = <<END\n{contents}\nEND\n}}")
+}
+
+#[test]
+fn the_environment_and_the_command_line_beat_the_inputs() {
+    let needing = "get_terraform_commands_that_need_vars()";
+    for setting in [
+        r#"env_vars = { TF_VAR_subnets = "[${jsonencode("10.3.0.0/24")}]" }"#,
+        r#"arguments = ["-var", "subnets=${jsonencode(["10.3.0.0/24"])}"]"#,
+        r#"arguments = ["-var-file=given.tfvars"]"#,
+    ] {
+        let beside = [("unit/given.tfvars", "subnets = [\"10.3.0.0/24\"]")];
+        assert_eq!(judged(&extra(needing, setting), INPUTS, &beside), ["10.3.0.0/24"], "{setting}");
+        assert_eq!(judged(&extra("[\"import\"]", setting), INPUTS, &beside), ["10.2.0.0/24"], "{setting}");
+    }
+}
+
+#[test]
+fn an_input_that_may_be_null_beats_the_plain_file_of_variables_alone() {
+    let variables = "subnets = [\"10.3.0.0/24\"]";
+    for inputs in ["inputs = { subnets = null }", "inputs = local.absent"] {
+        assert_eq!(judged("", inputs, &[("unit/terraform.tfvars", variables)]), [""; 0]);
+        assert_eq!(judged("", inputs, &[("unit/a.auto.tfvars", variables)]), ["10.3.0.0/24"]);
+    }
+}
+
+#[test]
+fn generated_files_and_the_units_own_are_part_of_the_module() {
+    let overriding = "variable \"subnets\" { default = [\"10.3.0.0/24\"] }";
+    let variables = generating("x.auto.tfvars", "subnets = [\"10.3.0.0/24\"]");
+    assert_eq!(judged("", &format!("{INPUTS}\n{variables}"), &[]), ["10.3.0.0/24"]);
+    assert_eq!(judged("", &generating("x_override.tf", overriding), &[]), ["10.3.0.0/24"]);
+    assert_eq!(judged("", "", &[("unit/override.tf", overriding)]), ["10.3.0.0/24"]);
+    assert_eq!(
+        judged("", &generating("provider.tf", "provider \"aws\" { region = \"${uuid()}\" }"), &[]),
+        ["10.1.0.0/24"]
+    );
+}
+
+#[test]
+fn what_is_not_modelled_hides_the_layers_below_it() {
+    let hook = |program| format!("before_hook \"h\" {{\ncommands = [\"apply\"]\nexecute = [\"{program}\"]\n}}");
+    assert_eq!(judged(&hook("tflint"), INPUTS, &[]), ["10.2.0.0/24"]);
+    for (in_terraform, rest) in [
+        (hook("./prepare.sh"), String::new()),
+        ("exclude_from_copy = [\"*.tfvars\"]".into(), String::new()),
+        (extra("[\"apply\"]", "env_vars = local.absent"), String::new()),
+        (String::new(), "include { path = \"../absent.hcl\" }".into()),
+        (String::new(), "later_feature {}".into()),
+        (String::new(), generating("x.auto.tfvars", "${uuid()}")),
+        (String::new(), generating("x_override.tf", "locals { a = 1 }")),
+    ] {
+        assert_eq!(judged(&in_terraform, &format!("{INPUTS}\n{rest}"), &[]), [""; 0], "{in_terraform}{rest}");
     }
 }

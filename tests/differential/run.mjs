@@ -15,6 +15,7 @@ import { plansAreAccepted } from "./plans.mjs";
 import { realVerdicts } from "./real/verdicts.mjs";
 import { printDisagreements, printTotals } from "./report.mjs";
 import { agreesWithOpenTofu } from "./terraform/compare.mjs";
+import { agreesWithTerragrunt, TERRAGRUNT } from "./terragrunt/compare.mjs";
 
 const { values: flags } = parseArgs({
   options: {
@@ -30,6 +31,7 @@ const hasKustomize = KUSTOMIZE.id.includes(flags.only);
 const hasFlux = FLUX.id.includes(flags.only);
 const hasAllocation = CONTROLLER_MANAGER.id.includes(flags.only);
 const hasOpenTofu = OPENTOFU.id.includes(flags.only);
+const hasTerragrunt = TERRAGRUNT.id.includes(flags.only);
 const hasAnsible = ANSIBLE.id.includes(flags.only);
 if (
   judges.length === 0 &&
@@ -37,10 +39,11 @@ if (
   !hasKustomize &&
   !hasFlux &&
   !hasAllocation &&
+  !hasTerragrunt &&
   !hasOpenTofu
 ) {
   fail(
-    `--only matches none of ${[...JUDGES, ANSIBLE, KUSTOMIZE, FLUX, CONTROLLER_MANAGER, OPENTOFU].map(({ id }) => id).join(", ")}`,
+    `--only matches none of ${[...JUDGES, ANSIBLE, KUSTOMIZE, FLUX, CONTROLLER_MANAGER, OPENTOFU, TERRAGRUNT].map(({ id }) => id).join(", ")}`,
   );
 }
 if (!/^[1-9]\d*$/.test(flags.trees)) fail(`--trees takes a number above 0, not "${flags.trees}"`);
@@ -69,10 +72,12 @@ if (hasAllocation) printForecasts(forecasts);
 
 const evaluatesAlike = !hasOpenTofu || agreesWithOpenTofu(flags.seed, OPENTOFU.count, command);
 
+const layersAlike = !hasTerragrunt || agreesWithTerragrunt(flags.seed, command);
+
 const plansPass = plansAreAccepted(judges, flags.seed, command);
 
 const ranksAlike = !hasAnsible || agreesWithAnsible(flags.seed, command);
 
 const differs = [...trees, ...substitutions, ...forecasts].some((one) => one.differs);
 const agrees = disagreements.length === 0 && !differs && evaluatesAlike && plansPass && ranksAlike;
-process.exitCode = agrees ? 0 : 1;
+process.exitCode = agrees && layersAlike ? 0 : 1;

@@ -78,6 +78,7 @@ pub const COPIED_BYTES: usize = 100_000;
 /// Steps of Terraform's evaluation in one request, and for one root module in one environment. An expression is one.
 pub const TERRAFORM_STEPS: usize = 10_000_000;
 pub const TERRAFORM_STEPS_A_ROOT: usize = 1_000_000;
+pub const TERRAFORM_STEPS_A_RELEASE: usize = 250_000;
 pub const TERRAFORM_STEPS_AN_INSTANCE: usize = 20;
 /// Parts and bytes of a value that cost a step to go through.
 pub const TERRAFORM_SIZE_A_STEP: usize = 16;

@@ -11,6 +11,7 @@ import { INSTALLER_VERDICTS } from "./installers.mjs";
 import { kubeadmVerdict } from "./kubeadm.mjs";
 import { kustomizeVerdict } from "./kustomize.mjs";
 import { openTofuVerdicts } from "./opentofu.mjs";
+import { terragruntVerdict } from "./terragrunt.mjs";
 
 if (Object.keys(networkInterfaces()).length > 0) {
   throw new Error("the real components run only in a new network namespace");
@@ -58,6 +59,8 @@ if (judge.component === "kubeadm") {
   for (const input of inputs) saveVerdict(judge, input, kustomizeVerdict(bin, input));
 } else if (judge.component === "opentofu") {
   for (const [input, verdict] of openTofuVerdicts(bin, inputs)) saveVerdict(judge, input, verdict);
+} else if (judge.component === "terragrunt") {
+  for (const input of inputs) saveVerdict(judge, input, terragruntVerdict(bin, input));
 } else if (judge.component === "kube-controller-manager") {
   await withApiServer(bin, judge, undefined, async () => {
     for (const input of inputs)

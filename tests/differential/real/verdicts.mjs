@@ -25,6 +25,10 @@ function distributionOf({ component, release }) {
   if (component === "opentofu") {
     return { name: "opentofu", packages: [`opentofu=${release}`], programs: ["tofu"] };
   }
+  if (component === "terragrunt") {
+    const packages = [`terragrunt=${release}`, "opentofu=1.11.5"];
+    return { name: "terragrunt", packages, programs: ["terragrunt", "tofu"] };
+  }
   if (component === "flannel" || component === "host-local")
     return { name: component, goPackage: ".", cwd: CNIS, programs: ["cnis"] };
   return {

@@ -3,36 +3,21 @@ import { ask } from "../compare.mjs";
 import { OPENTOFU } from "../judges.mjs";
 import { folderOf } from "../real/opentofu.mjs";
 import { realVerdicts } from "../real/verdicts.mjs";
+import { outcome, probes } from "./probes.mjs";
 import { generateProgram } from "./programs.mjs";
 
 /** Below this, agreement would only show that netvet says nothing. */
 const LEAST_KNOWN_SHARE = 0.7;
 
-const literal = (text) => JSON.stringify(text).replace(/[$%](?=\{)/g, "$&$&");
-
-/** netvet shows no values, but it quotes a word that `cidrhost` is given for a range. */
 function request(program, value) {
-  const test = (name, expected) =>
-    `resource "aws_subnet" "${name}" {\n` +
-    `  cidr_block = cidrhost(local.result == ${literal(expected)} ? "${name}-same" : "${name}-differs", 0)\n}\n`;
   const files = folderOf([program]);
   // Under `try`, netvet is more careful, and so would show less.
   const probe = value === "[]" ? program.probe : `jsonencode([${program.result}])`;
-  files["probe.tf"] =
-    `locals {\n  result = ${probe}\n}\n${test("real", value)}${test("control", `${value} `)}`;
+  files["probe.tf"] = probes(probe, value);
   return {
     op: "validate",
     args: { files: Object.entries(files).map(([name, input]) => ({ name, input })) },
   };
-}
-
-function outcome({ result, error }) {
-  if (error || result.findings.some(({ rule }) => rule === "syntax-error")) return "differs";
-  // A note of an unknown value quotes the whole expression, with both words in it.
-  const failures = result.findings.filter(({ rule }) => rule === "range-function-fails");
-  const says = (word) => failures.some(({ message }) => message.includes(word));
-  if (says("real-differs") || says("control-same")) return "differs";
-  return says("real-same") && says("control-differs") ? "same" : "unknown";
 }
 
 /** Prints the totals and the shortest disagreements, and says whether all is well. */

@@ -112,6 +112,11 @@ pub fn is_application(folder: &str) -> bool {
     PARENTS_OF_APPLICATIONS.contains(&folder_name(parent_of(folder)))
 }
 
+/// The folder of the application that a file is part of.
+pub fn application_of(path: &str) -> Option<&str> {
+    folders_above(path).find(|folder| is_application(folder))
+}
+
 /// Whether a file or folder of this name holds what several environments share.
 pub fn is_shared(name: &str) -> bool {
     SHARED.contains(&name)

@@ -44,11 +44,20 @@ const OTHER_HCL_ENDINGS: [&str; 7] =
 
 /// A unit may include or read a file of any name.
 pub fn is_terragrunt(name: &str) -> bool {
+    let name = name.strip_suffix(".json").unwrap_or(name);
     name.ends_with(".hcl") && !OTHER_HCL_ENDINGS.iter().any(|ending| name.ends_with(ending))
 }
 
+/// In either syntax. Terraform passes over a hidden file.
 pub fn is_terraform_code(name: &str) -> bool {
-    name.ends_with(".tf") || name.ends_with(".tofu")
+    let name = name.strip_suffix(".json").unwrap_or(name);
+    (name.ends_with(".tf") || name.ends_with(".tofu")) && !name.starts_with('.')
+}
+
+/// The file that OpenTofu reads in place of this one, if it is there: `main.tofu` for `main.tf`.
+pub fn opentofu_twin(path: &str) -> Option<String> {
+    let native = path.strip_suffix(".tf").map(|stem| format!("{stem}.tofu"));
+    native.or_else(|| path.strip_suffix(".tf.json").map(|stem| format!("{stem}.tofu.json")))
 }
 
 /// Whether a file of this name is in HCL, and Terraform's or Terragrunt's.

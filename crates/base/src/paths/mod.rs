@@ -17,12 +17,13 @@ pub use ansible::{
 };
 pub use classification::{Classification, Paths};
 pub use environment::{
-    Environment, PRODUCTION, canonical, cluster_name, is_generic_cluster_name, is_scratch, is_shared, stage,
+    Environment, PRODUCTION, application_of, canonical, cluster_name, is_generic_cluster_name, is_scratch, is_shared,
+    stage,
 };
 pub use folders::{file_name, folders_above, join, join_folder};
 pub use kind::{
     Carrier, carrier, is_applied_by_hand, is_talos_folder, is_terraform, is_terraform_code, is_terragrunt,
-    templates_folder, tfvars_stem,
+    opentofu_twin, templates_folder, tfvars_stem,
 };
 pub use language::{Language, is_yaml, without_template_extension};
 pub use opening::is_worth_opening;

@@ -6,11 +6,11 @@ use super::scalars::used_at;
 use super::value::{Data, Outcome, Text, Value};
 use super::{helm, manifests, registry, wanted};
 use hcl_edit::expr::{Expression, ObjectKey};
-use netvet_base::paths;
 use netvet_base::source::{Cause, Place};
+use netvet_base::{limits, paths};
 use netvet_deploy::cloud::{Mode, Resource};
 use netvet_deploy::rules::UNCHECKED_VALUE;
-use netvet_deploy::{Deployment, Item};
+use netvet_deploy::{Body, Deployment, Item};
 
 /// Arguments and blocks that say nothing of addresses.
 const LEFT_OUT: [&str; 13] = [
@@ -66,8 +66,10 @@ impl<'t> Evaluator<'_, 't> {
         } else if manifests::TYPES.contains(&instance.block.label(0)) {
             let resource = self.resource(id, scope)?;
             items.extend(manifests::objects(self.repository, &resource, self.resolution).into_iter().map(Item::from));
+        } else if instance.block.label(0) == "helm_release" {
+            items.push(helm::release_or_resource(self.repository, self.release(id, scope)?));
         } else if modules::is_wanted(&instance.block) {
-            items.push(helm::release_or_resource(self.repository, self.resource(id, scope)?));
+            items.push(Item::new(Body::Resource(self.resource(id, scope)?)));
         }
         if wanted::sets_machines_up(&instance.block) {
             self.note_actions(id);
@@ -79,6 +81,18 @@ impl<'t> Evaluator<'_, 't> {
     pub fn finish(&mut self, mut deployment: Deployment<'t>) {
         self.set_machines_up(&mut deployment);
         self.resolution.deployments.push(deployment);
+    }
+
+    /// Dashboards and alerts make for costly values. They get a share of the steps, past which only they are unknown.
+    fn release(&mut self, id: usize, scope: &str) -> Outcome<Resource<'t>> {
+        let whole = self.budget;
+        self.budget = whole.share(limits::TERRAFORM_STEPS_A_RELEASE);
+        self.is_beside_the_point = !self.holds_addresses(&self.instances[id].block.place);
+        let outcome = self.resource(id, scope);
+        self.is_beside_the_point = false;
+        let spent = std::mem::replace(&mut self.budget, whole).spent();
+        self.spend(spent)?;
+        outcome.or_else(|_| self.resource(id, scope))
     }
 
     fn resource(&mut self, id: usize, scope: &str) -> Outcome<Resource<'t>> {

@@ -1,7 +1,8 @@
 //! Which `.tfvars` files go with which root module.
 
 use super::hcl::Argument;
-use super::modules::{self, Module};
+use super::modules::Module;
+use super::parsing;
 use netvet_base::finding::Findings;
 use netvet_base::order::Order;
 use netvet_base::paths;
@@ -39,13 +40,9 @@ fn is_automatic(stem: &str) -> bool {
     stem == "terraform" || stem.ends_with(".auto")
 }
 
-/// The files of variables that Terraform reads unasked, in its order.
-pub fn automatic_files(repository: &Repository<'_>, folder: &str) -> Vec<usize> {
-    let stem_of = |file| paths::tfvars_stem(repository.name(file));
-    let beside = repository.under(folder).filter(|&file| repository.folder(file) == folder);
-    let mut files: Vec<usize> = beside.filter(|&file| stem_of(file).is_some_and(is_automatic)).collect();
-    files.order_by_key(|&file| stem_of(file) != Some("terraform"));
-    files
+/// Whether Terraform reads the file of this name unasked.
+pub fn is_automatic_file(name: &str) -> bool {
+    paths::tfvars_stem(name).is_some_and(is_automatic)
 }
 
 /// The environments of each root, in the order of `roots`. `is_module` tells the folders that hold Terraform.
@@ -152,7 +149,7 @@ pub fn read<'t>(repository: &Repository<'t>, file: usize, findings: &mut Finding
             entries.into_iter().map(|(name, value)| (name.to_string(), Assignment::Json(value))).collect()
         })
     } else {
-        let arguments = modules::parse(repository, file, findings).map(|body| body.arguments.into_iter());
+        let arguments = parsing::parse(repository, file, findings).map(|body| body.arguments.into_iter());
         arguments
             .map(|arguments| arguments.map(|argument| (argument.name.clone(), Assignment::Hcl(argument))).collect())
     };

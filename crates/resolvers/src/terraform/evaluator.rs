@@ -3,13 +3,15 @@
 use super::environments::{self, Assignment, Choice, Environment};
 use super::hcl::{Argument, Block};
 use super::inputs::Inputs;
-use super::modules::{Module, Modules, report_limit};
+use super::modules::{Module, Modules};
+use super::parsing::report_limit;
 use super::stacks::{Context, Units};
 use super::types::Type;
 use super::value::{Data, Fault, Outcome, Text, Value};
 use netvet_base::budget::Budget;
-use netvet_base::finding::Component;
+use netvet_base::finding::{Component, Severity};
 use netvet_base::limits;
+use netvet_base::net::mention::mentions;
 use netvet_base::source::{Cause, Place, Reference, Step};
 use netvet_deploy::rules::RANGE_FUNCTION_FAILS;
 use netvet_deploy::{Repository, Resolution};
@@ -29,7 +31,9 @@ pub struct Evaluator<'e, 't> {
     pub depth: usize,
     /// Terraform may have failed on something since this was last cleared, unseen. `try` needs to know.
     pub may_have_failed: bool,
-    limits_reported: Vec<&'static str>,
+    limits_reported: Vec<(&'static str, Severity)>,
+    /// What is being worked out is a chart's values, from a file that holds no address.
+    pub is_beside_the_point: bool,
     /// The keys of maps that the workspace or an unset variable chose from.
     pub choices: BTreeSet<Choice>,
     /// What each machine is given to run, by its name.
@@ -48,12 +52,22 @@ pub struct Frame<'e> {
     pub path: String,
     /// The folder that Terraform runs in.
     pub folder: &'e str,
+    /// Terragrunt copies this folder's files over those.
+    pub unit_folder: Option<&'e str>,
     pub terragrunt: Option<Context>,
 }
 
 impl<'e> Frame<'e> {
     pub fn root(module: &'e Module, folder: &'e str) -> Frame<'e> {
-        Frame { module, call: None, prefix: String::new(), path: ".".into(), folder, terragrunt: None }
+        Frame {
+            module,
+            call: None,
+            prefix: String::new(),
+            path: ".".into(),
+            folder,
+            unit_folder: None,
+            terragrunt: None,
+        }
     }
 }
 
@@ -142,6 +156,7 @@ impl<'e, 't> Evaluator<'e, 't> {
             depth,
             may_have_failed: false,
             limits_reported,
+            is_beside_the_point: false,
             choices,
             actions,
             units,
@@ -201,10 +216,19 @@ impl<'e, 't> Evaluator<'e, 't> {
     }
 
     pub fn report_limit(&mut self, place: &Place, limit: &'static str) {
-        if !self.limits_reported.contains(&limit) {
-            self.limits_reported.push(limit);
-            report_limit(&mut self.resolution.findings, place, limit);
+        let is_harmless = self.is_beside_the_point && !self.holds_addresses(place);
+        let severity = if is_harmless { Severity::Note } else { Severity::Warning };
+        if !self.limits_reported.contains(&(limit, severity)) {
+            self.limits_reported.push((limit, severity));
+            report_limit(&mut self.resolution.findings, place, limit, severity);
         }
+    }
+
+    /// Whether the file of this place writes an address out, or speaks of a range.
+    pub fn holds_addresses(&self, place: &Place) -> bool {
+        let text = &self.repository.file(place.object.file).text;
+        text.contains("cidr")
+            || mentions(text).any(|mention| !mention.address.is_unspecified() && !mention.address.is_loopback())
     }
 
     pub fn argument(&mut self, argument: &Argument, scope: &Scope) -> Value {

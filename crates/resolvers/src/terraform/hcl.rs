@@ -1,5 +1,6 @@
 //! HCL as blocks and arguments with places. `hcl-edit` parses it, and bounds how deep it nests.
 
+use super::respelling;
 use hcl_edit::Span;
 use hcl_edit::expr::Expression;
 use hcl_edit::parser;
@@ -27,11 +28,16 @@ pub struct Argument {
     pub place: Place,
 }
 
-pub struct Error {
-    pub at: usize,
-    pub message: String,
+pub enum Error {
+    Syntax {
+        at: usize,
+        message: String,
+    },
     /// The text may well be HCL, but is more than netvet attempts.
-    pub is_limit: bool,
+    Limit {
+        at: usize,
+    },
+    NotModelled,
 }
 
 impl Block {
@@ -58,7 +64,7 @@ pub fn parse(text: &str, file: usize) -> Result<Block, Error> {
 /// HCL lets an object repeat a key and the parser does not, so a repeat is parsed under another name of the same
 /// length. `spelling` gives the true one.
 fn parse_body(text: &str) -> Result<Body, Error> {
-    let mut text = text.to_string();
+    let mut text = respelling::of_hcl(text);
     let mut stand_ins = ('A'..='Z').cycle().take(limits::HCL_REPEATED_KEYS);
     loop {
         let error = match parser::parse_body(&text) {
@@ -73,8 +79,10 @@ fn parse_body(text: &str) -> Result<Body, Error> {
             && let Some(stand_in) = stand_ins.next()
         {
             text.replace_range(letter..=letter, &stand_in.to_string());
+        } else if is_repeat || message.contains("at most") {
+            return Err(Error::Limit { at });
         } else {
-            return Err(Error { at, message: message.into(), is_limit: is_repeat || message.contains("at most") });
+            return Err(Error::Syntax { at, message: message.into() });
         }
     }
 }

@@ -19,7 +19,8 @@ pub fn release_or_resource<'t>(repository: &Repository<'t>, resource: Resource<'
         release.layer_text(repository, &layer);
     }
     // These were blocks before release 3 of the provider, and are lists of objects since.
-    for setting in ["set", "set_list", "set_sensitive"].into_iter().flat_map(|key| arguments.key(key).each()) {
+    for setting in ["set", "set_list", "set_sensitive", "set_wo"].into_iter().flat_map(|key| arguments.key(key).each())
+    {
         set(&mut release, &setting);
     }
     release.into_item()

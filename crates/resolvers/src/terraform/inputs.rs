@@ -16,6 +16,10 @@ impl Inputs {
         Inputs { is_partial: true, ..Inputs::default() }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.known.is_empty() && !self.is_partial
+    }
+
     pub fn of(map: &Value) -> Inputs {
         match map.entries() {
             Ok(entries) => {

@@ -42,8 +42,25 @@ impl Evaluator<'_, '_> {
         }
     }
 
+    /// OpenTofu's switch. An argument of `lifecycle` that is not on the list may be another.
+    fn is_enabled(&mut self, block: &Block, scope: &Scope) -> Outcome<bool> {
+        let mut is_enabled = true;
+        for argument in block.blocks.iter().filter(|inner| inner.kind == "lifecycle").flat_map(|inner| &inner.arguments)
+        {
+            match argument.name.as_str() {
+                "enabled" => is_enabled = self.argument(argument, scope).to_bool()?,
+                "create_before_destroy" | "destroy" | "ignore_changes" | "prevent_destroy" | "replace_triggered_by" => {
+                }
+                _ => return Err(Fault::NOT_MODELLED),
+            }
+        }
+        Ok(is_enabled)
+    }
+
     fn repeated(&mut self, block: &Rc<Block>, address: &str, scope: &Scope) -> Outcome {
-        if let Some(count) = block.argument("count") {
+        if !self.is_enabled(block, scope)? {
+            Ok(Value::new(Data::Null, &block.place))
+        } else if let Some(count) = block.argument("count") {
             let number = self.argument(count, scope).to_position()?;
             self.allow(number, scope)?;
             let instances = (0..number).map(|index| {
@@ -104,7 +121,8 @@ impl Evaluator<'_, '_> {
         let path = Some(paths::join(&self.frames[caller].path, source)).filter(|path| !path.is_empty());
         let call = Some(self.instances.len());
         let (prefix, path) = (format!("{address}."), path.unwrap_or(".".into()));
-        self.frames.push(Frame { call, prefix, path, ..Frame::root(module, self.frames[caller].folder) });
+        let Frame { folder, unit_folder, .. } = self.frames[caller];
+        self.frames.push(Frame { call, prefix, path, unit_folder, ..Frame::root(module, folder) });
         Ok(Some(self.frames.len() - 1))
     }
 

@@ -3,6 +3,7 @@
 //! `documents` gives the shape that formats read, and `Reference` how one document names another.
 
 mod conditionals;
+mod constants;
 mod documents;
 mod environments;
 mod evaluator;
@@ -12,12 +13,15 @@ mod hcl;
 mod helm;
 mod inputs;
 mod instances;
+mod json;
 mod machines;
 mod manifests;
 mod modules;
+mod parsing;
 mod plan_json;
 mod plan_links;
 mod registry;
+mod respelling;
 mod sameness;
 mod scalars;
 mod stacks;
@@ -152,7 +156,6 @@ fn is_configuration(repository: &Repository<'_>, file: usize) -> bool {
     paths::is_terraform(repository.name(file)) || (repository.path(file).is_empty() && is_pasted())
 }
 
-/// OpenTofu reads `main.tofu` in place of `main.tf`.
 fn is_shadowed(repository: &Repository<'_>, file: usize) -> bool {
-    repository.path(file).strip_suffix(".tf").is_some_and(|stem| repository.find(&format!("{stem}.tofu")).is_some())
+    paths::opentofu_twin(repository.path(file)).is_some_and(|twin| repository.find(&twin).is_some())
 }

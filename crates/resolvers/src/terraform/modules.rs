@@ -1,17 +1,18 @@
 //! The modules of a repository: a folder each, parsed when it is first needed.
 
-use super::hcl::{self, Argument, Block};
+use super::hcl::{Argument, Block};
+use super::parsing::parse;
 use super::wanted;
-use netvet_base::finding::{Component, Findings, Severity};
+use netvet_base::finding::{Component, Findings};
 use netvet_base::limits;
 use netvet_base::order::Order;
 use netvet_base::paths;
-use netvet_base::source::{Object, Place, line_at};
 use netvet_deploy::Repository;
-use netvet_deploy::rules::{INCLUDE_CYCLE, SYNTAX_ERROR, UNCHECKED_VALUE};
+use netvet_deploy::rules::INCLUDE_CYCLE;
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
+use typed_arena::Arena;
 
 #[derive(Default)]
 pub struct Module {
@@ -45,6 +46,8 @@ pub struct Modules {
     pub wanted: BTreeSet<String>,
     /// Terragrunt's files, each parsed when a unit first needs it.
     pub terragrunt: BTreeMap<usize, OnceCell<Option<Configuration>>>,
+    /// Those that Terragrunt puts together from several folders.
+    pub assembled: Arena<Module>,
 }
 
 impl Modules {
@@ -53,20 +56,28 @@ impl Modules {
             |&file: &usize| repository.file(file).required || wanted::may_be_in(&repository.file(file).text);
         let needed = folders.iter().filter(|(_, files)| files.iter().any(is_needed));
         let mut waiting: Vec<String> = needed.map(|(&folder, _)| folder.into()).collect();
-        let (mut modules, mut seen) = (Modules::default(), BTreeSet::new());
+        let (mut modules, mut seen, mut broken) = (Modules::default(), BTreeSet::new(), Vec::new());
         while let Some(folder) = waiting.pop() {
             let Some(files) = folders.get(folder.as_str()).filter(|_| seen.insert(folder.clone())) else { continue };
-            let (module, is_whole) = Module::read(repository, &folder, files, findings);
+            let mut of_syntax = Findings::default();
+            let (module, is_whole) = Module::read(repository, &folder, files, &mut of_syntax);
             waiting.extend(module.calls().map(|(_, callee)| callee));
             modules.called.extend(module.calls().map(|(_, callee)| callee));
             if is_whole {
                 modules.by_folder.insert(folder, module);
+            } else {
+                broken.push((module, of_syntax));
             }
         }
         let (path, is_wanted) = Default::default();
         let mut search =
             Search { modules: &modules.by_folder, path, is_wanted, in_cycle: &mut modules.in_cycle, findings };
         modules.wanted = modules.by_folder.keys().filter(|folder| search.visit(folder)).cloned().collect();
+        for (module, mut of_syntax) in broken {
+            if module.may_bear_on_addresses(repository, folders) {
+                findings.drafts.append(&mut of_syntax.drafts);
+            }
+        }
         modules
     }
 }
@@ -123,12 +134,10 @@ pub fn is_wanted(block: &Block) -> bool {
 }
 
 impl Module {
-    fn read(repository: &Repository<'_>, folder: &str, files: &[usize], findings: &mut Findings) -> (Module, bool) {
+    /// The module, and whether all of its files parse.
+    pub fn read(repository: &Repository<'_>, folder: &str, files: &[usize], findings: &mut Findings) -> (Module, bool) {
         let mut module = Module { folder: folder.into(), files: files.into(), ..Module::default() };
-        let is_override = |file| {
-            let stem = repository.name(file).rsplit_once('.').map_or("", |(stem, _)| stem);
-            stem == "override" || stem.ends_with("_override")
-        };
+        let is_override = |file| is_override(repository.name(file));
         module.files.order_by_key(|&file| (is_override(file), repository.name(file)));
         let mut is_whole = true;
         for file in module.files.clone() {
@@ -153,16 +162,11 @@ impl Module {
                 self.has_backend |= block.blocks.iter().any(|inner| inner.kind == "backend" || inner.kind == "cloud");
                 return;
             }
+            // `provider`, `moved`, `import`, `check` and the like give no value that netvet knows.
             _ => return,
         };
         match self.blocks.get_mut(&name) {
-            Some(base) if is_override => {
-                let base = Rc::make_mut(base);
-                base.arguments.retain(|argument| block.argument(&argument.name).is_none());
-                base.arguments.extend(block.arguments.iter().cloned());
-                base.blocks.retain(|old| block.blocks.iter().all(|new| nested_name(new) != nested_name(old)));
-                base.blocks.extend(block.blocks.iter().cloned());
-            }
+            Some(base) if is_override => apply_override(Rc::make_mut(base), &block),
             Some(_) => {}
             None => {
                 if !matches!(block.kind.as_str(), "variable" | "output") {
@@ -171,6 +175,21 @@ impl Module {
                 self.blocks.insert(name, block);
             }
         }
+    }
+
+    /// For one that does not parse, going by its text and that of all that it calls.
+    fn may_bear_on_addresses(&self, repository: &Repository<'_>, folders: &BTreeMap<&str, Vec<usize>>) -> bool {
+        let (mut waiting, mut seen) = (vec![self.folder.clone()], BTreeSet::new());
+        while let Some(folder) = waiting.pop() {
+            let Some(files) = folders.get(folder.as_str()).filter(|_| seen.insert(folder.clone())) else { continue };
+            for file in files.iter().map(|&file| repository.file(file)) {
+                if file.required || wanted::may_be_declared_in(&file.text) {
+                    return true;
+                }
+                waiting.extend(wanted::local_sources(&file.text).map(|source| paths::join_folder(&folder, source)));
+            }
+        }
+        false
     }
 
     /// Its calls of local modules, each with the folder that it names.
@@ -185,6 +204,25 @@ impl Module {
     }
 }
 
+pub fn is_override(name: &str) -> bool {
+    let stem = name.trim_end_matches(".json").rsplit_once('.').map_or("", |(stem, _)| stem);
+    stem == "override" || stem.ends_with("_override")
+}
+
+/// Nested blocks replace all of their name, but a `lifecycle` is merged.
+fn apply_override(base: &mut Block, over: &Block) {
+    base.arguments.retain(|argument| over.argument(&argument.name).is_none());
+    base.arguments.extend(over.arguments.iter().cloned());
+    let is_replaced = |name: &str| name != "lifecycle" && over.blocks.iter().any(|new| nested_name(new) == name);
+    base.blocks.retain(|old| !is_replaced(nested_name(old)));
+    for new in &over.blocks {
+        match base.blocks.iter_mut().find(|old| old.kind == "lifecycle" && new.kind == "lifecycle") {
+            Some(old) => apply_override(Rc::make_mut(old), new),
+            None => base.blocks.push(new.clone()),
+        }
+    }
+}
+
 /// The relative path that a block calls, if it is a call of a local module.
 pub fn local_source(block: &Block) -> Option<&str> {
     let source = block.literal("source").filter(|_| block.kind == "module")?;
@@ -194,51 +232,4 @@ pub fn local_source(block: &Block) -> Option<&str> {
 /// The name that a nested block's values go under.
 pub fn nested_name(block: &Block) -> &str {
     if block.kind == "dynamic" { block.label(0) } else { &block.kind }
-}
-
-/// Reports a file that does not parse, unless it is a template for another tool to fill in.
-pub fn parse(repository: &Repository<'_>, file: usize, findings: &mut Findings) -> Option<Block> {
-    let text = &repository.file(file).text;
-    let object = Rc::new(Object { file, ..Object::default() });
-    if is_encrypted(text) {
-        let message = "this file is encrypted, so what depends on it was not checked".into();
-        findings.add(&UNCHECKED_VALUE, &Place::in_text(object, 0..0), message);
-        return None;
-    }
-    let error = match hcl::parse(text, file) {
-        Ok(body) => return Some(body),
-        Err(error) => error,
-    };
-    let at = (0..=error.at).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0);
-    let width = text[at..].chars().next().filter(|next| !next.is_control()).map_or(0, char::len_utf8);
-    let place = Place::in_text(object, at..at + width);
-    let is_template = ["{{", "{%", "<%"].iter().any(|marker| line_at(text, at).contains(marker));
-    if error.is_limit {
-        report_limit(findings, &place, "the file has more than 64 levels, 128 operators in a row or 50 repeated keys");
-    } else if !is_template {
-        findings
-            .add(&SYNTAX_ERROR, &place, format!("this is not HCL: {}", error.message))
-            .rejected_by(Some(Component::Terraform).filter(|_| !paths::is_terragrunt(repository.name(file))));
-    }
-    None
-}
-
-/// By git-crypt, Ansible Vault, transcrypt, age, PGP, strongbox or SOPS, all of which keep a file's name.
-fn is_encrypted(text: &str) -> bool {
-    const STARTS: [&str; 7] = [
-        "\0GITCRYPT",
-        "$ANSIBLE_VAULT",
-        "U2FsdGVk",
-        "age-encryption.org",
-        "-----BEGIN AGE",
-        "-----BEGIN PGP",
-        "# STRONGBOX",
-    ];
-    let text = text.trim_start();
-    STARTS.iter().any(|start| text.starts_with(start)) || (text.starts_with('{') && text.contains("\"ENC["))
-}
-
-pub fn report_limit(findings: &mut Findings, place: &Place, limit: &str) {
-    let message = format!("{limit}, so what depends on this was not checked");
-    findings.add(&UNCHECKED_VALUE, place, message).severity(Severity::Warning).help("This is one of netvet's limits.");
 }

@@ -27,6 +27,8 @@ pub struct Units {
     pub calls: HashMap<usize, Option<usize>>,
     /// A unit, and one whose outputs it uses.
     pub uses: BTreeSet<(usize, usize)>,
+    /// Those of the local modules that units call, and of the units that add to them.
+    pub folders_taken: BTreeSet<String>,
     /// How many units' folders end so.
     endings: HashMap<String, usize>,
 }

@@ -73,6 +73,10 @@ pub fn is_module(source: &str) -> bool {
 
 /// Whether a file could declare any of these, or call a local module that does. It spares all others a parse.
 pub fn may_be_in(text: &str) -> bool {
+    is_json(text) || may_be_declared_in(text) || local_sources(text).next().is_some()
+}
+
+pub fn may_be_declared_in(text: &str) -> bool {
     let may_declare = |line: &str| {
         let mut words = line.split([' ', '\t', '"']).filter(|word| !word.is_empty());
         match (words.next().unwrap_or(""), words.next().unwrap_or("")) {
@@ -81,10 +85,19 @@ pub fn may_be_in(text: &str) -> bool {
             (argument, _) => USER_DATA.contains(&argument),
         }
     };
-    let may_call = |line: &str| {
-        let value = line.split_once("source").and_then(|(_, rest)| rest.trim_start().strip_prefix('='));
-        let source = value.and_then(|value| value.split('"').nth(1));
-        source.is_some_and(|source| source.starts_with('.') || is_module(&super::registry::normalise(source)))
-    };
-    text.lines().any(|line| may_declare(line) || may_call(line))
+    text.lines().any(may_declare)
+        || sources(text).any(|source| is_module(&super::registry::normalise(source)))
+        || (is_json(text) && text.split('"').any(is_type))
+}
+
+pub fn local_sources(text: &str) -> impl Iterator<Item = &str> {
+    sources(text).filter(|source| source.starts_with('.'))
+}
+
+fn sources(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().filter_map(|line| line.split_once("source")?.1.trim_start().strip_prefix('=')?.split('"').nth(1))
+}
+
+fn is_json(text: &str) -> bool {
+    text.trim_start().starts_with('{')
 }

@@ -13,7 +13,14 @@ impl Evaluator<'_, '_> {
         let frame = &self.frames[scope.frame.unwrap_or(0)];
         let path = match frame.terragrunt {
             Some(context) => self.located(context.at_its_folder(), path)?,
-            None => paths::join(frame.folder, path.to_text()?.str()),
+            None => {
+                let relative = paths::join("", path.to_text()?.str());
+                let copied = frame.unit_folder.filter(|_| !relative.starts_with(".."));
+                let copied = copied.map(|folder| paths::join(folder, &relative));
+                copied
+                    .filter(|path| self.repository.find(path).is_some())
+                    .unwrap_or(paths::join(frame.folder, &relative))
+            }
         };
         self.repository.find(&path).ok_or(Fault::OUT_OF_SIGHT)
     }

@@ -8,7 +8,7 @@ mod networks;
 mod numbers;
 mod strings;
 
-pub use encoding::decoded;
+pub use encoding::{decode, decoded};
 
 use super::evaluator::{Evaluator, Scope};
 use super::value::{Data, Fault, Mapping, Outcome, Value};

@@ -3,7 +3,8 @@
 use crate::terraform::evaluator::{Evaluator, Frame, Scope, Slot};
 use crate::terraform::hcl::Block;
 use crate::terraform::inputs::Inputs;
-use crate::terraform::modules::{self, Configuration, Module};
+use crate::terraform::modules::{Configuration, Module};
+use crate::terraform::parsing;
 use crate::terraform::stacks::Context;
 use crate::terraform::value::{Fault, Outcome, Value};
 use hcl_edit::expr::Expression;
@@ -14,10 +15,17 @@ pub struct Include<'e> {
     pub frame: Option<usize>,
 }
 
+impl<'e> Include<'e> {
+    /// Empty if it is not written out.
+    pub fn strategy(&self) -> &'e str {
+        self.block.argument("merge_strategy").map_or("shallow", |given| given.expression.as_str().unwrap_or(""))
+    }
+}
+
 impl<'e> Evaluator<'e, '_> {
     fn configuration(&mut self, file: usize) -> Option<&'e Configuration> {
         let parse = || {
-            let body = modules::parse(self.repository, file, &mut self.resolution.findings)?;
+            let body = parsing::parse(self.repository, file, &mut self.resolution.findings)?;
             let locals = body.blocks.iter().filter(|block| block.kind == "locals").flat_map(|block| &block.arguments);
             let locals = locals.map(|local| (local.name.clone(), local.clone())).collect();
             Some(Configuration { module: Module { locals, ..Module::default() }, body })
@@ -72,11 +80,15 @@ impl<'e> Evaluator<'e, '_> {
         includes.iter().filter_map(|include| Some(self.frames[include.frame?].terragrunt?.file)).collect()
     }
 
-    /// The blocks of a kind in a file and in those that it merges, each with its frame. The first counts most.
+    /// A file and those that it merges. The first counts most.
+    pub(super) fn merged_frames(&mut self, frame: usize) -> Vec<usize> {
+        let merged = self.includes(frame).into_iter().rev().filter(|include| include.strategy() != "no_merge");
+        [frame].into_iter().chain(merged.filter_map(|include| include.frame)).collect()
+    }
+
+    /// Their blocks of one kind, each with its frame.
     pub(super) fn merged_blocks(&mut self, frame: usize, kind: &str) -> Vec<(usize, &'e Block)> {
-        let merged = self.includes(frame).into_iter().rev().filter(|include| strategy(include) != "no_merge");
-        let frames: Vec<usize> = [frame].into_iter().chain(merged.filter_map(|include| include.frame)).collect();
-        frames
+        self.merged_frames(frame)
             .into_iter()
             .flat_map(|frame| self.blocks_in(frame, kind).into_iter().map(move |block| (frame, block)))
             .collect()
@@ -87,9 +99,13 @@ impl<'e> Evaluator<'e, '_> {
         let written = self.body(frame).and_then(|body| body.argument("inputs"));
         let mut inputs = written
             .map_or_else(Inputs::default, |inputs| self.layers(&inputs.expression, &self.scope(frame, &inputs.place)));
-        for include in self.includes(frame).into_iter().rev().filter(|include| strategy(include) != "no_merge") {
+        for include in self.includes(frame).into_iter().rev().filter(|include| include.strategy() != "no_merge") {
             let lower = include.frame.map_or_else(Inputs::unknown, |frame| self.inputs(frame));
-            inputs = if strategy(&include) == "deep" { inputs.deeply_over(lower) } else { inputs.over(lower) };
+            inputs = match include.strategy() {
+                "shallow" => inputs.over(lower),
+                "deep" => inputs.deeply_over(lower),
+                _ => Inputs::unknown(),
+            };
         }
         inputs
     }
@@ -112,6 +128,10 @@ impl<'e> Evaluator<'e, '_> {
         let scope = self.scope(frame, place);
         Ok(self.once(Slot::Frame(frame), name, &scope, &mut |this| match name {
             "inputs" => Ok(this.inputs(frame).to_value(place)),
+            "generate" if this.merged_frames(frame).len() == 1 => {
+                let files = this.generated(frame)?;
+                Ok(Value::object(files.iter().map(|(label, file)| (label.as_str(), file.clone())).collect(), place))
+            }
             "locals" => {
                 let names = this.frames[frame].module.locals.keys();
                 let locals = names.map(|name| Ok((name.as_str(), this.local(frame, name)?)));
@@ -137,8 +157,4 @@ impl<'e> Evaluator<'e, '_> {
         });
         Ok((self.outputs(context, &path.ok_or(Fault::NOT_MODELLED)?)?, 2))
     }
-}
-
-fn strategy<'e>(include: &Include<'e>) -> &'e str {
-    include.block.literal("merge_strategy").unwrap_or("shallow")
 }

@@ -3,7 +3,7 @@
 use super::UNIT;
 use crate::terraform::evaluator::Evaluator;
 use crate::terraform::stacks::Context;
-use crate::terraform::value::{Fault, Outcome, Value};
+use crate::terraform::value::{Fault, Outcome, Sequence, Value};
 use netvet_base::paths;
 use netvet_base::source::{Cause, Place, folder_of};
 
@@ -28,6 +28,15 @@ impl Evaluator<'_, '_> {
             "get_env" => {
                 let default = arguments.get(1).filter(|default| !default.str().is_empty());
                 return default.cloned().map(Some).ok_or(Fault::Unknown(Cause::RunTime));
+            }
+            "get_terraform_commands_that_need_vars"
+            | "get_terraform_commands_that_need_input"
+            | "get_terraform_commands_that_need_locking"
+            | "get_terraform_commands_that_need_parallelism" => {
+                // Releases differ on the rest.
+                let mut commands = ["apply", "plan"].map(|command| Value::string(command, place)).to_vec();
+                commands.push(Value::unknown(Cause::NotModelled, place));
+                return Ok(Some(Value::sequence(Sequence::Unordered, commands, place)));
             }
             "get_terragrunt_dir" => absolute(head_folder),
             "get_original_terragrunt_dir" => absolute(self.repository.folder(context.unit)),

@@ -2,25 +2,35 @@
 
 mod configuration;
 mod functions;
+mod modelled;
 mod units;
+mod variables;
+mod working_folder;
 
 use super::evaluator::Evaluator;
 use super::stacks::Units;
 use super::value::Fault;
 use super::{Deployer, environments::Environment, modules::Module};
 use netvet_base::source::{Object, Place};
-use netvet_deploy::Deployment;
+use netvet_deploy::{Deployment, Repository};
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 const TOOL: &str = "Terragrunt";
 const UNIT: &str = "terragrunt.hcl";
+/// Terragrunt takes it first, where a folder has both.
+const UNIT_IN_JSON: &str = "terragrunt.hcl.json";
+
+fn unit_in(repository: &Repository<'_>, folder: &str) -> Option<usize> {
+    [UNIT_IN_JSON, UNIT].iter().find_map(|name| repository.find(&format!("{folder}{name}")))
+}
 
 impl Deployer<'_, '_> {
-    /// Returns the folders of the local modules that units call.
+    /// Returns the folders whose Terraform counts only as units run it.
     pub(super) fn deploy_units(&mut self) -> BTreeSet<String> {
         let repository = self.repository;
-        let files: Vec<usize> = repository.all().filter(|&file| repository.name(file) == UNIT).collect();
+        let is_unit = |&file: &usize| unit_in(repository, repository.folder(file)) == Some(file);
+        let files: Vec<usize> = self.modules.terragrunt.keys().copied().filter(is_unit).collect();
         let (top, environment) = (Module::default(), Environment::default());
         let mut evaluator =
             Evaluator::new(repository, self.modules, (&top, &environment), self.resolution, self.budget);
@@ -40,7 +50,6 @@ impl Deployer<'_, '_> {
             evaluator.finish(Deployment::new(TOOL, file, items));
         }
         self.budget = evaluator.budget;
-        let callees = calls.values().filter_map(|&call| evaluator.instances[call].callee);
-        callees.map(|frame| evaluator.frames[frame].module.folder.clone()).collect()
+        evaluator.units.folders_taken
     }
 }

@@ -1,17 +1,22 @@
 //! A unit as a call of its module, and which units use each other's outputs.
 
-use super::UNIT;
+use super::variables::Run;
+use super::working_folder::WorkingFolder;
+use super::{UNIT, unit_in};
 use crate::terraform::evaluator::{Evaluator, Frame, Instance};
 use crate::terraform::hcl::{Argument, Block};
 use crate::terraform::inputs::Inputs;
+use crate::terraform::modules::{Module, is_override};
 use crate::terraform::stacks::Context;
-use crate::terraform::value::{Data, Outcome, Value};
-use crate::terraform::{environments, registry, wanted};
-use netvet_base::paths;
+use crate::terraform::value::{Data, Fault, Outcome, Value};
+use crate::terraform::{registry, wanted};
 use netvet_base::source::{Place, Reference};
+use netvet_base::{limits, paths};
+use netvet_deploy::rules::UNCHECKED_VALUE;
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
-impl Evaluator<'_, '_> {
+impl<'e> Evaluator<'e, '_> {
     /// The instance that stands for a unit. One that needs its own outputs finds none.
     pub(super) fn unit(&mut self, file: usize) -> Option<usize> {
         if let Some(&call) = self.units.calls.get(&file) {
@@ -29,31 +34,39 @@ impl Evaluator<'_, '_> {
         let source = settings.iter().find_map(|&(frame, block)| self.setting(frame, block, "source"));
         let source = source.unwrap_or_else(|| Value::string(".", &Place::nowhere()));
         let local = paths::join_folder("", &self.located(context, &source).ok()?);
-        let module = self.modules.by_folder.get(&local).filter(|_| self.modules.wanted.contains(&local));
-        if module.is_none() && !wanted::is_module(&registry::normalise(source.str())) {
+        let is_local =
+            self.modules.wanted.contains(&local) || self.modules.wanted.contains(folder) && self.has_code(&local);
+        if !is_local && !wanted::is_module(&registry::normalise(source.str())) {
             return None;
         }
-        let mut inputs = self.inputs(frame);
-        for folder in module.map(|module| module.folder.as_str()).into_iter().chain([folder]) {
-            for file in environments::automatic_files(self.repository, folder) {
-                inputs = self.file_of_variables(file).over(inputs);
-            }
+        let folders = if is_local { vec![local.as_str(), folder] } else { vec![folder] };
+        if is_local {
+            self.units.folders_taken.extend(folders.iter().map(|&folder| folder.to_owned()));
         }
-        for &(frame, block) in settings.iter().rev() {
-            for arguments in block.blocks.iter().filter(|inner| inner.kind == "extra_arguments") {
-                inputs = self.passed_variables(context, frame, arguments).over(inputs);
-            }
-        }
-
         let first_block = self.blocks_in(frame, "terraform").into_iter().chain(self.blocks_in(frame, "include")).next();
         let place = first_block.or(self.body(frame))?.place.clone();
+        let prepared = self.working_folder(frame, &folders).and_then(|working| {
+            let module = if is_local { Some(self.module_in(&local, &working)?) } else { None };
+            Ok((module, self.inputs_of(frame, &Run { context, folder: &working, module })?))
+        });
+        let Ok((module, inputs)) = prepared else {
+            let message = "netvet cannot tell which files this unit runs with, so it was not checked".into();
+            self.resolution.findings.add(&UNCHECKED_VALUE, &place, message);
+            return None;
+        };
+
         let source = Argument { name: "source".into(), expression: source.str().into(), place: place.clone() };
         let (labels, blocks) = Default::default();
         let block = Rc::new(Block { kind: "module".into(), labels, place, arguments: vec![Rc::new(source)], blocks });
         let (address, call) = (self.units.address(folder), self.instances.len());
         let callee = module.map(|module| {
             let prefix = format!("{address}.");
-            self.frames.push(Frame { call: Some(call), prefix, ..Frame::root(module, &module.folder) });
+            self.frames.push(Frame {
+                call: Some(call),
+                prefix,
+                unit_folder: Some(folder),
+                ..Frame::root(module, &module.folder)
+            });
             self.frames.len() - 1
         });
         let scope = self.scope(frame, &block.place);
@@ -61,32 +74,43 @@ impl Evaluator<'_, '_> {
         Some(call)
     }
 
-    /// What an `extra_arguments` block hands to Terraform.
-    fn passed_variables(&mut self, context: Context, frame: usize, arguments: &Block) -> Inputs {
-        let words = self.setting(frame, arguments, "arguments").map_or(Ok(Vec::new()), |words| words.items());
-        if !words.is_ok_and(|words| words.iter().all(|word| word.is_known() && !word.str().starts_with("-var"))) {
-            return Inputs::unknown();
+    fn has_code(&self, folder: &str) -> bool {
+        let mut beside = self.repository.under(folder).filter(|&file| self.repository.folder(file) == folder);
+        beside.any(|file| paths::is_terraform_code(self.repository.name(file)))
+    }
+
+    /// The module of the `local` folder, as the working folder has it.
+    fn module_in(&mut self, local: &str, working: &WorkingFolder) -> Outcome<&'e Module> {
+        let code = working.code();
+        let is_unchanged = |module: &&Module| module.files.iter().collect::<BTreeSet<_>>() == code.iter().collect();
+        if let Some(module) = self.modules.by_folder.get(local).filter(is_unchanged) {
+            return Ok(module);
         }
-        let mut inputs = Inputs::default();
-        for (name, is_optional) in [("required_var_files", false), ("optional_var_files", true)] {
-            let Ok(paths) = self.setting(frame, arguments, name).map_or(Ok(Vec::new()), |paths| paths.items()) else {
-                return Inputs::unknown();
-            };
-            for path in paths {
-                inputs = match self.located(context, &path).map(|path| self.repository.find(&path)) {
-                    Ok(Some(file)) => self.file_of_variables(file).over(inputs),
-                    Ok(None) if is_optional => inputs,
-                    _ => Inputs::unknown(),
-                };
-            }
+        let bytes: usize = code.iter().map(|&file| self.repository.file(file).text.len()).sum();
+        self.spend(bytes / limits::TERRAFORM_SIZE_A_STEP)?;
+        match Module::read(self.repository, local, &code, &mut self.resolution.findings) {
+            (module, true) => Ok(self.modules.assembled.alloc(module)),
+            (_, false) => Err(Fault::NOT_MODELLED),
         }
-        inputs
+    }
+
+    /// A fault if more than the variables is in doubt.
+    fn inputs_of(&mut self, frame: usize, run: &Run<'_>) -> Outcome<Inputs> {
+        let defaults = run.folder.overridden_defaults()?;
+        let is_overridden = || run.folder.code().into_iter().any(|file| is_override(self.repository.name(file)));
+        if run.module.is_none() && is_overridden() {
+            return Err(Fault::NOT_MODELLED);
+        }
+        if !self.is_modelled(frame) {
+            return Ok(Inputs::unknown());
+        }
+        Ok(self.variables_of(frame, run).unwrap_or(Inputs::unknown()).over(defaults))
     }
 
     /// Of the unit at `path`. Its mocks do not count.
     pub(super) fn outputs(&mut self, context: Context, path: &Value) -> Outcome {
         let folder = paths::join_folder("", self.located(context, path)?.trim_end_matches(UNIT));
-        let file = self.repository.find(&format!("{folder}{UNIT}"));
+        let file = unit_in(self.repository, &folder);
         Ok(path.with(match file.and_then(|file| Some((file, self.unit(file)?))) {
             Some((file, call)) => {
                 self.units.uses.insert((context.unit, file));

@@ -23,6 +23,7 @@ mod links;
 mod load_balancers;
 mod marks;
 mod moves;
+mod needless;
 mod nodes;
 mod paths;
 mod quiet;

@@ -64,6 +64,11 @@ pub fn is_about_addresses(root: Field<'_>) -> bool {
             || PATCHED_PATHS.iter().any(|path| root.get(path).is_present()))
 }
 
+/// talhelper's variables may have any names, those of its configuration too.
+pub fn is_talenv(path: &str) -> bool {
+    netvet_base::paths::file_name(path).starts_with("talenv.")
+}
+
 pub fn is_talconfig(root: Field<'_>) -> bool {
     let has = |key: &str| root.key(key).is_present();
     let lists_machines = || root.key("nodes").items().iter().any(|node| node.key("ipAddress").is_present());

@@ -105,7 +105,10 @@ class Generator {
       ["required_var_files", random.maybe(0.3, () => [this.#fileOfVariables()])],
       [
         "optional_var_files",
-        random.maybe(0.3, () => [this.#fileOfVariables(), "${get_terragrunt_dir()}/absent.tfvars"]),
+        random.maybe(0.3, () => [
+          this.#fileOfVariables(),
+          `\${get_terragrunt_dir()}/absent.tfvars`,
+        ]),
       ],
     ].filter(([, value]) => value);
     return `extra_arguments "${name}" {\ncommands = ${commands}\n${lines(settings)}}\n`;

@@ -4,8 +4,8 @@ use super::environment::{Environment, Evidence, canonical, stage};
 use super::folders::{file_name, folder_name, folders_above, stem};
 use super::kind::{is_called_a_patch, is_called_a_template};
 use super::language::Language;
-use super::standing::{Aside, Standing};
-use crate::source::File;
+use super::standing::{Aside, Standing, is_policy_test};
+use crate::source::{File, folder_of};
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
@@ -54,18 +54,31 @@ impl<'f> Paths<'f> {
         let classify_all = || {
             let evidence = Evidence::of(self.paths.iter().map(|path| &path[self.top..]));
             let files = self.files.iter().zip(&self.paths);
-            files.map(|(file, path)| Classification::of(path, self.top, &file.text, &evidence)).collect()
+            let tests = files.clone().filter(|(file, path)| is_policy_test(file_name(path), &file.text));
+            let of_tests: BTreeSet<&str> = tests.map(|(_, path)| folder_of(&path[self.top..])).collect();
+            files.map(|(file, path)| Classification::of(path, self.top, &file.text, &evidence, &of_tests)).collect()
         };
         &self.classifications.get_or_init(classify_all)[file]
     }
 }
 
 impl Classification {
-    fn of<'p>(path: &'p str, top: usize, text: &str, evidence: &Evidence<'p>) -> Classification {
+    /// `of_tests` are the folders that hold a policy's test.
+    fn of<'p>(
+        path: &'p str,
+        top: usize,
+        text: &str,
+        evidence: &Evidence<'p>,
+        of_tests: &BTreeSet<&str>,
+    ) -> Classification {
         let name = file_name(path);
         let mut folders: Vec<&str> = folders_above(&path[top..]).filter(|folder| !folder.is_empty()).collect();
         folders.reverse();
-        let aside = folders.iter().find_map(|folder| Aside::of_folder(folder).filter(|_| !evidence.is_stage(folder)));
+        let aside = folders.iter().find_map(|&folder| match Aside::of_folder(folder) {
+            _ if of_tests.contains(folder) => Some(Aside { standing: Standing::TestData, folder: Some(folder.into()) }),
+            Some(_) if evidence.is_stage(folder) => None,
+            by_name => by_name,
+        });
         let mut environments: Vec<Environment> =
             folders.iter().filter_map(|folder| evidence.environment(folder)).collect();
         environments.extend(stage(stem(name)).map(|stage| Environment { name: stage.into(), is_cluster: false }));

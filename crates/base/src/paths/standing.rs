@@ -44,6 +44,7 @@ const FILES: &[(Standing, &[&str])] =
 /// Words that name nothing by themselves, so `test-data` and `sample-inventory` are whole names too.
 const FILLERS: &[&str] = &[
     "apps",
+    "chainsaw",
     "charts",
     "config",
     "configs",
@@ -52,7 +53,10 @@ const FILLERS: &[&str] = &[
     "hosts",
     "integration",
     "inventory",
+    "kuttl",
+    "kyverno",
     "manifests",
+    "policy",
     "secret",
     "secrets",
     "unit",
@@ -83,6 +87,12 @@ impl Aside {
             by_ending(name).or_else(|| by_ending(stem(name))).or_else(|| of_whole_name(stem(name), FILES))?;
         Some(Aside { standing, folder: None })
     }
+}
+
+/// Kyverno's and Gatekeeper's tests lie beside the objects that they expect to be refused.
+pub(super) fn is_policy_test(name: &str, text: &str) -> bool {
+    ["kyverno-test", "chainsaw-test"].contains(&stem(name))
+        || (stem(name) == "suite" && text.contains("test.gatekeeper.sh/"))
 }
 
 impl fmt::Display for Aside {

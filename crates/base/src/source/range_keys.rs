@@ -29,6 +29,8 @@ const OTHER_USES: &[&str] = &[
     "egress",
     "public",
 ];
+const PRIVATE_NETWORKS: [&str; 3] = ["10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16"];
+const LIST_BYTES: usize = 200;
 /// How far above a range its key is looked for.
 const KEY_LINES: usize = 20;
 const KEY_BYTES: usize = 4096;
@@ -38,8 +40,27 @@ const ADDRESS_BYTES: usize = 45;
 pub fn first_cluster_range(text: &str) -> Option<(&str, Range<usize>)> {
     memchr::memchr_iter(b'/', text.as_bytes()).find_map(|slash| {
         let span = range_around(text, slash)?;
-        Some((cluster_key(text, span.start)?, span))
+        let key = cluster_key(text, span.start)?;
+        (!is_among_private_networks(text, &span)).then_some((key, span))
     })
+}
+
+/// A list of them all says what is internal, and sets no range.
+fn is_among_private_networks(text: &str, span: &Range<usize>) -> bool {
+    let start = text.floor_char_boundary(span.start.saturating_sub(LIST_BYTES));
+    let around = &text[start..text.floor_char_boundary(span.end + LIST_BYTES)];
+    PRIVATE_NETWORKS.contains(&&text[span.clone()]) && PRIVATE_NETWORKS.iter().all(|network| around.contains(network))
+}
+
+/// `app_service_subnet`, `service_bus_cidr` and `subnet_services` are networks of other things.
+fn is_of_other_service(key: &str) -> bool {
+    let words = words(key);
+    let words: Vec<&str> = words.iter().map(String::as_str).collect();
+    let Some(at) = words.iter().rposition(|word| ["service", "services"].contains(word)) else { return false };
+    let is_of_range =
+        |word: &&str| [RANGE_NOUNS, FILLERS, SUBJECTS, &["address", "addresses", "ips"]].concat().contains(word);
+    words[..at].last() == Some(&"app")
+        || words.get(at + 1).map_or(words[..at].contains(&"subnet"), |next| !is_of_range(next))
 }
 
 /// The range whose slash is here, if it is one that a cluster could have.
@@ -58,7 +79,7 @@ fn cluster_key(text: &str, at: usize) -> Option<&str> {
     for key in keys_above(text, at)? {
         said.extend(words(key));
         let says = |wanted: &[&str]| said.iter().any(|word| wanted.contains(&word.as_str()));
-        if says(OTHER_USES) {
+        if says(OTHER_USES) || is_of_other_service(key) {
             return None;
         }
         if says(SUBJECTS) {

@@ -13,6 +13,7 @@ pub fn is_in(text: &str) -> bool {
         let is_marker = match (bytes[at], bytes[at + 1]) {
             (b'$', b'{' | b'(' | b'_') | (b'{', b'{' | b'%') | (b'%', b'{') | (b'<', b'%') | (b'(', b'(') => true,
             (b'@' | b'%', _) => starts_with_placeholder(&bytes[at..]),
+            (b'<', b'0'..=b'9') => bytes[at..].iter().take(100).any(|&byte| byte == b'>'),
             (b'$' | b'<' | b'{', next) => next.is_ascii_alphabetic(),
             // `_Name_` and `POD_CIDR`, which are left for sed.
             (b'_', b'A'..=b'Z') if bytes.len() < 100 => {
@@ -73,6 +74,11 @@ impl Scanner {
         if at >= bytes.len() || !matches!(bytes[at], b'$' | b'%' | b'{' | b'<') {
             return None;
         }
+        if at >= self.plain_until
+            && let Some(length) = name_in_braces(&bytes[at..])
+        {
+            return Some(at + length);
+        }
         let closer: &[u8] = match bytes.get(at..at + 2).filter(|_| at >= self.plain_until)? {
             b"${" | b"%{" => b"}",
             b"{{" => b"}}",
@@ -96,6 +102,14 @@ impl Scanner {
         self.plain_until = end;
         None
     }
+}
+
+/// The length of a leading `{NAME}`. In small letters it may be a mapping, unless more of the value follows.
+fn name_in_braces(bytes: &[u8]) -> Option<usize> {
+    let inner = bytes.strip_prefix(b"{").filter(|inner| inner.first().is_some_and(u8::is_ascii_alphabetic))?;
+    let (name, rest) = inner.split_at(inner.iter().position(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_')?);
+    let goes_on = matches!(rest, [b'}', b'.' | b'/' | b'-', ..] | [b'}', b':', b':' | b'0'..=b'9', ..]);
+    (goes_on || (rest[0] == b'}' && !name.iter().any(u8::is_ascii_lowercase))).then_some(name.len() + 2)
 }
 
 /// The default of `${VAR:=default}` or `${VAR:-default}`. An empty one says nothing about the value.

@@ -47,6 +47,26 @@ pub fn is_config_map_of_addresses(document: &str) -> bool {
         && keys.iter().any(|key| is_variable(key) && is_address(key))
 }
 
+/// Whether a broken document is only a Deployment, a Job or the like, with nothing in it that netvet would read.
+pub fn is_plain_workload(document: &str) -> bool {
+    const KINDS: [&str; 7] = ["CronJob", "DaemonSet", "Deployment", "Job", "Pod", "ReplicaSet", "StatefulSet"];
+    const SIGNS: [&str; 8] = [
+        "cidr",
+        "dnsconfig",
+        "dnspolicy: none",
+        "hostaliases",
+        "kube-apiserver",
+        "kube-controller",
+        "kube-proxy",
+        "kube-vip",
+    ];
+    let (keys, text) = (keys_of_lines(document), document.to_ascii_lowercase());
+    let mut kinds = keys.iter().filter(|key| key.depth == 0 && key.name == "kind").peekable();
+    kinds.peek().is_some()
+        && kinds.all(|key| KINDS.contains(&key.value))
+        && !SIGNS.iter().any(|sign| text.contains(sign))
+}
+
 fn reader_of_object(keys: &[Key<'_>], path: &str) -> Option<Option<Component>> {
     let outline = outline(keys);
     let (trees, _) = yaml::read_all(Parser::new(&outline, 0..outline.len(), true));

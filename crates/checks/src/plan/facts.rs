@@ -40,6 +40,13 @@ pub enum Fact {
     Need(Need),
 }
 
+impl Fact {
+    /// Whether a cluster keeps all of its kind in one place.
+    pub fn is_central(&self) -> bool {
+        matches!(self, Fact::List(_) | Fact::Range(_) | Fact::Pool(_) | Fact::LoadBalancerPool(_) | Fact::Node(_))
+    }
+}
+
 /// Of several statements of one setting, the highest counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Rank {

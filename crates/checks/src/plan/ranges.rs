@@ -84,9 +84,16 @@ pub struct Range {
     pub label: Option<Rc<str>>,
     /// How a host reaches it, for a reserved network that a routing table gave.
     pub hop: Option<Rc<Hop>>,
+    /// It is a network that is reserved for some of the cluster's own pods.
+    pub is_for_pods: bool,
 }
 
 impl Range {
+    /// Whether this is the reserved network that the range's pods are meant to be in.
+    pub fn is_reserved_for(&self, range: &Range) -> bool {
+        self.is_for_pods && matches!(range.role, Role::Pods | Role::CniPool | Role::PodSubnet)
+    }
+
     pub fn new(role: Role, cidr: Cidr, place: Place) -> Range {
         let written_prefix = cidr.prefix();
         Range {
@@ -101,6 +108,7 @@ impl Range {
             noun: None,
             label: None,
             hop: None,
+            is_for_pods: false,
         }
     }
 

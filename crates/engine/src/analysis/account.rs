@@ -41,7 +41,10 @@ pub fn of(analysis: &Analysis<'_>) -> Account {
     let tied = analysis.clusters.iter().filter(|cluster| cluster.group.basis == Basis::Tied);
     let tied = distinct_in_order(tied.flat_map(|cluster| surest_members(&cluster.group, layout)).map(|(file, _)| file));
     let name = |file: usize| layout.files[file].name.clone().unwrap_or_default();
-    Account { clusters: analysis.listed().map(account).collect(), unjoined: tied.into_iter().map(name).collect() }
+    Account {
+        clusters: analysis.listed().filter(|cluster| !cluster.is_mere_network).map(account).collect(),
+        unjoined: tied.into_iter().map(name).collect(),
+    }
 }
 
 pub fn files_of(group: &Group, layout: &Layout<'_>) -> Vec<ClusterFile> {

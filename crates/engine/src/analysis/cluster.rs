@@ -2,9 +2,13 @@
 
 use crate::options::Choices;
 use netvet_base::finding::{Draft, Findings};
-use netvet_checks::plan::{Basis, Group, Layout, Plan, Reason, Role, Statement};
+use netvet_base::order::Order;
+use netvet_checks::plan::{Basis, Group, Layout, Part, Plan, Reason, Role, Statement};
 use netvet_checks::rules;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+/// How many of a cluster's surest members may lend it a file's name. A dump has thousands.
+const MARKED_MEMBERS: usize = 100;
 
 pub struct Cluster<'s> {
     /// Its position among all clusters.
@@ -13,6 +17,8 @@ pub struct Cluster<'s> {
     pub plan: Plan<'s>,
     /// The names of the clusters that it must reach.
     pub linked_to: Vec<String>,
+    /// It is a cloud's network in which no cluster is in sight.
+    pub is_mere_network: bool,
 }
 
 impl<'s> Cluster<'s> {
@@ -27,7 +33,10 @@ impl<'s> Cluster<'s> {
         let named = Some(plan.name).filter(|name| !name.is_empty());
         let name = group.chosen_name.clone().or(named).or_else(|| group.environment.clone());
         plan.name = name.or_else(|| home(&group, layout)).unwrap_or_else(|| format!("cluster {}", index + 1));
-        Cluster { index, group, plan, linked_to: Vec::new() }
+        let mut telling = members.iter().filter(|member| member.declares() || !member.facts.is_empty());
+        let is_mere_network =
+            group.basis != Basis::Declared && telling.all(|member| member.part == Part::Infrastructure);
+        Cluster { index, group, plan, linked_to: Vec::new(), is_mere_network }
     }
 
     pub fn is_declared(&self) -> bool {
@@ -69,24 +78,53 @@ impl<'s> Cluster<'s> {
 
 /// Environments of one Terraform module, or overlays of one base, often give their clusters the same name.
 pub fn tell_namesakes_apart(clusters: &mut [Cluster<'_>], layout: &Layout<'_>) {
-    let mut counts: HashMap<String, usize> = HashMap::new();
-    for cluster in clusters.iter().filter(|cluster| cluster.is_declared()) {
-        *counts.entry(cluster.plan.name.clone()).or_default() += 1;
+    let mut by_name: BTreeMap<String, Vec<&mut Cluster<'_>>> = BTreeMap::new();
+    for cluster in clusters.iter_mut().filter(|cluster| cluster.has_addressing() && !cluster.is_mere_network) {
+        by_name.entry(cluster.plan.name.clone()).or_default().push(cluster);
     }
-    let mut given: HashMap<String, usize> = HashMap::new();
-    for cluster in clusters.iter_mut().filter(|cluster| cluster.is_declared()) {
-        let environment = cluster.group.environment.clone().filter(|name| *name != cluster.plan.name);
-        let telling = environment.or_else(|| home(&cluster.group, layout)).filter(|name| *name != cluster.plan.name);
-        if let Some(telling) = telling.filter(|_| counts[&cluster.plan.name] > 1) {
-            cluster.plan.name = format!("{} ({telling})", cluster.plan.name);
-        }
-        // Several playbooks may each set up a cluster on one inventory.
-        let number = given.entry(cluster.plan.name.clone()).or_default();
-        *number += 1;
-        if *number > 1 {
-            cluster.plan.name = format!("{} ({number})", cluster.plan.name);
+    for (name, mut namesakes) in by_name.into_iter().filter(|(_, namesakes)| namesakes.len() > 1) {
+        let mut declared = namesakes.iter().enumerate().filter(|(_, cluster)| cluster.is_declared());
+        let keeper = match (declared.next(), declared.next()) {
+            (Some((only, _)), None) => Some(only),
+            _ => None,
+        };
+        let groups: Vec<&Group> = namesakes.iter().map(|cluster| &cluster.group).collect();
+        let marks = marks(&name, &groups, layout);
+        for (position, (cluster, mark)) in namesakes.iter_mut().zip(marks).enumerate() {
+            if keeper != Some(position) {
+                cluster.plan.name = format!("{name} ({mark})");
+            }
         }
     }
+}
+
+/// For each namesake, the first of these that no other has: its environment, one of its files, both, or its number.
+fn marks(name: &str, groups: &[&Group], layout: &Layout<'_>) -> Vec<String> {
+    let candidates_of = |group: &&Group| {
+        let mut members: Vec<_> = group.members.iter().collect();
+        members.order_by_key(|member| member.reason);
+        let mut files = Vec::new();
+        for member in members.into_iter().take(MARKED_MEMBERS) {
+            let statement = &layout.statements[member.entry.statement];
+            files.extend([layout.bundles[member.entry.bundle].file, statement.file]);
+            files.extend(statement.layers.iter().map(|&(file, _)| file));
+        }
+        let files = files.into_iter().filter_map(|file| layout.files[file].name.clone());
+        let both = group.environment.as_ref().zip(home(group, layout)).map(|(stage, file)| format!("{stage}, {file}"));
+        let mut seen = HashSet::from([name.to_owned()]);
+        let all = group.environment.clone().into_iter().chain(files).chain(both);
+        all.filter(|candidate| seen.insert(candidate.clone())).collect::<Vec<String>>()
+    };
+    let candidates: Vec<Vec<String>> = groups.iter().map(candidates_of).collect();
+    let mut counts: HashMap<&str, usize> = HashMap::new();
+    for candidate in candidates.iter().flatten() {
+        *counts.entry(candidate).or_default() += 1;
+    }
+    let choose = |(candidates, number): (&Vec<String>, usize)| {
+        let telling = candidates.iter().find(|candidate| counts[candidate.as_str()] == 1);
+        telling.cloned().unwrap_or_else(|| number.to_string())
+    };
+    candidates.iter().zip(1..).map(choose).collect()
 }
 
 /// The name of the file that declares the cluster, or else of its first file that says anything.

@@ -7,6 +7,7 @@ mod links;
 mod moves;
 mod sharing;
 mod unread;
+mod unused;
 
 pub use account::{ClusterFile, files_of};
 pub use cluster::Cluster;
@@ -94,6 +95,7 @@ impl<'f> Survey<'f> {
         drafts.extend(links::check(&mut clusters, &layout, &choices.links)?);
         guesses::doubt(&mut drafts, &clusters, &layout, &choices.clusters);
         drafts.extend(unread::find(&self.reading, &layout, &clusters, &drafts));
+        unused::excuse(&mut drafts, &layout);
         let mut drafts = report::merge(drafts);
         sharing::point_at_unshared_side(&mut drafts, &clusters, statements);
         for draft in &mut drafts {

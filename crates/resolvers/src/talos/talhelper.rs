@@ -5,7 +5,7 @@ use super::{machine, patch};
 use netvet_base::limits::{self, Exceeded};
 use netvet_base::paths;
 use netvet_base::source::{Type, Value};
-use netvet_deploy::talos::is_talconfig;
+use netvet_deploy::talos::{is_talconfig, is_talenv};
 use netvet_deploy::{Deployment, Document, Item, Repository, Resolution};
 use std::collections::HashMap;
 
@@ -13,7 +13,10 @@ use std::collections::HashMap;
 pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>) -> Result<Vec<&'t str>, Exceeded> {
     let (mut folders, mut work) = (Vec::new(), 0);
     for file in repository.mentioning("ipAddress") {
-        if resolution.is_claimed(file) || !repository.file(file).text.contains("clusterName") {
+        if resolution.is_claimed(file)
+            || is_talenv(repository.path(file))
+            || !repository.file(file).text.contains("clusterName")
+        {
             continue;
         }
         let documents = repository.documents(file);

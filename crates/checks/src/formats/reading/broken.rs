@@ -23,6 +23,8 @@ impl Reading {
         let text = &file.text[error.span.clone()];
         let reader = outline::reader_of(text, path);
         let is_ours = is_surely_ours || reader.is_some() || outline::is_config_map_of_addresses(text);
+        let is_ours =
+            is_ours && (file.required || error.cause == Cause::Separator || !outline::is_plain_workload(text));
         let is_reported = match repository.classification(object.file).language {
             Language::Yaml | Language::Template => file.required || (is_ours && !error.is_templated),
             Language::Unknown => is_ours && (file.required || !error.is_templated),

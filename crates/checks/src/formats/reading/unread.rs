@@ -20,13 +20,20 @@ pub fn find(repository: &Repository<'_>, resolution: &Resolution<'_>, statements
     }
     let first_of = |file| {
         let (key, span) = first_cluster_range(&repository.file(file).text)?;
-        Some(UnreadRange { file, key: key.into(), span })
+        (!is_schema(&repository.file(file).text)).then(|| UnreadRange { file, key: key.into(), span })
     };
     let is_unread = |file: &usize| !read.contains(file) && repository.file(*file).purpose == Purpose::Input;
     let mut unread: Vec<_> = repository.all().filter(is_unread).filter_map(first_of).collect();
     let dropped = dropped(&unread, resolution);
     unread.retain(|range| !dropped.contains_key(&range.file));
     unread
+}
+
+/// Its defaults and examples set nothing.
+fn is_schema(text: &str) -> bool {
+    let starts_a_line = |key: &&str| text.lines().any(|line| line.starts_with(key));
+    ["\"swagger\":", "\"openapi\":", "openAPIV3Schema", "json-schema.org/"].iter().any(|sign| text.contains(sign))
+        || ["swagger:", "openapi:"].iter().any(starts_a_line)
 }
 
 fn speaks_of_ranges(statement: &Statement) -> bool {

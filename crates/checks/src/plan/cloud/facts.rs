@@ -193,13 +193,15 @@ pub struct NodeGroup {
     pub max_pods: Own<i64>,
     pub subnets: Vec<Name>,
     pub pod_source: Own<PodSource>,
+    /// A node's block holds one address for each pod, whatever the cluster's rule is.
+    pub has_tight_blocks: bool,
 }
 
 impl NodeGroup {
     pub fn new(name: &str, start: Option<NodeCount>, limit: Option<NodeCount>) -> NodeGroup {
         let (max_pods, pod_source) = (Own::Inherited, Own::Inherited);
         let (cluster, name, subnets) = (None, name.into(), Vec::new());
-        NodeGroup { cluster, name, start, limit, zones: None, max_pods, subnets, pod_source }
+        NodeGroup { cluster, name, start, limit, zones: None, max_pods, subnets, pod_source, has_tight_blocks: false }
     }
 }
 

@@ -109,6 +109,7 @@ impl Plan<'_> {
             }
             (PodSupply::Block(prefix), _) => 1 << (32 - prefix),
             (PodSupply::BlockForPods(each), _) => {
+                let each = if group.has_tight_blocks { 1 } else { each };
                 u64::try_from(max_pods(siting, group)? * each).ok()?.next_power_of_two().try_into().ok()?
             }
             _ => return None,

@@ -68,7 +68,7 @@ fn is_one_cluster(layout: &Layout<'_>, entries: impl Iterator<Item = Entry> + Cl
     let mut homes: HashMap<Discriminant<Fact>, &str> = HashMap::new();
     entries.into_iter().all(|entry| {
         let folder = layout.folder(entry);
-        let mut central = layout.statement(entry).facts.iter().filter(|fact| is_central(fact));
+        let mut central = layout.statement(entry).facts.iter().filter(|fact| fact.is_central());
         central.all(|fact| *homes.entry(discriminant(fact)).or_insert(folder) == folder)
     })
 }
@@ -89,8 +89,4 @@ fn folders_of_several<'s>(layout: &Layout<'s>, entries: impl Iterator<Item = Ent
         .filter(|&(folder, name)| *first_names.entry(folder).or_insert(name) != name)
         .map(|(folder, _)| folder)
         .collect()
-}
-
-fn is_central(fact: &Fact) -> bool {
-    matches!(fact, Fact::List(_) | Fact::Range(_) | Fact::Pool(_) | Fact::LoadBalancerPool(_) | Fact::Node(_))
 }

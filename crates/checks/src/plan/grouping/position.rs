@@ -1,7 +1,7 @@
 //! Where a bundle stands: which environment it is for, and whether it is in use at all.
 
-use crate::plan::{Bundle, Statement};
-use netvet_base::paths::{Paths, canonical};
+use crate::plan::{Bundle, Fact, Statement};
+use netvet_base::paths::{Paths, application_of, canonical};
 use std::collections::HashMap;
 
 /// What its file's path says, unless its tool or the user knows better.
@@ -38,7 +38,7 @@ pub fn of_all(
         }
     };
     let mut positions: Vec<Position> = bundles.iter().map(of_bundle).collect();
-    for overlay in overlays_of_one_base(bundles, statements) {
+    for overlay in overlays_of_one_base(bundles, statements, paths) {
         let position = &mut positions[overlay];
         position.environment = position.environment.take().or_else(|| position.parts.iter().rev().nth(1).cloned());
     }
@@ -46,7 +46,9 @@ pub fn of_all(
 }
 
 /// Deployments that each make something of the same file are for different clusters, whatever they are called.
-fn overlays_of_one_base(bundles: &[Bundle], statements: &[Statement]) -> Vec<usize> {
+/// Applications may share a component, though, if it holds nothing of which a cluster has one.
+fn overlays_of_one_base(bundles: &[Bundle], statements: &[Statement], paths: &Paths<'_>) -> Vec<usize> {
+    let application = |bundle: &Bundle| application_of(&paths.all()[bundle.file]);
     let mut first_user = HashMap::new();
     let mut overlays = Vec::new();
     for (index, bundle) in bundles.iter().enumerate().filter(|(_, bundle)| bundle.tool.is_some() && !bundle.is_unused) {
@@ -54,7 +56,11 @@ fn overlays_of_one_base(bundles: &[Bundle], statements: &[Statement]) -> Vec<usi
             bundle.statements.iter().map(|&at| &statements[at]).filter(|statement| !statement.facts.is_empty())
         {
             let first = *first_user.entry(statement.file).or_insert(index);
-            if bundles[first].file != bundle.file && bundles[first].tool == bundle.tool {
+            let are_two_applications =
+                application(&bundles[first]).zip(application(bundle)).is_some_and(|(a, b)| a != b);
+            let is_component =
+                are_two_applications && !statement.declares() && !statement.facts.iter().any(Fact::is_central);
+            if bundles[first].file != bundle.file && bundles[first].tool == bundle.tool && !is_component {
                 overlays.extend([first, index]);
             }
         }

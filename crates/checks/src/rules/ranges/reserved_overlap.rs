@@ -57,7 +57,9 @@ fn reserved_networks(plan: &Plan<'_>, findings: &mut Findings) {
             continue;
         }
         // Nodes are meant to be on the site's networks.
-        let applies = |network: &Range| range.role != Role::Nodes || !network.place.is_nowhere();
+        let applies = |network: &Range| {
+            (range.role != Role::Nodes || !network.place.is_nowhere()) && !network.is_reserved_for(range)
+        };
         let mut seen = HashSet::new();
         let covered = reserved.iter().copied().filter(|network| network.cidr.overlaps(range.cidr) && applies(network));
         let covered: Vec<&Range> =

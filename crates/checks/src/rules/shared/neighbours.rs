@@ -14,8 +14,13 @@ pub enum Neighbour<'p> {
 pub fn hidden_neighbours<'p>(plan: &'p Plan<'_>) -> Vec<(&'p Range, Neighbour<'p>)> {
     let Some(home) = &plan.infrastructure.home else { return Vec::new() };
     let of_nodes = index_of(plan.ranges_of(Role::Nodes));
+    // Pods on another site are meant to lie in its network.
+    let is_remote = |range: &Range| {
+        plan.ranges_of(Role::Reserved).any(|network| network.is_reserved_for(range) && network.cidr.covers(range.cidr))
+    };
     plan.in_use
         .iter()
+        .filter(|range| !is_remote(range))
         .filter(|range| plan.must_avoid_nodes(range) && of_nodes.find(range.cidr.interval()).is_none())
         .filter_map(|range| Some((range, nearest(plan, home, range)?)))
         .collect()

@@ -13,7 +13,9 @@ pub fn read(plugin: Field<'_>, version: Field<'_>, cx: &mut Reader<'_>) -> Vec<A
     let (subnet, sets) = (ipam.key_in_any_case("subnet"), ipam.key_in_any_case("ranges"));
     let no_key_is_lost = keys::check_in_any_case(ipam, &[Section::open("", KEYS)], Validator::DROPPED, cx);
     let has_ranges = !subnet.is_left_out() || !sets.each().is_empty() || sets.is_unknown();
-    if !has_ranges && no_key_is_lost && !plugin.get("capabilities.ipRanges").is_on() {
+    // The runtime, or Antrea's agent, passes the node's block.
+    let is_given_ranges = plugin.get("capabilities.ipRanges").is_on() || plugin.key("type").str() == "antrea";
+    if !has_ranges && no_key_is_lost && !is_given_ranges {
         cx.reject(BY, &MISSING_FIELD, subnet, "host-local needs `subnet` or `ranges`");
     }
     // A pod gets one address from each set.

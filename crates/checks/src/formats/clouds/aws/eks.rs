@@ -40,7 +40,14 @@ fn cluster(cluster: &Resource<'_>, cx: &mut Reader<'_>) {
     let list = cluster.get("vpc_config.subnet_ids");
     let sited = siting(Name::unknown(), cluster.subnets_named_by(list), &cluster.place(), cx);
     let names = vec![cluster.name(), cluster.named_by(cluster.text("name"))];
-    cx.cloud(CloudFact::Siting(Siting { names, spread: Some((sited.subnets.clone(), list.place())), ..sited }));
+    let spread = needs_two_zones(cluster).then(|| (sited.subnets.clone(), list.place()));
+    cx.cloud(CloudFact::Siting(Siting { names, spread, ..sited }));
+}
+
+/// An Outpost lies in one.
+fn needs_two_zones(cluster: &Resource<'_>) -> bool {
+    let outpost = cluster.get("outpost_config");
+    !outpost.is_templated() && inner(outpost, "outpost_arns").is_left_out()
 }
 
 fn node_group(group: &Resource<'_>, cx: &mut Reader<'_>) {
@@ -80,7 +87,7 @@ fn module(eks: &Resource<'_>, cx: &mut Reader<'_>) {
     let of_control_plane =
         Some(eks.get("control_plane_subnet_ids")).filter(|&list| !all_given(list).is_empty()).unwrap_or(of_nodes);
     let sited = siting(eks.named_by(eks.text("vpc_id")), eks.subnets_named_by(of_nodes), &eks.place(), cx);
-    let spread = Some((eks.subnets_named_by(of_control_plane), of_control_plane.place()));
+    let spread = needs_two_zones(eks).then(|| (eks.subnets_named_by(of_control_plane), of_control_plane.place()));
     cx.cloud(CloudFact::Siting(Siting { names: vec![eks.name(), eks.named_by(input("name"))], spread, ..sited }));
 
     for kind in ["eks_managed_node_group", "self_managed_node_group"] {
@@ -108,11 +115,12 @@ fn services(text: Option<Text<'_>>, family: Option<Text<'_>>, cx: &mut Reader<'_
 /// Hybrid nodes, and their pods, live outside the VPC.
 fn remote_networks(config: Field<'_>, cx: &mut Reader<'_>) {
     let mut remote = Vec::new();
-    for (path, noun) in
-        [("remote_node_networks.cidrs", "remote node network"), ("remote_pod_networks.cidrs", "remote pod network")]
-    {
+    for (path, noun, is_for_pods) in [
+        ("remote_node_networks.cidrs", "remote node network", false),
+        ("remote_pod_networks.cidrs", "remote pod network", true),
+    ] {
         let ranges = all_given(inner(config, path)).into_iter().filter_map(|text| cx.range(text, Role::Reserved, BY));
-        remote.extend(ranges.map(|range| Range { noun: Some(noun), owner: BY.refuser, ..range }));
+        remote.extend(ranges.map(|range| Range { noun: Some(noun), owner: BY.refuser, is_for_pods, ..range }));
     }
     for range in remote.iter().filter(|range| !space::SHARED.covers(range.cidr)) {
         if let Some(message) = private_fault(range) {

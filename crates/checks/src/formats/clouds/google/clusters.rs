@@ -54,7 +54,7 @@ fn cluster(resource: &Resource<'_>, cx: &mut Reader<'_>) {
         cx.cloud(CloudFact::NodeGroup(NodeGroup::new("the default pool", Some(start), None)));
     }
     for pool in resource.get("node_pool").items() {
-        let group = group(known(given(pool.get("name"))).unwrap_or("a pool"), pool, cx);
+        let group = group(known(given(pool.get("name"))).unwrap_or("a pool"), pool, resource, cx);
         cx.cloud(CloudFact::NodeGroup(group));
     }
 }
@@ -62,21 +62,30 @@ fn cluster(resource: &Resource<'_>, cx: &mut Reader<'_>) {
 fn node_pool(pool: &Resource<'_>, cx: &mut Reader<'_>) {
     if !pool.is_uncertain {
         let cluster = Some(pool.named_by(pool.text("cluster")).within(known(pool.text("location"))));
-        let group = group(pool.address, pool.values, cx);
+        let group = group(pool.address, pool.values, pool, cx);
         cx.cloud(CloudFact::NodeGroup(NodeGroup { cluster, ..group }));
     }
 }
 
-fn group(name: &str, pool: Field<'_>, cx: &mut Reader<'_>) -> NodeGroup {
+/// `resource` is the pool, or the cluster that lists it.
+fn group(name: &str, pool: Field<'_>, resource: &Resource<'_>, cx: &mut Reader<'_>) -> NodeGroup {
     let text = |path| given(inner(pool, path));
     let start =
         per_zone(nodes(text("node_count").or(text("initial_node_count")).or(text("autoscaling.min_node_count"))));
     let limit = nodes(text("autoscaling.total_max_node_count")).or(per_zone(nodes(text("autoscaling.max_node_count"))));
     let pods = Choice { name: text("network_config.pod_range"), block: text("network_config.pod_ipv4_cidr_block") };
+    // Unless it creates the range, its block only restates one that exists.
+    let pod_source = match pods.block {
+        Some(_) if !inner(pool, "network_config.create_pod_range").is_on() => Own::Unknown,
+        _ => gke::pod_source(name, pods, cx),
+    };
+    let overprovisioning = inner(pool, "network_config.pod_cidr_overprovision_config.disabled");
     NodeGroup {
+        subnets: Vec::from_iter(text("network_config.subnetwork").map(|subnet| resource.subnet_named_by(Some(subnet)))),
+        has_tight_blocks: overprovisioning.is_on() || overprovisioning.is_templated(),
         zones: gke::pool_zones(&all_given(pool.get("node_locations"))),
         max_pods: number_override(text("max_pods_per_node")),
-        pod_source: gke::pod_source(name, pods, cx),
+        pod_source,
         ..NodeGroup::new(name, start, limit)
     }
 }
@@ -86,6 +95,9 @@ fn module(module: &Resource<'_>, cx: &mut Reader<'_>) {
     let (region, zones) = (known(module.text("region")), module.texts("zones"));
     let is_regional = module.get("regional").is_left_out() || module.get("regional").is_on();
     let is_autopilot = module.kind.contains("autopilot");
+    // The module passes the control plane's range on only where no subnet is named for it.
+    let has_control_plane_range =
+        !module.get("enable_private_nodes").is_off() && module.text("private_endpoint_subnetwork").is_none();
     let cluster = Cluster {
         label: module.address,
         names: vec![module.name(), module.named_by(module.text("name"))],
@@ -94,7 +106,7 @@ fn module(module: &Resource<'_>, cx: &mut Reader<'_>) {
         pods: Choice { name: module.text("ip_range_pods"), block: None },
         services: Choice { name: module.text("ip_range_services"), block: None },
         further_pod_names: module.texts("additional_ip_range_pods"),
-        control_plane: module.text("master_ipv4_cidr_block").filter(|_| !module.get("enable_private_nodes").is_off()),
+        control_plane: if has_control_plane_range { module.text("master_ipv4_cidr_block") } else { None },
         max_pods: module.text("default_max_pods_per_node"),
         is_autopilot,
         is_open: !module.get("additional_ip_ranges_config").each().is_empty(),

@@ -6,8 +6,8 @@ use providers::HETZNER;
 pub static KINDS: &[Kind] = &[Kind("kube-hetzner/kube-hetzner/hcloud", k3s), Kind("hcloud-talos/talos/hcloud", talos)];
 
 const MODULE: Component = Component::TerraformModule;
-/// kube-hetzner cuts its network into 256 subnets, one for each node pool.
-const POOL_BITS: u8 = 8;
+/// kube-hetzner cuts its network into this many subnets, one for each node pool.
+const USUAL_SUBNETS: i64 = 256;
 
 /// States the cluster and its network, and returns the network's block.
 fn cluster(module: &Resource<'_>, default: Cidr, existing: &str, cx: &mut Reader<'_>) -> Option<Range> {
@@ -52,19 +52,31 @@ fn k3s(module: &Resource<'_>, cx: &mut Reader<'_>) {
     let routed = routed.and_then(|text| cx.range(text, Role::NativeRouting, Validator::go(Component::Cilium)));
     cx.plan.range(routed);
 
-    // Agents' pools take subnets from the start of the network, and the control plane's from its end.
-    let (agents, servers) = (module.get("agent_nodepools").items(), module.get("control_plane_nodepools").items());
-    let mut subnets = Vec::new();
-    for (&pool, position) in agents.iter().zip(0..=u8::MAX).chain(servers.iter().zip((0..=u8::MAX).rev())) {
+    for pool in ["agent_nodepools", "control_plane_nodepools"].into_iter().flat_map(|key| module.get(key).items()) {
         cx.plan.amount(Quantity::Nodes, number(given(pool.get("count"))), pool.get("count").place());
-        if let Some(network) = &network
-            && let Some(cidr) = network.cidr.part(POOL_BITS, position.into())
-            && subnets.iter().all(|taken: &Range| taken.cidr != cidr)
-        {
-            subnets.push(Range { cidr, noun: Some("node pool's subnet"), ..network.clone() });
+    }
+    let subnets = subnets_of_pools(module, network.as_ref(), cx);
+    state_subnets(module, subnets, cx);
+}
+
+/// Agents' pools take subnets from the start of the network, unless they name one, and the control plane's from its end.
+fn subnets_of_pools(module: &Resource<'_>, network: Option<&Range>, cx: &mut Reader<'_>) -> Vec<Range> {
+    let amount = number_or(module.text("subnet_amount"), USUAL_SUBNETS).and_then(|amount| u32::try_from(amount).ok());
+    let is_by_pool = module.text("network_subnet_mode").is_none_or(|mode| mode.as_str() == "per_nodepool");
+    let Some(amount) = amount.filter(|amount| amount.is_power_of_two() && is_by_pool) else { return Vec::new() };
+    let cut = |position: u32| {
+        let cidr = network?.cidr.part(amount.ilog2() as u8, position.into())?;
+        Some(Range { cidr, noun: Some("node pool's subnet"), ..network?.clone() })
+    };
+    let (agents, servers) = (module.get("agent_nodepools").items(), module.get("control_plane_nodepools").items());
+    let mut subnets: Vec<Range> = Vec::new();
+    for (pool, position) in agents.iter().zip(0..amount).chain(servers.iter().zip((0..amount).rev())) {
+        match given(pool.get("subnet_ip_range")) {
+            None => subnets.extend(cut(position).filter(|cut| subnets.iter().all(|taken| taken.cidr != cut.cidr))),
+            written => subnets.extend(CloudRanges::new(&HETZNER, "").subnet(written, cx)),
         }
     }
-    state_subnets(module, subnets, cx);
+    subnets
 }
 
 fn talos(module: &Resource<'_>, cx: &mut Reader<'_>) {

@@ -13,6 +13,14 @@ const BY: Validator = Validator::go(Component::Talhelper);
 const KEYS: &[Section] = &[Section::open("", &["clusterPodNets", "clusterSvcNets", "endpoint"])];
 
 fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
+    // Variables declare no cluster and imply no default.
+    if !talos::is_talenv(doc.path) {
+        read_cluster(doc, cx);
+    }
+    check_nodes(doc, cx);
+}
+
+fn read_cluster(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     let name = doc.get("clusterName").str();
     cx.declare(Part::DeclaresPerNode, name);
     cluster::state_profile(doc.root, cx);
@@ -31,7 +39,9 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
         list.complete &= no_key_is_lost || !list.ranges.is_empty();
         cx.plan.list_or(list, Key::list(Component::Talos, doc.root, key), &[default]);
     }
+}
 
+fn check_nodes(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     for node in doc.get("nodes").items().into_iter().chain([doc.get("controlPlane"), doc.get("worker")]) {
         cx.addresses_in(node.get("nameservers"), BY);
         for rule in node.get("ingressFirewall.rules").items() {

@@ -55,3 +55,11 @@ test("a later version, or a damaged file, is refused and can be written again", 
   run(["baseline", "."]);
   assert.equal(readFileSync(path(BASELINE), "utf8"), written);
 });
+
+test("a baseline of one folder keeps the entries of the others", (t) => {
+  const { run, path } = scratch(t, { "a/k.yaml": OVERLAPPING, "b/k.yaml": OVERLAPPING });
+  run(["baseline", "."]);
+  writeFileSync(path("a/k.yaml"), "");
+  assert.equal(run(["baseline", "a"]).stdout, `Wrote 1 finding to ${BASELINE}.\n`);
+  assert.equal(run(["b"]).status, 0);
+});

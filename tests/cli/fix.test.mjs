@@ -9,7 +9,7 @@ const SAVED_AS = {
   "UTF-8 with a BOM": (text) => Buffer.from(`\ufeff${text}`),
   "CRLF with no final newline": (text) => Buffer.from(text.trimEnd().replaceAll("\n", "\r\n")),
   "UTF-16 LE with a BOM": (text) => Buffer.from(`\ufeff# é\r\n${text}`, "utf16le"),
-  "UTF-16 BE with no BOM": (text) => Buffer.from(text, "utf16le").swap16(),
+  "UTF-16 BE with a BOM": (text) => Buffer.from(`\ufeff${text}`, "utf16le").swap16(),
   "Latin-1": (text) => Buffer.from(`# café \x85\x93\n${text}`, "latin1"),
   "UTF-8 with stray bytes": (text) =>
     Buffer.concat([Buffer.from(`\ufeff${text}# € `), Buffer.of(0xe9, 0xff, 0x0a)]),
@@ -79,8 +79,48 @@ test("--diff keeps the invisible character that its patch removes", (t) => {
 test("--diff says why a patch cannot apply", (t) => {
   const { run } = scratch(t, {
     "wide.yaml": Buffer.from(`\ufeff${HOST_BITS}`, "utf16le"),
-    "log.yaml": HOST_BITS.replace("networking:", "# ##[error]\nnetworking:"),
+    "log.yaml": HOST_BITS.replace("0.1/16", "0.1/16 # ##[error]"),
   });
   assert.match(run(["fix", "--diff", "wide.yaml"]).stderr, /cannot apply .* the file is utf-16le/);
   assert.match(run(["fix", "--diff", "log.yaml"]).stderr, /cannot apply .* as escapes/);
+});
+
+test("a patch and the JSON hold the lines that change, and no other", (t) => {
+  const { run, json } = scratch(t, {
+    "a.yaml": HOST_BITS.replace("networking:", "# hunter2\nnetworking: # hunter2"),
+    "b.env": "TOKEN=hunter2\n",
+  });
+  const { stdout } = run(["fix", "--diff", "."]);
+  assert.deepEqual(stdout.split("\n").slice(3), [
+    "-  podSubnet: 10.244.0.1/16",
+    "+  podSubnet: 10.244.0.0/16",
+    "",
+  ]);
+  const result = json(["fix", "--diff", "."]);
+  assert.deepEqual(result.files, [{ name: "a.yaml", patch: stdout }]);
+  assert.doesNotMatch(JSON.stringify(result), /hunter2/);
+});
+
+test("with one read-only file, none is written and nothing is left behind", (t) => {
+  const { run, path } = scratch(t, { "a/k.yaml": HOST_BITS, "b/k.yaml": HOST_BITS });
+  chmodSync(path("b/k.yaml"), 0o444);
+  const { status, stderr } = run(["fix", "."]);
+  assert.match(stderr, /cannot write b\/k\.yaml: permission denied/);
+  assert.equal(status, 2);
+  assert.equal(readFileSync(path("a/k.yaml"), "utf8"), HOST_BITS);
+  assert.deepEqual(readdirSync(path("a")), ["k.yaml"]);
+});
+
+test("nothing is written through a link to outside what was named", (t) => {
+  const { run, path } = scratch(t, { "in/ok.yaml": "", "out/k.yaml": HOST_BITS, "out/b": "{}" });
+  symlinkSync("../out", path("in/shared"));
+  assert.match(run(["fix", "in"]).stderr, /in\/shared\/k\.yaml: a link leads from it to outside/);
+  assert.equal(readFileSync(path("out/k.yaml"), "utf8"), HOST_BITS);
+
+  symlinkSync("../out/b", path("in/.netvet-baseline.json"));
+  assert.match(run(["baseline", "in"]).stderr, /it is a link to outside/);
+  assert.equal(readFileSync(path("out/b"), "utf8"), "{}");
+
+  assert.equal(run(["fix", "in", "out"]).status, 0);
+  assert.equal(readFileSync(path("out/k.yaml"), "utf8"), HEALTHY);
 });

@@ -30,11 +30,31 @@ test("a large file is read only if it starts like netvet's, and is named if not"
 
 test("binary data is named and never decoded, and long UTF-16 is text", (t) => {
   const noise = Buffer.from(Array.from({ length: 1 << 16 }, (_, at) => (at * 167) % 251));
-  const wide = Buffer.from(`${OVERLAPPING}# ${"x".repeat(1 << 16)}\n`, "utf16le");
+  const wide = Buffer.from(`\ufeff${OVERLAPPING}# ${"x".repeat(1 << 16)}\n`, "utf16le");
   const { run, json } = scratch(t, { "noise.json": noise, "wide.yaml": wide });
   assert.deepEqual(reported(json(["."])), ["wide.yaml"]);
-  assert.match(run(["."]).stderr, /note: skipped noise\.json: it is binary data/);
+  assert.match(run(["."]).stderr, /warning: skipped noise\.json: it is binary data/);
   assert.match(run(["noise.json"]).stderr, /cannot read noise\.json: it is binary data/);
+});
+
+test("UTF-16 with no byte order mark is named in the report, and fails --strict", (t) => {
+  const wide = Buffer.from(OVERLAPPING, "utf16le");
+  const { run, json } = scratch(t, { "a.yaml": HEALTHY, "wide.yaml": wide });
+  assert.match(json(["."]).leftOut[0].reason, /UTF-16 with no byte order mark/);
+  assert.match(run(["."]).stdout, /Could not read\swide\.yaml/);
+  assert.equal(run([".", "--strict"]).status, 1);
+});
+
+test("JSON with no object and no range is counted, and fails nothing", (t) => {
+  const rows = JSON.stringify(Array(999).fill({ client: "203.0.113.9" }));
+  const { run, json } = scratch(t, { "a.yaml": HEALTHY, "log.json": rows });
+  assert.deepEqual(
+    json(["."]).leftOut.map(({ file }) => file),
+    ["log.json"],
+  );
+  const { status, stdout } = run([".", "--strict"]);
+  assert.match(stdout, /Skipped 1 unrelated file/);
+  assert.equal(status, 0);
 });
 
 test("a foreign file that does not parse is skipped in a folder, and reported when named", (t) => {

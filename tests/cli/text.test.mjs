@@ -98,3 +98,10 @@ test("explain lists every rule, and shows one with its examples", () => {
   assert.doesNotMatch(index, /.{81}/);
   assert.match(netvet(["explain", "range-overlap"]).stdout, /^Reported:.+^Not reported:/ms);
 });
+
+test("a quoted line shows keys and addresses, and no other value", (t) => {
+  const { run } = scratch(t, {
+    "up.sh": "K=hunter2 kubeadm init --token hunter2 --pod-network-cidr=10.0.0.0/33 # hunter2\n",
+  });
+  assert.match(run(["."]).stdout, /^1 \| K=\.\.\. --pod-network-cidr=10\.0\.0\.0\/33 \.\.\.$/m);
+});

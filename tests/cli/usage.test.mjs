@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync, truncateSync } from "node:fs";
 import { join } from "node:path";
@@ -82,4 +82,19 @@ test("a closed pipe is no failure, and the verdict stands", async () => {
   child.stdin.end(OVERLAPPING);
   const [stderr, [status]] = await Promise.all([text(child.stderr), once(child, "exit")]);
   assert.deepEqual({ stderr, status }, { stderr: "", status: 1 });
+});
+
+test("--help names the version that judges an input which names none", () => {
+  const report = JSON.parse(netvet(["-", "--format=json"], { input: HEALTHY }).stdout);
+  assert.match(netvet(["check", "--help"]).stdout, new RegExp(`else\\s+${report.kubernetesVersion}`));
+});
+
+test("flags may come before the command", () => {
+  assert.match(netvet(["--format", "json", "explain"]).stdout, /^\[/);
+});
+
+test("bash completes a command's flags", () => {
+  const script = `${netvet(["completions", "bash"]).stdout}
+    COMP_WORDS=(netvet fix --un) COMP_CWORD=2; _netvet netvet --un fix; echo "$COMPREPLY"`;
+  assert.equal(execFileSync("bash", { input: script, encoding: "utf8" }), "--unsafe\n");
 });

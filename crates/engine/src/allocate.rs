@@ -2,10 +2,11 @@
 
 use super::Error;
 use super::analysis::{Cluster, Survey};
-use super::sources::Sources;
+use super::options::Options;
 use crate::Engine;
 use netvet_base::finding::counted;
 use netvet_base::selector::printed;
+use netvet_base::source::File;
 use netvet_checks::node::Reason;
 use netvet_checks::node::allocator::{Assignment, Forecast, Outcome, forecast};
 use netvet_checks::plan::{Grouping, Pool};
@@ -16,30 +17,29 @@ use serde::Serialize;
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct AllocateResult {
     /// In input order. Which node gets which block is a forecast: a live controller serves nodes concurrently.
-    nodes: Vec<AllocatedNode>,
-    report: Report,
+    pub nodes: Vec<AllocatedNode>,
+    pub report: Report,
 }
 
 #[derive(Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
 pub struct AllocatedNode {
-    name: String,
+    pub name: String,
     #[serde(rename = "podCIDRs")]
-    pod_cidrs: Vec<String>,
+    pub pod_cidrs: Vec<String>,
     #[serde(rename = "clusterCIDR", skip_serializing_if = "Option::is_none")]
-    cluster_cidr: Option<String>,
+    pub cluster_cidr: Option<String>,
     /// Named only when there are several.
     #[serde(skip_serializing_if = "Option::is_none")]
-    cluster: Option<String>,
+    pub cluster: Option<String>,
     /// Its code is `held`, `allocated`, `no-pool`, `exhausted`, `no-allocator` or `unknown`.
-    reason: Reason,
-    place: Location,
+    pub reason: Reason,
+    pub place: Location,
 }
 
-pub fn allocate(engine: Engine, sources: Sources) -> Result<AllocateResult, Error> {
-    let (files, options) = sources.into_files()?;
-    let (mut source_map, mut nodes, mut clusters) = (SourceMap::new(&files), Vec::new(), 0);
-    let (survey, choices) = (Survey::of(engine, &files)?, options.check()?);
+pub fn allocate(engine: Engine, files: &[File], options: Options) -> Result<AllocateResult, Error> {
+    let (mut source_map, mut nodes, mut clusters) = (SourceMap::new(files), Vec::new(), 0);
+    let (survey, choices) = (Survey::of(engine, files)?, options.check()?);
     let analysis = survey.check(&choices, Grouping::Auto)?;
     for Cluster { plan, .. } in &analysis.clusters {
         let forecast = forecast(plan);

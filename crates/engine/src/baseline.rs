@@ -14,8 +14,8 @@ const VERSION: u32 = 1;
 #[derive(Deserialize, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Baseline {
-    version: u32,
-    findings: Vec<KnownFinding>,
+    pub version: u32,
+    pub findings: Vec<KnownFinding>,
 }
 
 /// It holds no line, no position in a list and no message, so it outlasts edits elsewhere and later releases.
@@ -44,6 +44,12 @@ impl Baseline {
             VERSION => Ok(self),
             other => Err(Error::bad_arguments(format!("version {other} of the baseline needs a newer netvet"))),
         }
+    }
+
+    /// Adds the entries of an earlier baseline whose files were not checked this time.
+    pub fn keep_from(&mut self, earlier: Baseline, is_elsewhere: impl Fn(&str) -> bool) {
+        self.findings.extend(earlier.findings.into_iter().filter(|finding| is_elsewhere(&finding.file)));
+        self.findings.sort();
     }
 
     /// Takes out the findings that it lists, each as often as it lists it, and counts them.

@@ -1,6 +1,7 @@
 //! `fix`: applies findings' fixes until none is left. Only the bytes of their edits change.
 
 use super::analysis::Survey;
+use super::options::Options;
 use super::sources::Sources;
 use super::{Error, decode, take};
 use crate::Engine;
@@ -59,39 +60,52 @@ pub struct FixedFile {
 #[derive(Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
 pub struct AppliedFix {
-    rule: &'static str,
-    title: String,
+    pub rule: &'static str,
+    pub title: String,
     #[serde(skip_serializing_if = "Option::is_none")]
-    file: Option<String>,
+    pub file: Option<String>,
+}
+
+/// What [`in_place`] did.
+pub struct Fixed {
+    /// The earlier text of each file that changed, by its position.
+    pub originals: BTreeMap<usize, String>,
+    pub applied: Vec<AppliedFix>,
+    pub unfinished: Option<String>,
+    pub report: Report,
 }
 
 pub fn fix(engine: Engine, args: FixArgs) -> Result<FixResult, Error> {
     let (mut files, options) = args.sources.into_files()?;
+    let Fixed { applied, unfinished, report, .. } =
+        in_place(engine, &mut files, options, args.allows_unsafe == Some(true))?;
+    let texts = files.into_iter().filter(|file| !file.parsed);
+    let files = texts.map(|file| FixedFile { name: file.name, text: file.byte_order_mark + &file.text }).collect();
+    Ok(FixResult { files, applied, unfinished, report })
+}
+
+pub fn in_place(engine: Engine, files: &mut [File], options: Options, allows_unsafe: bool) -> Result<Fixed, Error> {
     let (choices, mut applied) = (options.check()?, Vec::new());
-    let (allows_unsafe, mut seen) = (args.allows_unsafe == Some(true), HashSet::new());
+    let (mut originals, mut seen) = (BTreeMap::new(), HashSet::new());
     let (report, unfinished) = loop {
-        let survey = Survey::of(engine, &files)?;
+        let survey = Survey::of(engine, files)?;
         let analysis = survey.check(&choices, Grouping::Auto)?;
-        let is_done = eligible(&analysis.drafts, &files, allows_unsafe).is_empty();
-        let unfinished = if is_done { None } else { reason_to_stop(&files, &mut seen) };
+        let is_done = eligible(&analysis.drafts, files, allows_unsafe).is_empty();
+        let unfinished = if is_done { None } else { reason_to_stop(files, &mut seen) };
         if is_done || unfinished.is_some() {
-            break (analysis.report(&mut SourceMap::new(&files)), unfinished);
+            break (analysis.report(&mut SourceMap::new(files)), unfinished);
         }
         let drafts = analysis.drafts;
-        let fixes = without_overlaps(eligible(&drafts, &files, allows_unsafe));
-        apply(&fixes, &mut files);
+        let fixes = without_overlaps(eligible(&drafts, files, allows_unsafe));
+        apply(&fixes, files, &mut originals);
         applied.extend(fixes.iter().map(|(draft, fix)| AppliedFix {
             rule: draft.rule.id,
             title: fix.title.clone(),
             file: files[fix.edits[0].0.object.file].name.clone(),
         }));
     };
-    let files = files
-        .into_iter()
-        .filter(|file| !file.parsed)
-        .map(|file| FixedFile { name: file.name, text: file.byte_order_mark + &file.text })
-        .collect();
-    Ok(FixResult { files, applied, unfinished, report })
+    originals.retain(|&file, text| *text != files[file].text);
+    Ok(Fixed { originals, applied, unfinished, report })
 }
 
 /// `seen` holds a hash of the text of each earlier round.
@@ -148,11 +162,12 @@ fn without_overlaps(fixes: Vec<Offer<'_>>) -> Vec<Offer<'_>> {
     kept
 }
 
-fn apply(fixes: &[Offer<'_>], files: &mut [File]) {
+fn apply(fixes: &[Offer<'_>], files: &mut [File], originals: &mut BTreeMap<usize, String>) {
     let mut edits: Vec<&(Place, String)> = fixes.iter().flat_map(|(_, fix)| &fix.edits).collect();
     edits.order_by_key(|(place, _)| (place.object.file, place.span.start));
     for of_file in edits.chunk_by(|(a, _), (b, _)| a.object.file == b.object.file) {
-        let text = &mut files[of_file[0].0.object.file].text;
-        *text = edited(text, of_file.iter().map(|(place, new)| (place.span.clone(), new.as_str())));
+        let file = of_file[0].0.object.file;
+        let text = edited(&files[file].text, of_file.iter().map(|(place, new)| (place.span.clone(), new.as_str())));
+        originals.entry(file).or_insert(std::mem::replace(&mut files[file].text, text));
     }
 }

@@ -3,55 +3,63 @@
 //! A new one is a line in [`Engine::run`], and its two types in the list in `typescript.rs`.
 
 mod admission;
-mod allocate;
+pub mod allocate;
 mod analysis;
 mod arguments;
 mod baseline;
 mod clusters;
-mod describe;
+pub mod describe;
 mod direct;
 mod engine;
 mod error;
-mod fix;
+pub mod fix;
 mod input;
 mod networks;
 mod nodes;
 mod options;
 mod paths;
+pub mod relevance;
 mod request;
 mod root;
-mod rules;
-mod settings;
+pub mod rules;
+pub mod settings;
 mod sources;
-mod suggest;
+pub mod suggest;
 #[cfg(all(test, feature = "typescript"))]
 mod typescript;
 
 pub use admission::{
     AdmissionRequest, AdmissionResponse, AdmitArgs, Live, Lookup, LookupsArgs, LookupsResult, admit, lookups,
 };
+pub use analysis::{ClusterFile, baseline, validate};
 pub use arguments::{decode, decode_text, take};
+pub use baseline::Baseline;
 pub use engine::Engine;
 pub use error::Error;
 pub use input::{DOCUMENT_SEPARATOR, Objects};
+pub use options::Options;
 pub use request::{parse, request_text};
 pub use sources::Sources;
 
 use direct::Call;
+use netvet_base::source::File;
 use request::Json;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+/// An operation that reads configuration.
+type Reading<Answer> = fn(Engine, &[File], Options) -> Result<Answer, Error>;
+
 impl Engine {
     /// Runs an operation. The reply is `{"result"}` or `{"error"}`, as JSON text.
     pub fn run(self, op: &str, args: Value) -> String {
         match op {
-            "validate" => perform(|args| analysis::validate(self, args), args),
-            "baseline" => perform(|args| analysis::baseline(self, args), args),
+            "validate" => self.perform_on_files(validate, args),
+            "baseline" => self.perform_on_files(baseline, args),
             "fix" => perform(|args| fix::fix(self, args), args),
-            "describe" => perform(|args| describe::describe(self, args), args),
-            "allocate" => perform(|args| allocate::allocate(self, args), args),
+            "describe" => self.perform_on_files(describe::describe, args),
+            "allocate" => self.perform_on_files(allocate::allocate, args),
             "suggest" => perform(|args| suggest::suggest(self, args), args),
             "nodeAddresses" => perform(nodes::node_addresses, args),
             "nodeIP" => perform(nodes::node_ip, args),
@@ -70,6 +78,13 @@ impl Engine {
     /// `{"op", "args"}` in, and `{"result"}` or `{"error"}` out, both as JSON text.
     pub fn call(self, request: &str) -> String {
         self.answer(request).unwrap_or_else(Error::reply)
+    }
+
+    fn perform_on_files<Answer: Serialize>(self, operation: Reading<Answer>, args: Value) -> String {
+        perform(
+            |sources: Sources| sources.into_files().and_then(|(files, options)| operation(self, &files, options)),
+            args,
+        )
     }
 
     fn answer(self, request: &str) -> Result<String, Error> {

@@ -9,7 +9,7 @@ use netvet_base::finding::Minor;
 use netvet_base::net::routes::{Listing, Network};
 use netvet_base::source::Place;
 use netvet_checks::plan::{self, Grouping, Range, Role};
-use netvet_checks::report::Level;
+use netvet_checks::report::{LeftOut, Level};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 
@@ -17,7 +17,7 @@ use std::collections::BTreeMap;
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct Options {
-    /// `"1.25"` or later. The default is the release that the input names, or else the newest.
+    /// `"1.25"` or later. The default is the release that the input names, or else 1.36.
     kubernetes_version: Option<String>,
     grouping: Option<Grouping>,
     /// For each cluster's name, the files and folders that make it. A `*` stands for any part of one name.
@@ -34,6 +34,8 @@ pub struct Options {
     reserved: Option<Networks>,
     #[cfg_attr(feature = "typescript", ts(optional, type = "RuleLevels"))]
     rules: Option<BTreeMap<String, Level>>,
+    /// Files that the caller found and did not pass, for the report to name.
+    pub left_out: Option<Vec<LeftOut>>,
 }
 
 /// Options that are known to be sound.
@@ -48,6 +50,7 @@ pub struct Choices {
     /// Routes of the `reserved` option that are no network of the site.
     pub routes_left_out: usize,
     pub levels: Vec<(&'static str, Level)>,
+    pub left_out: Vec<LeftOut>,
 }
 
 impl Options {
@@ -86,6 +89,7 @@ impl Options {
             site,
             routes_left_out,
             levels,
+            left_out: self.left_out.unwrap_or_default(),
         })
     }
 }

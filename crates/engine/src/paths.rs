@@ -1,10 +1,8 @@
 //! `paths`: which files and folders are worth opening. The core opens none itself, so every door asks here.
 
-use super::Error;
 use super::input::without_byte_order_mark;
+use super::{Error, relevance};
 use netvet_base::paths;
-use netvet_base::source::folder_of;
-use netvet_deploy::inventory::text::is_inventory;
 use serde::{Deserialize, Serialize};
 
 #[derive(Deserialize)]
@@ -29,8 +27,8 @@ pub struct NamedFile {
 }
 
 impl NamedFile {
-    fn is_inventory(&self) -> bool {
-        is_inventory(&self.name, without_byte_order_mark(&self.start))
+    fn text(&self) -> &str {
+        without_byte_order_mark(&self.start)
     }
 }
 
@@ -54,18 +52,14 @@ pub fn paths(PathsArgs { found, named, large }: PathsArgs) -> Result<PathsResult
     let open: Vec<String> = found.into_iter().flatten().filter(|path| paths::is_worth_opening(path)).collect();
     // Inventories share variables through links, and each needs its own view of them.
     let by_name = open.iter().filter(|path| paths::is_among_variables(path)).cloned().collect();
-    // The stock `.gitignore` for Terraform names these, whether or not they are committed.
-    let is_variables = |path: &&String| paths::tfvars_stem(path).is_some();
-    let despite_gitignore = open.iter().filter(is_variables).cloned().collect();
-    let inventories = named.iter().flatten().filter(|file| file.is_inventory());
-    let beside =
-        inventories.flat_map(|file| paths::VARIABLE_FOLDERS.map(|name| [folder_of(&file.name), name].concat()));
-    let unrelated = large.into_iter().flatten().filter(|file| !is_promising(file)).map(|file| file.name).collect();
-    Ok(PathsResult { open, by_name, despite_gitignore, beside: beside.collect(), unrelated })
-}
-
-/// Whether it starts as a dump of objects, a Terraform plan or an inventory does.
-fn is_promising(file: &NamedFile) -> bool {
-    const SIGNS: [&str; 6] = ["apiVersion", "kind:", "\"kind\"", "\"metadata\"", "terraform_version", "format_version"];
-    SIGNS.iter().any(|sign| file.start.contains(sign)) || paths::is_among_variables(&file.name) || file.is_inventory()
+    let despite_gitignore = open.iter().filter(|path| paths::is_read_despite_gitignore(path)).cloned().collect();
+    let beside = named.iter().flatten().flat_map(|file| relevance::folders_beside(&file.name, file.text())).collect();
+    let unrelated = large.iter().flatten().filter_map(|file| relevance::of_start(&file.name, file.text()).err());
+    Ok(PathsResult {
+        open,
+        by_name,
+        despite_gitignore,
+        beside,
+        unrelated: unrelated.map(|left_out| left_out.file).collect(),
+    })
 }

@@ -6,18 +6,18 @@ use serde::Serialize;
 #[derive(Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
 pub struct RuleInfo {
-    id: &'static str,
-    severity: Severity,
-    summary: &'static str,
-    explanation: &'static str,
-    bad: String,
-    good: String,
+    pub id: &'static str,
+    pub severity: Severity,
+    pub summary: &'static str,
+    pub explanation: &'static str,
+    pub bad: String,
+    pub good: String,
     /// The previous version, where the examples are updates.
     #[serde(skip_serializing_if = "Option::is_none")]
-    old: Option<String>,
+    pub old: Option<String>,
     /// The examples as named files, where names matter. `bad` and `good` then hold their texts as one stream.
     #[serde(skip_serializing_if = "Option::is_none")]
-    files: Option<Vec<ExampleFile>>,
+    pub files: Option<Vec<ExampleFile>>,
 }
 
 #[derive(Serialize)]

@@ -16,18 +16,21 @@ pub struct SettingsArgs {
     input: String,
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Settings {
     #[cfg_attr(feature = "typescript", ts(type = "Options"))]
-    options: Value,
+    pub options: Map<String, Value>,
     /// Patterns in the syntax of `.gitignore`.
-    exclude: Vec<String>,
-    strict: bool,
+    pub exclude: Vec<String>,
+    pub strict: bool,
 }
 
 pub fn settings(SettingsArgs { input }: SettingsArgs) -> Result<Settings, Error> {
-    let input = without_byte_order_mark(&input);
+    read(without_byte_order_mark(&input))
+}
+
+pub fn read(input: &str) -> Result<Settings, Error> {
     let (trees, error) = yaml::read_all(Parser::new(input, 0..input.len(), true));
     if let Some(error) = error {
         return Err(at_line(input, error.at, error.cause.describe()));
@@ -52,8 +55,7 @@ pub fn settings(SettingsArgs { input }: SettingsArgs) -> Result<Settings, Error>
             .bool()
             .ok_or_else(|| Error::bad_arguments(format!("`strict` is true or false, not {written}")))?,
     };
-    let options = Value::Object(options);
-    decode::<Options>(options.clone())?.check()?;
+    decode::<Options>(options.clone().into())?.check()?;
     Ok(Settings { options, exclude: exclude.unwrap_or_default(), strict })
 }
 

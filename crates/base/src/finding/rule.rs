@@ -11,6 +11,16 @@ pub enum Severity {
     Error,
 }
 
+impl Severity {
+    pub fn name(self) -> &'static str {
+        match self {
+            Severity::Note => "note",
+            Severity::Warning => "warning",
+            Severity::Error => "error",
+        }
+    }
+}
+
 /// All that is said about a rule. The command, the playground and `docs/rules.md` show this and nothing else.
 pub struct Rule {
     pub id: &'static str,

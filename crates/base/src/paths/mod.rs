@@ -26,5 +26,5 @@ pub use kind::{
     opentofu_twin, templates_folder, tfvars_stem,
 };
 pub use language::{Language, is_yaml, without_template_extension};
-pub use opening::is_worth_opening;
+pub use opening::{is_read_despite_gitignore, is_worth_opening};
 pub use standing::{Aside, Standing, is_called_a_sample};

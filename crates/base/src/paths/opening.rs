@@ -2,7 +2,7 @@
 
 use super::ansible::{is_among_variables, is_called_an_inventory, is_leftover};
 use super::folders::{file_name, folder_name};
-use super::kind::{carrier, is_terraform};
+use super::kind::{carrier, is_terraform, tfvars_stem};
 use super::language::without_template_extension;
 
 const CLOSED_FOLDERS: [&str; 4] = [".git", ".terraform", ".terragrunt-cache", "node_modules"];
@@ -29,4 +29,9 @@ pub fn is_worth_opening(path: &str) -> bool {
     let filled_in = without_template_extension(&name);
     let extension = filled_in.rsplit_once('.').map_or("", |(_, extension)| extension);
     name != SETTINGS && (EXTENSIONS.contains(&extension) || NAMES.contains(&filled_in))
+}
+
+/// The stock `.gitignore` for Terraform names its variables, whether or not they are committed.
+pub fn is_read_despite_gitignore(path: &str) -> bool {
+    tfvars_stem(path).is_some()
 }

@@ -4,7 +4,7 @@ use serde::Serialize;
 use std::ops::Range;
 
 /// Lines and columns start at 1. Columns count UTF-16 units, as editors do.
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Position {
     pub line: usize,
@@ -29,10 +29,34 @@ impl<'t> Locator<'t> {
         let offset = offset.min(self.bytes.len());
         let mark = offset / STRIDE;
         while self.marks.len() <= mark {
-            let last = self.marks.len() - 1;
-            self.marks.push(self.advance(self.marks[last], last * STRIDE..(last + 1) * STRIDE));
+            self.add_mark();
         }
         self.advance(self.marks[mark], mark * STRIDE..offset)
+    }
+
+    /// The first character at or after a position.
+    pub fn offset(&mut self, wanted: Position) -> usize {
+        while self.marks[self.marks.len() - 1] < wanted && self.marks.len() * STRIDE <= self.bytes.len() {
+            self.add_mark();
+        }
+        let mark = self.marks.partition_point(|&position| position < wanted).saturating_sub(1);
+        let (mut position, mut at) = (self.marks[mark], mark * STRIDE);
+        while at < self.bytes.len() && (position < wanted || matches!(self.bytes[at], 0x80..=0xbf)) {
+            position = self.advance(position, at..at + 1);
+            at += 1;
+        }
+        at
+    }
+
+    /// Without its line end.
+    pub fn line(&mut self, line: usize) -> Range<usize> {
+        let start = self.offset(Position { line, column: 1 });
+        start..memchr::memchr2(b'\n', b'\r', &self.bytes[start..]).map_or(self.bytes.len(), |length| start + length)
+    }
+
+    fn add_mark(&mut self) {
+        let last = self.marks.len() - 1;
+        self.marks.push(self.advance(self.marks[last], last * STRIDE..(last + 1) * STRIDE));
     }
 
     fn advance(&self, mut position: Position, over: Range<usize>) -> Position {

@@ -29,6 +29,7 @@ pub use place::{Link, Object, Place, Segment};
 pub use range_keys::first_cluster_range;
 pub use reference::{Reference, Step, key_step};
 pub use scalar::{Type, integer};
+pub use stray::is_binary;
 pub use unknown::{Cause, Unknown};
 pub use value::{Key, Value, ValueId};
 pub use words::words;

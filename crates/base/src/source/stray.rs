@@ -123,3 +123,10 @@ fn scalar_length(text: &str, is_in_flow: bool, is_after_key: bool) -> usize {
     }
     text.len()
 }
+
+/// Binary data shows its control characters within this many bytes.
+const SNIFFED_BYTES: usize = 4096;
+
+pub fn is_binary(text: &str) -> bool {
+    text.bytes().take(SNIFFED_BYTES).filter(|&byte| byte < 9 || (14..27).contains(&byte)).count() > 1
+}

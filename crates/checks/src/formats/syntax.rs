@@ -6,11 +6,8 @@ use netvet_base::finding::Findings;
 use netvet_base::limits::Exceeded;
 use netvet_base::net::{endpoint, grammar};
 use netvet_base::source::yaml::{Cause, SyntaxError};
-use netvet_base::source::{File, Locator, Place, line_at, range_of, stray};
+use netvet_base::source::{File, Locator, Place, is_binary, line_at, range_of, stray};
 use std::ops::Range;
-
-/// Binary data shows its control characters within this many bytes.
-const SNIFFED_BYTES: usize = 4096;
 
 /// `place` turns bytes of `text` into a place, which for an embedded document lies in its host.
 pub fn diagnose(error: &SyntaxError, text: &str, place: &dyn Fn(Range<usize>) -> Place, findings: &mut Findings) {
@@ -47,10 +44,6 @@ pub fn diagnose(error: &SyntaxError, text: &str, place: &dyn Fn(Range<usize>) ->
     } else {
         findings.add(&STRAY_CHARACTER, &place(character), stray_message(text[at..].chars().next().unwrap_or(' ')));
     }
-}
-
-pub fn is_binary(text: &str) -> bool {
-    text.bytes().take(SNIFFED_BYTES).filter(|&byte| byte < 9 || (14..27).contains(&byte)).count() > 1
 }
 
 pub fn stray_message(found: char) -> String {

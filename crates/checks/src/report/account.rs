@@ -1,11 +1,33 @@
 //! What a verdict rests on.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 #[derive(Default)]
 pub struct Account {
     pub clusters: Vec<ClusterAccount>,
     pub unjoined: Vec<String>,
+    pub left_out: Vec<LeftOut>,
+}
+
+/// A file that a search found, and did not hand over.
+#[derive(Clone, Deserialize, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct LeftOut {
+    pub file: String,
+    pub reason: String,
+    /// It could not be read. Otherwise it was looked at, and is none of netvet's business.
+    pub may_hide_faults: bool,
+}
+
+impl LeftOut {
+    pub fn unread(file: &str, reason: String) -> LeftOut {
+        LeftOut { file: file.into(), reason, may_hide_faults: true }
+    }
+
+    pub fn unrelated(file: &str, reason: &str) -> LeftOut {
+        LeftOut { file: file.into(), reason: reason.into(), may_hide_faults: false }
+    }
 }
 
 #[derive(Serialize)]

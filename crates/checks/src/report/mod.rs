@@ -4,7 +4,7 @@ mod account;
 mod merge;
 mod settings;
 
-pub use account::{Account, ClusterAccount, Lack, Lacked};
+pub use account::{Account, ClusterAccount, Lack, Lacked, LeftOut};
 pub use merge::merge;
 pub use settings::{Level, apply_settings};
 
@@ -27,6 +27,8 @@ pub struct Report {
     pub clusters: Vec<ClusterAccount>,
     /// Files that could be part of any of several clusters, and so were compared with none.
     pub unjoined: Vec<String>,
+    /// The files of the option `leftOut`.
+    pub left_out: Vec<LeftOut>,
 }
 
 #[derive(Clone, Copy, Default, Serialize)]
@@ -207,7 +209,7 @@ impl<'f> SourceMap<'f> {
             let cluster = if let [only] = draft.clusters[..] { clusters[only].clone() } else { None };
             findings.push(self.finding(draft, cluster));
         }
-        let Account { clusters, unjoined } = account;
+        let Account { clusters, unjoined, left_out } = account;
         Report {
             valid: summary.errors == 0,
             kubernetes_version: version_name(version),
@@ -215,6 +217,7 @@ impl<'f> SourceMap<'f> {
             summary,
             clusters,
             unjoined,
+            left_out,
         }
     }
 

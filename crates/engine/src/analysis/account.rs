@@ -15,15 +15,15 @@ use std::collections::HashMap;
 pub struct ClusterFile {
     /// Absent for an input with no name.
     #[serde(skip_serializing_if = "Option::is_none")]
-    file: Option<String>,
-    reason: Reason,
-    guessed: bool,
+    pub file: Option<String>,
+    pub reason: Reason,
+    pub guessed: bool,
     /// The tool that deploys it.
     #[serde(skip_serializing_if = "Option::is_none")]
-    tool: Option<&'static str>,
+    pub tool: Option<&'static str>,
     /// The file that tells the tool to.
     #[serde(skip_serializing_if = "Option::is_none")]
-    deployed_by: Option<String>,
+    pub deployed_by: Option<String>,
 }
 
 pub fn of(analysis: &Analysis<'_>) -> Account {
@@ -44,6 +44,7 @@ pub fn of(analysis: &Analysis<'_>) -> Account {
     Account {
         clusters: analysis.listed().filter(|cluster| !cluster.is_mere_network).map(account).collect(),
         unjoined: tied.into_iter().map(name).collect(),
+        left_out: analysis.left_out.to_vec(),
     }
 }
 

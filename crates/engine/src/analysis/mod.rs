@@ -14,8 +14,7 @@ pub use cluster::Cluster;
 
 use super::Error;
 use super::baseline::Baseline;
-use super::options::Choices;
-use super::sources::Sources;
+use super::options::{Choices, Options};
 use crate::Engine;
 use netvet_base::finding::{Draft, Findings, Minor, Severity};
 use netvet_base::limits::{self, Exceeded};
@@ -23,27 +22,21 @@ use netvet_base::paths::Paths;
 use netvet_base::source::{File, Place};
 use netvet_checks::formats::{self, Reading};
 use netvet_checks::plan::{self, Basis, Grouping, Layout};
-use netvet_checks::report::{self, Report, SourceMap, Summary};
+use netvet_checks::report::{self, LeftOut, Report, SourceMap, Summary};
 use netvet_checks::rules::{NOTHING_CHECKED, UNCHECKED_VALUE};
 use netvet_deploy::{Repository, Resolution};
 use std::collections::HashMap;
 use typed_arena::Arena;
 
-pub fn validate(engine: Engine, sources: Sources) -> Result<Report, Error> {
-    let (files, options) = sources.into_files()?;
+pub fn validate(engine: Engine, files: &[File], options: Options) -> Result<Report, Error> {
     let choices = options.check()?;
-    Ok(Survey::of(engine, &files)?.check(&choices, Grouping::Auto)?.report(&mut SourceMap::new(&files)))
+    Ok(Survey::of(engine, files)?.check(&choices, Grouping::Auto)?.report(&mut SourceMap::new(files)))
 }
 
 /// The input's errors and warnings, whatever baseline it has now.
-pub fn baseline(engine: Engine, sources: Sources) -> Result<Baseline, Error> {
-    let (files, options) = sources.into_files()?;
+pub fn baseline(engine: Engine, files: &[File], options: Options) -> Result<Baseline, Error> {
     let choices = Choices { baseline: None, ..options.check()? };
-    Ok(Baseline::of(
-        &Survey::of(engine, &files)?.check(&choices, Grouping::Auto)?.drafts,
-        &files,
-        &choices.clusters.root,
-    ))
+    Ok(Baseline::of(&Survey::of(engine, files)?.check(&choices, Grouping::Auto)?.drafts, files, &choices.clusters.root))
 }
 
 /// What the files say, before any two documents are compared. It holds no tree.
@@ -60,6 +53,7 @@ pub struct Analysis<'s> {
     pub drafts: Vec<Draft>,
     summary: Summary,
     version: Minor,
+    left_out: &'s [LeftOut],
 }
 
 impl<'f> Survey<'f> {
@@ -108,7 +102,7 @@ impl<'f> Survey<'f> {
         summary.in_baseline =
             choices.baseline.as_ref().map(|baseline| baseline.apply(&mut drafts, self.files, &choices.clusters.root));
         let version = choices.version.unwrap_or_else(|| version_judged_by(&clusters));
-        Ok(Analysis { layout, clusters, drafts, summary, version })
+        Ok(Analysis { layout, clusters, drafts, summary, version, left_out: &choices.left_out })
     }
 
     /// Those of the formats, once for each cluster of their document, and those of the cross-checks.

@@ -14,21 +14,21 @@ use serde::Serialize;
 pub struct Capacity {
     /// Node blocks that can be handed out, which those under the service range cannot.
     #[serde(skip_serializing_if = "Option::is_none")]
-    nodes: Option<String>,
+    pub nodes: Option<String>,
     /// How many more can join. Absent unless the input has nodes.
     #[serde(skip_serializing_if = "Option::is_none")]
-    nodes_left: Option<String>,
+    pub nodes_left: Option<String>,
     /// Why `nodes` is absent, as the end of a sentence.
     #[serde(skip_serializing_if = "Option::is_none")]
-    nodes_unknown: Option<&'static str>,
+    pub nodes_unknown: Option<&'static str>,
     /// Addresses in all, where pods do not take theirs from one block a node.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pods: Option<String>,
+    pub pods: Option<String>,
     /// The lower of `maxPods` and the addresses for pods in the smallest node block.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pods_per_node: Option<String>,
+    pub pods_per_node: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    services: Option<String>,
+    pub services: Option<String>,
 }
 
 /// Blocks in all, and those that no node has yet.

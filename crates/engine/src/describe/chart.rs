@@ -13,28 +13,28 @@ use serde::Serialize;
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
 #[serde(rename_all = "camelCase")]
 pub struct DescribedRange {
-    role: RangeRole,
-    label: String,
+    pub role: RangeRole,
+    pub label: String,
     /// A prefix, or `first-last` for a pool that is none.
-    cidr: String,
-    family: Family,
-    first: String,
-    last: String,
-    addresses: String,
+    pub cidr: String,
+    pub family: Family,
+    pub first: String,
+    pub last: String,
+    pub addresses: String,
     #[serde(skip_serializing_if = "Option::is_none")]
-    node_prefix: Option<i64>,
+    pub node_prefix: Option<i64>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    node_blocks: Option<String>,
+    pub node_blocks: Option<String>,
     /// It is not written: its installer assumes it.
-    default: bool,
+    pub default: bool,
     /// Positions in `ranges` of those that it overlaps or fails to fit.
-    conflicts: Vec<usize>,
+    pub conflicts: Vec<usize>,
     /// The errors and warnings that are about it.
     #[serde(skip_serializing_if = "Option::is_none")]
-    faults: Option<Vec<Fault>>,
+    pub faults: Option<Vec<Fault>>,
     /// Absent for the `reserved` option.
     #[serde(skip_serializing_if = "Option::is_none")]
-    place: Option<Location>,
+    pub place: Option<Location>,
 }
 
 #[derive(Serialize)]

@@ -12,16 +12,16 @@ use serde::Serialize;
 #[serde(rename_all = "camelCase")]
 pub struct DescribedSubnet {
     /// What the cloud calls such a range: a subnet, a secondary range, and so on.
-    kind: &'static str,
+    pub kind: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
-    name: Option<String>,
-    cidr: String,
+    pub name: Option<String>,
+    pub cidr: String,
     #[serde(skip_serializing_if = "Option::is_none")]
-    zone: Option<String>,
+    pub zone: Option<String>,
     /// Without those that the cloud keeps.
-    usable_addresses: String,
-    holds_nodes: bool,
-    place: Location,
+    pub usable_addresses: String,
+    pub holds_nodes: bool,
+    pub place: Location,
 }
 
 #[derive(Serialize)]
@@ -29,9 +29,9 @@ pub struct DescribedSubnet {
 #[serde(rename_all = "camelCase")]
 pub struct Fit {
     /// Pods take the nodes' own addresses as they start, so fewer nodes fit than any figure here says.
-    pods_share_subnets: bool,
+    pub pods_share_subnets: bool,
     /// The one that runs out first comes first.
-    limits: Vec<FitLimit>,
+    pub limits: Vec<FitLimit>,
 }
 
 /// Ranges that some of the nodes draw on together.
@@ -40,16 +40,16 @@ pub struct Fit {
 #[serde(rename_all = "camelCase")]
 pub struct FitLimit {
     /// Such as `subnet` or `pod range`.
-    kind: &'static str,
+    pub kind: &'static str,
     /// Joined by commas.
-    cidrs: String,
+    pub cidrs: String,
     /// Of the group that takes most.
-    addresses_per_node: i64,
-    nodes_that_fit: i64,
-    nodes_at_start: i64,
+    pub addresses_per_node: i64,
+    pub nodes_that_fit: i64,
+    pub nodes_at_start: i64,
     /// With every autoscaler at its maximum.
-    nodes_at_most: i64,
-    place: Location,
+    pub nodes_at_most: i64,
+    pub place: Location,
 }
 
 /// All that the cluster's network gives out, in order of address.

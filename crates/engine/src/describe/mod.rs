@@ -6,18 +6,21 @@ pub mod fit;
 mod marks;
 mod subjects;
 
+pub use chart::DescribedRange;
+pub use fit::{DescribedSubnet, Fit, FitLimit};
+
 use super::Error;
 use super::allocate::{AllocatedNode, nodes_of};
 use super::analysis::{Cluster, ClusterFile, Survey, files_of};
 use super::clusters::ClusterPaths;
-use super::sources::Sources;
+use super::options::Options;
 use crate::Engine;
 use capacity::{Capacity, capacity};
-use chart::{Chart, DescribedAddress, DescribedRange};
-use fit::{DescribedSubnet, Fit};
+use chart::{Chart, DescribedAddress};
 use netvet_base::finding::Draft;
 use netvet_base::net::Family;
 use netvet_base::selector::printed;
+use netvet_base::source::File;
 use netvet_checks::node::allocator::{self, Forecast, Outcome};
 use netvet_checks::plan::{Grouping, Layout, Plan, Territory};
 use netvet_checks::report::{Location, Report, SourceMap, version_name};
@@ -26,86 +29,85 @@ use serde::Serialize;
 #[derive(Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct DescribeResult {
-    clusters: Vec<DescribedCluster>,
-    report: Report,
+    pub clusters: Vec<DescribedCluster>,
+    pub report: Report,
 }
 
 #[derive(Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct DescribedCluster {
-    name: String,
+    pub name: String,
     #[cfg_attr(feature = "typescript", ts(type = r#""IPv4" | "IPv6" | "dual-stack" | "unknown""#))]
-    family: &'static str,
-    kubernetes_version: String,
-    ranges: Vec<DescribedRange>,
-    addresses: Vec<DescribedAddress>,
+    pub family: &'static str,
+    pub kubernetes_version: String,
+    pub ranges: Vec<DescribedRange>,
+    pub addresses: Vec<DescribedAddress>,
     /// The networks that it sits in and their subnets, unless `ranges` has them.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "typescript", ts(optional))]
-    networks: Option<Vec<DescribedRange>>,
+    pub networks: Option<Vec<DescribedRange>>,
     /// Whatever else an error or a warning is about: a node's block, a Service's address, a copy of a range.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "typescript", ts(optional))]
-    implicated: Option<Vec<DescribedRange>>,
+    pub implicated: Option<Vec<DescribedRange>>,
     /// What `allocate` gives for its nodes. Absent where pods take no addresses from nodes' blocks.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "typescript", ts(optional))]
-    forecast: Option<Vec<AllocatedNode>>,
-    capacity: Capacity,
-    endpoints: Vec<Endpoint>,
+    pub forecast: Option<Vec<AllocatedNode>>,
+    pub capacity: Capacity,
+    pub endpoints: Vec<Endpoint>,
     #[serde(rename = "clusterCIDRs")]
-    cluster_cidrs: Vec<DescribedPool>,
+    pub cluster_cidrs: Vec<DescribedPool>,
     /// The files that say anything of its addressing, and why each joined.
-    files: Vec<ClusterFile>,
+    pub files: Vec<ClusterFile>,
     /// What to give the `clusters` option under this name, to confirm every guess.
-    paths: Vec<String>,
+    pub paths: Vec<String>,
     /// The clusters that a peering, a mesh or the `links` option joins it to.
-    linked_to: Vec<String>,
+    pub linked_to: Vec<String>,
     /// Of the cloud network that it sits in.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "typescript", ts(optional))]
-    subnets: Option<Vec<DescribedSubnet>>,
+    pub subnets: Option<Vec<DescribedSubnet>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "typescript", ts(optional))]
-    fit: Option<Fit>,
+    pub fit: Option<Fit>,
 }
 
 #[derive(Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
 pub struct Endpoint {
-    name: &'static str,
-    value: String,
+    pub name: &'static str,
+    pub value: String,
     /// The inventory host that it is built for.
     #[serde(skip_serializing_if = "Option::is_none")]
-    host: Option<String>,
+    pub host: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    place: Option<Location>,
+    pub place: Option<Location>,
 }
 
 #[derive(Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
 #[serde(rename_all = "camelCase")]
 pub struct DescribedPool {
-    name: String,
+    pub name: String,
     #[serde(skip_serializing_if = "Option::is_none")]
-    ipv4: Option<String>,
+    pub ipv4: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    ipv6: Option<String>,
-    per_node_host_bits: i64,
+    pub ipv6: Option<String>,
+    pub per_node_host_bits: i64,
     /// Empty for a pool that selects every node.
-    selector: String,
-    node_blocks: String,
+    pub selector: String,
+    pub node_blocks: String,
     /// Nodes that it serves in the forecast.
-    used: usize,
-    usable: bool,
-    place: Location,
+    pub used: usize,
+    pub usable: bool,
+    pub place: Location,
 }
 
-pub fn describe(engine: Engine, sources: Sources) -> Result<DescribeResult, Error> {
-    let (files, options) = sources.into_files()?;
-    let (survey, choices) = (Survey::of(engine, &files)?, options.check()?);
-    let (analysis, mut source_map) = (survey.check(&choices, Grouping::Auto)?, SourceMap::new(&files));
+pub fn describe(engine: Engine, files: &[File], options: Options) -> Result<DescribeResult, Error> {
+    let (survey, choices) = (Survey::of(engine, files)?, options.check()?);
+    let (analysis, mut source_map) = (survey.check(&choices, Grouping::Auto)?, SourceMap::new(files));
     let (findings, territory) = (analysis.by_cluster(), Territory::new(&analysis.layout));
     let surroundings = Surroundings { layout: &analysis.layout, territory: &territory, settings: &choices.clusters };
     let describe = |listed: &Cluster<'_>| cluster(listed, &findings[listed.index], &surroundings, &mut source_map);

@@ -11,6 +11,7 @@ use super::sources::{SourceFile, Sources};
 use crate::Engine;
 use netvet_base::finding::joined;
 use netvet_base::net::{Cidr, Family};
+use netvet_base::source::File;
 use netvet_checks::node::Refusal;
 use serde::{Deserialize, Serialize};
 use space::{Space, Taken};
@@ -54,26 +55,26 @@ pub enum Target {
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct SuggestResult {
-    pods: Vec<String>,
-    services: Vec<String>,
+    pub pods: Vec<String>,
+    pub services: Vec<String>,
     /// In the order of `pods`. Empty where nodes get no blocks, as on EKS.
-    node_mask_sizes: Vec<i64>,
+    pub node_mask_sizes: Vec<i64>,
     #[serde(rename = "clusterDNS")]
-    cluster_dns: String,
+    pub cluster_dns: String,
     /// The plan as a kubeadm configuration. Empty for a cloud.
-    kubeadm: String,
+    pub kubeadm: String,
     /// The plan in its target's own format, and a name for that file.
-    config: String,
-    file_name: &'static str,
+    pub config: String,
+    pub file_name: &'static str,
     /// A cloud's network, and then its subnets.
-    networks: Vec<SuggestedNetwork>,
+    pub networks: Vec<SuggestedNetwork>,
 }
 
 #[derive(Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct SuggestedNetwork {
-    name: &'static str,
-    cidr: String,
+    pub name: &'static str,
+    pub cidr: String,
 }
 
 struct Needs {
@@ -97,7 +98,19 @@ impl Layout {
     }
 }
 
-pub fn suggest(engine: Engine, args: SuggestArgs) -> Result<SuggestResult, Error> {
+pub fn suggest(engine: Engine, mut args: SuggestArgs) -> Result<SuggestResult, Error> {
+    let (files, options) =
+        Sources::of_files(args.files.take().unwrap_or_default(), args.options.take()).into_files()?;
+    suggest_among(engine, args, &files, options)
+}
+
+/// The same, for files that are text already.
+pub fn suggest_among(
+    engine: Engine,
+    args: SuggestArgs,
+    files: &[File],
+    options: Options,
+) -> Result<SuggestResult, Error> {
     let needs = Needs {
         nodes: args.nodes,
         pods_per_node: args.pods_per_node.unwrap_or(110),
@@ -109,11 +122,7 @@ pub fn suggest(engine: Engine, args: SuggestArgs) -> Result<SuggestResult, Error
     {
         return Err(Error::bad_arguments("counts start at 1, and `families` is IPv4, IPv6 or one of each"));
     }
-    let taken = Taken::of(
-        engine,
-        Sources::of_files(args.files.unwrap_or_default(), args.options),
-        args.avoid.unwrap_or_default(),
-    )?;
+    let taken = Taken::of(engine, files, options, args.avoid.unwrap_or_default())?;
     let target = args.target.unwrap_or(Target::Kubeadm);
     let Recipe { plan, write, file_name } = target.recipe();
     let layout = plan(&needs, taken.with_mentions()).or_else(|_| plan(&needs, taken.in_use()))?;

@@ -4,8 +4,9 @@ use crate::Engine;
 use crate::Error;
 use crate::analysis::Survey;
 use crate::networks::Networks;
-use crate::sources::Sources;
+use crate::options::Options;
 use netvet_base::net::{Cidr, Family, Interval, IntervalSet, space};
+use netvet_base::source::File;
 use netvet_checks::node::Refusal;
 use netvet_checks::plan::{Grouping, Plan};
 
@@ -19,9 +20,8 @@ pub struct Taken {
 }
 
 impl Taken {
-    pub fn of(engine: Engine, repository: Sources, avoid: Networks) -> Result<Taken, Error> {
-        let (files, options) = repository.into_files()?;
-        let (survey, choices) = (Survey::of(engine, &files)?, options.check()?);
+    pub fn of(engine: Engine, files: &[File], options: Options, avoid: Networks) -> Result<Taken, Error> {
+        let (survey, choices) = (Survey::of(engine, files)?, options.check()?);
         let listed =
             avoid.0.networks.iter().map(|network| network.cidr).chain(choices.site.iter().map(|range| range.cidr));
         let mut in_use: Vec<Interval> = listed.chain([space::DOCKER_BRIDGE]).map(Cidr::interval).collect();

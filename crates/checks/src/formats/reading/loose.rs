@@ -5,21 +5,21 @@ use super::header;
 use super::objects::Site;
 use super::old::{OldObjects, Unpaired};
 use crate::formats::doc::{Doc, item_doc};
-use crate::formats::{commands, outline, syntax};
+use crate::formats::{commands, outline};
 use crate::plan::Bundle;
 use crate::rules::{LOST_KEY, UNCHECKED_VALUE};
 use netvet_base::finding::Findings;
 use netvet_base::paths;
 use netvet_base::source::shell::Script;
 use netvet_base::source::yaml::{Cause, Parser, SyntaxError};
-use netvet_base::source::{Field, File, Object, Place, Tree, Type, paste};
+use netvet_base::source::{Field, File, Object, Place, Tree, Type, is_binary, paste};
 use netvet_deploy::Repository;
 use std::ops::Range;
 use std::rc::Rc;
 
 pub fn read(repository: &Repository<'_>, file: usize, reading: &mut Reading) {
     let (input, path) = (repository.file(file), repository.path(file));
-    let is_noise = || syntax::is_binary(&input.text) && outline::reader_of(&input.text, path).is_none();
+    let is_noise = || is_binary(&input.text) && outline::reader_of(&input.text, path).is_none();
     if !input.required && (is_noise() || is_helm_template(path, &input.text)) {
         reading.skipped += 1;
         return;

@@ -1,0 +1,11 @@
+//! One file a command.
+
+pub mod allocate;
+pub mod baseline;
+pub mod call;
+pub mod check;
+pub mod completions;
+pub mod describe;
+pub mod explain;
+pub mod fix;
+pub mod suggest;

@@ -2,12 +2,12 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { scratch } from "../support/command.mjs";
-import { OVERLAPPING } from "../support/specs.mjs";
+import { HEALTHY, OVERLAPPING } from "../support/specs.mjs";
 
 const BASELINE = ".netvet-baseline.json";
 
 function adopted(t) {
-  const project = scratch(t, { "metal/old.yaml": OVERLAPPING });
+  const project = scratch(t, { "metal/kubeadm.yaml": OVERLAPPING });
   assert.equal(project.run(["."]).status, 1);
   assert.equal(project.run(["baseline", "."]).stdout, `Wrote 1 finding to ${BASELINE}.\n`);
   return project;
@@ -16,7 +16,7 @@ function adopted(t) {
 test("a baseline hides old findings as lines move, and says that it does", (t) => {
   const { run, path } = adopted(t);
   const moved = `# A new comment.\n\n${OVERLAPPING}`.replaceAll("\n", "\r\n");
-  writeFileSync(path("metal/old.yaml"), moved);
+  writeFileSync(path("metal/kubeadm.yaml"), moved);
   const { status, stdout } = run(["--strict", "."]);
   assert.equal(status, 0);
   assert.match(stdout, /No new faults.*\nNot listed: 1 finding in the baseline/);
@@ -25,19 +25,19 @@ test("a baseline hides old findings as lines move, and says that it does", (t) =
 
 test("a new finding fails, even a copy of an old one", (t) => {
   const { json, path } = adopted(t);
-  writeFileSync(path("metal/old.yaml"), `${OVERLAPPING}---\n${OVERLAPPING}`);
+  writeFileSync(path("metal/kubeadm.yaml"), `${OVERLAPPING}---\n${OVERLAPPING}`);
   writeFileSync(path("metal/new.yaml"), OVERLAPPING);
   const { findings, summary } = json(["."]);
   assert.deepEqual(
     findings.map(({ file }) => file),
-    ["metal/new.yaml", "metal/old.yaml"],
+    ["metal/kubeadm.yaml", "metal/new.yaml"],
   );
   assert.equal(summary.inBaseline, 1);
 });
 
 test("it holds from any folder, and by any spelling of the paths", (t) => {
   const { run, path, folder } = adopted(t);
-  assert.equal(run(["old.yaml"], { cwd: path("metal") }).status, 0);
+  assert.equal(run(["kubeadm.yaml"], { cwd: path("metal") }).status, 0);
   assert.equal(run([folder], { cwd: "/" }).status, 0);
 });
 
@@ -59,7 +59,7 @@ test("a later version, or a damaged file, is refused and can be written again", 
 test("a baseline of one folder keeps the entries of the others", (t) => {
   const { run, path } = scratch(t, { "a/k.yaml": OVERLAPPING, "b/k.yaml": OVERLAPPING });
   run(["baseline", "."]);
-  writeFileSync(path("a/k.yaml"), "");
+  writeFileSync(path("a/k.yaml"), HEALTHY);
   assert.equal(run(["baseline", "a"]).stdout, `Wrote 1 finding to ${BASELINE}.\n`);
   assert.equal(run(["b"]).status, 0);
 });

@@ -7,8 +7,8 @@ import { HEALTHY, kubeadm, node, OVERLAPPING } from "../support/specs.mjs";
 function underlined(report, stroke = "^") {
   const lines = report.split("\n");
   return lines.flatMap((line, index) => {
-    const match = new RegExp(`^( +\\| +)(\\${stroke}+)`).exec(line);
-    return match ? lines[index - 1].slice(match[1].length, match[0].length) : [];
+    const runs = /^ +\| /.test(line) ? line.matchAll(new RegExp(`(?<= )\\${stroke}+`, "g")) : [];
+    return [...runs].map((run) => lines[index - 1].slice(run.index, run.index + run[0].length));
   });
 }
 

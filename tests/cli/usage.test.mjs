@@ -86,7 +86,10 @@ test("a closed pipe is no failure, and the verdict stands", async () => {
 
 test("--help names the version that judges an input which names none", () => {
   const report = JSON.parse(netvet(["-", "--format=json"], { input: HEALTHY }).stdout);
-  assert.match(netvet(["check", "--help"]).stdout, new RegExp(`else\\s+${report.kubernetesVersion}`));
+  assert.match(
+    netvet(["check", "--help"]).stdout,
+    new RegExp(`else\\s+${report.kubernetesVersion}`),
+  );
 });
 
 test("flags may come before the command", () => {

@@ -180,7 +180,7 @@ mod tests {
 
     #[test]
     fn patterns_that_a_backtracking_matcher_would_never_finish() {
-        for piece in ["*a", "{a,a}", "{*,a}", "**/*"] {
+        for piece in ["*a", "{a,a}", "{*,a}", "**/a"] {
             let glob = Glob::of_paths(&(piece.repeat(100) + "b"));
             assert!(!glob.matches(&"a".repeat(100)) && glob.matches(&("a".repeat(100) + "b")), "{piece}");
         }

@@ -41,7 +41,7 @@ fn a_script_says_why_a_word_is_unknown() {
 
 #[test]
 fn a_cause_reaches_a_document_that_is_read_from_filled_in_text() {
-    let config = kubeadm("$(cat /run/pods)", "10.96.0.0/12");
+    let config = kubeadm("$(pod-range)", "10.96.0.0/12");
     let script = format!("cat > kubeadm.yaml <<EOF\n{config}\nEOF\nkubeadm init --config kubeadm.yaml\n");
     assert_cause(&[("up.sh", &script)], "is only known at run time");
 }

@@ -1,11 +1,6 @@
 //! Working on strings without losing their places.
 
-use crate::source::{Cause, Place, Splice, Value, range_of};
-
-/// Stands for text that cannot be known. Unlike an unknown value, it leaves the text around it known.
-pub fn placeholder<'t>(name: &str, place: Place) -> Value<'t> {
-    Value::placeholder(Cause::NotModelled, name, place)
-}
+use crate::source::{Splice, Value, range_of};
 
 /// `part` must be a slice of the value's text.
 pub fn part<'t>(value: &Value<'t>, part: &str) -> Value<'t> {

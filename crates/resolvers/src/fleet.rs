@@ -6,7 +6,7 @@ use crate::kustomize::{self, Build, Builder};
 use netvet_base::limits::Exceeded;
 use netvet_base::paths::{self, folders_above};
 use netvet_base::selector::{self, Operator};
-use netvet_base::source::Value;
+use netvet_base::source::{Cause, Value};
 use netvet_deploy::{Document, Repository, Resolution};
 use std::collections::BTreeMap;
 
@@ -49,7 +49,9 @@ pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>)
     let is_pool = |document: Document<'_>| document.value.str_at("kind").ends_with("Pool");
     let may_lack_pools = untargeted.iter().any(|tree| tree.units[0].objects().any(is_pool));
     for tree in by_target.values_mut() {
-        tree.units[0].is_incomplete |= may_lack_pools;
+        if may_lack_pools {
+            tree.units[0].missing.get_or_insert(Cause::RunTime.at(repository.text(tree.root.file).place()));
+        }
     }
     let parent = |tree: &Tree<'t>| folders_above(repository.path(tree.root.file)).nth(1);
     for tree in by_target.into_values().chain(gitops::merge(repository, untargeted, parent)) {

@@ -6,7 +6,7 @@ use crate::helm::{self, Release, merge_values};
 use crate::kustomize::{self, Build, Builder};
 use netvet_base::limits::Exceeded;
 use netvet_base::paths;
-use netvet_base::source::{Type, Value};
+use netvet_base::source::{Cause, Type, Value};
 use netvet_deploy::{Repository, Resolution};
 use std::collections::BTreeSet;
 
@@ -71,7 +71,7 @@ impl<'t> State<'_, '_, 't> {
     fn choose(&mut self, name: &str, environment: &Value<'t>, file: usize) -> Result<(), Exceeded> {
         let place = self.repository.text(file).place();
         self.data.set(&["Environment", "Name"], Value::computed(name, place.clone()));
-        self.data.set_partial();
+        self.data.mark_partial(Cause::RunTime.at(place.clone()));
         // An environment's values are layered as a release's are.
         let mut values = Release::new("", place);
         let shared = self.repository.documents(file).iter().flat_map(|document| document.value.key("values").items());
@@ -155,7 +155,10 @@ impl<'t> State<'_, '_, 't> {
         }
         for setting in [spec.key("set").items(), spec.key("setString").items()].concat() {
             let value = [setting.key("value"), setting.key("values")].into_iter().find(Value::is_set);
-            release.set_path(setting.str_at("name"), &value.unwrap_or_else(|| Value::unknown("", setting.place())));
+            release.set_path(
+                setting.str_at("name"),
+                &value.unwrap_or_else(|| Value::opaque(Cause::NotModelled, "", setting.place())),
+            );
         }
         if spec.is_partial() || ["secrets", "valuesTemplate", "setTemplate"].iter().any(|key| spec.key(key).is_set()) {
             release.unseen_layer();

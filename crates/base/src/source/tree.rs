@@ -82,10 +82,6 @@ impl<'t> Tree<'t> {
         self.partial.replace(why)
     }
 
-    pub fn set_partial(&self, is_partial: bool) {
-        self.replace_partial(is_partial.then(|| Cause::OutOfSight.at(Place::nowhere())));
-    }
-
     /// A template's own lines may add to the document. It has no places yet, so each field stands for them.
     pub(super) fn set_templated(&self) {
         self.partial.borrow_mut().get_or_insert_with(|| Cause::Template.at(Place::nowhere()));

@@ -7,7 +7,7 @@ use netvet_base::glob::{Glob, split_at_wildcard};
 use netvet_base::limits::{self, Exceeded};
 use netvet_base::paths::{self, folders_above};
 use netvet_base::selector::{self, Requirement};
-use netvet_base::source::{Place, Type, Value};
+use netvet_base::source::{Cause, Place, Type, Value};
 use netvet_deploy::Document;
 use std::collections::BTreeSet;
 
@@ -92,8 +92,8 @@ impl<'t> Generators<'_, 't> {
         for other in others {
             for over in self.generate(other)? {
                 for base in &mut all {
-                    if over.is_partial() {
-                        base.set_partial();
+                    if let Some(why) = over.partial() {
+                        base.mark_partial(why);
                     } else if keys.iter().all(|key| base.get(key.str()).str() == over.get(key.str()).str()) {
                         base.merge(&over);
                     }
@@ -155,7 +155,7 @@ impl<'t> Generators<'_, 't> {
 
 fn unknown<'t>(place: Place) -> Value<'t> {
     let mut parameters = Value::map::<&str>(place, []);
-    parameters.set_partial();
+    parameters.mark_partial(Cause::RunTime.at(parameters.place()));
     parameters
 }
 

@@ -7,7 +7,7 @@ use crate::kustomize::{self, Build, Builder};
 use netvet_base::glob::Glob;
 use netvet_base::limits::Exceeded;
 use netvet_base::paths;
-use netvet_base::source::{Type, Value};
+use netvet_base::source::{Cause, Type, Value};
 use netvet_deploy::Document;
 
 pub struct Sources<'s, 'r, 't> {
@@ -19,7 +19,11 @@ pub struct Sources<'s, 'r, 't> {
 impl<'t> Sources<'_, '_, 't> {
     pub fn build(&mut self) -> Result<Build<'t>, Exceeded> {
         let sources = sources_of(&self.application.value);
-        let mut build = if sources.is_empty() { Build::out_of_sight(false) } else { Build::default() };
+        let mut build = if sources.is_empty() {
+            Build::out_of_sight(self.application.value.place(), false)
+        } else {
+            Build::default()
+        };
         for source in sources {
             // One with a `ref` alone only lends its files.
             if !source.key("ref").is_set() || source.key("path").is_set() || source.key("chart").is_set() {
@@ -42,7 +46,7 @@ impl<'t> Sources<'_, '_, 't> {
                 None => self.kustomized(
                     source,
                     "//",
-                    Build::out_of_sight(gitops::is_release(source.str_at("targetRevision"))),
+                    Build::out_of_sight(source.place(), gitops::is_release(source.str_at("targetRevision"))),
                 ),
             };
         };
@@ -112,7 +116,10 @@ impl<'t> Sources<'_, '_, 't> {
             release.set_path(parameter.str_at("name"), &parameter.key("value"));
         }
         for parameter in helm.key("fileParameters").items() {
-            release.set_path(parameter.str_at("name"), &Value::unknown(parameter.str_at("path"), parameter.place()));
+            release.set_path(
+                parameter.str_at("name"),
+                &Value::opaque(Cause::NotModelled, parameter.str_at("path"), parameter.place()),
+            );
         }
         if helm.key("valueFiles").is_unknown() || application.is_partial() || source.key("plugin").is_set() {
             release.unseen_layer();

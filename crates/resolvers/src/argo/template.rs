@@ -2,7 +2,7 @@
 
 use crate::go_template::Templates;
 use netvet_base::limits::Exceeded;
-use netvet_base::source::{Splice, Type, Value};
+use netvet_base::source::{Cause, Splice, Type, Value};
 use netvet_deploy::Repository;
 
 #[derive(Clone, Copy)]
@@ -37,7 +37,7 @@ impl<'t> Filler<'_, 't> {
     /// The same for strings that further parameters may fill in later.
     pub fn fill_known(self, value: &Value<'t>, parameters: &Value<'t>) -> Value<'t> {
         let mut parameters = parameters.clone();
-        parameters.set_partial();
+        parameters.mark_partial(Cause::RunTime.at(parameters.place()));
         let mut fill = |text: &Value<'t>| self.filled(text, &parameters).filter(|filled| !filled.is_unknown());
         value.with_scalars(&mut fill).unwrap_or_else(|| value.clone())
     }

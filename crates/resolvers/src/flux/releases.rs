@@ -83,10 +83,11 @@ impl<'t> Releases<'_, 't> {
             }
             restate(&mut document.value, &chart, &release);
             if is_suspended {
+                let suspension = Cause::RunTime.at(document.value.get("spec.suspend").place());
                 self.resolution.mark_unused(document.file);
                 self.resolution.deployments.push(Deployment::new(TOOL, document.file, vec![document.into()]));
                 // What it installed before is still there.
-                deployment.is_incomplete = true;
+                deployment.missing.get_or_insert(suspension);
             } else {
                 deployment.items.push(document.into());
             }
@@ -171,7 +172,7 @@ impl<'t> Releases<'_, 't> {
         release.namespace = first_of(["spec.targetNamespace", "metadata.namespace"]).unwrap_or_default();
         let installed = helm::install(self.repository, chart, release)?;
         installed.claim(self.repository, self.resolution);
-        deployment.is_incomplete |= installed.is_incomplete;
+        deployment.missing = deployment.missing.take().or(installed.missing);
         deployment.items.extend(installed.items);
         Ok(())
     }

@@ -7,7 +7,7 @@ use crate::gitops::{self, Checkout, Destination, Root, Unit};
 use crate::kustomize::{Build, Builder};
 use netvet_base::limits::{self, Exceeded};
 use netvet_base::paths;
-use netvet_base::source::Value;
+use netvet_base::source::{Cause, Value};
 use netvet_deploy::{Document, Repository};
 use std::collections::{HashSet, VecDeque};
 
@@ -85,10 +85,11 @@ impl<'t> Walk<'_, '_, 't> {
             Some(folder) if spec.key("suspend").is_on() && !self.applies_root(kustomization) => {
                 self.builder.switch_off(folder.clone());
                 // What it applied before is still there.
-                return Ok(Unit { destination: destination(&spec, parent), is_incomplete: true, ..Unit::default() });
+                let missing = Some(Cause::RunTime.at(spec.key("suspend").place()));
+                return Ok(Unit { destination: destination(&spec, parent), missing, ..Unit::default() });
             }
             Some(folder) => self.builder.enter_folder(folder)?,
-            None => Build::out_of_sight(self.is_stock(object)),
+            None => Build::out_of_sight(spec.place(), self.is_stock(object)),
         };
         self.builder.apply(&spec, folder.as_deref().unwrap_or("//"), &mut build)?;
         let unit = Unit::new(object.clone(), destination(&spec, parent), build);

@@ -3,7 +3,7 @@
 use super::Root;
 use crate::kustomize::Build;
 use netvet_base::paths;
-use netvet_base::source::Value;
+use netvet_base::source::{Unknown, Value};
 use netvet_deploy::{Deployment, Document, Item, Repository};
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -23,7 +23,7 @@ pub struct Unit<'t> {
     pub object: Value<'t>,
     pub destination: Destination,
     pub items: Vec<Item<'t>>,
-    pub is_incomplete: bool,
+    pub missing: Option<Unknown>,
     /// Folders that the object leaves out on purpose.
     pub excluded: Vec<String>,
 }
@@ -40,8 +40,8 @@ pub enum Destination {
 
 impl<'t> Unit<'t> {
     pub fn new(object: Value<'t>, destination: Destination, build: Build<'t>) -> Unit<'t> {
-        let is_incomplete = build.is_incomplete();
-        Unit { object, destination, items: build.into_items(), is_incomplete, excluded: Vec::new() }
+        let missing = build.missing.clone();
+        Unit { object, destination, items: build.into_items(), missing, excluded: Vec::new() }
     }
 
     pub fn objects(&self) -> impl Iterator<Item = Document<'t>> {
@@ -53,7 +53,7 @@ impl<'t> Tree<'t> {
     /// One for each destination. An object that arrives twice counts once.
     pub fn into_deployments(self, tool: &'static str, repository: &Repository<'t>) -> Vec<Deployment<'t>> {
         let (mut deployments, mut seen) = (BTreeMap::new(), HashSet::new());
-        for Unit { destination, items, is_incomplete, .. } in self.units {
+        for Unit { destination, items, missing, .. } in self.units {
             let target = match &destination {
                 Destination::Local => {
                     paths::cluster_name(self.root.folder.as_deref().unwrap_or(repository.folder(self.root.file)))
@@ -63,7 +63,7 @@ impl<'t> Tree<'t> {
             };
             let empty = Deployment { target, ..Deployment::new(tool, self.root.file, Vec::new()) };
             let deployment = deployments.entry(destination.clone()).or_insert(empty);
-            deployment.is_incomplete |= is_incomplete;
+            deployment.missing = deployment.missing.take().or(missing);
             for item in items {
                 if seen.insert((destination.clone(), item.file, item.index, item.body.title().to_key())) {
                     deployment.items.push(item);

@@ -6,7 +6,7 @@ mod syntax;
 
 use netvet_base::budget::Budget;
 use netvet_base::limits;
-use netvet_base::source::{Cause, Place, Splice, Value};
+use netvet_base::source::{Cause, Place, Splice, Unknown, Value};
 use output::{GAP, cause_among, print, unknown};
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -20,8 +20,8 @@ pub struct Templates<'t> {
 
 pub struct Rendered<'t> {
     pub text: Value<'t>,
-    /// Whole objects may be missing, since a condition on them is unknown.
-    pub lacks_objects: bool,
+    /// The unknown condition that whole objects stand under, if there is one.
+    pub missing: Option<Unknown>,
 }
 
 impl<'t> Templates<'t> {
@@ -43,10 +43,10 @@ impl<'t> Templates<'t> {
             variables: Vec::new(),
             depth: 0,
             budget: Budget::new(limits::GO_TEMPLATE_WORK),
-            lacks_objects: false,
+            missing: None,
         };
         let text = run.template(source, &syntax::parse(source.str())?, data)?;
-        Some(Rendered { text, lacks_objects: run.lacks_objects })
+        Some(Rendered { text, missing: run.missing })
     }
 }
 
@@ -57,7 +57,7 @@ struct Run<'r, 't> {
     variables: Vec<(String, Value<'t>)>,
     depth: usize,
     budget: Budget,
-    lacks_objects: bool,
+    missing: Option<Unknown>,
 }
 
 impl<'t> Run<'_, 't> {
@@ -130,7 +130,9 @@ impl<'t> Run<'_, 't> {
     /// Puts a mark in place of a block whose condition is unknown. What it may assign is unknown too.
     fn skip(&mut self, source: &Value<'t>, block: &Block, cause: Cause, out: &mut Splice<'t>) -> Option<()> {
         let (text, place) = (&source.str()[block.span.clone()], source.slice(block.tag.span.clone()).place());
-        self.lacks_objects |= text.contains("\nkind:");
+        if text.contains("\nkind:") {
+            self.missing.get_or_insert(cause.clone().at(place.clone()));
+        }
         for (_, value) in self.variables.iter_mut().filter(|(name, _)| text.contains(&format!("{name} = "))) {
             *value = unknown(cause.clone(), place.clone());
         }

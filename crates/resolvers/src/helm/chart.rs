@@ -4,7 +4,7 @@ use super::release::{Release, merge_values};
 use crate::go_template::Templates;
 use netvet_base::limits::{self, Exceeded};
 use netvet_base::paths;
-use netvet_base::source::Value;
+use netvet_base::source::{Cause, Unknown, Value};
 use netvet_deploy::{Document, Item, Repository, Resolution};
 
 /// With any kind of pool, the kinds whose templates are filled in.
@@ -30,7 +30,7 @@ pub struct Installed<'t> {
     pub used: Vec<usize>,
     /// The folders of subcharts that the values turn off.
     pub disabled: Vec<String>,
-    pub is_incomplete: bool,
+    pub missing: Option<Unknown>,
     /// Charts and subcharts so far.
     count: usize,
 }
@@ -182,11 +182,14 @@ impl<'r, 't> Chart<'r, 't> {
         let source = self.repository.text(file);
         into.used.push(file);
         let Some(rendered) = templates.render(&source, &self.data()) else {
-            into.is_incomplete = true;
+            into.missing.get_or_insert(Cause::NotModelled.at(source.place()));
             return Ok(());
         };
         let parsed = self.repository.documents_in(&rendered.text)?;
-        into.is_incomplete |= rendered.lacks_objects || !parsed.errors.is_empty();
+        into.missing = into.missing.take().or(rendered.missing);
+        if !parsed.errors.is_empty() {
+            into.missing.get_or_insert(Cause::NotModelled.at(source.place()));
+        }
         let numbered = parsed.documents.into_iter().enumerate();
         into.items.extend(numbered.map(|(index, document)| Document { file, index, ..document }.into()));
         Ok(())
@@ -199,7 +202,7 @@ impl<'r, 't> Chart<'r, 't> {
         let word = |text| Value::computed(text, place.clone());
         let namespace = if namespace.is_set() { namespace.clone() } else { word("default") };
         let chart = [("Name", "name"), ("Version", "version"), ("AppVersion", "appVersion")];
-        let unknown = || Value::unknown("", place.clone());
+        let unknown = || Value::opaque(Cause::RunTime, "", place.clone());
         map(vec![
             ("Values", self.release.all_values()),
             ("Release", map(vec![("Name", name.clone()), ("Namespace", namespace), ("Service", word("Helm"))])),

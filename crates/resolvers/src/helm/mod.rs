@@ -42,7 +42,7 @@ pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>)
     for (chart, target, installed) in installs.into_iter().filter(|(chart, ..)| !subcharts.contains(chart)) {
         installed.claim(repository, resolution);
         let deployment = Deployment::new(TOOL, chart, installed.items);
-        resolution.deployments.push(Deployment { target, is_incomplete: installed.is_incomplete, ..deployment });
+        resolution.deployments.push(Deployment { target, missing: installed.missing, ..deployment });
     }
     Ok(())
 }

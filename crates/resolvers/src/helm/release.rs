@@ -1,7 +1,7 @@
 //! A chart with its layers of values.
 
 use super::set;
-use netvet_base::source::{Place, Type, Value};
+use netvet_base::source::{Cause, Place, Type, Value};
 use netvet_deploy::helm::{self, chart_name};
 use netvet_deploy::{Body, Document, Item, Repository};
 use std::rc::Rc;
@@ -97,7 +97,7 @@ impl<'t> Release<'t> {
             values = Value::map::<&str>(self.place.clone(), []);
         }
         if self.has_unseen_layer {
-            values.set_partial();
+            values.mark_partial(Cause::OutOfSight.at(values.place()));
         }
         values
     }

@@ -3,9 +3,10 @@
 use super::part::{self, Part};
 use super::resource::{Resource, objects_in};
 use super::{TOOL, file_in, kustomization, metadata};
+use netvet_base::budget::Budget;
 use netvet_base::limits::{self, Exceeded};
 use netvet_base::paths;
-use netvet_base::source::{Place, Value};
+use netvet_base::source::{Cause, Place, Unknown, Value};
 use netvet_deploy::rules::INCLUDE_CYCLE;
 use netvet_deploy::{Deployment, Document, Item, Repository, Resolution};
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
@@ -16,8 +17,8 @@ pub struct Build<'t> {
     pub(super) parts: Vec<Part<'t>>,
     /// It holds documents that are out of sight, so a patch may have a target that is not among these.
     pub(super) has_unseen: bool,
-    /// Those may be the user's own, and so may set anything.
-    pub(super) is_incomplete: bool,
+    /// Why some of those may be the user's, and so may set anything.
+    pub missing: Option<Unknown>,
 }
 
 impl<'t> Build<'t> {
@@ -53,16 +54,12 @@ impl<'t> Build<'t> {
     pub fn append(&mut self, other: Build<'t>) {
         self.parts.extend(other.parts);
         self.has_unseen |= other.has_unseen;
-        self.is_incomplete |= other.is_incomplete;
+        self.missing = self.missing.take().or(other.missing);
     }
 
     /// A build of which nothing can be seen. Stock manifests hold none of the user's addresses.
-    pub fn out_of_sight(is_stock: bool) -> Build<'t> {
-        Build { has_unseen: true, is_incomplete: !is_stock, ..Build::default() }
-    }
-
-    pub fn is_incomplete(&self) -> bool {
-        self.is_incomplete
+    pub fn out_of_sight(named_at: Place, is_stock: bool) -> Build<'t> {
+        Build { has_unseen: true, missing: (!is_stock).then(|| Cause::OutOfSight.at(named_at)), ..Build::default() }
     }
 
     pub fn into_items(self) -> Vec<Item<'t>> {
@@ -70,13 +67,15 @@ impl<'t> Build<'t> {
     }
 
     pub fn into_deployment(self, tool: &'static str, file: usize) -> Deployment<'t> {
-        Deployment { is_incomplete: self.is_incomplete, ..Deployment::new(tool, file, self.into_items()) }
+        Deployment { missing: self.missing.clone(), ..Deployment::new(tool, file, self.into_items()) }
     }
 
     /// Notes that what a path or a URL names is out of sight.
-    fn lacks(&mut self, reference: &str) {
+    fn lacks(&mut self, reference: &Value<'t>) {
         self.has_unseen = true;
-        self.is_incomplete |= !is_published_release(reference);
+        if !is_published_release(reference.str()) {
+            self.missing.get_or_insert(Cause::OutOfSight.at(reference.place()));
+        }
     }
 
     /// Kustomize refuses an object that arrives twice. Here it counts once.
@@ -104,7 +103,7 @@ pub struct Builder<'r, 't> {
     aside: BTreeMap<(usize, usize), Vec<Item<'t>>>,
     /// The reference that closes each cycle.
     cycles: Vec<(Place, String)>,
-    work: usize,
+    budget: Budget,
 }
 
 impl<'r, 't> Builder<'r, 't> {
@@ -119,7 +118,7 @@ impl<'r, 't> Builder<'r, 't> {
             switched_off: BTreeSet::new(),
             aside: BTreeMap::new(),
             cycles: Vec::new(),
-            work: 0,
+            budget: Budget::new(limits::KUSTOMIZE_WORK),
         }
     }
 
@@ -147,7 +146,7 @@ impl<'r, 't> Builder<'r, 't> {
         for reference in spec.key("components").items() {
             match file_in(self.repository, &paths::join_folder(folder, reference.str())) {
                 Some(file) if self.may_include(file, &reference) => self.apply_file(file, build)?,
-                _ => build.lacks(reference.str()),
+                _ => build.lacks(&reference),
             }
         }
         self.patch(spec, "patchesStrategicMerge", folder, build)?;
@@ -198,7 +197,7 @@ impl<'r, 't> Builder<'r, 't> {
     }
 
     pub(super) fn set_aside(&mut self, mut item: Item<'t>) {
-        part::set_partial(&mut item);
+        part::mark_partial(&mut item);
         self.aside.entry((item.file, item.index)).or_default().push(item);
     }
 
@@ -242,14 +241,14 @@ impl<'r, 't> Builder<'r, 't> {
         if let Some(file) = self.use_file(folder, reference.str()) {
             build.append(Build::of(self.repository.documents(file)));
             if !self.repository.parsed(file).errors.is_empty() {
-                build.lacks(reference.str());
+                build.lacks(&reference);
             }
         } else {
             match file_in(self.repository, &paths::join_folder(folder, reference.str())) {
                 Some(file) if reference.is_set() && self.may_include(file, reference) => {
                     build.append(self.build_file(file)?)
                 }
-                _ => build.lacks(reference.str()),
+                _ => build.lacks(&reference),
             }
         }
         if build.parts.len() > limits::KUSTOMIZE_DOCUMENTS {
@@ -297,8 +296,7 @@ impl<'r, 't> Builder<'r, 't> {
 
     /// A component's result depends on its user, so it cannot be kept, and components can multiply each other.
     pub fn count_work(&mut self, build: &Build<'t>) -> Result<(), Exceeded> {
-        self.work += build.parts.len().max(limits::KUSTOMIZE_WORK / limits::KUSTOMIZE_LAYERS);
-        if self.work > limits::KUSTOMIZE_WORK {
+        if !self.budget.spend(build.parts.len().max(limits::KUSTOMIZE_WORK / limits::KUSTOMIZE_LAYERS)) {
             let (layers, documents) = (limits::KUSTOMIZE_LAYERS, limits::KUSTOMIZE_WORK);
             return Err(self.exceeded(&format!(
                 "the builds apply over {layers} kustomizations, or pass on over {documents} documents"

@@ -16,7 +16,7 @@ impl<'t> Builder<'_, 't> {
         self.entered.push(chart);
         self.used.extend(installed.used);
         self.switched_off.extend(installed.disabled);
-        Ok(Build { has_unseen: true, is_incomplete: installed.is_incomplete, ..Build::of_items(installed.items) })
+        Ok(Build { has_unseen: true, missing: installed.missing, ..Build::of_items(installed.items) })
     }
 
     pub(super) fn inflate(&mut self, spec: &Value<'t>, folder: &str, build: &mut Build<'t>) -> Result<(), Exceeded> {

@@ -1,7 +1,7 @@
 //! The paths of replacements: `spec.containers.[name=dns].args.0`, `data.net-conf\.json`, `spec.blocks.*.cidr`.
 
 use netvet_base::limits;
-use netvet_base::source::{Place, Type, Value};
+use netvet_base::source::{Cause, Place, Type, Value};
 use regex_lite::Regex;
 
 pub enum Step {
@@ -140,5 +140,5 @@ pub fn copy_of<'t>(value: &Value<'t>) -> Value<'t> {
         let children = |part: &Value<'t>| part.entries().into_iter().map(|(_, child)| child).chain(part.items());
         level = level.iter().flat_map(children).collect();
     }
-    Value::unknown("a very large copy", value.place())
+    Value::opaque(Cause::Limit, "a very large copy", value.place())
 }

@@ -4,7 +4,7 @@ use super::{Build, Builder, file_in};
 use crate::helm;
 use netvet_base::limits::Exceeded;
 use netvet_base::paths::{self, folders_above};
-use netvet_base::source::Value;
+use netvet_base::source::{Cause, Value};
 use netvet_deploy::Repository;
 
 impl<'t> Builder<'_, 't> {
@@ -27,7 +27,9 @@ impl<'t> Builder<'_, 't> {
             self.used.insert(file);
             build = Build::of(&parsed.documents);
         }
-        build.is_incomplete = !parsed.errors.is_empty();
+        if !parsed.errors.is_empty() {
+            build.missing = Some(Cause::Invalid.at(self.repository.text(file).place()));
+        }
         build
     }
 

@@ -5,7 +5,7 @@ use super::resource::Id;
 use super::{Build, Builder};
 use netvet_base::paths;
 use netvet_base::source::words;
-use netvet_base::source::{Value, range_of};
+use netvet_base::source::{Cause, Value, range_of};
 use netvet_deploy::Document;
 
 impl<'t> Builder<'_, 't> {
@@ -23,7 +23,7 @@ impl<'t> Builder<'_, 't> {
                 };
                 match &earlier {
                     Some(earlier) => object = earlier.value().clone(),
-                    None if behavior == "merge" => object.set_partial(),
+                    None if behavior == "merge" => object.mark_partial(Cause::OutOfSight.at(entry.place())),
                     None => {}
                 }
                 if behavior == "replace" {
@@ -47,7 +47,7 @@ impl<'t> Builder<'_, 't> {
     fn add_data(&mut self, entry: &Value<'t>, folder: &str, data_key: &str, object: &mut Value<'t>) {
         for path in [entry.key("envs").items(), entry.key("env").each()].concat() {
             let Some(file) = self.use_file(folder, path.str()) else {
-                object.set_partial();
+                object.mark_partial(Cause::OutOfSight.at(path.place()));
                 continue;
             };
             let text = self.repository.text(file);
@@ -70,7 +70,10 @@ impl<'t> Builder<'_, 't> {
             } else {
                 self.use_file(folder, path)
             };
-            let text = file.map_or_else(|| Value::unknown(path, source.place()), |file| self.repository.text(file));
+            let text = file.map_or_else(
+                || Value::opaque(Cause::OutOfSight, path, source.place()),
+                |file| self.repository.text(file),
+            );
             object.set(&[data_key, key], text);
         }
     }

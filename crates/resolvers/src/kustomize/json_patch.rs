@@ -2,7 +2,7 @@
 
 use super::field_path::copy_of;
 use netvet_base::limits;
-use netvet_base::source::{Type, Value};
+use netvet_base::source::{Cause, Type, Value};
 
 /// Where an operation does not fit the object, its value is still put in, and the object becomes partial.
 pub fn apply<'t>(object: &Value<'t>, operations: &Value<'t>) -> Value<'t> {
@@ -24,8 +24,10 @@ pub fn apply<'t>(object: &Value<'t>, operations: &Value<'t>) -> Value<'t> {
             _ => true,
         };
     }
-    if !fits || object.is_partial() {
-        patched.set_partial();
+    if let Some(why) = object.partial() {
+        patched.mark_partial(why);
+    } else if !fits {
+        patched.mark_partial(Cause::NotModelled.at(object.place()));
     }
     patched
 }

@@ -1,6 +1,7 @@
 //! What a build holds: objects, and the releases of charts whose objects are out of sight.
 
 use super::resource::{Resource, objects_in};
+use netvet_base::source::Cause;
 use netvet_deploy::{Body, Item};
 use std::rc::Rc;
 
@@ -30,10 +31,11 @@ impl<'t> Part<'t> {
 }
 
 /// Says that what an object or a release leaves out is unknown.
-pub fn set_partial(item: &mut Item<'_>) {
+pub fn mark_partial(item: &mut Item<'_>) {
+    let why = Cause::OutOfSight.at(item.body.place());
     match &mut item.body {
-        Body::Object(object) => object.set_partial(),
-        Body::Release(release) => Rc::make_mut(release).values.set_partial(),
+        Body::Object(object) => object.mark_partial(why),
+        Body::Release(release) => Rc::make_mut(release).values.mark_partial(why),
         _ => unreachable!("a build holds only objects and releases"),
     }
 }

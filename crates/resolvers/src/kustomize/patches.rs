@@ -5,7 +5,7 @@ use super::resource::{Id, Resource, objects_in};
 use super::target::{Target, is_plain_name};
 use super::{Build, Builder, json_patch, strategic_merge};
 use netvet_base::limits::Exceeded;
-use netvet_base::source::{Type, Value};
+use netvet_base::source::{Cause, Type, Value};
 use netvet_deploy::Document;
 
 impl<'t> Builder<'_, 't> {
@@ -32,10 +32,10 @@ impl<'t> Builder<'_, 't> {
         let Some(patches) = self.read_patch(entry, folder)? else {
             // It could have added anything to what it selects.
             for resource in build.resources_mut().filter(|resource| target.selects_for_patch(resource)) {
-                resource.document.value.set_partial();
+                resource.document.value.mark_partial(Cause::OutOfSight.at(entry.place()));
             }
             if !selector.key("kind").is_set() {
-                build.releases_mut().for_each(part::set_partial);
+                build.releases_mut().for_each(part::mark_partial);
             }
             return Ok(());
         };
@@ -129,6 +129,6 @@ fn stand_in<'t>(patch: &Value<'t>, entry: &Value<'t>) -> Option<Value<'t>> {
     if !object.is_present() {
         return None;
     }
-    object.set_partial();
+    object.mark_partial(Cause::OutOfSight.at(object.place()));
     Some(object)
 }

@@ -4,7 +4,7 @@ use super::field_path::{self, Step, copy_of};
 use super::resource::{Id, group_and_version};
 use super::target::Target;
 use super::{Build, Builder};
-use netvet_base::source::{Place, Splice, Type, Value, range_of};
+use netvet_base::source::{Cause, Place, Splice, Type, Value, range_of};
 use netvet_deploy::Repository;
 use std::ops::Range;
 
@@ -21,8 +21,9 @@ impl<'t> Builder<'_, 't> {
             };
             for replacement in replacements {
                 // What the target holds is a placeholder, even if the source is out of sight.
-                let value = source_value(&replacement, build)
-                    .unwrap_or_else(|| Value::unknown(replacement.str_at("source.fieldPath"), replacement.place()));
+                let value = source_value(&replacement, build).unwrap_or_else(|| {
+                    Value::opaque(Cause::OutOfSight, replacement.str_at("source.fieldPath"), replacement.place())
+                });
                 for target in replacement.key("targets").items() {
                     let copier = Copier { repository: self.repository, value: &value, target: &target };
                     copier.put_in(build);
@@ -99,7 +100,10 @@ impl<'t> Copier<'_, 't> {
                 let creates = self.target.get("options.create").is_on() || resource.value().is_partial();
                 let mut change = |old: &Value<'t>, rest: &[Step]| match rest {
                     [] => Some(self.in_place_of(old, place)),
-                    _ => Some(self.inside(old, rest, place).unwrap_or_else(|| Value::unknown(old.str(), old.place()))),
+                    _ => Some(
+                        self.inside(old, rest, place)
+                            .unwrap_or_else(|| Value::opaque(Cause::NotModelled, old.str(), old.place())),
+                    ),
                 };
                 if let Some(value) = field_path::rewrite(resource.value(), path, creates.then_some(place), &mut change)
                 {

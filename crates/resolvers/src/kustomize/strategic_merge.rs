@@ -42,8 +42,10 @@ pub fn apply<'t>(object: &Value<'t>, patch: &Value<'t>, options: &Value<'t>) -> 
             }
         }
     }
-    if object.is_partial() && merged.is_present() {
-        merged.set_partial();
+    if let Some(why) = object.partial()
+        && merged.is_present()
+    {
+        merged.mark_partial(why);
     }
     merged
 }

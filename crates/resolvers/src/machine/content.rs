@@ -1,15 +1,21 @@
 //! What a machine's files and pipes hold, and the installers that are known among that.
 
-use netvet_base::source::Value;
+use netvet_base::source::{Cause, Value};
 
 /// What a file holds, or what goes through a pipe.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub enum Content<'t> {
-    #[default]
-    Unknown,
+    Unknown(Cause),
     Text(Value<'t>),
     /// The script that its makers publish.
     Installer(Distribution),
+}
+
+/// What a program that is not followed prints, and what a script is given to read.
+impl Default for Content<'_> {
+    fn default() -> Self {
+        Content::Unknown(Cause::RunTime)
+    }
 }
 
 impl Content<'_> {
@@ -20,7 +26,7 @@ impl Content<'_> {
         } else if has(["get.rke2.io", "rke2/install.sh", "rke2/master/install.sh"]) {
             Content::Installer(Distribution::Rke2)
         } else {
-            Content::Unknown
+            Content::Unknown(Cause::OutOfSight)
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::rancher::{self, Setup};
 use super::state::Machine;
-use netvet_base::source::{Place, Value};
+use netvet_base::source::{Cause, Place, Unknown, Value};
 use netvet_deploy::machine::{Command, Environment};
 use netvet_deploy::{Body, Deployment, Item, Placement, Repository, Resolution, Title};
 use std::collections::BTreeSet;
@@ -33,7 +33,7 @@ pub struct Outcome<'t> {
     pub used: BTreeSet<usize>,
     /// The CNIs that are installed from what is out of sight.
     cnis: BTreeSet<&'static str>,
-    is_incomplete: bool,
+    missing: Option<Unknown>,
 }
 
 /// The items that one branch gives.
@@ -88,14 +88,17 @@ impl<'t> Outcome<'t> {
         if !is_object && !path.ends_with(".yaml") && !path.ends_with(".yml") {
             return;
         }
-        let Ok(parsed) = repository.documents_in(text) else { return self.is_incomplete = true };
+        let Ok(parsed) = repository.documents_in(text) else {
+            self.missing.get_or_insert(Cause::Limit.at(text.place()));
+            return;
+        };
         for document in parsed.documents {
             self.add_from(path, document.into());
         }
         for (_, error) in parsed.errors.into_iter().filter(|_| is_object) {
             let broken = text.slice(error.span);
-            if broken.is_unknown() {
-                self.is_incomplete = true;
+            if let Some(why) = broken.why_unknown() {
+                self.missing.get_or_insert(why);
             } else {
                 self.add_from(path, Item::new(Body::BrokenText(broken)));
             }
@@ -139,7 +142,7 @@ impl<'t> Outcome<'t> {
             .collect();
         for ((_, mut entry), has_rival) in all.into_iter().zip(has_rival) {
             if has_rival {
-                self.is_incomplete = true;
+                self.missing.get_or_insert(Cause::RunTime.at(entry.item.body.place()));
                 entry.identity = written_at(&entry.item.body.place(), "");
                 entry.item.placement.is_alternative = true;
             }
@@ -169,7 +172,7 @@ impl<'t> Outcome<'t> {
         for used in self.used {
             resolution.claim(used);
         }
-        Some(Deployment { is_incomplete: self.is_incomplete, ..Deployment::new(tool, file, items) })
+        Some(Deployment { missing: self.missing, ..Deployment::new(tool, file, items) })
     }
 
     fn setup_files(&self, file: usize, repository: &Repository<'t>) -> Vec<Item<'t>> {

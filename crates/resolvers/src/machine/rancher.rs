@@ -2,7 +2,7 @@
 
 use super::content::{Content, Distribution};
 use crate::text;
-use netvet_base::source::{Place, Type, Value};
+use netvet_base::source::{Cause, Place, Type, Value};
 use netvet_deploy::Repository;
 use std::collections::BTreeMap;
 
@@ -75,7 +75,7 @@ impl<'t> Setup<'t> {
             is_open |= add_flags(&mut settings, &launch.arguments);
         }
         if is_open && settings.is_set() {
-            settings.set_partial();
+            settings.mark_partial(Cause::OutOfSight.at(settings.place()));
         }
         settings
     }
@@ -90,7 +90,7 @@ pub fn ranges(settings: &Value<'_>) -> String {
 pub fn of_agent<'t>(settings: &Value<'t>) -> Value<'t> {
     let mut agent = Value::map(settings.place(), AGENT_KEYS.map(|key| (key, settings.key(key))));
     if !agent.key("server").is_set() {
-        agent.set(&["server"], text::placeholder("server", settings.place()));
+        agent.set(&["server"], Value::placeholder(Cause::OutOfSight, "server", settings.place()));
     }
     agent
 }

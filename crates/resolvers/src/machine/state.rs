@@ -3,7 +3,7 @@
 use super::content::Content;
 use super::rancher::Setup;
 use netvet_base::limits;
-use netvet_base::source::Value;
+use netvet_base::source::{Cause, Value};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -51,7 +51,10 @@ impl<'t> Machine<'t> {
         let mut written = BTreeMap::new();
         for branch in branches.iter().filter(|branch| !Rc::ptr_eq(&branch.files, &before)) {
             for (path, content) in branch.files.iter().filter(|(path, after)| !is_same(before.get(*path), after)) {
-                written.entry(path.clone()).and_modify(|other| *other = Content::Unknown).or_insert(content.clone());
+                written
+                    .entry(path.clone())
+                    .and_modify(|other| *other = Content::Unknown(Cause::RunTime))
+                    .or_insert(content.clone());
             }
         }
         if !written.is_empty() {

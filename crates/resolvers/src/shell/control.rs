@@ -12,7 +12,7 @@ impl<'t> Shell<'_, 't> {
     /// Follows `count` branches, of which one is run.
     pub fn branch(&mut self, count: usize, mut follow: impl FnMut(&mut Self, usize) -> Exit<'t>) -> Exit<'t> {
         let (before, documents) = (self.state.clone(), self.outcome.take_branch());
-        let (mut states, mut branches, mut output) = (Vec::new(), Vec::new(), Content::Unknown);
+        let (mut states, mut branches, mut output) = (Vec::new(), Vec::new(), Content::default());
         for index in 0..count {
             self.state = State { has_exited: false, ..before.clone() };
             if let Content::Text(printed) = follow(self, index).output {
@@ -35,9 +35,9 @@ impl<'t> Shell<'_, 't> {
     fn one_of(&mut self, bodies: &[&[Statement]], is_exhaustive: bool) -> Exit<'t> {
         match bodies {
             [] => Exit::default(),
-            [only] if is_exhaustive => self.block(only, &Content::Unknown),
+            [only] if is_exhaustive => self.block(only, &Content::default()),
             _ => self.branch(bodies.len() + usize::from(!is_exhaustive), |shell, index| {
-                shell.block(bodies.get(index).copied().unwrap_or(&[]), &Content::Unknown)
+                shell.block(bodies.get(index).copied().unwrap_or(&[]), &Content::default())
             }),
         }
     }
@@ -61,7 +61,8 @@ impl<'t> Shell<'_, 't> {
     pub(super) fn conditional(&mut self, arms: &[(Block, Block)]) -> Exit<'t> {
         let mut possible: Vec<&[Statement]> = Vec::new();
         for (condition, body) in arms {
-            let holds = if condition.is_empty() { Some(true) } else { self.block(condition, &Content::Unknown).status };
+            let holds =
+                if condition.is_empty() { Some(true) } else { self.block(condition, &Content::default()).status };
             if holds != Some(false) {
                 possible.push(body);
             }
@@ -97,7 +98,7 @@ impl<'t> Shell<'_, 't> {
         for item in items {
             let is_known = !item.is_unknown();
             self.state.set(name.str(), item);
-            let exit = if is_known { self.block(body, &Content::Unknown) } else { self.maybe(body) };
+            let exit = if is_known { self.block(body, &Content::default()) } else { self.maybe(body) };
             if let Content::Text(text) = exit.output {
                 printed.push(text);
             }

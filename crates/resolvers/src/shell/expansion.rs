@@ -79,7 +79,9 @@ impl<'t> Shell<'_, 't> {
         let place = self.source.slice(span.clone()).place();
         let (name, value) = match expansion {
             Expansion::Parameter(parameter) => (parameter.name.clone(), self.parameter(parameter, &place)),
-            Expansion::Command(body) => (0..0, self.output_of(body)),
+            Expansion::Command(body) => {
+                return self.output_of(body).unwrap_or_else(|cause| Value::placeholder(cause, "", place));
+            }
             Expansion::Arithmetic(word) => {
                 let expression = self.string(word);
                 (0..0, self.sum(expression.str()).map(|sum| Value::computed(&sum.to_string(), place.clone())))
@@ -90,7 +92,6 @@ impl<'t> Shell<'_, 't> {
             let cause = match (self.source.slice(span.clone()).as_placeholder(), expansion) {
                 // Another tool has filled this script in, and says why it could not here.
                 (Some(unknown), _) => unknown.cause.clone(),
-                (None, Expansion::Command(_)) => Cause::RunTime,
                 (None, Expansion::Parameter(_)) if !name.is_empty() && !self.state.get(name).is_present() => {
                     Cause::Undefined(name.into())
                 }
@@ -100,16 +101,21 @@ impl<'t> Shell<'_, 't> {
         })
     }
 
-    fn output_of(&mut self, body: &[Statement]) -> Option<Value<'t>> {
-        let Content::Text(output) = self.apart(|shell| shell.block(body, &Content::Unknown)).output else {
-            return None;
+    fn output_of(&mut self, body: &[Statement]) -> Result<Value<'t>, Cause> {
+        let output = match self.apart(|shell| shell.block(body, &Content::default())).output {
+            Content::Text(output) => output,
+            Content::Unknown(cause) => return Err(cause),
+            Content::Installer(_) => return Err(Cause::OutOfSight),
         };
         // A function may print anything besides.
         let calls_function = |statement: &Statement| {
             let Statement::Command(command) = statement else { return false };
             command.words.first().is_some_and(|word| self.functions.contains_key(&self.source.str()[word.span.clone()]))
         };
-        matches!(body, [only] if !calls_function(only)).then(|| text::part(&output, output.str().trim_end()))
+        match body {
+            [only] if !calls_function(only) => Ok(text::part(&output, output.str().trim_end())),
+            _ => Err(Cause::NotModelled),
+        }
     }
 
     fn parameter(&mut self, parameter: &Parameter, place: &Place) -> Option<Value<'t>> {

@@ -6,7 +6,7 @@ use crate::machine::{Content, Distribution};
 use crate::text;
 use netvet_base::paths;
 use netvet_base::paths::{Carrier, file_name};
-use netvet_base::source::{Value, folder_of};
+use netvet_base::source::{Cause, Value, folder_of};
 use std::rc::Rc;
 
 impl<'t> Shell<'_, 't> {
@@ -36,7 +36,7 @@ impl<'t> Shell<'_, 't> {
         match (self.written(path), self.find(path)) {
             (Some(content), _) => content.clone(),
             (None, Some(file)) => self.content_of(file),
-            (None, None) => Content::Unknown,
+            (None, None) => Content::Unknown(Cause::OutOfSight),
         }
     }
 
@@ -56,7 +56,7 @@ impl<'t> Shell<'_, 't> {
         }
         let content = match (self.state.machine.files.get(path).cloned(), content) {
             (Some(Content::Text(start)), Content::Text(end)) if appends => self.concatenated(&[start, end]),
-            (Some(_), _) if appends => Content::Unknown,
+            (Some(_), _) if appends => Content::Unknown(Cause::OutOfSight),
             (_, content) => content,
         };
         if appends {

@@ -42,7 +42,7 @@ impl<'t> Shell<'_, 't> {
     pub(super) fn cilium(&mut self, words: &[Value<'t>]) {
         let mut release = Release::new("cilium", words[0].place());
         release.unseen_layer();
-        self.add_release(release, &words[1..], &Content::Unknown);
+        self.add_release(release, &words[1..], &Content::default());
     }
 
     fn add_release(&mut self, mut release: Release<'t>, arguments: &[Value<'t>], input: &Content<'t>) {

@@ -82,7 +82,7 @@ impl<'r, 't> Shell<'r, 't> {
     pub fn run(&mut self, script: &Value<'t>) -> Exit<'t> {
         self.has_template_conditions |= template::has_statement(script.str()) || script.str().contains("%{ if");
         let statements = self.parsed(script, shell::parse);
-        self.within(script, |shell| shell.block(&statements, &Content::Unknown))
+        self.within(script, |shell| shell.block(&statements, &Content::default()))
     }
 
     pub(super) fn parsed<T: Default>(&mut self, text: &Value<'t>, parse: fn(&str) -> Result<T, Exceeded>) -> T {
@@ -134,7 +134,7 @@ impl<'r, 't> Shell<'r, 't> {
         self.called.insert(name.into());
         self.active.push(name.into());
         let outer = std::mem::replace(&mut self.state.arguments, arguments.map(Rc::from));
-        let exit = self.within(&source, |shell| shell.statement(&body, &Content::Unknown));
+        let exit = self.within(&source, |shell| shell.statement(&body, &Content::default()));
         self.state.arguments = outer;
         self.active.pop();
         exit.output.into()
@@ -159,7 +159,7 @@ impl<'r, 't> Shell<'r, 't> {
         let length: usize = texts.iter().map(|text| text.str().len()).sum();
         match !texts.is_empty() && length <= limits::FILLED_BYTES && self.spend(length / 32) {
             true => Content::Text(text::joined(texts, "")),
-            false => Content::Unknown,
+            false => Content::Unknown(Cause::NotModelled),
         }
     }
 
@@ -184,7 +184,7 @@ impl<'r, 't> Shell<'r, 't> {
             Statement::Case(subject, arms) => self.case(subject, arms),
             Statement::For { name, items, body } => self.for_loop(name.clone(), items, body),
             Statement::While { condition, body } => {
-                self.block(condition, &Content::Unknown);
+                self.block(condition, &Content::default());
                 self.maybe(body)
             }
             Statement::Function { name, body } => {

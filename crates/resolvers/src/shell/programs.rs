@@ -127,7 +127,7 @@ impl<'t> Shell<'_, 't> {
                 self.install(*distribution, words[0].place(), operands);
                 Exit::default()
             }
-            Content::Unknown => {
+            Content::Unknown(_) => {
                 self.unseen_script(&words[0], operands);
                 Exit::default()
             }
@@ -141,7 +141,7 @@ impl<'t> Shell<'_, 't> {
         let command = operands(command, SSH_OPTIONS);
         self.on(name, |shell| match (command, input) {
             ([], Content::Text(script)) => shell.run(script),
-            (_, Content::Unknown) if is_one_text => shell.run(&text::joined(command, " ")),
+            (_, Content::Unknown(_)) if is_one_text => shell.run(&text::joined(command, " ")),
             ([only], _) => {
                 let words = shell.split(only);
                 shell.execute(&words, input)
@@ -170,7 +170,7 @@ impl<'t> Shell<'_, 't> {
 
     fn download(&mut self, arguments: &[Value<'t>]) -> Content<'t> {
         let mut contents = arguments.iter().map(|word| Content::of_url(word.str()));
-        let content = contents.find(|content| !matches!(content, Content::Unknown)).unwrap_or_default();
+        let content = contents.find(|content| !matches!(content, Content::Unknown(_))).unwrap_or_default();
         let is_output = |word: &str| {
             word == "--output" || (word.starts_with('-') && !word.starts_with("--") && word.ends_with(['o', 'O']))
         };
@@ -188,7 +188,7 @@ impl<'t> Shell<'_, 't> {
         }
         match self.read(path) {
             Content::Installer(distribution) => self.install(distribution, words[0].place(), arguments),
-            Content::Unknown => self.unseen_script(&words[0], arguments),
+            Content::Unknown(_) => self.unseen_script(&words[0], arguments),
             Content::Text(_) => self.apart(|shell| {
                 shell.state.arguments = Some(Rc::from(arguments));
                 shell.include(path);
@@ -212,7 +212,7 @@ fn printed<'t>(name: &str, program: &Value<'t>, arguments: &[Value<'t>]) -> Cont
         [format, value] if name == "printf" && matches!(format.str(), "%s" | "%s\\n") => {
             text::joined(&[value.clone(), format.slice(2..format.str().len())], "")
         }
-        [format, ..] if name == "printf" && format.str().contains('%') => return Content::Unknown,
+        [format, ..] if name == "printf" && format.str().contains('%') => return Content::Unknown(Cause::NotModelled),
         _ => text::joined(&arguments[options..], " "),
     };
     let mut lines = match name == "printf" || has('e') {

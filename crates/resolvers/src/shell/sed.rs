@@ -4,7 +4,7 @@ use super::interpreter::Shell;
 use crate::machine::Content;
 use crate::text;
 use netvet_base::limits;
-use netvet_base::source::Value;
+use netvet_base::source::{Cause, Value};
 
 struct Substitution<'t> {
     old: String,
@@ -25,7 +25,7 @@ impl<'t> Shell<'_, 't> {
             (Content::Text(mut text), Some(substitutions)) if is_plain => {
                 for substitution in substitutions {
                     if !self.spend(text.str().len() / 32 * (1 + substitution.new.str().len() / 32)) {
-                        return Content::Unknown;
+                        return Content::Unknown(Cause::NotModelled);
                     }
                     text = substitution.apply(&text);
                 }
@@ -37,7 +37,7 @@ impl<'t> Shell<'_, 't> {
             }
             _ => self.edit(path, arguments),
         }
-        Content::Unknown
+        Content::Unknown(Cause::NotModelled)
     }
 }
 

@@ -2,16 +2,17 @@
 
 use super::variables::Variables;
 use super::{machine, patch};
+use netvet_base::budget::Budget;
 use netvet_base::limits::{self, Exceeded};
 use netvet_base::paths;
-use netvet_base::source::{Type, Value};
+use netvet_base::source::{Cause, Type, Value};
 use netvet_deploy::talos::{is_talconfig, is_talenv};
 use netvet_deploy::{Deployment, Document, Item, Repository, Resolution};
 use std::collections::HashMap;
 
 /// Returns the folders that hold a configuration.
 pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>) -> Result<Vec<&'t str>, Exceeded> {
-    let (mut folders, mut work) = (Vec::new(), 0);
+    let (mut folders, mut budget) = (Vec::new(), Budget::new(limits::TALOS_PATCH_BYTES));
     for file in repository.mentioning("ipAddress") {
         if resolution.is_claimed(file)
             || is_talenv(repository.path(file))
@@ -27,9 +28,9 @@ pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>)
         resolution.claim(file);
         let variables = Variables::beside(file, repository, resolution);
         let mut generator =
-            Generator { repository, resolution, variables, file, patches: HashMap::new(), is_partial: false, work };
+            Generator { repository, resolution, variables, file, patches: HashMap::new(), is_partial: false, budget };
         let mut deployed = generator.generate(config).map_err(|exceeded| exceeded.in_file(repository.path(file)))?;
-        work = generator.work;
+        budget = generator.budget;
         deployed.extend(documents.iter().filter(|other| other.index != config.index).cloned().map(Item::from));
         resolution.deployments.push(Deployment::new("talhelper", file, deployed));
         folders.push(repository.folder(file));
@@ -47,7 +48,7 @@ struct Generator<'g, 't> {
     /// A patch is out of sight, and may set what the configuration leaves out.
     is_partial: bool,
     /// Bytes of patches applied so far.
-    work: usize,
+    budget: Budget,
 }
 
 impl<'t> Generator<'_, 't> {
@@ -61,7 +62,7 @@ impl<'t> Generator<'_, 't> {
             machines.push(machine::item(machine, written));
         }
         if self.is_partial {
-            config.set_partial();
+            config.mark_partial(Cause::OutOfSight.at(config.place()));
         }
         machines.insert(0, Document { value: config, ..written.clone() }.into());
         Ok(machines)
@@ -116,8 +117,7 @@ impl<'t> Generator<'_, 't> {
     }
 
     fn spend(&mut self, bytes: usize) -> Result<(), Exceeded> {
-        self.work += bytes;
-        if self.work > limits::TALOS_PATCH_BYTES {
+        if !self.budget.spend(bytes) {
             return Err(Exceeded("its machines take more than 256 MB of patches".into()));
         }
         Ok(())

@@ -43,8 +43,8 @@ impl<'t> Variables<'t> {
                 filled.push_part(&written, copied..start);
             }
             copied = start + length;
-            if value.is_unknown() {
-                filled.set_unknown();
+            if let Some(why) = value.why_unknown() {
+                filled.set_opaque(why);
                 filled.push_part(&written, start..copied);
             } else {
                 filled.push(&value.clone().used_at(written.slice(start..copied).place()));

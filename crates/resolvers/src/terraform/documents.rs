@@ -12,6 +12,8 @@ use netvet_deploy::cloud::{Mode, Resource};
 use netvet_deploy::rules::UNCHECKED_VALUE;
 use netvet_deploy::{Body, Deployment, Item};
 
+pub const TOOL: &str = "Terraform";
+
 /// Arguments and blocks that say nothing of addresses.
 const LEFT_OUT: [&str; 13] = [
     "connection",

@@ -7,6 +7,7 @@ use super::writer::Writer;
 use crate::machine::Content;
 use crate::shell::{Shell, carriers};
 use hcl_edit::expr::Expression;
+use netvet_base::source::Cause;
 use netvet_deploy::Deployment;
 use std::collections::HashSet;
 
@@ -109,7 +110,7 @@ impl<'t> Evaluator<'_, 't> {
         let outcome = shell.into_outcome(&mut self.resolution.findings);
         if let Some(of_machines) = outcome.finish(deployment.tool, file, self.repository, self.resolution) {
             deployment.items.extend(of_machines.items);
-            deployment.is_incomplete |= of_machines.is_incomplete;
+            deployment.missing = deployment.missing.take().or(of_machines.missing);
         }
     }
 }
@@ -121,7 +122,9 @@ fn act(shell: &mut Shell<'_, '_>, action: &Action) {
     match action {
         Action::Boot(text) => shell.apart(|shell| carriers::cloud_init::follow_user_data(shell, text)),
         Action::Run(script) => drop(shell.apart(|shell| shell.run(script))),
-        Action::Write(path, text) => shell.write(path, text.clone().map_or(Content::Unknown, Content::Text), false),
+        Action::Write(path, text) => {
+            shell.write(path, text.clone().map_or(Content::Unknown(Cause::OutOfSight), Content::Text), false)
+        }
     }
 }
 

@@ -34,6 +34,7 @@ mod wanted;
 mod white_space;
 mod writer;
 
+use documents::TOOL;
 use environments::Environment;
 use evaluator::Evaluator;
 use modules::{Module, Modules};
@@ -46,8 +47,6 @@ use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 use value::Fault;
-
-const TOOL: &str = "Terraform";
 
 pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>) -> Result<(), Exceeded> {
     let mut folders: BTreeMap<&str, Vec<usize>> = BTreeMap::new();

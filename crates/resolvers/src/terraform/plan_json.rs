@@ -1,5 +1,6 @@
 //! What `terraform show -json` prints of a plan, as the items that its configuration would give.
 
+use super::documents::TOOL;
 use super::plan_links::{Links, Planned};
 use super::wanted;
 use netvet_base::source::{Cause, Type, Value};
@@ -41,7 +42,7 @@ pub fn resolve<'t>(repository: &Repository<'t>, file: usize, resolution: &mut Re
         items.push(super::helm::release_or_resource(repository, resource));
     }
     resolution.claim(file);
-    resolution.deployments.push(Deployment::new(super::TOOL, file, items));
+    resolution.deployments.push(Deployment::new(TOOL, file, items));
 }
 
 struct Reading<'r, 't> {

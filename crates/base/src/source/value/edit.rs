@@ -2,7 +2,7 @@
 
 use super::{Collection, Key, Shape, Value};
 use crate::source::layout::Source;
-use crate::source::{Cause, Type, Unknown};
+use crate::source::{Type, Unknown};
 use std::rc::Rc;
 
 impl<'t> Value<'t> {
@@ -79,10 +79,6 @@ impl<'t> Value<'t> {
         if let Some(why) = over.partial() {
             self.mark_partial(why);
         }
-    }
-
-    pub fn set_partial(&mut self) {
-        self.mark_partial(Cause::OutOfSight.at(self.place()));
     }
 
     /// Says why this mapping shows only part of a configuration, so that what its document leaves out is unknown.

@@ -104,10 +104,6 @@ impl<'t> Value<'t> {
         splice.into_plain()
     }
 
-    pub fn unknown(written: &str, place: Place) -> Value<'t> {
-        Value::opaque(Cause::NotModelled, written, place)
-    }
-
     /// A value of any type that cannot be worked out, nor can a string that it is put in. Messages quote `shown`.
     pub fn opaque(cause: Cause, shown: &str, place: Place) -> Value<'t> {
         let unknown = cause.at(place);

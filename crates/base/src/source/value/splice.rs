@@ -68,10 +68,6 @@ impl<'t> Splice<'t> {
         self.opaque.get_or_insert(why);
     }
 
-    pub fn set_unknown(&mut self) {
-        self.set_opaque(Cause::NotModelled.at(self.place(0..self.text.len())));
-    }
-
     pub fn into_string(self) -> Value<'t> {
         Value::of(Shape::Text(Rc::new(self)))
     }

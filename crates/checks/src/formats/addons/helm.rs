@@ -3,6 +3,7 @@
 use super::charts::Chart;
 use super::release::Release;
 use crate::formats::prelude::*;
+use netvet_base::source::Cause;
 use netvet_deploy::helm::chart_name;
 
 pub const FORMAT: Format = Format { recognises: |doc| chart(doc).is_some(), read };
@@ -22,7 +23,7 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     let Some((name, chart)) = chart(doc) else { return };
     // Values from elsewhere may set anything that is left out here.
     if doc.has_any(&["spec.valuesFrom", "spec.valuesSecrets", "spec.set"]) {
-        doc.root.tree().set_partial(true);
+        doc.root.tree().replace_partial(Some(Cause::OutOfSight.at(doc.get("spec").place())));
     }
     let version = doc.get("spec.chart.spec.version").or(doc.get("spec.version"));
     let mut read_values = |values: Field<'_>, cx: &mut Reader<'_>| {

@@ -4,6 +4,7 @@ use super::api_server::{list_or_single, require_reachable};
 use crate::formats::addons::load_balancer;
 use crate::formats::prelude::*;
 use netvet_base::finding::Minor;
+use netvet_base::source::Cause;
 
 pub const FORMAT: Format = Format { recognises: |doc| doc.is("", "Service"), read };
 
@@ -43,7 +44,7 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     cx.statement.part = Part::Resident;
     // Such a Service cannot stand without ports, so this is a patch, and what it leaves out is unknown.
     if !service.spec.get("ports").is_set() && !service.is_headless() && service.kind != "ExternalName" {
-        doc.root.tree().set_partial(true);
+        doc.root.tree().replace_partial(Some(Cause::OutOfSight.at(doc.get("spec").place())));
     }
     if service.kind == "ExternalName" {
         external_name(&service, old.as_ref(), cx);

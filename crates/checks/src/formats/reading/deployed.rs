@@ -65,7 +65,7 @@ impl<'r, 't> Deployed<'r, 't> {
         if statements.is_empty() {
             return;
         }
-        if deployment.is_incomplete {
+        if deployment.missing.is_some() {
             statements.push(out_of_sight(deployment.file, reading));
         }
         let (tool, target, is_rendered) = (Some(deployment.tool), deployment.target.clone(), deployment.is_rendered);

@@ -10,7 +10,7 @@ use crate::formats::{clouds, commands, machines, outline};
 use crate::plan::Part;
 use netvet_base::limits::Exceeded;
 use netvet_base::order::Order;
-use netvet_base::source::{Field, File, Object, Purpose, Tree, Value};
+use netvet_base::source::{Cause, Field, File, Object, Purpose, Tree, Value};
 use netvet_deploy::{Body, Item, Title};
 use std::rc::Rc;
 use typed_arena::Arena;
@@ -123,10 +123,11 @@ impl Reading {
             None => Object { file: item.file, document: item.index, ..Object::default() },
         });
         let is_alternative = item.placement.is_alternative;
-        let is_partial = is_alternative || fields.trees.iter().any(|tree| tree.root().is_in_partial());
+        let of_trees = fields.trees.iter().find_map(|tree| tree.root().partial());
+        let partial = of_trees.or_else(|| is_alternative.then(|| Cause::RunTime.at(item.body.place())));
         for tree in &fields.trees {
             tree.set_object(object.clone());
-            tree.set_partial(is_partial);
+            tree.replace_partial(partial.clone());
             if input.purpose == Purpose::Context {
                 written::find_ranges(tree.root(), &mut self.context_ranges);
             }

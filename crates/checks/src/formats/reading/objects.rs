@@ -8,7 +8,7 @@ use crate::formats::installers::cluster_api;
 use crate::formats::reader::Reader;
 use crate::formats::update;
 use crate::plan::Part;
-use netvet_base::source::{File, Object, Purpose};
+use netvet_base::source::{Cause, File, Object, Purpose};
 use std::rc::Rc;
 
 /// Where an object stands.
@@ -70,10 +70,12 @@ impl Reading {
         }
         let old = self.old_version(doc, format, site);
         let is_patch = site.is_stray_patch || doc.get("$patch").is_present() || doc.get("spec.$patch").is_present();
-        let was_partial = doc.root.is_in_partial();
-        tree.set_partial(was_partial || is_patch);
+        let before = doc.root.partial();
+        if is_patch {
+            tree.replace_partial(Some(Cause::OutOfSight.at(doc.root.place())));
+        }
         self.state(site.file, old.map(|old| old.root), &mut |cx| read_object(format, doc, old, is_patch, cx));
-        tree.set_partial(was_partial);
+        tree.replace_partial(before);
     }
 
     /// In an update, every object is either compared or named.

@@ -6,7 +6,7 @@ use crate::machine::{Content, Distribution};
 use crate::text;
 use netvet_base::jinja::printed;
 use netvet_base::limits;
-use netvet_base::source::{Type, Value, folder_of};
+use netvet_base::source::{Cause, Type, Value, folder_of};
 use netvet_deploy::{Body, Item};
 
 pub const NAMES: &[&str] = &[
@@ -87,17 +87,17 @@ impl<'t> Run<'_, 't> {
             if let (Some(file), Some(first)) = (script, words.first()) {
                 shell.write(first.str(), shell.content_of(file), false);
             }
-            shell.execute(&words, &Content::Unknown);
+            shell.execute(&words, &Content::default());
         });
     }
 
     /// A template that is filled in. A vast one is somebody's published manifest, and is read as it stands.
     fn template(&mut self, path: &str, strips_lines: bool) -> Content<'t> {
-        let Some(file) = self.variables.find("templates", path) else { return Content::Unknown };
+        let Some(file) = self.variables.find("templates", path) else { return Content::Unknown(Cause::OutOfSight) };
         let template = self.shell.repository.text(file);
         if template.str().len() > limits::FILLED_TEMPLATE_BYTES {
             self.shell.outcome.used.remove(&file);
-            return Content::Unknown;
+            return Content::Unknown(Cause::OutOfSight);
         }
         self.shell.outcome.used.insert(file);
         // The cluster gets an object once, whichever hosts it is written on.
@@ -106,7 +106,7 @@ impl<'t> Run<'_, 't> {
             && !template.str().contains("kubeadm")
             && self.filled_for.entry(file).or_insert(host.clone()) != host
         {
-            return Content::Unknown;
+            return Content::Unknown(Cause::OutOfSight);
         }
         Content::Text(self.jinja(|jinja| jinja.render(&template, strips_lines)))
     }
@@ -120,7 +120,9 @@ impl<'t> Run<'_, 't> {
         } else if arguments.key("remote_src").is_on() {
             self.shell.written(source).cloned().unwrap_or_default()
         } else {
-            self.variables.find("files", source).map_or(Content::Unknown, |file| self.shell.content_of(file))
+            self.variables
+                .find("files", source)
+                .map_or(Content::Unknown(Cause::OutOfSight), |file| self.shell.content_of(file))
         };
         let name = if destination.ends_with('/') { &source[folder_of(source).len()..] } else { "" };
         self.shell.write(&[destination, name].concat(), content, false);

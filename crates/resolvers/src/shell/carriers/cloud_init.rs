@@ -2,7 +2,7 @@
 
 use crate::machine::Content;
 use crate::shell::Shell;
-use netvet_base::source::{Type, Value};
+use netvet_base::source::{Cause, Type, Value};
 
 pub fn follow(shell: &mut Shell<'_, '_>, file: usize) {
     if let Some(document) = shell.repository.documents(file).first() {
@@ -26,7 +26,11 @@ fn follow_config<'t>(shell: &mut Shell<'_, 't>, config: &Value<'t>) {
     commands(shell, &config.key("bootcmd"));
     for entry in config.key("write_files").items() {
         let is_plain = matches!(entry.str_at("encoding"), "" | "text/plain") && entry.key("content").is_set();
-        let content = if is_plain { Content::Text(entry.key("content").before_defaults()) } else { Content::Unknown };
+        let content = if is_plain {
+            Content::Text(entry.key("content").before_defaults())
+        } else {
+            Content::Unknown(Cause::NotModelled)
+        };
         shell.write(entry.str_at("path"), content, entry.key("append").is_on());
     }
     commands(shell, &config.key("runcmd"));
@@ -36,7 +40,7 @@ fn follow_config<'t>(shell: &mut Shell<'_, 't>, config: &Value<'t>) {
 fn commands<'t>(shell: &mut Shell<'_, 't>, list: &Value<'t>) {
     for item in list.items() {
         match item.type_of() {
-            Type::List => shell.execute(&item.items(), &Content::Unknown),
+            Type::List => shell.execute(&item.items(), &Content::default()),
             _ => shell.run(&item.before_defaults()),
         };
     }

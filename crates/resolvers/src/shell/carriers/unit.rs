@@ -38,6 +38,6 @@ pub fn follow<'t>(shell: &mut Shell<'_, 't>, unit: &Value<'t>, path: &str) {
         // systemd fills variables in whatever the quotes.
         let line = shell.filled(&text::part(unit, command));
         let words = shell.split(&line);
-        shell.execute(&words, &Content::Unknown);
+        shell.execute(&words, &Content::default());
     }
 }

@@ -11,6 +11,7 @@ pub use cluster::{DEFAULT_PODS, state_defaults};
 
 use crate::formats::prelude::*;
 use machine::{BY, Machine};
+use netvet_base::source::Cause;
 use netvet_deploy::talos;
 
 pub const FORMAT: Format = Format {
@@ -69,8 +70,10 @@ fn read_in_file(documents: &[Field<'_>], path: &str, cx: &mut Reader<'_>) {
 }
 
 fn read_machine(machine: &Machine<'_>, path: &str, cx: &mut Reader<'_>) {
-    let was_partial = machine.config.is_in_partial();
-    machine.config.tree().set_partial(was_partial || !machine.is_whole);
+    let before = machine.config.partial();
+    if !machine.is_whole {
+        machine.config.tree().replace_partial(Some(Cause::OutOfSight.at(machine.config.place())));
+    }
     if machine.is_whole {
         cx.declare(Part::DeclaresPerNode, machine.cluster_name());
         cluster::state_profile(machine.config, cx);
@@ -81,7 +84,7 @@ fn read_machine(machine: &Machine<'_>, path: &str, cx: &mut Reader<'_>) {
     links::read(machine, path, cx);
     filters::read(machine, cx);
     components::read(machine, cx);
-    machine.config.tree().set_partial(was_partial);
+    machine.config.tree().replace_partial(before);
 }
 
 fn superseded_settings(machine: &Machine<'_>, cx: &mut Reader<'_>) {

@@ -30,6 +30,13 @@ fn a_fault_in_what_nobody_runs_is_a_note() {
 }
 
 #[test]
+fn what_a_tool_applies_from_a_folder_called_test_gets_a_warning() {
+    let network = "resource \"aws_vpc\" \"a\" {\n  cidr_block = \"10.0.0.0/33\"\n}\n";
+    beside_a_service(&[("test/main.tf", network)]).assert_alarms(&["warning invalid-range: 10.0.0.0/33"]);
+    beside_a_service(&[("testdata/main.tf", network)]).assert_alarms(&[]);
+}
+
+#[test]
 fn vendored_code_counts_once_it_is_deployed() {
     let files = [
         ("vendor/kit/in.yaml", &service("stub", WRONG)[..]),

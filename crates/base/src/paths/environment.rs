@@ -144,6 +144,11 @@ pub fn stage(name: &str) -> Option<&'static str> {
     words(name).iter().find_map(|word| stage_spelled(word))
 }
 
+/// Whether all of the folder's name is that of the stage: `test`, and not `tests` or `test-data`.
+pub fn is_called_test(folder: &str) -> bool {
+    canonical(folder_name(folder)) == TEST
+}
+
 /// Whether an environment of this name is likely to run on a throw-away cluster, where there is one.
 pub fn is_scratch(environment: &str) -> bool {
     SCRATCH.contains(&environment) || matches!(stage(environment), Some("dev" | TEST))

@@ -17,8 +17,8 @@ pub use ansible::{
 };
 pub use classification::{Classification, Paths};
 pub use environment::{
-    Environment, PRODUCTION, application_of, canonical, cluster_name, is_generic_cluster_name, is_scratch, is_shared,
-    stage,
+    Environment, PRODUCTION, application_of, canonical, cluster_name, is_called_test, is_generic_cluster_name,
+    is_scratch, is_shared, stage,
 };
 pub use folders::{file_name, folders_above, join, join_folder};
 pub use kind::{

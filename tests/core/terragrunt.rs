@@ -221,3 +221,9 @@ fn what_is_not_modelled_hides_the_layers_below_it() {
         assert_eq!(judged(&in_terraform, &format!("{INPUTS}\n{rest}"), &[]), [""; 0], "{in_terraform}{rest}");
     }
 }
+
+#[test]
+fn a_broken_unit_fails_only_if_it_may_bear_on_addresses() {
+    with_network(NETWORK, &[("live/dev/bucket/terragrunt.hcl", "inputs = { name = ] }")]).assert_alarms(&[]);
+    with_network("inputs = { cidr = ] }", &[]).assert_alarms(&["error syntax-error: ]"]);
+}

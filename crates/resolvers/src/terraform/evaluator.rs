@@ -8,10 +8,10 @@ use super::parsing::report_limit;
 use super::stacks::{Context, Units};
 use super::types::Type;
 use super::value::{Data, Fault, Outcome, Text, Value};
+use super::wanted;
 use netvet_base::budget::Budget;
 use netvet_base::finding::{Component, Severity};
 use netvet_base::limits;
-use netvet_base::net::mention::mentions;
 use netvet_base::source::{Cause, Place, Reference, Step};
 use netvet_deploy::rules::RANGE_FUNCTION_FAILS;
 use netvet_deploy::{Repository, Resolution};
@@ -224,11 +224,8 @@ impl<'e, 't> Evaluator<'e, 't> {
         }
     }
 
-    /// Whether the file of this place writes an address out, or speaks of a range.
     pub fn holds_addresses(&self, place: &Place) -> bool {
-        let text = &self.repository.file(place.object.file).text;
-        text.contains("cidr")
-            || mentions(text).any(|mention| !mention.address.is_unspecified() && !mention.address.is_loopback())
+        wanted::holds_addresses(&self.repository.file(place.object.file).text)
     }
 
     pub fn argument(&mut self, argument: &Argument, scope: &Scope) -> Value {

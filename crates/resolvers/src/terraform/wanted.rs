@@ -1,6 +1,7 @@
 //! What becomes a document. All else is evaluated only as far as these depend on it.
 
 use super::hcl::Block;
+use netvet_base::net::mention::mentions;
 
 /// Types of resources and data sources.
 const TYPES: &[&str] = &[
@@ -88,6 +89,11 @@ pub fn may_be_declared_in(text: &str) -> bool {
     text.lines().any(may_declare)
         || sources(text).any(|source| is_module(&super::registry::normalise(source)))
         || (is_json(text) && text.split('"').any(is_type))
+}
+
+/// Whether a file writes an address out, or speaks of a range.
+pub fn holds_addresses(text: &str) -> bool {
+    text.contains("cidr") || mentions(text).any(|found| !found.address.is_unspecified() && !found.address.is_loopback())
 }
 
 pub fn local_sources(text: &str) -> impl Iterator<Item = &str> {

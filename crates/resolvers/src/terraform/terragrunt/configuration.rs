@@ -7,25 +7,29 @@ use crate::terraform::modules::{Configuration, Module};
 use crate::terraform::parsing;
 use crate::terraform::stacks::Context;
 use crate::terraform::value::{Fault, Outcome, Value};
+use crate::terraform::wanted;
 use hcl_edit::expr::Expression;
+use netvet_base::finding::Findings;
 
 pub struct Include<'e> {
     pub block: &'e Block,
     /// None if its file is out of sight.
     pub frame: Option<usize>,
-}
-
-impl<'e> Include<'e> {
-    /// Empty if it is not written out.
-    pub fn strategy(&self) -> &'e str {
-        self.block.argument("merge_strategy").map_or("shallow", |given| given.expression.as_str().unwrap_or(""))
-    }
+    /// Empty if it is unknown.
+    pub strategy: String,
 }
 
 impl<'e> Evaluator<'e, '_> {
     fn configuration(&mut self, file: usize) -> Option<&'e Configuration> {
         let parse = || {
-            let body = parsing::parse(self.repository, file, &mut self.resolution.findings)?;
+            let (input, mut of_syntax) = (self.repository.file(file), Findings::default());
+            let body = parsing::parse(self.repository, file, &mut of_syntax);
+            if body.is_none()
+                && (input.required || wanted::holds_addresses(&input.text) || wanted::may_be_declared_in(&input.text))
+            {
+                self.resolution.findings.drafts.append(&mut of_syntax.drafts);
+            }
+            let body = body?;
             let locals = body.blocks.iter().filter(|block| block.kind == "locals").flat_map(|block| &block.arguments);
             let locals = locals.map(|local| (local.name.clone(), local.clone())).collect();
             Some(Configuration { module: Module { locals, ..Module::default() }, body })
@@ -69,7 +73,13 @@ impl<'e> Evaluator<'e, '_> {
         for block in self.blocks_in(frame, "include") {
             let path = self.setting(frame, block, "path").and_then(|path| self.located(context, &path).ok());
             let file = path.and_then(|path| self.repository.find(&path)).filter(|&file| file != context.file);
-            includes.push(Include { block, frame: file.and_then(|file| self.frame_of(Context { file, ..context })) });
+            let strategy =
+                self.setting(frame, block, "merge_strategy").map_or("shallow".into(), |given| given.str().into());
+            includes.push(Include {
+                block,
+                strategy,
+                frame: file.and_then(|file| self.frame_of(Context { file, ..context })),
+            });
         }
         includes
     }
@@ -82,7 +92,7 @@ impl<'e> Evaluator<'e, '_> {
 
     /// A file and those that it merges. The first counts most.
     pub(super) fn merged_frames(&mut self, frame: usize) -> Vec<usize> {
-        let merged = self.includes(frame).into_iter().rev().filter(|include| include.strategy() != "no_merge");
+        let merged = self.includes(frame).into_iter().rev().filter(|include| include.strategy != "no_merge");
         [frame].into_iter().chain(merged.filter_map(|include| include.frame)).collect()
     }
 
@@ -99,9 +109,9 @@ impl<'e> Evaluator<'e, '_> {
         let written = self.body(frame).and_then(|body| body.argument("inputs"));
         let mut inputs = written
             .map_or_else(Inputs::default, |inputs| self.layers(&inputs.expression, &self.scope(frame, &inputs.place)));
-        for include in self.includes(frame).into_iter().rev().filter(|include| include.strategy() != "no_merge") {
+        for include in self.includes(frame).into_iter().rev().filter(|include| include.strategy != "no_merge") {
             let lower = include.frame.map_or_else(Inputs::unknown, |frame| self.inputs(frame));
-            inputs = match include.strategy() {
+            inputs = match include.strategy.as_str() {
                 "shallow" => inputs.over(lower),
                 "deep" => inputs.deeply_over(lower),
                 _ => Inputs::unknown(),

@@ -47,7 +47,7 @@ impl Evaluator<'_, '_> {
     /// Whether all that the unit's file holds and includes is in sight, and on the list.
     pub(super) fn is_modelled(&mut self, frame: usize) -> bool {
         let includes_are_modelled = self.includes(frame).iter().all(|include| {
-            let strategy = include.strategy();
+            let strategy = include.strategy.as_str();
             STRATEGIES.contains(&strategy) && (include.frame.is_some() || strategy == "no_merge")
         });
         includes_are_modelled && self.merged_frames(frame).into_iter().all(|frame| self.is_body_modelled(frame))

@@ -219,7 +219,9 @@ fn a_patch_of_a_base_that_is_out_of_sight_has_its_own_faults_and_lacks_nothing()
 #[test]
 fn a_kustomization_that_cannot_be_built_still_shows_the_faults_of_its_files() {
     let failing = pool_patch("{op: remove, path: /spec/absent}");
-    for rest in [failing.as_str(), "patches: [{path: gone.yaml}]", "patches: 7", "components: [gone]"] {
+    for rest in
+        [failing.as_str(), "patches: [{path: gone.yaml, target: {kind: Service}}]", "patches: 7", "components: [gone]"]
+    {
         let kustomization = format!("resources: [pool.yaml]\n{rest}");
         let files = [("kustomization.yaml", kustomization.as_str()), ("pool.yaml", &metallb("lan", "10.8.0.0/33"))];
         assert_placed(&files, &["invalid-range pool.yaml: 10.8.0.0/33"]);

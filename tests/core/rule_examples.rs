@@ -10,7 +10,7 @@ fn rules() -> Vec<Value> {
 }
 
 /// The `bad` or the `good` example as one unnamed text, and under the names that the playground gives it.
-fn ways_to_open(rule: &Value, side: &str) -> [Value; 2] {
+fn ways_to_open(rule: &Value, side: &str) -> Vec<Value> {
     let named = if let Some(files) = rule["files"].as_array() {
         let files: Vec<Value> = files.iter().map(|file| json!({ "name": file["name"], "input": file[side] })).collect();
         json!({ "files": files })
@@ -18,7 +18,11 @@ fn ways_to_open(rule: &Value, side: &str) -> [Value; 2] {
         let name = if text(&rule[side]).starts_with("resource \"") { "main.tf" } else { "example.yaml" };
         json!({ "name": name, "input": rule[side], "old": rule["old"] })
     };
-    [json!({ "input": rule[side], "old": rule["old"] }), named]
+    // Files that name each other by their paths mean nothing as one text.
+    if list(&rule["files"]).iter().any(|file| text(&file[side]).contains("  path: ./")) {
+        return vec![named];
+    }
+    vec![json!({ "input": rule[side], "old": rule["old"] }), named]
 }
 
 #[test]

@@ -198,3 +198,18 @@ fn a_filter_for_node_addresses_may_be_wide_but_not_inside_a_range() {
     with("10.0.0.0/8, '!10.61.4.0/24'").assert_quiet();
     with("10.0.0.0/8, !10.61.4.0/24").assert_alarms(&["error wrong-type: !10.61.4.0/24"]);
 }
+
+#[test]
+fn a_template_with_a_loop_is_read_and_its_endpoint_is_not_on_loopback() {
+    for (endpoint, expected) in [
+        ("127.0.0.1:6443", &["warning unusable-address: 127.0.0.1"][..]),
+        ("127.0.0.1:7445", &[]),
+        ("192.168.8.5:6443", &[]),
+    ] {
+        let template = format!(
+            "version: v1alpha1\nmachine:\n  sysfs:\n    {{% for n in cpus %}}\n    cpu{{{{ n }}}}.governor: powersave\n    \
+             {{% endfor %}}\ncluster:\n  controlPlane:\n    endpoint: https://{endpoint}\n"
+        );
+        vet_files(&[("talos/controlplane.yaml.j2", &template)]).assert_alarms(expected);
+    }
+}

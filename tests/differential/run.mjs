@@ -1,4 +1,4 @@
-// `npm run differential -- [--seed TEXT] [--only TEXT] [--trees N] [--command PROGRAM]`:
+// `npm run differential -- [--seed TEXT] [--only TEXT] [--trees N] [--charts N] [--command PROGRAM]`:
 // docs/agreement.md. `NETVET` names a native program to ask in place of the package.
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
@@ -9,6 +9,8 @@ import { ANSIBLE, agreesWithAnsible } from "./ansible/compare.mjs";
 import { compare } from "./compare.mjs";
 import { compareSubstitutions, FLUX, printSubstitutions } from "./flux/compare.mjs";
 import { generate } from "./generate/inputs.mjs";
+import { agreesWithHelm, HELM } from "./helm/compare.mjs";
+import { agreesWithHelmfile, HELMFILE } from "./helmfile/compare.mjs";
 import { JUDGES, KUSTOMIZE, OPENTOFU } from "./judges.mjs";
 import { compareTrees, printTrees } from "./kustomize/compare.mjs";
 import { plansAreAccepted } from "./plans.mjs";
@@ -22,6 +24,7 @@ const { values: flags } = parseArgs({
     seed: { type: "string", default: "1" },
     only: { type: "string", default: "" },
     trees: { type: "string", default: String(KUSTOMIZE.count) },
+    charts: { type: "string" },
     command: { type: "string" },
   },
 });
@@ -33,8 +36,13 @@ const hasAllocation = CONTROLLER_MANAGER.id.includes(flags.only);
 const hasOpenTofu = OPENTOFU.id.includes(flags.only);
 const hasTerragrunt = TERRAGRUNT.id.includes(flags.only);
 const hasAnsible = ANSIBLE.id.includes(flags.only);
+const charts = [
+  [HELM, agreesWithHelm],
+  [HELMFILE, agreesWithHelmfile],
+].filter(([{ id }]) => id.includes(flags.only));
 if (
   judges.length === 0 &&
+  charts.length === 0 &&
   !hasAnsible &&
   !hasKustomize &&
   !hasFlux &&
@@ -43,10 +51,13 @@ if (
   !hasOpenTofu
 ) {
   fail(
-    `--only matches none of ${[...JUDGES, ANSIBLE, KUSTOMIZE, FLUX, CONTROLLER_MANAGER, OPENTOFU, TERRAGRUNT].map(({ id }) => id).join(", ")}`,
+    `--only matches none of ${[...JUDGES, ANSIBLE, KUSTOMIZE, HELM, HELMFILE, FLUX, CONTROLLER_MANAGER, OPENTOFU, TERRAGRUNT].map(({ id }) => id).join(", ")}`,
   );
 }
-if (!/^[1-9]\d*$/.test(flags.trees)) fail(`--trees takes a number above 0, not "${flags.trees}"`);
+for (const name of ["trees", "charts"]) {
+  if (!/^[1-9]\d*$/.test(flags[name] ?? "1"))
+    fail(`--${name} takes a number above 0, not "${flags[name]}"`);
+}
 const native = process.env.NETVET && `"${resolve(process.env.NETVET)}" call`;
 if (!flags.command && !native) await buildPackage();
 const command = flags.command ?? (native || "node pkg/bin/netvet.cjs call");
@@ -64,6 +75,10 @@ if (runs.length > 0) printTotals(runs);
 const trees = hasKustomize ? compareTrees(flags.seed, Number(flags.trees), command) : [];
 if (hasKustomize) printTrees(trees);
 
+const rendersAlike = charts.map(([{ count }, agrees]) =>
+  agrees(flags.seed, Number(flags.charts ?? count), command),
+);
+
 const substitutions = hasFlux ? compareSubstitutions(flags.seed, command) : [];
 if (hasFlux) printSubstitutions(substitutions);
 
@@ -80,4 +95,4 @@ const ranksAlike = !hasAnsible || agreesWithAnsible(flags.seed, command);
 
 const differs = [...trees, ...substitutions, ...forecasts].some((one) => one.differs);
 const agrees = disagreements.length === 0 && !differs && evaluatesAlike && plansPass && ranksAlike;
-process.exitCode = agrees && layersAlike ? 0 : 1;
+process.exitCode = agrees && layersAlike && rendersAlike.every(Boolean) ? 0 : 1;

@@ -74,6 +74,8 @@ pub const GITOPS_OBJECTS: usize = 10_000;
 pub const GENERATED_PARAMETERS: usize = 20_000;
 /// A local chart's subcharts, at any depth.
 pub const SUBCHARTS: usize = 200;
+/// That one helmfile leads to, in one environment.
+pub const HELMFILES: usize = 2_000;
 /// Blocks and calls inside one another in a Go template, and the bytes that it handles. Past either, it is unknown.
 pub const GO_TEMPLATE_DEPTH: usize = 100;
 pub const GO_TEMPLATE_WORK: usize = 2_000_000;

@@ -2,7 +2,7 @@
 
 use crate::inventory::Inventory;
 use crate::item::Item;
-use netvet_base::source::Unknown;
+use crate::missing::Missing;
 
 pub struct Deployment<'t> {
     /// As users know it, for the account of why an item joined its cluster.
@@ -14,14 +14,13 @@ pub struct Deployment<'t> {
     pub items: Vec<Item<'t>>,
     /// The machines that it is applied to, with their variables.
     pub inventory: Option<Inventory<'t>>,
-    /// Why it may hold further items, which are out of sight. Of several reasons, the first.
-    pub missing: Option<Unknown>,
+    pub missing: Missing,
     /// The tool only renders it, and applies it nowhere.
     pub is_rendered: bool,
 }
 
 impl<'t> Deployment<'t> {
     pub fn new(tool: &'static str, file: usize, items: Vec<Item<'t>>) -> Deployment<'t> {
-        Deployment { tool, file, target: None, items, inventory: None, missing: None, is_rendered: false }
+        Deployment { tool, file, target: None, items, inventory: None, missing: Missing::default(), is_rendered: false }
     }
 }

@@ -2,8 +2,9 @@
 
 use crate::document::Document;
 use memchr::memmem::Finder;
+use netvet_base::glob::{Glob, split_at_wildcard};
 use netvet_base::limits::{self, Exceeded};
-use netvet_base::paths::{Classification, Paths};
+use netvet_base::paths::{self, Classification, Paths};
 use netvet_base::source::yaml::{Parser, SyntaxError};
 use netvet_base::source::{Field, File, Object, Tree, Value, folder_of};
 use std::cell::OnceCell;
@@ -75,6 +76,16 @@ impl<'t> Repository<'t> {
     pub fn under<'r>(&'r self, folder: &'r str) -> impl Iterator<Item = usize> + 'r {
         let from = self.by_path.range::<&str, _>(folder..);
         from.take_while(move |(path, _)| path.starts_with(folder)).map(|(_, &file)| file)
+    }
+
+    /// The file at a path from `folder` or, if there is none, those that it matches as a pattern, by path.
+    pub fn matching(&self, folder: &str, pattern: &str) -> Vec<usize> {
+        let path = paths::join(folder, pattern);
+        if !pattern.contains(['*', '?', '[']) || self.find(&path).is_some() {
+            return self.find(&path).filter(|_| !pattern.is_empty()).into_iter().collect();
+        }
+        let glob = Glob::of_paths(&path);
+        self.under(split_at_wildcard(&path).0).filter(|&file| glob.matches(self.path(file))).collect()
     }
 
     /// The files that a resolver may look through: all but dumps, and what stands for objects at admission.

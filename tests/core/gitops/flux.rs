@@ -113,6 +113,7 @@ fn an_add_on_that_is_switched_off_joins_nothing() {
             ("flux/root.yaml", &kustomization("root", "./apps", "")),
             ("apps/kustomization.yaml", &format!("resources:\n- web.yaml\n{resources}\n")),
             ("apps/web.yaml", &stream(&[&service("web", ""), &kustomization("mail", "./mail", "")])),
+            ("mail/mail.yaml", &service("mail", "")),
             ("apps/spare/ks.yaml", &kustomization("spare", "./apps/spare/app", more)),
             ("apps/spare/app/pool.yaml", &metallb("spare", "10.244.1.0/24")),
         ]);
@@ -194,6 +195,7 @@ fn the_operators_patches_reach_the_folder_that_it_applies() {
     let files = [
         ("bootstrap/flux.yaml", &*instance),
         ("home/apps.yaml", &kustomization("apps", "./apps", "")),
+        ("apps/web.yaml", &service("web", "")),
         ("home/settings.yaml", &settings(&format!("LAN: {BACKWARDS}"))),
         ("home/pool.yaml", &metallb("lan", "\"${LAN}\"")),
     ];
@@ -207,4 +209,86 @@ fn the_templates_that_a_repository_was_made_from_are_not_read() {
         ("kubernetes/net/pool.yaml", &metallb("lan", BACKWARDS)),
     ];
     assert_placed(&files, &[&format!("error invalid-range kubernetes/net/pool.yaml: {BACKWARDS}")]);
+}
+
+/// A bootstrapped cluster, whose Kustomization `apps` has these further settings.
+fn cluster_with(more: &str, beside: &str, apps: &str) -> Vetted {
+    let root = stream(&[&kustomization("flux-system", "./flux", ""), &kustomization("apps", "./apps", more), beside]);
+    vet_files(&[("flux/root.yaml", &root), ("apps/all.yaml", apps)])
+}
+
+#[test]
+fn a_variable_that_is_not_filled_in_is_one_finding() {
+    let secret =
+        "apiVersion: v1\nkind: Secret\nmetadata: {name: vault}\nstringData:\n  MAIL_ADDR: ENC[AES256_GCM,data:x]\n";
+    let from = "postBuild: {substituteFrom: [{kind: Secret, name: vault}, {kind: ConfigMap, name: settings}]}";
+    for (written, vault, expected) in [
+        ("${WIKI}", secret, &["error unfilled-variable: ${WIKI}"][..]),
+        ("$WEB_ADDR", secret, &["error unfilled-variable: $WEB_ADDR"]),
+        ("{WEB_ADDR}", secret, &["error unfilled-variable: {WEB_ADDR}"]),
+        ("${WEB_ADDRESS}", "", &["warning unfilled-variable: ${WEB_ADDRESS}"]),
+        ("${WIKI}", "", &[]),
+        ("${WEB2_ADDR}", "", &[]),
+        ("${WEB_ADDR}", secret, &[]),
+        ("${MAIL_ADDR}", secret, &[]),
+        ("${WIKI:=}", secret, &[]),
+    ] {
+        let beside = format!("{}---\n{vault}", settings("WEB_ADDR: 192.168.8.55"));
+        let web = service("web", &format!("type: LoadBalancer, loadBalancerIP: {written} "));
+        cluster_with(from, &beside, &web).assert_alarms(expected);
+    }
+}
+
+#[test]
+fn only_what_could_hold_a_pool_hides_a_wrong_one() {
+    let wrong = ["warning load-balancer-address: 10.0.0.5"];
+    let net = stream(&[&metallb("lan", POOL), &pinned("web", "10.0.0.5")]);
+    for (chart, expected) in [("wiki", &wrong[..]), ("metallb", &[])] {
+        cluster_with("", "", &stream(&[&net, &release(chart, "suspend: true")])).assert_alarms(expected);
+    }
+    for (url, expected) in [("dashboards/nodes.yaml", &wrong[..]), ("site/base?ref=main", &[])] {
+        let list = format!("resources: [net.yaml, 'https://git.example/{url}']");
+        vet_files(&[("kustomization.yaml", &list), ("net.yaml", &net)]).assert_alarms(expected);
+    }
+}
+
+#[test]
+fn a_secret_hides_the_values_below_it_and_not_those_above() {
+    let (secret, map) = ("{kind: Secret, name: vault}", "{kind: ConfigMap, name: settings}");
+    let wrong = ["error invalid-range: 10.1.0.0/33"];
+    let beside = settings(&format!("values.yaml: '{}'", pods("10.1.0.0/33")));
+    for (spec, expected) in [
+        (format!("valuesFrom: [{secret}, {map}]"), &wrong[..]),
+        (format!("valuesFrom: [{secret}], values: {}", pods("10.1.0.0/33")), &wrong),
+        (format!("valuesFrom: [{map}, {secret}]"), &[]),
+    ] {
+        cluster_with("", &beside, &stream(&[&release("cilium", &spec), &metallb("lan", POOL)])).assert_alarms(expected);
+    }
+}
+
+#[test]
+fn a_secret_does_not_excuse_an_inline_address_that_another_service_keeps_to_itself() {
+    let values = "valuesFrom: [{kind: Secret, name: vault}], values: {service: {type: LoadBalancer, loadBalancerIP: 192.168.8.55}}";
+    for (address, count) in [("192.168.8.55", 1), ("192.168.8.56", 0)] {
+        let apps = stream(&[&metallb("lan", POOL), &pinned("web", address), &release("wiki", values)]);
+        assert_eq!(cluster_with("", "", &apps).alarms().len(), count);
+    }
+}
+
+#[test]
+fn a_secret_does_not_hide_an_inline_pool() {
+    let pools = format!("{{configInline: {{address-pools: [{{name: lan, protocol: layer2, addresses: [{POOL}]}}]}} }}");
+    let metallb = release("metallb", &format!("valuesFrom: [{{kind: Secret, name: vault}}], values: {pools} "));
+    for (address, count) in [("10.0.0.5", 1), ("192.168.8.56", 0)] {
+        let vetted = cluster_with("", "", &stream(&[&metallb, &pinned("web", address)]));
+        assert_eq!(vetted.alarms().iter().filter(|alarm| alarm.contains("load-balancer-address")).count(), count);
+    }
+}
+
+#[test]
+fn a_path_that_does_not_exist_is_reported_if_it_is_of_this_repository() {
+    let (missing, pool) = (kustomization("net", "./apps/nte", ""), metallb("lan", POOL));
+    cluster_with("", &missing, &pool).assert_alarms(&["warning missing-path: ./apps/nte"]);
+    cluster_with("", &missing.replace("flux-system", "other"), &pool).assert_alarms(&[]);
+    vet_files(&[("flux/net.yaml", &missing), ("flux/pool.yaml", &pool)]).assert_alarms(&[]);
 }

@@ -3,6 +3,7 @@
 mod argo;
 mod flux;
 mod helm;
+mod templates;
 
 use crate::support::*;
 use serde_json::{Value, json};

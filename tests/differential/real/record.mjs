@@ -7,6 +7,7 @@ import { ansibleVerdicts } from "./ansible.mjs";
 import { apiServerVerdict, withApiServer } from "./api-server.mjs";
 import { saveVerdict } from "./cache.mjs";
 import { controllerManagerVerdict } from "./controller-manager.mjs";
+import { renderedBy } from "./helm.mjs";
 import { INSTALLER_VERDICTS } from "./installers.mjs";
 import { kubeadmVerdict } from "./kubeadm.mjs";
 import { kustomizeVerdict } from "./kustomize.mjs";
@@ -55,6 +56,8 @@ if (judge.component === "kubeadm") {
 } else if (judge.component === "ansible") {
   const verdicts = ansibleVerdicts(bin, inputs);
   for (const [index, input] of inputs.entries()) saveVerdict(judge, input, verdicts[index]);
+} else if (judge.component === "helm" || judge.component === "helmfile") {
+  for (const input of inputs) saveVerdict(judge, input, renderedBy(judge.component, bin, input));
 } else if (judge.component === "kustomize") {
   for (const input of inputs) saveVerdict(judge, input, kustomizeVerdict(bin, input));
 } else if (judge.component === "opentofu") {

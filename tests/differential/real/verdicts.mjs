@@ -13,6 +13,13 @@ function distributionOf({ component, release }) {
   if (component === "kustomize") {
     return { name: "kustomize", packages: [`kustomize=${release}`], programs: ["kustomize"] };
   }
+  if (component === "helm" || component === "helmfile") {
+    const packages = [
+      "kubernetes-helm=4.2.0",
+      ...(component === "helm" ? [] : [`helmfile=${release}`]),
+    ];
+    return { name: component, packages, programs: [component] };
+  }
   if (component === "talos")
     return { name: "talos", packages: [`talosctl=${release}`], programs: ["talosctl"] };
   if (component === "kind")

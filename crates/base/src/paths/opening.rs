@@ -7,7 +7,7 @@ use super::language::without_template_extension;
 
 const CLOSED_FOLDERS: [&str; 4] = [".git", ".terraform", ".terragrunt-cache", "node_modules"];
 const EXTENSIONS: [&str; 7] = ["yaml", "yml", "json", "ini", "env", "properties", "conf"];
-const NAMES: [&str; 3] = ["hosts", "inventory", "kustomization"];
+const NAMES: [&str; 5] = [".fleetignore", ".helmignore", "hosts", "inventory", "kustomization"];
 const SETTINGS: &str = ".netvet.yaml";
 
 /// Whether a file could hold anything for netvet. A path that ends in a slash is a folder.

@@ -82,6 +82,8 @@ pub enum Sharing {
     Nobody,
     /// Those that give the same key, and use other ports.
     Key(String),
+    /// Values that are out of sight may give it any key.
+    AnyKey,
     Unknown,
 }
 

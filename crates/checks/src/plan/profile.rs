@@ -93,7 +93,7 @@ pub enum Check {
 pub enum Unknown {
     NodePools,
     LoadBalancerPools,
-    /// A tool deploys documents that are out of sight, which may be of any kind.
+    /// A tool deploys documents that are out of sight, and that may be load balancers' pools.
     Documents,
     ServiceRanges,
     CniNetworks,

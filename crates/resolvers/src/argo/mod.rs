@@ -142,7 +142,10 @@ fn chart_of_template(repository: &Repository<'_>, file: usize) -> Option<usize> 
 }
 
 fn sources_of<'t>(application: &Value<'t>) -> Vec<Value<'t>> {
-    let several = application.get("spec.sources").items();
+    let (several, dry) = (application.get("spec.sources").items(), application.get("spec.sourceHydrator.drySource"));
+    if dry.is_set() {
+        return vec![dry];
+    }
     if several.is_empty() { application.get("spec.source").each() } else { several }
 }
 

@@ -3,12 +3,30 @@
 use super::{Context, source_key, sources_of};
 use crate::gitops;
 use crate::helm::{self, Release};
+use crate::hiding::has_unlisted_key;
 use crate::kustomize::{self, Build, Builder};
-use netvet_base::glob::Glob;
+use netvet_base::glob::{Glob, split_at_wildcard};
 use netvet_base::limits::Exceeded;
 use netvet_base::paths;
 use netvet_base::source::{Cause, Type, Value};
 use netvet_deploy::Document;
+use std::collections::HashSet;
+
+/// With a key under `helm` that is on neither list, the values are unknown.
+const MODELLED: &[&str] =
+    &["fileParameters", "ignoreMissingValueFiles", "parameters", "releaseName", "valueFiles", "values", "valuesObject"];
+const OF_NO_BEARING: &[&str] = &[
+    "apiVersions",
+    "kubeVersion",
+    "namespace",
+    "passCredentials",
+    "skipCrds",
+    "skipSchemaValidation",
+    "skipTests",
+    "version",
+];
+/// Argo CD passes over a file that holds this.
+const SKIP_MARK: &str = "+argocd:skip-file-rendering";
 
 pub struct Sources<'s, 'r, 't> {
     pub cx: &'s Context<'s, 't>,
@@ -20,14 +38,14 @@ impl<'t> Sources<'_, '_, 't> {
     pub fn build(&mut self) -> Result<Build<'t>, Exceeded> {
         let sources = sources_of(&self.application.value);
         let mut build = if sources.is_empty() {
-            Build::out_of_sight(self.application.value.place(), false)
+            Build::out_of_sight("", self.application.value.place(), false)
         } else {
             Build::default()
         };
         for source in sources {
             // One with a `ref` alone only lends its files.
             if !source.key("ref").is_set() || source.key("path").is_set() || source.key("chart").is_set() {
-                build.append(self.source(&source)?);
+                build.overlay(self.source(&source)?);
             }
         }
         self.builder.count_work(&build)?;
@@ -46,21 +64,40 @@ impl<'t> Sources<'_, '_, 't> {
                 None => self.kustomized(
                     source,
                     "//",
-                    Build::out_of_sight(source.place(), gitops::is_release(source.str_at("targetRevision"))),
+                    Build::out_of_sight(
+                        &[source.str_at("repoURL"), source.str_at("path")].join(" "),
+                        source.place(),
+                        gitops::is_release(source.str_at("targetRevision")),
+                    ),
                 ),
             };
         };
-        let is_told = |key| source.key(key).is_set();
+        let source = &self.overridden(source, &folder);
+        let is_told = |key| !source.key(key).entries().is_empty();
         match kustomize::file_in(repository, &folder) {
             Some(file) if !is_told("helm") && !is_told("directory") => {
                 let build = self.builder.enter(file)?;
                 self.kustomized(source, &folder, build)
             }
-            _ if helm::chart_in(repository, &folder).is_some() => {
+            _ if helm::chart_in(repository, &folder).is_some() && !is_told("directory") => {
                 self.install(source, &path_or_url(source), Some(&folder))
             }
             _ => Ok(self.directory(&source.key("directory"), &folder)),
         }
+    }
+
+    /// Files in the source's folder beat the Application: first the one for all, then the one with its name.
+    fn overridden(&mut self, source: &Value<'t>, folder: &str) -> Value<'t> {
+        let (mut source, name) = (source.clone(), self.application.value.str_at("metadata.name"));
+        for file in [".argocd-source.yaml".into(), format!(".argocd-source-{name}.yaml")] {
+            let documents = self.builder.use_file(folder, &file).map(|file| self.cx.repository.documents(file));
+            for document in
+                documents.unwrap_or_default().iter().filter(|document| document.value.type_of() == Type::Map)
+            {
+                source.merge(&document.value);
+            }
+        }
+        source
     }
 
     fn locate(&self, source: &Value<'t>, path: &str) -> Option<String> {
@@ -86,7 +123,11 @@ impl<'t> Sources<'_, '_, 't> {
                 && include.as_ref().is_none_or(|include| include.matches(path))
                 && !exclude.as_ref().is_some_and(|exclude| exclude.matches(path))
             {
-                build.append(self.builder.enter_manifest(file));
+                if repository.file(file).text.contains(SKIP_MARK) {
+                    self.builder.switch_off(repository.path(file).into());
+                } else {
+                    build.append(self.builder.enter_manifest(file));
+                }
             }
         }
         build
@@ -99,21 +140,19 @@ impl<'t> Sources<'_, '_, 't> {
         release.name = Some(helm.key("releaseName")).filter(Value::is_set).unwrap_or(application.get("metadata.name"));
         release.namespace = application.get("spec.destination.namespace");
         release.version = if source.key("chart").is_set() { source.key("targetRevision") } else { Value::default() };
-        for path in helm.key("valueFiles").items() {
-            let file = self.values_file(source, path.str(), folder).and_then(|path| self.builder.use_file("", &path));
-            let is_in_sight = !path.is_unknown() && (folder.is_some() || self.lender(path.str()).is_some());
-            let is_stock = folder.is_none() && path.str() == "values.yaml";
-            if file.is_some() || !(is_stock || (is_in_sight && helm.key("ignoreMissingValueFiles").is_on())) {
-                release.layer_file(repository, file);
-            }
-        }
+        self.layer_files(source, folder, &mut release);
         match (helm.key("valuesObject"), helm.key("values")) {
             (object, _) if object.is_set() => release.layer(&object),
             (_, text) if text.type_of() == Type::String => release.layer_text(repository, &text),
             (_, other) => release.layer(&other),
         }
-        for parameter in helm.key("parameters").items() {
+        let (strings, others): (Vec<_>, Vec<_>) =
+            helm.key("parameters").each().into_iter().partition(|one| one.key("forceString").is_on());
+        for parameter in others {
             release.set_path(parameter.str_at("name"), &parameter.key("value"));
+        }
+        for parameter in strings {
+            release.set_path_to_string(parameter.str_at("name"), &parameter.key("value"));
         }
         for parameter in helm.key("fileParameters").items() {
             release.set_path(
@@ -121,18 +160,52 @@ impl<'t> Sources<'_, '_, 't> {
                 &Value::opaque(Cause::NotModelled, parameter.str_at("path"), parameter.place()),
             );
         }
-        if helm.key("valueFiles").is_unknown() || application.is_partial() || source.key("plugin").is_set() {
-            release.unseen_layer();
+        if helm.is_partial()
+            || helm.is_unknown()
+            || source.key("plugin").is_set()
+            || has_unlisted_key(&helm, &[MODELLED, OF_NO_BEARING])
+        {
+            release.unmodelled_layer();
+        } else if application.is_partial() {
+            release.leave_open();
         }
         self.builder.install(release, folder)
     }
 
-    fn values_file(&self, source: &Value<'t>, path: &str, chart: Option<&str>) -> Option<String> {
-        match (self.lender(path), path.split_once('/')) {
-            (Some(lender), Some((_, path))) => self.locate(&lender, path),
-            (_, Some(("", path))) => self.locate(source, path),
-            _ => Some(paths::join(chart?, path)),
+    /// A file that is also named by itself counts there, and not where a pattern matches it.
+    fn layer_files(&mut self, source: &Value<'t>, folder: Option<&str>, release: &mut Release<'t>) {
+        let (repository, helm) = (self.cx.repository, source.key("helm"));
+        let entries = helm.key("valueFiles").each();
+        let is_pattern = |entry: &Value<'t>| entry.str().contains(['*', '?', '[']);
+        let found: Vec<_> = entries.iter().map(|entry| self.values_files(source, entry.str(), folder)).collect();
+        let named = entries.iter().zip(&found).filter(|(entry, _)| !is_pattern(entry));
+        let mut taken: HashSet<usize> = named.flat_map(|(_, files)| files).copied().collect();
+        for (entry, files) in entries.iter().zip(&found) {
+            let is_local = folder.is_some() && !entry.is_unknown() && !entry.str().contains("://");
+            let is_in_sight = is_local || (self.lender(entry.str()).is_some() && !entry.str().contains('{'));
+            let is_stock = folder.is_none() && entry.str() == "values.yaml";
+            if files.is_empty() && !is_stock && !(is_in_sight && helm.key("ignoreMissingValueFiles").is_on()) {
+                release.unseen_layer();
+            }
+            for &file in files.iter().filter(|&&file| !is_pattern(entry) || taken.insert(file)) {
+                release.layer_file(repository, self.builder.use_file("", repository.path(file)));
+            }
         }
+    }
+
+    fn values_files(&self, source: &Value<'t>, entry: &str, chart: Option<&str>) -> Vec<usize> {
+        // helm-secrets decrypts a file whose keys can be read.
+        let entry = entry.strip_prefix("secrets://").unwrap_or(entry);
+        let from_root = |source: &Value<'t>, path| {
+            let (fixed, pattern) = if entry.contains(['*', '?', '[']) { split_at_wildcard(path) } else { (path, "") };
+            Some(paths::join(&paths::join_folder("", &self.locate(source, fixed)?), pattern))
+        };
+        let pattern = match (self.lender(entry), entry.split_once('/')) {
+            (Some(lender), Some((_, path))) => from_root(&lender, path),
+            (_, Some(("", path))) => from_root(source, path),
+            _ => chart.map(|chart| paths::join(chart, entry)),
+        };
+        pattern.map_or(Vec::new(), |pattern| self.cx.repository.matching("", &pattern))
     }
 
     /// The source that a path such as `$values/prod.yaml` starts from, if it is this repository.

@@ -1,6 +1,6 @@
 //! Putting an ApplicationSet's parameters in its strings: as `{{name}}`, or with Go templates.
 
-use crate::go_template::Templates;
+use crate::go_template;
 use netvet_base::limits::Exceeded;
 use netvet_base::source::{Cause, Splice, Type, Value};
 use netvet_deploy::Repository;
@@ -44,7 +44,7 @@ impl<'t> Filler<'_, 't> {
 
     fn filled(self, text: &Value<'t>, parameters: &Value<'t>) -> Option<Value<'t>> {
         match text.str().contains("{{") {
-            true if self.is_go => Some(Templates::default().render(text, parameters)?.text),
+            true if self.is_go => Some(go_template::render(text, &go_template::prepared(parameters))?.text),
             true => Some(with_flat_parameters(text, parameters)),
             false => None,
         }

@@ -3,20 +3,24 @@
 mod envsubst;
 mod kustomization;
 mod objects;
+mod paths;
 pub mod releases;
 mod roots;
 mod substitution;
+mod unfilled;
 mod walk;
 
 use crate::gitops::{self, Checkout, Holders, Root, Tree};
 use crate::kustomize::{Build, Builder};
 use kustomization::{TOOL, kustomizations, references};
+use netvet_base::finding::Findings;
 use netvet_base::limits::Exceeded;
 use netvet_base::source::Value;
 use netvet_deploy::{Repository, Resolution};
 use objects::Objects;
 use std::cell::LazyCell;
 use substitution::Variables;
+use unfilled::Checker;
 use walk::Walk;
 
 pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>) -> Result<(), Exceeded> {
@@ -39,13 +43,14 @@ pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>)
             .follow(seed)
     };
     let mut trees = gitops::walk(repository, resolution, &holders, candidates, &follow)?;
-    let free = repository.searchable().filter(|&file| !resolution.is_claimed(file));
-    let by_hand = LazyCell::new(|| Objects::of_files(repository, free));
+    paths::report_missing(repository, &checkout, &kustomizations, &trees, resolution);
+    let free: Vec<usize> = repository.searchable().filter(|&file| !resolution.is_claimed(file)).collect();
+    let by_hand = LazyCell::new(|| Objects::of_files(repository, free.into_iter()));
     for tree in &mut trees {
         let root = tree.root.file;
-        substitute(repository, tree, &|kind, name| Some(by_hand.nearest(kind, name, repository, root)?.value.clone()))?;
+        let by_hand = |kind: &str, name: &str| Some(by_hand.nearest(kind, name, repository, root)?.value.clone());
+        substitute(repository, tree, &by_hand, &mut resolution.findings)?;
     }
-    drop(by_hand);
     resolution.deployments.extend(trees.into_iter().flat_map(|tree| tree.into_deployments(TOOL, repository)));
     Ok(())
 }
@@ -55,6 +60,7 @@ fn substitute<'t>(
     repository: &Repository<'t>,
     tree: &mut Tree<'t>,
     by_hand: &dyn Fn(&str, &str) -> Option<Value<'t>>,
+    findings: &mut Findings,
 ) -> Result<(), Exceeded> {
     let mut objects = Objects::default();
     for unit in tree.units.iter().filter(|unit| unit.destination == gitops::Destination::Local) {
@@ -69,6 +75,9 @@ fn substitute<'t>(
             for item in &mut unit.items {
                 let kind = item.body.title().kind;
                 if matches!(kind, "ConfigMap" | "Secret") == does_sources && kind != "Kustomization" {
+                    if !tree.is_unused {
+                        Checker { repository, variables: &variables, findings }.check(&mut item.body);
+                    }
                     variables.substitute_in(&mut item.body, repository)?;
                 }
             }

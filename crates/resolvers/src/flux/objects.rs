@@ -30,7 +30,10 @@ impl<'t> Objects<'t> {
 
     /// A later version of an object takes the place of an earlier one.
     pub fn extend(&mut self, documents: impl Iterator<Item = Document<'t>>) {
-        for document in documents {
+        for mut document in documents {
+            if let Some(secret) = secret_made_by(&document.value) {
+                document.value = secret;
+            }
             let kind = document.value.str_at("kind");
             if !KINDS.contains(&kind) {
                 continue;
@@ -71,6 +74,31 @@ impl<'t> Objects<'t> {
         }
         None
     }
+}
+
+/// The Secret that a `SealedSecret` or an `ExternalSecret` becomes, if that lists its keys.
+fn secret_made_by<'t>(object: &Value<'t>) -> Option<Value<'t>> {
+    let (spec, template) = (object.key("spec"), object.get("spec.target.template"));
+    let keyed = |map: Value<'t>| map.entries();
+    let is_templated = template.key("data").is_set() && template.str_at("mergePolicy") != "Merge";
+    let entries = match object.str_at("kind") {
+        "SealedSecret" => [keyed(spec.key("encryptedData")), keyed(spec.get("template.data"))].concat(),
+        "ExternalSecret" if template.key("templateFrom").is_set() => return None,
+        "ExternalSecret" if is_templated => keyed(template.key("data")),
+        "ExternalSecret" if !spec.key("dataFrom").is_set() => {
+            let listed =
+                spec.key("data").items().into_iter().map(|one| (one.str_at("secretKey").into(), one.key("secretKey")));
+            listed.chain(keyed(template.key("data"))).collect()
+        }
+        _ => return None,
+    };
+    let mut secret =
+        Value::map(object.place(), [("metadata", object.key("metadata")), ("data", Value::map(spec.place(), entries))]);
+    secret.set(&["kind"], Value::computed("Secret", object.place()));
+    if spec.get("target.name").is_set() {
+        secret.set(&["metadata", "name"], spec.get("target.name"));
+    }
+    Some(secret)
 }
 
 /// The text under a key of a ConfigMap or a Secret. What a Secret keeps encoded is unknown.

@@ -4,8 +4,11 @@ use super::kustomization::{TOOL, references};
 use super::objects::{self, Objects};
 use crate::gitops::Checkout;
 use crate::helm::{self, Release};
+use crate::hiding::may_patch_addresses;
+use crate::missing;
 use netvet_base::limits::Exceeded;
-use netvet_base::source::{Cause, Value};
+use netvet_base::source::{Cause, Type, Value};
+use netvet_base::text;
 use netvet_deploy::{Deployment, Document, Item, Repository, Resolution};
 use std::cell::LazyCell;
 
@@ -53,7 +56,9 @@ fn names_others(repository: &Repository<'_>, file: usize) -> bool {
     let parsed = repository.parsed(file);
     let mut releases = parsed.documents.iter().map(|document| &document.value).filter(|value| is_release(value));
     parsed.errors.is_empty()
-        && releases.any(|release| ["spec.valuesFrom", "spec.chartRef"].iter().any(|path| release.get(path).is_set()))
+        && releases.any(|release| {
+            ["spec.valuesFrom", "spec.chartRef", "spec.postRenderers"].iter().any(|path| release.get(path).is_set())
+        })
 }
 
 struct Releases<'r, 't> {
@@ -87,7 +92,7 @@ impl<'t> Releases<'_, 't> {
                 self.resolution.mark_unused(document.file);
                 self.resolution.deployments.push(Deployment::new(TOOL, document.file, vec![document.into()]));
                 // What it installed before is still there.
-                deployment.missing.get_or_insert(suspension);
+                deployment.missing.add(missing::in_release(&release.chart, &release.values, &suspension));
             } else {
                 deployment.items.push(document.into());
             }
@@ -130,21 +135,39 @@ impl<'t> Releases<'_, 't> {
         helm::chart_in(self.repository, &folder?)
     }
 
-    /// An entry with a `targetPath` beats all else.
+    /// The entries of `valuesFrom` in order, and then the inline values.
     fn layer_values(&mut self, object: &Value<'t>, release: &mut Release<'t>) {
-        let mut targeted = Vec::new();
+        let (inline, mut over_inline) = (object.get("spec.values"), Vec::new());
         for reference in object.get("spec.valuesFrom").items() {
             let (text, path) = (self.text_of(&reference, object), reference.key("targetPath"));
             match text {
-                _ if path.is_set() => targeted
-                    .push((path, text.unwrap_or_else(|| Value::opaque(Cause::OutOfSight, "", reference.place())))),
+                None if reference.key("optional").is_on() => release.leave_open(),
+                _ if path.is_set() => {
+                    let text = text.unwrap_or_else(|| Value::opaque(Cause::OutOfSight, "", reference.place()));
+                    // Flux lays the inline values over these first. It then sets the path in a collection that it
+                    // shares with them, unless an earlier entry has made it copy that.
+                    let parent = path.str().rfind(['.', '[']).map(|end| release.values.get(&path.str()[..end]));
+                    let is_shared = parent.is_some_and(|parent| parent.type_of() != Type::Map);
+                    release.layer(&inline);
+                    set_target(release, &reference, &text);
+                    if is_shared {
+                        over_inline.push((reference, text));
+                    }
+                }
                 Some(text) => release.layer_text(self.repository, &text),
                 None => release.unseen_layer(),
             }
         }
-        release.layer(&object.get("spec.values"));
-        for (path, text) in targeted {
-            release.set_path(path.str(), &text.used_at(path.place()));
+        let mut changed = Release::new("", release.place.clone());
+        changed.layer(&inline);
+        for (reference, text) in
+            over_inline.iter().filter(|(reference, _)| reaches(&inline, reference.str_at("targetPath")))
+        {
+            set_target(&mut changed, reference, text);
+        }
+        release.layer_release(&changed);
+        if may_patch_addresses(&object.get("spec.postRenderers")) {
+            release.unmodelled_layer();
         }
     }
 
@@ -172,10 +195,28 @@ impl<'t> Releases<'_, 't> {
         release.namespace = first_of(["spec.targetNamespace", "metadata.namespace"]).unwrap_or_default();
         let installed = helm::install(self.repository, chart, release)?;
         installed.claim(self.repository, self.resolution);
-        deployment.missing = deployment.missing.take().or(installed.missing);
+        deployment.missing.add(installed.missing);
         deployment.items.extend(installed.items);
         Ok(())
     }
+}
+
+/// Quotes make a string of the text, as `--set-string` does.
+fn set_target<'t>(release: &mut Release<'t>, reference: &Value<'t>, text: &Value<'t>) {
+    let (path, bare) = (reference.key("targetPath"), text::unquoted(text));
+    let value = bare.clone().used_at(path.place());
+    if reference.key("literal").is_on() {
+        release.put(path.str(), text.clone().used_at(path.place()));
+    } else if bare.str().len() < text.str().len() {
+        release.set_path_to_string(path.str(), &value);
+    } else {
+        release.set_path(path.str(), &value);
+    }
+}
+
+/// Whether the values hold the outermost collection of a path.
+fn reaches(values: &Value<'_>, path: &str) -> bool {
+    values.key(path.split(['.', '[']).next().unwrap_or("")).is_set()
 }
 
 /// Rewrites a release so that it names nothing else.
@@ -183,7 +224,9 @@ fn restate<'t>(object: &mut Value<'t>, chart: &Value<'t>, release: &Release<'t>)
     if object.get("spec.chartRef").is_set() {
         object.set(&["spec", "chart", "spec"], chart.clone());
     }
-    if object.get("spec.valuesFrom").is_set() || chart.key("valuesFiles").is_set() {
+    if ["spec.valuesFrom", "spec.postRenderers"].iter().any(|path| object.get(path).is_set())
+        || chart.key("valuesFiles").is_set()
+    {
         object.remove(&["spec", "valuesFrom"]);
         object.set(&["spec", "values"], release.all_values());
     }

@@ -3,7 +3,7 @@
 use super::envsubst::{self, Lookup};
 use super::objects;
 use netvet_base::limits::Exceeded;
-use netvet_base::source::{Cause, Splice, Value};
+use netvet_base::source::{Cause, Key, Place, Splice, Value};
 use netvet_deploy::helm::Release;
 use netvet_deploy::{Body, Repository};
 use std::rc::Rc;
@@ -12,11 +12,22 @@ const OPT_OUT: &str = "kustomize.toolkit.fluxcd.io/substitute";
 
 pub struct Variables<'t> {
     inline: Value<'t>,
-    /// ConfigMaps and Secrets. A later one wins.
-    sources: Vec<Value<'t>>,
-    has_unseen_source: bool,
+    /// A later one wins.
+    sources: Vec<Source<'t>>,
     /// No patch that is out of sight can have given the Kustomization further sources.
-    is_final: bool,
+    pub is_final: bool,
+}
+
+struct Source<'t> {
+    /// The ConfigMap or Secret, which is absent if it is out of sight.
+    object: Value<'t>,
+    is_optional: bool,
+}
+
+impl Source<'_> {
+    fn is_in_sight(&self) -> bool {
+        self.object.is_present() && !self.object.is_partial()
+    }
 }
 
 impl<'t> Variables<'t> {
@@ -28,18 +39,54 @@ impl<'t> Variables<'t> {
     ) -> Option<Variables<'t>> {
         let inline = kustomization.get("spec.postBuild.substitute");
         let references = kustomization.get("spec.postBuild.substituteFrom").items();
-        let sources: Vec<_> =
-            references.iter().filter_map(|one| find(one.str_at("kind"), one.str_at("name"))).collect();
-        let has_unseen_source = sources.len() < references.len() || sources.iter().any(Value::is_partial);
+        let source = |reference: &Value<'t>| Source {
+            object: find(reference.str_at("kind"), reference.str_at("name")).unwrap_or_default(),
+            is_optional: reference.key("optional").is_on(),
+        };
         let is_used = !references.is_empty() || !inline.entries().is_empty();
-        is_used.then_some(Variables { inline, sources, has_unseen_source, is_final })
+        is_used.then(|| Variables { inline, sources: references.iter().map(source).collect(), is_final })
+    }
+
+    pub fn are_in_sight(&self) -> bool {
+        self.sources.iter().all(Source::is_in_sight)
+    }
+
+    pub fn defines(&self, name: &str) -> bool {
+        self.inline.key(name).is_present()
+            || self.sources.iter().any(|source| objects::entry(&source.object, name).is_present())
+    }
+
+    /// Each name that is defined, with where it stands.
+    pub fn names(&self) -> Vec<(String, Place)> {
+        let maps = self.sources.iter().flat_map(|source| ["data", "stringData"].map(|key| source.object.key(key)));
+        let entries = maps.chain([self.inline.clone()]).flat_map(|map| map.entries());
+        let named = |(key, value): (Key<'t>, Value<'t>)| match &key {
+            Key::Written(text) => (key.to_string(), text.place()),
+            _ => (key.to_string(), value.slice(0..0).place()),
+        };
+        entries.map(named).collect()
+    }
+
+    /// The names of the sources that are in sight.
+    pub fn places(&self) -> Vec<Place> {
+        let names = self.sources.iter().map(|source| source.object.get("metadata.name"));
+        names.filter(Value::is_set).map(|name| name.place()).collect()
     }
 
     fn lookup(&self, name: &str, has_default: bool) -> Lookup<'t> {
-        let from_sources = self.sources.iter().rev().map(|source| objects::entry(source, name));
-        match std::iter::once(self.inline.key(name)).chain(from_sources).find(Value::is_present) {
-            Some(value) => value.why_unknown().map_or(Lookup::Set(value), |unknown| Lookup::Unknown(unknown.cause)),
-            None if !self.has_unseen_source && (self.is_final || has_default) => Lookup::Unset,
+        let mut value = self.inline.key(name);
+        for source in self.sources.iter().rev() {
+            if !value.is_present() {
+                value = objects::entry(&source.object, name);
+            }
+            if !value.is_present() && !source.is_in_sight() && !source.is_optional {
+                return Lookup::Unknown(Cause::OutOfSight);
+            }
+        }
+        match value.why_unknown() {
+            Some(unknown) => Lookup::Unknown(unknown.cause),
+            None if value.is_present() => Lookup::Set(value),
+            None if self.are_in_sight() && (self.is_final || has_default) => Lookup::Unset,
             None => Lookup::Unknown(Cause::OutOfSight),
         }
     }
@@ -65,8 +112,7 @@ impl<'t> Variables<'t> {
     }
 
     pub fn substitute(&self, object: &mut Value<'t>, repository: &Repository<'t>) -> Result<(), Exceeded> {
-        let metadata = object.key("metadata");
-        if ["labels", "annotations"].iter().any(|field| metadata.key(field).key(OPT_OUT).str() == "disabled") {
+        if has_opted_out(object) {
             return Ok(());
         }
         self.substitute_scalars(object, repository)
@@ -87,6 +133,10 @@ impl<'t> Variables<'t> {
         }
         exceeded.map_or(Ok(()), Err)
     }
+}
+
+pub fn has_opted_out(object: &Value<'_>) -> bool {
+    ["labels", "annotations"].iter().any(|field| object.key("metadata").key(field).key(OPT_OUT).str() == "disabled")
 }
 
 /// Flux substitutes in YAML that it writes itself, with quotes only where they are needed, and then reads that.

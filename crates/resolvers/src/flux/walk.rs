@@ -5,6 +5,7 @@ use super::objects::Objects;
 use super::substitution::Variables;
 use crate::gitops::{self, Checkout, Destination, Root, Unit};
 use crate::kustomize::{Build, Builder};
+use crate::missing;
 use netvet_base::limits::{self, Exceeded};
 use netvet_base::paths;
 use netvet_base::source::{Cause, Value};
@@ -85,11 +86,15 @@ impl<'t> Walk<'_, '_, 't> {
             Some(folder) if spec.key("suspend").is_on() && !self.applies_root(kustomization) => {
                 self.builder.switch_off(folder.clone());
                 // What it applied before is still there.
-                let missing = Some(Cause::RunTime.at(spec.key("suspend").place()));
+                let missing =
+                    missing::in_folder(self.repository, folder, &Cause::RunTime.at(spec.key("suspend").place()));
                 return Ok(Unit { destination: destination(&spec, parent), missing, ..Unit::default() });
             }
             Some(folder) => self.builder.enter_folder(folder)?,
-            None => Build::out_of_sight(spec.place(), self.is_stock(object)),
+            None => {
+                let name = [object.str_at("metadata.name"), spec.str_at("path")].join(" ");
+                Build::out_of_sight(&name, spec.place(), self.is_stock(object))
+            }
         };
         self.builder.apply(&spec, folder.as_deref().unwrap_or("//"), &mut build)?;
         let unit = Unit::new(object.clone(), destination(&spec, parent), build);

@@ -63,6 +63,21 @@ impl<'r, 't> Checkout<'r, 't> {
         self.locate(file, source, path).map(|path| paths::join_folder("", &path))
     }
 
+    /// Whether the input would hold this path if it existed: its source is this repository, as the caller may know,
+    /// and it lies in the part that was given.
+    pub fn should_hold(&self, file: usize, source: &str, path: &str, is_this_repository: bool) -> bool {
+        let (repository, path) = (self.repository, normal(path));
+        if let Some(outside) = &self.outside {
+            return is_this_repository && path.starts_with(outside);
+        }
+        let is_inside = |root: &str| paths::join(root, &path).starts_with(repository.top());
+        match self.roots.get(source) {
+            Some(roots) => roots.iter().any(|root| repository.path(file).starts_with(root) && is_inside(root)),
+            // With no other path to go by, the input is a whole repository only if it has more than this file's folder.
+            None => is_this_repository && !repository.top().starts_with(repository.folder(file)),
+        }
+    }
+
     /// The root of a source that is known to be this repository.
     pub fn local_root(&self, file: usize, source: &str) -> Option<String> {
         let top = || Some(self.repository.top().into());

@@ -3,8 +3,8 @@
 use super::Root;
 use crate::kustomize::Build;
 use netvet_base::paths;
-use netvet_base::source::{Unknown, Value};
-use netvet_deploy::{Deployment, Document, Item, Repository};
+use netvet_base::source::Value;
+use netvet_deploy::{Deployment, Document, Item, Missing, Repository};
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 /// With any kind of pool, the kinds of which one cluster cannot be given two with one name.
@@ -23,7 +23,7 @@ pub struct Unit<'t> {
     pub object: Value<'t>,
     pub destination: Destination,
     pub items: Vec<Item<'t>>,
-    pub missing: Option<Unknown>,
+    pub missing: Missing,
     /// Folders that the object leaves out on purpose.
     pub excluded: Vec<String>,
 }
@@ -63,7 +63,7 @@ impl<'t> Tree<'t> {
             };
             let empty = Deployment { target, ..Deployment::new(tool, self.root.file, Vec::new()) };
             let deployment = deployments.entry(destination.clone()).or_insert(empty);
-            deployment.missing = deployment.missing.take().or(missing);
+            deployment.missing.add(missing);
             for item in items {
                 if seen.insert((destination.clone(), item.file, item.index, item.body.title().to_key())) {
                     deployment.items.push(item);

@@ -1,94 +1,107 @@
-//! The functions that stand between a value and a manifest. Any other gives an unknown.
+//! The functions that choose among values or look into them. One that is on no list gives an unknown.
 
-use super::output::{print, unknown};
-use netvet_base::limits;
+use super::maps::Maps;
+use super::numbers::{self, number};
+use super::output::{cause_among, unknown_map};
+use super::strings::{self, known, switch};
 use netvet_base::order::Order;
-use netvet_base::source::yaml::writer::{self, Style};
-use netvet_base::source::{Place, Splice, Type, Value, range_of};
+use netvet_base::source::{Place, Type, Value};
+use std::cmp::Ordering;
 
 /// `None` is unknown.
-pub fn call<'t>(name: &str, arguments: &[Value<'t>], place: &Place) -> Option<Value<'t>> {
-    let word = |text: &str| Value::computed(text, place.clone());
-    let switch = |is_on: bool| Value::computed_plain(if is_on { "true" } else { "false" }, place.clone());
+pub fn call<'t>(name: &str, arguments: &[Value<'t>], maps: &Maps<'t>, place: &Place) -> Option<Value<'t>> {
+    let compared = |a, b, test: fn(Ordering) -> bool| Some(switch(test(order(a, b)?), place));
     Some(match (name, arguments) {
-        ("default", [fallback, value]) => if truth(value)? { value } else { fallback }.clone(),
-        ("ternary", [yes, no, condition]) => if truth(condition)? { yes } else { no }.clone(),
-        ("required", [_, value]) | ("toString" | "int", [value]) => value.clone(),
-        ("and", _) => first_that_is(false, arguments)?,
-        ("or" | "coalesce", _) => first_that_is(true, arguments)?,
-        ("not" | "empty", [value]) => switch(!truth(value)?),
-        ("hasKey", [map, key]) => {
-            let value = member(map, known(key)?, place);
-            switch(map.key(key.str()).is_present() || truth(&value)?)
+        ("default", [fallback, value]) => if maps.truth(value)? { value } else { fallback }.clone(),
+        ("ternary", [yes, no, condition]) => if maps.truth(condition)? { yes } else { no }.clone(),
+        ("required", [_, value]) if value.is_set() => value.clone(),
+        ("coalesce", _) => {
+            let first = arguments.iter().find(|value| maps.truth(value) != Some(false));
+            first.map_or(Some(Value::default()), |value| maps.truth(value).map(|_| value.clone()))?
         }
-        ("index" | "get", [from, keys @ ..]) => {
-            keys.iter().try_fold(from.clone(), |value, key| Some(member(&value, known(key)?, place)))?
-        }
-        ("list", items) => Value::list(place.clone(), items.to_vec()),
-        ("dict", _) => {
-            let entries = arguments.chunks_exact(2).map(|pair| (pair[0].str(), pair[1].clone()));
-            Value::map(place.clone(), entries)
-        }
-        ("quote", [value]) => joined(&[word("\""), value.clone(), word("\"")]),
-        ("squote", [value]) => joined(&[word("'"), value.clone(), word("'")]),
-        ("print", parts) => joined(parts),
-        ("printf", [format, rest @ ..]) => formatted(format, rest)?,
-        ("join", [separator, list]) => {
-            let parts: Vec<_> = list.each().into_iter().flat_map(|item| [separator.clone(), item]).collect();
-            joined(parts.get(1..).unwrap_or(&[]))
-        }
-        ("toYaml", [value]) => writer::write(value, Style { print: printed, ..Style::BLOCK }, place)?,
-        ("indent", [width, text]) => indented(text, width, place)?,
-        ("nindent", [width, text]) => joined(&[word("\n"), indented(text, width, place)?]),
-        ("trim", [text]) => part_of(text, text.str().trim()),
+        ("not" | "empty", [value]) => switch(!maps.truth(value)?, place),
         ("eq", [value, others @ ..]) => {
-            let others: Vec<&str> = others.iter().map(known).collect::<Option<_>>()?;
-            switch(others.contains(&known(value)?))
+            let answers: Vec<bool> = others.iter().map(|other| are_equal(value, other)).collect::<Option<_>>()?;
+            switch(answers.contains(&true), place)
         }
-        ("ne", [value, other]) => switch(known(value)? != known(other)?),
-        ("contains", [part, text]) => switch(known(text)?.contains(known(part)?)),
-        ("trimPrefix", [affix, text]) => part_of(text, known(text)?.strip_prefix(affix.str()).unwrap_or(text.str())),
-        ("trimSuffix", [affix, text]) => part_of(text, known(text)?.strip_suffix(affix.str()).unwrap_or(text.str())),
-        ("trunc", [length, text]) => {
-            part_of(text, known(text)?.get(..text.str().len().min(length.str().parse().ok()?))?)
+        ("ne", [value, other]) => switch(!are_equal(value, other)?, place),
+        ("lt", [a, b]) => compared(a, b, Ordering::is_lt)?,
+        ("le", [a, b]) => compared(a, b, Ordering::is_le)?,
+        ("gt", [a, b]) => compared(a, b, Ordering::is_gt)?,
+        ("ge", [a, b]) => compared(a, b, Ordering::is_ge)?,
+        ("kindIs", [kind, value]) if !value.is_unknown() => {
+            let wanted = match known(kind)? {
+                "string" => Type::String,
+                "bool" => Type::Bool,
+                "slice" => Type::List,
+                "map" if maps.truth(value).is_some() => Type::Map,
+                _ => return None,
+            };
+            switch(value.type_of() == wanted, place)
         }
-        ("replace", [old, new, text]) if new.str().len() * text.str().len() < limits::COPIED_BYTES => {
-            word(&known(text)?.replace(known(old)?, known(new)?))
-        }
-        ("lower", [text]) => word(&known(text)?.to_ascii_lowercase()),
         // A chart asks this to wait for a CRD, which is there in the end.
-        (".Capabilities.APIVersions.Has", [_]) => switch(true),
+        (".Capabilities.APIVersions.Has", [api]) if is_custom(known(api)?) => switch(true, place),
+        _ => on_maps(name, arguments, maps, place)
+            .or_else(|| on_lists(name, arguments, place))
+            .or_else(|| strings::call(name, arguments, place))
+            .or_else(|| numbers::call(name, arguments, place))?,
+    })
+}
+
+fn on_maps<'t>(name: &str, arguments: &[Value<'t>], maps: &Maps<'t>, place: &Place) -> Option<Value<'t>> {
+    let under =
+        |from: &Value<'t>, keys: &[&str]| keys.iter().fold(from.clone(), |of, key| maps.member(&of, key, place));
+    let or_else = |found: Value<'t>, fallback: &Value<'t>| if found.is_present() { found } else { fallback.clone() };
+    let is_map = |value: &Value<'t>| value.type_of() == Type::Map;
+    Some(match (name, arguments) {
+        ("dict", _) if arguments.len() % 2 == 0 => {
+            let mut map = Value::map::<&str>(place.clone(), []);
+            for pair in arguments.chunks_exact(2) {
+                *map.slot(known(&pair[0])?.into()) = or_null(&pair[1], place);
+            }
+            map
+        }
+        ("fromYaml" | "fromJson", _) => unknown_map(cause_among(arguments), place.clone()),
+        ("hasKey", [map, key]) if is_map(map) => {
+            // Releases of Helm differ in which nulls they keep.
+            let value = maps.member(map, known(key)?, place);
+            if value.is_unknown() || (value.is_present() && !value.is_set()) {
+                return None;
+            }
+            switch(value.is_present(), place)
+        }
+        ("index", [from, keys @ ..]) if !keys.iter().any(Value::is_unknown) => {
+            under(from, &keys.iter().map(Value::str).collect::<Vec<_>>())
+        }
+        ("get", [map, key]) if is_map(map) => or_else(under(map, &[known(key)?]), &Value::computed("", place.clone())),
+        // helmfile's takes a path, and the mapping last.
+        ("get", [path, map]) if is_map(map) => under(map, &known(path)?.split('.').collect::<Vec<_>>()),
+        ("get", [path, fallback, map]) if is_map(map) => {
+            or_else(under(map, &known(path)?.split('.').collect::<Vec<_>>()), fallback)
+        }
+        ("dig", [keys @ .., fallback, map]) if is_map(map) => {
+            or_else(under(map, &keys.iter().map(known).collect::<Option<Vec<_>>>()?), fallback)
+        }
+        ("len", [map]) if is_map(map) => {
+            let map = maps.current(map);
+            let is_certain = !map.is_partial() && map.entries().iter().all(|(_, value)| value.is_set());
+            is_certain.then(|| number(map.entries().len(), place))?
+        }
         _ => return None,
     })
 }
 
-/// Whether a condition holds, if that is known.
-pub fn truth(value: &Value<'_>) -> Option<bool> {
-    match value.type_of() {
-        _ if value.is_unknown() => None,
-        Type::Null => Some(false),
-        Type::Map if value.entries().is_empty() => (!value.is_partial()).then_some(false),
-        Type::Map => Some(true),
-        Type::List => Some(!value.items().is_empty()),
-        Type::Bool => Some(value.is_on()),
-        Type::Number => Some(value.str() != "0"),
-        _ => Some(!value.str().is_empty()),
-    }
-}
-
-/// The value under a key or an index.
-pub fn member<'t>(of: &Value<'t>, key: &str, place: &Place) -> Value<'t> {
-    if of.type_of() == Type::List {
-        return key.parse().ok().and_then(|index: usize| of.items().get(index).cloned()).unwrap_or_default();
-    }
-    let mut value = of.key(key);
-    match (of.why_unknown(), of.partial()) {
-        (Some(why), _) => return unknown(why.cause, place.clone()),
-        (_, Some(why)) if !value.is_present() => return unknown(why.cause, place.clone()),
-        (_, Some(why)) if value.type_of() == Type::Map => value.mark_partial(why),
-        _ => {}
-    }
-    value
+fn on_lists<'t>(name: &str, arguments: &[Value<'t>], place: &Place) -> Option<Value<'t>> {
+    let items = |list: &Value<'t>| (list.type_of() == Type::List && !list.is_partial()).then(|| list.items());
+    Some(match (name, arguments) {
+        ("list", _) => Value::list(place.clone(), arguments.iter().map(|item| or_null(item, place))),
+        ("len", [list]) => number(items(list)?.len(), place),
+        ("first", [list]) => items(list)?.first().cloned().unwrap_or_default(),
+        ("last", [list]) => items(list)?.last().cloned().unwrap_or_default(),
+        ("append", [list, item]) => Value::list(place.clone(), items(list)?.into_iter().chain([or_null(item, place)])),
+        ("concat", _) => Value::list(place.clone(), arguments.iter().map(items).collect::<Option<Vec<_>>>()?.concat()),
+        _ => return None,
+    })
 }
 
 /// What `range` goes through: indexes and items, or keys in order and their values.
@@ -96,57 +109,34 @@ pub fn pairs<'t>(of: &Value<'t>) -> Vec<(Value<'t>, Value<'t>)> {
     let mut entries = of.entries();
     entries.order_by(|a, b| a.0.cmp(&b.0));
     let keyed = entries.into_iter().map(|(key, value)| (Value::computed(&key, value.place()), value));
-    let numbered = |(index, item): (usize, Value<'t>)| (Value::computed_plain(&index.to_string(), item.place()), item);
+    let numbered = |(index, item): (usize, Value<'t>)| (number(index, &item.place()), item);
     keyed.chain(of.items().into_iter().enumerate().map(numbered)).collect()
 }
 
-fn known<'v>(value: &'v Value<'_>) -> Option<&'v str> {
-    (!value.is_unknown()).then(|| value.str())
+/// A collection holds what is absent as null.
+pub fn or_null<'t>(value: &Value<'t>, place: &Place) -> Value<'t> {
+    if value.is_present() { value.clone() } else { Value::computed_plain("null", place.clone()) }
 }
 
-/// The first value of this truth, or else the last.
-fn first_that_is<'t>(wanted: bool, values: &[Value<'t>]) -> Option<Value<'t>> {
-    for value in values {
-        if truth(value)? == wanted {
-            return Some(value.clone());
-        }
+fn is_custom(api: &str) -> bool {
+    let group = api.split('/').next().unwrap_or("");
+    group.contains('.') && (!group.ends_with(".k8s.io") || group.starts_with("gateway."))
+}
+
+fn are_equal(a: &Value<'_>, b: &Value<'_>) -> Option<bool> {
+    match (a.type_of(), b.type_of()) {
+        _ if a.is_unknown() || b.is_unknown() => None,
+        (Type::Null, _) | (_, Type::Null) => Some(a.is_set() == b.is_set()),
+        (Type::Bool, Type::Bool) => Some(a.is_on() == b.is_on()),
+        _ => order(a, b).map(Ordering::is_eq),
     }
-    values.last().cloned()
 }
 
-fn part_of<'t>(text: &Value<'t>, part: &str) -> Value<'t> {
-    text.slice(range_of(text.str(), part))
-}
-
-fn joined<'t>(parts: &[Value<'t>]) -> Value<'t> {
-    let mut out = Splice::default();
-    for part in parts {
-        print(part, &mut out);
+fn order(a: &Value<'_>, b: &Value<'_>) -> Option<Ordering> {
+    let decimal =
+        |value: &Value<'_>| value.str().parse::<f64>().ok().filter(|number| number.to_string() == value.str());
+    match (a.type_of(), b.type_of()) {
+        (Type::Number, Type::Number) => decimal(a)?.partial_cmp(&decimal(b)?),
+        _ => Some(known(a)?.cmp(known(b)?)),
     }
-    out.into_string()
-}
-
-fn formatted<'t>(format: &Value<'t>, arguments: &[Value<'t>]) -> Option<Value<'t>> {
-    let mut stretches = known(format)?.split('%');
-    let mut parts = vec![part_of(format, stretches.next()?)];
-    for (index, stretch) in stretches.enumerate() {
-        parts.extend([arguments.get(index)?.clone(), part_of(format, stretch.strip_prefix(['s', 'd', 'v'])?)]);
-    }
-    Some(joined(&parts))
-}
-
-fn indented<'t>(text: &Value<'t>, width: &Value<'t>, place: &Place) -> Option<Value<'t>> {
-    let margin = " ".repeat(width.str().parse().ok().filter(|&width| width <= limits::NESTING)?);
-    let (text, mut out) = (joined(std::slice::from_ref(text)), Splice::default());
-    for line in text.str().split_inclusive('\n') {
-        out.push_computed(&margin, place.clone());
-        out.push_part(&text, range_of(text.str(), line));
-    }
-    Some(out.into_string())
-}
-
-fn printed<'t>(value: &Value<'t>) -> Value<'t> {
-    let mut text = Splice::default();
-    print(value, &mut text);
-    text.into_string()
 }

@@ -29,6 +29,26 @@ pub struct Block {
     pub span: Range<usize>,
 }
 
+impl Block {
+    /// Whether it puts out nothing but white space, whichever way it goes.
+    pub fn is_silent(&self, text: &str) -> bool {
+        self.body.iter().chain(&self.otherwise).all(|node| match node {
+            Node::Text(span) => text[span.clone()].trim().is_empty(),
+            Node::Action(tag) => !tag.variables.is_empty(),
+            Node::Block(block) => block.is_silent(text),
+        })
+    }
+
+    /// Whether it may put out a line end of the template's `text`.
+    pub fn has_lines(&self, text: &str) -> bool {
+        self.body.iter().chain(&self.otherwise).any(|node| match node {
+            Node::Text(span) => text[span.clone()].contains('\n'),
+            Node::Action(tag) => text[tag.span.clone()].contains("nindent"),
+            Node::Block(block) => block.has_lines(text),
+        })
+    }
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Keyword {
     If,

@@ -3,9 +3,12 @@
 mod chart;
 mod release;
 mod set;
+mod tree;
 
-pub use chart::{chart_in, install};
+pub use chart::install;
 pub use release::{Release, merge_values};
+pub use set::is_typed;
+pub use tree::chart_in;
 
 use netvet_base::limits::Exceeded;
 use netvet_deploy::{Deployment, Repository, Resolution};
@@ -32,7 +35,7 @@ pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>)
             // Nothing says that it is the only file that is given.
             let mut release = release.clone();
             release.layer_file(repository, Some(file));
-            release.unseen_layer();
+            release.leave_open();
             let mut installed = install(repository, chart, release)?;
             installed.used.push(file);
             installs.push((chart, (variants.len() > 1).then(|| variant.to_string()), installed));

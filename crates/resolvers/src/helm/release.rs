@@ -1,7 +1,9 @@
 //! A chart with its layers of values.
 
-use super::set;
-use netvet_base::source::{Cause, Place, Type, Value};
+use super::set::{self, Typing};
+use crate::hiding::hidden;
+use netvet_base::source::{Cause, Place, Type, Unknown, Value};
+use netvet_base::text::part;
 use netvet_deploy::helm::{self, chart_name};
 use netvet_deploy::{Body, Document, Item, Repository};
 use std::rc::Rc;
@@ -18,76 +20,153 @@ pub struct Release<'t> {
     pub values: Value<'t>,
     /// Where the chart is named.
     pub place: Place,
-    has_unseen_layer: bool,
+    /// Why what the layers leave out may be set all the same.
+    open: Option<Unknown>,
+    /// Why the chart's own values may have been replaced.
+    pub(super) over_defaults: Option<Unknown>,
 }
 
 impl<'t> Release<'t> {
     /// `reference` is the chart as any tool names it: `repo/chart`, a URL, an archive or a path.
     pub fn new(reference: &str, place: Place) -> Release<'t> {
-        let (name, namespace, version, values) = Default::default();
-        Release {
-            chart: chart_name(reference).into(),
-            name,
-            namespace,
-            version,
-            values,
-            place,
-            has_unseen_layer: false,
-        }
+        let (name, namespace, version, values, open, over_defaults) = Default::default();
+        Release { chart: chart_name(reference).into(), name, namespace, version, values, place, open, over_defaults }
     }
 
     /// Adds a mapping of values.
     pub fn layer(&mut self, values: &Value<'t>) {
         match values.type_of() {
             Type::Map => {
-                self.has_unseen_layer |= values.is_partial();
+                if let Some(why) = values.partial() {
+                    self.hide(why);
+                }
                 merge_values(&mut self.values, values);
             }
-            Type::Null => {}
-            _ => self.unseen_layer(),
+            Type::Null if !values.is_partial() => {}
+            _ => self.hide(values.why_unknown().unwrap_or_else(|| Cause::OutOfSight.at(values.place()))),
         }
     }
 
     /// Adds a string that holds YAML.
     pub fn layer_text(&mut self, repository: &Repository<'t>, text: &Value<'t>) {
         match repository.documents_in(text) {
-            Ok(parsed) if parsed.errors.is_empty() => self.layer_documents(&parsed.documents),
+            Ok(parsed) if parsed.errors.is_empty() => self.layer_documents(text, &parsed.documents),
             _ => self.unseen_layer(),
         }
     }
 
     /// Adds a values file, as `-f` does; `None` is one that is out of sight. The caller claims the file.
     pub fn layer_file(&mut self, repository: &Repository<'t>, file: Option<usize>) {
-        match file.map(|file| repository.parsed(file)) {
-            Some(parsed) if parsed.errors.is_empty() => self.layer_documents(&parsed.documents),
-            _ => self.unseen_layer(),
+        match file.filter(|&file| repository.parsed(file).errors.is_empty()) {
+            Some(file) => self.layer_documents(&repository.text(file), repository.documents(file)),
+            None => self.unseen_layer(),
         }
     }
 
-    fn layer_documents(&mut self, documents: &[Document<'t>]) {
+    fn layer_documents(&mut self, text: &Value<'t>, documents: &[Document<'t>]) {
+        // A line of nothing but a template is no document.
+        let is_written = |line: &str| !line.is_empty() && !line.starts_with('#') && line != "---";
+        if documents.is_empty()
+            && (text.str().lines().map(str::trim).any(is_written) || (text.str().is_empty() && text.is_unknown()))
+        {
+            self.unseen_layer();
+        }
         for document in documents {
             self.layer(&document.value);
         }
     }
 
-    /// Says that values come from somewhere out of sight, so what the others leave out is unknown.
+    /// Adds all the layers of another.
+    pub fn layer_release(&mut self, over: &Release<'t>) {
+        if let Some(why) = &over.over_defaults {
+            self.hide(why.clone());
+        }
+        if over.values.is_set() {
+            merge_values(&mut self.values, &over.values);
+        }
+    }
+
+    /// Adds a layer that is out of sight. It may replace all that lies below it, and set anything else.
     pub fn unseen_layer(&mut self) {
-        self.has_unseen_layer = true;
+        self.hide(Cause::OutOfSight.at(self.place.clone()));
+    }
+
+    /// Adds something that netvet does not model, and that may change any value.
+    pub fn unmodelled_layer(&mut self) {
+        self.hide(Cause::NotModelled.at(self.place.clone()));
+    }
+
+    fn hide(&mut self, why: Unknown) {
+        self.values = hidden(&self.values, &why);
+        self.open.get_or_insert(why.clone());
+        self.over_defaults.get_or_insert(why);
+    }
+
+    /// Says that what is written counts, and that what is left out may be given somewhere else.
+    pub fn leave_open(&mut self) {
+        self.open.get_or_insert(Cause::OutOfSight.at(self.place.clone()));
+    }
+
+    /// Adds the `--set` options among those of a command line, in Helm's order. They beat every file.
+    pub fn set_options(&mut self, repository: &Repository<'t>, options: &[(&str, Value<'t>)]) {
+        for kind in ["--set-json", "--set", "--set-string", "--set-file", "--set-literal"] {
+            for (_, text) in options.iter().filter(|(name, _)| name.replacen("--helm-", "--", 1) == kind) {
+                let is_read = match kind {
+                    "--set-json" => self.set_json(repository, text).is_some(),
+                    "--set" => set::assign_all(&mut self.values, text, Typing::Guessed),
+                    "--set-string" => set::assign_all(&mut self.values, text, Typing::String),
+                    "--set-file" => set::assign_all(&mut self.values, text, Typing::File),
+                    _ => (text.str().split_once('='))
+                        .is_some_and(|(path, value)| set::assign(&mut self.values, path, part(text, value))),
+                };
+                if !is_read {
+                    self.unseen_layer();
+                }
+            }
+        }
+    }
+
+    /// A mapping, or `a.b=JSON,c=JSON`. `None` if it cannot be read.
+    fn set_json(&mut self, repository: &Repository<'t>, text: &Value<'t>) -> Option<()> {
+        let mut rest = text.str().trim();
+        if rest.starts_with('{') {
+            self.layer_text(repository, text);
+            return Some(());
+        }
+        while !rest.is_empty() {
+            let (path, after) = rest.split_once('=')?;
+            let mut json = serde_json::Deserializer::from_str(after).into_iter::<serde::de::IgnoredAny>();
+            json.next()?.ok()?;
+            let (written, after) = after.split_at(json.byte_offset());
+            let parsed = repository.documents_in(&part(text, written)).ok()?;
+            set::assign(&mut self.values, path, parsed.documents.first()?.value.clone()).then_some(())?;
+            rest = after.trim_start_matches([',', ' ']);
+        }
+        Some(())
     }
 
     /// Adds the argument of `--set`, such as `a.b[0]=x,c={y,z}`.
     pub fn set(&mut self, assignments: &Value<'t>) {
-        self.has_unseen_layer |= !set::assign_all(&mut self.values, assignments, set::Typing::Guessed);
-    }
-
-    /// Adds the argument of `--set-string`.
-    pub fn set_string(&mut self, assignments: &Value<'t>) {
-        self.has_unseen_layer |= !set::assign_all(&mut self.values, assignments, set::Typing::String);
+        if !set::assign_all(&mut self.values, assignments, Typing::Guessed) {
+            self.unseen_layer();
+        }
     }
 
     /// The same for tools that keep the path and the value apart. A string in braces is a list.
     pub fn set_path(&mut self, path: &str, value: &Value<'t>) {
-        self.has_unseen_layer |= !set::assign(&mut self.values, path, set::whole_value(value));
+        self.put(path, set::whole_value(value, Typing::Guessed));
+    }
+
+    /// The same as `--set-string` would.
+    pub fn set_path_to_string(&mut self, path: &str, value: &Value<'t>) {
+        self.put(path, set::whole_value(value, Typing::String));
+    }
+
+    /// Puts a value under a path of `--set`'s, just as it is.
+    pub fn put(&mut self, path: &str, value: Value<'t>) {
+        if !set::assign(&mut self.values, path, value) {
+            self.unseen_layer();
+        }
     }
 
     /// Always a mapping, which is partial if a layer is out of sight.
@@ -96,8 +175,8 @@ impl<'t> Release<'t> {
         if !values.is_set() {
             values = Value::map::<&str>(self.place.clone(), []);
         }
-        if self.has_unseen_layer {
-            values.mark_partial(Cause::OutOfSight.at(values.place()));
+        if let Some(why) = &self.open {
+            values.mark_partial(why.clone());
         }
         values
     }
@@ -117,5 +196,8 @@ pub fn merge_values<'t>(values: &mut Value<'t>, over: &Value<'t>) {
     }
     for (key, value) in over.entries() {
         merge_values(values.slot(key), &value);
+    }
+    if let Some(why) = over.partial() {
+        values.mark_partial(why);
     }
 }

@@ -1,7 +1,7 @@
 //! The language of `--set`: `a.b[0].c=x,list={y,z},dotted\.key=w`.
 
 use netvet_base::limits;
-use netvet_base::source::{Splice, Type, Value, template};
+use netvet_base::source::{Cause, Splice, Type, Value, template};
 use std::ops::Range;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -9,6 +9,8 @@ pub enum Typing {
     /// Booleans, null and whole numbers are what they look like.
     Guessed,
     String,
+    /// The content of the file that it names.
+    File,
 }
 
 enum Step {
@@ -55,12 +57,15 @@ pub fn assign<'t>(values: &mut Value<'t>, path: &str, value: Value<'t>) -> bool 
     true
 }
 
-pub fn whole_value<'t>(value: &Value<'t>) -> Value<'t> {
-    if value.type_of() == Type::String { value_in(value, 0..value.str().len(), Typing::Guessed) } else { value.clone() }
+pub fn whole_value<'t>(value: &Value<'t>, typing: Typing) -> Value<'t> {
+    if value.type_of() == Type::String { value_in(value, 0..value.str().len(), typing) } else { value.clone() }
 }
 
 fn value_in<'t>(text: &Value<'t>, span: Range<usize>, typing: Typing) -> Value<'t> {
     let written = &text.str()[span.clone()];
+    if typing == Typing::File {
+        return Value::opaque(Cause::NotModelled, written, text.slice(span).place());
+    }
     if written.starts_with('{') && !written.starts_with("{{") && written.ends_with('}') {
         let items = parts(text.str(), span.start + 1..span.end - 1).into_iter().filter(|item| !item.is_empty());
         return Value::list(text.slice(span).place(), items.map(|item| scalar_in(text, item, typing)));
@@ -78,10 +83,13 @@ fn scalar_in<'t>(text: &Value<'t>, span: Range<usize>, typing: Typing) -> Value<
         }
     }
     splice.push_part(text, start..span.end);
-    let word = splice.as_str();
+    if typing == Typing::Guessed && is_typed(splice.as_str()) { splice.into_plain() } else { splice.into_string() }
+}
+
+/// Whether `--set` takes this text for something other than a string.
+pub fn is_typed(word: &str) -> bool {
     let is_number = word == "0" || (!word.starts_with('0') && word.parse::<i64>().is_ok());
-    let is_typed = is_number || ["true", "false", "null"].iter().any(|known| known.eq_ignore_ascii_case(word));
-    if is_typed && typing == Typing::Guessed { splice.into_plain() } else { splice.into_string() }
+    is_number || ["true", "false", "null"].iter().any(|known| known.eq_ignore_ascii_case(word))
 }
 
 /// The stretches between the commas that are neither escaped nor in braces.

@@ -3,13 +3,27 @@
 use super::part::{self, Part};
 use super::resource::{Resource, objects_in};
 use super::{TOOL, file_in, kustomization, metadata};
+use crate::missing;
 use netvet_base::budget::Budget;
 use netvet_base::limits::{self, Exceeded};
 use netvet_base::paths;
 use netvet_base::source::{Cause, Place, Unknown, Value};
 use netvet_deploy::rules::INCLUDE_CYCLE;
-use netvet_deploy::{Deployment, Document, Item, Repository, Resolution};
+use netvet_deploy::{Deployment, Document, Item, Missing, Repository, Resolution};
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+
+/// They change no address. Any transformer that is neither here nor modelled may change every one.
+const HARMLESS_TRANSFORMERS: [&str; 9] = [
+    "AnnotationsTransformer",
+    "HashTransformer",
+    "ImageTagTransformer",
+    "LabelTransformer",
+    "NamespaceTransformer",
+    "PrefixSuffixTransformer",
+    "PrefixTransformer",
+    "ReplicaCountTransformer",
+    "SuffixTransformer",
+];
 
 /// Documents on their way through kustomizations.
 #[derive(Clone, Default)]
@@ -17,8 +31,7 @@ pub struct Build<'t> {
     pub(super) parts: Vec<Part<'t>>,
     /// It holds documents that are out of sight, so a patch may have a target that is not among these.
     pub(super) has_unseen: bool,
-    /// Why some of those may be the user's, and so may set anything.
-    pub missing: Option<Unknown>,
+    pub missing: Missing,
 }
 
 impl<'t> Build<'t> {
@@ -38,10 +51,6 @@ impl<'t> Build<'t> {
         self.parts.iter_mut().filter_map(|part| if let Part::Object(resource) = part { Some(resource) } else { None })
     }
 
-    pub(super) fn releases_mut(&mut self) -> impl Iterator<Item = &mut Item<'t>> {
-        self.parts.iter_mut().filter_map(|part| if let Part::Release(item) = part { Some(item) } else { None })
-    }
-
     pub(super) fn push(&mut self, document: Document<'t>) {
         self.parts.push(Part::Object(Resource::new(document)));
     }
@@ -54,12 +63,27 @@ impl<'t> Build<'t> {
     pub fn append(&mut self, other: Build<'t>) {
         self.parts.extend(other.parts);
         self.has_unseen |= other.has_unseen;
-        self.missing = self.missing.take().or(other.missing);
+        self.missing.add(other.missing);
     }
 
-    /// A build of which nothing can be seen. Stock manifests hold none of the user's addresses.
-    pub fn out_of_sight(named_at: Place, is_stock: bool) -> Build<'t> {
-        Build { has_unseen: true, missing: (!is_stock).then(|| Cause::OutOfSight.at(named_at)), ..Build::default() }
+    /// Adds a later source's objects, each in place of any that is the same object.
+    pub fn overlay(&mut self, later: Build<'t>) {
+        let replaced: HashSet<_> = later.resources().map(Resource::id).collect();
+        self.parts.retain(|part| !matches!(part, Part::Object(resource) if replaced.contains(&resource.id())));
+        self.append(later);
+    }
+
+    /// A build of which only a name can be seen. Stock manifests hold none of the user's addresses.
+    pub fn out_of_sight(name: &str, named_at: Place, is_stock: bool) -> Build<'t> {
+        let missing = if is_stock { Missing::default() } else { missing::named(name, &Cause::OutOfSight.at(named_at)) };
+        Build { has_unseen: true, missing, ..Build::default() }
+    }
+
+    /// Makes unknown all that a step could change which is out of sight, or not modelled.
+    pub(super) fn hide(&mut self, why: &Unknown) {
+        for part in &mut self.parts {
+            part.hide(why);
+        }
     }
 
     pub fn into_items(self) -> Vec<Item<'t>> {
@@ -72,10 +96,7 @@ impl<'t> Build<'t> {
 
     /// Notes that what a path or a URL names is out of sight.
     fn lacks(&mut self, reference: &Value<'t>) {
-        self.has_unseen = true;
-        if !is_published_release(reference.str()) {
-            self.missing.get_or_insert(Cause::OutOfSight.at(reference.place()));
-        }
+        self.append(Build::out_of_sight(reference.str(), reference.place(), is_published_release(reference.str())));
     }
 
     /// Kustomize refuses an object that arrives twice. Here it counts once.
@@ -140,6 +161,7 @@ impl<'r, 't> Builder<'r, 't> {
             self.include(&reference, folder, build)?;
         }
         build.drop_repeats();
+        // Nearly all of these plugins decrypt Secrets.
         build.has_unseen |= !spec.key("generators").items().is_empty();
         self.inflate(spec, folder, build)?;
         self.generate(spec, folder, build);
@@ -241,7 +263,10 @@ impl<'r, 't> Builder<'r, 't> {
         if let Some(file) = self.use_file(folder, reference.str()) {
             build.append(Build::of(self.repository.documents(file)));
             if !self.repository.parsed(file).errors.is_empty() {
-                build.lacks(&reference);
+                build.has_unseen = true;
+                build
+                    .missing
+                    .add(missing::in_template(&self.repository.file(file).text, &Cause::Invalid.at(reference.place())));
             }
         } else {
             match file_in(self.repository, &paths::join_folder(folder, reference.str())) {
@@ -280,14 +305,23 @@ impl<'r, 't> Builder<'r, 't> {
         build: &mut Build<'t>,
     ) -> Result<(), Exceeded> {
         for reference in references.items() {
-            let Some(file) = self.use_file(folder, reference.str()) else { continue };
-            for Document { value, .. } in self.repository.documents(file) {
+            let mut settings = Build::default();
+            if reference.str().contains('\n') {
+                settings = Build::of(&self.repository.documents_in(&reference)?.documents);
+            } else {
+                self.include(&reference, folder, &mut settings)?;
+            }
+            if settings.has_unseen {
+                build.hide(&Cause::OutOfSight.at(reference.place()));
+            }
+            for value in settings.resources().map(Resource::value) {
                 match value.str_at("kind") {
                     "PatchTransformer" => self.apply_patch(value, "patches", folder, build)?,
                     "PatchJson6902Transformer" => self.apply_patch(value, "patchesJson6902", folder, build)?,
                     "PatchStrategicMergeTransformer" => self.patch(value, "paths", folder, build)?,
                     "ReplacementTransformer" => self.replace(&value.key("replacements"), folder, build),
-                    _ => {}
+                    kind if HARMLESS_TRANSFORMERS.contains(&kind) => {}
+                    _ => build.hide(&Cause::NotModelled.at(value.place())),
                 }
             }
         }

@@ -1,7 +1,7 @@
 //! Folders as the tools that drive Kustomize enter them, and the parts of a repository that are switched off.
 
 use super::{Build, Builder, file_in};
-use crate::helm;
+use crate::{helm, missing};
 use netvet_base::limits::Exceeded;
 use netvet_base::paths::{self, folders_above};
 use netvet_base::source::{Cause, Value};
@@ -28,7 +28,8 @@ impl<'t> Builder<'_, 't> {
             build = Build::of(&parsed.documents);
         }
         if !parsed.errors.is_empty() {
-            build.missing = Some(Cause::Invalid.at(self.repository.text(file).place()));
+            let text = repository.text(file);
+            build.missing = missing::in_template(text.str(), &Cause::Invalid.at(text.place()));
         }
         build
     }

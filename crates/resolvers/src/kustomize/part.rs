@@ -1,7 +1,8 @@
 //! What a build holds: objects, and the releases of charts whose objects are out of sight.
 
 use super::resource::{Resource, objects_in};
-use netvet_base::source::Cause;
+use crate::hiding::hidden;
+use netvet_base::source::{Cause, Unknown};
 use netvet_deploy::{Body, Item};
 use std::rc::Rc;
 
@@ -18,6 +19,28 @@ impl<'t> Part<'t> {
         match item.as_object() {
             Some(document) => objects_in(&[document]).into_iter().map(Resource::new).map(Part::Object).collect(),
             None => vec![Part::Release(item)],
+        }
+    }
+
+    /// What tells the object from others stays known, and so does where a tool's object leads.
+    pub fn hide(&mut self, why: &Unknown) {
+        match self {
+            Part::Object(resource) => {
+                let object = &mut resource.document.value;
+                let leads_on = matches!(object.str_at("kind"), "Application" | "ApplicationSet" | "Kustomization");
+                for path in [&["spec"][..], &["data"], &["metadata", "annotations"]] {
+                    let value = object.get(&path.join("."));
+                    if value.is_set() && !leads_on {
+                        object.set(path, hidden(&value, why));
+                    }
+                }
+                object.mark_partial(why.clone());
+            }
+            Part::Release(Item { body: Body::Release(release), .. }) => {
+                let release = Rc::make_mut(release);
+                release.values = hidden(&release.values, why);
+            }
+            Part::Release(_) => unreachable!("a build holds only objects and releases"),
         }
     }
 

@@ -1,6 +1,6 @@
 //! Finding each patch and its targets, in `patches` and in the two older fields.
 
-use super::part;
+use super::part::Part;
 use super::resource::{Id, Resource, objects_in};
 use super::target::{Target, is_plain_name};
 use super::{Build, Builder, json_patch, strategic_merge};
@@ -30,12 +30,15 @@ impl<'t> Builder<'_, 't> {
         let selector = entry.key("target");
         let target = Target::new(&selector);
         let Some(patches) = self.read_patch(entry, folder)? else {
-            // It could have added anything to what it selects.
-            for resource in build.resources_mut().filter(|resource| target.selects_for_patch(resource)) {
-                resource.document.value.mark_partial(Cause::OutOfSight.at(entry.place()));
-            }
-            if !selector.key("kind").is_set() {
-                build.releases_mut().for_each(part::mark_partial);
+            // It could have changed anything in what it selects.
+            for part in &mut build.parts {
+                let is_selected = match part {
+                    Part::Object(resource) => target.selects_for_patch(resource),
+                    Part::Release(_) => !selector.key("kind").is_set(),
+                };
+                if is_selected {
+                    part.hide(&Cause::OutOfSight.at(entry.place()));
+                }
             }
             return Ok(());
         };

@@ -17,6 +17,10 @@ impl<'t> Builder<'_, 't> {
                 Some(file) => {
                     self.repository.documents(file).iter().flat_map(|document| document.value.each()).collect()
                 }
+                None if entry.key("path").is_set() => {
+                    build.hide(&Cause::OutOfSight.at(entry.place()));
+                    continue;
+                }
                 None => vec![entry],
             };
             for replacement in replacements {

@@ -4,7 +4,7 @@ use super::rancher::{self, Setup};
 use super::state::Machine;
 use netvet_base::source::{Cause, Place, Unknown, Value};
 use netvet_deploy::machine::{Command, Environment};
-use netvet_deploy::{Body, Deployment, Item, Placement, Repository, Resolution, Title};
+use netvet_deploy::{Body, Deployment, Item, Missing, Placement, Repository, Resolution, Title};
 use std::collections::BTreeSet;
 
 /// What an item is. A later one of the same identity replaces it.
@@ -172,7 +172,10 @@ impl<'t> Outcome<'t> {
         for used in self.used {
             resolution.claim(used);
         }
-        Some(Deployment { missing: self.missing, ..Deployment::new(tool, file, items) })
+        Some(Deployment {
+            missing: self.missing.map(Missing::anything).unwrap_or_default(),
+            ..Deployment::new(tool, file, items)
+        })
     }
 
     fn setup_files(&self, file: usize, repository: &Repository<'t>) -> Vec<Item<'t>> {

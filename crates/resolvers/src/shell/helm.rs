@@ -7,8 +7,41 @@ use crate::machine::Content;
 use netvet_base::source::Value;
 
 /// Helm's options that take the next word, other than those that give values.
-const HELM_OPTIONS: &[&str] =
-    &["--repo", "--kubeconfig", "--kube-context", "--timeout", "--description", "--username", "--password"];
+const HELM_OPTIONS: &[&str] = &[
+    "--api-versions",
+    "--ca-file",
+    "--cert-file",
+    "--description",
+    "--history-max",
+    "--key-file",
+    "--keyring",
+    "--kube-apiserver",
+    "--kube-as-group",
+    "--kube-as-user",
+    "--kube-ca-file",
+    "--kube-context",
+    "--kube-token",
+    "--kube-version",
+    "--kubeconfig",
+    "--labels",
+    "--name-template",
+    "--output",
+    "--output-dir",
+    "--password",
+    "--post-renderer",
+    "--post-renderer-args",
+    "--registry-config",
+    "--repo",
+    "--repository-cache",
+    "--repository-config",
+    "--show-only",
+    "--timeout",
+    "--username",
+    "-a",
+    "-l",
+    "-o",
+    "-s",
+];
 
 impl<'t> Shell<'_, 't> {
     pub(super) fn helm(&mut self, arguments: &[Value<'t>], input: &Content<'t>) {
@@ -47,6 +80,9 @@ impl<'t> Shell<'_, 't> {
 
     fn add_release(&mut self, mut release: Release<'t>, arguments: &[Value<'t>], input: &Content<'t>) {
         let options = options(arguments);
+        if options.iter().any(|(name, _)| name.ends_with("reuse-values")) {
+            release.unseen_layer();
+        }
         for (_, path) in options.iter().filter(|(name, _)| matches!(*name, "-f" | "--values" | "--helm-values")) {
             match path.str() {
                 "-" => self.layer(&mut release, input),
@@ -54,12 +90,10 @@ impl<'t> Shell<'_, 't> {
                 paths => paths.split(',').for_each(|path| self.layer_file(&mut release, path)),
             }
         }
-        // Whatever their order, these beat the files.
+        release.set_options(self.repository, &options);
         for (name, value) in options {
             match name {
-                "--set" | "--helm-set" => release.set(&value),
-                "--set-string" | "--helm-set-string" => release.set_string(&value),
-                "--set-json" | "--set-file" | "--reuse-values" => release.unseen_layer(),
+                "--post-renderer" => release.unmodelled_layer(),
                 "-n" | "--namespace" => release.namespace = value,
                 "--version" => release.version = value,
                 _ => {}

@@ -2,6 +2,7 @@
 
 use super::variables::Variables;
 use super::{machine, patch};
+use crate::hiding::hidden;
 use netvet_base::budget::Budget;
 use netvet_base::limits::{self, Exceeded};
 use netvet_base::paths;
@@ -9,6 +10,9 @@ use netvet_base::source::{Cause, Type, Value};
 use netvet_deploy::talos::{is_talconfig, is_talenv};
 use netvet_deploy::{Deployment, Document, Item, Repository, Resolution};
 use std::collections::HashMap;
+
+/// The keys of the cluster's ranges, in a machine and in the configuration. A patch replaces these lists.
+const RANGES: [(&str, &str); 2] = [("podSubnets", "clusterPodNets"), ("serviceSubnets", "clusterSvcNets")];
 
 /// Returns the folders that hold a configuration.
 pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>) -> Result<Vec<&'t str>, Exceeded> {
@@ -62,6 +66,11 @@ impl<'t> Generator<'_, 't> {
             machines.push(machine::item(machine, written));
         }
         if self.is_partial {
+            for (_, key) in RANGES {
+                if config.key(key).is_set() {
+                    config.set(&[key], hidden(&config.key(key), &Cause::OutOfSight.at(config.place())));
+                }
+            }
             config.mark_partial(Cause::OutOfSight.at(config.place()));
         }
         machines.insert(0, Document { value: config, ..written.clone() }.into());
@@ -85,7 +94,7 @@ impl<'t> Generator<'_, 't> {
             }
         }
         // What no patch has changed is the configuration's to state.
-        for (key, config_key) in [("podSubnets", "clusterPodNets"), ("serviceSubnets", "clusterSvcNets")] {
+        for (key, config_key) in RANGES {
             let is_unchanged = |document: &&mut Value<'t>| {
                 document.get("cluster.network").key(key).id() == config.key(config_key).id()
             };

@@ -110,7 +110,7 @@ impl<'t> Evaluator<'_, 't> {
         let outcome = shell.into_outcome(&mut self.resolution.findings);
         if let Some(of_machines) = outcome.finish(deployment.tool, file, self.repository, self.resolution) {
             deployment.items.extend(of_machines.items);
-            deployment.missing = deployment.missing.take().or(of_machines.missing);
+            deployment.missing.add(of_machines.missing);
         }
     }
 }

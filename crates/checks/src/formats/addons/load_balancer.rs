@@ -74,7 +74,7 @@ impl<'t> Settings<'t> {
 
     fn field_pin(&self) -> Option<Text<'t>> {
         let field = self.spec.key("loadBalancerIP");
-        field.text().filter(|text| !text.is_empty() && field.type_of() == Type::String)
+        field.text().filter(|text| !text.is_empty() && matches!(field.type_of(), Type::String | Type::Number))
     }
 
     fn has_pin(&self) -> bool {
@@ -201,13 +201,14 @@ pub fn is_in(values: Field<'_>) -> bool {
 pub fn read_values(values: Field<'_>, release: Option<&str>, cx: &mut Reader<'_>) {
     let services = services_in(values);
     // A key that is set for the whole chart reaches its Services too.
-    let may_share =
-        !services.is_empty() && (values.is_in_partial() || SHARING_KEYS.iter().any(|key| values.holds(key)));
+    let may_share = !services.is_empty() && SHARING_KEYS.iter().any(|key| values.holds(key));
     for settings in services {
         let wanted = settings.field_pin().and_then(|text| cx.address(text, Validator::DROPPED));
         let Some(mut service) = load_balancer(release.unwrap_or(""), &settings, wanted, cx) else { continue };
         if release.is_none() || (may_share && service.sharing == Sharing::Nobody) {
             service.sharing = Sharing::Unknown;
+        } else if values.is_in_partial() && service.sharing == Sharing::Nobody {
+            service.sharing = Sharing::AnyKey;
         }
         service.is_unpinned &= release.is_some();
         cx.plan.state(Fact::LoadBalancer(LoadBalancer { is_indirect: true, ..service }));

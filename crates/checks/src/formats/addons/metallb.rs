@@ -4,6 +4,7 @@
 use super::release::Release;
 use crate::formats::prelude::*;
 use netvet_base::net::{Interval, grammar};
+use netvet_base::source::Cause;
 
 pub const FORMAT: Format = Format { recognises, read };
 
@@ -46,6 +47,9 @@ fn read_pool(spec: Field<'_>, name: Option<Text<'_>>, cx: &mut Reader<'_>) {
         assigns_unasked: !spec.get("autoAssign").is_off(),
         avoids_octet_ends: spec.get("avoidBuggyIPs").is_on(),
     };
+    if spec.is_in_partial() {
+        cx.plan.set(spec, &[Setting::Unknown(Unknown::LoadBalancerPools)]);
+    }
     pool.read(spec.get("addresses"), cx);
 }
 
@@ -119,7 +123,8 @@ impl Pool<'_> {
     fn read(&self, list: Field<'_>, cx: &mut Reader<'_>) {
         let by = Validator::go(self.owner);
         let texts = cx.strings(list, by);
-        if texts.is_empty() || list.is_in_partial() {
+        // A layer of values that is out of sight adds nothing to a list that is written.
+        if texts.is_empty() || list.partial().is_some_and(|why| why.cause != Cause::OutOfSight) {
             cx.plan.set(list, &[Setting::Unknown(Unknown::LoadBalancerPools)]);
         }
         for text in texts {

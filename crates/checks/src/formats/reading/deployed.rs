@@ -11,10 +11,10 @@ use crate::plan::{Bundle, Fact, Handle, Rank, Setting, Statement, Unknown};
 use netvet_base::limits::Exceeded;
 use netvet_base::paths::Language;
 use netvet_base::source::yaml::Cause;
-use netvet_base::source::{Object, Place, Tree, Value, ValueId};
+use netvet_base::source::{Object, Tree, Value, ValueId};
 use netvet_deploy::helm::Release;
 use netvet_deploy::inventory::{Inventory, Unread};
-use netvet_deploy::{Body, Deployment, Item, Placement, Repository};
+use netvet_deploy::{Body, Deployment, Item, Missing, Placement, Repository};
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::rc::Rc;
@@ -65,9 +65,7 @@ impl<'r, 't> Deployed<'r, 't> {
         if statements.is_empty() {
             return;
         }
-        if deployment.missing.is_some() {
-            statements.push(out_of_sight(deployment.file, reading));
-        }
+        statements.extend(out_of_sight(&deployment.missing, deployment.file, reading));
         let (tool, target, is_rendered) = (Some(deployment.tool), deployment.target.clone(), deployment.is_rendered);
         reading.bundles.push(Bundle { tool, target, is_rendered, ..Bundle::of_file(deployment.file, statements) });
     }
@@ -187,11 +185,15 @@ impl<'r, 't> Deployed<'r, 't> {
 }
 
 /// Stands for the documents of a deployment that cannot be seen, which may hold further pools.
-fn out_of_sight(file: usize, reading: &mut Reading) -> usize {
-    let place = Place::in_text(Rc::new(reading.next_object(file, 0)), 0..0);
-    let unknown = |what| Fact::Setting(Setting::Unknown(what), Rank::Declared, place.clone());
-    let facts = [Unknown::Documents, Unknown::NodePools].map(unknown).into();
+fn out_of_sight(missing: &Missing, file: usize, reading: &mut Reading) -> Option<usize> {
+    let kinds = [(Unknown::Documents, &missing.load_balancer_pools), (Unknown::NodePools, &missing.node_pools)];
+    let facts: Vec<_> = (kinds.into_iter())
+        .filter_map(|(what, why)| Some(Fact::Setting(Setting::Unknown(what), Rank::Declared, why.clone()?.place)))
+        .collect();
+    if facts.is_empty() {
+        return None;
+    }
     let index = reading.statements.len();
     reading.statements.push(Statement { index, file, facts, ..Statement::default() });
-    index
+    Some(index)
 }

@@ -181,7 +181,7 @@ fn taken_twice(claims: &[Claim<'_>], pools: &HashMap<Option<Component>, Pools<'_
         let provider = service.provider.or_else(|| Some(pools[&None].holding(address)?.owner));
         let needs_no_key = provider.is_some_and(grants_any_address);
         let why = match service.ports.iter().find(|port| owner.ports.contains(port)) {
-            _ if !needs_no_key && (service.sharing == Sharing::Nobody || service.sharing != owner.sharing) => {
+            _ if !needs_no_key && !may_share(&service.sharing, &owner.sharing) => {
                 "they have no sharing key in common".into()
             }
             Some((number, protocol)) => format!("both use {protocol} port {number}"),
@@ -189,6 +189,14 @@ fn taken_twice(claims: &[Claim<'_>], pools: &HashMap<Option<Component>, Pools<'_
         };
         let message = format!("{} and {} both take {}, and {why}", owner.name, service.name, address.value);
         findings.add(&LOAD_BALANCER_ADDRESS, &address.place, message).related(&taken.place, "also taken here");
+    }
+}
+
+fn may_share(a: &Sharing, b: &Sharing) -> bool {
+    match (a, b) {
+        (Sharing::Nobody, _) | (_, Sharing::Nobody) => false,
+        (Sharing::Key(a), Sharing::Key(b)) => a == b,
+        _ => true,
     }
 }
 

@@ -16,7 +16,7 @@ pub use wrong_type::WRONG_TYPE;
 
 use super::registry::CrossCheck;
 use netvet_base::finding::Rule;
-use netvet_deploy::rules::{INCLUDE_CYCLE, SYNTAX_ERROR, UNCHECKED_VALUE};
+use netvet_deploy::rules::{INCLUDE_CYCLE, MISSING_PATH, SYNTAX_ERROR, UNCHECKED_VALUE, UNFILLED_VARIABLE};
 
 pub(super) static RULES: &[(&Rule, CrossCheck)] = &[
     (&SYNTAX_ERROR, CrossCheck::Elsewhere),
@@ -25,6 +25,8 @@ pub(super) static RULES: &[(&Rule, CrossCheck)] = &[
     (&WRONG_TYPE, CrossCheck::Elsewhere),
     (&LOST_KEY, CrossCheck::Elsewhere),
     (&INCLUDE_CYCLE, CrossCheck::Elsewhere),
+    (&MISSING_PATH, CrossCheck::Elsewhere),
+    (&UNFILLED_VARIABLE, CrossCheck::Elsewhere),
     (&UNCHECKED_VALUE, CrossCheck::Elsewhere),
     (&UNREAD_ADDRESSING, CrossCheck::Elsewhere),
     (&NOTHING_CHECKED, CrossCheck::Elsewhere),

@@ -127,6 +127,10 @@ pub fn read_values(values: Field<'_>, minor: Option<u32>, default_mode: &'static
         let mask = family.pick("ipam.operator.clusterPoolIPv4MaskSize", "ipam.operator.clusterPoolIPv6MaskSize");
         let native_key = family.pick("ipv4NativeRoutingCIDR", "ipv6NativeRoutingCIDR");
         let masquerade = values.get(family.pick("enableIPv4Masquerade", "enableIPv6Masquerade"));
+        // A range that is written is meant to count, whatever a layer below it may say of these switches.
+        let is_meant = values.get(native_key).is_set()
+            && ["masquerade", "ipMasqAgent.enabled"].iter().all(|path| !values.get(path).is_set())
+            && !masquerade.is_set();
         Stack {
             enabled: values.get(family.pick("ipv4.enabled", "ipv6.enabled")),
             pool: values.get(if is_single { single } else { pool }),
@@ -136,8 +140,9 @@ pub fn read_values(values: Field<'_>, minor: Option<u32>, default_mode: &'static
             native: values.get(native_key).or(values.get(family.pick("nativeRoutingCIDR", native_key))),
             native_key,
             masquerades: no_key_is_lost
-                && is_left_on(masquerade.or(values.get("masquerade")))
-                && is_left_off(values.get("ipMasqAgent.enabled")),
+                && (is_meant
+                    || (is_left_on(masquerade.or(values.get("masquerade")))
+                        && is_left_off(values.get("ipMasqAgent.enabled")))),
         }
     };
     let is_on = |paths: &[&str]| paths.iter().any(|path| values.get(path).is_on());

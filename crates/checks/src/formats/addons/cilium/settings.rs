@@ -33,8 +33,10 @@ impl Settings<'_> {
         if replacement.is_on() || replacement.str() == "strict" || replacement.is_unknown() {
             cx.plan.set(replacement, &[Setting::Supplies(StandIn::ServiceProxy)]);
         }
+        let has_pool = self.stacks.iter().any(|stack| stack.pool.is_set());
         let mode = match self.mode.str() {
-            "" if self.mode.is_left_out() => self.default_mode,
+            // A pool that is written is meant to count, whatever a layer below it may say of the mode.
+            "" if self.mode.is_left_out() || (!self.mode.is_set() && has_pool) => self.default_mode,
             CLUSTER_POOL if self.default_mode.is_empty() => "",
             mode => mode,
         };

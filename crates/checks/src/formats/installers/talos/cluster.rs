@@ -9,6 +9,8 @@ use netvet_base::net::{endpoint, name};
 pub const INSTALLER: &str = "talos";
 pub const DEFAULT_PODS: Cidr = Cidr::v4(10, 244, 0, 16);
 const ENDPOINT: &str = "controlPlane.endpoint";
+/// The port of the proxy to the API that every machine has on loopback.
+const KUBE_PRISM: &str = ":7445";
 const NETWORK: &str = "KubeNetworkConfig";
 
 /// Each list's key in the `v1alpha1` document, its role and its default.
@@ -91,6 +93,11 @@ pub fn read_endpoint(field: Field<'_>, cluster_name: &str, by: Validator, cx: &m
     let handle = |name: String| Handle::Name { installer: INSTALLER, name };
     if let Some(url) = cx.word(field, by).filter(|&url| is_usable_url(url, by, cx)) {
         urls::state_endpoint(ENDPOINT, url, cx);
+        let host = url.part(endpoint::host(url.as_str()));
+        if grammar::lenient(&host).is_some_and(|address| address.is_loopback()) && !url.ends_with(KUBE_PRISM) {
+            let message = format!("the endpoint {host} is a loopback address, so no other machine can join at it");
+            cx.report(&UNUSABLE_ADDRESS, &host.place(), message).severity(Severity::Warning);
+        }
         cx.statement.refers_to.push(handle(format!("{cluster_name} at {}", url.as_str())));
     } else if !cluster_name.is_empty() {
         cx.statement.refers_to.push(handle(cluster_name.into()));

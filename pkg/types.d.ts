@@ -336,7 +336,7 @@ export type ItemType = {
 };
 
 /** Why a document is in its cluster, from the surest reason to the least sure. From `folder` on, it is a guess. */
-export type JoinReason = "declares" | "settings" | "reference" | "bundle" | "folder" | "name" | "only-cluster" | "together";
+export type JoinReason = "declares" | "settings" | "reference" | "bundle" | "addresses" | "folder" | "name" | "only-cluster" | "together";
 
 /** It holds no line, no position in a list and no message, so it outlasts edits elsewhere and later releases. */
 export type KnownFinding = {

@@ -319,7 +319,7 @@ resource "helm_release" "cilium" {
 fn a_talos_cluster_meets_the_network_and_the_charts_that_it_is_deployed_with() {
     assert_breaks("main.tf", HETZNER, ("10.0.1.12", "10.0.2.12"), "error not-contained: 10.0.2.12");
     assert_breaks("main.tf", HETZNER, ("10.0.1.12", "10.0.1.11"), "error duplicate-node-address: 10.0.1.11");
-    assert_breaks("main.tf", HETZNER, ("10.32.0.0/15", "10.34.0.0/15"), "warning cni-range-mismatch: 10.34.0.0/15");
+    assert_breaks("main.tf", HETZNER, ("10.32.0.0/15", "10.34.0.0/15"), "error cni-range-mismatch: 10.34.0.0/15");
     terraform(&HETZNER.replace("10.32.0.0", "10.0.0.0")).assert_alarms(&["error range-overlap: 10.0.0.0/16"]);
 }
 

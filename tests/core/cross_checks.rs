@@ -200,7 +200,7 @@ fn a_cni_is_held_against_whatever_shows_where_pods_live() {
 
     let cilium =
         |native: &str| format!("ipam: {{mode: kubernetes}}\nroutingMode: native\nipv4NativeRoutingCIDR: {native}\n");
-    vet(&stream(&[&stock(), &cilium("10.9.0.0/16")])).assert_alarms(&["warning cni-range-mismatch: 10.9.0.0/16"]);
+    vet(&stream(&[&stock(), &cilium("10.9.0.0/16")])).assert_alarms(&["error cni-range-mismatch: 10.9.0.0/16"]);
     vet(&stream(&[&stock(), &cilium("10.0.0.0/8")])).assert_quiet();
 }
 

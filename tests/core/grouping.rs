@@ -20,9 +20,12 @@ fn a_join_in_one_file_is_an_error_and_a_join_by_folder_a_warning() {
 #[test]
 fn a_tie_joins_nothing_and_two_clusters_may_share_ranges() {
     let (config, node) = (pods_over_lan(), node("a", "192.168.1.5"));
-    vet_files(&[("dev.yaml", &config), ("prod.yaml", &config), ("a.yaml", &node)])
+    let other = config.replace("192.168.0.0", "172.20.0.0");
+    vet_files(&[("dev.yaml", &config), ("prod.yaml", &other), ("a.yaml", &node)])
         .assert_quiet_as(&[&["dev.yaml"], &["prod.yaml"]]);
-    vet(&stream(&[&config, &config, &node])).assert_quiet_as(&[&[""], &[""]]);
+    vet(&stream(&[&config, &config])).assert_quiet_as(&[&[""], &[""]]);
+    vet(&stream(&[&config, &other, &node])).assert_quiet_as(&[&[""], &[""]]);
+    vet(&stream(&[&config, &config, &node])).assert_alarms(&["warning address-in-range: 192.168.1.5"]);
 }
 
 #[test]

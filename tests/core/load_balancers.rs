@@ -63,7 +63,7 @@ fn an_address_is_found_wherever_a_chart_or_a_gateway_pins_it() {
     ] {
         with_pool(&[&document.replace("ADDRESS", "192.168.10.25")]).assert_quiet();
         with_pool(&[&document.replace("ADDRESS", "192.168.10.30")])
-            .assert_alarms(&["warning load-balancer-address: 192.168.10.30"]);
+            .assert_alarms(&["error load-balancer-address: 192.168.10.30"]);
     }
 }
 
@@ -97,17 +97,13 @@ fn a_pin_that_is_not_this_pools_business_is_quiet() {
             "",
         ),
     ] {
-        with_pool(&[&document]).assert_quiet_until(
-            excuse,
-            in_its_place,
-            "warning load-balancer-address: 192.168.10.30",
-        );
+        with_pool(&[&document]).assert_quiet_until(excuse, in_its_place, "error load-balancer-address: 192.168.10.30");
     }
 }
 
 #[test]
 fn two_services_share_an_address_only_with_one_key_and_different_ports() {
-    let twice = ["warning load-balancer-address: 192.168.10.25"];
+    let twice = ["error load-balancer-address: 192.168.10.25"];
     let sharing = |name, key| {
         balanced(name, &format!("metallb.io/loadBalancerIPs: 192.168.10.25, metallb.io/allow-shared-ip: {key}"), "")
     };
@@ -129,9 +125,9 @@ fn a_pool_that_is_named_must_exist_and_hold_the_address() {
     let other = metallb("dmz", "192.168.20.0/28");
     let asking = |annotations| with_pool(&[&other, &balanced("web", annotations, "")]);
     asking("metallb.io/address-pool: dmz, metallb.io/loadBalancerIPs: 192.168.20.5").assert_quiet();
-    asking("metallb.io/address-pool: wan").assert_alarms(&["warning load-balancer-address: wan"]);
+    asking("metallb.io/address-pool: wan").assert_alarms(&["error load-balancer-address: wan"]);
     asking("metallb.io/address-pool: dmz, metallb.io/loadBalancerIPs: 192.168.10.25")
-        .assert_alarms(&["warning load-balancer-address: 192.168.10.25"]);
+        .assert_alarms(&["error load-balancer-address: 192.168.10.25"]);
 }
 
 #[test]
@@ -142,7 +138,7 @@ fn metallb_takes_one_request_for_one_address_of_each_family() {
     vet(&pinned("web", "'10.1.0.5, fd00::5'")).assert_quiet_alone();
     let avoiding = metallb("lan", "10.1.0.0/23") + "  avoidBuggyIPs: true\n";
     vet(&stream(&[&avoiding, &pinned("web", "10.1.0.255")]))
-        .assert_alarms(&["warning load-balancer-address: 10.1.0.255"]);
+        .assert_alarms(&["error load-balancer-address: 10.1.0.255"]);
     vet(&stream(&[&avoiding, &pinned("web", "10.1.0.254")])).assert_quiet();
 }
 
@@ -154,7 +150,7 @@ fn a_live_services_address_is_held_against_the_pools_and_the_ranges() {
     with_pool(&[&live("web", "192.168.10.25")]).assert_quiet();
     with_pool(&[&live("web", "192.168.10.40")]).assert_alarms(&["warning load-balancer-address: 192.168.10.40"]);
     with_pool(&[&live("web", "192.168.10.25"), &pinned("db", "192.168.10.25")])
-        .assert_alarms(&["warning load-balancer-address: 192.168.10.25"]);
+        .assert_alarms(&["error load-balancer-address: 192.168.10.25"]);
     vet(&stream(&[&kubeadm("10.244.0.0/16", ""), &live("web", "10.244.3.4")]))
         .assert_alarms(&["error address-in-range: 10.244.3.4"]);
     // k3s's own load balancer gives every Service the nodes' addresses.
@@ -211,7 +207,7 @@ fn beside_a_remote_base_the_pools_in_sight_count_once_they_serve_most_services()
 #[test]
 fn one_name_in_two_namespaces_is_two_services() {
     let web = |namespace| pinned(&format!("web, namespace: {namespace}"), "192.168.10.25");
-    with_pool(&[&web("shop"), &web("blog")]).assert_alarms(&["warning load-balancer-address: 192.168.10.25"]);
+    with_pool(&[&web("shop"), &web("blog")]).assert_alarms(&["error load-balancer-address: 192.168.10.25"]);
     with_pool(&[&web("shop"), &pinned("web", "192.168.10.25")]).assert_quiet();
 }
 

@@ -19,6 +19,7 @@ mod invariants;
 mod joining;
 mod kubespray;
 mod kustomize;
+mod levels;
 mod links;
 mod load_balancers;
 mod marks;

@@ -22,6 +22,8 @@ pub const OBJECTS: usize = 1_000_000;
 pub const FACTS: usize = 1_000_000;
 /// Parts of one comma-separated value, or words of one command line.
 pub const PARTS: usize = 10_000;
+/// Documents that are linked anew, to try files with each cluster that they may be for. Past it, a tie stays a tie.
+pub const TRIED_STATEMENTS: usize = 100_000;
 /// Keys of a broken document that are looked at to tell its kind.
 pub const OUTLINED_KEYS: usize = 10_000;
 /// Hosts of one inventory, once ranges such as `node[1:3]` are expanded.

@@ -1,6 +1,6 @@
 use super::*;
 
-const OUTSIDE: &str = "warning load-balancer-address";
+const OUTSIDE: &str = "error load-balancer-address";
 
 fn kustomization(name: &str, path: &str, more: &str) -> String {
     let spec = format!("path: '{path}', sourceRef: {{kind: GitRepository, name: flux-system}}, {more}");
@@ -241,7 +241,7 @@ fn a_variable_that_is_not_filled_in_is_one_finding() {
 
 #[test]
 fn only_what_could_hold_a_pool_hides_a_wrong_one() {
-    let wrong = ["warning load-balancer-address: 10.0.0.5"];
+    let wrong = ["error load-balancer-address: 10.0.0.5"];
     let net = stream(&[&metallb("lan", POOL), &pinned("web", "10.0.0.5")]);
     for (chart, expected) in [("wiki", &wrong[..]), ("metallb", &[])] {
         cluster_with("", "", &stream(&[&net, &release(chart, "suspend: true")])).assert_alarms(expected);

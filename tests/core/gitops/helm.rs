@@ -79,7 +79,7 @@ fn a_pool_that_waits_for_its_crd_counts() {
     );
     let web = pinned("web", "10.0.0.5");
     vet_files(&[("net/Chart.yaml", "name: net"), ("net/templates/pool.yaml", &pool), ("net/templates/web.yaml", &web)])
-        .assert_alarms(&["warning load-balancer-address: 10.0.0.5"]);
+        .assert_alarms(&["error load-balancer-address: 10.0.0.5"]);
 }
 
 #[test]
@@ -140,7 +140,7 @@ fn a_fleet_target_is_one_cluster_across_bundles() {
         ("web/overlays/north/web.yaml", &pinned("web", "192.168.8.55")),
         ("web/overlays/south/web.yaml", &pinned("web", "192.168.8.56")),
     ];
-    assert_placed(&files, &["warning load-balancer-address web/overlays/south/web.yaml: 192.168.8.56"]);
+    assert_placed(&files, &["error load-balancer-address web/overlays/south/web.yaml: 192.168.8.56"]);
 }
 
 #[test]

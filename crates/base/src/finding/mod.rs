@@ -68,6 +68,8 @@ pub struct Draft {
     /// The clusters that have it, in order. Several share the faults of a document that they share.
     pub clusters: Vec<usize>,
     pub is_cross_check: bool,
+    /// An object that is applied later could mend it, so admission only warns.
+    pub may_be_mended: bool,
     /// For `describe` to mark: what it is about, the pairs that it sets against each other, and the places with the
     /// same cause that it does not list.
     pub parties: Vec<Party>,
@@ -79,6 +81,12 @@ impl Draft {
     pub fn severity(&mut self, severity: Severity) -> &mut Draft {
         self.severity = severity;
         self
+    }
+
+    /// An error once all is applied, though a cluster may pass through it on the way.
+    pub fn fails_as_written(&mut self) -> &mut Draft {
+        self.may_be_mended = true;
+        self.severity(Severity::Error)
     }
 
     /// What a component refuses is always an error.
@@ -180,6 +188,7 @@ impl Findings {
             versions: 0..Minor::MAX,
             clusters: Vec::new(),
             is_cross_check: false,
+            may_be_mended: false,
             parties: Vec::new(),
             conflicts: Vec::new(),
             unlisted: Vec::new(),

@@ -74,3 +74,8 @@ pub fn free_range(taken: &IntervalSet, family: Family, prefix: u8) -> Option<Cid
     let mut spaces = FOR_CLUSTERS.into_iter().filter(|space| space.family() == family);
     spaces.find_map(|space| taken.first_free(space, prefix, space.first()))
 }
+
+/// The network that a machine is taken to be on, where no mask is written.
+pub fn usual_lan(address: IpAddr) -> Option<Cidr> {
+    Cidr::new(address, Family::of(address).pick(24, 64))
+}

@@ -84,6 +84,11 @@ pub enum AddressRole {
 }
 
 impl AddressRole {
+    /// Whether it is on the machines' networks or beyond, and not inside the cluster.
+    pub fn is_outside(self) -> bool {
+        matches!(self, AddressRole::Api | AddressRole::Endpoint) || self.is_vip()
+    }
+
     pub fn is_vip(self) -> bool {
         matches!(self, AddressRole::Vip | AddressRole::RoutedVip)
     }

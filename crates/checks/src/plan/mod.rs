@@ -16,7 +16,7 @@ mod sizes;
 mod statement;
 
 pub use facts::*;
-pub use grouping::{Basis, Chosen, Group, Grouping, Layout, Member, Reason, Territory, group};
+pub use grouping::{Basis, Chosen, Dilemma, Group, Grouping, Layout, Member, Reason, Territory, group};
 pub use holdings::{Holder, Holding};
 pub use links::*;
 pub use load_balancers::*;
@@ -218,8 +218,7 @@ impl<'f> Plan<'f> {
     pub fn outside_addresses(&self) -> Vec<(&'f Located, Option<&'f Node>)> {
         let of_nodes =
             self.nodes.iter().flat_map(|&node| node.addresses.iter().map(move |address| (address, Some(node))));
-        let is_outside = |role: AddressRole| matches!(role, AddressRole::Api | AddressRole::Endpoint) || role.is_vip();
-        let others = self.addresses.iter().filter(|address| is_outside(address.role));
+        let others = self.addresses.iter().filter(|address| address.role.is_outside());
         of_nodes.chain(others.map(|address| (&address.at, None))).collect()
     }
 

@@ -22,7 +22,11 @@ pub fn apply_settings(drafts: &mut Vec<Draft>, files: &[File], levels: &[(&str, 
             Some(Level::Off) => return false,
             Some(Level::Note) => Severity::Note,
             Some(Level::Warning) => Severity::Warning,
-            Some(Level::Error) => Severity::Error,
+            Some(Level::Error) => {
+                // The user's word holds at admission too.
+                draft.may_be_mended = false;
+                Severity::Error
+            }
         };
         !draft.places().any(|place| is_ignored(draft.rule.id, place, files))
     });

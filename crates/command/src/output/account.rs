@@ -84,6 +84,7 @@ fn why(reason: Reason) -> &'static str {
         Reason::Settings => "the settings say so",
         Reason::Reference => "names it",
         Reason::Bundle => "comes with the others",
+        Reason::Addresses => "its addresses show it",
         Reason::Folder => "guess: by its folder",
         Reason::Name => "guess: by a name in its path",
         Reason::OnlyCluster => "guess: there is one cluster",

@@ -101,7 +101,11 @@ fn judge(engine: Engine, files: &[File], listed: &[Listed], choices: &Choices) -
     let touches = |draft: &Draft| {
         draft.rule.id != NOTHING_CHECKED.id && draft.places().any(|place| place.object.file == ADMITTED)
     };
-    Ok(Judgement { findings: survey.check(choices, grouping)?.drafts.into_iter().filter(touches).collect(), caveat })
+    let mut findings: Vec<Draft> = survey.check(choices, grouping)?.drafts.into_iter().filter(touches).collect();
+    for finding in findings.iter_mut().filter(|finding| finding.may_be_mended) {
+        finding.severity = finding.severity.min(Severity::Warning);
+    }
+    Ok(Judgement { findings, caveat })
 }
 
 /// An update is not refused for a fault that the object already had.

@@ -1,24 +1,34 @@
 //! A finding that rests on a guessed join is a warning at most, claims no component's verdict, and says how to confirm it.
 
 use super::Cluster;
+use super::dilemmas::Trials;
 use crate::clusters::ClusterPaths;
 use netvet_base::finding::{Components, Draft, Severity};
 use netvet_checks::plan::{Layout, Reason, Territory};
+use netvet_checks::rules::LOAD_BALANCER_ADDRESS;
 use std::cell::LazyCell;
 use std::collections::HashMap;
 
 /// Each draft is still one cluster's alone.
-pub fn doubt(drafts: &mut [Draft], clusters: &[Cluster<'_>], layout: &Layout<'_>, settings: &ClusterPaths) {
+pub fn doubt(
+    drafts: &mut [Draft],
+    clusters: &[Cluster<'_>],
+    layout: &Layout<'_>,
+    settings: &ClusterPaths,
+    trials: &mut Trials<'_, '_>,
+) {
     let territory = LazyCell::new(|| Territory::new(layout));
     let mut paths_by_cluster = HashMap::new();
     for draft in drafts.iter_mut().filter(|draft| draft.is_cross_check) {
         let [index] = draft.clusters[..] else { continue };
         let Cluster { group, plan, .. } = &clusters[index];
         let statements: Vec<usize> = draft.places().filter_map(|place| place.object.statement).collect();
-        if !group.rests_on_guess(&statements) {
+        if !group.rests_on_guess(&statements) || (draft.severity == Severity::Error && trials.bear_out(draft, index)) {
             continue;
         }
-        (draft.severity, draft.rejected_by) = (draft.severity.min(Severity::Warning), Components::default());
+        let is_far_fetched = draft.rule.id == LOAD_BALANCER_ADDRESS.id && !shows_one_network(&clusters[index]);
+        let most = if is_far_fetched { Severity::Note } else { Severity::Warning };
+        (draft.severity, draft.rejected_by) = (draft.severity.min(most), Components::default());
 
         let (paths, declarers) = paths_by_cluster.entry(index).or_insert_with(|| {
             let declarers = group.members.iter().filter(|member| member.reason == Reason::Declares);
@@ -34,6 +44,14 @@ pub fn doubt(drafts: &mut [Draft], clusters: &[Cluster<'_>], layout: &Layout<'_>
         );
         draft.help = Some(draft.help.take().map_or(advice.clone(), |help| format!("{help} {advice}")));
     }
+}
+
+/// With no cluster, pool or provider in sight, two deployments that pin one address are as likely two sites.
+fn shows_one_network(cluster: &Cluster<'_>) -> bool {
+    let plan = &cluster.plan;
+    cluster.is_declared()
+        || !plan.load_balancer_pools.is_empty()
+        || plan.load_balancers.iter().any(|service| service.provider.is_some())
 }
 
 fn in_yaml(text: &str) -> String {

@@ -2,6 +2,7 @@
 
 mod account;
 mod cluster;
+mod dilemmas;
 mod guesses;
 mod links;
 mod moves;
@@ -87,7 +88,9 @@ impl<'f> Survey<'f> {
 
         let mut drafts = self.findings(&clusters)?;
         drafts.extend(links::check(&mut clusters, &layout, &choices.links)?);
-        guesses::doubt(&mut drafts, &clusters, &layout, &choices.clusters);
+        let mut trials = dilemmas::Trials::new(&clusters, statements, choices);
+        guesses::doubt(&mut drafts, &clusters, &layout, &choices.clusters, &mut trials);
+        drafts.extend(trials.of_ties());
         drafts.extend(unread::find(&self.reading, &layout, &clusters, &drafts));
         unused::excuse(&mut drafts, &layout);
         let mut drafts = report::merge(drafts);

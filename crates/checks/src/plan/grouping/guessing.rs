@@ -19,10 +19,7 @@ pub struct Guesser<'g, 's> {
 
 impl<'g, 's> Guesser<'g, 's> {
     pub fn new(layout: &'g Layout<'s>, declared: &'g Declared<'s>) -> Self {
-        let declares_throwaway = |&entry: &Entry| {
-            let is_unused = layout.position(entry.bundle).is_aside || layout.bundles[entry.bundle].is_unused;
-            is_unused || layout.statement(entry).is_throwaway
-        };
+        let declares_throwaway = |&entry: &Entry| layout.is_throwaway(entry);
         let is_throwaway = |entries: &Vec<Entry>| !entries.is_empty() && entries.iter().all(declares_throwaway);
         let is_throwaway: Vec<bool> = declared.clusters.iter().map(is_throwaway).collect();
         let real: Vec<Candidate> = declared.all.iter().copied().filter(|one| !is_throwaway[one.cluster]).collect();

@@ -72,6 +72,7 @@ fn declared_groups(layout: &Layout<'_>, declared: &Declared<'_>) -> Vec<Group> {
         basis: Basis::Declared,
         chosen_name: layout.chosen.get(cluster).map(|chosen| chosen.name.clone()),
         environment: entries.first().and_then(|first| layout.bundles[first.bundle].target.clone()),
+        dilemmas: Vec::new(),
     };
     declared.clusters.iter().enumerate().map(group).collect()
 }

@@ -57,6 +57,13 @@ impl<'s> Layout<'s> {
         &self.positions[bundle]
     }
 
+    /// Whether what it declares is kind's cluster or the like, a sample, or test data.
+    pub(super) fn is_throwaway(&self, entry: Entry) -> bool {
+        self.position(entry.bundle).is_aside
+            || self.bundles[entry.bundle].is_unused
+            || self.statement(entry).is_throwaway
+    }
+
     /// Of the bundle's file, or of the file that defines it.
     pub fn path(&self, bundle: usize) -> &'s str {
         &self.paths.all()[self.bundles[bundle].file]

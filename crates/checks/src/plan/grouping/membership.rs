@@ -13,6 +13,8 @@ pub enum Reason {
     Reference,
     /// One file holds them, or one tool deploys them.
     Bundle,
+    /// A guess that is borne out: it names the cluster's endpoint, or has addresses on its nodes' network alone.
+    Addresses,
     /// The one cluster in its folder, or in the nearest above.
     Folder,
     /// The cluster's name is a part of its path, or is what its tool deploys it to.
@@ -65,11 +67,22 @@ pub struct Group {
     pub chosen_name: Option<String>,
     /// What the paths or the tools call it, for want of a better name.
     pub environment: Option<String>,
+    pub dilemmas: Vec<Dilemma>,
+}
+
+/// Some of a group's statements, which may be for any of several clusters.
+pub struct Dilemma {
+    /// Sorted.
+    pub statements: Vec<usize>,
+    /// By the position of their groups.
+    pub candidates: Vec<usize>,
+    /// The addresses show that it is one of these, and not a cluster that is out of sight.
+    pub is_borne_out: bool,
 }
 
 impl Group {
     pub(super) fn new(basis: Basis, members: Vec<Member>) -> Group {
-        Group { members, basis, chosen_name: None, environment: None }
+        Group { members, basis, chosen_name: None, environment: None, dilemmas: Vec::new() }
     }
 
     /// Each once, in the order that they are deployed in, whichever of them other clusters share.
@@ -78,6 +91,12 @@ impl Group {
         let mut entries: Vec<Entry> = distinct.map(|same| same[0].entry).collect();
         entries.order_by_key(|entry| (entry.bundle, entry.position));
         entries.into_iter().map(|entry| entry.statement)
+    }
+
+    /// Those that no guess put here.
+    pub fn sure_statements(&self) -> impl Iterator<Item = usize> {
+        self.statements()
+            .filter(|&statement| self.memberships(statement).iter().any(|member| !member.reason.is_guess()))
     }
 
     pub fn memberships(&self, statement: usize) -> &[Member] {

@@ -3,6 +3,7 @@
 
 mod chosen;
 mod declared;
+mod evidence;
 mod gathering;
 mod guessing;
 mod joining;
@@ -11,10 +12,11 @@ mod membership;
 mod names;
 mod position;
 mod rivals;
+mod sites;
 mod territory;
 
 pub use layout::{Chosen, Layout};
-pub use membership::{Basis, Entry, Group, Member, Reason};
+pub use membership::{Basis, Dilemma, Entry, Group, Member, Reason};
 pub use territory::Territory;
 
 use netvet_base::order::Order;
@@ -46,5 +48,8 @@ pub fn group(layout: &Layout<'_>, grouping: Grouping) -> Vec<Group> {
         group.members.order();
     }
     groups.order_by_key(|group| group.members[0].entry);
+    if grouping == Grouping::Auto {
+        evidence::weigh(layout, &mut groups);
+    }
     groups
 }

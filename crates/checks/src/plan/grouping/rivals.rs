@@ -58,6 +58,7 @@ pub fn separate(
         basis: group.basis,
         chosen_name: group.chosen_name.clone(),
         environment: Some(name),
+        dilemmas: Vec::new(),
     };
     (in_key_order(variants).into_iter().map(copy).collect(), turned_away)
 }

@@ -7,7 +7,7 @@ pub static CNI_RANGE_MISMATCH: Rule = Rule {
     summary: "A CNI's pool or network, or kube-proxy's range, does not fit the pod range.",
     explanation: "Flannel's network and kube-proxy's `clusterCIDR` must hold the pod range. Calico's pools belong \
         inside it, as do Cilium's unless Cilium replaces kube-proxy, which otherwise masquerades their pods. Stock \
-        manifests do not follow the cluster.",
+        manifests do not follow the cluster. A native routing range that misses the pod range altogether is an error.",
     example: Example::Files {
         bad: &[
             (
@@ -62,7 +62,11 @@ pub(super) fn check(plan: &Plan<'_>, findings: &mut Findings) {
 
     for native in plan.ranges_of(Role::NativeRouting) {
         if let Some(range) = pods.of_family(native.family()).filter(|range| !native.cidr.covers(range.cidr)) {
-            mismatch(native, "does not hold", range, findings);
+            let finding = mismatch(native, "does not hold", range, findings);
+            // One that holds a part of the range serves the nodes whose blocks lie there.
+            if !native.cidr.overlaps(range.cidr) {
+                finding.fails_as_written();
+            }
         }
     }
 

@@ -6,11 +6,12 @@ use std::collections::{HashMap, HashSet};
 
 pub static LOAD_BALANCER_ADDRESS: Rule = Rule {
     id: "load-balancer-address",
-    severity: Severity::Warning,
+    severity: Severity::Error,
     summary: "A Service asks for a load-balancer address that it cannot have.",
     explanation: "The address is in no pool, or not in the pool that is named; a machine has it; or another Service \
         takes it, with no common sharing key or on the same port. Services, Gateways and any chart's values are \
-        read, and in a live Service the address that it was given.",
+        read, and in a live Service the address that it was given. It is a warning where another pool may be out of \
+        sight, where a cloud may share the address between ports, and at admission.",
     example: Example::Text {
         bad: "\
 apiVersion: metallb.io/v1beta1
@@ -50,14 +51,17 @@ pub(super) fn check(plan: &Plan<'_>, findings: &mut Findings) {
         if !has_its_pool(service, pools, findings) {
             continue;
         }
-        let is_news = |at: &&Located| service.pinned.iter().all(|pinned| pinned.value != at.value);
+        let is_news = |at: &&Located| !is_pinned(service, at);
         for address in service.pinned.iter().chain(service.assigned.iter().filter(is_news)) {
+            if !is_on_offer((service, address), pools, &machines, findings) {
+                continue;
+            }
+            // With no pool and no provider in sight, it may be a cloud's or k3s's, which use nodes' addresses.
             let pool = pools.holding(address);
-            // With no pool and no provider in sight, it may be a cloud's or k3s's, which share and use nodes' addresses.
-            if is_on_offer((service, address), pools, &machines, findings)
-                && (pool.is_some() || service.provider.is_some())
-            {
+            if pool.is_some() || service.provider.is_some() {
                 not_a_machines(address, pool, &machines, findings);
+                granted.push((service, address));
+            } else if is_pinned(service, address) && machines.within(Interval::single(address.value)).is_none() {
                 granted.push((service, address));
             }
         }
@@ -68,6 +72,15 @@ pub(super) fn check(plan: &Plan<'_>, findings: &mut Findings) {
     }
 }
 
+fn is_pinned(service: &LoadBalancer, address: &Located) -> bool {
+    service.pinned.iter().any(|pinned| pinned.value == address.value)
+}
+
+fn report<'f>(place: &Place, message: String, is_certain: bool, findings: &'f mut Findings) -> &'f mut Draft {
+    let finding = findings.add(&LOAD_BALANCER_ADDRESS, place, message);
+    if is_certain { finding.fails_as_written() } else { finding.severity(Severity::Warning) }
+}
+
 /// The pools that one provider's Services draw on.
 struct Pools<'p> {
     all: Vec<&'p LoadBalancerPool>,
@@ -76,6 +89,8 @@ struct Pools<'p> {
     names: Option<HashSet<&'p str>>,
     /// There is no other, and an address must be in one.
     are_binding: bool,
+    /// Nothing that is out of sight could add one.
+    are_certain: bool,
 }
 
 impl<'p> Pools<'p> {
@@ -91,12 +106,18 @@ impl<'p> Pools<'p> {
             index,
             names: all.iter().map(|pool| pool.name.as_deref()).collect(),
             are_binding: !all.is_empty() && !takes_any && are_all,
+            are_certain: !plan.profile.is_unknown(Unknown::Documents),
             all,
         }
     }
 
     fn holding(&self, address: &Located) -> Option<&'p LoadBalancerPool> {
         self.index.holding(address.value).map(|at| self.all[at])
+    }
+
+    /// Values that no release is known for may be a layer that another overrides.
+    fn are_certain_for(&self, service: &LoadBalancer) -> bool {
+        self.are_certain && !service.name.is_empty()
     }
 
     fn point_at(&self, finding: &mut Draft) {
@@ -116,7 +137,7 @@ fn has_its_pool(service: &LoadBalancer, pools: &Pools<'_>, findings: &mut Findin
     let is_missing = pools.are_binding && !names.contains(name.as_str());
     if is_missing {
         let message = format!("there is no load-balancer pool `{name}`, so the Service stays pending");
-        pools.point_at(findings.add(&LOAD_BALANCER_ADDRESS, place, message));
+        pools.point_at(report(place, message, pools.are_certain_for(service), findings));
     }
     !is_missing
 }
@@ -128,10 +149,11 @@ fn is_on_offer(
     machines: &Machines<'_>,
     findings: &mut Findings,
 ) -> bool {
-    let (value, is_pinned) = (address.value, service.pinned.iter().any(|pinned| pinned.value == address.value));
+    let (value, is_pinned) = (address.value, is_pinned(service, address));
     let outcome = if is_pinned { "so the Service stays pending" } else { "so the Service will lose it" };
-    let mut report = |why: String| {
-        let finding = findings.add(&LOAD_BALANCER_ADDRESS, &address.place, format!("{value} {why}, {outcome}"));
+    let mut refuse = |why: String| {
+        let is_certain = is_pinned && pools.are_certain_for(service);
+        let finding = report(&address.place, format!("{value} {why}, {outcome}"), is_certain, findings);
         match pools.holding(address) {
             Some(pool) => {
                 finding.related(&pool.place, "its pool");
@@ -142,10 +164,10 @@ fn is_on_offer(
     match (pools.holding(address), &service.pool) {
         // k3s's own load balancer may have got there first.
         (None, _) if !is_pinned && machines.within(Interval::single(value)).is_some() => return true,
-        (None, _) if pools.are_binding => report("is in no load-balancer pool".into()),
-        (Some(pool), _) if pool.withholds(value) => report("is an address that its pool leaves out".into()),
+        (None, _) if pools.are_binding => refuse("is in no load-balancer pool".into()),
+        (Some(pool), _) if pool.withholds(value) => refuse("is an address that its pool leaves out".into()),
         (Some(pool), Some((asked, _))) if pool.name.as_ref().is_some_and(|name| name != asked) => {
-            report(format!("is not in the pool `{asked}` that is asked for"))
+            refuse(format!("is not in the pool `{asked}` that is asked for"))
         }
         _ => return true,
     }
@@ -167,8 +189,8 @@ fn not_a_machines(
         let message = format!("the Service's address {} is also a {noun}", address.value);
         let finding = findings.add(&LOAD_BALANCER_ADDRESS, &address.place, message);
         finding.related(&held.place, &format!("the {noun}"));
-        if pool.is_some() {
-            finding.severity(Severity::Error);
+        if pool.is_none() {
+            finding.severity(Severity::Warning);
         }
     }
 }
@@ -179,16 +201,22 @@ fn taken_twice(claims: &[Claim<'_>], pools: &HashMap<Option<Component>, Pools<'_
     let Some(&(owner, taken)) = certain.next() else { return };
     for &(service, address) in certain.filter(|&&claim| !may_be_one_service((owner, taken), claim)) {
         let provider = service.provider.or_else(|| Some(pools[&None].holding(address)?.owner));
-        let needs_no_key = provider.is_some_and(grants_any_address);
+        // A cloud's load balancers share an address between ports.
+        let needs_no_key = provider.is_none_or(grants_any_address);
+        let has_ports = !service.ports.is_empty() && !owner.ports.is_empty();
         let why = match service.ports.iter().find(|port| owner.ports.contains(port)) {
             _ if !needs_no_key && !may_share(&service.sharing, &owner.sharing) => {
                 "they have no sharing key in common".into()
             }
             Some((number, protocol)) => format!("both use {protocol} port {number}"),
+            None if provider.is_none() && !has_ports && service.sharing == Sharing::Nobody => {
+                "nothing says that they share it".into()
+            }
             None => continue,
         };
+        let is_certain = provider.is_some() || has_ports;
         let message = format!("{} and {} both take {}, and {why}", owner.name, service.name, address.value);
-        findings.add(&LOAD_BALANCER_ADDRESS, &address.place, message).related(&taken.place, "also taken here");
+        report(&address.place, message, is_certain, findings).related(&taken.place, "also taken here");
     }
 }
 

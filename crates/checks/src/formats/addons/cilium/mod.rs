@@ -74,7 +74,7 @@ fn read_config_map(data: Field<'_>, cx: &mut Reader<'_>) {
             default_mask: family.pick(24, 112),
             native: data.get(native_key).or(data.get(family.pick("native-routing-cidr", native_key))),
             native_key,
-            masquerades: no_key_is_lost
+            masquerades: (no_key_is_lost || data.get(native_key).is_set())
                 && is_left_on(masquerade.or(data.get("masquerade")))
                 && is_left_off(data.get("enable-ip-masq-agent")),
         }
@@ -139,7 +139,7 @@ pub fn read_values(values: Field<'_>, minor: Option<u32>, default_mode: &'static
             default_mask: family.pick(24, 120),
             native: values.get(native_key).or(values.get(family.pick("nativeRoutingCIDR", native_key))),
             native_key,
-            masquerades: no_key_is_lost
+            masquerades: (no_key_is_lost || values.get(native_key).is_set())
                 && (is_meant
                     || (is_left_on(masquerade.or(values.get("masquerade")))
                         && is_left_off(values.get("ipMasqAgent.enabled")))),

@@ -91,6 +91,9 @@ fn require_held(native: &Range, pools: &[Range], cx: &mut Reader<'_>) {
         let message = format!("{pool} is not inside the native routing range, so traffic between pods is masqueraded");
         let finding = cx.refuse(Validator::DROPPED, &NOT_CONTAINED, &native.place, message);
         finding.related(&pool.place, "the pool").help("The native routing range does not set the pool. Set both.");
+        if !native.cidr.overlaps(pool.cidr) {
+            finding.fails_as_written();
+        }
     }
 }
 

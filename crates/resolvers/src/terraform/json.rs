@@ -106,8 +106,11 @@ impl Converter {
     }
 }
 
+/// A property's name, where that stands, and its value.
+type Property<'j> = (&'j str, Range<usize>, &'j Expression);
+
 /// Without the comments, which are properties called `//`.
-fn entries(object: &Expression) -> Result<Vec<(&str, Range<usize>, &Expression)>, Error> {
+fn entries(object: &Expression) -> Result<Vec<Property<'_>>, Error> {
     let mut entries = Vec::new();
     for (key, value) in object.as_object().ok_or(Error::NotModelled)?.iter() {
         let ObjectKey::Expression(key @ Expression::String(name)) = key else { return Err(Error::NotModelled) };

@@ -227,3 +227,9 @@ fn a_broken_unit_fails_only_if_it_may_bear_on_addresses() {
     with_network(NETWORK, &[("live/dev/bucket/terragrunt.hcl", "inputs = { name = ] }")]).assert_alarms(&[]);
     with_network("inputs = { cidr = ] }", &[]).assert_alarms(&["error syntax-error: ]"]);
 }
+
+#[test]
+fn optional_files_that_are_absent_set_nothing() {
+    let files = r#"optional_var_files = [find_in_parent_folders("env.tfvars", "skip"), "terraform.tfvars"]"#;
+    assert_eq!(judged(&extra("[\"apply\"]", files), INPUTS, &[]), ["10.2.0.0/24"]);
+}

@@ -51,7 +51,10 @@ impl Evaluator<'_, '_> {
             "find_in_parent_folders" => {
                 let wanted = if arguments.is_empty() { UNIT.into() } else { text(0)? };
                 let mut found = above(head_folder).skip(1).map(|folder| paths::join(folder, &wanted));
-                absolute(&found.find(|path| self.exists(path)).ok_or(Fault::OUT_OF_SIGHT)?)
+                match found.find(|path| self.exists(path)) {
+                    Some(path) => absolute(&path),
+                    None => return arguments.get(1).cloned().map(Some).ok_or(Fault::OUT_OF_SIGHT),
+                }
             }
             "dirname" => text(0)?.rsplit_once('/').map_or(".", |(folder, _)| folder).into(),
             "basename" => text(0)?.trim_end_matches('/').rsplit('/').next().unwrap_or("").into(),

@@ -119,10 +119,12 @@ impl<'e> Evaluator<'e, '_> {
             let paths = self.words(frame, block, name)?;
             for path in &paths {
                 // Terragrunt looks for an optional file from wherever it is started.
-                if name == "optional_var_files" && !path.str().starts_with('/') {
-                    return Err(Fault::NOT_MODELLED);
+                let may_be_missed = name == "optional_var_files" && !path.str().starts_with('/');
+                let mut layer = self.variables_at(path, run)?.unwrap_or(if_absent.clone());
+                if may_be_missed {
+                    layer.known.values_mut().for_each(|value| *value = Value::unknown(Cause::RunTime, &value.origin));
                 }
-                set = self.variables_at(path, run)?.unwrap_or(if_absent.clone()).over(set);
+                set = layer.over(set);
             }
         }
         Ok(set)

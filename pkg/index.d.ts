@@ -43,6 +43,12 @@ export function describe(sources: Given<SourcesOrText>): T.DescribeResult;
 /** Forecasts the pod ranges that each node gets, in input order. */
 export function allocate(sources: Given<SourcesOrText>): T.AllocateResult;
 
+/** Lists every range, network, pool, node and pinned address, or those that meet `find`. */
+export function inventory(args: Given<T.InventoryArgs | string | Uint8Array>): T.InventoryResult;
+
+/** The lowest addresses or blocks of a pool or range that nothing holds. */
+export function free(args: Given<T.FreeArgs>): T.FreeResult;
+
 /** Plans pod and service ranges for a new cluster. */
 export function suggest(args: Given<T.SuggestArgs>): T.SuggestResult;
 

@@ -13,6 +13,8 @@ export const {
   fix,
   describe,
   allocate,
+  inventory,
+  free,
   suggest,
   nodeAddresses,
   nodeIP,

@@ -19,6 +19,8 @@ export function functionsOf(instance) {
     fix: (args) => instance.run("fix", sources(args)),
     describe: (args) => instance.run("describe", sources(args)),
     allocate: (args) => instance.run("allocate", sources(args)),
+    inventory: (args) => instance.run("inventory", sources(args)),
+    free: (args) => instance.run("free", args),
     suggest: (args) => instance.run("suggest", args),
     nodeAddresses: (args) => instance.run("nodeAddresses", args),
     nodeIP: (args) => instance.run("nodeIP", args),

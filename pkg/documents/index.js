@@ -14,6 +14,8 @@ export const {
   fix,
   describe,
   allocate,
+  inventory,
+  free,
   suggest,
   nodeAddresses,
   nodeIP,

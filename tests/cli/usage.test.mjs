@@ -45,7 +45,7 @@ for (const [args, complaint] of [
   [["a.yaml", "--unsafe"], /check has no option --unsafe/],
   [["a.yaml", "--format"], /--format needs a value/],
   [["a.yaml", "--strict=no"], /--strict takes no value/],
-  [["a.yaml", "--format=xml"], /--format is one of text, json, sarif, github; not "xml"/],
+  [["a.yaml", "--format=xml"], /--format is one of text, json, sarif, github, gitlab; not "xml"/],
   [["describe", "a.yaml", "--format=sarif"], /--format is one of text, json;/],
   [["a.yaml", "--kubernetes-version=banana"], /banana/],
   [["a.yaml", "--reserved=10.0.0.0/99"], /10\.0\.0\.0\/99/],

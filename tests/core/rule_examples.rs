@@ -16,13 +16,13 @@ fn ways_to_open(rule: &Value, side: &str) -> Vec<Value> {
         json!({ "files": files })
     } else {
         let name = if text(&rule[side]).starts_with("resource \"") { "main.tf" } else { "example.yaml" };
-        json!({ "name": name, "input": rule[side], "old": rule["old"] })
+        json!({ "name": name, "input": rule[side], "old": rule["old"], "options": rule["options"] })
     };
     // Files that name each other by their paths mean nothing as one text.
     if list(&rule["files"]).iter().any(|file| text(&file[side]).contains("  path: ./")) {
         return vec![named];
     }
-    vec![json!({ "input": rule[side], "old": rule["old"] }), named]
+    vec![json!({ "input": rule[side], "old": rule["old"], "options": rule["options"] }), named]
 }
 
 #[test]

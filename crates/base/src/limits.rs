@@ -117,6 +117,8 @@ pub const TALOS_PATCH_BYTES: usize = 256 << 20;
 pub const NAMED_NETWORKS: usize = 100;
 /// Clusters that anything may link. Each pair of them is looked at.
 pub const LINKED_CLUSTERS: usize = 1_000;
+/// Free addresses or blocks that one request asks for.
+pub const FREE_ADDRESSES: usize = 65_536;
 /// Findings that a report lists; the rest are only counted.
 pub const LISTED_FINDINGS: usize = 10_000;
 /// Findings that are counted.

@@ -42,6 +42,10 @@ pub enum Command {
     Describe(Question),
     /// Forecast the pod range that each node gets
     Allocate(Question),
+    /// List every range, network, pool, node and pinned address
+    Inventory(Inventory),
+    /// Give the lowest free addresses or blocks
+    Free(Free),
     /// Plan the ranges of a new cluster, clear of those in the files
     Suggest(Suggest),
     /// Explain a rule, or list them all
@@ -60,7 +64,7 @@ pub struct Selection {
     pub paths: Vec<String>,
     #[arg(long, value_name = "1.N", help = version_help())]
     pub kubernetes_version: Option<String>,
-    /// A network that the site already uses, or a file with the output of `ip route` or `ip addr`; repeatable
+    /// A network that the site already uses, a CSV file of them, or the output of `ip route` or `ip addr`; repeatable
     #[arg(long, value_name = "CIDR|FILE")]
     pub reserved: Vec<String>,
     /// Which documents form a cluster
@@ -71,6 +75,9 @@ pub struct Selection {
 /// What the exit status rests on.
 #[derive(Args, Default)]
 pub struct Judgement {
+    /// Report only what differs from this git revision, folder, dump or Terraform state
+    #[arg(long)]
+    pub base: Option<String>,
     /// The previous version of the one file given: check it as an update
     #[arg(long, value_name = "FILE")]
     pub old: Option<String>,
@@ -114,6 +121,36 @@ pub struct Fix {
     pub diff: bool,
     #[command(flatten)]
     pub question: Question,
+}
+
+#[derive(Args)]
+pub struct Inventory {
+    /// List only what meets this, and exit 1 if nothing does
+    #[arg(long, value_name = "ADDRESS|CIDR")]
+    pub find: Option<String>,
+    /// How to print the list
+    #[arg(long, default_value = "text")]
+    pub format: InventoryFormat,
+    #[command(flatten)]
+    pub selection: Selection,
+}
+
+#[derive(Args)]
+pub struct Free {
+    /// A range, or a load-balancer pool as NAME or CLUSTER/NAME
+    #[arg(long, value_name = "POOL|CIDR")]
+    pub within: String,
+    /// Give blocks of this prefix length, and not addresses
+    #[arg(long, value_name = "PREFIX", value_parser = prefix_length)]
+    pub size: Option<u8>,
+    /// How many to give; exit 1 if there are fewer
+    #[arg(long, value_name = "N", default_value = "1", value_parser = whole_number)]
+    pub count: u32,
+    /// How to print the result
+    #[arg(long, default_value = "text")]
+    pub format: Format,
+    #[command(flatten)]
+    pub selection: Selection,
 }
 
 #[derive(Args, Serialize)]
@@ -168,6 +205,15 @@ pub enum ReportFormat {
     Json,
     Sarif,
     Github,
+    Gitlab,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum InventoryFormat {
+    Text,
+    Json,
+    Csv,
+    Netbox,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -184,6 +230,10 @@ fn version_help() -> String {
 fn whole_number(text: &str) -> Result<u32, String> {
     let number = text.parse().ok().filter(|number| (1..1_000_000_000).contains(number));
     number.ok_or_else(|| format!("is a whole number from 1 to 999999999; not \"{text}\""))
+}
+
+fn prefix_length(text: &str) -> Result<u8, String> {
+    text.trim_start_matches('/').parse().map_err(|_| format!("is a prefix length, such as 24; not \"{text}\""))
 }
 
 fn family(text: &str) -> Result<&'static str, String> {

@@ -42,6 +42,7 @@ pub enum Stream {
     Error,
 }
 
+#[derive(Clone)]
 pub struct Entry {
     pub name: String,
     pub kind: Kind,

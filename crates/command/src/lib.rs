@@ -42,6 +42,8 @@ fn dispatch(session: &mut Session<'_>, words: Vec<String>) -> Result<Status, Fai
         Command::Baseline(arguments) => commands::baseline::run(session, arguments),
         Command::Describe(arguments) => commands::describe::run(session, arguments),
         Command::Allocate(arguments) => commands::allocate::run(session, arguments),
+        Command::Inventory(arguments) => commands::inventory::run(session, arguments),
+        Command::Free(arguments) => commands::free::run(session, arguments),
         Command::Suggest(arguments) => commands::suggest::run(session, arguments),
         Command::Explain(arguments) => commands::explain::run(session, arguments),
         Command::Call => commands::call::run(session),

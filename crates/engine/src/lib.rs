@@ -6,6 +6,7 @@ mod admission;
 pub mod allocate;
 mod analysis;
 mod arguments;
+mod base;
 mod baseline;
 mod clusters;
 pub mod describe;
@@ -13,7 +14,9 @@ mod direct;
 mod engine;
 mod error;
 pub mod fix;
+pub mod free;
 mod input;
+pub mod inventory;
 mod networks;
 mod nodes;
 mod options;
@@ -24,6 +27,7 @@ mod root;
 pub mod rules;
 pub mod settings;
 mod sources;
+mod spreadsheet;
 pub mod suggest;
 #[cfg(all(test, feature = "typescript"))]
 mod typescript;
@@ -33,6 +37,7 @@ pub use admission::{
 };
 pub use analysis::{ClusterFile, baseline, validate};
 pub use arguments::{decode, decode_text, take};
+pub use base::Base;
 pub use baseline::Baseline;
 pub use engine::Engine;
 pub use error::Error;
@@ -60,6 +65,8 @@ impl Engine {
             "fix" => perform(|args| fix::fix(self, args), args),
             "describe" => self.perform_on_files(describe::describe, args),
             "allocate" => self.perform_on_files(allocate::allocate, args),
+            "inventory" => perform(|args| inventory::inventory(self, args), args),
+            "free" => perform(|args| free::free(self, args), args),
             "suggest" => perform(|args| suggest::suggest(self, args), args),
             "nodeAddresses" => perform(nodes::node_addresses, args),
             "nodeIP" => perform(nodes::node_ip, args),

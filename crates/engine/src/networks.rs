@@ -1,9 +1,9 @@
 //! Networks that a caller lists: the `reserved` option, and what `suggest` is to avoid.
 
 use super::input::without_byte_order_mark;
-use super::{Error, decode};
-use netvet_base::net::grammar;
+use super::{Error, decode, spreadsheet};
 use netvet_base::net::routes::{self, Listing, Network};
+use netvet_base::net::{Cidr, grammar};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -40,15 +40,25 @@ impl TryFrom<Value> for Networks {
 }
 
 fn in_text(text: &str) -> Result<Listing, Error> {
-    routes::site_networks(text).map_err(|(number, line)| {
+    let listing = routes::site_networks(text);
+    if listing.is_err()
+        && let Some(table) = spreadsheet::networks(text)
+    {
+        let networks = table.map_err(|cause| Error::bad_arguments(format!("in the table of networks, {cause}")))?;
+        return Ok(Listing { networks, left_out: 0 });
+    }
+    listing.map_err(|(number, line)| {
         let at = if text.trim().contains('\n') { format!(" (line {number})") } else { String::new() };
         Error::bad_arguments(format!("`{line}`{at} is neither a range nor a line of `ip route` or `ip addr`"))
     })
 }
 
 fn of_entry(Entry { cidr, name }: Entry) -> Result<Network, Error> {
-    match grammar::range(&cidr) {
-        Ok(range) => Ok(Network { cidr: range.cidr, name, hop: None }),
-        Err(flaw) => Err(Error::bad_arguments(format!("`{cidr}` is not a range: {flaw}"))),
-    }
+    Ok(Network { cidr: range(&cidr)?, name, hop: None })
+}
+
+pub fn range(text: &str) -> Result<Cidr, Error> {
+    grammar::range(text)
+        .map(|range| range.cidr)
+        .map_err(|flaw| Error::bad_arguments(format!("`{text}` is not a range: {flaw}")))
 }

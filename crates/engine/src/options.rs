@@ -1,14 +1,15 @@
 //! The options of the operations that read configuration.
 
 use super::Error;
+use super::base::Base;
 use super::baseline::Baseline;
 use super::clusters::ClusterPaths;
-use super::networks::Networks;
+use super::networks::{Networks, range};
 use super::root::Root;
 use netvet_base::finding::Minor;
 use netvet_base::net::routes::{Listing, Network};
-use netvet_base::source::Place;
-use netvet_checks::plan::{self, Grouping, Range, Role};
+use netvet_base::source::{File, Place};
+use netvet_checks::plan::{self, Allotments, Grouping, Range, Role};
 use netvet_checks::report::{LeftOut, Level};
 use serde::Deserialize;
 use std::collections::BTreeMap;
@@ -25,6 +26,12 @@ pub struct Options {
     clusters: Option<BTreeMap<String, Vec<String>>>,
     /// Findings to leave out, as the `baseline` operation gave them.
     baseline: Option<Baseline>,
+    /// What to compare with: the files as they were, or one dump or Terraform state.
+    #[cfg_attr(feature = "typescript", ts(optional, type = "{ name: string; input: string }[]"))]
+    pub base: Option<Base>,
+    /// Changes that are meant, each as its finding's help gives it.
+    accept: Option<Vec<String>>,
+    within: Option<Within>,
     /// Needed only where the files' names do not start at the project's root.
     root: Option<Root>,
     /// Sets of clusters, by name, whose pods and Services must reach each other. `"*"` stands for every cluster.
@@ -38,6 +45,25 @@ pub struct Options {
     pub left_out: Option<Vec<LeftOut>>,
 }
 
+/// The blocks that each kind of range must come from.
+#[derive(Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
+#[serde(deny_unknown_fields)]
+pub struct Within {
+    pods: Option<Vec<String>>,
+    services: Option<Vec<String>>,
+    /// Those of clouds.
+    networks: Option<Vec<String>>,
+}
+
+impl Within {
+    fn check(self) -> Result<Allotments, Error> {
+        let blocks =
+            |texts: Option<Vec<String>>| texts.iter().flatten().map(|text| range(text)).collect::<Result<_, _>>();
+        Ok(Allotments { pods: blocks(self.pods)?, services: blocks(self.services)?, networks: blocks(self.networks)? })
+    }
+}
+
 /// Options that are known to be sound.
 pub struct Choices {
     pub version: Option<Minor>,
@@ -45,6 +71,9 @@ pub struct Choices {
     pub grouping: Option<Grouping>,
     pub clusters: ClusterPaths,
     pub baseline: Option<Baseline>,
+    pub base: Option<Vec<File>>,
+    pub accepted: Vec<String>,
+    pub allotments: Option<Allotments>,
     pub links: Vec<Vec<String>>,
     pub site: Vec<Range>,
     /// Routes of the `reserved` option that are no network of the site.
@@ -81,6 +110,9 @@ impl Options {
             return Err(Error::bad_arguments("each of `links` names two clusters or more, or is `[\"*\"]`"));
         }
         Ok(Choices {
+            base: self.base.map(|Base(files)| files),
+            accepted: self.accept.unwrap_or_default(),
+            allotments: self.within.map(Within::check).transpose()?,
             links,
             clusters,
             baseline,

@@ -2,6 +2,7 @@
 
 use netvet_base::finding::{Example, Rule, Severity, joined};
 use serde::Serialize;
+use serde_json::Value;
 
 #[derive(Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
@@ -18,6 +19,10 @@ pub struct RuleInfo {
     /// The examples as named files, where names matter. `bad` and `good` then hold their texts as one stream.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub files: Option<Vec<ExampleFile>>,
+    /// What the examples must be checked with.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional, type = "Options"))]
+    pub options: Option<Value>,
 }
 
 #[derive(Serialize)]
@@ -35,7 +40,9 @@ pub fn rules() -> Vec<RuleInfo> {
 fn info(&Rule { id, severity, summary, explanation, ref example }: &Rule) -> RuleInfo {
     let repaired = |text: &str, (fault, remedy): (&str, &str)| text.replacen(fault, remedy, 1);
     let (bad, good, old, files) = match *example {
-        Example::Text { bad, repair } => (bad.into(), repaired(bad, repair), None, None),
+        Example::Text { bad, repair } | Example::WithSettings { bad, repair, .. } => {
+            (bad.into(), repaired(bad, repair), None, None)
+        }
         Example::Update { bad, repair } => (bad.into(), repaired(bad, repair), Some(repaired(bad, repair)), None),
         Example::Files { bad, repair } => {
             let files: Vec<ExampleFile> =
@@ -45,5 +52,6 @@ fn info(&Rule { id, severity, summary, explanation, ref example }: &Rule) -> Rul
             (bad, good, None, Some(files))
         }
     };
-    RuleInfo { id, severity, summary, explanation, bad, good, old, files }
+    let options = if let Example::WithSettings { options, .. } = example { options.parse().ok() } else { None };
+    RuleInfo { id, severity, summary, explanation, bad, good, old, files, options }
 }

@@ -24,6 +24,10 @@ pub struct Settings {
     /// Patterns in the syntax of `.gitignore`.
     pub exclude: Vec<String>,
     pub strict: bool,
+    /// The CSV files that `reserved` names. The caller reads them, and adds their text to that option.
+    #[serde(rename = "reservedFiles", skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<Vec<String>>", optional))]
+    pub reserved_files: Vec<String>,
 }
 
 pub fn settings(SettingsArgs { input }: SettingsArgs) -> Result<Settings, Error> {
@@ -55,8 +59,19 @@ pub fn read(input: &str) -> Result<Settings, Error> {
             .bool()
             .ok_or_else(|| Error::bad_arguments(format!("`strict` is true or false, not {written}")))?,
     };
+    let reserved_files = options.get_mut("reserved").map(take_file_names).unwrap_or_default();
     decode::<Options>(options.clone().into())?.check()?;
-    Ok(Settings { options, exclude: exclude.unwrap_or_default(), strict })
+    Ok(Settings { options, exclude: exclude.unwrap_or_default(), strict, reserved_files })
+}
+
+fn take_file_names(reserved: &mut Value) -> Vec<String> {
+    let name =
+        |entry: &Value| entry.as_str().filter(|text| text.to_ascii_lowercase().ends_with(".csv")).map(String::from);
+    if name(reserved).is_some() {
+        *reserved = vec![reserved.take()].into();
+    }
+    let Some(entries) = reserved.as_array_mut() else { return Vec::new() };
+    entries.extract_if(.., |entry| name(entry).is_some()).filter_map(|entry| name(&entry)).collect()
 }
 
 fn at_line(input: &str, at: usize, fault: &str) -> Error {

@@ -1,6 +1,6 @@
 //! Generates `pkg/types.d.ts` from the types of the operations. `UPDATE=1 cargo test` rewrites it.
 
-use super::{Error, admission, allocate, describe, fix, nodes, paths, rules, settings, suggest};
+use super::{Error, admission, allocate, describe, fix, free, inventory, nodes, paths, rules, settings, suggest};
 use std::collections::{BTreeMap, BTreeSet};
 use ts_rs::{Config, TS, TypeVisitor};
 
@@ -36,6 +36,10 @@ fn visit_roots(all: &mut Declarations) {
     all.visit::<describe::DescribeResult>();
     all.visit::<fix::FixArgs>();
     all.visit::<fix::FixResult>();
+    all.visit::<free::FreeArgs>();
+    all.visit::<free::FreeResult>();
+    all.visit::<inventory::InventoryArgs>();
+    all.visit::<inventory::InventoryResult>();
     all.visit::<nodes::IpwrapArgs>();
     all.visit::<nodes::NodeAddressesArgs>();
     all.visit::<nodes::NodeAddressesResult>();

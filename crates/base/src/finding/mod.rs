@@ -75,6 +75,8 @@ pub struct Draft {
     pub parties: Vec<Party>,
     pub conflicts: Vec<[Party; 2]>,
     pub unlisted: Vec<Place>,
+    /// For a change: the entry of the `accept` option that takes this finding out.
+    pub acceptance: Option<String>,
 }
 
 impl Draft {
@@ -192,6 +194,7 @@ impl Findings {
             parties: Vec::new(),
             conflicts: Vec::new(),
             unlisted: Vec::new(),
+            acceptance: None,
         });
         &mut self.drafts[index]
     }

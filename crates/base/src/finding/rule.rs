@@ -42,6 +42,12 @@ pub enum Example {
         bad: &'static [(&'static str, &'static str)],
         repair: (&'static str, &'static str),
     },
+    /// It raises the rule only with these options, which are JSON.
+    WithSettings {
+        bad: &'static str,
+        options: &'static str,
+        repair: (&'static str, &'static str),
+    },
     /// The repaired text is also the old version.
     Update {
         bad: &'static str,

@@ -7,7 +7,7 @@ use std::fmt;
 
 /// The addresses from `first` to `last`, both included and of one family.
 /// Every IPv4 address sorts before every IPv6 one, so families never overlap.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Interval {
     pub first: IpAddr,
     pub last: IpAddr,
@@ -34,6 +34,20 @@ impl Interval {
 
     pub fn overlaps(self, other: Interval) -> bool {
         self.first <= other.last && other.first <= self.last
+    }
+
+    /// The one behind its last.
+    pub fn next_address(self) -> Option<IpAddr> {
+        Family::of(self.last).address(number(self.last).checked_add(1)?)
+    }
+
+    /// The fewest ranges that make it up.
+    pub fn cidrs(self) -> Vec<Cidr> {
+        let widest_from = |first: IpAddr| {
+            let ranges = (0..=Family::of(first).bits()).filter_map(|prefix| Cidr::new(first, prefix));
+            ranges.into_iter().find(|range| range.first() == first && range.last() <= self.last)
+        };
+        std::iter::successors(widest_from(self.first), |range| widest_from(range.interval().next_address()?)).collect()
     }
 
     pub fn size(self) -> Count {

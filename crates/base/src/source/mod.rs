@@ -57,11 +57,13 @@ pub struct File {
     pub purpose: Purpose,
 }
 
-/// What a file is to its request. All but the first are admission's.
+/// What a file is to its request. The last three are admission's.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Purpose {
     #[default]
     Input,
+    /// It is a part of what the input is compared with.
+    Base,
     /// It is the first file, and its object takes the place of any copy in the others.
     Admitted,
     /// The cluster's configuration, from the policy's settings.

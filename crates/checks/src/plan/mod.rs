@@ -1,6 +1,7 @@
 //! One cluster's facts, linked: which value counts, and which ranges are really in use.
 
 pub mod cloud;
+mod difference;
 mod facts;
 mod grouping;
 mod holdings;
@@ -11,10 +12,12 @@ mod networks;
 mod nodes;
 mod profile;
 mod ranges;
+mod register;
 mod site;
 mod sizes;
 mod statement;
 
+pub use difference::{Difference, differences};
 pub use facts::*;
 pub use grouping::{Basis, Chosen, Dilemma, Group, Grouping, Layout, Member, Reason, Territory, group};
 pub use holdings::{Holder, Holding};
@@ -24,6 +27,8 @@ pub use needs::*;
 pub use networks::*;
 pub use profile::*;
 pub use ranges::*;
+pub use register::{Registered, Usage};
+pub use site::Allotments;
 pub use sizes::{MOST_IPV6_BLOCK_BITS, prefix_fault, private_fault, size_fault};
 pub use statement::{Bundle, Handle, Part, Statement};
 
@@ -84,6 +89,7 @@ pub struct Plan<'f> {
     machines: Vec<usize>,
     /// The networks of the `reserved` option. They have no place.
     pub site: &'f [Range],
+    pub allotments: Option<&'f Allotments>,
     extra_services: Vec<&'f Range>,
 
     taken: OnceCell<IntervalSet>,

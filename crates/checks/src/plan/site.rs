@@ -1,6 +1,14 @@
 //! Which of the networks that a caller lists are the site's, and which are the running cluster's own.
 
 use super::{Plan, Range};
+use netvet_base::net::Cidr;
+
+/// The blocks that the site gives each kind of range from.
+pub struct Allotments {
+    pub pods: Vec<Cidr>,
+    pub services: Vec<Cidr>,
+    pub networks: Vec<Cidr>,
+}
 
 impl<'f> Plan<'f> {
     pub fn site_networks(&self) -> impl Iterator<Item = &'f Range> + '_ {

@@ -1,5 +1,6 @@
 //! What a verdict rests on.
 
+use crate::plan::Usage;
 use serde::{Deserialize, Serialize};
 
 #[derive(Default)]
@@ -7,6 +8,21 @@ pub struct Account {
     pub clusters: Vec<ClusterAccount>,
     pub unjoined: Vec<String>,
     pub left_out: Vec<LeftOut>,
+    pub changes: Option<Vec<AddressChange>>,
+}
+
+/// A range or an address that is new, gone, or not what it was in the base.
+#[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
+pub struct AddressChange {
+    pub cluster: String,
+    pub kind: Usage,
+    /// The name of its node, Service, pool or resource. Empty for a cluster's own.
+    pub holder: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub from: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub to: Option<String>,
 }
 
 /// A file that a search found, and did not hand over.

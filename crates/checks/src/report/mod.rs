@@ -4,7 +4,7 @@ mod account;
 mod merge;
 mod settings;
 
-pub use account::{Account, ClusterAccount, Lack, Lacked, LeftOut};
+pub use account::{Account, AddressChange, ClusterAccount, Lack, Lacked, LeftOut};
 pub use merge::merge;
 pub use settings::{Level, apply_settings};
 
@@ -29,6 +29,10 @@ pub struct Report {
     pub unjoined: Vec<String>,
     /// The files of the option `leftOut`.
     pub left_out: Vec<LeftOut>,
+    /// With a base: what differs from it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub changes: Option<Vec<AddressChange>>,
 }
 
 #[derive(Clone, Copy, Default, Serialize)]
@@ -50,6 +54,9 @@ pub struct Summary {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "typescript", ts(optional))]
     pub in_baseline: Option<usize>,
+    /// The same, of the findings that the `base` has too.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub in_base: Option<usize>,
     /// A cluster has ranges, and no node address or reserved network to check them against.
     pub site_unknown: bool,
     /// Routes and addresses in `reserved` that are not the site's: default, loopback, or the cluster's own.
@@ -209,7 +216,7 @@ impl<'f> SourceMap<'f> {
             let cluster = if let [only] = draft.clusters[..] { clusters[only].clone() } else { None };
             findings.push(self.finding(draft, cluster));
         }
-        let Account { clusters, unjoined, left_out } = account;
+        let Account { clusters, unjoined, left_out, changes } = account;
         Report {
             valid: summary.errors == 0,
             kubernetes_version: version_name(version),
@@ -218,6 +225,7 @@ impl<'f> SourceMap<'f> {
             clusters,
             unjoined,
             left_out,
+            changes,
         }
     }
 

@@ -8,4 +8,6 @@ pub mod completions;
 pub mod describe;
 pub mod explain;
 pub mod fix;
+pub mod free;
+pub mod inventory;
 pub mod suggest;

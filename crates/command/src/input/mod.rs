@@ -1,23 +1,27 @@
 //! From a command line to the files and options of an operation.
 
+mod base;
 pub mod encoding;
 mod found;
+mod gather;
 mod ignores;
 pub mod project;
 pub mod read;
+mod revision;
 mod walk;
 
 use crate::arguments::{Judgement, Selection};
-use crate::failure::{Failure, Status, cause_of};
+use crate::failure::{Failure, Status};
 use crate::output::words::count;
 use crate::session::Session;
-use netvet_base::limits;
+use gather::{Gathered, gather};
+use netvet_base::paths::Language;
 use netvet_base::source::File;
 use netvet_checks::report::{LeftOut, Report};
-use netvet_engine::{Error, Options, relevance};
+use netvet_engine::{Base, Options};
 use project::Project;
 use read::STANDARD_INPUT;
-use std::collections::HashSet;
+use std::cell::Cell;
 
 /// Past this many, standard error leaves the skipped files to the report.
 const NAMED_SKIPPED_FILES: usize = 10;
@@ -30,6 +34,8 @@ pub struct Input {
     /// Standard input as it came, which only `fix` keeps.
     pub piped: Vec<u8>,
     left_out: Vec<LeftOut>,
+    /// It is handed over, not copied.
+    base: Cell<Option<Vec<File>>>,
     pub project: Project,
 }
 
@@ -40,53 +46,32 @@ impl Input {
         selection: &Selection,
         judgement: &Judgement,
     ) -> Result<Input, Failure> {
-        let is_folder = |path: &String| path != STANDARD_INPUT && session.is_folder(path);
-        let (mut folders, mut named): (Vec<_>, Vec<_>) = selection.paths.iter().cloned().partition(is_folder);
-        check_operands(selection, judgement, &folders).map_err(|problem| Failure::usage(command, problem))?;
-        let mut seen = HashSet::new();
-        named.retain(|path| seen.insert(session.here.absolute(path)));
-        let (mut files, mut piped) = (Vec::new(), Vec::new());
-        for path in &named {
-            let bytes = read_named(session, path)?;
-            if command == "fix" && path == STANDARD_INPUT {
-                piped.clone_from(&bytes);
-            }
-            files.push(named_file(session, path, bytes)?);
+        check_operands(session, selection, judgement).map_err(|problem| Failure::usage(command, problem))?;
+        let project = Project::load(session, selection, judgement)?;
+        let Gathered { mut files, named, piped, left_out } =
+            gather(session, &selection.paths, &project, command == "fix")?;
+        let mut base = None;
+        if let Some(name) = &judgement.base {
+            base = Some(base::load(session, name, &selection.paths, &files, &project)?);
         }
         if let Some(path) = &judgement.old {
-            let old = named_file(session, path, read_named(session, path)?)?;
-            (files[0].old, files[0].old_name) = (Some(old.text), old.name);
-        }
-        let project = Project::load(session, selection, judgement)?;
-
-        let on_disk = files.iter().zip(&named).filter(|(_, path)| *path != STANDARD_INPUT);
-        let beside = on_disk.flat_map(|(file, _)| relevance::folders_beside(&file.path(), &file.text));
-        folders.extend(beside.filter(is_folder));
-        let (mut names, mut left_out) = (Vec::new(), Vec::new());
-        for folder in &folders {
-            session.console.progress("Looking for files…");
-            let found = walk::search(session, folder, &project)
-                .map_err(|error| Failure::cannot(format!("read {folder}"), cause_of(&error)))?;
-            let mut is_new = |name: &String| seen.insert(session.here.absolute(name));
-            names.extend(found.files.into_iter().filter(&mut is_new));
-            let unreadable = found.unreadable.iter().filter(|(name, _)| is_new(name));
-            left_out.extend(unreadable.map(|(name, error)| LeftOut::unread(name, cause_of(error))));
-        }
-        let taken: usize = files.iter().map(|file| file.text.len() + file.old.as_ref().map_or(0, String::len)).sum();
-        Error::check_size(taken)?;
-        if !names.is_empty() {
-            let (found, skipped) = found::read(session, &names, limits::INPUT_BYTES - taken);
-            files.extend(found);
-            left_out.extend(skipped);
+            let old = gather::one_file(session, path)?;
+            // Only an object has an owner that judges its updates. All else is compared by what it comes to.
+            if Language::of(&files[0].path(), &files[0].text) == Language::Program {
+                base = Some(vec![File { name: files[0].name.clone(), ..old }]);
+            } else {
+                (files[0].old, files[0].old_name) = (Some(old.text), old.name);
+            }
         }
         name_skipped_files(session, &left_out);
         session.console.progress(&format!("Checking {}…", count(files.len(), "file")));
-        Ok(Input { files, named, piped, left_out, project })
+        Ok(Input { files, named, piped, left_out, base: Cell::new(base), project })
     }
 
     pub fn options(&self) -> Result<Options, Failure> {
         let mut options: Options = netvet_engine::decode(self.project.options.clone().into())?;
         options.left_out = Some(self.left_out.clone());
+        options.base = self.base.take().map(Base::from);
         Ok(options)
     }
 
@@ -101,32 +86,19 @@ impl Input {
     }
 }
 
-fn check_operands(selection: &Selection, judgement: &Judgement, folders: &[String]) -> Result<(), &'static str> {
-    let all = selection.paths.iter().chain(&judgement.old).chain(&selection.reserved);
+fn check_operands(session: &Session<'_>, selection: &Selection, judgement: &Judgement) -> Result<(), &'static str> {
+    let all = selection.paths.iter().chain(&judgement.old).chain(&judgement.base).chain(&selection.reserved);
     if selection.paths.is_empty() {
         Err("name a file, a folder, or - for standard input")
-    } else if judgement.old.is_some() && (selection.paths.len() > 1 || !folders.is_empty()) {
+    } else if judgement.old.is_some() && (selection.paths.len() > 1 || session.is_folder(&selection.paths[0])) {
         Err("--old goes with exactly one file")
+    } else if judgement.old.is_some() && judgement.base.is_some() {
+        Err("give either --old or --base")
     } else if all.filter(|path| *path == STANDARD_INPUT).count() > 1 {
         Err("standard input (-) can be read only once")
     } else {
         Ok(())
     }
-}
-
-fn cannot_read(path: &str, cause: String) -> Failure {
-    Failure::cannot(format!("read {}", if path == STANDARD_INPUT { "standard input" } else { path }), cause)
-}
-
-fn read_named(session: &Session<'_>, path: &str) -> Result<Vec<u8>, Failure> {
-    read::bytes(session.host, path).map_err(|error| cannot_read(path, cause_of(&error)))
-}
-
-fn named_file(session: &Session<'_>, path: &str, bytes: Vec<u8>) -> Result<File, Failure> {
-    let name = if path == STANDARD_INPUT { "<stdin>".into() } else { session.here.name_of(path) };
-    let text = encoding::into_text(bytes);
-    relevance::require_text(&name, &text).map_err(|left_out| cannot_read(path, left_out.reason))?;
-    Ok(File { name: Some(name), text, required: true, ..File::default() })
 }
 
 fn name_skipped_files(session: &Session<'_>, left_out: &[LeftOut]) {

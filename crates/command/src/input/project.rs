@@ -5,6 +5,7 @@ use crate::arguments::{Judgement, Selection};
 use crate::failure::{Failure, cause_of};
 use crate::locations::{ancestors, contains};
 use crate::session::Session;
+use netvet_base::paths::join;
 use netvet_engine::settings::{self, Settings};
 use serde_json::{Map, Value, json};
 
@@ -24,7 +25,7 @@ pub struct Project {
 impl Project {
     pub fn load(session: &Session<'_>, selection: &Selection, judgement: &Judgement) -> Result<Project, Failure> {
         let with_settings = folder_with(session, SETTINGS_FILE, &selection.paths);
-        let Settings { mut options, exclude, strict } = match &with_settings {
+        let Settings { mut options, exclude, strict, reserved_files } = match &with_settings {
             Some(folder) => read_settings(session, &session.here.relative(&[folder, SETTINGS_FILE].concat()))?,
             None => Settings::default(),
         };
@@ -36,6 +37,9 @@ impl Project {
             Some(Value::Array(listed)) => listed,
             other => Vec::from_iter(other),
         };
+        for name in reserved_files {
+            reserved.push(read_stored(session, &session.here.relative(&join(&folder, &name)))?.into());
+        }
         for value in &selection.reserved {
             reserved.push(reserved_text(session, value)?.into());
         }

@@ -2,11 +2,13 @@
 
 pub mod account;
 mod annotation;
+pub mod changes;
 mod cloud;
 pub mod cluster;
 pub mod escape;
 pub mod findings;
 pub mod github;
+pub mod gitlab;
 pub mod page;
 pub mod patch;
 mod quote;

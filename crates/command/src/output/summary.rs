@@ -18,6 +18,12 @@ pub fn lines(page: Page, report: &Report) -> Vec<String> {
     if let Some(known @ 1..) = summary.in_baseline {
         further.push(format!("Not listed: {} in the baseline.", count(known, "finding")));
     }
+    if let Some(known @ 1..) = summary.in_base {
+        further.push(format!("Not listed: {} that the base has too.", count(known, "finding")));
+    }
+    if report.changes.as_ref().is_some_and(Vec::is_empty) {
+        further.push("No address differs from the base.".into());
+    }
     if let Some(compared) = summary.compared {
         further.push(format!("Compared {} with the old version.", count(compared, "document")));
     }
@@ -42,7 +48,7 @@ fn verdict(Report { summary, kubernetes_version, .. }: &Report) -> String {
     if summary.checked == 0 {
         return format!("{}; no document was checked.", tally(summary).unwrap_or("No findings".into()));
     }
-    let clean = if summary.in_baseline.is_some_and(|known| known > 0) { "No new faults" } else { "No faults" };
+    let clean = if summary.in_baseline.max(summary.in_base) > Some(0) { "No new faults" } else { "No faults" };
     let documents = count(summary.checked, "document");
     format!("{} in {documents} (Kubernetes {kubernetes_version}).", tally(summary).unwrap_or(clean.into()))
 }

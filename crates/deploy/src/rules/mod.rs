@@ -1,5 +1,6 @@
 //! The rules that a resolver can raise. Formats raise some of them too.
 
+pub mod breaking_change;
 mod include_cycle;
 mod missing_path;
 mod range_function_fails;
@@ -7,6 +8,7 @@ mod syntax_error;
 mod unchecked_value;
 mod unfilled_variable;
 
+pub use breaking_change::BREAKING_CHANGE;
 pub use include_cycle::INCLUDE_CYCLE;
 pub use missing_path::MISSING_PATH;
 pub use range_function_fails::RANGE_FUNCTION_FAILS;

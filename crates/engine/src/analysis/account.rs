@@ -45,6 +45,7 @@ pub fn of(analysis: &Analysis<'_>) -> Account {
         clusters: analysis.listed().filter(|cluster| !cluster.is_mere_network).map(account).collect(),
         unjoined: tied.into_iter().map(name).collect(),
         left_out: analysis.left_out.to_vec(),
+        changes: None,
     }
 }
 

@@ -25,6 +25,7 @@ impl<'s> Cluster<'s> {
     pub fn link(index: usize, group: Group, layout: &Layout<'s>, choices: &'s Choices) -> Cluster<'s> {
         let members: Vec<&Statement> = group.statements().map(|member| &layout.statements[member]).collect();
         let mut plan = Plan::link(&members, &choices.site, choices.version);
+        plan.allotments = choices.allotments.as_ref();
         if plan.infrastructure.has_added_ranges() {
             let declarer = group.members.iter().find(|member| member.reason == Reason::Declares);
             let beside = declarer.into_iter().flat_map(|member| &layout.bundles[member.entry.bundle].statements);

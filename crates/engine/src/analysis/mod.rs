@@ -1,6 +1,7 @@
 //! The pipeline that every reading operation runs: resolve and read, then group, check and sum up.
 
 mod account;
+mod change;
 mod cluster;
 mod dilemmas;
 mod guesses;
@@ -19,11 +20,12 @@ use super::options::{Choices, Options};
 use crate::Engine;
 use netvet_base::finding::{Draft, Findings, Minor, Severity};
 use netvet_base::limits::{self, Exceeded};
+use netvet_base::order::Order;
 use netvet_base::paths::Paths;
 use netvet_base::source::{File, Place};
 use netvet_checks::formats::{self, Reading};
 use netvet_checks::plan::{self, Basis, Grouping, Layout};
-use netvet_checks::report::{self, LeftOut, Report, SourceMap, Summary};
+use netvet_checks::report::{self, Account, AddressChange, LeftOut, Report, SourceMap, Summary};
 use netvet_checks::rules::{NOTHING_CHECKED, UNCHECKED_VALUE};
 use netvet_deploy::{Repository, Resolution};
 use std::collections::HashMap;
@@ -42,6 +44,7 @@ pub fn baseline(engine: Engine, files: &[File], options: Options) -> Result<Base
 
 /// What the files say, before any two documents are compared. It holds no tree.
 pub struct Survey<'f> {
+    engine: Engine,
     files: &'f [File],
     paths: Paths<'f>,
     pub reading: Reading,
@@ -55,6 +58,7 @@ pub struct Analysis<'s> {
     summary: Summary,
     version: Minor,
     left_out: &'s [LeftOut],
+    changes: Option<Vec<AddressChange>>,
 }
 
 impl<'f> Survey<'f> {
@@ -66,7 +70,7 @@ impl<'f> Survey<'f> {
             let repository = Repository::new(files, &paths, &trees);
             formats::read(&repository, Resolution::of(&repository, engine.resolvers)?, engine.item_formats)?
         };
-        Ok(Survey { files, paths, reading })
+        Ok(Survey { engine, files, paths, reading })
     }
 
     /// For operations whose whole input is about one cluster, unless it plainly declares several.
@@ -78,6 +82,21 @@ impl<'f> Survey<'f> {
 
     /// `grouping` applies unless the user chose one.
     pub fn check<'s>(&'s self, choices: &'s Choices, grouping: Grouping) -> Result<Analysis<'s>, Exceeded> {
+        let base_survey = choices.base.as_ref().map(|files| Survey::of(self.engine, files)).transpose()?;
+        let base = base_survey.as_ref().map(|survey| survey.judge(choices, grouping)).transpose()?;
+        let mut analysis = self.judge(choices, grouping)?;
+        if let Some(base) = base {
+            analysis.hold_against(&base, choices);
+        }
+        let Analysis { drafts, summary, .. } = &mut analysis;
+        drafts.retain(|draft| draft.acceptance.as_ref().is_none_or(|change| !choices.accepted.contains(change)));
+        summary.in_baseline =
+            choices.baseline.as_ref().map(|baseline| baseline.apply(drafts, self.files, &choices.clusters.root));
+        Ok(analysis)
+    }
+
+    /// The files by themselves.
+    fn judge<'s>(&'s self, choices: &'s Choices, grouping: Grouping) -> Result<Analysis<'s>, Exceeded> {
         let Reading { statements, bundles, .. } = &self.reading;
         let layout =
             Layout::new(statements, bundles, self.files, &self.paths, choices.clusters.among(self.paths.all()));
@@ -100,12 +119,10 @@ impl<'f> Survey<'f> {
         }
         sharing::withdraw_one_sided_fixes(&mut drafts, &clusters, statements);
         moves::offer(&mut drafts, &clusters, statements, self.files);
-        let mut summary = self.summary(&clusters, &drafts, choices);
+        let summary = self.summary(&clusters, &drafts, choices);
         report::apply_settings(&mut drafts, self.files, &choices.levels);
-        summary.in_baseline =
-            choices.baseline.as_ref().map(|baseline| baseline.apply(&mut drafts, self.files, &choices.clusters.root));
         let version = choices.version.unwrap_or_else(|| version_judged_by(&clusters));
-        Ok(Analysis { layout, clusters, drafts, summary, version, left_out: &choices.left_out })
+        Ok(Analysis { layout, clusters, drafts, summary, version, left_out: &choices.left_out, changes: None })
     }
 
     /// Those of the formats, once for each cluster of their document, and those of the cross-checks.
@@ -145,6 +162,32 @@ impl<'f> Survey<'f> {
 }
 
 impl<'s> Analysis<'s> {
+    /// Leaves the faults that the base lacks, and adds those of the change itself.
+    fn hold_against(&mut self, base: &Analysis<'_>, choices: &Choices) {
+        let files = self.layout.files;
+        self.summary.in_base = Some(change::remove_known(&mut self.drafts, files, &base.drafts, base.layout.files));
+        let (mut drafts, changes) = change::compare(base.side(), self.side());
+        unused::excuse(&mut drafts, &self.layout);
+        let mut drafts = report::merge(drafts);
+        for draft in &mut drafts {
+            draft.follow_trails();
+        }
+        report::apply_settings(&mut drafts, files, &choices.levels);
+        self.drafts.append(&mut drafts);
+        self.drafts.order_by_key(|draft| (draft.place.object.file, draft.place.span.start));
+        self.changes = Some(changes);
+    }
+
+    fn side(&self) -> change::Side<'_, 's> {
+        change::Side { layout: &self.layout, clusters: &self.clusters }
+    }
+
+    /// All but samples and what is switched off, unless there is nothing else.
+    pub fn in_service(&self) -> impl Iterator<Item = &Cluster<'s>> {
+        let are_all_aside = self.clusters.iter().all(|cluster| cluster.group.basis == Basis::Aside);
+        self.clusters.iter().filter(move |cluster| are_all_aside || cluster.group.basis != Basis::Aside)
+    }
+
     /// The clusters worth naming. Samples and ties are among them only for want of any other.
     pub fn listed(&self) -> impl Iterator<Item = &Cluster<'s>> {
         let is_whole = |cluster: &Cluster<'_>| matches!(cluster.group.basis, Basis::Declared | Basis::Gathered);
@@ -168,6 +211,7 @@ impl<'s> Analysis<'s> {
         let name = |cluster: &Cluster<'_>| (are_several && cluster.is_declared()).then(|| cluster.plan.name.clone());
         let names: Vec<Option<String>> = self.clusters.iter().map(name).collect();
         let account = account::of(&self);
+        let account = Account { changes: self.changes, ..account };
         source_map.report(self.drafts, self.summary, account, self.version, &names)
     }
 }

@@ -18,6 +18,7 @@ mod machines;
 mod manifests;
 mod modules;
 mod parsing;
+mod plan_changes;
 mod plan_json;
 mod plan_links;
 mod registry;

@@ -2,8 +2,8 @@
 
 use super::documents::TOOL;
 use super::plan_links::{Links, Planned};
-use super::wanted;
-use netvet_base::source::{Cause, Type, Value};
+use super::{plan_changes, wanted};
+use netvet_base::source::{Cause, Purpose, Type, Value};
 use netvet_deploy::cloud::{Mode, Resource};
 use netvet_deploy::{Deployment, Repository, Resolution};
 use std::collections::HashMap;
@@ -12,8 +12,10 @@ use std::collections::HashMap;
 pub fn is_plan(repository: &Repository<'_>, file: usize) -> bool {
     let text = repository.file(file).text.trim_start();
     let first_key = text.strip_prefix('{').and_then(|rest| rest.trim_start().split('"').nth(1));
+    // A state cannot tell what the user set from what a provider echoes, so it serves only as a base.
+    let is_state = || repository.file(file).purpose == Purpose::Base && text.contains("\"root_module\"");
     matches!(first_key, Some("format_version" | "terraform_version" | "applyable" | "checks" | "configuration"))
-        && text.contains("\"planned_values\"")
+        && (text.contains("\"planned_values\"") || is_state())
         && !repository.file(file).is_from_api_server()
 }
 
@@ -23,6 +25,7 @@ pub fn resolve<'t>(repository: &Repository<'t>, file: usize, resolution: &mut Re
     let changes = plan.key("resource_changes").items();
     let changes: HashMap<&str, Value<'t>> =
         changes.iter().map(|one| (one.str_at("address"), one.key("change"))).collect();
+    plan_changes::report_replacements(plan, &mut resolution.findings);
     let links = Links::of(plan);
     let mut items = Vec::new();
     for planned in links.resources.iter().filter(|planned| wanted::is_type(planned.resource.str_at("type"))) {

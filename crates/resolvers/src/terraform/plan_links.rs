@@ -40,7 +40,8 @@ impl<'t> Links<'t> {
         let mut links = Links::default();
         let configuration = plan.get("configuration.root_module");
         let root = Module { parent: None, call: Value::default(), configuration, prefix: String::new() };
-        links.add(&plan.get("planned_values.root_module"), root);
+        let values = if plan.key("planned_values").is_present() { "planned_values" } else { "values" };
+        links.add(&plan.key(values).key("root_module"), root);
         links
     }
 

@@ -24,4 +24,6 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
             }
         });
     }
+    // A dump beside the file that made the cluster is no second cluster.
+    cx.statement.refers_to.extend(cx.statement.answers_to.clone());
 }

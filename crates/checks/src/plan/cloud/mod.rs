@@ -1,5 +1,6 @@
 //! A cloud's networks, and where a cluster sits in them. Resources name each other, so any document may state any part.
 
+pub mod changes;
 mod facts;
 mod fit;
 mod infrastructure;

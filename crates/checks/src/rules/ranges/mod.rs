@@ -3,6 +3,7 @@
 mod address_in_range;
 mod family_mismatch;
 mod not_contained;
+mod outside_allotment;
 mod primary_family;
 mod range_count;
 mod range_disagreement;
@@ -14,6 +15,7 @@ mod special_range;
 pub use address_in_range::ADDRESS_IN_RANGE;
 pub use family_mismatch::FAMILY_MISMATCH;
 pub use not_contained::NOT_CONTAINED;
+pub use outside_allotment::OUTSIDE_ALLOTMENT;
 pub use primary_family::PRIMARY_FAMILY;
 pub use range_count::RANGE_COUNT;
 pub use range_disagreement::RANGE_DISAGREEMENT;
@@ -33,6 +35,7 @@ pub(super) static RULES: &[(&Rule, CrossCheck)] = &[
     (&NOT_CONTAINED, CrossCheck::Cluster(not_contained::check)),
     (&ADDRESS_IN_RANGE, CrossCheck::Cluster(address_in_range::check)),
     (&RESERVED_OVERLAP, CrossCheck::Cluster(reserved_overlap::check)),
+    (&OUTSIDE_ALLOTMENT, CrossCheck::Cluster(outside_allotment::check)),
     (&SPECIAL_RANGE, CrossCheck::Cluster(special_range::check)),
     (&FAMILY_MISMATCH, CrossCheck::Cluster(family_mismatch::check)),
     (&PRIMARY_FAMILY, CrossCheck::Cluster(primary_family::check)),

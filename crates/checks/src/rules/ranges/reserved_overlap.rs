@@ -27,6 +27,7 @@ networking:
 pub(super) fn check(plan: &Plan<'_>, findings: &mut Findings) {
     for network in &plan.infrastructure.networks {
         further_blocks(network, findings);
+        created_network(network, plan, findings);
     }
     reserved_networks(plan, findings);
 }
@@ -42,6 +43,26 @@ fn further_blocks(network: &LinkedNetwork<'_>, findings: &mut Findings) {
         point_at(findings.add(&RESERVED_OVERLAP, &further.place, message), first)
             .rejected_by(network.cloud.refuser)
             .help("Take a free block next to the first one, or one from 100.64.0.0/10.");
+    }
+}
+
+/// The site's plan may well list the network itself, its subnets, and routes inside those.
+fn created_network(network: &LinkedNetwork<'_>, plan: &Plan<'_>, findings: &mut Findings) {
+    let is_its_part = |reserved: &Range| {
+        network.blocks.iter().any(|block| block.cidr == reserved.cidr)
+            || network
+                .subnets
+                .iter()
+                .flat_map(|subnet| subnet.all_ranges())
+                .any(|range| range.cidr.covers(reserved.cidr))
+    };
+    let is_checked_elsewhere = |range: &&Range| plan.in_use.iter().any(|used| used.cidr == range.cidr);
+    for range in network.routed().into_iter().filter(|range| network.vpc.is_some() && !is_checked_elsewhere(range)) {
+        let overlapping = plan.site_networks().filter(|reserved| reserved.cidr.overlaps(range.cidr));
+        let covered: Vec<&Range> = overlapping.filter(|reserved| !is_its_part(reserved)).collect();
+        if !covered.is_empty() {
+            report(range, &covered, findings);
+        }
     }
 }
 

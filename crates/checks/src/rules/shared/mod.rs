@@ -1,6 +1,7 @@
 //! What several rules work out from the plan.
 
 pub mod allocation;
+pub mod changes;
 pub mod cuts;
 pub mod machines;
 pub mod neighbours;

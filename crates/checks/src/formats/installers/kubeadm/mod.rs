@@ -54,7 +54,12 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     check_api_version(doc, cx);
     match doc.kind {
         "ClusterConfiguration" => {
-            cx.declare(Part::Declares, doc.get("clusterName").str());
+            let name = doc.get("clusterName").str();
+            cx.declare(Part::Declares, name);
+            // Every cluster that is given no name has this one.
+            if !["", "kubernetes"].contains(&name) {
+                cx.statement.answers_to.push(Handle::Name { installer: "kubeadm", name: name.into() });
+            }
             cx.plan.version(doc.get("kubernetesVersion").str(), Rank::Declared);
             let no_key_is_lost = keys::check(doc.root, CLUSTER_KEYS, BY, cx);
             let controller_flags = read_cluster(doc.root, schema, cx);

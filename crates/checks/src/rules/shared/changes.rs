@@ -1,0 +1,115 @@
+//! The check of `breaking-change`. A plan carries its own base, so the rule itself is among the resolvers'.
+
+use crate::plan::cloud::changes::{Outcome, Part};
+use crate::rules::prelude::*;
+use netvet_deploy::rules::breaking_change;
+
+const REBUILD: &str = "nodes and Services keep the addresses that they have, so the cluster must be built again";
+
+/// Two versions of one cluster or network.
+pub struct Versions<'v> {
+    pub before: &'v Plan<'v>,
+    pub after: &'v Plan<'v>,
+    pub differences: &'v [Difference<'v>],
+}
+
+pub fn check(versions: &Versions<'_>, findings: &mut Findings) {
+    let mut reported: Vec<(&Place, usize)> = Vec::new();
+    for difference in versions.differences {
+        let Some((was, is)) = difference.was.zip(difference.is) else { continue };
+        let Some((severity, consequence)) = consequence(versions, was, is) else { continue };
+        let subject = format!("{} {}", is.usage.noun(), is.holder);
+        // A network and the subnets that are cut from it change for one cause.
+        let is_same_text = |place: &Place| place.object.file == is.place.object.file && place.span == is.place.span;
+        if let Some(&(_, at)) = reported.iter().find(|(place, _)| is_same_text(place)) {
+            let draft = &mut findings.drafts[at];
+            draft.severity = draft.severity.max(severity);
+            if !draft.message.contains(&was.value()) {
+                draft.message += &format!("; {} goes from {} to {} with it", subject.trim(), was.value(), is.value());
+            }
+            continue;
+        }
+        reported.push((is.place, findings.drafts.len()));
+        let holder = if is.holder.is_empty() { &versions.after.name } else { &is.holder };
+        let values = [was.value(), is.value()];
+        breaking_change::report(findings, is.place, subject.trim(), holder, &values, consequence).severity(severity);
+    }
+    node_blocks(versions, findings);
+    abandoned_addresses(versions, findings);
+}
+
+fn consequence(versions: &Versions<'_>, was: &Registered<'_>, is: &Registered<'_>) -> Option<(Severity, &'static str)> {
+    let grows = is.interval.contains(was.interval.first) && is.interval.contains(was.interval.last);
+    let Versions { before, after, .. } = versions;
+    let part = match is.usage {
+        Usage::Pods if before.known_pods().and(after.known_pods()).is_none() => return None,
+        Usage::Services if before.known_services().and(after.known_services()).is_none() => return None,
+        Usage::Pods | Usage::Services
+            if after.infrastructure.siting().is_some_and(|siting| siting.service.is_some()) =>
+        {
+            return Some((Severity::Error, "the cloud cannot change it, so the cluster would be replaced"));
+        }
+        Usage::Pods | Usage::Services if grows => {
+            return Some((Severity::Warning, "every component that holds the range must be changed and restarted"));
+        }
+        Usage::Pods | Usage::Services => return Some((Severity::Error, REBUILD)),
+        Usage::PodPool if !grows => return Some((Severity::Warning, "running pods keep addresses from the old one")),
+        Usage::LoadBalancer | Usage::ClusterIp | Usage::Endpoint => {
+            return Some((Severity::Warning, "whoever uses the old address loses it"));
+        }
+        Usage::Network => Part::Block,
+        Usage::Subnet => Part::Subnet,
+        Usage::SecondaryRange => Part::SecondaryRange,
+        _ => return None,
+    };
+    // Clouds change IPv6 ranges in place.
+    match is.cloud.filter(|_| is.interval.first.is_ipv4())?.on_change(part, grows)? {
+        Outcome::Harmless => None,
+        Outcome::Replaced => Some((Severity::Error, breaking_change::REPLACED)),
+        Outcome::Refused => Some((Severity::Error, "the plan shows an update, and the cloud refuses it")),
+        Outcome::RefusedWhileInUse => Some((Severity::Warning, "the cloud refuses that while it is in use")),
+    }
+}
+
+fn node_blocks(Versions { before, after, .. }: &Versions<'_>, findings: &mut Findings) {
+    for range in after.pod_ranges() {
+        let earlier = before.pod_ranges().iter().find(|earlier| earlier.cidr == range.cidr);
+        let Some((was, is)) = earlier.and_then(|earlier| earlier.block.as_ref()).zip(range.block.as_ref()) else {
+            continue;
+        };
+        if was.prefix != is.prefix && was.rank.min(is.rank) > Rank::Guess {
+            let values = [was, is].map(|block| format!("/{}", block.prefix));
+            let consequence = "nodes keep the blocks that they have";
+            breaking_change::report(findings, &is.place, "node block size", &after.name, &values, consequence)
+                .severity(Severity::Warning);
+        }
+    }
+}
+
+/// A pool that shrinks under an address which a Service was given. One that is pinned has a finding of its own.
+fn abandoned_addresses(Versions { before, after, differences }: &Versions<'_>, findings: &mut Findings) {
+    let is_served = |at: &Located| after.load_balancer_pools.iter().any(|pool| pool.interval.contains(at.value));
+    let is_pinned =
+        |at: &Located| after.load_balancers.iter().flat_map(|one| &one.pinned).any(|pin| pin.value == at.value);
+    for difference in *differences {
+        let Some((was, is)) = difference.was.zip(difference.is).filter(|(_, is)| is.usage == Usage::LoadBalancerPool)
+        else {
+            continue;
+        };
+        let held =
+            before.load_balancers.iter().flat_map(|service| service.assigned.iter().map(move |at| (service, at)));
+        let lost = held.filter(|(_, at)| was.interval.contains(at.value) && !is_served(at) && !is_pinned(at));
+        let lost = joined(lost.map(|(service, at)| format!("{} loses {}", service.name, at.value)), ", ");
+        if !lost.is_empty() {
+            let finding = breaking_change::report(
+                findings,
+                is.place,
+                is.usage.noun(),
+                &is.holder,
+                &[was.value(), is.value()],
+                &lost,
+            );
+            finding.severity(Severity::Warning);
+        }
+    }
+}

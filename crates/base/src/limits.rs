@@ -101,6 +101,20 @@ pub const TERRAFORM_VALUE_DEPTH: usize = 100;
 /// The text that a regular expression searches, and its compiled size.
 pub const TERRAFORM_SEARCHED_BYTES: usize = 1_000;
 pub const TERRAFORM_PATTERN_BYTES: usize = 20_000;
+/// Steps of the evaluation of Bicep, ARM's JSON or CloudFormation, in one request and for one template with one set of
+/// parameters. An expression is one, and so is each part of its value.
+pub const CLOUD_TEMPLATE_STEPS: usize = 20_000_000;
+pub const CLOUD_TEMPLATE_STEPS_A_ROOT: usize = 2_000_000;
+pub const CLOUD_TEMPLATE_BYTES_A_STEP: usize = 16;
+/// Levels of such a template's text and of its values, and expressions, symbols and modules inside one another.
+pub const CLOUD_TEMPLATE_NESTING: usize = 64;
+pub const CLOUD_TEMPLATE_DEPTH: usize = 150;
+/// The text that it joins or splits, the items of `range` or a merged object, and those of `union`. More is unknown.
+pub const CLOUD_TEMPLATE_STRING_BYTES: usize = 4096;
+pub const CLOUD_TEMPLATE_LOOP_ITEMS: usize = 800;
+pub const CLOUD_TEMPLATE_UNION_ITEMS: usize = 100;
+/// As much of a key as a finding's path shows.
+pub const CLOUD_TEMPLATE_KEY_CHARACTERS: usize = 100;
 /// Keys of one HCL file that repeat within their object. Each costs a parse.
 pub const HCL_REPEATED_KEYS: usize = 50;
 /// Moves that are worked out for one report. Further findings say that they have none.

@@ -63,7 +63,7 @@ pub fn joined<'t>(parts: &[Value<'t>], separator: &str, place: &Place) -> Outcom
         }
         match part.type_of() {
             Type::List | Type::Map | Type::Null => return Err(Cause::NotModelled),
-            _ if splice.as_str().len() > limits::TEMPLATE_STRING_BYTES => return Err(Cause::Limit),
+            _ if splice.as_str().len() > limits::CLOUD_TEMPLATE_STRING_BYTES => return Err(Cause::Limit),
             _ if part.str().is_empty() => {}
             _ => splice.push(part),
         }
@@ -73,7 +73,7 @@ pub fn joined<'t>(parts: &[Value<'t>], separator: &str, place: &Place) -> Outcom
 
 pub fn split<'t>(text: &Value<'t>, separator: &str, place: &Place) -> Outcome<Value<'t>> {
     let whole = typed(text, Type::String)?.str();
-    if separator.is_empty() || whole.len() > limits::TEMPLATE_STRING_BYTES {
+    if separator.is_empty() || whole.len() > limits::CLOUD_TEMPLATE_STRING_BYTES {
         return Err(Cause::NotModelled);
     }
     let parts = whole.split(separator).map(|part| text.slice(netvet_base::source::range_of(whole, part)));
@@ -98,8 +98,8 @@ pub fn cut_from<'t>(whole: &Value<'t>, part: impl ToString, place: &Place) -> Va
 /// larger than the work of making it.
 pub fn is_affordable(value: &Value<'_>, depth: usize, budget: &mut Budget) -> bool {
     let mut parts = value.items().into_iter().chain(value.entries().into_iter().map(|(_, part)| part));
-    depth <= limits::TEMPLATE_NESTING
-        && budget.spend(1 + value.str().len() / limits::TEMPLATE_BYTES_A_STEP)
+    depth <= limits::CLOUD_TEMPLATE_NESTING
+        && budget.spend(1 + value.str().len() / limits::CLOUD_TEMPLATE_BYTES_A_STEP)
         && parts.all(|part| is_affordable(&part, depth + 1, budget))
 }
 

@@ -3,6 +3,10 @@
 
 mod ansible;
 mod argo;
+mod arm;
+mod cloud_values;
+mod cloudformation;
+mod crossplane;
 mod fleet;
 mod flux;
 mod gitops;
@@ -15,6 +19,8 @@ mod kustomize;
 mod machine;
 mod makejinja;
 mod missing;
+mod microk8s;
+mod parameter_files;
 mod shell;
 mod talos;
 mod terraform;
@@ -26,6 +32,7 @@ use netvet_deploy::Resolver;
 /// A tool that drives another comes before it.
 pub static ALL: &[Resolver] = &[
     terraform::resolve,
+    arm::resolve,
     makejinja::resolve,
     flux::resolve,
     argo::resolve,
@@ -34,6 +41,9 @@ pub static ALL: &[Resolver] = &[
     kustomize::resolve,
     flux::releases::resolve,
     helm::resolve,
+    crossplane::resolve,
+    cloudformation::resolve,
+    microk8s::resolve,
     ansible::resolve,
     shell::resolve,
     talos::resolve,

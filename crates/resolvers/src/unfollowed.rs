@@ -1,7 +1,7 @@
 //! Stands in for the tools that a lean engine leaves out. It only recognises their files, so that none passes in silence.
 
 use crate::shell::carriers;
-use crate::{ansible, fleet, kustomize, terraform};
+use crate::{ansible, arm, cloudformation, crossplane, fleet, kustomize, microk8s, terraform};
 use netvet_base::limits::Exceeded;
 use netvet_base::paths;
 use netvet_base::source::Value;
@@ -15,6 +15,12 @@ pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>)
             resolution.claim(part);
             resolution.mark_unfollowed(part, tool);
         }
+    }
+    for file in cloudformation::templates(repository).into_keys() {
+        resolution.mark_unfollowed(file, cloudformation::TOOL);
+    }
+    for file in crossplane::files(repository) {
+        resolution.mark_unfollowed(file, crossplane::TOOL);
     }
     // Other objects share a file with these, so it is still read.
     for file in [repository.mentioning(".fluxcd.io/"), repository.mentioning("argoproj.io/")].concat() {
@@ -31,6 +37,10 @@ fn tool_of(repository: &Repository<'_>, file: usize) -> Option<&'static str> {
         None
     } else if terraform::recognises(repository, file) {
         Some("Terraform")
+    } else if let Some(tool) = arm::tool_of(repository, file) {
+        Some(tool)
+    } else if repository.name(file) == paths::MICROK8S_RUNTIME {
+        Some(microk8s::TOOL)
     } else if kustomize::recognises(repository, file) {
         Some("Kustomize")
     } else if repository.name(file) == "Chart.yaml" {

@@ -65,6 +65,19 @@ pub fn is_terraform(name: &str) -> bool {
     is_terraform_code(name) || name.ends_with(".tfvars") || is_terragrunt(name)
 }
 
+/// The environment of MicroK8s' containerd.
+pub const MICROK8S_RUNTIME: &str = "containerd-env";
+
+/// The stack whose settings a file of this name holds.
+pub fn pulumi_stack(name: &str) -> Option<&str> {
+    let rest = name.strip_prefix("Pulumi.")?;
+    rest.strip_suffix(".yaml").or(rest.strip_suffix(".yml"))
+}
+
+pub fn is_bicep(name: &str) -> bool {
+    name.ends_with(".bicep") || name.ends_with(".bicepparam")
+}
+
 /// The name without its extension, if it is that of a file of Terraform's variables.
 pub fn tfvars_stem(name: &str) -> Option<&str> {
     name.strip_suffix(".json").unwrap_or(name).strip_suffix(".tfvars")

@@ -11,6 +11,7 @@ const PROGRAM_EXTENSIONS: &[&str] = &[
     "bash",
     "bat",
     "bicep",
+    "bicepparam",
     "bzl",
     "c",
     "cjs",

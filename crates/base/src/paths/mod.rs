@@ -22,7 +22,7 @@ pub use environment::{
 };
 pub use folders::{file_name, folders_above, join, join_folder};
 pub use kind::{
-    Carrier, carrier, is_applied_by_hand, is_talos_folder, is_terraform, is_terraform_code, is_terragrunt,
+    Carrier, carrier, is_applied_by_hand, is_bicep, MICROK8S_RUNTIME, pulumi_stack, is_talos_folder, is_terraform, is_terraform_code, is_terragrunt,
     opentofu_twin, templates_folder, tfvars_stem,
 };
 pub use language::{Language, is_yaml, without_template_extension};

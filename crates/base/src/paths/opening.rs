@@ -2,12 +2,12 @@
 
 use super::ansible::{is_among_variables, is_called_an_inventory, is_leftover};
 use super::folders::{file_name, folder_name};
-use super::kind::{carrier, is_terraform, tfvars_stem};
+use super::kind::{MICROK8S_RUNTIME, carrier, is_bicep, is_terraform, tfvars_stem};
 use super::language::without_template_extension;
 
 const CLOSED_FOLDERS: [&str; 4] = [".git", ".terraform", ".terragrunt-cache", "node_modules"];
 const EXTENSIONS: [&str; 7] = ["yaml", "yml", "json", "ini", "env", "properties", "conf"];
-const NAMES: [&str; 5] = [".fleetignore", ".helmignore", "hosts", "inventory", "kustomization"];
+const NAMES: [&str; 6] = [".fleetignore", ".helmignore", "hosts", "inventory", "kustomization", MICROK8S_RUNTIME];
 const SETTINGS: &str = ".netvet.yaml";
 
 /// Whether a file could hold anything for netvet. A path that ends in a slash is a folder.
@@ -19,11 +19,15 @@ pub fn is_worth_opening(path: &str) -> bool {
     if is_among_variables(path) {
         return !is_leftover(&name);
     }
-    if is_terraform(&name) || carrier(path).is_some() || is_called_an_inventory(path) {
+    if is_terraform(&name) || is_bicep(&name) || carrier(path).is_some() || is_called_an_inventory(path) {
         return true;
     }
     // A chart's named templates, and a role's templates, whose names need not say what they become.
     if (name.starts_with('_') && name.ends_with(".tpl")) || name.ends_with(".j2") {
+        return true;
+    }
+    // CloudFormation's.
+    if name.ends_with(".template") && name.matches('.').count() == 1 || name.ends_with(".cfn") {
         return true;
     }
     let filled_in = without_template_extension(&name);

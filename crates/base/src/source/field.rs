@@ -180,8 +180,13 @@ impl<'t> Field<'t> {
     }
 
     /// It stands under a template's condition, or has a tag such as `!vault`.
-    pub(super) fn is_opaque(self) -> bool {
+    pub fn is_opaque(self) -> bool {
         self.node().opaque
+    }
+
+    /// The tag that is written before it, such as `Ref` for `!Ref`. An alias does not carry it over.
+    pub fn tag(self) -> Option<&'t str> {
+        self.tree.tags.get(&self.id()).copied().filter(|_| self.is_present() && self.is_opaque())
     }
 
     /// It stands in a file just so: no resolver has made it, or changed anything in it.

@@ -51,6 +51,8 @@ pub struct Tree<'t> {
     pub(super) decoded: Vec<Decoded>,
     /// For a flattened `Value`, where each node came from. Empty for a tree that was parsed.
     pub(super) origins: Vec<Origin<'t>>,
+    /// The nodes that have a tag of the user's own, with its name.
+    pub(super) tags: std::collections::BTreeMap<u32, &'t str>,
     /// The scalar that this document is written in.
     pub(super) host: Option<Text<'t>>,
     /// Templates are plain text.

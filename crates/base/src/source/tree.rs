@@ -18,6 +18,7 @@ impl<'t> Tree<'t> {
             nodes,
             decoded,
             origins: Vec::new(),
+            tags: Default::default(),
             host,
             literal,
             late_opener: Cell::new(None),

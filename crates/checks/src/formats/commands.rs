@@ -3,13 +3,16 @@
 use crate::formats::addons::submariner;
 use crate::formats::clouds::{az, gcloud};
 use crate::formats::components::{Flags, api_server, controller_manager, etcd, kube_proxy, kubelet};
-use crate::formats::installers::{k3s, kubeadm};
+use crate::formats::installers::{k3s, kubeadm, microk8s};
 use crate::formats::prelude::*;
 use netvet_base::source::shell::Script;
 
 /// In a script, unlike in prose, `kubeadm init` with no flag is a command too.
 pub fn started<'w, 't>(words: &'w [Text<'t>]) -> Option<(&'static Program, &'w [Text<'t>])> {
     let (first, arguments) = words.split_first()?;
+    if first.as_str() == MICROK8S.name && arguments.is_empty() {
+        return Some((&MICROK8S, arguments));
+    }
     recognise(words).or_else(|| Some((program(first).filter(|program| program.name == "kubeadm")?, arguments)))
 }
 
@@ -31,6 +34,9 @@ static PROGRAMS: &[Program] = &[
     Program { name: "k3s", read: |flags, cx| k3s::read_flags(flags, Component::K3s, cx) },
     Program { name: "rke2", read: |flags, cx| k3s::read_flags(flags, Component::Rke2, cx) },
 ];
+
+/// It has no flags of its own, so no pasted line or container starts it.
+static MICROK8S: Program = Program { name: "microk8s", read: |flags, cx| microk8s::state_stock(&flags.place, cx) };
 
 impl Program {
     pub fn run(&self, place: Place, arguments: &[Text<'_>], cx: &mut Reader<'_>) {

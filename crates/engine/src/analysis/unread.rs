@@ -2,12 +2,20 @@
 
 use super::Cluster;
 use netvet_base::finding::{Draft, Findings, Severity};
+use netvet_base::paths;
 use netvet_base::source::{Object, Place};
 use netvet_checks::formats::{Reading, UnreadRange};
 use netvet_checks::plan::{Layout, Role};
 use netvet_checks::rules::UNREAD_ADDRESSING;
 use std::collections::HashSet;
 use std::rc::Rc;
+
+/// The file that marks each kind of program, and how to get from it something that netvet reads.
+const PROGRAMS: [(&str, &str, &str); 3] = [
+    ("cdk.json", "CDK", "Check what it writes: `cdk synth | netvet check -`."),
+    ("Pulumi.yaml", "Pulumi", "Check what it plans: `pulumi preview --json --show-sames | netvet check -`."),
+    ("jsonnetfile.json", "Jsonnet", "Check what it writes: `jsonnet main.jsonnet | netvet check -`."),
+];
 
 pub fn find(reading: &Reading, layout: &Layout<'_>, clusters: &[Cluster<'_>], drafts: &[Draft]) -> Vec<Draft> {
     // A file that does not parse, or whose range is faulty, has its finding already.
@@ -32,6 +40,14 @@ pub fn find(reading: &Reading, layout: &Layout<'_>, clusters: &[Cluster<'_>], dr
         }
         let message = format!("`{key}` seems to set a cluster's range, and netvet did not read it");
         findings.add(&UNREAD_ADDRESSING, &place_in(file, span.clone()), message).severity(severity);
+    }
+    for (marker, tool, help) in PROGRAMS {
+        let is_marker = |&file: &usize| paths::file_name(&layout.files[file].path()) == marker && !layout.is_aside(file);
+        // The program itself is never opened, so nothing shows that it makes a cluster.
+        if let Some(file) = (0..layout.files.len()).find(is_marker).filter(|_| !has_ranges) {
+            let message = format!("netvet does not run {tool} programs, so a cluster that one makes was not read");
+            findings.add(&UNREAD_ADDRESSING, &place_in(file, 0..0), message).severity(Severity::Note).help(help);
+        }
     }
     findings.drafts
 }

@@ -80,7 +80,7 @@ impl Evaluator<'_, '_> {
     }
 
     fn deeper(&mut self, work: impl FnOnce(&mut Self) -> Outcome<Value>) -> Outcome<Value> {
-        if !self.budget.spend(if self.depth < limits::TEMPLATE_DEPTH { 1 } else { usize::MAX }) {
+        if !self.budget.spend(if self.depth < limits::CLOUD_TEMPLATE_DEPTH { 1 } else { usize::MAX }) {
             return Err(Cause::Limit);
         }
         self.depth += 1;

@@ -25,7 +25,7 @@ pub fn call(name: &str, arguments: &[Value], place: &Place) -> Outcome<Value> {
         ("length", [value]) => plain(length(value)?, place),
         ("range", [start, count]) => {
             let (start, count) = (number(start)?, number(count)?);
-            let end = start.checked_add(count).filter(|_| (0..=limits::TEMPLATE_LOOP_ITEMS as i64).contains(&count));
+            let end = start.checked_add(count).filter(|_| (0..=limits::CLOUD_TEMPLATE_LOOP_ITEMS as i64).contains(&count));
             list((start..end.ok_or(Cause::Limit)?).map(|index| plain(index, place)).collect())
         }
         ("createarray", _) => list(arguments.to_vec()),
@@ -163,7 +163,7 @@ pub fn object<'v>(entries: impl Iterator<Item = (&'v Value, &'v Value)>, place: 
 pub fn merged(objects: &[Value], is_deep: bool, place: &Place) -> Outcome<Value> {
     let mut entries: Vec<(Key<'static>, Value)> = Vec::new();
     for object in objects {
-        if length(typed(object, Type::Map)?)? + entries.len() > limits::TEMPLATE_LOOP_ITEMS {
+        if length(typed(object, Type::Map)?)? + entries.len() > limits::CLOUD_TEMPLATE_LOOP_ITEMS {
             return Err(Cause::Limit);
         }
         for (key, value) in object.entries() {
@@ -189,7 +189,7 @@ fn flattened(lists: &[Value]) -> Outcome<Vec<Value>> {
 }
 
 fn distinct(values: Vec<Value>) -> Outcome<Vec<Value>> {
-    if values.len() > limits::TEMPLATE_UNION_ITEMS {
+    if values.len() > limits::CLOUD_TEMPLATE_UNION_ITEMS {
         return Err(Cause::Limit);
     }
     let mut kept = Vec::new();

@@ -53,9 +53,9 @@ pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>)
             sources.add(repository, file, &mut resolution.findings);
         }
     }
-    let mut budget = Budget::new(limits::TEMPLATE_STEPS_A_REQUEST);
+    let mut budget = Budget::new(limits::CLOUD_TEMPLATE_STEPS);
     for (root, parameters) in sources.roots(repository) {
-        let share = budget.share(limits::TEMPLATE_STEPS_A_ROOT);
+        let share = budget.share(limits::CLOUD_TEMPLATE_STEPS_A_ROOT);
         budget.spend(sources.deploy(repository, root, parameters, share, resolution));
     }
     Ok(())
@@ -156,7 +156,7 @@ impl Sources {
         // Part of a network proves nothing about the whole.
         if outcome.is_err() || evaluator.budget.is_exhausted() {
             report_limit(&mut resolution.findings, &place, "this template takes too many steps or levels to work out");
-            return limits::TEMPLATE_STEPS_A_ROOT;
+            return limits::CLOUD_TEMPLATE_STEPS_A_ROOT;
         }
         for (place, why) in evaluator.failures {
             resolution.findings.add(&RANGE_FUNCTION_FAILS, &place, why).rejected_by(Some(Component::Azure));

@@ -52,7 +52,7 @@ impl<'s> Scanner<'s> {
     /// Counts one more level of the tree. The caller restores `depth`.
     pub fn descend(&mut self) -> Parsed<()> {
         self.depth += 1;
-        if self.depth > limits::TEMPLATE_NESTING { Err(Error { at: self.at, expected: None }) } else { Ok(()) }
+        if self.depth > limits::CLOUD_TEMPLATE_NESTING { Err(Error { at: self.at, expected: None }) } else { Ok(()) }
     }
 
     /// Steps over blanks and comments, up to the end of the line.
@@ -189,7 +189,7 @@ impl<'s> Scanner<'s> {
 
     /// Reads what stands under a key.
     pub fn under<T>(&mut self, key: &str, read: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
-        self.path.push(key.chars().take(limits::TEMPLATE_KEY_CHARACTERS).collect());
+        self.path.push(key.chars().take(limits::CLOUD_TEMPLATE_KEY_CHARACTERS).collect());
         let read = read(self);
         self.path.pop();
         read

@@ -32,6 +32,11 @@ const TYPES: &[&str] = &[
     "hcloud_server",
     "hcloud_server_network",
     "helm_release",
+    "oci_containerengine_cluster",
+    "oci_containerengine_node_pool",
+    "oci_core_subnet",
+    "oci_core_vcn",
+    "oci_core_virtual_network",
     "talos_machine_configuration",
     "talos_machine_configuration_apply",
 ];

@@ -305,7 +305,11 @@ impl<'t> Parser<'t> {
                 let span = super::range_of(self.tree.text, tag);
                 (self.node(id).start, self.node(id).end) = (span.start as u32, span.end as u32);
             }
-            Some(tag) => self.node(id).opaque |= !tag.starts_with("!!"),
+            Some(tag) if tag.starts_with("!!") => {}
+            Some(tag) => {
+                self.node(id).opaque = true;
+                self.tree.tags.insert(id, &tag[1..]);
+            }
         }
     }
 

@@ -9,6 +9,7 @@ mod command;
 mod google;
 mod hetzner;
 mod machines;
+mod oracle;
 mod prelude;
 mod resource;
 mod settings;
@@ -31,12 +32,15 @@ pub fn kind_of(resource: &Resource<'_>) -> Option<&'static Kind> {
 static KINDS: &[&[Kind]] = &[
     aws::vpc::KINDS,
     aws::eks::KINDS,
+    aws::cloudformation::KINDS,
     google::network::KINDS,
     google::clusters::KINDS,
     azure::network::KINDS,
     azure::clusters::KINDS,
+    azure::arm::KINDS,
     hetzner::network::KINDS,
     hetzner::clusters::KINDS,
+    oracle::KINDS,
     machines::KINDS,
     talos::KINDS,
 ];

@@ -2,6 +2,11 @@
 
 pub mod cluster_api;
 pub mod eksctl;
+pub mod gardener;
+pub mod microk8s;
+pub mod nodeadm;
+pub mod pulumi;
+pub mod rke;
 pub mod k0s;
 pub mod k3s;
 pub mod kind;
@@ -29,5 +34,10 @@ pub static FORMATS: &[Format] = &[
     openshift::FORMAT,
     openshift::agent::FORMAT,
     eksctl::FORMAT,
+    nodeadm::FORMAT,
+    gardener::FORMAT,
+    rke::FORMAT,
+    microk8s::FORMAT,
+    pulumi::FORMAT,
     kubespray::FORMAT,
 ];

@@ -105,6 +105,15 @@ pub static HETZNER: Cloud = Cloud {
     ..ANY
 };
 
+pub static ORACLE: Cloud = Cloud {
+    refuser: Some(Component::OracleCloud),
+    network: "VCN",
+    block_sizes: Some(16..=30),
+    subnet_sizes: 16..=30,
+    kept_addresses: 3,
+    ..ANY
+};
+
 /// AWS keeps, for its own links into a VPC, the private space that the VPC's first block is not in.
 fn aws_may_add(first: Cidr, further: Cidr) -> bool {
     const BENCHMARKING: Cidr = Cidr::v4(198, 19, 0, 16);

@@ -35,7 +35,7 @@ fn cluster(cluster: &Resource<'_>, cx: &mut Reader<'_>) {
     cluster.declare(cluster.text("name"), cx);
     cx.plan.version(cluster.get("version").str(), Rank::Declared);
     let config = |key| given(inner(cluster.get("kubernetes_network_config"), key));
-    services(config("service_ipv4_cidr"), config("ip_family"), cx);
+    services(config("service_ipv4_cidr"), config("ip_family"), PROVIDER, cx);
     remote_networks(cluster.get("remote_network_config"), cx);
     let list = cluster.get("vpc_config.subnet_ids");
     let sited = siting(Name::unknown(), cluster.subnets_named_by(list), &cluster.place(), cx);
@@ -80,7 +80,7 @@ fn module(eks: &Resource<'_>, cx: &mut Reader<'_>) {
     let input = |key: &str| eks.any_text(&[key, &format!("cluster_{key}")]);
     eks.declare(input("name"), cx);
     cx.plan.version(known(input("version").or(eks.text("kubernetes_version"))).unwrap_or(""), Rank::Declared);
-    services(input("service_ipv4_cidr"), input("ip_family"), cx);
+    services(input("service_ipv4_cidr"), input("ip_family"), PROVIDER, cx);
     remote_networks(eks.get("remote_network_config").or(eks.get("cluster_remote_network_config")), cx);
 
     let of_nodes = eks.get("subnet_ids").or(eks.get("subnets"));
@@ -101,9 +101,9 @@ fn module(eks: &Resource<'_>, cx: &mut Reader<'_>) {
     }
 }
 
-fn services(text: Option<Text<'_>>, family: Option<Text<'_>>, cx: &mut Reader<'_>) {
+pub fn services(text: Option<Text<'_>>, family: Option<Text<'_>>, parser: Validator, cx: &mut Reader<'_>) {
     let Some(text) = text else { return };
-    let range = cx.range(text, Role::Services, PROVIDER);
+    let range = cx.range(text, Role::Services, parser);
     let Some(range) = require::family(range, Family::V4, BY, cx) else { return };
     if known(family) == Some("ipv6") {
         cx.refuse(BY, &CONFLICTING_FIELDS, &range.place, "an IPv6 cluster takes no IPv4 service range".into());

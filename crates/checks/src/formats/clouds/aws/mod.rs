@@ -1,4 +1,5 @@
 //! Amazon Web Services.
 
+pub mod cloudformation;
 pub mod eks;
 pub mod vpc;

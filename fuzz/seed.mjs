@@ -58,6 +58,9 @@ const terraformCases = cases
 const machines = new URL("../tests/core/machines/", import.meta.url);
 
 const seeds = {
+  cloud_templates: [
+    readFileSync(new URL("../tests/core/cloud-templates.txt", import.meta.url), "utf8"),
+  ],
   machines: readdirSync(machines).map((name) => readFileSync(new URL(name, machines), "utf8")),
   terraform: [
     ...Array.from({ length: 400 }, (_, index) => terraformFolder(index)),

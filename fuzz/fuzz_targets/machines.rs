@@ -5,5 +5,5 @@
 mod invariants;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    invariants::reads_machines(&String::from_utf8_lossy(bytes));
+    invariants::reads_named_files(&String::from_utf8_lossy(bytes));
 });

@@ -49,8 +49,8 @@ pub fn reads_terraform(text: &str) {
     reports(json!({ "files": files.collect::<Vec<_>>() }), text.len());
 }
 
-/// The same for scripts and a playbook. Each file starts with a form feed, and a line that holds its name.
-pub fn reads_machines(text: &str) {
+/// The same for files of any kind. Each file starts with a form feed, and a line that holds its name.
+pub fn reads_named_files(text: &str) {
     let file = |part: &str| part.split_once('\n').map(|(name, input)| json!({ "name": name, "input": input }));
     let files: Vec<Value> = text.split('\x0c').filter_map(file).collect();
     if !files.is_empty() {

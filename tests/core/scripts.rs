@@ -280,7 +280,7 @@ fn damaged_scripts_and_playbooks_get_a_sound_report() {
                 let end = text.len().min(at + random.usize(..4));
                 text.splice(at..end, original[from..from + random.usize(..4)].iter().copied());
             }
-            crate::invariants::reads_machines(&text.into_iter().collect::<String>());
+            crate::invariants::reads_named_files(&text.into_iter().collect::<String>());
         }
     }
 }

@@ -68,7 +68,10 @@ pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>)
             continue;
         }
         let documents = repository.documents(file);
-        folders.entry(repository.folder(file)).or_default().extend(documents.iter().filter(|it| is_managed(it)).cloned());
+        folders
+            .entry(repository.folder(file))
+            .or_default()
+            .extend(documents.iter().filter(|it| is_managed(it)).cloned());
         if documents.iter().all(is_managed) && repository.parsed(file).errors.is_empty() {
             resolution.claim(file);
         }
@@ -103,7 +106,8 @@ fn type_of(object: &Value<'_>) -> Option<&'static str> {
     };
     let policies = object.get("spec.managementPolicies").items();
     let is_created = policies.is_empty() || policies.iter().any(|policy| matches!(policy.str(), "*" | "Create"));
-    let is_asked_for = is_created && object.get("spec.forProvider").is_set() && !object.get("status.atProvider").is_set();
+    let is_asked_for =
+        is_created && object.get("spec.forProvider").is_set() && !object.get("status.atProvider").is_set();
     TYPES.iter().find(is_it).map(|&(.., type_name)| type_name).filter(|_| is_asked_for)
 }
 

@@ -23,7 +23,10 @@ pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>)
         let variables = Value::map(place.clone(), assigned.iter().map(|(name, value)| (name.as_str(), value.clone())));
         let mut items = vec![Item::new(Body::Environment(Environment { variables, is_of_runtime: true }))];
         // Anything that may move its ranges leaves no default to assume.
-        if ["_CLUSTER_CIDR", "_SERVICE_CIDR", "service-cluster-ip-range"].iter().all(|it| repository.mentioning(it).is_empty()) {
+        if ["_CLUSTER_CIDR", "_SERVICE_CIDR", "service-cluster-ip-range"]
+            .iter()
+            .all(|it| repository.mentioning(it).is_empty())
+        {
             let program = Value::computed("microk8s", place);
             items.push(Item::new(Body::Command(Command { program, arguments: Vec::new() })));
         }

@@ -42,7 +42,8 @@ pub fn find(reading: &Reading, layout: &Layout<'_>, clusters: &[Cluster<'_>], dr
         findings.add(&UNREAD_ADDRESSING, &place_in(file, span.clone()), message).severity(severity);
     }
     for (marker, tool, help) in PROGRAMS {
-        let is_marker = |&file: &usize| paths::file_name(&layout.files[file].path()) == marker && !layout.is_aside(file);
+        let is_marker =
+            |&file: &usize| paths::file_name(&layout.files[file].path()) == marker && !layout.is_aside(file);
         // The program itself is never opened, so nothing shows that it makes a cluster.
         if let Some(file) = (0..layout.files.len()).find(is_marker).filter(|_| !has_ranges) {
             let message = format!("netvet does not run {tool} programs, so a cluster that one makes was not read");

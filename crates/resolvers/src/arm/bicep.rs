@@ -49,7 +49,8 @@ impl Scanner<'_> {
                 template.using = Some(if self.take_word("none") { String::new() } else { self.string()?.str().into() });
                 self.skip_until("\n")?;
             }
-            keyword @ ("targetScope" | "metadata" | "type" | "extension" | "provider" | "extends" | "assert" | "test") => {
+            keyword @ ("targetScope" | "metadata" | "type" | "extension" | "provider" | "extends" | "assert"
+            | "test") => {
                 template.extends |= keyword == "extends";
                 self.skip_until("\n")?;
             }
@@ -109,7 +110,8 @@ impl Scanner<'_> {
     fn import(&mut self, template: &mut Template) -> Parsed<()> {
         let imported = if self.take("{") {
             self.parts("}", |scanner| {
-                let name = if scanner.rest().starts_with('\'') { scanner.string()?.str().into() } else { scanner.name()? };
+                let name =
+                    if scanner.rest().starts_with('\'') { scanner.string()?.str().into() } else { scanner.name()? };
                 Ok((if scanner.take_word("as") { scanner.name()? } else { name.clone() }, Some(name)))
             })?
         } else if self.take("*") {

@@ -123,7 +123,8 @@ impl Evaluator<'_, '_> {
 
     fn object(&mut self, entries: &[(Option<Expression>, Expression)], scope: &Scope, place: &Place) -> Outcome<Value> {
         let (mut layers, mut written) = (Vec::new(), Vec::new());
-        let layer = |written: &[(Value, Value)]| functions::object(written.iter().map(|(key, value)| (key, value)), place);
+        let layer =
+            |written: &[(Value, Value)]| functions::object(written.iter().map(|(key, value)| (key, value)), place);
         for (key, value) in entries {
             let value = self.evaluate(value, scope);
             match key {
@@ -230,7 +231,11 @@ impl Evaluator<'_, '_> {
                 let mut results = Vec::new();
                 for (index, item) in items(&self.evaluate(list, scope))?.into_iter().enumerate() {
                     let result = self.apply(function, &[item.clone(), plain(index, place)], scope)?;
-                    results.extend(if name == "map" { Some(result) } else { functions::truth(&result)?.then_some(item) });
+                    results.extend(if name == "map" {
+                        Some(result)
+                    } else {
+                        functions::truth(&result)?.then_some(item)
+                    });
                 }
                 Ok(Value::list(place.clone(), results))
             }
@@ -245,16 +250,18 @@ impl Evaluator<'_, '_> {
     fn declared_function(&mut self, name: &str, scope: &Scope) -> Option<Outcome<(Expression, Scope)>> {
         let template = self.frames[scope.frame].template.clone();
         let (first, inner) = name.split_once('.').unwrap_or((name, ""));
-        let found = |evaluator: &Self, name: &str, home: Scope| match evaluator.frames[home.frame].template.symbols.get(name) {
-            Some(Declaration::Variable(function)) if matches!(*function.form, Form::Lambda(..)) => {
-                Some((function.clone(), Scope { bound: Vec::new(), within: String::new(), ..home }))
-            }
-            _ => None,
-        };
+        let found =
+            |evaluator: &Self, name: &str, home: Scope| match evaluator.frames[home.frame].template.symbols.get(name) {
+                Some(Declaration::Variable(function)) if matches!(*function.form, Form::Lambda(..)) => {
+                    Some((function.clone(), Scope { bound: Vec::new(), within: String::new(), ..home }))
+                }
+                _ => None,
+            };
         match template.symbols.get(first)? {
-            Declaration::Import { path, name } => Some(self.import(path, scope).and_then(|home| {
-                found(self, name.as_deref().unwrap_or(inner), home).ok_or(Cause::NotModelled)
-            })),
+            Declaration::Import { path, name } => Some(
+                self.import(path, scope)
+                    .and_then(|home| found(self, name.as_deref().unwrap_or(inner), home).ok_or(Cause::NotModelled)),
+            ),
             _ => found(self, first, scope.clone()).map(Ok),
         }
     }
@@ -295,22 +302,27 @@ impl Evaluator<'_, '_> {
             }
             ("lambdavariables", [key]) => self.named(key.str(), scope, place),
             ("copyindex", _) => {
-                let (names, offsets): (Vec<_>, Vec<_>) = values.iter().partition(|value| value.type_of() == Type::String);
+                let (names, offsets): (Vec<_>, Vec<_>) =
+                    values.iter().partition(|value| value.type_of() == Type::String);
                 let name = format!("{COPY_INDEX}{}", names.first().map_or("", |name| name.str()).to_ascii_lowercase());
                 let offset = offsets.first().map_or_else(|| plain(0, place), |&offset| offset.clone());
                 functions::call("add", &[self.named(&name, scope, place)?, offset], place)
             }
-            ("tryget", [whole, keys @ ..]) => keys.iter().try_fold(whole.clone(), |part, key| access(&part, key, true, place)),
+            ("tryget", [whole, keys @ ..]) => {
+                keys.iter().try_fold(whole.clone(), |part, key| access(&part, key, true, place))
+            }
             ("resourceid", _) => ids::resource_id(&group, values, place),
             ("resourcegroup", []) => environment(format!("resourceGroup/{group}")),
             ("resourcegroup", _) => environment(format!("resourceGroup/{}", ids::group_of(values)?)),
             _ if ENVIRONMENT.contains(&name) => environment(format!("{name}/{}", ids::group_of(values)?)),
-            ("cidrsubnet" | "cidrhost" | "parsecidr", [whole, ..]) => networks::call(name, values, place)?.map_err(|why| {
-                if !scope.is_uncertain {
-                    self.failures.push((place.clone().depends_on(&whole.place()), why));
-                }
-                Cause::Invalid
-            }),
+            ("cidrsubnet" | "cidrhost" | "parsecidr", [whole, ..]) => {
+                networks::call(name, values, place)?.map_err(|why| {
+                    if !scope.is_uncertain {
+                        self.failures.push((place.clone().depends_on(&whole.place()), why));
+                    }
+                    Cause::Invalid
+                })
+            }
             _ => functions::call(name, values, place).map(|value| ids::extended(value, place)),
         }
     }

@@ -25,7 +25,8 @@ pub fn call(name: &str, arguments: &[Value], place: &Place) -> Outcome<Value> {
         ("length", [value]) => plain(length(value)?, place),
         ("range", [start, count]) => {
             let (start, count) = (number(start)?, number(count)?);
-            let end = start.checked_add(count).filter(|_| (0..=limits::CLOUD_TEMPLATE_LOOP_ITEMS as i64).contains(&count));
+            let end =
+                start.checked_add(count).filter(|_| (0..=limits::CLOUD_TEMPLATE_LOOP_ITEMS as i64).contains(&count));
             list((start..end.ok_or(Cause::Limit)?).map(|index| plain(index, place)).collect())
         }
         ("createarray", _) => list(arguments.to_vec()),
@@ -220,7 +221,8 @@ fn are_equal(a: &Value, b: &Value) -> Outcome<bool> {
 fn formatted(pattern: &Value, values: &[Value]) -> Outcome<Vec<Value>> {
     let (whole, mut pieces, mut at) = (text(pattern)?, Vec::new(), 0);
     while let Some(open) = whole[at..].find(['{', '}']).map(|offset| at + offset) {
-        let (digits, _) = whole[open..].strip_prefix('{').and_then(|rest| rest.split_once('}')).ok_or(Cause::NotModelled)?;
+        let (digits, _) =
+            whole[open..].strip_prefix('{').and_then(|rest| rest.split_once('}')).ok_or(Cause::NotModelled)?;
         let value = digits.parse().ok().and_then(|position: usize| values.get(position)).ok_or(Cause::NotModelled)?;
         pieces.extend([pattern.slice(at..open), value.clone()]);
         at = open + digits.len() + 2;

@@ -35,7 +35,10 @@ pub fn resource_id(group: &str, arguments: &[Value], place: &Place) -> Outcome<V
     let segments = |values: &[Value]| values.iter().map(segment).collect::<Outcome<Vec<_>>>();
     let group = if position == 0 { group.into() } else { group_of(&arguments[..position])? };
     let type_name = arguments[position].str().trim_end_matches('/');
-    Ok(id_of(&address(&group, &type_name.to_ascii_lowercase(), &segments(&arguments[position + 1..])?.join("/"))?, place))
+    Ok(id_of(
+        &address(&group, &type_name.to_ascii_lowercase(), &segments(&arguments[position + 1..])?.join("/"))?,
+        place,
+    ))
 }
 
 /// The group that a subscription, if there is one, and a name say.

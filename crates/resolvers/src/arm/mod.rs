@@ -38,8 +38,10 @@ pub fn tool_of(repository: &Repository<'_>, file: usize) -> Option<&'static str>
     if paths::is_bicep(repository.name(file)) {
         Some("Bicep")
     } else {
-        (is_json() && text.contains("\"$schema\"") && (text.contains(TEMPLATE_SCHEMA) || text.contains(PARAMETERS_SCHEMA)))
-            .then_some("ARM")
+        (is_json()
+            && text.contains("\"$schema\"")
+            && (text.contains(TEMPLATE_SCHEMA) || text.contains(PARAMETERS_SCHEMA)))
+        .then_some("ARM")
     }
 }
 
@@ -64,7 +66,9 @@ pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>)
 /// Its source lies beside it, and is what the user edits.
 fn is_compiled(repository: &Repository<'_>, file: usize) -> bool {
     let stem = repository.path(file).strip_suffix(".json");
-    stem.is_some_and(|stem| ["bicep", "bicepparam"].iter().any(|end| repository.find(&format!("{stem}.{end}")).is_some()))
+    stem.is_some_and(|stem| {
+        ["bicep", "bicepparam"].iter().any(|end| repository.find(&format!("{stem}.{end}")).is_some())
+    })
 }
 
 #[derive(Default)]
@@ -126,7 +130,8 @@ impl Sources {
         for &file in &self.broken {
             let text = &repository.file(file).text;
             let using = text.lines().find_map(|line| line.strip_prefix("using '")?.split('\'').next());
-            let root = using.map_or_else(|| parameter_files::template_of(repository, file, &uncalled), |path| find(file, path));
+            let root = using
+                .map_or_else(|| parameter_files::template_of(repository, file, &uncalled), |path| find(file, path));
             roots.extend(root.map(|root| (root, Some(file))));
         }
         roots.retain(|(root, _)| self.templates.contains_key(root));

@@ -27,7 +27,8 @@ pub fn are_mentioned(text: &str) -> bool {
 
 fn is_wanted(type_name: &str) -> bool {
     let child = [NETWORK, CLUSTER].iter().find_map(|parent| type_name.strip_prefix(parent));
-    child.is_some_and(|child| child.is_empty() || child.strip_prefix('/').is_some_and(|child| CHILDREN.contains(&child)))
+    child
+        .is_some_and(|child| child.is_empty() || child.strip_prefix('/').is_some_and(|child| CHILDREN.contains(&child)))
 }
 
 /// Deploys all of the scope's template.
@@ -40,12 +41,14 @@ pub fn deploy(evaluator: &mut Evaluator<'_, '_>, resource: &Resource, scope: &Sc
     let Some(repeat) = &resource.repeat else { return instance(evaluator, resource, scope) };
     match evaluator.rounds(repeat, scope) {
         Ok(rounds) => {
-            let value = |scope| instance(evaluator, resource, scope).unwrap_or_else(|cause| derived(cause, &resource.place));
+            let value =
+                |scope| instance(evaluator, resource, scope).unwrap_or_else(|cause| derived(cause, &resource.place));
             Ok(Value::list(resource.place.clone(), rounds.iter().map(value)))
         }
         // What does not depend on the loop is still checked.
         Err(cause) => {
-            let bound = [&repeat.item, &repeat.index].map(|name| (name.clone(), derived(cause.clone(), &resource.place)));
+            let bound =
+                [&repeat.item, &repeat.index].map(|name| (name.clone(), derived(cause.clone(), &resource.place)));
             instance(evaluator, resource, &Scope { bound: bound.into(), is_uncertain: true, ..scope.clone() })?;
             Err(cause)
         }
@@ -63,7 +66,8 @@ fn instance(evaluator: &mut Evaluator<'_, '_>, resource: &Resource, scope: &Scop
         _ => None,
     };
     let scope = Scope { is_uncertain: scope.is_uncertain || exists != Some(true), ..scope.clone() };
-    let mut instance = Instance { evaluator, resource, scope, is_deployed: exists != Some(false) && !resource.is_existing };
+    let mut instance =
+        Instance { evaluator, resource, scope, is_deployed: exists != Some(false) && !resource.is_existing };
     let mut value = match &resource.source {
         Source::Type(type_name) => instance.resource(type_name, outer),
         Source::Module(source) => instance.module(source)?,
@@ -138,7 +142,10 @@ impl Instance<'_, '_, '_> {
         let mut body = self.map([("name", value.key("name")), ("properties", properties.clone())]);
         if type_name.matches('/').count() > 1 {
             let above = ids::address_of(&parent.key("id")).or_else(|| Some(address.rsplitn(3, '/').nth(2)?.into()));
-            body.set(&["parent"], above.map_or_else(|| derived(Cause::NotModelled, place), |above| id_of(&above, place)));
+            body.set(
+                &["parent"],
+                above.map_or_else(|| derived(Cause::NotModelled, place), |above| id_of(&above, place)),
+            );
         }
         self.add(Mode::Managed, type_name, &address, body, place);
         // Azure adds to what is written, so any other property is unknown.
@@ -164,7 +171,10 @@ impl Instance<'_, '_, '_> {
             let segment = ids::segment(&name).unwrap_or_else(|_| position.to_string());
             let address = format!("{network}/{kind}/{segment}");
             let properties = if mode == Mode::Module { child.clone() } else { child.key("properties") };
-            let body = Value::map(place.clone(), [("name", name), ("parent", id_of(network, &place)), ("properties", properties)]);
+            let body = Value::map(
+                place.clone(),
+                [("name", name), ("parent", id_of(network, &place)), ("properties", properties)],
+            );
             self.add(Mode::Managed, &format!("{NETWORK}/{kind}"), &address, body, &place);
             child.set(&["id"], id_of(&address, &place));
         }
@@ -217,17 +227,25 @@ impl Instance<'_, '_, '_> {
     /// Deploys a module, and returns its outputs.
     fn call(&mut self, template: Rc<Template>, file: usize, arguments: Value) -> Outcome<Value> {
         let (group, is_uncertain, place) = (self.group(), self.scope.is_uncertain, &self.resource.place);
-        let frame = Frame { template: template.clone(), file, arguments, group, is_uncertain, values: Default::default() };
+        let frame =
+            Frame { template: template.clone(), file, arguments, group, is_uncertain, values: Default::default() };
         let scope = self.evaluator.enter(frame);
         deploy_all(self.evaluator, &scope, place)?;
-        let outputs = template.outputs.iter().map(|(name, value)| (name.as_str(), self.evaluator.evaluate(value, &scope)));
+        let outputs =
+            template.outputs.iter().map(|(name, value)| (name.as_str(), self.evaluator.evaluate(value, &scope)));
         Ok(Value::map(place.clone(), outputs))
     }
 
     fn verified(&mut self, module: &str, type_name: &str, arguments: &Value) -> Value {
         let (name, place) = (arguments.key("name"), &self.resource.place);
         let address = self.address(type_name, &name, &Value::default());
-        self.add(Mode::Module, module, &address, self.map([("name", name.clone()), ("properties", arguments.clone())]), place);
+        self.add(
+            Mode::Module,
+            module,
+            &address,
+            self.map([("name", name.clone()), ("properties", arguments.clone())]),
+            place,
+        );
         let mut outputs = self.map([("name", name), ("resourceId", id_of(&address, place))]);
         if type_name == NETWORK {
             self.children(&address, "virtualnetworkpeerings", &arguments.key("peerings"), Mode::Module);

@@ -155,7 +155,11 @@ impl<'s> Scanner<'s> {
             }
         }
         let is_verbatim = text.len() == self.at - start;
-        Ok(if is_verbatim { self.verbatim(start).into_string() } else { Value::computed(&text, self.place_from(start)) })
+        Ok(if is_verbatim {
+            self.verbatim(start).into_string()
+        } else {
+            Value::computed(&text, self.place_from(start))
+        })
     }
 
     fn escape(&mut self) -> Parsed<char> {

@@ -23,7 +23,11 @@ pub enum Form {
     /// A function by its name. Operators are the functions that they compile to.
     Call(String, Vec<Expression>),
     /// A property or an item. A safe one gives null where there is none.
-    Access { of: Expression, key: Expression, is_safe: bool },
+    Access {
+        of: Expression,
+        key: Expression,
+        is_safe: bool,
+    },
     Lambda(Vec<String>, Expression),
     Loop(Loop, Expression),
     NotModelled,
@@ -58,7 +62,10 @@ pub enum Declaration {
     Parameter(Option<Expression>),
     Variable(Expression),
     /// A symbol of another file, or all of them.
-    Import { path: String, name: Option<String> },
+    Import {
+        path: String,
+        name: Option<String>,
+    },
     Resource(Resource),
 }
 

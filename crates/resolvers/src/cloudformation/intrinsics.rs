@@ -1,6 +1,8 @@
 //! The intrinsic functions, in their long form and as YAML's tags. Any that is not here is unknown.
 
-use crate::cloud_values::{self, Outcome, cut_from, derived, id_of, integer, items, joined, known, plain, split, typed};
+use crate::cloud_values::{
+    self, Outcome, cut_from, derived, id_of, integer, items, joined, known, plain, split, typed,
+};
 use netvet_base::budget::Budget;
 use netvet_base::limits;
 use netvet_base::source::{Cause, Field, Place, Type, Value};
@@ -32,7 +34,9 @@ impl<'t> Evaluator<'t> {
         self.depth += 1;
         let outcome = if is_allowed { work(self) } else { Err(Cause::Limit) };
         self.depth -= 1;
-        let affordable = |value| if cloud_values::is_affordable(&value, 0, &mut self.budget) { Ok(value) } else { Err(Cause::Limit) };
+        let affordable = |value| {
+            if cloud_values::is_affordable(&value, 0, &mut self.budget) { Ok(value) } else { Err(Cause::Limit) }
+        };
         outcome.and_then(affordable).unwrap_or_else(|cause| derived(cause, &field.place()))
     }
 
@@ -46,7 +50,9 @@ impl<'t> Evaluator<'t> {
                 [(name, argument)] if name.starts_with("Fn::") => self.call_long(&name["Fn::".len()..], argument),
                 // A macro may add anything.
                 ref entries if entries.iter().any(|(key, _)| key.starts_with("Fn::")) => Err(Cause::NotModelled),
-                ref entries => Ok(Value::map(field.place(), entries.iter().map(|&(key, value)| (key, self.evaluate(value))))),
+                ref entries => {
+                    Ok(Value::map(field.place(), entries.iter().map(|&(key, value)| (key, self.evaluate(value)))))
+                }
             },
             _ => Ok(field.into()),
         }
@@ -101,8 +107,12 @@ impl<'t> Evaluator<'t> {
             }
             ("Not", [operand]) => Ok(plain(!truth(operand)?, place)),
             // One operand settles it, whatever the unknown ones are.
-            ("And" | "Or", _) if values.iter().any(|operand| truth(operand) == Ok(name == "Or")) => Ok(plain(name == "Or", place)),
-            ("And" | "Or", _) => values.iter().try_for_each(|operand| truth(operand).map(|_| ())).map(|()| plain(name == "And", place)),
+            ("And" | "Or", _) if values.iter().any(|operand| truth(operand) == Ok(name == "Or")) => {
+                Ok(plain(name == "Or", place))
+            }
+            ("And" | "Or", _) => {
+                values.iter().try_for_each(|operand| truth(operand).map(|_| ())).map(|()| plain(name == "And", place))
+            }
             ("ImportValue" | "GetAZs", _) => Err(Cause::RunTime),
             _ => Err(Cause::NotModelled),
         }
@@ -140,14 +150,17 @@ impl<'t> Evaluator<'t> {
         let resource = self.template.key("Resources").key(name);
         let block = resource.get("Properties.CidrBlock");
         match (resource.key("Type").str(), attribute) {
-            ("AWS::EC2::VPC" | "AWS::EC2::Subnet", "CidrBlock") if block.is_set() => Ok(self.evaluate(block).used_at(place.clone())),
+            ("AWS::EC2::VPC" | "AWS::EC2::Subnet", "CidrBlock") if block.is_set() => {
+                Ok(self.evaluate(block).used_at(place.clone()))
+            }
             ("AWS::EC2::VPC", "VpcId") | ("AWS::EC2::Subnet", "SubnetId") => Ok(id_of(name, place)),
             _ => Err(Cause::RunTime),
         }
     }
 
     fn substitute(&mut self, field: Field<'t>, variables: &Value<'t>) -> Outcome<Value<'t>> {
-        let (mut rest, place, mut pieces) = (field.text().ok_or(Cause::NotModelled)?.as_str(), field.place(), Vec::new());
+        let (mut rest, place, mut pieces) =
+            (field.text().ok_or(Cause::NotModelled)?.as_str(), field.place(), Vec::new());
         while let Some((before, after)) = rest.split_once("${") {
             let (name, after) = after.split_once('}').ok_or(Cause::Invalid)?;
             let value = self.within_limits(field, |evaluator| match (variables.key(name), name.split_once('.')) {

@@ -91,7 +91,11 @@ fn arguments_in<'t>(repository: &Repository<'t>, file: usize) -> Option<Argument
     let list = if root.type_of() == Type::List { root.clone() } else { root.key("Parameters") };
     let arguments: Option<Arguments<'t>> = match list.type_of() {
         Type::List => list.items().into_iter().map(listed).collect(),
-        _ => list.entries().into_iter().map(|(name, value)| (value.type_of() != Type::Map).then(|| (name.to_string(), value))).collect(),
+        _ => list
+            .entries()
+            .into_iter()
+            .map(|(name, value)| (value.type_of() != Type::Map).then(|| (name.to_string(), value)))
+            .collect(),
     };
     arguments.filter(|arguments| !arguments.is_empty())
 }

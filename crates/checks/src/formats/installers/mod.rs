@@ -3,10 +3,6 @@
 pub mod cluster_api;
 pub mod eksctl;
 pub mod gardener;
-pub mod microk8s;
-pub mod nodeadm;
-pub mod pulumi;
-pub mod rke;
 pub mod k0s;
 pub mod k3s;
 pub mod kind;
@@ -15,7 +11,11 @@ pub mod kubeadm;
 pub mod kubeadm_config_map;
 pub mod kubeadm_control_plane;
 pub mod kubespray;
+pub mod microk8s;
+pub mod nodeadm;
 pub mod openshift;
+pub mod pulumi;
+pub mod rke;
 pub mod talos;
 
 use super::doc::Format;

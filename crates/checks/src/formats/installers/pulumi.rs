@@ -21,7 +21,9 @@ fn pairs<'t>(doc: &Doc<'t>) -> Vec<[Field<'t>; 2]> {
     for (key, value) in doc.get("config").entries().into_iter().filter(|(_, value)| value.str().contains('/')) {
         let (namespace, name) = key.rsplit_once(':').unwrap_or(("", key));
         let mut rest = words(name);
-        let Some(position) = rest.iter().position(|word| ["pod", "pods", "service", "services"].contains(&word.as_str())) else {
+        let Some(position) =
+            rest.iter().position(|word| ["pod", "pods", "service", "services"].contains(&word.as_str()))
+        else {
             continue;
         };
         let side = usize::from(rest.remove(position).starts_with("service"));
@@ -37,7 +39,8 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     let pairs = pairs(doc);
     cx.declare(Part::DeclaresWorkload, stack(doc).unwrap_or(""));
     for &[pods, services] in &pairs {
-        let [pods, services] = [(pods, Role::Pods), (services, Role::Services)].map(|(field, role)| cx.comma_ranges_in(field, role, BY));
+        let [pods, services] =
+            [(pods, Role::Pods), (services, Role::Services)].map(|(field, role)| cx.comma_ranges_in(field, role, BY));
         // Several pairs are several clusters, of which nothing more is known.
         if pairs.len() == 1 {
             cx.plan.state(Fact::List(pods));

@@ -15,7 +15,8 @@ const DEFAULT_SERVICES: Cidr = Cidr::v4(10, 43, 0, 16);
 fn recognises(doc: &Doc<'_>) -> bool {
     let is_control_plane = |node: &Field<'_>| node.get("address").is_set() && node.get("role").holds("controlplane");
     doc.is_untyped_with(&["services.kube-api.service_cluster_ip_range", "services.kube-controller.cluster_cidr"])
-        || (doc.kind.is_empty() && doc.get("nodes").items().iter().any(|node| is_control_plane(node) && node.get("user").is_set()))
+        || (doc.kind.is_empty()
+            && doc.get("nodes").items().iter().any(|node| is_control_plane(node) && node.get("user").is_set()))
 }
 
 fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {

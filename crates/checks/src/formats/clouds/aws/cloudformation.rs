@@ -48,7 +48,8 @@ fn cluster(cluster: &Resource<'_>, settings: Field<'_>, cx: &mut Reader<'_>) {
     let get = |path: &str| path.split('.').fold(settings, Field::key_in_any_case);
     cluster.declare(given(get("Name")), cx);
     cx.plan.version(known(given(get("Version"))).unwrap_or(""), Rank::Declared);
-    let [range, family] = ["ServiceIpv4Cidr", "IpFamily"].map(|key| given(get("KubernetesNetworkConfig").key_in_any_case(key)));
+    let [range, family] =
+        ["ServiceIpv4Cidr", "IpFamily"].map(|key| given(get("KubernetesNetworkConfig").key_in_any_case(key)));
     eks::services(range, family, Validator::go(Component::Eks), cx);
     let list = get("ResourcesVpcConfig.SubnetIds");
     let sited = eks::siting(Name::unknown(), cluster.subnets_named_by(list), &cluster.place(), cx);
@@ -60,9 +61,14 @@ fn cluster(cluster: &Resource<'_>, settings: Field<'_>, cx: &mut Reader<'_>) {
 
 fn node_group(resource: &Resource<'_>, cx: &mut Reader<'_>) {
     if !resource.is_uncertain {
-        let [start, limit] = ["ScalingConfig.DesiredSize", "ScalingConfig.MaxSize"].map(|path| nodes(resource.text(path)));
+        let [start, limit] =
+            ["ScalingConfig.DesiredSize", "ScalingConfig.MaxSize"].map(|path| nodes(resource.text(path)));
         let cluster = Some(resource.named_by(resource.text("ClusterName")));
         let subnets = resource.subnets_named_by(resource.get("Subnets"));
-        cx.cloud(CloudFact::NodeGroup(NodeGroup { cluster, subnets, ..NodeGroup::new(resource.address, start, limit) }));
+        cx.cloud(CloudFact::NodeGroup(NodeGroup {
+            cluster,
+            subnets,
+            ..NodeGroup::new(resource.address, start, limit)
+        }));
     }
 }

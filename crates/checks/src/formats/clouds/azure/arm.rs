@@ -40,7 +40,8 @@ fn one_or_several<'t>(parent: Field<'t>, one: &str, several: &str) -> Vec<Text<'
 fn peering(peering: &Resource<'_>, cx: &mut Reader<'_>) {
     let is_whole = peering.get("properties.peercompletevnets");
     if !peering.is_uncertain && (is_whole.is_left_out() || is_whole.is_on()) {
-        let remote = peering.any_text(&["properties.remotevirtualnetwork.id", "properties.remotevirtualnetworkresourceid"]);
+        let remote =
+            peering.any_text(&["properties.remotevirtualnetwork.id", "properties.remotevirtualnetworkresourceid"]);
         let ends = [peering.text("parent"), remote].map(|id| peering.named_by(id));
         cx.cloud(CloudFact::Peering(Peering { ends, place: peering.place() }));
     }
@@ -59,7 +60,8 @@ fn state(resource: &Resource<'_>, profile: Field<'_>, pool_lists: &[&str], cx: &
     resource.declare(resource.text("name"), cx);
     cx.plan.version(known(resource.text("properties.kubernetesversion")).unwrap_or(""), Rank::Declared);
     let lists = pool_lists.iter().map(|path| resource.get(path));
-    let pools: Vec<Field<'_>> = lists.flat_map(|list| if list.is_templated() { vec![list] } else { list.each() }).collect();
+    let pools: Vec<Field<'_>> =
+        lists.flat_map(|list| if list.is_templated() { vec![list] } else { list.each() }).collect();
     let mode = Mode::of(given(profile.key("networkplugin")), given(profile.key("networkpluginmode")));
     let cluster = Cluster {
         names: vec![resource.name()],
@@ -96,6 +98,9 @@ fn pool(resource: &Resource<'_>, name: &str, pool: Field<'_>, cx: &mut Reader<'_
 fn agent_pool(resource: &Resource<'_>, cx: &mut Reader<'_>) {
     let group = pool(resource, label(resource), resource.get("properties"), cx);
     if !resource.is_uncertain {
-        cx.cloud(CloudFact::NodeGroup(NodeGroup { cluster: Some(resource.named_by(resource.text("parent"))), ..group }));
+        cx.cloud(CloudFact::NodeGroup(NodeGroup {
+            cluster: Some(resource.named_by(resource.text("parent"))),
+            ..group
+        }));
     }
 }

@@ -1,0 +1,43 @@
+//! Installers and clouds that take one file each.
+
+use crate::support::*;
+
+#[test]
+fn each_has_its_ranges_compared() {
+    let shoot = "apiVersion: core.gardener.cloud/v1beta1\nkind: Shoot\nmetadata: {name: a}\nspec:\n  networking: \
+                 {nodes: 10.180.0.0/16, pods: 100.96.0.0/11, services: 100.64.0.0/13}\n";
+    let rke = "nodes:\n- {address: 192.168.4.2, user: a, role: [controlplane]}\nservices:\n  kubelet: {cluster_dns_server: 10.43.0.10}\n";
+    let microk8s = "version: 0.1.0\nextraCNIEnv:\n  IPv4_SERVICE_CIDR: 10.94.0.0/24\n";
+    let pulumi = "config:\n  shop:podCidr: 10.120.0.0/16\n  shop:serviceCidr: 10.121.0.0/20\n  other:serviceCidr: 10.120.0.0/20\n";
+    let nodeadm = "apiVersion: node.eks.aws/v1alpha1\nkind: NodeConfig\nspec:\n  cluster: {cidr: 10.100.0.0/16}\n  \
+                   kubelet: {config: {clusterDNS: [10.100.0.10]}}\n";
+    let oracle = "resource \"oci_core_vcn\" \"a\" {\n  cidr_blocks = [\"10.0.0.0/16\"]\n}\n\
+                  resource \"oci_core_subnet\" \"a\" {\n  vcn_id = oci_core_vcn.a.id\n  cidr_block = \"10.0.1.0/24\"\n}\n";
+    for (name, text, healthy, faulty, rule) in [
+        ("shoot.yaml", shoot, "100.96.0.0/11", "10.180.0.0/17", "range-overlap"),
+        ("cluster.yml", rke, "10.43.0.10", "10.96.0.10", "cluster-dns"),
+        ("launch.yaml", microk8s, "10.94.0.0/24", "10.1.4.0/24", "range-overlap"),
+        ("Pulumi.live.yaml", pulumi, "10.121.0.0/20", "10.120.16.0/20", "range-overlap"),
+        ("node.yaml", nodeadm, "10.100.0.10", "172.20.0.10", "cluster-dns"),
+        ("main.tf", oracle, "10.0.1.0/24", "10.1.1.0/24", "not-contained"),
+    ] {
+        vet_files(&[(name, text)]).assert_alarms(&[]);
+        let alarms = vet_files(&[(name, &text.replace(healthy, faulty))]).alarms();
+        assert!(matches!(&alarms[..], [only] if only.contains(rule)), "{name}: {alarms:?}");
+    }
+}
+
+#[test]
+fn the_runtime_of_microk8s_must_not_send_its_ranges_to_a_proxy() {
+    let environment =
+        |exempt: &str| format!("HTTPS_PROXY=http://proxy.example:3128\nNO_PROXY={exempt}\nulimit -n 65536\n");
+    vet_files(&[("containerd-env", &environment("10.1.0.0/16,10.152.183.0/24"))]).assert_alarms(&[]);
+    vet_files(&[("containerd-env", &environment("localhost"))]).assert_alarms(&["warning no-proxy: localhost"]);
+}
+
+#[test]
+fn a_program_is_named_with_the_command_that_shows_its_cluster() {
+    let vetted = vet_files(&[("cdk.json", "{\"app\": \"node app.js\"}"), ("shop.yaml", &service("shop", ""))]);
+    vetted.assert_alarms(&[]);
+    assert!(vetted.findings().iter().any(|finding| text(&finding["help"]).contains("cdk synth")));
+}

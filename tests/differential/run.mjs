@@ -6,6 +6,7 @@ import { buildPackage } from "../../scripts/lib/package.mjs";
 import { fail } from "../../scripts/lib/process.mjs";
 import { CONTROLLER_MANAGER, compareForecasts, printForecasts } from "./allocation/compare.mjs";
 import { ANSIBLE, agreesWithAnsible } from "./ansible/compare.mjs";
+import { agreesWithBicep, BICEP } from "./bicep/compare.mjs";
 import { compare } from "./compare.mjs";
 import { compareSubstitutions, FLUX, printSubstitutions } from "./flux/compare.mjs";
 import { generate } from "./generate/inputs.mjs";
@@ -35,6 +36,7 @@ const hasFlux = FLUX.id.includes(flags.only);
 const hasAllocation = CONTROLLER_MANAGER.id.includes(flags.only);
 const hasOpenTofu = OPENTOFU.id.includes(flags.only);
 const hasTerragrunt = TERRAGRUNT.id.includes(flags.only);
+const hasBicep = BICEP.id.includes(flags.only);
 const hasAnsible = ANSIBLE.id.includes(flags.only);
 const charts = [
   [HELM, agreesWithHelm],
@@ -44,6 +46,7 @@ if (
   judges.length === 0 &&
   charts.length === 0 &&
   !hasAnsible &&
+  !hasBicep &&
   !hasKustomize &&
   !hasFlux &&
   !hasAllocation &&
@@ -51,7 +54,7 @@ if (
   !hasOpenTofu
 ) {
   fail(
-    `--only matches none of ${[...JUDGES, ANSIBLE, KUSTOMIZE, HELM, HELMFILE, FLUX, CONTROLLER_MANAGER, OPENTOFU, TERRAGRUNT].map(({ id }) => id).join(", ")}`,
+    `--only matches none of ${[...JUDGES, ANSIBLE, BICEP, KUSTOMIZE, HELM, HELMFILE, FLUX, CONTROLLER_MANAGER, OPENTOFU, TERRAGRUNT].map(({ id }) => id).join(", ")}`,
   );
 }
 for (const name of ["trees", "charts"]) {
@@ -89,10 +92,12 @@ const evaluatesAlike = !hasOpenTofu || agreesWithOpenTofu(flags.seed, OPENTOFU.c
 
 const layersAlike = !hasTerragrunt || agreesWithTerragrunt(flags.seed, command);
 
+const compilesAlike = !hasBicep || agreesWithBicep(flags.seed, command);
+
 const plansPass = plansAreAccepted(judges, flags.seed, command);
 
 const ranksAlike = !hasAnsible || agreesWithAnsible(flags.seed, command);
 
 const differs = [...trees, ...substitutions, ...forecasts].some((one) => one.differs);
 const agrees = disagreements.length === 0 && !differs && evaluatesAlike && plansPass && ranksAlike;
-process.exitCode = agrees && layersAlike && rendersAlike.every(Boolean) ? 0 : 1;
+process.exitCode = agrees && layersAlike && compilesAlike && rendersAlike.every(Boolean) ? 0 : 1;

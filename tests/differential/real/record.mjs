@@ -5,6 +5,7 @@ import { json } from "node:stream/consumers";
 import { canonical, offset, SERVICE_RANGES } from "../generate/addresses.mjs";
 import { ansibleVerdicts } from "./ansible.mjs";
 import { apiServerVerdict, withApiServer } from "./api-server.mjs";
+import { bicepVerdicts } from "./bicep.mjs";
 import { saveVerdict } from "./cache.mjs";
 import { controllerManagerVerdict } from "./controller-manager.mjs";
 import { renderedBy } from "./helm.mjs";
@@ -58,6 +59,9 @@ if (judge.component === "kubeadm") {
   for (const [index, input] of inputs.entries()) saveVerdict(judge, input, verdicts[index]);
 } else if (judge.component === "helm" || judge.component === "helmfile") {
   for (const input of inputs) saveVerdict(judge, input, renderedBy(judge.component, bin, input));
+} else if (judge.component === "bicep") {
+  const verdicts = bicepVerdicts(bin, inputs);
+  for (const [index, input] of inputs.entries()) saveVerdict(judge, input, verdicts[index]);
 } else if (judge.component === "kustomize") {
   for (const input of inputs) saveVerdict(judge, input, kustomizeVerdict(bin, input));
 } else if (judge.component === "opentofu") {

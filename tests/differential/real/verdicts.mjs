@@ -29,6 +29,9 @@ function distributionOf({ component, release }) {
     const programs = ["python", "ansible-inventory"];
     return { name: "ansible", packages: [`ansible-core=${release}`], programs };
   }
+  if (component === "bicep") {
+    return { name: "bicep", packages: [`bicep=${release}`], programs: ["bicep"] };
+  }
   if (component === "opentofu") {
     return { name: "opentofu", packages: [`opentofu=${release}`], programs: ["tofu"] };
   }

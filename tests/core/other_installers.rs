@@ -41,3 +41,18 @@ fn a_program_is_named_with_the_command_that_shows_its_cluster() {
     vetted.assert_alarms(&[]);
     assert!(vetted.findings().iter().any(|finding| text(&finding["help"]).contains("cdk synth")));
 }
+
+#[test]
+fn an_inventory_that_sets_the_components_flags_is_not_kubespray() {
+    let hosts = "[kube_master]\n192.168.50.5\n[kube_node]\n192.168.50.6\n[all:vars]\nPODS=10.233.0.0/16\nSERVICES=10.68.0.0/16\n";
+    let tasks = "- template: {src: unit.j2, dest: /etc/systemd/system/kube-controller-manager.service}\n";
+    let unit = "[Service]\nExecStart=/opt/kube-controller-manager --allocate-node-cidrs --cluster-cidr={{ PODS }} \
+                --service-cluster-ip-range={{ SERVICES }}\n";
+    vet_files(&[
+        ("inventory/hosts", hosts),
+        ("site.yml", "- hosts: kube_master\n  roles: [control]\n"),
+        ("roles/control/tasks/main.yml", tasks),
+        ("roles/control/templates/unit.j2", unit),
+    ])
+    .assert_quiet_until("10.68.0.0/16", "10.233.4.0/24", "warning range-overlap: 10.233.4.0/24");
+}

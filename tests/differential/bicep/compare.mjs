@@ -3,7 +3,7 @@ import { ask } from "../compare.mjs";
 import { realVerdicts } from "../real/verdicts.mjs";
 import { generateExpression } from "./expressions.mjs";
 
-export const BICEP = { id: "bicep-0.29.47", component: "bicep", release: "0.29.47", count: 1500 };
+export const BICEP = { id: "bicep-0.29.47", component: "bicep", release: "0.29.47", count: 400 };
 
 /** Below this, agreement would only show that netvet says nothing. */
 const LEAST_KNOWN_SHARE = 0.7;

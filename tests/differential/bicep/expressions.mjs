@@ -10,7 +10,9 @@ const GRAMMAR = {
   int: {
     leaf: (random) => String(random.pick([0, 1, 2, 3, 5, 6, 24, 255, -1, -7])),
     forms: [
-      ...["+", "-", "*", "/", "%"].map((sign) => `(«int» ${sign} «int»)`),
+      ...["+", "-", "*"].map((sign) => `(«int» ${sign} «int»)`),
+      // The compiler crashes on a divisor of zero.
+      ...["/ 2", "/ -3", "% 4", "% -3"].map((division) => `(«int» ${division})`),
       "(«int» + «int» * «int» - «int»)",
       "length(«list»)",
       "length(«string»)",

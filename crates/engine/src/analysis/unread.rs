@@ -13,7 +13,11 @@ use std::rc::Rc;
 /// The file that marks each kind of program, and how to get from it something that netvet reads.
 const PROGRAMS: [(&str, &str, &str); 3] = [
     ("cdk.json", "CDK", "Check what it writes: `cdk synth | netvet check -`."),
-    ("Pulumi.yaml", "Pulumi", "Check what it plans: `pulumi preview --json --show-sames | netvet check -`."),
+    (
+        "Pulumi.yaml",
+        "Pulumi",
+        "Keep its ranges in the stack's settings, or check `kubectl get nodes,servicecidrs -o yaml | netvet check -`.",
+    ),
     ("jsonnetfile.json", "Jsonnet", "Check what it writes: `jsonnet main.jsonnet | netvet check -`."),
 ];
 

@@ -27,7 +27,7 @@ pub fn conclude<'t>(mut run: Run<'_, 't>, findings: &mut Findings) -> (Outcome<'
     }
     add_recognised(&mut run);
 
-    let is_installed = run.machines.values().any(|machine| machine.is_node);
+    let is_installed = run.machines.values().any(|machine| machine.is_node) || run.shell.outcome.starts_control_plane();
     let inventory = &run.variables.inventory;
     let has_duty = |duty| inventory.hosts.iter().any(|host| inventory.duty_of(host) == Some(duty));
     let has_both_duties = has_duty(Duty::Server) && has_duty(Duty::Agent);

@@ -10,8 +10,19 @@ pub fn segment(name: &Value) -> Outcome<String> {
     if name.type_of() != Type::String || name.str().contains(UNTRACED) {
         return Err(name.why_unknown().map_or(Cause::NotModelled, |unknown| unknown.cause));
     }
-    // Formats take braces for a template, and a dot for a step.
-    Ok(name.str().to_ascii_lowercase().replace("${(", "<").replace('}', ">").replace(['(', ')'], "").replace('.', ":"))
+    // Formats take braces for a template and a dot for a step, and a slash parts names.
+    let mut is_in_reference = false;
+    let spelled = |letter: char| match letter {
+        '{' | '}' => {
+            is_in_reference = letter == '{';
+            Some('~')
+        }
+        '$' | '(' | ')' => None,
+        '.' => Some(':'),
+        '/' if is_in_reference => Some(':'),
+        _ => Some(letter.to_ascii_lowercase()),
+    };
+    Ok(name.str().chars().filter_map(spelled).collect())
 }
 
 /// `group` is empty for the deployment's own resource group, and else ends in a slash.

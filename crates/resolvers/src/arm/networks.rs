@@ -23,7 +23,7 @@ pub fn call(name: &str, arguments: &[Value], place: &Place) -> Outcome<Result<Va
         }
         ("cidrhost", [index]) if range.host_bits() > 1 => {
             let index = position(index)?;
-            match host(range, index + 1).filter(|_| index + 1 < range.size().0 - range.family().pick(1, 0)) {
+            match host(range, index + 1).filter(|_| index + 1 < range.size().0 - 1) {
                 Some(address) => Ok(cut_from(whole, address, place)),
                 None => Err(format!("`cidrHost` fails: {range} has no host number {index}")),
             }

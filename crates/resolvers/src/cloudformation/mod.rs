@@ -2,13 +2,13 @@
 
 mod intrinsics;
 
-use crate::cloud_values::report_limit;
+use crate::cloud_values::{derived, report_limit};
 use crate::parameter_files;
 use intrinsics::Evaluator;
 use netvet_base::budget::Budget;
 use netvet_base::finding::Component;
 use netvet_base::limits::{self, Exceeded};
-use netvet_base::source::{Field, Type, Value};
+use netvet_base::source::{Cause, Field, Type, Value};
 use netvet_deploy::cloud::{Mode, Resource};
 use netvet_deploy::rules::RANGE_FUNCTION_FAILS;
 use netvet_deploy::{Body, Deployment, Item, Repository, Resolution};
@@ -85,7 +85,7 @@ fn arguments_in<'t>(repository: &Repository<'t>, file: usize) -> Option<Argument
     let root = &repository.documents(file).first()?.value;
     let listed = |entry: Value<'t>| {
         let (name, value) = (entry.key("ParameterKey"), entry.key("ParameterValue"));
-        let kept = || Value::unknown("${…}", name.place());
+        let kept = || derived(Cause::RunTime, &name.place());
         name.is_set().then(|| (name.str().into(), if value.is_set() { value } else { kept() }))
     };
     let list = if root.type_of() == Type::List { root.clone() } else { root.key("Parameters") };

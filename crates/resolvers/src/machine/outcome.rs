@@ -60,6 +60,13 @@ impl<'t> Outcome<'t> {
         self.cnis.insert(name);
     }
 
+    /// Whether a command starts one of the control plane's programs itself, and leaves it to no installer.
+    pub fn starts_control_plane(&self) -> bool {
+        let is_component =
+            |command: &Command<'_>| matches!(command.name(), "kube-apiserver" | "kube-controller-manager");
+        self.entries.iter().any(|entry| matches!(&entry.item.body, Body::Command(command) if is_component(command)))
+    }
+
     pub fn count(&self) -> usize {
         self.entries.len()
     }

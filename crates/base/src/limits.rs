@@ -115,6 +115,8 @@ pub const CLOUD_TEMPLATE_LOOP_ITEMS: usize = 800;
 pub const CLOUD_TEMPLATE_UNION_ITEMS: usize = 100;
 /// As much of a key as a finding's path shows.
 pub const CLOUD_TEMPLATE_KEY_CHARACTERS: usize = 100;
+/// Crossplane's resources of one deployment that a selector is tried on. With more, what it selects is unknown.
+pub const SELECTED_RESOURCES: usize = 1_000;
 /// Keys of one HCL file that repeat within their object. Each costs a parse.
 pub const HCL_REPEATED_KEYS: usize = 50;
 /// Moves that are worked out for one report. Further findings say that they have none.

@@ -4,7 +4,7 @@
 //! They make a deployment of their own, since the cluster that stores them is not the one that they describe.
 
 use crate::cloud_values::{derived, id_of};
-use netvet_base::limits::Exceeded;
+use netvet_base::limits::{self, Exceeded};
 use netvet_base::source::{Cause, Key, Type, Value};
 use netvet_deploy::cloud::{Mode, Resource};
 use netvet_deploy::{Body, Deployment, Document, Item, Repository, Resolution};
@@ -193,6 +193,9 @@ fn referred<'t>(key: &str, value: &Value<'t>, object: &Value<'t>, set: &[Documen
 
 /// The names of those in sight that have all of a selector's labels.
 fn selected<'t>(kind: &str, selector: &Value<'t>, object: &Value<'t>, set: &[Document<'t>]) -> Vec<Value<'t>> {
+    if set.len() > limits::SELECTED_RESOURCES {
+        return Vec::new();
+    }
     let labels = selector.key("matchLabels").entries();
     let is_selected = |other: &&Value<'t>| {
         other.str_at("kind") == kind

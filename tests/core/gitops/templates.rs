@@ -44,18 +44,33 @@ fn a_function_gives_helms_result_or_an_unknown() {
 
 #[test]
 fn a_chart_sees_its_subcharts_values_and_the_changes_of_earlier_templates() {
-    let template = probe("{{ .Values.sub.a }}-{{ .Values.lb.a }}-{{ hasKey .Values.sub \"gone\" }}-{{ .Values.set }}");
+    let template = probe("{{ .Values.sub.a }}-{{ .Values.lb.a }}-{{ .Values.set }}");
     let files = [
         ("c/Chart.yaml", "name: c\ndependencies: [{name: sub, import-values: [{child: lb, parent: lb}]}]"),
-        ("c/values.yaml", "sub: {gone: null}"),
         ("c/.helmignore", "m.*\n"),
         ("c/templates/a.yaml", &template),
         ("c/templates/m.yaml", "{{ $_ := set .Values \"set\" \"ignored\" }}"),
         ("c/templates/z.yaml", "{{ $_ := set .Values \"set\" \"early\" }}"),
         ("c/charts/sub/Chart.yaml", "name: sub"),
-        ("c/charts/sub/values.yaml", "{a: default, gone: here, lb: {a: imported}}"),
+        ("c/charts/sub/values.yaml", "{a: default, lb: {a: imported}}"),
     ];
-    assert_eq!(address_in(&files).as_deref(), Some("default-imported-false-early"));
+    assert_eq!(address_in(&files).as_deref(), Some("default-imported-early"));
+}
+
+#[test]
+fn a_users_null_removes_a_subcharts_default_and_a_charts_may() {
+    let null = "{sub: {a: null}}";
+    for (given, defaults, expected) in [(null, "{}", Some("")), ("{}", null, None), ("{}", "{}", Some("default"))] {
+        let files = [
+            ("kustomization.yaml", &*format!("helmCharts: [{{name: c, valuesInline: {given} }}]")),
+            ("charts/c/Chart.yaml", "name: c"),
+            ("charts/c/values.yaml", defaults),
+            ("charts/c/charts/sub/Chart.yaml", "name: sub"),
+            ("charts/c/charts/sub/values.yaml", "a: default"),
+            ("charts/c/charts/sub/templates/a.yaml", &probe("{{ .Values.a }}")),
+        ];
+        assert_eq!(address_in(&files).as_deref(), expected);
+    }
 }
 
 #[test]

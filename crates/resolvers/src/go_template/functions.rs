@@ -54,7 +54,7 @@ fn on_maps<'t>(name: &str, arguments: &[Value<'t>], maps: &Maps<'t>, place: &Pla
     let or_else = |found: Value<'t>, fallback: &Value<'t>| if found.is_present() { found } else { fallback.clone() };
     let is_map = |value: &Value<'t>| value.type_of() == Type::Map;
     Some(match (name, arguments) {
-        ("dict", _) if arguments.len() % 2 == 0 => {
+        ("dict", _) if arguments.len().is_multiple_of(2) => {
             let mut map = Value::map::<&str>(place.clone(), []);
             for pair in arguments.chunks_exact(2) {
                 *map.slot(known(&pair[0])?.into()) = or_null(&pair[1], place);

@@ -53,7 +53,7 @@ pub fn install<'t>(
     mut release: Release<'t>,
 ) -> Result<Installed<'t>, Exceeded> {
     let mut chart = Loader { repository, over_defaults: release.over_defaults.as_ref(), count: 0 }.load(chart)?;
-    chart.settle(&release.values);
+    chart.settle(&release.values, release.over_defaults.is_some());
     release.values = chart.coalesced(&release.values);
     if !release.name.is_set() {
         release.name = chart.manifest.key("name");

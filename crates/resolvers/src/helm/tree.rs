@@ -92,7 +92,16 @@ impl<'t> Loader<'_, 't> {
             dependencies.push(Dependency { entry, folder, chart, is_enabled: Some(true) });
         }
         let values = find("values.yaml");
-        let defaults = self.defaults(values, &manifest);
+        let mut defaults = self.defaults(values, &manifest);
+        // Releases of Helm differ in whether a chart's own null removes its subchart's default.
+        let mut doubt =
+            |value: &Value<'t>| (!value.is_set()).then(|| Value::opaque(Cause::NotModelled, "…", value.place()));
+        for dependency in dependencies.iter().filter(|dependency| dependency.chart.is_some()) {
+            let given = defaults.key(dependency.key());
+            if let Some(doubted) = given.with_scalars(&mut doubt).filter(|_| given.is_set()) {
+                defaults.set(&[dependency.key()], doubted);
+            }
+        }
         Ok(Chart { file, manifest, defaults, templates, ignored, settings: values.into_iter().collect(), dependencies })
     }
 
@@ -118,8 +127,13 @@ impl<'t> Dependency<'t> {
     }
 
     /// The first condition that is a boolean decides; else any tag that is on; else any that is off.
-    fn decide(&self, values: &Value<'t>, tags: &Value<'t>) -> Option<bool> {
+    fn decide(&self, values: &Value<'t>, tags: &Value<'t>, has_unseen_layer: bool) -> Option<bool> {
         let decides = |value: &Value<'t>| value.type_of() == Type::Bool || value.is_unknown();
+        let first = values.get(self.entry.str_at("condition").split(',').next().unwrap_or("").trim());
+        let can_be_off = self.entry.key("condition").is_set() || self.entry.key("tags").is_set();
+        if has_unseen_layer && can_be_off && !decides(&first) {
+            return None;
+        }
         let mut conditions = self.entry.str_at("condition").split(',').map(|path| values.get(path.trim()));
         if let Some(condition) = conditions.find(decides) {
             return (!condition.is_unknown()).then(|| condition.is_on());
@@ -141,17 +155,17 @@ impl<'t> Chart<'t> {
     }
 
     /// Works out which dependencies the given values turn on, and then what each chart imports from those.
-    pub fn settle(&mut self, given: &Value<'t>) {
+    pub fn settle(&mut self, given: &Value<'t>, has_unseen_layer: bool) {
         let values = self.coalesced(given);
-        self.settle_within(&values, &values.key("tags"));
+        self.settle_within(&values, &values.key("tags"), has_unseen_layer);
     }
 
-    fn settle_within(&mut self, values: &Value<'t>, tags: &Value<'t>) {
+    fn settle_within(&mut self, values: &Value<'t>, tags: &Value<'t>, has_unseen_layer: bool) {
         for dependency in &mut self.dependencies {
-            dependency.is_enabled = dependency.decide(values, tags);
+            dependency.is_enabled = dependency.decide(values, tags, has_unseen_layer);
             let values = values.key(dependency.key());
             if let Some(chart) = &mut dependency.chart {
-                chart.settle_within(&values, tags);
+                chart.settle_within(&values, tags, has_unseen_layer);
             }
         }
         self.import();

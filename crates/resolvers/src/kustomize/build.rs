@@ -273,7 +273,7 @@ impl<'r, 't> Builder<'r, 't> {
                 Some(file) if reference.is_set() && self.may_include(file, reference) => {
                     build.append(self.build_file(file)?)
                 }
-                _ => build.lacks(&reference),
+                _ => build.lacks(reference),
             }
         }
         if build.parts.len() > limits::KUSTOMIZE_DOCUMENTS {

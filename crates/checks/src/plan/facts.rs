@@ -2,8 +2,8 @@
 
 use super::cloud::CloudFact;
 use super::{
-    Aggregation, Attachment, Block, Contained, LoadBalancer, LoadBalancerPool, Need, Network, NodeMask, Proxy, Range,
-    RangeList, Setting,
+    Aggregation, Attachment, Block, Claim, Contained, Copied, LoadBalancer, LoadBalancerPool, Need, Network, NodeMask,
+    Proxy, Range, RangeList, Request, Setting,
 };
 use netvet_base::finding::{Component, Minor, Party};
 use netvet_base::net::{Cidr, Family, Interval, IpAddr};
@@ -38,6 +38,9 @@ pub enum Fact {
     Mesh(super::Mesh),
     Proxy(Proxy),
     Need(Need),
+    Claim(Claim),
+    Request(Request),
+    Copied(Copied),
 }
 
 impl Fact {

@@ -1,5 +1,6 @@
 //! One cluster's facts, linked: which value counts, and which ranges are really in use.
 
+mod claims;
 pub mod cloud;
 mod difference;
 mod facts;
@@ -18,6 +19,7 @@ mod sizes;
 mod statement;
 
 pub use difference::{Difference, differences};
+pub use claims::*;
 pub use facts::*;
 pub use grouping::{Basis, Chosen, Dilemma, Group, Grouping, Layout, Member, Reason, Territory, group};
 pub use holdings::{Holder, Holding};
@@ -85,6 +87,9 @@ pub struct Plan<'f> {
     pub meshes: Vec<&'f Mesh>,
     pub proxies: Vec<&'f Proxy>,
     pub needs: Vec<&'f Need>,
+    pub claims: Vec<&'f Claim>,
+    pub requests: Vec<&'f Request>,
+    pub copies: Vec<&'f Copied>,
     /// The statements that each configure one machine, in order.
     machines: Vec<usize>,
     /// The networks of the `reserved` option. They have no place.
@@ -132,6 +137,9 @@ impl<'f> Plan<'f> {
                 Fact::Mesh(mesh) => plan.meshes.push(mesh),
                 Fact::Proxy(proxy) => plan.proxies.push(proxy),
                 Fact::Need(need) => plan.needs.push(need),
+                Fact::Claim(claim) => plan.claims.push(claim),
+                Fact::Request(request) => plan.requests.push(request),
+                Fact::Copied(copy) => plan.copies.push(copy),
             }
         }
         let of_machines = statements.iter().filter(|statement| statement.part == Part::DeclaresPerNode);

@@ -4,7 +4,7 @@ use netvet_base::finding::Component;
 use netvet_base::net::Interval;
 use netvet_base::source::Place;
 
-/// An HTTP proxy that a machine or its container runtime is told to use.
+/// An HTTP proxy that a machine, its container runtime or a pod is told to use.
 pub struct Proxy {
     /// The name of the list of exceptions, as it is written or would be.
     pub list_name: String,
@@ -21,6 +21,8 @@ pub enum ProxyUser {
     Machine,
     /// The container runtime alone, and with it the CNI's plugin.
     Runtime,
+    /// A pod that calls the API server at its cluster IP.
+    Pod,
 }
 
 /// What a component lacks if the cluster runs no kube-proxy.

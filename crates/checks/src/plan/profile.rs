@@ -24,6 +24,10 @@ pub enum Setting {
     AnnouncesAnyAddress(bool),
     /// The installer adds the pod and service ranges to a machine's `NO_PROXY`.
     ExemptsRangesFromProxy(bool),
+    /// This load balancer takes each Service that names no class.
+    ServesEveryService(Component, bool),
+    /// A network policy that names a node's address has its effect.
+    PoliciesReachNodes(bool),
     ReconcilesEndpoints(bool),
     /// The DNS Service gets the address this far into the first service range.
     DnsOffset(u8),
@@ -143,6 +147,8 @@ pub struct Profile<'f> {
     pub announces_any_address: Ranked<'f, bool>,
     pub supplied: Vec<StandIn>,
     pub exempts_ranges_from_proxy: Ranked<'f, bool>,
+    pub serves_every_service: HashMap<Component, Ranked<'f, bool>>,
+    pub policies_reach_nodes: Ranked<'f, bool>,
     pub reconciles_endpoints: Ranked<'f, bool>,
     pub dns_offset: Ranked<'f, u8>,
     pub endpoint_ports: HashMap<&'static str, Ranked<'f, Option<u16>>>,
@@ -168,6 +174,10 @@ impl<'f> Profile<'f> {
             Setting::AnnouncesAnyAddress(value) => self.announces_any_address.offer(value, rank, place),
             Setting::Supplies(what) => self.supplied.push(what),
             Setting::ExemptsRangesFromProxy(value) => self.exempts_ranges_from_proxy.offer(value, rank, place),
+            Setting::ServesEveryService(by, value) => {
+                self.serves_every_service.entry(by).or_default().offer(value, rank, place)
+            }
+            Setting::PoliciesReachNodes(value) => self.policies_reach_nodes.offer(value, rank, place),
             Setting::ReconcilesEndpoints(value) => self.reconciles_endpoints.offer(value, rank, place),
             Setting::DnsOffset(value) => self.dns_offset.offer(value, rank, place),
             Setting::EndpointPort(name, port) => self.endpoint_ports.entry(name).or_default().offer(port, rank, place),

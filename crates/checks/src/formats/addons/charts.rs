@@ -41,7 +41,7 @@ static OTHER: Chart = Chart { names: &[], read: |_, _| {} };
 impl Chart {
     /// A chart that is not known by name counts if its values, parsed or as text, hold what any chart's can.
     pub fn find(name: &str, values: Field<'_>, values_text: &str) -> Option<&'static Chart> {
-        let has_addresses = || any_chart::has_addresses(values) || any_chart::mentions_addresses(values_text);
+        let has_addresses = || any_chart::has_addresses(name, values) || any_chart::mentions_addresses(values_text);
         CHARTS.iter().find(|chart| chart.names.contains(&name)).or_else(|| has_addresses().then_some(&OTHER))
     }
 

@@ -1,6 +1,7 @@
 //! What a Service asks of a load balancer, through its fields and its provider's annotations. A Gateway or a chart's
 //! values hold the same settings for the Service that is made from them.
 
+use super::requests::{self, CLOUD_PINS, PINS};
 use crate::formats::prelude::*;
 
 pub const GATEWAY: Format = Format {
@@ -12,19 +13,11 @@ pub const GATEWAY: Format = Format {
 pub const VALUES: Format = Format {
     recognises: |doc| {
         let is_values = doc.kind.is_empty() && doc.path.rsplit('/').next().is_some_and(|name| name.contains("values"));
-        is_values && services_in(doc.root).iter().any(Settings::has_pin)
+        is_values && services_in(doc.root).iter().any(Settings::names_address)
     },
-    read: |doc, cx| read_values(doc.root, None, cx),
+    read: |doc, cx| read_values(doc.root, None, false, cx),
 };
 
-const PINS: [(&str, Component); 6] = [
-    ("metallb.io/loadBalancerIPs", Component::MetalLb),
-    ("metallb.universe.tf/loadBalancerIPs", Component::MetalLb),
-    ("lbipam.cilium.io/ips", Component::Cilium),
-    ("io.cilium/lb-ipam-ips", Component::Cilium),
-    ("kube-vip.io/loadbalancerIPs", Component::KubeVip),
-    ("projectcalico.org/loadBalancerIPs", Component::Calico),
-];
 const POOL_NAMES: [&str; 2] = ["metallb.io/address-pool", "metallb.universe.tf/address-pool"];
 const ALLOCATED_FROM: [&str; 2] = ["metallb.io/ip-allocated-from-pool", "metallb.universe.tf/ip-allocated-from-pool"];
 const SHARING_KEYS: [&str; 4] = [
@@ -78,8 +71,35 @@ impl<'t> Settings<'t> {
     }
 
     fn has_pin(&self) -> bool {
-        self.pin().is_some() || self.field_pin().is_some() || self.annotation(&POOL_NAMES).is_some()
+        self.pin().is_some()
+            || self.field_pin().is_some()
+            || self.annotation(&POOL_NAMES).or(self.annotation(&CLOUD_PINS)).is_some()
     }
+
+    fn names_address(&self) -> bool {
+        let mut annotations = self.annotations.iter().flat_map(|map| map.entries());
+        self.has_pin() || annotations.any(|entry| requests::meant_annotation(entry).is_some())
+    }
+
+    fn is_other_type(&self) -> bool {
+        matches!(self.kind.str(), "ClusterIP" | "NodePort" | "ExternalName")
+    }
+
+    fn is_balanced(&self) -> bool {
+        !self.is_other_type() && (self.kind.str() == "LoadBalancer" || self.names_address())
+    }
+
+    /// Judges the words of a Service that somebody wrote.
+    fn read_request(&self, pinned: &[Located], is_standard: bool, cx: &mut Reader<'_>) {
+        if self.pin().is_none() && self.field_pin().or(self.annotation(&CLOUD_PINS)).is_none() {
+            requests::report_lost_pins(self.spec, &self.annotations, is_standard, cx);
+        }
+        requests::read(self.spec, &self.annotations, pinned, cx);
+    }
+}
+
+pub fn is_pin(key: &str) -> bool {
+    key == "loadBalancerIP" || PINS.iter().any(|&(pin, _)| pin == key) || CLOUD_PINS.contains(&key)
 }
 
 pub fn read_service(doc: &Doc<'_>, cx: &mut Reader<'_>) {
@@ -90,6 +110,9 @@ pub fn read_service(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     let Some(mut service) = load_balancer(doc.name, &settings, wanted, cx) else { return };
     if settings.kind.str() != "LoadBalancer" {
         return;
+    }
+    if !doc.get("metadata.uid").is_set() {
+        settings.read_request(&service.pinned, true, cx);
     }
     let port = |port: Field<'_>| {
         let protocol = port.key("protocol").text().map_or("TCP", Text::as_str);
@@ -113,7 +136,12 @@ fn load_balancer(
     cx: &mut Reader<'_>,
 ) -> Option<LoadBalancer> {
     let (pin, pool) = (settings.pin(), settings.annotation(&POOL_NAMES));
-    let annotated = pin.map_or(Vec::new(), |(text, provider)| pinned_by(text, provider, settings, cx));
+    let mut annotated = pin.map_or(Vec::new(), |(text, provider)| pinned_by(text, provider, settings, cx));
+    for text in CLOUD_PINS.iter().filter_map(|&key| settings.annotation(&[key])) {
+        annotated.extend(
+            cx.addresses(text.parts(b',').into_iter().map(Text::trimmed).collect(), requests::validator_of(text)),
+        );
+    }
     let is_metallbs = pool.or(settings.annotation(&ALLOCATED_FROM)).is_some();
     let provider = match settings.spec.key("loadBalancerClass").str() {
         "" => pin.map(|(_, provider)| provider).or(is_metallbs.then_some(Component::MetalLb)),
@@ -154,7 +182,7 @@ fn pinned_by(text: Text<'_>, provider: Component, settings: &Settings<'_>, cx: &
         start..part.trim_end_matches(is_padding).len().max(start)
     };
     let parts = text.parts(b',').into_iter().map(|part| part.slice(bare(part))).collect();
-    let addresses = cx.addresses(parts, Validator::DROPPED);
+    let addresses = cx.addresses(parts, requests::validator_of(text));
     if provider != Component::MetalLb {
         return addresses;
     }
@@ -172,7 +200,7 @@ fn pinned_by(text: Text<'_>, provider: Component, settings: &Settings<'_>, cx: &
     addresses
 }
 
-/// The load balancers that any chart's values describe, at whatever depth.
+/// The Services with an outside address that any chart's values describe, at whatever depth.
 fn services_in(values: Field<'_>) -> Vec<Settings<'_>> {
     let (mut found, mut waiting) = (Vec::new(), vec![values]);
     while let Some(field) = waiting.pop() {
@@ -181,12 +209,13 @@ fn services_in(values: Field<'_>) -> Vec<Settings<'_>> {
             continue;
         }
         let settings = Settings::of(field);
-        let is_other_type = matches!(settings.kind.str(), "ClusterIP" | "NodePort" | "ExternalName");
-        let is_service = is_other_type || settings.kind.str() == "LoadBalancer" || settings.has_pin();
+        let is_balanced = settings.is_balanced();
+        let has_external = !settings.spec.key("externalIPs").each().is_empty();
+        let is_service = is_balanced || settings.is_other_type();
         let is_read = |key: &str| is_service && matches!(key, "spec" | "metadata");
         let inner = field.entries().into_iter().rev().filter(|(key, _)| !is_read(key));
         waiting.extend(inner.map(|(_, value)| value));
-        if is_service && !is_other_type {
+        if is_balanced || has_external {
             found.push(settings);
         }
     }
@@ -198,13 +227,22 @@ pub fn is_in(values: Field<'_>) -> bool {
 }
 
 /// With no name for the release, there is no telling these values from another layer of the same.
-pub fn read_values(values: Field<'_>, release: Option<&str>, cx: &mut Reader<'_>) {
+pub fn read_values(values: Field<'_>, release: Option<&str>, is_standard: bool, cx: &mut Reader<'_>) {
     let services = services_in(values);
     // A key that is set for the whole chart reaches its Services too.
     let may_share = !services.is_empty() && SHARING_KEYS.iter().any(|key| values.holds(key));
     for settings in services {
-        let wanted = settings.field_pin().and_then(|text| cx.address(text, Validator::DROPPED));
+        requests::read_external(release, settings.spec, is_standard, cx);
+        if !settings.is_balanced() {
+            continue;
+        }
+        // `{ NAME }`, a variable that has lost its dollar, is a mapping.
+        if !settings.spec.key("loadBalancerIP").entries().is_empty() {
+            cx.string(settings.spec.key("loadBalancerIP"), Validator::UNCHECKED);
+        }
+        let wanted = settings.field_pin().and_then(|text| cx.address(text, requests::validator_of(text)));
         let Some(mut service) = load_balancer(release.unwrap_or(""), &settings, wanted, cx) else { continue };
+        settings.read_request(&service.pinned, is_standard, cx);
         if release.is_none() || (may_share && service.sharing == Sharing::Nobody) {
             service.sharing = Sharing::Unknown;
         } else if values.is_in_partial() && service.sharing == Sharing::Nobody {
@@ -222,7 +260,7 @@ fn read_gateway(doc: &Doc<'_>, cx: &mut Reader<'_>) {
         return;
     }
     if doc.kind == "EnvoyProxy" {
-        return read_values(doc.get("spec.provider.kubernetes.envoyService"), None, cx);
+        return read_values(doc.get("spec.provider.kubernetes.envoyService"), None, false, cx);
     }
     let (spec, class) = (doc.get("spec"), doc.get("spec.gatewayClassName"));
     let settings = Settings { spec, kind: class, annotations: vec![spec.get("infrastructure.annotations")] };

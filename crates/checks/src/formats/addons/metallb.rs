@@ -61,6 +61,9 @@ pub fn read_pool_values(values: Field<'_>, cx: &mut Reader<'_>) {
 }
 
 pub fn read_values(release: &Release<'_>, cx: &mut Reader<'_>) {
+    if release.values.get("loadBalancerClass").is_left_out() {
+        cx.plan.set(release.values, &[Setting::ServesEveryService(Component::MetalLb, true)]);
+    }
     let config = release.values.get("configInline");
     // Bitnami's chart has numbers of its own, none of which starts with a zero.
     if release.minor_of(0).is_some_and(|minor| minor >= 13)
@@ -81,7 +84,7 @@ fn read_config(config: Field<'_>, owner: Component, cx: &mut Reader<'_>) {
     for peer in config.get("peers").items() {
         cx.address_in(peer.get("peer-address"), Validator::go(owner));
     }
-    for entry in config.get("address-pools").items() {
+    for entry in cx.list(config.get("address-pools"), Validator::go(owner)) {
         require_addresses(entry, Validator::go(owner), cx);
         let name = entry.get("name").text();
         let pool = Pool {

@@ -2,9 +2,11 @@
 
 mod antrea;
 mod any_chart;
+mod bgp;
 pub mod calico;
 mod charts;
 pub mod cilium;
+pub mod copies;
 mod dns;
 pub mod flannel;
 mod helm;
@@ -12,8 +14,10 @@ pub mod kube_ovn;
 pub mod kube_vip;
 pub mod load_balancer;
 pub mod metallb;
-mod multus;
+pub mod multus;
 mod release;
+pub mod requests;
+pub mod settings;
 pub mod submariner;
 
 pub use charts::Chart;
@@ -32,7 +36,9 @@ pub static FORMATS: &[Format] = &[
     multus::FORMAT,
     submariner::FORMAT,
     dns::FORMAT,
+    bgp::FORMAT,
     helm::FORMAT,
     load_balancer::GATEWAY,
     load_balancer::VALUES,
+    any_chart::OPERATOR,
 ];

@@ -1,21 +1,24 @@
-//! `NetworkPolicy`: its `ipBlock` peers. They are filters, so they state nothing about the cluster.
+//! `NetworkPolicy`: its `ipBlock` peers.
 
 use super::api_server::SERVER;
+use crate::formats::addons::copies;
 use crate::formats::prelude::*;
 
 pub const FORMAT: Format = Format { recognises: |doc| doc.is("networking.k8s.io", "NetworkPolicy"), read };
 
 fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
+    let mut blocks = Vec::new();
     for (direction, peers) in [("spec.ingress", "from"), ("spec.egress", "to")] {
         for peer in doc.get(direction).items().into_iter().flat_map(|rule| rule.get(peers).items()) {
             if peer.get("ipBlock").is_set() {
-                ip_block(peer, cx);
+                blocks.push(ip_block(peer, cx).map(|range| (range.cidr, range.place)));
             }
         }
     }
+    copies::state_peers("ipBlock", blocks, cx);
 }
 
-fn ip_block(peer: Field<'_>, cx: &mut Reader<'_>) {
+fn ip_block(peer: Field<'_>, cx: &mut Reader<'_>) -> Option<Range> {
     let block = peer.get("ipBlock");
     if peer.get("podSelector").is_set() || peer.get("namespaceSelector").is_set() {
         let finding = cx.reject(SERVER, &CONFLICTING_FIELDS, peer, "a peer with `ipBlock` may have no selector");
@@ -32,4 +35,5 @@ fn ip_block(peer: Field<'_>, cx: &mut Reader<'_>) {
             finding.related(&outer.place, "the block").about(hole.party()).about(outer.party());
         }
     }
+    outer
 }

@@ -1,7 +1,7 @@
 //! `Service`: cluster IPs, families and policy, external addresses and source ranges.
 
 use super::api_server::{list_or_single, require_reachable};
-use crate::formats::addons::load_balancer;
+use crate::formats::addons::{load_balancer, requests};
 use crate::formats::prelude::*;
 use netvet_base::finding::Minor;
 use netvet_base::source::Cause;
@@ -52,8 +52,18 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
         addressed(doc, &service, old.as_ref(), cx);
     }
     let external = service.spec.get("externalIPs");
-    for address in cx.addresses_in(external, SERVER).iter() {
+    let addresses = cx.addresses_in(external, SERVER);
+    for address in &addresses {
         require_reachable(address, cx);
+    }
+    requests::claim_external(doc.name, service.spec, addresses, cx);
+    if let Some(key) = service
+        .spec
+        .key("ipFamily")
+        .key_text()
+        .filter(|_| service.spec.key("ipFamily").is_set() && service.families.is_empty())
+    {
+        cx.report(&LOST_KEY, &key.place(), format!("{key} is no longer read")).help("List the family in `ipFamilies`.");
     }
     if !external.items().is_empty() && (service.is_headless() || service.kind == "ExternalName") {
         cx.report(

@@ -1,7 +1,9 @@
 //! Pods and the workloads that hold their templates: host aliases, name servers, and the components that they run.
 
 use super::api_server::SERVER;
-use crate::formats::addons::{calico, kube_ovn, kube_vip};
+use crate::formats::addons::multus::static_addresses;
+use crate::formats::addons::settings::named_in;
+use crate::formats::addons::{calico, copies, kube_ovn, kube_vip};
 use crate::formats::commands;
 use crate::formats::prelude::*;
 
@@ -51,9 +53,28 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
         }
         kube_ovn::read_container(container, cx);
     }
+    // What a controller or the API server has made is judged where somebody wrote it.
+    if !doc.has_any(&["metadata.uid", "metadata.ownerReferences"]) {
+        read_application(doc, spec, cx);
+    }
     if doc.kind == "Pod"
         && matches!(doc.path.rsplit('/').next(), Some("kube-apiserver.yaml" | "kube-controller-manager.yaml"))
     {
         cx.statement.part = Part::StaticPod;
+    }
+}
+
+fn read_application(doc: &Doc<'_>, spec: Field<'_>, cx: &mut Reader<'_>) {
+    let has_account = !spec.get("serviceAccountName").is_blank() && !spec.get("automountServiceAccountToken").is_off();
+    for container in spec.get("containers").items() {
+        let named = named_in(container);
+        copies::read(container.get("image").str(), &named, cx);
+        if has_account {
+            copies::read_proxy(&named, cx);
+        }
+    }
+    if doc.get("spec.replicas").int() != Some(0) {
+        let annotations = doc.get("spec.template.metadata.annotations").or(doc.get("metadata.annotations"));
+        static_addresses::read_annotation(doc.name, doc.namespace(), annotations.key(static_addresses::ANNOTATION), cx);
     }
 }

@@ -109,7 +109,7 @@ fn holds_address(value: Field<'_>, depth: u8) -> bool {
 }
 
 /// The same but for case, separators, a family tacked on, a synonym for "range", or a slip or two of the hand.
-fn resembles(written: &str, known: &str) -> bool {
+pub fn resembles(written: &str, known: &str) -> bool {
     let fold = |key: &str| {
         let key = key.to_ascii_lowercase().replace(['-', '_'], "");
         let key = ["ipv4", "ipv6", "v4", "v6"].iter().fold(key, |key, family| key.replace(family, ""));

@@ -11,6 +11,7 @@ mod range_overlap;
 mod range_size;
 mod reserved_overlap;
 mod special_range;
+mod stale_copy;
 
 pub use address_in_range::ADDRESS_IN_RANGE;
 pub use family_mismatch::FAMILY_MISMATCH;
@@ -24,6 +25,7 @@ pub use range_size::RANGE_SIZE;
 pub(super) use range_size::too_small_or_large;
 pub use reserved_overlap::RESERVED_OVERLAP;
 pub use special_range::SPECIAL_RANGE;
+pub use stale_copy::STALE_COPY;
 
 use super::registry::CrossCheck;
 use netvet_base::finding::Rule;
@@ -40,4 +42,5 @@ pub(super) static RULES: &[(&Rule, CrossCheck)] = &[
     (&FAMILY_MISMATCH, CrossCheck::Cluster(family_mismatch::check)),
     (&PRIMARY_FAMILY, CrossCheck::Cluster(primary_family::check)),
     (&RANGE_DISAGREEMENT, CrossCheck::Cluster(range_disagreement::check)),
+    (&STALE_COPY, CrossCheck::Cluster(stale_copy::check)),
 ];

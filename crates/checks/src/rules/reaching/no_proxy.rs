@@ -6,7 +6,7 @@ pub static NO_PROXY: Rule = Rule {
     severity: Severity::Warning,
     summary: "`NO_PROXY` leaves out the service range, the pod range or the API server's address.",
     explanation: "The control plane inherits the proxy of the shell that installs it, and a CNI's plugin that of the \
-        container runtime. Their calls within the cluster then go to a proxy that cannot reach it. Go takes \
+        container runtime; a controller may be given one. Their calls within the cluster then go to a proxy that cannot reach it. Go takes \
         addresses and ranges in the list, and no pattern such as `10.96.*`.",
     example: Example::Text {
         bad: "\
@@ -54,12 +54,18 @@ pub(super) fn check(plan: &Plan<'_>, findings: &mut Findings) {
 fn proxied<'p>(plan: &'p Plan<'_>, proxy: &Proxy) -> Vec<Target<'p>> {
     let exempt = IntervalSet::new(&proxy.exempt);
     let mut missing = Vec::new();
-    if proxy.user == ProxyUser::Runtime || !plan.profile.exempts_ranges_from_proxy.is(true) {
+    if proxy.user != ProxyUser::Machine || !plan.profile.exempts_ranges_from_proxy.is(true) {
         for range in plan.service_ranges().iter().chain(plan.pod_ranges()) {
             let is_pods = range.role == Role::Pods;
-            // Of all Services, a CNI's plugin needs only the API server's.
+            // A pod calls the API server at one address, in the first range.
+            if proxy.user == ProxyUser::Pod
+                && plan.service_ranges().first().is_none_or(|first| first.cidr != range.cidr)
+            {
+                continue;
+            }
+            // Of all Services, a CNI's plugin or a controller needs only the API server's.
             let needed = match range.cidr.nth(1) {
-                Some(api) if !is_pods && proxy.user == ProxyUser::Runtime => Interval::single(api),
+                Some(api) if !is_pods && proxy.user != ProxyUser::Machine => Interval::single(api),
                 _ => range.cidr.interval(),
             };
             if !exempt.covers(needed) {

@@ -1,6 +1,7 @@
 //! Cilium: the `cilium-config` ConfigMap, its Helm values, and its load-balancer and pod pools.
 
 mod mesh;
+mod policy;
 mod pools;
 mod settings;
 mod terms;
@@ -18,6 +19,8 @@ fn recognises(doc: &Doc<'_>) -> bool {
     is_config_map(doc)
         || doc.is("cilium.io", "CiliumLoadBalancerIPPool")
         || doc.is("cilium.io", "CiliumPodIPPool")
+        || doc.is("cilium.io", "CiliumNetworkPolicy")
+        || doc.is("cilium.io", "CiliumClusterwideNetworkPolicy")
         || doc.is_untyped_with(&[
             "ipam.mode",
             "ipam.operator",
@@ -41,6 +44,7 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     match doc.kind {
         "ConfigMap" => read_config_map(doc.get("data"), cx),
         "CiliumLoadBalancerIPPool" => pools::read_load_balancer_pool(doc, cx),
+        "CiliumNetworkPolicy" | "CiliumClusterwideNetworkPolicy" => policy::read(doc, cx),
         "CiliumPodIPPool" => pools::read_pod_pool(doc.get("spec"), cx.old().map(|old| old.get("spec")), cx),
         _ => {
             let values = if doc.has_any(&["cilium.ipam"]) { doc.get("cilium") } else { doc.root };
@@ -170,6 +174,14 @@ pub fn read_values(values: Field<'_>, minor: Option<u32>, default_mode: &'static
         }
     }
     read_api_address(values, cx);
+    if values.get("policyCIDRMatchMode").is_left_out()
+        && values.get("extraConfig").key("policy-cidr-match-mode").is_left_out()
+    {
+        cx.plan.set(values, &[Setting::PoliciesReachNodes(false)]);
+    }
+    if values.get("enableLBIPAM").is_off() || !matches!(values.get("defaultLBServiceIPAM").str(), "" | "lbipam") {
+        cx.plan.set_at(&values.place(), Rank::Flag, &[Setting::ServesEveryService(Component::Cilium, false)]);
+    }
     mesh::read_values(values, cx);
 }
 

@@ -1,7 +1,8 @@
-//! Multus's `NetworkAttachmentDefinition`, and any CNI configuration whose IPAM is whereabouts or host-local.
+//! Multus's `NetworkAttachmentDefinition`, and any CNI configuration whose IPAM is whereabouts, host-local or static.
 
 mod bounds;
 mod host_local;
+pub mod static_addresses;
 mod whereabouts;
 
 use crate::formats::prelude::*;
@@ -30,6 +31,7 @@ fn read_config(config: Field<'_>, cx: &mut Reader<'_>) -> Vec<Attachment> {
     let mut attachments = Vec::new();
     for plugin in config.key("plugins").or(config).each() {
         let ipam = plugin.key("ipam");
+        static_addresses::read_ipam(ipam, cx);
         let found = match ipam.key("type").str() {
             "whereabouts" => whereabouts::read(ipam, cx),
             "host-local" => host_local::read(plugin, config.key("cniVersion"), cx),

@@ -1,0 +1,128 @@
+//! How a Service's request for an address is worded: its keys, annotations and families, and its `externalIPs`.
+
+use super::settings::letters;
+use crate::formats::prelude::*;
+use netvet_base::net::grammar;
+
+pub const PINS: [(&str, Component); 6] = [
+    ("metallb.io/loadBalancerIPs", Component::MetalLb),
+    ("metallb.universe.tf/loadBalancerIPs", Component::MetalLb),
+    ("lbipam.cilium.io/ips", Component::Cilium),
+    ("io.cilium/lb-ipam-ips", Component::Cilium),
+    ("kube-vip.io/loadbalancerIPs", Component::KubeVip),
+    ("projectcalico.org/loadBalancerIPs", Component::Calico),
+];
+pub const CLOUD_PINS: [&str; 3] = [
+    "service.beta.kubernetes.io/azure-load-balancer-ipv4",
+    "service.beta.kubernetes.io/azure-load-balancer-ipv6",
+    "service.beta.kubernetes.io/aws-load-balancer-private-ipv4-addresses",
+];
+const FIELDS: [&str; 2] = ["loadBalancerIP", "externalIPs"];
+
+/// A slip in an address leaves the Service without it. Other text may be a placeholder, or a chart's own word.
+pub fn validator_of(pin: Text<'_>) -> Validator {
+    let is_numeric = pin.contains('.') && pin.bytes().all(|byte| byte.is_ascii_digit() || b"./, ".contains(&byte));
+    if is_numeric { Validator::UNCHECKED } else { Validator::DROPPED }
+}
+
+fn starts_with_address(value: Field<'_>) -> bool {
+    value.each().first().and_then(|first| grammar::lenient(first.str().split(',').next()?.trim())).is_some()
+}
+
+/// The pinning annotation that this one was meant to be.
+pub fn meant_annotation((key, value): (&str, Field<'_>)) -> Option<&'static str> {
+    if !starts_with_address(value) {
+        return None;
+    }
+    let name = letters(key);
+    let mut pins = PINS.iter().map(|&(pin, _)| pin).chain(CLOUD_PINS);
+    let is_ciliums = name.contains("cilium") && name.contains("lbipam");
+    pins.find(|pin| keys::resembles(key, pin)).or(is_ciliums.then_some(PINS[2].0))
+}
+
+/// Reports what would pin a Service that has no pin, if it were spelt and placed right. `is_standard` says that the
+/// keys are known to be a Service's own: other charts have spellings of theirs.
+pub fn report_lost_pins(spec: Field<'_>, annotations: &[Field<'_>], is_standard: bool, cx: &mut Reader<'_>) {
+    let mut report = |value: Field<'_>, by, help: String| {
+        let Some(key) = value.key_text().filter(|key| !key.is_unknown()) else { return };
+        cx.refuse(by, &LOST_KEY, &key.place(), format!("nothing reads {key} here, so the address is lost")).help(&help);
+    };
+    for entry in annotations.iter().flat_map(|map| map.entries()) {
+        if let Some(meant) = meant_annotation(entry) {
+            report(entry.1, Validator::UNCHECKED, format!("Did you mean `{meant}`?"));
+        }
+    }
+    let by = if is_standard { Validator::UNCHECKED } else { Validator::DROPPED };
+    for (key, value) in [spec.entries(), spec.key("labels").entries()].concat() {
+        let is_variant = !is_standard && ["loadbalancerip", "externalip"].iter().any(|&v| letters(key).starts_with(v));
+        if PINS.iter().any(|&(pin, _)| pin == key) {
+            report(value, by, "It belongs under `annotations`.".into());
+        } else if !is_variant
+            && starts_with_address(value)
+            && let Some(meant) = FIELDS.iter().find(|&&field| field != key && keys::resembles(key, field))
+        {
+            report(value, by, format!("Did you mean `{meant}`?"));
+        }
+    }
+}
+
+pub fn read(spec: Field<'_>, annotations: &[Field<'_>], pinned: &[Located], cx: &mut Reader<'_>) {
+    let mut written: Vec<(Component, &'static str, Text<'_>)> = Vec::new();
+    for (key, provider) in PINS {
+        let text = annotations.iter().find_map(|map| map.key(key).text()).filter(|text| !text.is_empty());
+        written.extend(text.map(|text| (provider, key, text)));
+    }
+    if let [(_, key, first), .., (_, other_key, other)] = written[..]
+        && [first, other].iter().all(|text| grammar::lenient(text).is_some())
+        && first.as_str() != other.as_str()
+    {
+        let message = format!("`{key}` asks for {first}, and `{other_key}` for {other}");
+        cx.refuse(Validator::DROPPED, &CONFLICTING_FIELDS, &first.place(), message)
+            .related(&other.place(), "the other request");
+    }
+    let (policy, families) = (spec.key("ipFamilyPolicy"), spec.key("ipFamilies").items());
+    if let [only] = families[..]
+        && (policy.str() == "SingleStack" || policy.is_left_out())
+        && let Some(family) = Family::named(only.str())
+        && let Some(at) = pinned.iter().find(|at| Family::of(at.value) != family)
+    {
+        let message = format!("the Service has only {family}, so it cannot serve {}", at.value);
+        cx.refuse(Validator::DROPPED, &WRONG_FAMILY, &at.place, message).related(&only.place(), "its family");
+    }
+    if !spec.key("loadBalancerIP").is_blank() {
+        written.clear();
+    }
+    let annotations: Vec<_> = written.into_iter().map(|(provider, key, text)| (provider, key, text.place())).collect();
+    let requires_dual_stack = (policy.str() == "RequireDualStack").then(|| policy.place());
+    if !annotations.is_empty() || requires_dual_stack.is_some() {
+        cx.plan.state(Fact::Request(Request { annotations, requires_dual_stack }));
+    }
+}
+
+/// A chart may list its ports, or key them by name.
+pub fn claim_external(owner: &str, spec: Field<'_>, addresses: Vec<Located>, cx: &mut Reader<'_>) {
+    let port = |port: Field<'_>| {
+        let protocol = if port.key("protocol").is_templated() { return None } else { port.key("protocol").str() };
+        let protocol = if matches!(protocol, "UDP" | "SCTP") { protocol } else { "TCP" };
+        port.key("port").int().filter(|_| !port.key("enabled").is_off()).map(|number| (number, protocol.into()))
+    };
+    for at in addresses {
+        let keyed = spec.key("ports").entries().into_iter().map(|(_, port)| port);
+        let ports = spec.key("ports").items().into_iter().chain(keyed).filter_map(port).collect();
+        let medium = Medium::Service { ports, is_local: spec.key("externalTrafficPolicy").str() == "Local" };
+        cx.plan.state(Fact::Claim(Claim { owner: owner.into(), address: at.value, place: at.place, medium }));
+    }
+}
+
+/// Some charts take one address where a Service has a list.
+pub fn read_external(owner: Option<&str>, spec: Field<'_>, is_standard: bool, cx: &mut Reader<'_>) {
+    let list = spec.key("externalIPs");
+    if list.type_of() == Type::List || (is_standard && !list.is_blank()) {
+        let texts = cx.list(list, Validator::UNCHECKED).into_iter().filter_map(Field::text);
+        let addresses = texts.filter(|text| !text.is_empty()).filter_map(|text| cx.address(text, validator_of(text)));
+        let addresses = addresses.collect();
+        if let Some(owner) = owner {
+            claim_external(owner, spec, addresses, cx);
+        }
+    }
+}

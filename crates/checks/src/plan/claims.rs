@@ -1,0 +1,50 @@
+//! What applications ask of the network beyond a load balancer's address, and what they repeat of the cluster's.
+
+use netvet_base::finding::Component;
+use netvet_base::net::{Cidr, IpAddr};
+use netvet_base::source::Place;
+
+/// An address that an application takes for itself, with no pool to keep others off it.
+pub struct Claim {
+    /// The object's name, or the release's.
+    pub owner: String,
+    pub address: IpAddr,
+    pub place: Place,
+    pub medium: Medium,
+}
+
+pub enum Medium {
+    /// One of a Service's `externalIPs`. If `is_local`, only the nodes that run its pods answer.
+    Service { ports: Vec<(i64, String)>, is_local: bool },
+    /// A pod's further interface, on the network of this name.
+    Interface(String),
+}
+
+/// How a Service words what it asks of a load balancer.
+pub struct Request {
+    /// Its pinning annotations, each with the provider that reads it. Empty if a field that all read pins it too.
+    pub annotations: Vec<(Component, &'static str, Place)>,
+    pub requires_dual_stack: Option<Place>,
+}
+
+/// A list that repeats something of the cluster's. All of its entries are known.
+pub struct Copied {
+    pub key: String,
+    pub duty: Duty,
+    pub entries: Vec<(Cidr, Place)>,
+}
+
+/// What a copy must do to work.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Duty {
+    /// It lets clients in, and pods may be meant to be among them.
+    Admits,
+    /// It lets traffic out, and the pod or service range may be meant to be in it.
+    Passes,
+    CoversPods,
+    CoversCluster,
+    AvoidsCluster,
+    NamesNodes,
+    /// A policy's peers, which some CNIs never match with a node.
+    Selects,
+}

@@ -1,0 +1,85 @@
+use crate::rules::prelude::*;
+use std::collections::HashSet;
+
+pub static LOAD_BALANCER_PROVIDER: Rule = Rule {
+    id: "load-balancer-provider",
+    severity: Severity::Warning,
+    summary: "A Service asks for what the cluster's load balancer does not do, or two load balancers serve it.",
+    explanation: "Each provider reads only its own annotation. MetalLB takes both of a dual-stack Service's \
+        addresses from one pool, and none serves a family that the cluster's Services lack.",
+    example: Example::Text {
+        bad: "\
+apiVersion: metallb.io/v1beta1
+kind: IPAddressPool
+metadata: { name: lan }
+spec: { addresses: [192.168.10.0/28] }
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: web
+  annotations: { lbipam.cilium.io/ips: 192.168.10.5 }
+spec: { type: LoadBalancer, ports: [{ port: 80 }] }
+",
+        repair: ("lbipam.cilium.io/ips", "metallb.io/loadBalancerIPs"),
+    },
+};
+
+pub(super) fn check(plan: &Plan<'_>, findings: &mut Findings) {
+    let Some(pool) = plan.load_balancer_pools.first() else { return };
+    let owners: HashSet<Component> = plan.load_balancer_pools.iter().map(|pool| pool.owner).collect();
+    missing_family(plan, findings);
+    two_providers(plan, &owners, findings);
+    if plan.profile.is_unknown(Unknown::LoadBalancerPools) {
+        return;
+    }
+    // The others need no pool, or have pools that are not read as such.
+    let is_absent =
+        |provider| matches!(provider, Component::MetalLb | Component::Cilium) && !owners.contains(&provider);
+    let lacks_dual_pool = owners.len() == 1 && pool.owner == Component::MetalLb && !may_have_dual_pool(plan);
+    for request in &plan.requests {
+        if let Some((provider, key, place)) = request.annotations.first()
+            && request.annotations.iter().all(|&(provider, ..)| is_absent(provider))
+        {
+            let (provider, owner) = (provider.name(), pool.owner.name());
+            let message = format!("only {provider} reads `{key}`, and the cluster's pools are {owner}'s");
+            findings.add(&LOAD_BALANCER_PROVIDER, place, message).related(&pool.place, "a pool");
+        }
+        if let Some(place) = request.requires_dual_stack.as_ref().filter(|_| lacks_dual_pool) {
+            let message = "`RequireDualStack` needs one pool with both families, and there is none".into();
+            findings.add(&LOAD_BALANCER_PROVIDER, place, message).related(&pool.place, "a pool");
+        }
+    }
+}
+
+fn may_have_dual_pool(plan: &Plan<'_>) -> bool {
+    let runs: HashSet<_> =
+        plan.load_balancer_pools.iter().map(|pool| (pool.name.as_deref(), pool.interval.first.is_ipv4())).collect();
+    runs.iter().any(|&(name, is_ipv4)| name.is_none() || runs.contains(&(name, !is_ipv4)))
+}
+
+fn missing_family(plan: &Plan<'_>, findings: &mut Findings) {
+    let Some(ranges) = plan.known_services() else { return };
+    for at in plan.load_balancers.iter().flat_map(|service| &service.pinned) {
+        let family = Family::of(at.value);
+        // An address in no pool is reported as that.
+        if ranges.of_family(family).is_none()
+            && plan.load_balancer_pools.iter().any(|pool| pool.interval.contains(at.value))
+        {
+            let message = format!("{} is {family}, but the cluster has only {}", at.value, ranges.ranges[0]);
+            point_at(findings.add(&LOAD_BALANCER_PROVIDER, &at.place, message), &ranges.ranges[0]);
+        }
+    }
+}
+
+fn two_providers(plan: &Plan<'_>, owners: &HashSet<Component>, findings: &mut Findings) {
+    let serving =
+        |owner| plan.profile.serves_every_service.get(&owner)?.place_of(true).filter(|_| owners.contains(&owner));
+    if let Some((metallb, cilium)) = serving(Component::MetalLb).zip(serving(Component::Cilium)) {
+        let message = "MetalLB and Cilium both give an address to every Service that names no class".into();
+        findings
+            .add(&LOAD_BALANCER_PROVIDER, cilium, message)
+            .related(metallb, "MetalLB has no `loadBalancerClass`")
+            .help("Give MetalLB a class, or this pool a `serviceSelector`.");
+    }
+}

@@ -8,6 +8,7 @@ mod boundary;
 mod capacity;
 mod changes;
 mod cloud_templates;
+mod claims;
 mod clouds;
 mod conformance;
 mod cross_checks;

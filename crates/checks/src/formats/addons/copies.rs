@@ -2,7 +2,7 @@
 
 use super::settings::{Named, letters};
 use crate::formats::prelude::*;
-use netvet_base::net::grammar;
+use netvet_base::net::{grammar, mention::mentions};
 
 /// A part of the application's name (empty for any), parts of a key's letters, and what the value must do.
 const KEYS: &[(&str, &[&str], Duty)] = &[
@@ -14,6 +14,7 @@ const KEYS: &[(&str, &[&str], Duty)] = &[
     ("", &["realipfrom", "realipcidr", "knownprox", "forwardedallowips", "mynetworks"], Duty::Admits),
     ("", &["allowednetworks", "noauthnetworks", "subnetwhitelist", "listsourcerange"], Duty::Admits),
     ("", &["outboundsubnets", "notroutedtogateway", "lannetwork"], Duty::Passes),
+    // The two ends of one tunnel, each with a list of its own.
     ("", &["vpnlocalcidrs"], Duty::Passes),
     ("", &["advertiseroutes", "tsroutes", "nonmasqueradecidrs", "includeipranges"], Duty::Passes),
     ("linkerd", &["clusternetworks"], Duty::CoversCluster),
@@ -24,6 +25,9 @@ const KEYS: &[(&str, &[&str], Duty)] = &[
     ("", &["kubecontrollermanager", "kubescheduler", "kubeproxy"], Duty::NamesNodes),
 ];
 
+/// The key in Nextcloud's and Home Assistant's own files, which charts take as text.
+const IN_A_FILE: &str = "trusted_proxies";
+
 /// Parts of the names of charts whose pods call the API server.
 const CONTROLLERS: [&str; 8] =
     ["argo", "autoscaler", "cert-manager", "controller", "external-", "flux", "operator", "velero"];
@@ -33,6 +37,9 @@ type Written<'t> = (usize, &'t str, Vec<Text<'t>>);
 
 fn written<'t>(application: &str, (key, value): Named<'t>) -> Option<Written<'t>> {
     let (key, texts): (&str, Vec<Text<'t>>) = match value.text() {
+        Some(file) if file.contains('\n') && file.contains(IN_A_FILE) && !file.is_unknown() => {
+            (IN_A_FILE, ranges_after_key(file)?)
+        }
         Some(flag) if key.is_empty() => {
             flag.as_str().split_once('=').map(|(key, rest)| (key, vec![flag.part(rest)]))?
         }
@@ -49,8 +56,18 @@ fn written<'t>(application: &str, (key, value): Named<'t>) -> Option<Written<'t>
             && parts.iter().any(|&part| name.contains(part))
             && (duty == Duty::NamesNodes) == (value.type_of() == Type::Map)
     })?;
-    // A flag's name may hold anything, and messages quote it.
-    Some((row, key.rsplit([' ', '\n']).next()?, texts))
+    // What stands before an `=` may be a whole script, and messages quote the key.
+    key.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_./".contains(&byte)).then_some((row, key, texts))
+}
+
+/// Those of later keys come along, and can only hide a fault or be as stale.
+fn ranges_after_key(file: Text<'_>) -> Option<Vec<Text<'_>>> {
+    let rest = file.part(file.as_str().split_once(IN_A_FILE)?.1);
+    let ranges = mentions(rest.as_str()).filter(|found| found.cidr.host_bits() > 0).filter_map(|found| {
+        let length = format!("/{}", found.cidr.prefix());
+        rest[found.span.end..].starts_with(&length).then(|| rest.slice(found.span.start..found.span.end + length.len()))
+    });
+    Some(ranges.collect())
 }
 
 pub fn are_in(application: &str, named: &[Named<'_>]) -> bool {

@@ -1,4 +1,5 @@
 use crate::rules::prelude::*;
+use netvet_base::net::space;
 use std::collections::HashSet;
 
 pub static LOAD_BALANCER_PROVIDER: Rule = Rule {
@@ -6,7 +7,8 @@ pub static LOAD_BALANCER_PROVIDER: Rule = Rule {
     severity: Severity::Warning,
     summary: "A Service asks for what the cluster's load balancer does not do, or two load balancers serve it.",
     explanation: "Each provider reads only its own annotation. MetalLB takes both of a dual-stack Service's \
-        addresses from one pool, and none serves a family that the cluster's Services lack.",
+        addresses from one pool, a cloud an internal address from its network, and none \
+        serves a family that the cluster's Services lack.",
     example: Example::Text {
         bad: "\
 apiVersion: metallb.io/v1beta1
@@ -26,7 +28,7 @@ spec: { type: LoadBalancer, ports: [{ port: 80 }] }
 };
 
 pub(super) fn check(plan: &Plan<'_>, findings: &mut Findings) {
-    let Some(pool) = plan.load_balancer_pools.first() else { return };
+    let Some(pool) = plan.load_balancer_pools.first() else { return outside_network(plan, findings) };
     let owners: HashSet<Component> = plan.load_balancer_pools.iter().map(|pool| pool.owner).collect();
     missing_family(plan, findings);
     two_providers(plan, &owners, findings);
@@ -48,6 +50,23 @@ pub(super) fn check(plan: &Plan<'_>, findings: &mut Findings) {
         if let Some(place) = request.requires_dual_stack.as_ref().filter(|_| lacks_dual_pool) {
             let message = "`RequireDualStack` needs one pool with both families, and there is none".into();
             findings.add(&LOAD_BALANCER_PROVIDER, place, message).related(&pool.place, "a pool");
+        }
+    }
+}
+
+/// With no pool, the load balancer is the cloud's, and a private address is that of an internal one.
+fn outside_network(plan: &Plan<'_>, findings: &mut Findings) {
+    let Some(home) = plan.infrastructure.home.as_ref().filter(|home| home.siting.is_some()) else { return };
+    let network = &plan.infrastructure.networks[home.network];
+    let Some(block) = network.blocks.first().filter(|_| network.complete) else { return };
+    for at in
+        plan.load_balancers.iter().filter(|service| service.provider.is_none()).flat_map(|service| &service.pinned)
+    {
+        let is_private = space::PRIVATE.iter().any(|range| range.contains(at.value));
+        if is_private && !network.blocks.iter().any(|block| block.cidr.contains(at.value)) {
+            let message =
+                format!("{} is outside the cluster's network, so no internal load balancer can have it", at.value);
+            point_at(findings.add(&LOAD_BALANCER_PROVIDER, &at.place, message), block);
         }
     }
 }

@@ -174,13 +174,14 @@ pub fn read_values(values: Field<'_>, minor: Option<u32>, default_mode: &'static
         }
     }
     read_api_address(values, cx);
-    if values.get("policyCIDRMatchMode").is_left_out()
-        && values.get("extraConfig").key("policy-cidr-match-mode").is_left_out()
-    {
-        cx.plan.set(values, &[Setting::PoliciesReachNodes(false)]);
+    let match_mode = values.get("policyCIDRMatchMode").or(values.get("extraConfig").key("policy-cidr-match-mode"));
+    if match_mode.is_left_out() {
+        cx.plan.set_default(values, &[Setting::PoliciesReachNodes(false)]);
+    } else if match_mode.is_set() {
+        cx.plan.set(match_mode, &[Setting::PoliciesReachNodes(true)]);
     }
     if values.get("enableLBIPAM").is_off() || !matches!(values.get("defaultLBServiceIPAM").str(), "" | "lbipam") {
-        cx.plan.set_at(&values.place(), Rank::Flag, &[Setting::ServesEveryService(Component::Cilium, false)]);
+        cx.plan.set(values, &[Setting::ServesEveryService(Component::Cilium, false)]);
     }
     mesh::read_values(values, cx);
 }

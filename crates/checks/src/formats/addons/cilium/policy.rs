@@ -16,7 +16,7 @@ pub fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
             for rule in spec.key(rules).items() {
                 // Policies add up, so this one may be what lets the traffic of another through.
                 if NODE_ENTITIES.iter().any(|entity| rule.key(entities).holds(entity)) {
-                    cx.plan.set_at(&rule.place(), Rank::Flag, &[Setting::PoliciesReachNodes(true)]);
+                    cx.plan.set(rule, &[Setting::PoliciesReachNodes(true)]);
                 }
                 let of_sets = rule.key(set).items().into_iter().map(|entry| entry.key("cidr"));
                 peers.extend(rule.key(plain).items().into_iter().chain(of_sets));

@@ -29,7 +29,7 @@ pub fn read_load_balancer_pool(doc: &Doc<'_>, cx: &mut Reader<'_>) {
         cx.plan.set(list, &[Setting::Unknown(Unknown::LoadBalancerPools)]);
     }
     if is_in_use && spec.get("serviceSelector").is_left_out() {
-        cx.plan.set(list, &[Setting::ServesEveryService(Component::Cilium, true)]);
+        cx.plan.set_default(list, &[Setting::ServesEveryService(Component::Cilium, true)]);
     }
     for block in cx.list(list, BLOCKS) {
         let place = block.get("cidr").or(block.get("start")).place();

@@ -100,6 +100,8 @@ fn a_pin_that_is_misspelt_misplaced_or_another_providers_is_lost() {
         ("annotations", "labels", "error lost-key: lbipam.cilium.io/ips"),
         ("loadBalancerIP", "LoadBalancerIP", "error lost-key: LoadBalancerIP"),
         ("lbipam.cilium.io/ips", "metallb.io/loadBalancerIPs", "warning load-balancer-provider: 192.168.10.33"),
+        ("name: web", "name: web\n  externalIPs: [192.168.10.7]", "error lost-key: externalIPs"),
+        ("10.34", "10.340", "error invalid-address: 192.168.10.340"),
         ("10.33", "10.10.33", "error invalid-address: 192.168.10.10.33"),
     ] {
         in_cluster(&[CILIUM_POOL, &annotated, &plain]).assert_quiet_until(right, wrong, alarm);
@@ -178,13 +180,41 @@ fn peers_routes_and_cephs_ranges_take_one_form_each() {
 
 #[test]
 fn an_internal_load_balancer_lies_in_the_clusters_network() {
-    let cluster = "apiVersion: eksctl.io/v1alpha5\nkind: ClusterConfig\nmetadata: {name: shop, region: eu-west-1}\n\
-                   vpc: {cidr: 10.20.0.0/16}\n";
-    let key = "service.beta.kubernetes.io/aws-load-balancer-private-ipv4-addresses";
-    let ingress = app(&format!("{{service: {{annotations: {{{key}: 10.20.1.9}}}}}}"));
-    vet(&stream(&[cluster, &ingress])).assert_quiet_until(
-        "10.20.1.9",
-        "10.30.1.9",
-        "warning load-balancer-provider: 10.30.1.9",
-    );
+    let cluster = r#"
+resource "azurerm_virtual_network" "shop" {
+  name          = "shop"
+  address_space = ["10.20.0.0/16"]
+}
+resource "azurerm_subnet" "nodes" {
+  virtual_network_name = azurerm_virtual_network.shop.name
+  address_prefixes     = ["10.20.0.0/20"]
+}
+resource "azurerm_kubernetes_cluster" "shop" {
+  name = "shop"
+  default_node_pool { vnet_subnet_id = azurerm_subnet.nodes.id }
+}
+"#;
+    let ingress = app("{service: {annotations: {service.beta.kubernetes.io/azure-load-balancer-ipv4: 10.20.1.9}}}");
+    let vetted = vet_files(&[("main.tf", cluster), ("ingress.yaml", &ingress)]);
+    vetted.assert_quiet_until("10.20.1.9", "10.30.1.9", "warning load-balancer-provider: 10.30.1.9");
+}
+
+#[test]
+fn k3s_must_leave_services_to_metallb() {
+    let addons = stream(&[&release("lb", "metallb", "{speaker: {}}"), &metallb("lan", "192.168.10.64/28")]);
+    let vetted =
+        vet_files(&[("k3s/config.yaml", "cluster-init: true\ndisable: [servicelb]\n"), ("k3s/lb.yaml", &addons)]);
+    vetted.assert_quiet_until("servicelb", "traefik", "warning load-balancer-provider: cluster-init");
+}
+
+#[test]
+fn a_service_is_given_only_addresses_of_its_families_from_one_pool() {
+    let pools = stream(&[&metallb("four", "192.168.10.64/28"), &metallb("six", "'fd00:7::/120'")]);
+    let web = |spec: &str| stream(&[&pools, &service("web", &format!("type: LoadBalancer, {spec}"))]);
+    let alarm = "warning load-balancer-provider: RequireDualStack";
+    vet(&web("ipFamilyPolicy: PreferDualStack")).assert_quiet_until("Prefer", "Require", alarm);
+    let pinned = web("ipFamilies: [IPv6], loadBalancerIP: 'fd00:7::5'");
+    vet(&pinned).assert_quiet_until("[IPv6]", "[IPv4]", "warning wrong-family: fd00:7::5");
+    vet(&pinned).assert_quiet_until("ipFamilies: [IPv6]", "ipFamily: IPv6", "warning lost-key: ipFamily");
+    in_cluster(&[&web("loadBalancerIP: 'fd00:7::5'")]).assert_alarms(&["warning load-balancer-provider: fd00:7::5"]);
 }

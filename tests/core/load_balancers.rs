@@ -82,8 +82,8 @@ fn a_pin_that_is_not_this_pools_business_is_quiet() {
         ),
         (release("a", "app", "{service: {loadBalancerIP: '${ADDRESS}'}}"), "${ADDRESS}", "192.168.10.30"),
         (
-            balanced("web", "lbipam.cilium.io/ips: 192.168.10.30", ""),
-            "lbipam.cilium.io/ips",
+            balanced("web", "kube-vip.io/loadbalancerIPs: 192.168.10.30", ""),
+            "kube-vip.io/loadbalancerIPs",
             "metallb.io/loadBalancerIPs",
         ),
         (

@@ -106,13 +106,17 @@ pub fn read_service(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     let spec = doc.get("spec");
     let settings = Settings { spec, kind: spec.key("type"), annotations: vec![doc.get("metadata.annotations")] };
     let wanted = cx.string(spec.key("loadBalancerIP"), Validator::SERVICE).filter(|text| !text.is_empty());
-    let wanted = wanted.and_then(|text| cx.address(text, Validator::LOAD_BALANCER_IP));
+    let mut by = Validator::LOAD_BALANCER_IP;
+    by.is_fatal =
+        settings.kind.str() == "LoadBalancer" && wanted.is_some_and(|text| requests::validator_of(text).is_fatal);
+    let wanted = wanted.and_then(|text| cx.address(text, by));
     let Some(mut service) = load_balancer(doc.name, &settings, wanted, cx) else { return };
     if settings.kind.str() != "LoadBalancer" {
         return;
     }
     if !doc.get("metadata.uid").is_set() {
         settings.read_request(&service.pinned, true, cx);
+        requests::report_misplaced(doc.root, cx);
     }
     let port = |port: Field<'_>| {
         let protocol = port.key("protocol").text().map_or("TCP", Text::as_str);

@@ -43,26 +43,40 @@ pub fn meant_annotation((key, value): (&str, Field<'_>)) -> Option<&'static str>
 /// Reports what would pin a Service that has no pin, if it were spelt and placed right. `is_standard` says that the
 /// keys are known to be a Service's own: other charts have spellings of theirs.
 pub fn report_lost_pins(spec: Field<'_>, annotations: &[Field<'_>], is_standard: bool, cx: &mut Reader<'_>) {
-    let mut report = |value: Field<'_>, by, help: String| {
-        let Some(key) = value.key_text().filter(|key| !key.is_unknown()) else { return };
-        cx.refuse(by, &LOST_KEY, &key.place(), format!("nothing reads {key} here, so the address is lost")).help(&help);
-    };
     for entry in annotations.iter().flat_map(|map| map.entries()) {
         if let Some(meant) = meant_annotation(entry) {
-            report(entry.1, Validator::UNCHECKED, format!("Did you mean `{meant}`?"));
+            report_lost(entry.1, Validator::UNCHECKED, format!("Did you mean `{meant}`?"), cx);
         }
     }
     let by = if is_standard { Validator::UNCHECKED } else { Validator::DROPPED };
     for (key, value) in [spec.entries(), spec.key("labels").entries()].concat() {
         let is_variant = !is_standard && ["loadbalancerip", "externalip"].iter().any(|&v| letters(key).starts_with(v));
         if PINS.iter().any(|&(pin, _)| pin == key) {
-            report(value, by, "It belongs under `annotations`.".into());
+            report_lost(value, by, "It belongs under `annotations`.".into(), cx);
         } else if !is_variant
             && starts_with_address(value)
             && let Some(meant) = FIELDS.iter().find(|&&field| field != key && keys::resembles(key, field))
         {
-            report(value, by, format!("Did you mean `{meant}`?"));
+            report_lost(value, by, format!("Did you mean `{meant}`?"), cx);
         }
+    }
+}
+
+/// In a Service object, where a wrong indent leaves them.
+pub fn report_misplaced(service: Field<'_>, cx: &mut Reader<'_>) {
+    let (spec, metadata) = (service.key("spec"), service.key("metadata"));
+    let fields = FIELDS.iter().flat_map(|key| [service.key(key), metadata.key(key)]).map(|value| (value, "spec"));
+    let pins = PINS
+        .iter()
+        .flat_map(|(key, _)| [metadata, metadata.key("labels"), spec.key("annotations")].map(|map| map.key(key)));
+    for (value, home) in fields.chain(pins.map(|value| (value, "metadata.annotations"))) {
+        report_lost(value, Validator::UNCHECKED, format!("It belongs under `{home}`."), cx);
+    }
+}
+
+fn report_lost(value: Field<'_>, by: Validator, help: String, cx: &mut Reader<'_>) {
+    if let Some(key) = value.key_text().filter(|key| !value.is_blank() && !key.is_unknown()) {
+        cx.refuse(by, &LOST_KEY, &key.place(), format!("nothing reads {key} here, so the address is lost")).help(&help);
     }
 }
 

@@ -5,23 +5,27 @@ use netvet_base::order::Order;
 
 pub static DUPLICATE_CLAIM: Rule = Rule {
     id: "duplicate-claim",
-    severity: Severity::Warning,
+    severity: Severity::Error,
     summary: "Two applications take one external IP, or one static address on a Multus network.",
     explanation: "No pool keeps a book of these. Services may share an external IP on different ports, unless it is \
         routed only to the nodes that run one of them.",
     example: Example::Text {
         bad: "\
 apiVersion: v1
-kind: Service
-metadata: { name: web }
-spec: { externalIPs: [192.168.10.7], ports: [{ port: 80 }] }
+kind: Pod
+metadata:
+  name: camera
+  annotations:
+    k8s.v1.cni.cncf.io/networks: '[{\"name\": \"iot\", \"ips\": [\"10.7.0.2/24\"]}]'
 ---
 apiVersion: v1
-kind: Service
-metadata: { name: wiki }
-spec: { ports: [{ port: 80 }], externalIPs: [192.168.10.7] }
+kind: Pod
+metadata:
+  name: radio
+  annotations:
+    k8s.v1.cni.cncf.io/networks: '[{\"name\": \"iot\", \"ips\": [\"10.7.0.2\"]}]'
 ",
-        repair: ("10.7] }", "10.8] }"),
+        repair: ("0.2\"", "0.3\""),
     },
 };
 
@@ -37,7 +41,10 @@ pub(super) fn check(plan: &Plan<'_>, findings: &mut Findings) {
         let machine = machines.within(Interval::single(address));
         if let (Medium::Interface(_), Some((held, noun))) = (&first.medium, machine) {
             let message = format!("the pod's address {address} is also a {noun}");
-            findings.add(&DUPLICATE_CLAIM, &first.place, message).related(&held.place, &format!("the {noun}"));
+            findings
+                .add(&DUPLICATE_CLAIM, &first.place, message)
+                .severity(Severity::Warning)
+                .related(&held.place, &format!("the {noun}"));
         }
         for claim in claims.iter().filter(|claim| claim.owner != first.owner) {
             let Some((why, severity)) = clash(&first.medium, &claim.medium, machine.is_some()) else { continue };

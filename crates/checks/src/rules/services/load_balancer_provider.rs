@@ -92,13 +92,15 @@ fn missing_family(plan: &Plan<'_>, findings: &mut Findings) {
 }
 
 fn two_providers(plan: &Plan<'_>, owners: &HashSet<Component>, findings: &mut Findings) {
-    let serving =
-        |owner| plan.profile.serves_every_service.get(&owner)?.place_of(true).filter(|_| owners.contains(&owner));
-    if let Some((metallb, cilium)) = serving(Component::MetalLb).zip(serving(Component::Cilium)) {
-        let message = "MetalLB and Cilium both give an address to every Service that names no class".into();
+    let serving = |provider| plan.profile.serves_every_service.get(&provider)?.place_of(true);
+    let Some(metallb) = serving(Component::MetalLb).filter(|_| owners.contains(&Component::MetalLb)) else { return };
+    let others = plan.profile.serves_every_service.keys().copied().filter(|&other| other != Component::MetalLb);
+    if let Some((other, place)) = others.filter_map(|other| Some((other, serving(other)?))).min_by_key(|found| found.0)
+    {
+        let message = format!("both metallb and {} give an address to every Service that names no class", other.name());
         findings
-            .add(&LOAD_BALANCER_PROVIDER, cilium, message)
+            .add(&LOAD_BALANCER_PROVIDER, place, message)
             .related(metallb, "MetalLB has no `loadBalancerClass`")
-            .help("Give MetalLB a class, or this pool a `serviceSelector`.");
+            .help("Turn one of the two load balancers off, or give MetalLB a class.");
     }
 }

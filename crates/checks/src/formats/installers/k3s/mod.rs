@@ -177,6 +177,12 @@ fn read_server(flags: &Flags<'_>, owner: Component, cx: &mut Reader<'_>) {
         "none" => {}
         _ => cx.plan.set_at(&flags.place, Rank::Default, &[Setting::Ipam(Ipam::NodeBlocks)]),
     }
+    let disabled = [flags.parts("disable"), flags.parts("disable+")].concat();
+    if disabled.iter().any(|part| part.contains("servicelb") || part.is_unknown()) {
+        cx.plan.set_at(&flags.place, Rank::Declared, &[Setting::ServesEveryService(owner, false)]);
+    } else if flags.is_whole && !flags.has("config") {
+        cx.plan.set_at(&flags.place, Rank::Default, &[Setting::ServesEveryService(owner, owner == Component::K3s)]);
+    }
     if flags.is_on("disable-kube-proxy") {
         cx.plan.set_at(&flags.place, Rank::Declared, &[Setting::RunsKubeProxy(false)]);
     }

@@ -204,7 +204,7 @@ fn k3s_must_leave_services_to_metallb() {
     let addons = stream(&[&release("lb", "metallb", "{speaker: {}}"), &metallb("lan", "192.168.10.64/28")]);
     let vetted =
         vet_files(&[("k3s/config.yaml", "cluster-init: true\ndisable: [servicelb]\n"), ("k3s/lb.yaml", &addons)]);
-    vetted.assert_quiet_until("servicelb", "traefik", "warning load-balancer-provider: cluster-init");
+    vetted.assert_quiet_until("servicelb", "traefik", "warning load-balancer-provider: cluster-init: true");
 }
 
 #[test]

@@ -53,6 +53,16 @@ pub fn grants_any_address(provider: Component) -> bool {
     provider == Component::KubeVip
 }
 
+/// Whether the provider does nothing without a pool of a kind that is read.
+pub fn needs_pool(provider: Component) -> bool {
+    matches!(provider, Component::MetalLb | Component::Cilium)
+}
+
+/// Whether the provider takes both addresses of a dual-stack Service from the same pool.
+pub fn draws_on_one_pool(provider: Component) -> bool {
+    provider == Component::MetalLb
+}
+
 /// A Service of type LoadBalancer, or the values or Gateway that one is made from.
 pub struct LoadBalancer {
     /// The object's name, or the release's.

@@ -35,10 +35,8 @@ pub(super) fn check(plan: &Plan<'_>, findings: &mut Findings) {
     if plan.profile.is_unknown(Unknown::LoadBalancerPools) {
         return;
     }
-    // The others need no pool, or have pools that are not read as such.
-    let is_absent =
-        |provider| matches!(provider, Component::MetalLb | Component::Cilium) && !owners.contains(&provider);
-    let lacks_dual_pool = owners.len() == 1 && pool.owner == Component::MetalLb && !may_have_dual_pool(plan);
+    let is_absent = |provider| needs_pool(provider) && !owners.contains(&provider);
+    let lacks_dual_pool = owners.len() == 1 && draws_on_one_pool(pool.owner) && !may_have_dual_pool(plan);
     for request in &plan.requests {
         if let Some((provider, key, place)) = request.annotations.first()
             && request.annotations.iter().all(|&(provider, ..)| is_absent(provider))
@@ -92,15 +90,14 @@ fn missing_family(plan: &Plan<'_>, findings: &mut Findings) {
 }
 
 fn two_providers(plan: &Plan<'_>, owners: &HashSet<Component>, findings: &mut Findings) {
-    let serving = |provider| plan.profile.serves_every_service.get(&provider)?.place_of(true);
-    let Some(metallb) = serving(Component::MetalLb).filter(|_| owners.contains(&Component::MetalLb)) else { return };
-    let others = plan.profile.serves_every_service.keys().copied().filter(|&other| other != Component::MetalLb);
-    if let Some((other, place)) = others.filter_map(|other| Some((other, serving(other)?))).min_by_key(|found| found.0)
+    let serving = plan.profile.serves_every_service.iter().filter(|&(&by, _)| !needs_pool(by) || owners.contains(&by));
+    let serving = serving.filter_map(|(&by, serves)| Some((by, serves.place_of(true)?)));
+    if let Some((one, place)) = serving.clone().min_by_key(|found| found.0)
+        && let Some((other, other_place)) = serving.max_by_key(|found| found.0).filter(|found| found.0 != one)
     {
-        let message = format!("both metallb and {} give an address to every Service that names no class", other.name());
-        findings
-            .add(&LOAD_BALANCER_PROVIDER, place, message)
-            .related(metallb, "MetalLB has no `loadBalancerClass`")
-            .help("Turn one of the two load balancers off, or give MetalLB a class.");
+        let message =
+            format!("both {} and {} give an address to every Service that names no class", one.name(), other.name());
+        let finding = findings.add(&LOAD_BALANCER_PROVIDER, place, message);
+        finding.related(other_place, "the other").help("Turn one of the two load balancers off, or give it a class.");
     }
 }

@@ -18,8 +18,8 @@ mod site;
 mod sizes;
 mod statement;
 
-pub use difference::{Difference, differences};
 pub use claims::*;
+pub use difference::{Difference, differences};
 pub use facts::*;
 pub use grouping::{Basis, Chosen, Dilemma, Group, Grouping, Layout, Member, Reason, Territory, group};
 pub use holdings::{Holder, Holding};

@@ -2,9 +2,11 @@
 
 use netvet_command::{Entry, Finished, Host, Kind, Metadata, Stream};
 use std::fs::{self, FileType, OpenOptions};
-use std::io::{self, IsTerminal, Read, Write};
+use std::io::{self, BufRead, IsTerminal, Read, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
+use std::sync::mpsc;
+use std::time::Duration;
 
 pub struct Native;
 
@@ -46,6 +48,13 @@ impl Host for Native {
 
     fn standard_input(&self) -> Box<dyn Read + '_> {
         Box::new(io::stdin())
+    }
+
+    fn has_input_within(&self, time: Duration) -> bool {
+        let (announce, arrival) = mpsc::channel();
+        // The bytes stay in the buffer of standard input, for the next read.
+        std::thread::spawn(move || announce.send(io::stdin().lock().fill_buf().is_ok()));
+        arrival.recv_timeout(time).is_ok()
     }
 
     fn write(&self, stream: Stream, bytes: &[u8]) -> io::Result<()> {

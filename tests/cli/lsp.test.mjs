@@ -13,19 +13,22 @@ const textOf = (text) => TextDocument.create("", "yaml", 0, text);
 const IN_POD_RANGE = { line: 3, character: 15 };
 
 /** An editor that has `files` as its folder. */
-async function edit(t, files) {
+async function edit(t, files, capabilities = {}) {
   const { folder, path } = scratch(t, files);
   const server = spawn(...commandLine(["lsp", "--stdio"]));
   const client = createMessageConnection(server.stdout, server.stdin);
   t.after(() => server.kill());
-  const [diagnostics, messages] = [new Map(), []];
+  const [diagnostics, messages, registered] = [new Map(), [], []];
+  client.onRequest("client/registerCapability", ({ registrations }) => {
+    registered.push(...registrations.map(({ method }) => method));
+  });
   client.onNotification("textDocument/publishDiagnostics", (p) =>
     diagnostics.set(p.uri, p.diagnostics),
   );
   client.onNotification("window/showMessage", ({ message }) => messages.push(message));
   client.listen();
   const uri = (name) => pathToFileURL(path(name)).href;
-  await client.sendRequest("initialize", { rootUri: pathToFileURL(folder).href, capabilities: {} });
+  await client.sendRequest("initialize", { rootUri: pathToFileURL(folder).href, capabilities });
   await client.sendNotification("initialized", {});
 
   const notify = (method, name, document, more) =>
@@ -39,6 +42,7 @@ async function edit(t, files) {
     client,
     server,
     messages,
+    registered,
     path,
     uri,
     open: (name, text = files[name]) => notify("didOpen", name, { languageId: "yaml", text }),
@@ -104,8 +108,9 @@ test("new files and files outside the folder are checked, and excluded or unrela
   const outside = "../netvet-not-saved.yaml";
   for (const name of ["old/kubeadm.yaml", "compose.yaml"]) await editor.open(name);
   assert.deepEqual(await editor.diagnostics("compose.yaml"), []);
-  for (const name of ["new.yaml", "old/new.yaml", outside]) await editor.open(name, OVERLAPPING);
-  for (const name of ["new.yaml", outside]) {
+  for (const name of ["new.yaml", "a/b/new.yaml", "old/new.yaml", outside])
+    await editor.open(name, OVERLAPPING);
+  for (const name of ["new.yaml", "a/b/new.yaml", outside]) {
     assert.deepEqual(rules(await editor.diagnostics(name)), ["range-overlap"], name);
   }
   for (const name of ["old/kubeadm.yaml", "old/new.yaml"]) {
@@ -141,17 +146,53 @@ test("a document that has no path on this machine is checked alone", async (t) =
   }
 });
 
-test("the other commands load none of the server", (t) => {
-  const { run } = scratch(t, {
-    "a.yaml": HEALTHY,
-    "spy.cjs": `process.on("exit", () => console.error(JSON.stringify(Object.keys(require.cache))));`,
-  });
-  const env = { ...process.env, NODE_OPTIONS: "--require ./spy.cjs" };
-  const loadsServer = (args) =>
-    JSON.parse(run(args, { env, input: "" }).stderr).some((path) =>
-      readFileSync(path, "utf8").includes("textDocument/hover"),
-    );
-  assert.deepEqual([["."], ["fix", "."], ["lsp"]].map(loadsServer), [false, false, true]);
+/** The next diagnostics that come unasked. */
+const published = ({ client }) =>
+  new Promise((resolve) => client.onNotification("textDocument/publishDiagnostics", resolve));
+
+test("a pause brings diagnostics, after typing and after a change on disk", async (t) => {
+  const editor = await edit(t, { "kubeadm.yaml": OVERLAPPING });
+  assert.deepEqual(rules((await published(editor)).diagnostics), ["range-overlap"]);
+
+  writeFileSync(editor.path("kubeadm.yaml"), HEALTHY);
+  editor.client.sendNotification("workspace/didChangeWatchedFiles", { changes: [] });
+  assert.deepEqual((await published(editor)).diagnostics, []);
+
+  editor.open("kubeadm.yaml", HEALTHY);
+  editor.type("kubeadm.yaml", HOST_BITS);
+  const { version, diagnostics } = await published(editor);
+  assert.deepEqual([version, rules(diagnostics)], [1, ["ambiguous-address"]]);
+});
+
+test("folders come and go, and an editor that can watch files is asked to", async (t) => {
+  const workspace = { didChangeWatchedFiles: { dynamicRegistration: true } };
+  const editor = await edit(t, {}, { workspace });
+  const other = scratch(t, { "kubeadm.yaml": OVERLAPPING });
+  const folders = [{ uri: pathToFileURL(other.folder).href, name: "other" }];
+  function change(event) {
+    editor.client.sendNotification("workspace/didChangeWorkspaceFolders", { event });
+    return published(editor);
+  }
+  const { uri, diagnostics } = await change({ added: folders, removed: [] });
+  assert.deepEqual(
+    [uri, rules(diagnostics)],
+    [`${folders[0].uri}/kubeadm.yaml`, ["range-overlap"]],
+  );
+  assert.deepEqual(await change({ added: [], removed: folders }), { uri, diagnostics: [] });
+  assert.deepEqual(editor.registered, ["workspace/didChangeWatchedFiles"]);
+});
+
+test("a request that is unknown or malformed is refused, and the next is answered", async (t) => {
+  const editor = await edit(t, { "kubeadm.yaml": OVERLAPPING });
+  await assert.rejects(editor.client.sendRequest("textDocument/rename", {}), { code: -32601 });
+  await assert.rejects(editor.hover("kubeadm.yaml", "nowhere"), { code: -32602 });
+  assert.deepEqual(rules(await editor.diagnostics("kubeadm.yaml")), ["range-overlap"]);
+});
+
+test("the server ends when its editor goes without a word", async (t) => {
+  const { server } = await edit(t, {});
+  server.stdin.end();
+  assert.deepEqual(await once(server, "exit"), [1, null]);
 });
 
 test("the server ends cleanly when it is told to", async (t) => {

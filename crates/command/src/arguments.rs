@@ -52,6 +52,12 @@ pub enum Command {
     Explain(Explain),
     /// Answer JSON Lines requests from standard input
     Call,
+    /// Run as a language server for an editor
+    Lsp {
+        /// Talk on standard input and output, as it does anyway
+        #[arg(long)]
+        stdio: bool,
+    },
     /// Print the script that completes netvet's arguments in a shell
     Completions { shell: clap_complete::Shell },
 }

@@ -1,6 +1,7 @@
 //! All that the command needs of the world. Paths have forward slashes on every system.
 
 use std::io::{self, Read};
+use std::time::Duration;
 
 pub trait Host: Sync {
     /// Absolute.
@@ -25,6 +26,11 @@ pub trait Host: Sync {
     fn append(&self, path: &str, bytes: &[u8]) -> io::Result<()>;
 
     fn standard_input(&self) -> Box<dyn Read + '_>;
+
+    /// Waits at most this long for standard input to have bytes, or to end. Only a real stream ever has to.
+    fn has_input_within(&self, _: Duration) -> bool {
+        true
+    }
 
     /// Writes all of the bytes, and flushes them.
     fn write(&self, stream: Stream, bytes: &[u8]) -> io::Result<()>;

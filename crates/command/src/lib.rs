@@ -7,6 +7,7 @@ mod failure;
 mod host;
 mod input;
 mod locations;
+mod lsp;
 mod output;
 mod session;
 
@@ -47,6 +48,7 @@ fn dispatch(session: &mut Session<'_>, words: Vec<String>) -> Result<Status, Fai
         Command::Suggest(arguments) => commands::suggest::run(session, arguments),
         Command::Explain(arguments) => commands::explain::run(session, arguments),
         Command::Call => commands::call::run(session),
+        Command::Lsp { .. } => lsp::run(session),
         Command::Completions { shell } => commands::completions::run(session, *shell),
     }
 }

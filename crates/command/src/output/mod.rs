@@ -1,7 +1,7 @@
 //! Results in words, for people and for CI systems.
 
 pub mod account;
-mod annotation;
+pub mod annotation;
 pub mod changes;
 mod cloud;
 pub mod cluster;

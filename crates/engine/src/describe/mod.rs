@@ -8,6 +8,7 @@ mod subjects;
 
 pub use chart::DescribedRange;
 pub use fit::{DescribedSubnet, Fit, FitLimit};
+pub use subjects::RangeRole;
 
 use super::Error;
 use super::allocate::{AllocatedNode, nodes_of};

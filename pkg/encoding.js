@@ -8,18 +8,14 @@ const STRAY = /([\uf780-\uf7ff])/;
 const HIGH_BYTES =
   /[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}|[\x80-\xff]/g;
 
-/** The bytes 0x80 to 0x9f in Windows-1252, which Node 20's TextDecoder reads as control codes. */
-const WINDOWS_HIGH =
-  "\u20ac\x81\u201a\u0192\u201e\u2026\u2020\u2021\u02c6\u2030\u0160\u2039\u0152\x8d\u017d\x8f" +
-  "\x90\u2018\u2019\u201c\u201d\u2022\u2013\u2014\u02dc\u2122\u0161\u203a\u0153\x9d\u017e\u0178";
+/** @type {Record<string, "utf-16le" | "utf-16be">} By the bytes of the mark. */
+const MARKED = { "255,254": "utf-16le", "254,255": "utf-16be" };
 
 /** @type {typeof import("./encoding.js").decode} */
 export function decode(bytes) {
-  for (const encoding of [utf16Order(bytes), /** @type {const} */ ("utf-8")]) {
-    const text = encoding && decodeStrictly(bytes, encoding);
-    if (encoding && text !== undefined) return { text, encoding };
-  }
-  return decodeBytewise(bytes);
+  const encoding = MARKED[bytes.subarray(0, 2).join()] ?? "utf-8";
+  const text = decodeStrictly(bytes, encoding);
+  return text === undefined ? decodeBytewise(bytes) : { text, encoding };
 }
 
 /** @type {typeof import("./encoding.js").encode} */
@@ -40,20 +36,10 @@ export function encode(text, encoding) {
 }
 
 /**
- * Without a byte order mark, UTF-16 shows in the zero half of each ASCII character.
+ * As a stream, since otherwise some releases of Node read 0x80 to 0x9f as control codes.
  * @param {Uint8Array} bytes
- * @returns {"utf-16le" | "utf-16be" | undefined}
  */
-function utf16Order(bytes) {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return "utf-16le";
-  if (bytes[0] === 0xfe && bytes[1] === 0xff) return "utf-16be";
-  const head = bytes.subarray(0, 4096);
-  const zeros = [0, 0];
-  for (const [index, byte] of head.entries()) if (byte === 0) zeros[index % 2]++;
-  const [even, odd] = zeros;
-  if (Math.abs(even - odd) <= head.length / 8) return undefined;
-  return odd > even ? "utf-16le" : "utf-16be";
-}
+const decodeLatin1 = (bytes) => new TextDecoder("windows-1252").decode(bytes, { stream: true });
 
 /**
  * @param {Uint8Array} bytes
@@ -77,15 +63,15 @@ function decodeBytewise(bytes) {
   const raw = new TextDecoder("utf-16le").decode(new Uint16Array(bytes));
   let holdsUtf8 = false;
   const mixed = raw.replace(HIGH_BYTES, (run) => {
-    const character = run.length > 1 && decodeStrictly(encodeLatin1(run), "utf-8");
+    const sequence = Uint8Array.from(run, (byte) => byte.charCodeAt(0));
+    const character = run.length > 1 && decodeStrictly(sequence, "utf-8");
     // A character that is itself one of the stand-ins is kept as stray bytes, to stay distinct.
     if (!character || STRAY.test(character)) return Array.from(run, standIn).join("");
     holdsUtf8 = true;
     return character;
   });
   if (holdsUtf8) return { text: mixed, encoding: "mixed" };
-  const text = raw.replace(/[\x80-\x9f]/g, (byte) => WINDOWS_HIGH[byte.charCodeAt(0) - 0x80]);
-  return { text, encoding: "latin-1" };
+  return { text: decodeLatin1(bytes), encoding: "latin-1" };
 }
 
 /** @param {string} byte */
@@ -93,14 +79,12 @@ const standIn = (byte) => String.fromCharCode(STRAY_BASE + byte.charCodeAt(0));
 
 /** @param {string} text */
 function encodeLatin1(text) {
-  const bytes = new Uint8Array(text.length);
-  for (let index = 0; index < text.length; index++) {
-    const code = text.charCodeAt(index);
-    const high = code > 0xff ? WINDOWS_HIGH.indexOf(text[index]) : undefined;
-    if (high === -1) throw new RangeError(`Latin-1 cannot hold "${text[index]}"`);
-    bytes[index] = high === undefined ? code : 0x80 + high;
-  }
-  return bytes;
+  const alphabet = decodeLatin1(new Uint8Array(256).map((_, byte) => byte));
+  return Uint8Array.from(text, (character) => {
+    const byte = character <= "\xff" ? character.charCodeAt(0) : alphabet.indexOf(character);
+    if (byte === -1) throw new RangeError(`Latin-1 cannot hold "${character}"`);
+    return byte;
+  });
 }
 
 /**

@@ -540,6 +540,8 @@ export type PathsResult = {
   beside: Array<string>;
   /** Those of `large` that start like nothing that netvet reads. */
   unrelated: Array<string>;
+  /** Those of `unrelated` that are not even text. */
+  binary: Array<string>;
 };
 
 /** Lines and columns start at 1. Columns count UTF-16 units, as editors do. */

@@ -83,7 +83,7 @@ test("a folder of a thousand files, dropped or chosen, gets the command's findin
     assert.ok((await playground.files()).length < 20, "only folders with faults start open");
 
     await page.getByText("1 file passed over").click();
-    assert.match(await page.locator("#account").innerText(), /noise\.json\s+it is large/);
+    assert.match(await page.locator("#account").innerText(), /noise\.json\s+it is binary data/);
     await page.getByLabel("Filter the files").fill("app77/app/serv");
     assert.deepEqual(await playground.files(), ["apps/app77/app/service.yaml"]);
   }

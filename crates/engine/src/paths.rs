@@ -46,6 +46,8 @@ pub struct PathsResult {
     beside: Vec<String>,
     /// Those of `large` that start like nothing that netvet reads.
     unrelated: Vec<String>,
+    /// Those of `unrelated` that are not even text.
+    binary: Vec<String>,
 }
 
 pub fn paths(PathsArgs { found, named, large }: PathsArgs) -> Result<PathsResult, Error> {
@@ -55,11 +57,13 @@ pub fn paths(PathsArgs { found, named, large }: PathsArgs) -> Result<PathsResult
     let despite_gitignore = open.iter().filter(|path| paths::is_read_despite_gitignore(path)).cloned().collect();
     let beside = named.iter().flatten().flat_map(|file| relevance::folders_beside(&file.name, file.text())).collect();
     let unrelated = large.iter().flatten().filter_map(|file| relevance::of_start(&file.name, file.text()).err());
+    let binary = large.iter().flatten().filter_map(|file| relevance::require_text(&file.name, file.text()).err());
     Ok(PathsResult {
         open,
         by_name,
         despite_gitignore,
         beside,
         unrelated: unrelated.map(|left_out| left_out.file).collect(),
+        binary: binary.map(|left_out| left_out.file).collect(),
     })
 }

@@ -1,6 +1,5 @@
 // Reads chosen or dropped files and folders. One that cannot be read never stops the rest.
 import { decode } from "netvet/encoding";
-import { isNoise, LARGE_BYTES, START_BYTES } from "../../../pkg/sniff.js";
 import { run } from "../engine/client.js";
 import { fromBytes } from "./file-format.js";
 import { type Entry, type FileEntry, filesUnder, isFolder } from "./folders.js";
@@ -16,6 +15,10 @@ export type Upload = {
 };
 
 const MOST_MEGABYTES = 50;
+/** Enough of a file to tell what it is. */
+const START_BYTES = 16 * 1024;
+/** A larger file that a search found is read only if its start is promising. */
+const LARGE_BYTES = 4 * 1024 * 1024;
 /** A browser has only so many file handles. */
 const AT_ONCE = 64;
 const UNREADABLE = { why: "the browser could not read it", matters: true };
@@ -23,7 +26,7 @@ const TOO_LARGE = {
   why: `the page holds ${MOST_MEGABYTES} MB, and the command more`,
   matters: true,
 };
-const BINARY = { why: "it is binary data", matters: false };
+const BINARY = { why: "it is binary data, or UTF-16 with no byte order mark", matters: true };
 const UNRELATED = { why: "it is large, and starts like nothing that netvet reads", matters: false };
 
 export async function read(entries: Entry[]): Promise<Upload> {
@@ -61,8 +64,7 @@ async function readFiles(entries: FileEntry[], found: Set<FileEntry>, passedOver
   const wanted: { name: string; entry: FileEntry; file: File }[] = [];
   await each(entries, async (entry) => {
     const [name, file] = [entry.name, await entry.file()];
-    const reason =
-      file.size > START_BYTES ? await reasonToSkip(name, file, found.has(entry)) : undefined;
+    const reason = await reasonToSkip(name, file, found.has(entry));
     if (reason) passedOver.push({ name, ...reason });
     else wanted.push({ name, entry, file });
   });
@@ -80,11 +82,10 @@ async function readFiles(entries: FileEntry[], found: Set<FileEntry>, passedOver
 }
 
 async function reasonToSkip(name: string, file: File, isFound: boolean) {
-  const start = await bytesOf(file.slice(0, START_BYTES));
-  if (isNoise(start)) return BINARY;
-  if (!isFound || file.size <= LARGE_BYTES) return undefined;
-  const { unrelated } = await run("paths", { large: [{ name, start: decode(start).text }] });
-  return unrelated.length > 0 ? UNRELATED : undefined;
+  const start = decode(await bytesOf(file.slice(0, START_BYTES))).text;
+  const { binary, unrelated } = await run("paths", { large: [{ name, start }] });
+  if (binary.length > 0) return BINARY;
+  return isFound && file.size > LARGE_BYTES && unrelated.length > 0 ? UNRELATED : undefined;
 }
 
 const bytesOf = async (blob: Blob) => new Uint8Array(await blob.arrayBuffer());

@@ -1,4 +1,4 @@
-// What the language server and `netvet/monaco` share: the text and the fixes for a place.
+// For `netvet/monaco`: the text and the fixes for a place.
 
 /** @import { DescribedCluster, DescribedRange, Finding, Location, Position, Span } from "./types.js" */
 

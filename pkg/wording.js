@@ -1,4 +1,4 @@
-// What the command and the playground call the parts of an account of what was read.
+// What the playground calls the parts of an account of what was read.
 
 /** @import * as T from "./types.js" */
 

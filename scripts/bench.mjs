@@ -1,9 +1,12 @@
 // `npm run bench [-- PART...]`: every published figure, beside its peer.
-import { buildDocuments, buildPackage } from "./lib/package.mjs";
+import { buildCommand, buildDocuments, buildPackage } from "./lib/package.mjs";
 import { handOver } from "./lib/process.mjs";
 import { insistOnRelease } from "./lib/profile.mjs";
+import { buildProgram } from "./lib/program.mjs";
 
 insistOnRelease();
 await buildPackage();
 await buildDocuments();
-handOver(["benches/run.mjs", ...process.argv.slice(2)]);
+await buildCommand();
+await buildProgram();
+handOver(process.execPath, ["benches/run.mjs", ...process.argv.slice(2)]);

@@ -1,13 +1,16 @@
-// `npm run build`: the npm package, the policy-engine builds in dist/ and the playground in www/dist/.
+// `npm run build`: the npm package, the program and the policy in dist/, and the playground in www/dist/.
 import { join } from "node:path";
-import { buildDocuments, buildPackage } from "./lib/package.mjs";
+import { buildCommand, buildDocuments, buildPackage } from "./lib/package.mjs";
 import { ROOT, say } from "./lib/process.mjs";
 import { profile } from "./lib/profile.mjs";
+import { buildProgram } from "./lib/program.mjs";
 import { CEILINGS, gzippedSize } from "./lib/size.mjs";
 import { buildPlayground, buildPolicy } from "./lib/steps.mjs";
 
+await buildProgram();
 await buildPackage();
 await buildDocuments();
+await buildCommand();
 await Promise.all([buildPolicy(), buildPlayground()]);
 
 for (const { name, path, ceiling } of CEILINGS) {

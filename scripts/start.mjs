@@ -4,4 +4,4 @@ import { buildPackage } from "./lib/package.mjs";
 import { handOver } from "./lib/process.mjs";
 
 await buildPackage();
-handOver([VITE, "www", ...process.argv.slice(2)]);
+handOver(process.execPath, [VITE, "www", ...process.argv.slice(2)]);

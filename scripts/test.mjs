@@ -2,21 +2,33 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { ensureChromium, ensureFirefox } from "./lib/browsers.mjs";
-import { buildDocuments, buildPackage } from "./lib/package.mjs";
+import { buildCommand, buildDocuments, buildPackage } from "./lib/package.mjs";
 import { fail, ROOT, say, succeeds } from "./lib/process.mjs";
 import { insistOnRelease } from "./lib/profile.mjs";
+import { buildProgram, PROGRAM } from "./lib/program.mjs";
 import { buildPlayground, buildPolicy, buildRustTests, RUST_TESTS } from "./lib/steps.mjs";
 
 /** @type {Record<string, (() => unknown)[]>} What each suite needs, beyond `buildPackage`. */
 const NEEDS = {
   rust: [buildRustTests],
-  library: [buildDocuments],
-  cli: [],
+  library: [buildDocuments, buildCommand],
+  cli: [buildProgram, buildCommand],
+  builds: [buildProgram, buildCommand],
   hosts: [buildPolicy],
-  release: [buildPolicy],
-  browser: [ensureChromium, ensureFirefox, buildDocuments, buildPlayground],
-  package: [ensureChromium, insistOnRelease, buildPackage, buildDocuments],
+  release: [buildPolicy, buildProgram, buildCommand],
+  browser: [ensureChromium, ensureFirefox, buildDocuments, buildCommand, buildPlayground],
+  package: [
+    ensureChromium,
+    insistOnRelease,
+    buildPackage,
+    buildDocuments,
+    buildCommand,
+    buildProgram,
+  ],
 };
+
+/** These run the command, and so run once for each build, unless NETVET chooses one. */
+const FOR_EACH_BUILD = ["cli", "release"];
 
 /** @param {string} suite */
 function passes(suite) {
@@ -26,7 +38,14 @@ function passes(suite) {
     .map((name) => `tests/${suite}/${name}`);
   if (files.length === 0) fail(`tests/${suite} holds no tests`);
   const args = ["--test", "--test-reporter=spec", ...files];
-  return succeeds(process.execPath, args, { stdio: "inherit" });
+  const { NETVET } = process.env;
+  const builds = FOR_EACH_BUILD.includes(suite) && NETVET === undefined ? [PROGRAM, ""] : [NETVET];
+  const outcomes = builds.map((build) => {
+    if (builds.length > 1) say(`tests/${suite}, ${build ? "native" : "under Node"}`);
+    const env = { ...process.env, NETVET: build };
+    return succeeds(process.execPath, args, { stdio: "inherit", env });
+  });
+  return outcomes.every(Boolean);
 }
 
 const suites = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(NEEDS);

@@ -1,11 +1,11 @@
 #!/usr/bin/env node
-// The command's source is in pkg/cli; the build bundles it, since CommonJS starts faster.
+// The build bundles pkg/command, since CommonJS starts faster.
 const { existsSync } = require("node:fs");
 
-const bundle = `${__dirname}/../dist/cli.js`;
+const bundle = `${__dirname}/../command/dist/main.js`;
 if (existsSync(bundle)) {
-  require(bundle).main(process.argv.slice(2));
+  require(bundle);
 } else {
-  console.error("netvet: this checkout is not built yet: use `npm run vet -- ARGS`");
+  console.error("netvet: this checkout is not built yet: use `npm run build`");
   process.exitCode = 2;
 }

@@ -1,6 +1,6 @@
 // The dist folders: each entry for `require` and with its module inside, and the command, which
-// starts faster as CommonJS than as ES modules and carries its dependencies inside.
-import { copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+// starts faster as CommonJS than as ES modules.
+import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "./process.mjs";
 
@@ -9,15 +9,6 @@ import { ROOT } from "./process.mjs";
 /** These never load the module. */
 const HELPERS = ["encoding", "codemirror", "monaco", "map"];
 const DECLARATIONS = [...HELPERS, "index", "types"].map((name) => `${name}.d.ts`);
-const BUNDLED_PACKAGES = [
-  "ignore",
-  "diff",
-  "vscode-jsonrpc",
-  "vscode-languageserver",
-  "vscode-languageserver-protocol",
-  "vscode-languageserver-textdocument",
-  "vscode-languageserver-types",
-];
 
 /** A URL in pkg/, as the sources have, so that the bundles in pkg/dist find the module alike. */
 const SOURCE_URL = `require("node:url").pathToFileURL(__dirname).href`;
@@ -31,19 +22,34 @@ const WITH_CODECS = {
 /** @param {string} folder */
 export async function bundleCommonJs(folder) {
   await write(folder, [
-    forNode("index", "pkg/index.js"),
-    forNode("cli", "pkg/cli/main.js"),
+    forNode("pkg/index.js"),
     ...HELPERS.map((name) => ({ input: `pkg/${name}.js`, transform: WITH_CODECS, output: {} })),
     ...inline("pkg"),
   ]);
   for (const name of DECLARATIONS) copyFileSync(join(ROOT, "pkg", name), join(folder, name));
-  writeFileSync(join(folder, "NOTICE"), BUNDLED_PACKAGES.map(notice).join("\n"));
+  declareInline(folder);
 }
 
 /** @param {string} folder */
 export async function bundleDocuments(folder) {
-  await write(folder, [forNode("index", "pkg/documents/index.js"), ...inline("pkg/documents")]);
+  await write(folder, [forNode("pkg/documents/index.js"), ...inline("pkg/documents")]);
   writeFileSync(join(folder, "index.d.ts"), 'export * from "../../dist/index.js";\n');
+  declareInline(folder);
+}
+
+/** @param {string} folder */
+export function bundleCommand(folder) {
+  const entries = ["main", "read-ahead"];
+  return write(
+    folder,
+    entries.map((name) => ({ input: `pkg/command/${name}.js`, platform: "node" })),
+  );
+}
+
+/** @param {string} folder */
+function declareInline(folder) {
+  writeFileSync(join(folder, "inline.d.ts"), 'export * from "./index.js";\n');
+  writeFileSync(join(folder, "inline.d.mts"), 'export * from "../index.js";\n');
 }
 
 /**
@@ -57,24 +63,19 @@ async function write(folder, bundles) {
   for (const bundle of bundles) {
     await build({ cwd: ROOT, ...bundle, output: { ...common, ...bundle.output } });
   }
-  writeFileSync(join(folder, "inline.d.ts"), 'export * from "./index.js";\n');
-  writeFileSync(join(folder, "inline.d.mts"), 'export * from "../index.js";\n');
   writeFileSync(join(folder, "package.json"), '{ "type": "commonjs" }\n');
 }
 
 /**
- * @param {string} name
  * @param {string} input
  * @returns {BuildOptions}
  */
-function forNode(name, input) {
+function forNode(input) {
   return {
-    input: { [name]: input },
+    input: { index: input },
     platform: "node",
-    // What loads on demand then shares the entry's code, in place of many small common files.
-    preserveEntrySignatures: "allow-extension",
     transform: { ...WITH_CODECS, define: { "import.meta.url": "__sourceUrl" } },
-    output: { chunkFileNames: `${name}-[name].js`, intro: `const __sourceUrl = ${SOURCE_URL};` },
+    output: { intro: `const __sourceUrl = ${SOURCE_URL};` },
   };
 }
 
@@ -98,13 +99,4 @@ function inline(entry) {
     ],
     output,
   }));
-}
-
-/** @param {string} name */
-function notice(name) {
-  const folder = join(ROOT, "node_modules", name);
-  const file = readdirSync(folder).find((file) => /^license/i.test(file));
-  if (!file) throw new Error(`${name} has no licence file`);
-  const licence = readFileSync(join(folder, file), "utf8");
-  return `The command includes the npm package "${name}":\n\n${licence}`;
 }

@@ -1,4 +1,4 @@
-// Compiles the JavaScript door to a WebAssembly module and its JavaScript glue.
+// Compiles a door for JavaScript to a WebAssembly module and its JavaScript glue.
 import { join } from "node:path";
 import { fingerprint } from "./fingerprint.mjs";
 import { profile } from "./profile.mjs";
@@ -15,10 +15,13 @@ const INPUTS = [
   "scripts/lib/toolchain.mjs",
 ];
 
-const CARGO_FLAGS = {
-  // The reader is most of the time that a dump takes. The lean module has no room for this.
-  whole: ["--config", 'profile.release.package.netvet-base.opt-level="s"'],
-  lean: ["--features", "documents"],
+/** The reader is most of the time that a dump takes. The lean module has no room for this. */
+const QUICKER_READER = ["--config", 'profile.module.package.netvet-base.opt-level="s"'];
+
+const MODULES = {
+  whole: { crate: "netvet-js", flags: QUICKER_READER },
+  lean: { crate: "netvet-js", flags: ["--features", "documents"] },
+  command: { crate: "netvet-node", flags: QUICKER_READER },
 };
 
 /** Names the profile and all that a WebAssembly build is made from. */
@@ -26,13 +29,14 @@ export const rustFingerprint = () => `${profile()} ${fingerprint(INPUTS)}`;
 
 /**
  * @param {string} folder
- * @param {keyof typeof CARGO_FLAGS} kind
+ * @param {keyof typeof MODULES} kind
  */
 export async function compileModule(folder, kind) {
+  const { crate, flags } = MODULES[kind];
   await ensureRust();
   const [bindgen, compiled] = await Promise.all([
     glueWriter(),
-    compileDoor(`compiling the ${profile()} module (${kind})`, "netvet-js", CARGO_FLAGS[kind]),
+    compileDoor(`compiling the ${profile()} module (${kind})`, crate, "module", flags),
   ]);
   await runStep("writing its JavaScript glue", bindgen, [compiled, folder]);
   await optimise("optimising the module", join(folder, "netvet_bg.wasm"));

@@ -9,7 +9,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
-import { bundleCommonJs, bundleDocuments } from "./bundle.mjs";
+import { bundleCommand, bundleCommonJs, bundleDocuments } from "./bundle.mjs";
 import { fingerprint } from "./fingerprint.mjs";
 import { withLock } from "./lock.mjs";
 import { compileModule, rustFingerprint } from "./module.mjs";
@@ -19,7 +19,7 @@ import { step } from "./progress.mjs";
 
 const STAMP = ".fingerprint";
 
-/** All but `netvet/documents`, which neither the command nor the playground needs. */
+/** All but `netvet/documents` and the command, which the playground does not need. */
 export async function buildPackage() {
   await ensureNodeModules();
   await withLock(join(ROOT, "target/package"), async () => {
@@ -43,11 +43,26 @@ export async function buildDocuments() {
   });
 }
 
+export async function buildCommand() {
+  await ensureNodeModules();
+  await withLock(join(ROOT, "target/package"), async () => {
+    await refresh("pkg/command/wasm", rustFingerprint(), (folder) =>
+      compileModule(folder, "command"),
+    );
+    const inputs = [...sourcesIn("pkg/command"), "scripts/lib/bundle.mjs"];
+    await refresh("pkg/command/dist", fingerprint(inputs), (folder) =>
+      step("building pkg/command/dist", () => bundleCommand(folder)),
+    );
+  });
+}
+
 const bundleInputs = () => [...sourcesIn("pkg"), "package.json", "scripts/lib/bundle.mjs"];
 
 /** @param {string} entry The folder of an entry. */
 function sourcesIn(entry) {
-  const names = readdirSync(join(ROOT, entry)).filter((name) => !/^(dist|documents)/.test(name));
+  const names = readdirSync(join(ROOT, entry)).filter(
+    (name) => !/^(dist|documents|command)/.test(name),
+  );
   return names.sort().map((name) => `${entry}/${name}`);
 }
 

@@ -56,11 +56,11 @@ export function outputOf(command, args) {
 }
 
 /**
- * Gives the terminal to a Node program, and exits as it does.
+ * Gives the terminal to a program, and exits as it does.
+ * @param {string} program
  * @param {string[]} args
- * @param {string} [cwd]
  * @returns {never}
  */
-export function handOver(args, cwd = ROOT) {
-  process.exit(spawnSync(process.execPath, args, { cwd, stdio: "inherit" }).status ?? 2);
+export function handOver(program, args, cwd = ROOT) {
+  process.exit(spawnSync(program, args, { cwd, stdio: "inherit" }).status ?? 2);
 }

@@ -1,6 +1,6 @@
-// NETVET_QUICK=1 gives up the module's size and speed, to have a change compiled in seconds.
+// NETVET_QUICK=1 gives up size and speed, to have a change compiled in seconds.
 
-/** The Cargo profile for WebAssembly. It is part of each stamp, so neither passes for the other. */
+/** It is part of each stamp, so neither passes for the other. */
 export const profile = () => (process.env.NETVET_QUICK === "1" ? "quick" : "release");
 
 /** What is shipped or measured is always the release build. */

@@ -23,8 +23,7 @@ async function buildForSpeed(crate, name) {
 
     await ensureRust();
     const title = `compiling dist/${name}.wasm (${profile()})`;
-    const cargoProfile = profile() === "release" ? "policy" : profile();
-    const compiled = await compileDoor(title, crate, [], cargoProfile);
+    const compiled = await compileDoor(title, crate, "policy");
     mkdirSync(join(ROOT, "dist"), { recursive: true });
     rmSync(stamp, { force: true });
     copyFileSync(compiled, built);
@@ -51,7 +50,7 @@ export const buildPlayground = () =>
 /** The doors are tested through their hosts. */
 export const RUST_TESTS = [
   ...["--locked", "--workspace", "--all-features"],
-  ...["glue", "js", "kubewarden"].flatMap((name) => ["--exclude", `netvet-${name}`]),
+  ...["glue", "js", "node", "kubewarden"].flatMap((name) => ["--exclude", `netvet-${name}`]),
 ];
 
 export const buildRustTests = () =>

@@ -18,16 +18,21 @@ const OLDEST_WASM_OPT = 121;
  */
 const MODULE_FLAGS = ["-Ctarget-feature=+simd128", "-Cllvm-args=-inline-max-stacksize=32"];
 
-const TARGET = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target");
+export const TARGET = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target");
 
 /** Shared by every clone, since wasm-bindgen is slow to compile. */
 const CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "netvet");
 
+export function requireRust() {
+  if (outputOf("cargo", ["--version"])) return;
+  fail("Rust is needed to build netvet: install it from https://rustup.rs");
+}
+
 /** Checks for Rust, and adds its WebAssembly target. */
 export async function ensureRust() {
+  requireRust();
   const library = outputOf("rustc", ["--print", "target-libdir", "--target", WASM_TARGET]);
-  if (!library) fail("Rust is needed to build the module: install it from https://rustup.rs");
-  if (existsSync(library)) return;
+  if (library && existsSync(library)) return;
   await runStep(`adding Rust's ${WASM_TARGET} target`, "rustup", ["target", "add", WASM_TARGET]);
 }
 
@@ -35,17 +40,18 @@ export async function ensureRust() {
  * Compiles a door to WebAssembly, with no path of this machine in it, and gives the file's path.
  * @param {string} title
  * @param {string} crate
+ * @param {"module" | "policy"} releaseProfile
  * @param {string[]} [cargoFlags]
- * @param {string} [cargoProfile]
  */
-export async function compileDoor(title, crate, cargoFlags = [], cargoProfile = profile()) {
+export async function compileDoor(title, crate, releaseProfile, cargoFlags = []) {
+  const cargoProfile = profile() === "release" ? releaseProfile : "quick";
   // Cargo already gives the workspace's own files by relative path.
   const remapped = [
     [process.env.CARGO_HOME || join(homedir(), ".cargo"), "cargo"],
     [outputOf("rustc", ["--print", "sysroot"]), "rust"],
   ];
   const flags = remapped.map(([from, to]) => `--remap-path-prefix=${from}=${to}`);
-  if (cargoProfile === "release") flags.push(...MODULE_FLAGS);
+  if (cargoProfile === "module") flags.push(...MODULE_FLAGS);
   const env = { CARGO_ENCODED_RUSTFLAGS: flags.join("\x1f") };
   const output = ["--profile", cargoProfile, "--target", WASM_TARGET, "--target-dir", TARGET];
   const args = ["build", "--locked", "--package", crate, ...cargoFlags, ...output];

@@ -2,7 +2,7 @@
 // docs/agreement.md. `NETVET` names a native program to ask in place of the package.
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { buildPackage } from "../../scripts/lib/package.mjs";
+import { buildCommand } from "../../scripts/lib/package.mjs";
 import { fail } from "../../scripts/lib/process.mjs";
 import { CONTROLLER_MANAGER, compareForecasts, printForecasts } from "./allocation/compare.mjs";
 import { ANSIBLE, agreesWithAnsible } from "./ansible/compare.mjs";
@@ -62,7 +62,7 @@ for (const name of ["trees", "charts"]) {
     fail(`--${name} takes a number above 0, not "${flags[name]}"`);
 }
 const native = process.env.NETVET && `"${resolve(process.env.NETVET)}" call`;
-if (!flags.command && !native) await buildPackage();
+if (!flags.command && !native) await buildCommand();
 const command = flags.command ?? (native || "node pkg/bin/netvet.cjs call");
 
 const runs = judges.map((judge) => {

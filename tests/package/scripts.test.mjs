@@ -52,35 +52,25 @@ test("the build lock admits one process at a time, and outlives a dead owner", a
   assert.ok(!existsSync(path("build.lock")));
 });
 
-test("a copy of the checkout needs Rust only once its Rust changes, and says so in one line", (t) => {
-  const { folder, path } = scratch(t, { "a.yaml": HEALTHY });
-  for (const name of [
-    "Cargo.toml",
-    "Cargo.lock",
-    "doors",
-    "package.json",
-    "package-lock.json",
-    "crates",
-    "src",
-    "pkg",
-    "scripts",
-  ]) {
-    cpSync(join(ROOT, name), path(name), { recursive: true });
+function copyOfCheckout(t, names) {
+  const copy = scratch(t, { "a.yaml": HEALTHY });
+  for (const name of ["Cargo.toml", "Cargo.lock", "crates", "src", "scripts", ...names]) {
+    cpSync(join(ROOT, name), copy.path(name), { recursive: true });
   }
-  symlinkSync(join(ROOT, "node_modules"), path("node_modules"));
-  const options = { cwd: folder, encoding: "utf8" };
-  const vet = (env) =>
-    spawnSync(process.execPath, ["scripts/vet.mjs", "a.yaml", "--format=json"], {
-      ...options,
+  const withoutRust = (args, env) =>
+    spawnSync(process.execPath, args, {
+      cwd: copy.folder,
+      encoding: "utf8",
       env: { PATH: "", ...env },
     });
+  return { ...copy, withoutRust };
+}
 
+test("`npm run vet` needs nothing from npm, and Rust only once the Rust changes", (t) => {
+  const { path, withoutRust } = copyOfCheckout(t, ["dist/netvet", "dist/.netvet.fingerprint"]);
+  const vet = (env) => withoutRust(["scripts/vet.mjs", "a.yaml", "--format=json"], env);
   assert.equal(vet().stderr, "");
-
-  writeFileSync(path("pkg/error.js"), "// changed\n", { flag: "a" });
-  const rebundled = vet();
-  assert.equal(rebundled.stderr, "netvet: building pkg/dist\n");
-  assert.equal(JSON.parse(rebundled.stdout).valid, true);
+  assert.equal(JSON.parse(vet().stdout).valid, true);
 
   // The release build does not pass for a quick one.
   assert.match(vet({ NETVET_QUICK: "1" }).stderr, /Rust is needed/);
@@ -89,4 +79,18 @@ test("a copy of the checkout needs Rust only once its Rust changes, and says so 
   const { status, stderr } = vet();
   assert.match(stderr, /^netvet: Rust is needed .* https:\/\/rustup\.rs$/m);
   assert.equal(status, 2);
+});
+
+test("a change to the package's JavaScript is bundled with no Rust", (t) => {
+  const { path, withoutRust } = copyOfCheckout(t, [
+    "doors",
+    "package.json",
+    "package-lock.json",
+    "pkg",
+  ]);
+  symlinkSync(join(ROOT, "node_modules"), path("node_modules"));
+  const prepare = () => withoutRust(["scripts/prepare.mjs"]).stderr;
+  assert.equal(prepare(), "");
+  writeFileSync(path("pkg/command/host.js"), "// changed\n", { flag: "a" });
+  assert.equal(prepare(), "netvet: building pkg/command/dist\n");
 });

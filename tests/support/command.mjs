@@ -8,6 +8,8 @@ import { fileURLToPath } from "node:url";
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const UNDER_NODE = [process.execPath, join(ROOT, "pkg/bin/netvet.cjs")];
 export const NATIVE = process.env.NETVET ? resolve(ROOT, process.env.NETVET) : undefined;
+/** For the tests that compare them. */
+export const BUILDS = { native: [NATIVE ?? join(ROOT, "dist/netvet")], "under Node": UNDER_NODE };
 
 /** The first two arguments of `spawn` and its kin. */
 export function commandLine(args) {

@@ -5,7 +5,7 @@ import yaml from "js-yaml";
 import * as whole from "netvet";
 import * as lean from "netvet/documents";
 import { writeDump } from "./dump.mjs";
-import { COMMAND, race, row, runProcess, size } from "./race.mjs";
+import { race, row, runProcess, size, UNDER_NODE } from "./race.mjs";
 
 export const KUBEADM = `apiVersion: kubeadm.k8s.io/v1beta4
 kind: InitConfiguration
@@ -124,6 +124,7 @@ export function dumps(folder) {
   );
   const printPeak =
     "data:text/javascript,process.on('exit',()=>console.error(process.resourceUsage().maxRSS))";
-  const peak = Number(runProcess([process.execPath, "--import", printPeak, COMMAND, large])) * 1024;
+  const peak =
+    Number(runProcess([process.execPath, "--import", printPeak, UNDER_NODE[1], large])) * 1024;
   row("the command's peak memory on it", "the file", [peak, statSync(large).size], 5, size);
 }

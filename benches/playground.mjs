@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { launchBrowser, serve } from "../tests/support/browser.mjs";
-import { COMMAND, row, runProcess } from "./race.mjs";
+import { row, runProcess, UNDER_NODE } from "./race.mjs";
 import { writeRepository } from "./repository.mjs";
 
 const ROUNDS = 21;
@@ -59,7 +59,7 @@ try {
       { polling: 500 },
     );
     const start = performance.now();
-    runProcess([process.execPath, COMMAND, folder]);
+    runProcess([...UNDER_NODE, folder]);
     command.push(performance.now() - start);
   }
   const { findings } = await times.jsonValue();

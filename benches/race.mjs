@@ -1,7 +1,9 @@
 // Timing jobs in turns, so that all meet the same noise, and printing each figure beside its peer.
 import { spawnSync } from "node:child_process";
+import { PROGRAM } from "../scripts/lib/program.mjs";
 
-export const COMMAND = "pkg/bin/netvet.cjs";
+export const NATIVE = PROGRAM;
+export const UNDER_NODE = [process.execPath, "pkg/bin/netvet.cjs"];
 
 /**
  * The median milliseconds of one call of each job. The first round only warms up.
@@ -25,11 +27,11 @@ export function race({ rounds, calls = 1 }, ...jobs) {
  * Runs a program to its end, and returns what it wrote to standard error.
  * @param {string[]} command
  */
-export function runProcess([program, ...args]) {
+export function runProcess([program, ...args], expectedStatus = 0) {
   // Extra certificates more than double Node's own start, which would flatter the ratio.
   const { NODE_EXTRA_CA_CERTS: _, ...env } = process.env;
   const { status, stderr } = spawnSync(program, args, { env, encoding: "utf8" });
-  if (status !== 0) throw new Error(`${program} failed: ${stderr}`);
+  if (status !== expectedStatus) throw new Error(`${program} exited with ${status}: ${stderr}`);
   return stderr;
 }
 

@@ -1,8 +1,8 @@
 // Generated repositories: a Talos cluster with Flux and 1,000 files, and one base under many overlays.
-import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { validate } from "netvet";
-import { COMMAND, race, row, runProcess } from "./race.mjs";
+import { againstParsing, writeFiles } from "./folders.mjs";
+import { NATIVE, race, row, UNDER_NODE } from "./race.mjs";
 
 const FILES = 1000;
 const FILES_PER_APP = 5;
@@ -140,12 +140,7 @@ function fluxRepository() {
 }
 
 /** @param {string} folder */
-export function writeRepository(folder) {
-  for (const [name, text] of fluxRepository()) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true });
-    writeFileSync(join(folder, name), text);
-  }
-}
+export const writeRepository = (folder) => writeFiles(folder, fluxRepository());
 
 /**
  * A job that fails unless every overlay is a cluster of its own.
@@ -178,10 +173,8 @@ export function repositories(scratch) {
   }
   const folder = join(scratch, "repository");
   writeRepository(folder);
-  const check = () => runProcess([process.execPath, COMMAND, folder]);
-  const parse = () => runProcess([process.execPath, "benches/parse-folder.mjs", folder]);
-  const work = "a Flux repository of 1,000 files, whole process";
-  row(work, "js-yaml", race({ rounds: 15 }, check, parse), 1);
+  againstParsing("native, a Flux repository of 1,000 files", [NATIVE], folder, 0.25);
+  againstParsing("under Node, the same", UNDER_NODE, folder, 3.2);
   row(
     "1,000 overlays",
     "100",

@@ -10,6 +10,8 @@ import { CEILINGS, gzippedSize } from "../scripts/lib/size.mjs";
 import { buildPlayground } from "../scripts/lib/steps.mjs";
 import { dumps, smallFiles } from "./documents.mjs";
 import { printLimits } from "./limits.mjs";
+import { unrelatedData } from "./memory.mjs";
+import { playbooks } from "./playbooks.mjs";
 import { row, size } from "./race.mjs";
 import { repositories } from "./repository.mjs";
 import { wholeProcess } from "./start.mjs";
@@ -21,6 +23,8 @@ const PARTS = {
   start: wholeProcess,
   documents: smallFiles,
   repositories,
+  playbooks,
+  memory: unrelatedData,
   playground: () => runApart("playground"),
   terraform,
   dumps,

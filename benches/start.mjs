@@ -3,19 +3,21 @@ import { spawnSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { KUBEADM } from "./documents.mjs";
-import { COMMAND, race, row, runProcess } from "./race.mjs";
+import { NATIVE, race, row, runProcess, UNDER_NODE } from "./race.mjs";
 
 /** @param {string} folder */
 export function wholeProcess(folder) {
   const file = join(folder, "kubeadm.yaml");
   writeFileSync(file, KUBEADM);
-  const check = () => runProcess([process.execPath, COMMAND, "check", file]);
-  row(
-    "`netvet check`, whole process",
-    "`node -e 0`",
-    race({ rounds: 41 }, check, () => runProcess([process.execPath, "-e", "0"])),
-    2,
+  const check = () => runProcess([NATIVE, "check", file]);
+  const [native, underNode, bare] = race(
+    { rounds: 41 },
+    check,
+    () => runProcess([...UNDER_NODE, "check", file]),
+    () => runProcess([process.execPath, "-e", "0"]),
   );
+  row("under Node, one file", "`node -e 0`", [underNode, bare], 3.3);
+  row("native, one file", "`node -e 0`", [native, bare], 0.25);
 
   // In a network namespace of its own, kubeadm can reach nothing.
   const kubeadm = [

@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { suggest, validate } from "netvet";
-import { COMMAND, race, row, runProcess } from "./race.mjs";
+import { NATIVE, race, row, runProcess } from "./race.mjs";
 
 const ROOTS = 12;
 
@@ -48,7 +48,7 @@ export function terraform(parent) {
     "--compact",
   ];
   const jobs = [
-    [process.execPath, COMMAND, "check", "--strict", folder],
+    [NATIVE, "check", "--strict", folder],
     [...checkov, "--directory", folder, ...flags],
   ].map((command) => () => runProcess(command));
   row(work, "checkov", race({ rounds: 5 }, ...jobs), 0.1);

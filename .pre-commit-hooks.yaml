@@ -1,7 +1,7 @@
 - id: netvet
   name: netvet
   description: Check Kubernetes network addressing
-  language: node
+  language: rust
   entry: netvet check
   # Faults lie between files, so a change to any one checks the whole tree.
   args: [.]

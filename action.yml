@@ -13,41 +13,50 @@ inputs:
 runs:
   using: composite
   steps:
-    - id: source
-      name: Identify netvet's source
+    - id: release
+      name: Fetch netvet's release
       shell: bash
+      env:
+        RELEASE: ${{ github.server_url }}/${{ github.action_repository }}/releases/download/${{ github.action_ref }}
+        FOLDER: ${{ runner.temp }}/netvet/bin
       run: |
-        cd "$GITHUB_ACTION_PATH"
-        echo "folder=$PWD" >>"$GITHUB_OUTPUT"
-        node --input-type=module >>"$GITHUB_OUTPUT" -e '
-          const { rustFingerprint } = await import("./scripts/lib/module.mjs");
-          console.log("key=netvet", rustFingerprint());'
+        rm -rf "$FOLDER"
+        bash "$GITHUB_ACTION_PATH/scripts/fetch-release.sh" "$RELEASE" "$FOLDER"
+        if [[ -z $(ls "$FOLDER") ]]; then
+          cd "$GITHUB_ACTION_PATH"
+          source=$(find Cargo.* crates src -type f | sort | xargs git hash-object | git hash-object --stdin)
+          echo "build=netvet-$RUNNER_OS-$RUNNER_ARCH-$source" >>"$GITHUB_OUTPUT"
+        fi
 
     - id: cache
+      if: steps.release.outputs.build
       uses: actions/cache/restore@v4
       with:
-        path: ${{ steps.source.outputs.folder }}/pkg/wasm
-        key: ${{ steps.source.outputs.key }}
+        path: ${{ runner.temp }}/netvet/bin
+        key: ${{ steps.release.outputs.build }}
 
-    - name: Build netvet
+    - id: build
+      name: Build netvet, since this version has no release
+      if: steps.release.outputs.build && steps.cache.outputs.cache-hit != 'true'
       shell: bash
-      run: node "$GITHUB_ACTION_PATH/scripts/vet.mjs" --version
+      run: cargo install --locked --no-track --path "$GITHUB_ACTION_PATH" --root "$RUNNER_TEMP/netvet"
 
     # Before the check, since a job that fails saves nothing at its end.
-    - if: steps.cache.outputs.cache-hit != 'true'
+    - if: steps.build.outcome == 'success'
       uses: actions/cache/save@v4
       with:
-        path: ${{ steps.source.outputs.folder }}/pkg/wasm
-        key: ${{ steps.source.outputs.key }}
+        path: ${{ runner.temp }}/netvet/bin
+        key: ${{ steps.release.outputs.build }}
 
-    - name: Check
+    - id: check
+      name: Check
       shell: bash
       env:
         ARGS: ${{ inputs.args }}
         SARIF: ${{ inputs.sarif }}
       run: |
         set -o noglob
-        check() { node "$GITHUB_ACTION_PATH/pkg/bin/netvet.cjs" check $ARGS "$@"; }
+        check() { "$RUNNER_TEMP/netvet/bin/netvet" check $ARGS "$@"; }
         # The second run gives the status.
         if [[ -n $SARIF ]]; then check --format=sarif >"$SARIF" || true; fi
         check --format=github

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { test } from "node:test";
-import { repositoryOfCheckout, succeed, USER_ENV } from "../package/install.mjs";
+import { CARGO_ENV, repositoryOfCheckout, succeed } from "../package/install.mjs";
 import { scratch } from "../support/command.mjs";
 import { HEALTHY, OVERLAPPING } from "../support/specs.mjs";
 import { condaTool } from "./support.mjs";
@@ -10,13 +10,12 @@ import { condaTool } from "./support.mjs";
 const INSTALL_SCRIPT = "kubeadm init --pod-network-cidr=10.96.0.0/16 --service-cidr=10.96.0.0/12\n";
 
 test("pre-commit installs the hook from a clone, and runs it", (t) => {
-  // With the modules that are already built. tests/package builds one from a clone.
-  const repo = repositoryOfCheckout(t, ["pkg/wasm", "pkg/documents/wasm"]);
+  const repo = repositoryOfCheckout(t);
   const rev = succeed("git", ["rev-parse", "HEAD"], { cwd: repo }).trim();
   const hooks = [{ id: "netvet", language_version: "system" }];
   const config = JSON.stringify({ repos: [{ repo, rev, hooks }] });
   const { folder: cwd, path } = scratch(t, { ".pre-commit-config.yaml": config });
-  const env = { ...USER_ENV, PRE_COMMIT_HOME: scratch(t).folder };
+  const env = { ...CARGO_ENV, PRE_COMMIT_HOME: scratch(t).folder };
   succeed("git", ["init", "--quiet"], { cwd });
 
   function afterWriting(name, text) {

@@ -1,5 +1,6 @@
 //! The command as a native program.
 
+mod blocking;
 mod native;
 mod replace;
 

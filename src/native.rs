@@ -1,5 +1,6 @@
 //! The world, through the standard library.
 
+use crate::blocking::{Blocking, when_ready};
 use netvet_command::{Entry, Finished, Host, Kind, Metadata, Stream};
 use std::fs::{self, FileType, OpenOptions};
 use std::io::{self, BufRead, IsTerminal, Read, Write};
@@ -47,20 +48,20 @@ impl Host for Native {
     }
 
     fn standard_input(&self) -> Box<dyn Read + '_> {
-        Box::new(io::stdin())
+        Box::new(Blocking(io::stdin()))
     }
 
     fn has_input_within(&self, time: Duration) -> bool {
         let (announce, arrival) = mpsc::channel();
         // The bytes stay in the buffer of standard input, for the next read.
-        std::thread::spawn(move || announce.send(io::stdin().lock().fill_buf().is_ok()));
+        std::thread::spawn(move || announce.send(when_ready(|| io::stdin().lock().fill_buf().map(drop))));
         arrival.recv_timeout(time).is_ok()
     }
 
     fn write(&self, stream: Stream, bytes: &[u8]) -> io::Result<()> {
         match stream {
-            Stream::Output => io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
-            Stream::Error => io::stderr().write_all(bytes),
+            Stream::Output => Blocking(io::stdout()).write_all(bytes).and_then(|()| Blocking(io::stdout()).flush()),
+            Stream::Error => Blocking(io::stderr()).write_all(bytes),
         }
     }
 

@@ -40,6 +40,9 @@ export function fix(args: Given<T.FixArgs | string | Uint8Array>): T.FixResult;
 /** Lists each cluster's ranges, capacity, endpoints and pools. */
 export function describe(sources: Given<SourcesOrText>): T.DescribeResult;
 
+/** Says what became of each file, and why. */
+export function files(sources: Given<SourcesOrText>): T.FilesResult;
+
 /** Forecasts the pod ranges that each node gets, in input order. */
 export function allocate(sources: Given<SourcesOrText>): T.AllocateResult;
 

@@ -12,6 +12,7 @@ export const {
   baseline,
   fix,
   describe,
+  files,
   allocate,
   inventory,
   free,

@@ -18,6 +18,7 @@ export function functionsOf(instance) {
     baseline: (args) => instance.run("baseline", sources(args)),
     fix: (args) => instance.run("fix", sources(args)),
     describe: (args) => instance.run("describe", sources(args)),
+    files: (args) => instance.run("files", sources(args)),
     allocate: (args) => instance.run("allocate", sources(args)),
     inventory: (args) => instance.run("inventory", sources(args)),
     free: (args) => instance.run("free", args),

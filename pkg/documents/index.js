@@ -13,6 +13,7 @@ export const {
   baseline,
   fix,
   describe,
+  files,
   allocate,
   inventory,
   free,

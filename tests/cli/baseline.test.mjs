@@ -45,7 +45,7 @@ test("a later version, or a damaged file, is refused and can be written again", 
   const { run, path } = adopted(t);
   const written = readFileSync(path(BASELINE), "utf8");
   for (const [text, cause] of [
-    [written.replace('"version": 1', '"version": 2'), /needs a newer netvet/],
+    [written.replace('"version": 2', '"version": 3'), /needs a newer netvet/],
     [written.slice(0, -5), /cannot use \.netvet-baseline\.json/],
   ]) {
     writeFileSync(path(BASELINE), text);

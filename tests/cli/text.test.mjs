@@ -32,9 +32,9 @@ test("the underline follows the value, whatever the line ends", () => {
 });
 
 test("tabs and wide characters before a value do not shift its underline", () => {
-  const input = `kind: Node\napiVersion: v1\nspec: {note: "é日本😀",\tpodCIDR: nope}\n`;
+  const input = `kind: Node\napiVersion: v1\nspec: {note: "é日本😀",\tpodCIDR: 10.0.0.0/33}\n`;
   const { stdout } = netvet(["-"], { input });
-  assert.deepEqual(underlined(stdout.replace(/[日本😀]/gu, "..")), ["nope"]);
+  assert.deepEqual(underlined(stdout.replace(/[日本😀]/gu, "..")), ["10.0.0.0/33"]);
 });
 
 test("of a very long line, only the part near the fault is shown", () => {

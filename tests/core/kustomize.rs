@@ -270,7 +270,9 @@ fn a_base_that_is_included_a_billion_times_is_built_once() {
 
 #[test]
 fn a_component_that_is_applied_a_billion_times_meets_a_limit() {
-    assert_eq!(error_code("validate", doubling(COMPONENT, "components")), "limit");
+    let report = run("validate", doubling(COMPONENT, "components"));
+    assert_eq!([&report["findings"][0]["file"], &report["findings"][0]["severity"]], ["kustomization.yaml", "warning"]);
+    assert!(text(&report["findings"][0]["message"]).contains("over 50000 kustomizations"));
 }
 
 #[test]

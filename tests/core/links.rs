@@ -102,7 +102,7 @@ fn the_users_links_are_certain_and_described() {
         assert_eq!(run("describe", with(links))["clusters"][0]["linkedTo"], json!(["west"]));
     }
     let mistyped = vet_with(with(json!([["east", "vest"]])));
-    mistyped.assert_quiet_for_an_unknown();
+    mistyped.assert_alarms(&["warning unchecked-value: "]);
     assert!(mistyped.report["findings"].to_string().contains("`vest`"));
     assert_eq!(error_code("validate", with(json!([["east"]]))), "bad-arguments");
 }

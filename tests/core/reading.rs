@@ -200,7 +200,9 @@ fn a_limit_names_its_file_and_an_unrelated_file_passes_none() {
     let addresses = format!("externalIPs: [{}]", "x,".repeat(200_001));
     for input in [format!("{}x: {deep}", healthy()), service("web", &addresses)] {
         let files = json!([{ "name": "a.yaml", "input": "" }, { "name": "big.yaml", "input": input }]);
-        assert!(text(&reply("validate", json!({ "files": files }))["error"]["message"]).starts_with("big.yaml"));
+        let report = run("validate", json!({ "files": files }));
+        let is_named = |finding: &serde_json::Value| finding["file"] == "big.yaml" && finding["severity"] == "warning";
+        assert!(list(&report["findings"]).iter().any(is_named), "{report}");
     }
 }
 

@@ -57,10 +57,13 @@ fn a_line_that_cannot_be_read_is_refused_by_its_number() {
         "10.244.7.0 255.0.255.0",
         "10.244.7.0 0.0.0.255",
         "$ 10.244.7.0/24",
+        "10.244.7.9 - 10.244.7.1",
+        "10.20.0.0/24 - 10.250.0.0/24",
         "10.244.7.0 0.0.0.0 255.255.255.0 U 0 0 0 eth0",
     ] {
+        let shown = line.replace("office", "…").replace("U 0 0 0 eth0", "… 0 0 0 …");
         let reply = reply("validate", arguments(&format!("10.20.0.0/16\n{line}\n"), ""));
-        assert!(text(&reply["error"]["message"]).contains(&format!("`{}` (line 2)", line.trim())), "{reply}");
+        assert!(text(&reply["error"]["message"]).contains(&format!("`{}` (line 2)", shown.trim())), "{reply}");
     }
 }
 
@@ -75,4 +78,22 @@ fn the_clusters_own_routes_are_left_out_and_counted() {
     for routes in [to_neighbour, &HOST_GW.replace(".1.11", ".1.1"), &HOST_GW.replace("10.244.0.", "10.42.0.")] {
         assert!(message(&with(routes)).contains("10.244.1.0/24"), "{routes}");
     }
+}
+
+#[test]
+fn a_span_reserves_all_between_its_ends() {
+    for span in ["10.128.0.0 - 10.255.255.255", "- 10.128.0.0-10.255.255.255"] {
+        assert!(message(&with(span)).ends_with("10.128.0.0/9"), "{span}");
+    }
+    assert!(message(&with("10.243.255.250 - 10.244.0.2")).ends_with("10.244.0.0/31 and 10.244.0.2/32"));
+    with("10.200.0.1 - 10.243.255.255").assert_quiet();
+}
+
+#[test]
+fn a_route_through_a_vpn_leads_to_no_node() {
+    for device in ["tun0", "wg0", "corp"] {
+        let routes = format!("{HOST_GW}10.244.7.0/24 via 10.8.0.1 dev {device}\n");
+        assert!(message(&with(&routes)).ends_with(&format!("overlaps reserved network 10.244.7.0/24 ({device})")));
+    }
+    with(&format!("{HOST_GW}10.244.7.0/24 via 192.168.56.12 dev enp0s8\n")).assert_quiet();
 }

@@ -73,6 +73,9 @@ impl Vetted {
 
     /// The text that a location's span covers, up to the end of its first line.
     pub fn underlined(&self, location: &Value) -> String {
+        if location["span"].is_null() {
+            return String::new();
+        }
         let file = list(&self.args["files"]).iter().find(|file| file["name"] == location["file"]).unwrap_or(&self.args);
         let [line, start, end_line, end] = ["/start/line", "/start/column", "/end/line", "/end/column"]
             .map(|pointer| location["span"].pointer(pointer).unwrap().as_u64().unwrap() as usize - 1);

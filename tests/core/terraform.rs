@@ -3,9 +3,11 @@
 use crate::support::{Vetted, list, text, vet, vet_files};
 use serde_json::json;
 
-/// A resource that makes netvet quote a value: `cidrhost` refuses whatever is no range.
+/// A resource that makes netvet quote a value, as the name of a key that kubeadm does not have.
 fn showing(expression: &str) -> String {
-    format!("resource \"aws_subnet\" \"shown\" {{\n  cidr_block = cidrhost(\"= ${{{expression}}}\", 0)\n}}\n")
+    let kind = "apiVersion = \"kubeadm.k8s.io/v1beta4\", kind = \"ClusterConfiguration\"";
+    let networking = format!("networking = {{ podSubnet = \"\", \"= ${{{expression}}}\" = 1 }}");
+    format!("resource \"kubernetes_manifest\" \"shown\" {{\n  manifest = {{ {kind}, {networking} }}\n}}\n")
 }
 
 /// Each value that was shown. An unknown one is not.

@@ -135,6 +135,8 @@ pub const NAMED_NETWORKS: usize = 100;
 pub const LINKED_CLUSTERS: usize = 1_000;
 /// Free addresses or blocks that one request asks for.
 pub const FREE_ADDRESSES: usize = 65_536;
+/// Files that are left out for passing a limit. Each has the others read again.
+pub const FILES_LEFT_OUT: usize = 16;
 /// Findings that a report lists; the rest are only counted.
 pub const LISTED_FINDINGS: usize = 10_000;
 /// Findings that are counted.
@@ -148,6 +150,11 @@ pub struct Exceeded(pub String);
 impl Exceeded {
     /// Names the file, unless it has no name or is named already.
     pub fn in_file(self, path: &str) -> Exceeded {
-        if self.0.contains(path) { self } else { Exceeded(format!("{path}: {}", self.0)) }
+        if path.is_empty() || self.of_file(path).is_some() { self } else { Exceeded(format!("{path}: {}", self.0)) }
+    }
+
+    /// The limit, if this is the file that is named for passing it.
+    pub fn of_file(&self, path: &str) -> Option<&str> {
+        self.0.strip_prefix(path)?.strip_prefix(": ")
     }
 }

@@ -40,6 +40,8 @@ pub enum Command {
     Baseline(Selection),
     /// List each cluster's files, ranges, capacity and endpoints
     Describe(Question),
+    /// Say what became of each file, and why
+    Files(Question),
     /// Forecast the pod range that each node gets
     Allocate(Question),
     /// List every range, network, pool, node and pinned address

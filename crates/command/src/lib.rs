@@ -42,6 +42,7 @@ fn dispatch(session: &mut Session<'_>, words: Vec<String>) -> Result<Status, Fai
         Command::Fix(arguments) => commands::fix::run(session, arguments),
         Command::Baseline(arguments) => commands::baseline::run(session, arguments),
         Command::Describe(arguments) => commands::describe::run(session, arguments),
+        Command::Files(arguments) => commands::files::run(session, arguments),
         Command::Allocate(arguments) => commands::allocate::run(session, arguments),
         Command::Inventory(arguments) => commands::inventory::run(session, arguments),
         Command::Free(arguments) => commands::free::run(session, arguments),

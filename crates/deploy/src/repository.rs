@@ -4,16 +4,16 @@ use crate::document::Document;
 use memchr::memmem::Finder;
 use netvet_base::glob::{Glob, split_at_wildcard};
 use netvet_base::limits::{self, Exceeded};
-use netvet_base::paths::{self, Classification, Paths};
+use netvet_base::paths::{self, Classification, Language, Paths};
 use netvet_base::source::yaml::{Parser, SyntaxError};
-use netvet_base::source::{Field, File, Object, Tree, Value, folder_of};
+use netvet_base::source::{Field, File, Object, Tree, Value, folder_of, paste};
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 use typed_arena::Arena;
 
 pub struct Repository<'t> {
-    files: &'t [File],
+    files: Vec<&'t File>,
     paths: &'t Paths<'t>,
     by_path: BTreeMap<&'t str, usize>,
     trees: &'t Arena<Tree<'t>>,
@@ -33,11 +33,18 @@ impl<'t> Repository<'t> {
     pub fn new(files: &'t [File], paths: &'t Paths<'t>, trees: &'t Arena<Tree<'t>>) -> Repository<'t> {
         let mut by_path = BTreeMap::new();
         by_path.extend(paths.all().iter().map(String::as_str).zip(0..));
-        Repository { files, paths, by_path, trees, parsed: files.iter().map(|_| OnceCell::new()).collect() }
+        let parsed = files.iter().map(|_| OnceCell::new()).collect();
+        Repository { files: files.iter().collect(), paths, by_path, trees, parsed }
+    }
+
+    /// Puts a file out of sight. `empty` takes its place, so that the others keep their numbers.
+    pub fn leave_out(&mut self, file: usize, empty: &'t File) {
+        self.by_path.remove(self.path(file));
+        self.files[file] = empty;
     }
 
     pub fn file(&self, file: usize) -> &'t File {
-        &self.files[file]
+        self.files[file]
     }
 
     pub fn path(&self, file: usize) -> &'t str {
@@ -107,8 +114,12 @@ impl<'t> Repository<'t> {
 
     pub fn parsed(&self, file: usize) -> &Parsed<'t> {
         self.parsed[file].get_or_init(|| {
-            let File { text, literal, .. } = &self.files[file];
-            self.read(Parser::new(text, 0..text.len(), *literal), file)
+            let File { text, literal, .. } = self.files[file];
+            // A program's fences are in its strings.
+            if Language::of(self.path(file), text) == Language::Program {
+                return self.read([Parser::new(text, 0..text.len(), *literal)], file);
+            }
+            self.read(paste::unfenced(text).into_iter().map(|span| Parser::new(text, span, *literal)), file)
         })
     }
 
@@ -129,7 +140,7 @@ impl<'t> Repository<'t> {
             Some(field) => field,
             None => self.keep(string.flatten()?, file, document),
         };
-        let mut parsed = field.text().map(|text| self.read(Parser::within(text), file)).unwrap_or_default();
+        let mut parsed = field.text().map(|text| self.read([Parser::within(text)], file)).unwrap_or_default();
         for inner in &mut parsed.documents {
             inner.index = document;
         }
@@ -142,9 +153,10 @@ impl<'t> Repository<'t> {
         self.trees.alloc(tree).root()
     }
 
-    fn read(&self, mut parser: Parser<'t>, file: usize) -> Parsed<'t> {
+    fn read(&self, parsers: impl IntoIterator<Item = Parser<'t>>, file: usize) -> Parsed<'t> {
         let mut parsed = Parsed::default();
-        for (index, document) in std::iter::from_fn(|| parser.next_document(&mut |_| false)).enumerate() {
+        let documents = |mut parser: Parser<'t>| std::iter::from_fn(move || parser.next_document(&mut |_| false));
+        for (index, document) in parsers.into_iter().flat_map(documents).enumerate() {
             match document {
                 Ok(tree) => parsed.documents.push(Document { value: self.keep(tree, file, index).into(), file, index }),
                 Err(error) => parsed.errors.push((index, error)),

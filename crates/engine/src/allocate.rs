@@ -39,7 +39,8 @@ pub struct AllocatedNode {
 
 pub fn allocate(engine: Engine, files: &[File], options: Options) -> Result<AllocateResult, Error> {
     let (mut source_map, mut nodes, mut clusters) = (SourceMap::new(files), Vec::new(), 0);
-    let (survey, choices) = (Survey::of(engine, files)?, options.check()?);
+    let choices = options.check()?;
+    let survey = Survey::of(engine, files, &choices)?;
     let analysis = survey.check(&choices, Grouping::Auto)?;
     for Cluster { plan, .. } in &analysis.clusters {
         let forecast = forecast(plan);

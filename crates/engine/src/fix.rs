@@ -88,15 +88,16 @@ pub fn in_place(engine: Engine, files: &mut [File], options: Options, allows_uns
     let (choices, mut applied) = (options.check()?, Vec::new());
     let (mut originals, mut seen) = (BTreeMap::new(), HashSet::new());
     let (report, unfinished) = loop {
-        let survey = Survey::of(engine, files)?;
+        let survey = Survey::of(engine, files, &choices)?;
         let analysis = survey.check(&choices, Grouping::Auto)?;
-        let is_done = eligible(&analysis.drafts, files, allows_unsafe).is_empty();
+        let links: Vec<Vec<usize>> = analysis.clusters.iter().map(|cluster| cluster.linked_to.clone()).collect();
+        let is_done = eligible(&analysis.drafts, &links, files, allows_unsafe).is_empty();
         let unfinished = if is_done { None } else { reason_to_stop(files, &mut seen) };
         if is_done || unfinished.is_some() {
             break (analysis.report(&mut SourceMap::new(files)), unfinished);
         }
         let drafts = analysis.drafts;
-        let fixes = without_overlaps(eligible(&drafts, files, allows_unsafe));
+        let fixes = without_overlaps(eligible(&drafts, &links, files, allows_unsafe));
         apply(&fixes, files, &mut originals);
         applied.extend(fixes.iter().map(|(draft, fix)| AppliedFix {
             rule: draft.rule.id,
@@ -124,19 +125,20 @@ fn reason_to_stop(files: &[File], seen: &mut HashSet<u64>) -> Option<String> {
 type Offer<'d> = (&'d Draft, &'d Fix);
 
 /// The fixes for this round: the safe ones while any are left, and only then the others.
-fn eligible<'d>(drafts: &'d [Draft], files: &[File], allows_unsafe: bool) -> Vec<Offer<'d>> {
+/// `links` holds, for each cluster, those that it must reach.
+fn eligible<'d>(drafts: &'d [Draft], links: &[Vec<usize>], files: &[File], allows_unsafe: bool) -> Vec<Offer<'d>> {
     let mut fixes: Vec<Offer<'d>> = drafts.iter().filter_map(|draft| Some((draft, draft.fix.as_ref()?))).collect();
     fixes.retain(|(_, fix)| fix.edits.iter().all(|(place, _)| !files[place.object.file].parsed));
     if !allows_unsafe || fixes.iter().any(|(_, fix)| fix.safe) {
         fixes.retain(|(_, fix)| fix.safe);
         return fixes;
     }
-    // Two moves in one cluster could both take the same free range, so they wait for each other.
-    let mut moved = HashSet::new();
+    // Two moves in one cluster, or in linked ones, could both take the same free range, so they wait for each other.
+    let mut moved: HashSet<usize> = HashSet::new();
     fixes.retain(|(draft, _)| {
         let waits = draft.is_cross_check && draft.clusters.iter().any(|cluster| moved.contains(cluster));
         if draft.is_cross_check && !waits {
-            moved.extend(draft.clusters.iter().copied());
+            moved.extend(draft.clusters.iter().flat_map(|cluster| links[*cluster].iter().chain([cluster])));
         }
         !waits
     });

@@ -67,7 +67,8 @@ pub fn free_among(engine: Engine, files: &[File], options: Options, wish: &Wish)
     if !(1..=limits::FREE_ADDRESSES).contains(&count) {
         return Err(Error::bad_arguments(format!("the count is from 1 to {}", limits::FREE_ADDRESSES)));
     }
-    let (survey, choices) = (Survey::of(engine, files)?, options.check()?);
+    let choices = options.check()?;
+    let survey = Survey::of(engine, files, &choices)?;
     let analysis = survey.check(&choices, Grouping::Auto)?;
     let (spaces, pools) = match interval(&wish.within) {
         Some(space) => (vec![space], Vec::new()),

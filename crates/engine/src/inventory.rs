@@ -70,7 +70,8 @@ pub fn inventory_of(
 ) -> Result<InventoryResult, Error> {
     let not_addresses = |text| Error::bad_arguments(format!("`{text}` is neither an address nor a range"));
     let wanted = find.map(|text| interval(text).ok_or_else(|| not_addresses(text))).transpose()?;
-    let (survey, choices) = (Survey::of(engine, files)?, options.check()?);
+    let choices = options.check()?;
+    let survey = Survey::of(engine, files, &choices)?;
     let (analysis, mut source_map) = (survey.check(&choices, Grouping::Auto)?, SourceMap::new(files));
     let mut all = registered(&analysis, &choices);
     all.retain(|(_, held)| wanted.is_none_or(|wanted| wanted.overlaps(held.interval)));

@@ -13,6 +13,7 @@ pub mod describe;
 mod direct;
 mod engine;
 mod error;
+pub mod files;
 pub mod fix;
 pub mod free;
 mod input;
@@ -64,6 +65,7 @@ impl Engine {
             "baseline" => self.perform_on_files(baseline, args),
             "fix" => perform(|args| fix::fix(self, args), args),
             "describe" => self.perform_on_files(describe::describe, args),
+            "files" => self.perform_on_files(files::files, args),
             "allocate" => self.perform_on_files(allocate::allocate, args),
             "inventory" => perform(|args| inventory::inventory(self, args), args),
             "free" => perform(|args| free::free(self, args), args),

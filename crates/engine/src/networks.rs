@@ -4,6 +4,7 @@ use super::input::without_byte_order_mark;
 use super::{Error, decode, spreadsheet};
 use netvet_base::net::routes::{self, Listing, Network};
 use netvet_base::net::{Cidr, grammar};
+use netvet_base::source::quoted;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -49,7 +50,7 @@ fn in_text(text: &str) -> Result<Listing, Error> {
     }
     listing.map_err(|(number, line)| {
         let at = if text.trim().contains('\n') { format!(" (line {number})") } else { String::new() };
-        Error::bad_arguments(format!("`{line}`{at} is neither a range nor a line of `ip route` or `ip addr`"))
+        Error::bad_arguments(format!("{}{at} is neither a range nor a line of `ip route` or `ip addr`", quoted(line)))
     })
 }
 
@@ -60,5 +61,5 @@ fn of_entry(Entry { cidr, name }: Entry) -> Result<Network, Error> {
 pub fn range(text: &str) -> Result<Cidr, Error> {
     grammar::range(text)
         .map(|range| range.cidr)
-        .map_err(|flaw| Error::bad_arguments(format!("`{text}` is not a range: {flaw}")))
+        .map_err(|flaw| Error::bad_arguments(format!("{} is not a range: {flaw}", quoted(text))))
 }

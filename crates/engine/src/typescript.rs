@@ -1,6 +1,8 @@
 //! Generates `pkg/types.d.ts` from the types of the operations. `UPDATE=1 cargo test` rewrites it.
 
-use super::{Error, admission, allocate, describe, fix, free, inventory, nodes, paths, rules, settings, suggest};
+use super::{
+    Error, admission, allocate, describe, files, fix, free, inventory, nodes, paths, rules, settings, suggest,
+};
 use std::collections::{BTreeMap, BTreeSet};
 use ts_rs::{Config, TS, TypeVisitor};
 
@@ -34,6 +36,7 @@ fn visit_roots(all: &mut Declarations) {
     all.visit::<admission::LookupsResult>();
     all.visit::<allocate::AllocateResult>();
     all.visit::<describe::DescribeResult>();
+    all.visit::<files::FilesResult>();
     all.visit::<fix::FixArgs>();
     all.visit::<fix::FixResult>();
     all.visit::<free::FreeArgs>();

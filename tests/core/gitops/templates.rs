@@ -8,12 +8,14 @@ fn address_in(files: &[(&str, &str)]) -> Option<String> {
     let refusal = vetted.findings().iter().find(|finding| finding["rule"] == "invalid-address");
     let is_noted = vetted.findings().iter().any(|finding| finding["rule"] == "unchecked-value");
     assert!(refusal.is_some() || is_noted, "{:#}", vetted.report["findings"]);
-    refusal.map(|finding| text(&finding["message"]).split('~').nth(1).unwrap_or("").into())
+    // No message repeats such a value. It is the Service's name too, which the finding on its port gives.
+    let named = vetted.findings().iter().find(|finding| finding["rule"] == "invalid-port");
+    refusal.map(|_| text(&named.unwrap()["object"]).split('~').nth(1).unwrap_or("").into())
 }
 
 fn probe(template: &str) -> String {
     format!(
-        "apiVersion: v1\nkind: Service\nmetadata:\n  name: a\nspec:\n  ports: [{{port: 80}}]\n  clusterIP: '~{template}~'\n"
+        "apiVersion: v1\nkind: Service\nmetadata:\n  name: &probe '~{template}~'\nspec:\n  ports: [{{port: 70000}}]\n  clusterIP: *probe\n"
     )
 }
 

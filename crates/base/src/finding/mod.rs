@@ -8,7 +8,7 @@ pub use rule::{Example, Rule, Severity};
 
 use crate::limits;
 use crate::net::{Cidr, Interval};
-use crate::source::{Link, Place};
+use crate::source::{Link, Place, masked};
 use std::ops::Range;
 
 /// How many places with one cause a finding points at. These stand for the rest.
@@ -129,7 +129,18 @@ impl Draft {
 
     /// Offers to write `text` in place of the faulty value.
     pub fn replace(&mut self, text: &str, safe: bool) -> &mut Draft {
-        self.edit(format!("Write {text}"), self.place.clone(), text.into(), safe)
+        let title = if masked(text) == text { format!("Write {text}") } else { "Rewrite the value".into() };
+        self.edit(title, self.place.clone(), text.into(), safe)
+    }
+
+    /// The same for a key, a keyword or a name, which may be shown. What was meant is in doubt.
+    pub fn replace_with_name(&mut self, name: &str) -> &mut Draft {
+        self.edit(format!("Write {name}"), self.place.clone(), name.into(), false)
+    }
+
+    /// Adds a sentence to its help.
+    pub fn explain(&mut self, sentence: &str) {
+        self.help = Some(self.help.take().map_or_else(|| sentence.into(), |help| format!("{help} {sentence}")));
     }
 
     pub fn edit(&mut self, title: String, place: Place, text: String, safe: bool) -> &mut Draft {

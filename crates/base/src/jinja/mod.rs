@@ -40,6 +40,8 @@ pub struct Jinja<'v, 't> {
     locals: Vec<(String, Evaluated<'t>)>,
     /// Variables that are changed in a way that is not followed.
     changed: Vec<String>,
+    /// The variables that are being filled in, each with its host.
+    open: Vec<(Option<&'v str>, String)>,
     /// How many conditions that cannot be known stand around the node in hand.
     doubts: usize,
     depth: usize,
@@ -55,6 +57,7 @@ impl<'v, 't> Jinja<'v, 't> {
             source,
             locals,
             changed,
+            open: Vec::new(),
             doubts,
             depth,
             budget: Budget::new(limits::JINJA_STEPS),
@@ -100,8 +103,13 @@ impl<'v, 't> Jinja<'v, 't> {
             Variable::Filled(value) => return Ok(value),
             Variable::Written(value) => value,
         };
+        if self.open.iter().any(|(host, open)| *host == self.host && open == name) {
+            return Err(Cause::Invalid);
+        }
+        self.open.push((self.host, name.into()));
         let outer = (std::mem::take(&mut self.locals), std::mem::take(&mut self.changed));
         let value = if is_template(&value) { self.scalar(&value) } else { Ok(self.filled(&value)) };
+        self.open.pop();
         (self.locals, self.changed) = outer;
         value
     }

@@ -1,7 +1,7 @@
 //! The networks that a site uses, read from a list of ranges or from the output of `ip route`, `ip addr` or `ifconfig`.
 //! A line is read, counted as left out, or refused. Only one that holds no network is passed over.
 
-use super::{Cidr, IpAddr, grammar, space};
+use super::{Cidr, Interval, IpAddr, grammar, space};
 use std::collections::HashMap;
 
 /// How the names start of devices that a running cluster makes for itself: their routes are its own ranges.
@@ -24,6 +24,9 @@ const CLUSTER_DEVICES: &[&str] = &[
 ];
 /// Bridges of other container tools, whose names start the same way.
 const OTHER_BRIDGES: &[&str] = &["lxcbr", "cni-podman"];
+
+/// How the names start of a machine's own network cards, and of what bundles or divides them. A VPN's is none.
+const LAN_DEVICES: &[&str] = &["eth", "en", "em", "bond", "team", "br", "vmbr", "vlan", "wl", "ib"];
 
 /// Routes that lead to no network of their own.
 const ROUTE_TYPES: &[&str] =
@@ -48,7 +51,7 @@ pub struct Network {
 #[derive(Clone, Copy)]
 pub struct Hop {
     pub gateway: IpAddr,
-    /// A block of the same size that this host gives to its own pods.
+    /// A block of the same size that this host gives to its own pods, if the route stays on the LAN.
     pub local_block: Option<Cidr>,
 }
 
@@ -69,6 +72,8 @@ struct Reader<'t> {
     /// The interface whose details follow, indented.
     interface: Option<&'t str>,
     default_gateways: Vec<IpAddr>,
+    /// The devices that lead to them.
+    uplinks: Vec<&'t str>,
     /// By family and prefix length.
     local_blocks: HashMap<(bool, u8), Cidr>,
 }
@@ -81,7 +86,7 @@ impl<'t> Reader<'t> {
         }
         let (content, comment) = line.split_once('#').unwrap_or((line, ""));
         let words = content.split(|c: char| c.is_whitespace() || ",\"'[]".contains(c));
-        let words: Vec<&str> = words.filter(|word| !matches!(*word, "" | "-" | "*" | "---")).collect();
+        let words = without_bullets(words.filter(|word| !word.is_empty()).collect());
         if let Some(interface) = interface_of(&words) {
             self.interface = Some(interface);
         }
@@ -95,8 +100,11 @@ impl<'t> Reader<'t> {
                 }
             }
             [first, ..] if ROUTE_TYPES.contains(&first) => {
-                if first == "default" {
-                    self.default_gateways.extend(gateway(&words));
+                if first == "default"
+                    && let Some(gateway) = gateway(&words)
+                {
+                    self.default_gateways.push(gateway);
+                    self.uplinks.extend(behind(&words, "dev"));
                 }
                 self.listing.left_out += 1;
             }
@@ -143,12 +151,22 @@ impl<'t> Reader<'t> {
         }
     }
 
-    /// Ranges, each perhaps with a netmask behind it, and all perhaps under a YAML key.
+    /// Spans, and ranges with or without a netmask, all perhaps under a YAML key.
     fn list(&mut self, words: &[&str], comment: &str) -> Option<()> {
         let mut words = words.iter().copied().filter(|word| !matches!(*word, "netmask" | "mask")).peekable();
         let key = words.next_if(|word| word.ends_with(':') && !is_numeric(word)).map(|key| key.trim_end_matches(':'));
         let name = Some(comment).filter(|comment| !comment.is_empty()).or(key);
         while let Some(address) = words.next() {
+            let ends = match words.next_if_eq(&"-") {
+                Some(_) => Some((address, words.next()?)),
+                None => address.split_once('-'),
+            };
+            if let Some((first, last)) = ends {
+                let span = Interval::new(grammar::lenient(first)?, grammar::lenient(last)?)?;
+                let network = |cidr| Network { cidr, name: name.map(String::from), hop: None };
+                self.listing.networks.extend(span.cidrs().into_iter().map(network));
+                continue;
+            }
             let cidr = network(address, words.next_if(|word| word.starts_with("255.")))?;
             // A wildcard mask, or a netmask with no address, would pass for a host.
             if !address.contains('/') && (address.starts_with("0.") || address.starts_with("255.")) {
@@ -162,11 +180,24 @@ impl<'t> Reader<'t> {
     fn finish(mut self) -> Listing {
         for network in &mut self.listing.networks {
             let hop = network.hop.filter(|hop| !self.default_gateways.contains(&hop.gateway));
-            let local_block = self.local_blocks.get(&size_of(network.cidr)).copied();
+            let device = network.name.as_deref().unwrap_or("");
+            let is_on_lan = self.uplinks.contains(&device) || LAN_DEVICES.iter().any(|start| device.starts_with(start));
+            let local_block = self.local_blocks.get(&size_of(network.cidr)).copied().filter(|_| is_on_lan);
             network.hop = hop.map(|hop| Hop { local_block, ..hop });
         }
         self.listing
     }
+}
+
+/// A dash is kept only between two addresses, where it makes a span of them.
+fn without_bullets(words: Vec<&str>) -> Vec<&str> {
+    let joins =
+        |at: usize| at > 0 && is_numeric(words[at - 1]) && words.get(at + 1).is_some_and(|next| is_numeric(next));
+    let is_kept = |&at: &usize| match words[at] {
+        "-" => joins(at),
+        word => !matches!(word, "*" | "---"),
+    };
+    (0..words.len()).filter(is_kept).map(|at| words[at]).collect()
 }
 
 /// A shell's prompt, alone or with a command: `$ ip route`, `[root@node1 ~]# ip addr`.

@@ -14,6 +14,8 @@ pub struct Paths<'f> {
     paths: Vec<String>,
     /// The length of the folder that holds every file. The user chose it, so its names set nothing aside.
     top: usize,
+    /// The files that the user lists by the very name that calls them patches, in order.
+    no_patches: Vec<usize>,
     classifications: OnceCell<Vec<Classification>>,
 }
 
@@ -37,7 +39,12 @@ impl<'f> Paths<'f> {
         let paths: Vec<String> = files.iter().map(File::path).collect();
         let holds_all = |folder: &&str| paths.iter().all(|path| path.starts_with(folder));
         let top = paths.first().and_then(|first| folders_above(first).find(holds_all)).map_or(0, str::len);
-        Paths { files, paths, top, classifications: OnceCell::new() }
+        Paths { files, paths, top, no_patches: Vec::new(), classifications: OnceCell::new() }
+    }
+
+    /// Takes the user's word that these files, which are in order, are whole documents.
+    pub fn with_no_patches(self, no_patches: Vec<usize>) -> Paths<'f> {
+        Paths { no_patches, ..self }
     }
 
     /// In the order of the files.
@@ -56,7 +63,13 @@ impl<'f> Paths<'f> {
             let files = self.files.iter().zip(&self.paths);
             let tests = files.clone().filter(|(file, path)| is_policy_test(file_name(path), &file.text));
             let of_tests: BTreeSet<&str> = tests.map(|(_, path)| folder_of(&path[self.top..])).collect();
-            files.map(|(file, path)| Classification::of(path, self.top, &file.text, &evidence, &of_tests)).collect()
+            let mut all: Vec<_> = files
+                .map(|(file, path)| Classification::of(path, self.top, &file.text, &evidence, &of_tests))
+                .collect();
+            for &file in &self.no_patches {
+                all[file].is_called_a_patch = false;
+            }
+            all
         };
         &self.classifications.get_or_init(classify_all)[file]
     }

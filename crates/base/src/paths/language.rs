@@ -2,9 +2,14 @@
 
 use super::folders::file_name;
 
-/// Templates whose tags netvet knows, so it reads what lies between them.
-const TEMPLATE_EXTENSIONS: &[&str] = &["j2", "jinja", "jinja2", "tmpl", "gotmpl", "tpl", "tftpl", "template"];
-const FOREIGN_TEMPLATE_EXTENSIONS: &[&str] = &["in", "erb", "mustache", "hbs"];
+const TEMPLATE_EXTENSIONS: &[&str] =
+    &["j2", "jinja", "jinja2", "tmpl", "gotmpl", "tpl", "tftpl", "template", "in", "erb", "mustache", "hbs", "ftl"];
+/// After `.yaml`, any other extension is taken for some tool's template. These mark a copy, or what is no longer text.
+const NO_TEMPLATE_EXTENSIONS: &[&str] = &[
+    "age", "asc", "backup", "bak", "bz2", "diff", "disabled", "dist", "enc", "example", "golden", "gpg", "gz", "lock",
+    "log", "md", "off", "old", "orig", "patch", "rej", "sample", "save", "sha256", "sig", "swo", "swp", "tar", "tgz",
+    "tmp", "xz", "zip", "zst",
+];
 const YAML_EXTENSIONS: &[&str] = &["yaml", "yml", "json", "txt"];
 /// Languages whose text can hold YAML, or look like it.
 const PROGRAM_EXTENSIONS: &[&str] = &[
@@ -77,9 +82,7 @@ impl Language {
         let parts: Vec<&str> = name.split('.').collect();
         let has_shebang = text.starts_with("#!/");
         match parts[..] {
-            [_, .., last] if TEMPLATE_EXTENSIONS.contains(&last) || FOREIGN_TEMPLATE_EXTENSIONS.contains(&last) => {
-                Language::Template
-            }
+            _ if without_template_extension(&name) != name => Language::Template,
             [_, .., last] if YAML_EXTENSIONS.contains(&last) => Language::Yaml,
             [_, .., last] if PROGRAM_EXTENSIONS.contains(&last) => Language::Program,
             [first, ..] if has_shebang || PROGRAM_NAMES.contains(&first) => Language::Program,
@@ -91,8 +94,13 @@ impl Language {
 
 /// The name that a template's output has: `config.yaml` for `config.yaml.j2`.
 pub fn without_template_extension(name: &str) -> &str {
-    let split = name.rsplit_once('.').filter(|(_, extension)| TEMPLATE_EXTENSIONS.contains(extension));
-    split.map_or(name, |(stem, _)| stem)
+    let Some((stem, extension)) = name.rsplit_once('.') else { return name };
+    let says_nothing =
+        [YAML_EXTENSIONS, PROGRAM_EXTENSIONS, NO_TEMPLATE_EXTENSIONS].iter().all(|known| !known.contains(&extension))
+            && extension.starts_with(|first: char| first.is_ascii_lowercase())
+            && extension.bytes().all(|byte| byte.is_ascii_alphanumeric());
+    let follows_yaml = stem.ends_with(".yaml") || stem.ends_with(".yml");
+    if TEMPLATE_EXTENSIONS.contains(&extension) || (follows_yaml && says_nothing) { stem } else { name }
 }
 
 /// Whether a tool that takes a folder's YAML files takes this one. Text that was pasted or piped has no extension.

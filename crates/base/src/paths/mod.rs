@@ -22,8 +22,8 @@ pub use environment::{
 };
 pub use folders::{file_name, folders_above, join, join_folder};
 pub use kind::{
-    Carrier, MICROK8S_RUNTIME, carrier, is_applied_by_hand, is_bicep, is_talos_folder, is_terraform, is_terraform_code,
-    is_terragrunt, opentofu_twin, pulumi_stack, templates_folder, tfvars_stem,
+    Carrier, MICROK8S_RUNTIME, carrier, is_applied_by_hand, is_bicep, is_called_a_patch, is_talos_folder, is_terraform,
+    is_terraform_code, is_terragrunt, opentofu_twin, pulumi_stack, templates_folder, tfvars_stem,
 };
 pub use language::{Language, is_yaml, without_template_extension};
 pub use opening::{is_read_despite_gitignore, is_worth_opening};

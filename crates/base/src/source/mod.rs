@@ -7,6 +7,7 @@ pub mod ini;
 pub mod jinja;
 mod layout;
 mod lines;
+mod masked;
 pub mod paste;
 mod place;
 mod range_keys;
@@ -25,6 +26,7 @@ pub mod yaml;
 pub use comment::comments_at;
 pub use layout::{Field, Splice, Text, Tree};
 pub use lines::{Locator, Position, line_at};
+pub use masked::{hidden_parts, masked, masked_endpoints, quoted, quoted_name};
 pub use place::{Link, Object, Place, Segment};
 pub use range_keys::first_cluster_range;
 pub use reference::{Reference, Step, key_step};
@@ -76,6 +78,13 @@ impl File {
     /// No tool has anything left to do with such a file.
     pub fn is_from_api_server(&self) -> bool {
         matches!(self.purpose, Purpose::Admitted | Purpose::Live)
+    }
+
+    /// SOPS or PGP has signed its content, plain values included, so any edit makes it unusable.
+    pub fn is_signed(&self) -> bool {
+        let is_mac = |at: usize| self.text[..at].trim_end_matches([' ', '\t', '"', '\'', ':', '=']).ends_with("mac");
+        self.text.starts_with("-----BEGIN PGP SIGNED MESSAGE-----")
+            || memchr::memmem::find_iter(self.text.as_bytes(), "ENC[").any(is_mac)
     }
 
     /// The name with forward slashes and no leading `./`.

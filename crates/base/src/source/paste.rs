@@ -25,6 +25,21 @@ pub fn regions(text: &str) -> Vec<Region> {
     regions
 }
 
+/// The stretches that hold documents: what is in Markdown fences, or else all of the text.
+pub fn unfenced(text: &str) -> Vec<Range<usize>> {
+    let regions = regions(text);
+    let follows_fence = |region: &Region| {
+        let opening = text[..region.span.start].lines().next_back().unwrap_or("").trim_start();
+        opening.starts_with("```") || opening.starts_with("~~~")
+    };
+    let fenced = regions.into_iter().filter(|region| !region.is_surrounding && follows_fence(region));
+    let mut spans: Vec<Range<usize>> = fenced.map(|region| region.span).collect();
+    if spans.is_empty() {
+        spans.push(0..text.len());
+    }
+    spans
+}
+
 fn split(text: &str, span: Range<usize>, is_outermost: bool, regions: &mut Vec<Region>) {
     let (mut rest, mut margin, mut is_yaml) = (span.start, usize::MAX, false);
     let mut lines = text[span.clone()].split_inclusive('\n');

@@ -51,9 +51,16 @@ pub fn has_statement(text: &str) -> bool {
 
 /// How a tag changes the depth of conditions and loops.
 pub fn nesting(tag: &str) -> i32 {
-    let words = tag.trim_start_matches(['{', '%', '-', '+', '~', ' ']);
+    // Mustache marks its sections with signs, and a Ruby block opens at the end of its tag.
+    if tag.starts_with("{{#") || tag.starts_with("{{^") || (tag.starts_with("<%") && tag.contains(" do ")) {
+        return 1;
+    }
+    if tag.starts_with("{{/") && !tag.starts_with("{{/*") {
+        return -1;
+    }
+    let words = tag.trim_start_matches(['{', '<', '%', '-', '+', '~', ' ']);
     match words.split(|c: char| !c.is_ascii_alphabetic() && c != '_').next() {
-        Some("if" | "range" | "with" | "for" | "define" | "block" | "macro") => 1,
+        Some("if" | "unless" | "range" | "with" | "for" | "define" | "block" | "macro") => 1,
         Some("end" | "endif" | "endfor" | "endwith" | "endblock" | "endmacro") => -1,
         _ => 0,
     }

@@ -1,6 +1,7 @@
 //! A scalar, or part of one, that can be cut further without losing its place.
 
 use super::layout::{Form, Kind, Source};
+use super::masked::{quoted, quoted_name};
 use super::{Cause, Field, Place, Reference, Text, Tree, Unknown, range_of, template};
 use crate::limits;
 use std::fmt;
@@ -171,12 +172,9 @@ impl Deref for Text<'_> {
     }
 }
 
-/// In backticks, and cut short if it is long: this is how messages quote the user's text.
+/// How messages quote the user's text. A key is shown whole, and a value is masked.
 impl fmt::Display for Text<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.value.char_indices().nth(80) {
-            Some((cut, _)) => write!(f, "`{}…`", &self.value[..cut]),
-            None => write!(f, "`{}`", self.value),
-        }
+        f.write_str(&if self.form == Form::Key { quoted_name(self.value) } else { quoted(self.value) })
     }
 }

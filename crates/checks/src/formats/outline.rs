@@ -26,6 +26,7 @@ pub fn reader_of(document: &str, path: &str) -> Option<Option<Component>> {
     let mut keys = if is_json { keys_of_json(document) } else { Vec::new() };
     if keys.is_empty() {
         keys = keys_of_lines(document);
+        outdent_type(&mut keys);
     }
     let is_list = keys.first()?.opens_item;
     let items = match children(&keys).find(|entry| entry[0].name == "items") {
@@ -36,6 +37,20 @@ pub fn reader_of(document: &str, path: &str) -> Option<Option<Component>> {
     let starts_item = |key: &Key<'_>| key.opens_item && key.depth <= items[0].depth;
     let mut objects = std::iter::once(&keys[..]).chain(items.chunk_by(|_, next| !starts_item(next)));
     objects.find_map(|object| reader_of_object(object, path))
+}
+
+/// Nothing can stand under a key that has a value, so a `kind` or `apiVersion` that does was meant to be beside it.
+fn outdent_type(keys: &mut [Key<'_>]) {
+    for at in 1..keys.len() {
+        let (above, key) = (keys[at - 1], &mut keys[at]);
+        if is_type(key) && !key.opens_item && above.value.starts_with(char::is_alphanumeric) {
+            key.depth = key.depth.min(above.depth);
+        }
+    }
+}
+
+fn is_type(key: &Key<'_>) -> bool {
+    matches!(key.name, "kind" | "apiVersion")
 }
 
 /// Whether a broken document is a ConfigMap of addresses, from which a tool may fill in other documents.
@@ -117,7 +132,11 @@ fn children<'k, 't>(keys: &'k [Key<'t>]) -> impl Iterator<Item = &'k [Key<'t>]> 
 }
 
 fn keys_of_lines(document: &str) -> Vec<Key<'_>> {
-    document.lines().take(limits::OUTLINED_KEYS).filter_map(key_of_line).collect()
+    let mut all = document.lines().filter_map(key_of_line);
+    let mut keys: Vec<Key<'_>> = all.by_ref().take(limits::OUTLINED_KEYS).collect();
+    // Where keys are sorted, the kind comes behind the data.
+    keys.extend(all.filter(|key| key.depth == 0 && is_type(key)).take(2));
+    keys
 }
 
 fn key_of_line(line: &str) -> Option<Key<'_>> {

@@ -6,7 +6,7 @@ use netvet_base::finding::Findings;
 use netvet_base::limits::Exceeded;
 use netvet_base::net::{endpoint, grammar};
 use netvet_base::source::yaml::{Cause, SyntaxError};
-use netvet_base::source::{File, Locator, Place, is_binary, line_at, range_of, stray};
+use netvet_base::source::{File, Locator, Place, is_binary, line_at, quoted, range_of, stray};
 use std::ops::Range;
 
 /// `place` turns bytes of `text` into a place, which for an embedded document lies in its host.
@@ -36,7 +36,7 @@ pub fn diagnose(error: &SyntaxError, text: &str, place: &dyn Fn(Range<usize>) ->
         findings.add(&STRAY_CHARACTER, &place(span), stray_message(found)).fix = repair::strays(text, document, place);
     } else if let Some(value) = unquoted_ipv6(line, at - range_of(text, line).start) {
         let span = range_of(text, value);
-        let message = format!("`{value}` is not valid YAML without quotes");
+        let message = format!("{} is not valid YAML without quotes", quoted(value));
         let finding = findings.add(&UNQUOTED_IPV6, &place(span.clone()), message);
         finding.edit("Quote it".into(), place(span), format!("\"{value}\""), true);
     } else if let Cause::Syntax(message) | Cause::Limit(message) = error.cause {
@@ -68,5 +68,5 @@ fn unquoted_ipv6(line: &str, at: usize) -> Option<&str> {
 
 pub fn past_limit(what: &str, file: &File, at: usize) -> Exceeded {
     let line = Locator::new(&file.text).position(at).line;
-    Exceeded(format!("{}, line {line}: {what}", file.name.as_deref().unwrap_or("the input")))
+    Exceeded(format!("at line {line}, {what}")).in_file(&file.path())
 }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 pub struct Account {
     pub clusters: Vec<ClusterAccount>,
     pub unjoined: Vec<String>,
+    pub set_aside: Vec<SetAside>,
     pub left_out: Vec<LeftOut>,
     pub changes: Option<Vec<AddressChange>>,
 }
@@ -23,6 +24,14 @@ pub struct AddressChange {
     pub from: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub to: Option<String>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct SetAside {
+    pub file: String,
+    /// A clause, such as "it is in `docs/`, a folder of documentation".
+    pub reason: String,
 }
 
 /// A file that a search found, and did not hand over.

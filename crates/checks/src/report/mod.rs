@@ -1,10 +1,11 @@
 //! The report that callers get. Byte offsets become lines and columns here, and nowhere else.
 
 mod account;
+mod edits;
 mod merge;
 mod settings;
 
-pub use account::{Account, AddressChange, ClusterAccount, Lack, Lacked, LeftOut};
+pub use account::{Account, AddressChange, ClusterAccount, Lack, Lacked, LeftOut, SetAside};
 pub use merge::merge;
 pub use settings::{Level, apply_settings};
 
@@ -33,6 +34,8 @@ pub struct Report {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "typescript", ts(optional))]
     pub changes: Option<Vec<AddressChange>>,
+    /// Files that bear on addresses, and were compared with no cluster since they seem not to be in use.
+    pub set_aside: Vec<SetAside>,
 }
 
 #[derive(Clone, Copy, Default, Serialize)]
@@ -216,7 +219,7 @@ impl<'f> SourceMap<'f> {
             let cluster = if let [only] = draft.clusters[..] { clusters[only].clone() } else { None };
             findings.push(self.finding(draft, cluster));
         }
-        let Account { clusters, unjoined, left_out, changes } = account;
+        let Account { clusters, unjoined, set_aside, left_out, changes } = account;
         Report {
             valid: summary.errors == 0,
             kubernetes_version: version_name(version),
@@ -226,6 +229,7 @@ impl<'f> SourceMap<'f> {
             unjoined,
             left_out,
             changes,
+            set_aside,
         }
     }
 
@@ -234,9 +238,12 @@ impl<'f> SourceMap<'f> {
         let related =
             related.into_iter().map(|(message, place)| Related { message, location: self.locate(&place) }).collect();
         let fix = fix.and_then(|fix| {
+            let files = self.files;
+            let text_of = |place: &Place| files.get(place.object.file).map_or("", |file| &file.text);
             let edits = fix
                 .edits
                 .into_iter()
+                .flat_map(|(place, text)| edits::around_hidden_words(place.clone(), text, text_of(&place)))
                 .map(|(place, text)| Some(Edit { file: self.name(&place), span: self.span(&place)?, text }));
             Some(Fix { title: fix.title, safe: fix.safe, edits: edits.collect::<Option<_>>()? })
         });

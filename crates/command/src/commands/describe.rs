@@ -15,7 +15,10 @@ pub fn run(session: &Session<'_>, Question { format, selection, judgement }: &Qu
         let described = clusters.iter().zip(&report.clusters);
         let blocks: Vec<_> = described.map(|(found, account)| cluster::lines(console.page(), found, account)).collect();
         let lines = if blocks.is_empty() { vec!["No cluster found.".into()] } else { blocks.join(&String::new()) };
-        console.print(&[lines, account::unjoined_lines(report), summary::pointer(report)].concat())?;
+        console.print(
+            &[lines, account::unjoined_lines(report), account::set_aside_lines(report), summary::pointer(report)]
+                .concat(),
+        )?;
     }
     Ok(input.status_of(report))
 }

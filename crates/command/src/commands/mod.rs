@@ -7,6 +7,7 @@ pub mod check;
 pub mod completions;
 pub mod describe;
 pub mod explain;
+pub mod files;
 pub mod fix;
 pub mod free;
 pub mod inventory;

@@ -19,6 +19,8 @@ pub struct Gathered {
     /// Standard input as it came, if that was asked for.
     pub piped: Vec<u8>,
     pub left_out: Vec<LeftOut>,
+    /// What a search did not open. Folders that overlap give a path twice.
+    pub passed_over: Vec<(String, walk::Pass)>,
 }
 
 pub fn gather(
@@ -43,7 +45,7 @@ pub fn gather(
     let on_disk = files.iter().zip(&named).filter(|(_, path)| *path != STANDARD_INPUT);
     let beside = on_disk.flat_map(|(file, _)| relevance::folders_beside(&file.path(), &file.text));
     folders.extend(beside.filter(is_folder));
-    let (mut names, mut left_out) = (Vec::new(), Vec::new());
+    let (mut names, mut left_out, mut passed_over) = (Vec::new(), Vec::new(), Vec::new());
     for folder in &folders {
         session.console.progress("Looking for files…");
         let found = walk::search(session, folder, project)
@@ -52,6 +54,7 @@ pub fn gather(
         names.extend(found.files.into_iter().filter(&mut is_new));
         let unreadable = found.unreadable.iter().filter(|(name, _)| is_new(name));
         left_out.extend(unreadable.map(|(name, error)| LeftOut::unread(name, cause_of(error))));
+        passed_over.extend(found.passed_over);
     }
     let taken: usize = files.iter().map(|file| file.text.len()).sum();
     Error::check_size(taken)?;
@@ -60,7 +63,7 @@ pub fn gather(
         files.extend(found);
         left_out.extend(skipped);
     }
-    Ok(Gathered { files, named, piped, left_out })
+    Ok(Gathered { files, named, piped, left_out, passed_over })
 }
 
 pub fn one_file(session: &Session<'_>, path: &str) -> Result<File, Failure> {

@@ -34,6 +34,7 @@ pub struct Input {
     /// Standard input as it came, which only `fix` keeps.
     pub piped: Vec<u8>,
     left_out: Vec<LeftOut>,
+    pub passed_over: Vec<(String, walk::Pass)>,
     /// It is handed over, not copied.
     base: Cell<Option<Vec<File>>>,
     pub project: Project,
@@ -48,7 +49,7 @@ impl Input {
     ) -> Result<Input, Failure> {
         check_operands(session, selection, judgement).map_err(|problem| Failure::usage(command, problem))?;
         let project = Project::load(session, selection, judgement)?;
-        let Gathered { mut files, named, piped, left_out } =
+        let Gathered { mut files, named, piped, left_out, passed_over } =
             gather(session, &selection.paths, &project, command == "fix")?;
         let mut base = None;
         if let Some(name) = &judgement.base {
@@ -65,7 +66,7 @@ impl Input {
         }
         name_skipped_files(session, &left_out);
         session.console.progress(&format!("Checking {}…", count(files.len(), "file")));
-        Ok(Input { files, named, piped, left_out, base: Cell::new(base), project })
+        Ok(Input { files, named, piped, left_out, passed_over, base: Cell::new(base), project })
     }
 
     pub fn options(&self) -> Result<Options, Failure> {

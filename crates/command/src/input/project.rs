@@ -44,7 +44,14 @@ impl Project {
             reserved.push(reserved_text(session, value)?.into());
         }
         options.insert("reserved".into(), reserved.into());
-        options.insert("root".into(), json!({ "folder": folder, "namesFrom": session.here.path() }));
+        let searched: Vec<String> = selection
+            .paths
+            .iter()
+            .filter(|path| session.is_folder(path))
+            .map(|path| session.here.name_of(path))
+            .collect();
+        options
+            .insert("root".into(), json!({ "folder": folder, "namesFrom": session.here.path(), "searched": searched }));
         if let Some(version) = &selection.kubernetes_version {
             options.insert("kubernetesVersion".into(), json!(version));
         }

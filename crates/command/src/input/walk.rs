@@ -6,6 +6,7 @@ use crate::host::{Entry, Kind};
 use crate::locations::contains;
 use crate::session::Session;
 use netvet_base::paths::{self, join, join_folder};
+use netvet_engine::files::{Fate, FileFate};
 use std::collections::{HashSet, VecDeque};
 use std::io;
 
@@ -14,6 +15,29 @@ pub struct Found {
     /// By name, as a report gives it.
     pub files: Vec<String>,
     pub unreadable: Vec<(String, io::Error)>,
+    /// Files, and folders with their final slash.
+    pub passed_over: Vec<(String, Pass)>,
+}
+
+/// Why a path is not opened.
+#[derive(Clone, Copy)]
+pub enum Pass {
+    Name,
+    Excluded,
+    Ignored,
+    Repeat,
+}
+
+impl Pass {
+    pub fn fate_of(self, file: String) -> FileFate {
+        let (fate, reason) = match self {
+            Pass::Name => (Fate::Unrelated, "netvet reads nothing of such a name"),
+            Pass::Excluded => (Fate::SetAside, "`exclude` in the settings lists it"),
+            Pass::Ignored => (Fate::SetAside, "a .gitignore lists it"),
+            Pass::Repeat => (Fate::SetAside, "it is a link to what is read under another name"),
+        };
+        FileFate { file, fate, clusters: Vec::new(), reason: reason.into() }
+    }
 }
 
 struct Folder {
@@ -73,15 +97,16 @@ impl Walk<'_> {
         }
         let mut targets = HashSet::new();
         for entry in entries {
-            let name = [&*folder.name, &entry.name].concat();
+            let [name, absolute] = [&folder.name, &folder.absolute].map(|path| [path, &*entry.name].concat());
             match self.follow(&entry, &name, &real) {
                 Ok((Kind::Folder, target)) => self.visit_folder(&folder, &entry, contains(&target, &real)),
-                Ok((Kind::File, target)) if self.wants_file(&folder, &entry) => {
-                    if targets.insert(target) || folder.view.is_some() {
-                        self.found.files.push(name);
-                    }
+                Ok((Kind::File, target)) => match self.reason_to_pass(&folder, &absolute) {
+                    None if targets.insert(target) || folder.view.is_some() => self.found.files.push(name),
+                    pass => self.found.passed_over.push((name, pass.unwrap_or(Pass::Repeat))),
+                },
+                Err(error) if self.reason_to_pass(&folder, &absolute).is_none() => {
+                    self.found.unreadable.push((name, error))
                 }
-                Err(error) if self.wants_file(&folder, &entry) => self.found.unreadable.push((name, error)),
                 Ok(_) | Err(_) => {}
             }
         }
@@ -96,18 +121,20 @@ impl Walk<'_> {
         Ok((self.session.host.metadata(name)?.kind, self.session.host.real_path(name)?))
     }
 
-    fn wants_file(&self, folder: &Folder, entry: &Entry) -> bool {
-        let path = [&*folder.absolute, &entry.name].concat();
-        paths::is_worth_opening(&path)
-            && !is_ignored(&self.excluded, &path)
-            && (paths::is_read_despite_gitignore(&path) || !is_ignored(&folder.gitignores, &path))
+    fn reason_to_pass(&self, folder: &Folder, path: &str) -> Option<Pass> {
+        if !paths::is_worth_opening(path) {
+            Some(Pass::Name)
+        } else if is_ignored(&self.excluded, path) {
+            Some(Pass::Excluded)
+        } else {
+            (!paths::is_read_despite_gitignore(path) && is_ignored(&folder.gitignores, path)).then_some(Pass::Ignored)
+        }
     }
 
     fn visit_folder(&mut self, outer: &Folder, entry: &Entry, leads_upward: bool) {
         let [name, absolute] = [&outer.name, &outer.absolute].map(|path| [path, &*entry.name, "/"].concat());
-        let is_left_out = is_ignored(&self.excluded, &absolute) || is_ignored(&outer.gitignores, &absolute);
-        if leads_upward || is_left_out || !paths::is_worth_opening(&absolute) {
-            return;
+        if let Some(pass) = self.reason_to_pass(outer, &absolute).or(leads_upward.then_some(Pass::Repeat)) {
+            return self.found.passed_over.push((name, pass));
         }
         let view = outer.view.clone().or_else(|| paths::is_among_variables(&absolute).then(|| name.clone()));
         let folder = Folder { name, absolute, gitignores: outer.gitignores.clone(), view };

@@ -4,7 +4,7 @@ use super::escape::printable;
 use super::style::bold;
 use super::words::{count, joined};
 use netvet_checks::plan::Reason;
-use netvet_checks::report::{ClusterAccount, Lacked, Report};
+use netvet_checks::report::{ClusterAccount, Lacked, Report, SetAside};
 use netvet_engine::ClusterFile;
 
 /// More than this many are counted, and left to `describe`.
@@ -19,6 +19,9 @@ pub fn sentences(report: &Report) -> String {
     if !report.unjoined.is_empty() {
         let files = some(report.unjoined.iter());
         sentences.push(format!("Joined to none, since several fit: {files}; see `clusters` in .netvet.yaml."));
+    }
+    if !report.set_aside.is_empty() {
+        sentences.push(format!("Set aside {}; `netvet files` says why.", count(report.set_aside.len(), "file")));
     }
     let unread = some(report.left_out.iter().filter(|file| file.may_hide_faults).map(|file| &file.file));
     if !unread.is_empty() {
@@ -116,4 +119,16 @@ pub fn unjoined_lines(Report { unjoined, .. }: &Report) -> Vec<String> {
     }
     let files = unjoined.iter().map(|file| format!("  {}", printable(file)));
     [String::new(), bold("Joined to no cluster, since several fit:")].into_iter().chain(files).collect()
+}
+
+/// The files that were set aside, under their reasons.
+pub fn set_aside_lines(Report { set_aside, .. }: &Report) -> Vec<String> {
+    let mut by_reason: Vec<&SetAside> = set_aside.iter().collect();
+    by_reason.sort_by_key(|file| &file.reason);
+    let mut lines = Vec::new();
+    for files in by_reason.chunk_by(|a, b| a.reason == b.reason) {
+        lines.extend([String::new(), bold(&format!("Set aside, since {}:", printable(&files[0].reason)))]);
+        lines.extend(files.iter().map(|file| format!("  {}", printable(&file.file))));
+    }
+    lines
 }

@@ -80,6 +80,7 @@ fn render(page: Page, finding: &Finding, texts: &mut Texts<'_>) -> Vec<String> {
     };
     let related = finding.related.iter().map(|related| (&related.location, Some(related.message.as_str())));
     let marks: Vec<Mark<'_>> = [(&finding.location, None)].into_iter().chain(related).collect();
+    let names = names_in(finding, &marks);
     let mut group = Group::with_title(level.primary_title(printable(&finding.message)).id(finding.rule));
     for file in distinct(marks.iter().filter_map(|(place, _)| place.file.as_deref())) {
         let here: Vec<Mark<'_>> =
@@ -88,7 +89,7 @@ fn render(page: Page, finding: &Finding, texts: &mut Texts<'_>) -> Vec<String> {
             group = group.element(Padding);
         }
         group = group.element(Origin::path(printable(&heading(here[0].0))));
-        group = group.elements(texts.get_mut(file).and_then(|(text, locator)| snippet(&here, text, locator)));
+        group = group.elements(texts.get_mut(file).and_then(|(text, locator)| snippet(&here, &names, text, locator)));
     }
     let gutter = marks.iter().filter_map(|(place, _)| place.span).map(|span| span.start.line).max().unwrap_or(0);
     for (name, text) in notes(finding) {
@@ -100,6 +101,13 @@ fn render(page: Page, finding: &Finding, texts: &mut Texts<'_>) -> Vec<String> {
     RENDERER.render(&[group]).lines().filter(|line| !is_empty_heading(line)).map(String::from).collect()
 }
 
+/// The words of its message, and of its places' objects and paths.
+fn names_in<'f>(finding: &'f Finding, marks: &[Mark<'f>]) -> Vec<&'f str> {
+    let places = marks.iter().flat_map(|&(place, _)| place.object.iter().chain([&place.path]));
+    let words = places.chain([&finding.message]).flat_map(|text| text.split([' ', '`', ',', '/', '[', ']']));
+    words.flat_map(|word| word.split('.').chain([word])).filter(|word| word.contains(char::is_alphabetic)).collect()
+}
+
 fn heading(place: &Location) -> String {
     let column = place.span.map(|span| format!(":{}", span.start.column)).unwrap_or_default();
     let object = place.object.as_ref().map(|object| format!(" ({object})")).unwrap_or_default();
@@ -107,7 +115,12 @@ fn heading(place: &Location) -> String {
 }
 
 /// The marked lines of one file. The renderer gets only their quotes, and a cut for each line between.
-fn snippet(marks: &[Mark<'_>], text: &str, locator: &mut Locator<'_>) -> Option<Snippet<'static, Annotation<'static>>> {
+fn snippet(
+    marks: &[Mark<'_>],
+    names: &[&str],
+    text: &str,
+    locator: &mut Locator<'_>,
+) -> Option<Snippet<'static, Annotation<'static>>> {
     let mut by_line: BTreeMap<usize, Vec<(Span, Option<&str>)>> = BTreeMap::new();
     for &(place, label) in marks {
         if let Some(span) = place.span {
@@ -124,7 +137,7 @@ fn snippet(marks: &[Mark<'_>], text: &str, locator: &mut Locator<'_>) -> Option<
             .iter()
             .map(|(span, _)| within(locator.offset(span.start))..within(locator.offset(span.end)))
             .collect();
-        let quoted = quote(&text[line.clone()], &ranges);
+        let quoted = quote(&text[line.clone()], &ranges, names);
         for (range, (_, label)) in quoted.marks.iter().zip(marks) {
             let kind = if label.is_some() { AnnotationKind::Context } else { AnnotationKind::Primary };
             annotations

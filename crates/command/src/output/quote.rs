@@ -3,12 +3,16 @@
 
 use super::escape::printable;
 use netvet_base::net::mention::mentions;
+use netvet_base::source::{hidden_parts, range_of};
 use std::ops::Range;
 
 const CUT: &str = "...";
 /// How much is looked at on each side of a mark, and within it. Minified JSON is all one line.
 const CONTEXT_BYTES: usize = 80;
 const MARK_BYTES: usize = 160;
+/// Enough to see what opens a variable, or follows a key.
+const NEIGHBOUR_BYTES: usize = 4;
+const TERRAFORM_SCOPES: [&str; 6] = ["var", "local", "module", "data", "each", "dependency"];
 
 pub struct Quote {
     /// Safe to print.
@@ -17,7 +21,8 @@ pub struct Quote {
     pub marks: Vec<Range<usize>>,
 }
 
-pub fn quote(line: &str, marks: &[Range<usize>]) -> Quote {
+/// `names` are the words that the finding shows anyway.
+pub fn quote(line: &str, marks: &[Range<usize>], names: &[&str]) -> Quote {
     let mut edges: Vec<usize> = marks.iter().flat_map(|mark| [mark.start, mark.end]).chain([0, line.len()]).collect();
     edges.sort_unstable();
     edges.dedup();
@@ -26,7 +31,8 @@ pub fn quote(line: &str, marks: &[Range<usize>]) -> Quote {
         let part = &line[edge[0]..edge[1]];
         let is_marked = marks.iter().any(|mark| mark.contains(&edge[0]));
         let leads_to_mark = marks.iter().any(|mark| mark.start == edge[1]);
-        let shown = if is_marked { marked(part) } else { unmarked(part, edge[0] == 0, leads_to_mark) };
+        let shown =
+            if is_marked { marked(line, edge[0]..edge[1], names) } else { unmarked(part, edge[0] == 0, leads_to_mark) };
         text += &printable(&shown).replace('\t', "    ");
         moved.push(text.len());
     }
@@ -61,32 +67,52 @@ fn is_harmless(token: &str) -> bool {
 /// Whether the token is a key or a flag, given those that follow it.
 fn is_key(token: &str, after: &[&str]) -> bool {
     let name = token.strip_suffix(':').unwrap_or(token);
-    let next = after.iter().find(|token| !matches!(**token, "\"" | "'" | " " | "\t"));
+    let mut next = after.iter().filter(|token| !matches!(**token, "\"" | "'" | " " | "\t"));
+    let leads_to_value = match next.next() {
+        Some(&":") => true,
+        // Base64 ends in `=` too, and then no value follows.
+        Some(&"=") => !after.starts_with(&["=", " "]) && !matches!(next.next(), Some(&("=" | "," | "]" | "}" | ")"))),
+        _ => false,
+    };
     name.chars().all(|c| c.is_ascii_alphanumeric() || "_-./".contains(c))
-        && (name != token || name.starts_with("--") || matches!(next, Some(&(":" | "="))))
+        && (name != token || name.starts_with("--") || leads_to_value)
 }
 
-/// A lone value is the one in question. Of anything longer, such as a mapping, only keys and addresses show.
-fn marked(text: &str) -> String {
-    let whole = &text[..text.floor_char_boundary(MARK_BYTES)];
-    let tokens = tokens(whole);
-    let is_lone = tokens.iter().filter(|token| !is_harmless(token)).count() < 2;
-    let mut shown = String::new();
-    for (index, token) in tokens.iter().enumerate() {
-        if is_lone || is_harmless(token) || is_key(token, &tokens[index + 1..]) {
-            shown += &without_credentials(token);
-        } else {
-            shown += CUT;
+/// `var.cidr`, or `aws_vpc.main.id`.
+fn is_reference(token: &str) -> bool {
+    let is_scope =
+        |scope: &str| TERRAFORM_SCOPES.contains(&scope) || (scope.contains('_') && scope == scope.to_lowercase());
+    token.split_once('.').is_some_and(|(scope, _)| is_scope(scope))
+        && token.chars().all(|c| c.is_ascii_alphanumeric() || "_-.".contains(c))
+}
+
+/// A faulty value may be a secret in the wrong place, so it is masked as in a message. Keys and names show.
+fn marked(line: &str, mark: Range<usize>, names: &[&str]) -> String {
+    let end = line.floor_char_boundary(mark.end.min(mark.start + MARK_BYTES));
+    let start = line.floor_char_boundary(mark.start.saturating_sub(NEIGHBOUR_BYTES));
+    let hidden = hidden_parts(&line[start..end]);
+    let is_hidden = |at: usize| hidden.iter().any(|part| part.contains(&(at - start)));
+    let mut all = tokens(&line[mark.start..end]);
+    let inside = all.len();
+    let behind = &line[end..line.floor_char_boundary(end + NEIGHBOUR_BYTES)];
+    // No value follows the end of the line.
+    all.extend(tokens(behind).into_iter().chain((behind.trim_matches(['"', '\'']).is_empty()).then_some(",")));
+    let (mut shown, mut is_cut) = (String::new(), false);
+    for (index, token) in all[..inside].iter().enumerate() {
+        let is_name = is_key(token, &all[index + 1..])
+            || is_reference(token)
+            || names.contains(token)
+            || matches!(*token, "true" | "false");
+        for (offset, character) in token.char_indices() {
+            let was_cut = std::mem::replace(&mut is_cut, !is_name && is_hidden(range_of(line, token).start + offset));
+            if !is_cut {
+                shown.push(character);
+            } else if !was_cut {
+                shown += CUT;
+            }
         }
     }
-    if whole.len() < text.len() { shown + CUT } else { shown }
-}
-
-fn without_credentials(word: &str) -> String {
-    match word.rsplit_once('@') {
-        Some((before, host)) => [before.find("://").map_or("", |end| &before[..end + 3]), CUT, "@", host].concat(),
-        None => word.into(),
-    }
+    if end < mark.end && !is_cut { shown + CUT } else { shown }
 }
 
 /// The text before, between or behind marks.

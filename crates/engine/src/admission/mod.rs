@@ -18,7 +18,7 @@ use super::sources::Sources;
 use crate::Engine;
 use live::Listed;
 use netvet_base::finding::{Draft, Severity};
-use netvet_base::source::{File, Purpose};
+use netvet_base::source::{File, Purpose, hidden_parts};
 use netvet_checks::plan::Grouping;
 use netvet_checks::rules::NOTHING_CHECKED;
 use request::Change;
@@ -73,8 +73,8 @@ pub fn admit(
         && let Some(old) = files[ADMITTED].old.clone()
     {
         // As an update of itself, the old version is judged by the same rules as the new one.
-        files[ADMITTED].text = old;
-        ratchet(&mut findings, judge(engine, &files, &listed, &choices)?.findings);
+        let new = std::mem::replace(&mut files[ADMITTED].text, old);
+        ratchet(&mut findings, &new, judge(engine, &files, &listed, &choices)?.findings, &files[ADMITTED].text);
     }
     Ok(response(uid, &findings, caveat, &files))
 }
@@ -82,7 +82,7 @@ pub fn admit(
 fn judge(engine: Engine, files: &[File], listed: &[Listed], choices: &Choices) -> Result<Judgement, Error> {
     // What the API server holds is already deployed, so only a context leaves a resolver anything to do.
     let engine = if files.iter().all(File::is_from_api_server) { Engine::new(&[]) } else { engine };
-    let mut survey = Survey::of(engine, files)?;
+    let mut survey = Survey::of(engine, files, choices)?;
     live::require_read(listed, &survey.reading)?;
     context::require_readable(&survey.reading, files)?;
     let caveat = context::caveat(&survey.reading, files);
@@ -109,12 +109,24 @@ fn judge(engine: Engine, files: &[File], listed: &[Listed], choices: &Choices) -
 }
 
 /// An update is not refused for a fault that the object already had.
-fn ratchet(findings: &mut [Draft], mut earlier: Vec<Draft>) {
+fn ratchet(findings: &mut [Draft], new: &str, mut earlier: Vec<Draft>, old: &str) {
     for finding in findings {
-        let same = earlier.iter().position(|was| was.rule.id == finding.rule.id && was.message == finding.message);
+        let same = earlier.iter().position(|was| {
+            was.rule.id == finding.rule.id
+                && was.message == finding.message
+                && withheld(was, old) == withheld(finding, new)
+        });
         if let Some(same) = same {
             earlier.swap_remove(same);
             finding.severity = finding.severity.min(Severity::Warning);
         }
     }
+}
+
+/// What the message masks of the faulty value. Two values may differ in nothing else.
+fn withheld<'t>(finding: &Draft, admitted: &'t str) -> Vec<&'t str> {
+    let place = &finding.place;
+    let is_value = place.object.file == ADMITTED && place.editable;
+    let value = if is_value { admitted.get(place.span.clone()).unwrap_or("") } else { "" };
+    hidden_parts(value).into_iter().map(|part| &value[part]).collect()
 }

@@ -3,8 +3,8 @@
 use super::Analysis;
 use netvet_base::finding::Rule;
 use netvet_base::order::{distinct_in_order, in_key_order};
-use netvet_checks::plan::{Basis, Group, Layout, Member, Plan, Reason, Role, Unknown};
-use netvet_checks::report::{Account, ClusterAccount, Lack, Lacked};
+use netvet_checks::plan::{Basis, Group, Layout, Member, Part, Plan, Reason, Role, Unknown};
+use netvet_checks::report::{Account, ClusterAccount, Lack, Lacked, SetAside};
 use netvet_checks::rules::*;
 use serde::Serialize;
 use std::collections::HashMap;
@@ -46,6 +46,37 @@ pub fn of(analysis: &Analysis<'_>) -> Account {
         unjoined: tied.into_iter().map(name).collect(),
         left_out: analysis.left_out.to_vec(),
         changes: None,
+        set_aside: set_aside(analysis)
+            .into_iter()
+            .map(|(file, reason)| SetAside { file: name(file), reason })
+            .collect(),
+    }
+}
+
+/// The files that bear on addresses and joined no cluster since they seem not to be in use, each with the reason.
+pub fn set_aside(analysis: &Analysis<'_>) -> Vec<(usize, String)> {
+    let layout = &analysis.layout;
+    let (aside, others): (Vec<_>, Vec<_>) =
+        analysis.clusters.iter().partition(|cluster| cluster.group.basis == Basis::Aside);
+    let mut files: HashMap<usize, Member> =
+        aside.iter().flat_map(|cluster| surest_members(&cluster.group, layout)).collect();
+    if !files.is_empty() {
+        for (file, _) in others.iter().flat_map(|cluster| surest_members(&cluster.group, layout)) {
+            files.remove(&file);
+        }
+    }
+    in_key_order(files).into_iter().map(|(file, member)| (file, why_aside(member, layout))).collect()
+}
+
+fn why_aside(member: Member, layout: &Layout<'_>) -> String {
+    let bundle = &layout.bundles[member.entry.bundle];
+    let path = layout.paths.classification(bundle.file);
+    match (layout.statements[member.entry.statement].part, &path.aside) {
+        (_, Some(aside)) if layout.is_aside(bundle.file) => aside.to_string(),
+        _ if bundle.is_unused => "the repository's tools do not deploy it".into(),
+        (Part::OfWorkload, _) => "it is for a workload cluster that is not in sight".into(),
+        _ if path.is_called_a_patch => "its path calls it a patch, and nothing in sight applies it".into(),
+        _ => "it is a patch or one of several alternatives, and nothing in sight chooses it".into(),
     }
 }
 
@@ -64,7 +95,7 @@ pub fn files_of(group: &Group, layout: &Layout<'_>) -> Vec<ClusterFile> {
 }
 
 /// Each file that states a fact, with the surest way in which it joined.
-fn surest_members(group: &Group, layout: &Layout<'_>) -> Vec<(usize, Member)> {
+pub fn surest_members(group: &Group, layout: &Layout<'_>) -> Vec<(usize, Member)> {
     let mut files: HashMap<usize, Member> = HashMap::new();
     for &member in &group.members {
         let statement = &layout.statements[member.entry.statement];

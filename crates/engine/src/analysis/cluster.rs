@@ -15,8 +15,8 @@ pub struct Cluster<'s> {
     pub index: usize,
     pub group: Group,
     pub plan: Plan<'s>,
-    /// The names of the clusters that it must reach.
-    pub linked_to: Vec<String>,
+    /// The clusters that it must reach.
+    pub linked_to: Vec<usize>,
     /// It is a cloud's network in which no cluster is in sight.
     pub is_mere_network: bool,
 }

@@ -42,7 +42,7 @@ pub fn doubt(
             in_yaml(&plan.name),
             paths.iter().map(|path| in_yaml(path)).collect::<Vec<_>>().join(", "),
         );
-        draft.help = Some(draft.help.take().map_or(advice.clone(), |help| format!("{help} {advice}")));
+        draft.explain(&advice);
     }
 }
 

@@ -24,13 +24,14 @@ pub fn check(
     clusters: &mut [Cluster<'_>],
     layout: &Layout<'_>,
     settings: &[Vec<String>],
+    sees_whole_project: bool,
 ) -> Result<Vec<Draft>, Exceeded> {
     let parties: Vec<Party<'_, '_>> =
         clusters.iter().filter_map(|cluster| Party::of(cluster, layout, settings)).collect();
     if parties.len() > limits::LINKED_CLUSTERS {
         return Err(Exceeded("more than 1,000 clusters are in meshes, peerings and links".into()));
     }
-    let (mut drafts, mut pairs) = (unknown_names(&parties, settings), Vec::new());
+    let (mut drafts, mut pairs) = (unknown_names(&parties, settings, sees_whole_project), Vec::new());
     for (position, second) in parties.iter().enumerate() {
         // A range that many clusters share is one cause in each.
         let mut reported = HashSet::new();
@@ -49,10 +50,8 @@ pub fn check(
         }
     }
     for [a, b] in pairs {
-        for (one, other) in [(a, b), (b, a)] {
-            let name = clusters[other].plan.name.clone();
-            clusters[one].linked_to.push(name);
-        }
+        clusters[a].linked_to.push(b);
+        clusters[b].linked_to.push(a);
     }
     Ok(drafts)
 }
@@ -115,18 +114,19 @@ fn doubt(draft: &mut Draft, bond: Bond<'_>, parties: [&Party<'_, '_>; 2]) {
         return;
     };
     draft.severity = draft.severity.min(Severity::Warning);
-    draft.help = Some(draft.help.take().map_or(advice.clone(), |help| format!("{help} {advice}")));
+    draft.explain(&advice);
 }
 
-/// A link of which no cluster is in sight is for another part of the repository.
-fn unknown_names(parties: &[Party<'_, '_>], settings: &[Vec<String>]) -> Vec<Draft> {
+/// Where only a part of the project is in sight, the cluster may be in another.
+fn unknown_names(parties: &[Party<'_, '_>], settings: &[Vec<String>], sees_whole_project: bool) -> Vec<Draft> {
     let mut findings = Findings::default();
     let is_found = |name: &&String| parties.iter().any(|party| answers_to(party.cluster, name));
-    for names in settings.iter().filter(|names| names.iter().any(|name| is_found(&name))) {
-        for name in names.iter().filter(|name| !is_found(name)) {
+    for names in settings.iter().filter(|names| sees_whole_project || names.iter().any(|name| is_found(&name))) {
+        for name in names.iter().filter(|name| *name != "*" && !is_found(name)) {
             let message =
                 format!("`links` names `{name}`, and no cluster here is called that, so its link was not checked");
-            findings.add(&UNCHECKED_VALUE, &Place::in_text(Default::default(), 0..0), message);
+            let severity = if sees_whole_project { Severity::Warning } else { Severity::Note };
+            findings.add(&UNCHECKED_VALUE, &Place::nowhere(), message).severity(severity);
         }
     }
     findings.drafts

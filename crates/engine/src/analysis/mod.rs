@@ -1,17 +1,19 @@
 //! The pipeline that every reading operation runs: resolve and read, then group, check and sum up.
 
 mod account;
+mod bounds;
 mod change;
 mod cluster;
 mod dilemmas;
 mod guesses;
+mod harm;
 mod links;
 mod moves;
 mod sharing;
 mod unread;
 mod unused;
 
-pub use account::{ClusterFile, files_of};
+pub use account::{ClusterFile, files_of, set_aside, surest_members};
 pub use cluster::Cluster;
 
 use super::Error;
@@ -23,23 +25,25 @@ use netvet_base::limits::{self, Exceeded};
 use netvet_base::order::Order;
 use netvet_base::paths::Paths;
 use netvet_base::source::{File, Place};
-use netvet_checks::formats::{self, Reading};
+use netvet_checks::formats::Reading;
 use netvet_checks::plan::{self, Basis, Grouping, Layout};
 use netvet_checks::report::{self, Account, AddressChange, LeftOut, Report, SourceMap, Summary};
 use netvet_checks::rules::{NOTHING_CHECKED, UNCHECKED_VALUE};
-use netvet_deploy::{Repository, Resolution};
 use std::collections::HashMap;
-use typed_arena::Arena;
 
 pub fn validate(engine: Engine, files: &[File], options: Options) -> Result<Report, Error> {
     let choices = options.check()?;
-    Ok(Survey::of(engine, files)?.check(&choices, Grouping::Auto)?.report(&mut SourceMap::new(files)))
+    Ok(Survey::of(engine, files, &choices)?.check(&choices, Grouping::Auto)?.report(&mut SourceMap::new(files)))
 }
 
 /// The input's errors and warnings, whatever baseline it has now.
 pub fn baseline(engine: Engine, files: &[File], options: Options) -> Result<Baseline, Error> {
     let choices = Choices { baseline: None, ..options.check()? };
-    Ok(Baseline::of(&Survey::of(engine, files)?.check(&choices, Grouping::Auto)?.drafts, files, &choices.clusters.root))
+    Ok(Baseline::of(
+        &Survey::of(engine, files, &choices)?.check(&choices, Grouping::Auto)?.drafts,
+        files,
+        &choices.clusters.root,
+    ))
 }
 
 /// What the files say, before any two documents are compared. It holds no tree.
@@ -48,6 +52,7 @@ pub struct Survey<'f> {
     files: &'f [File],
     paths: Paths<'f>,
     pub reading: Reading,
+    past_limits: Vec<bounds::PastLimit>,
 }
 
 pub struct Analysis<'s> {
@@ -62,15 +67,13 @@ pub struct Analysis<'s> {
 }
 
 impl<'f> Survey<'f> {
-    pub fn of(engine: Engine, files: &'f [File]) -> Result<Survey<'f>, Exceeded> {
+    pub fn of(engine: Engine, files: &'f [File], choices: &Choices) -> Result<Survey<'f>, Exceeded> {
         reserve_memory(files);
         let paths = Paths::of(files);
-        let reading = {
-            let trees = Arena::new();
-            let repository = Repository::new(files, &paths, &trees);
-            formats::read(&repository, Resolution::of(&repository, engine.resolvers)?, engine.item_formats)?
-        };
-        Ok(Survey { engine, files, paths, reading })
+        let no_patches = choices.clusters.listed_despite_their_names(paths.all());
+        let paths = paths.with_no_patches(no_patches);
+        let (reading, past_limits) = bounds::read(engine, files, &paths)?;
+        Ok(Survey { engine, files, paths, reading, past_limits })
     }
 
     /// For operations whose whole input is about one cluster, unless it plainly declares several.
@@ -82,7 +85,7 @@ impl<'f> Survey<'f> {
 
     /// `grouping` applies unless the user chose one.
     pub fn check<'s>(&'s self, choices: &'s Choices, grouping: Grouping) -> Result<Analysis<'s>, Exceeded> {
-        let base_survey = choices.base.as_ref().map(|files| Survey::of(self.engine, files)).transpose()?;
+        let base_survey = choices.base.as_ref().map(|files| Survey::of(self.engine, files, choices)).transpose()?;
         let base = base_survey.as_ref().map(|survey| survey.judge(choices, grouping)).transpose()?;
         let mut analysis = self.judge(choices, grouping)?;
         if let Some(base) = base {
@@ -106,7 +109,10 @@ impl<'f> Survey<'f> {
         cluster::tell_namesakes_apart(&mut clusters, &layout);
 
         let mut drafts = self.findings(&clusters)?;
-        drafts.extend(links::check(&mut clusters, &layout, &choices.links)?);
+        let searched = choices.clusters.root.searched(self.files, &self.paths);
+        drafts.extend(links::check(&mut clusters, &layout, &choices.links, searched.iter().any(String::is_empty))?);
+        drafts.extend(choices.clusters.unmatched(self.paths.all(), &searched));
+        drafts.extend(bounds::findings(&self.past_limits, &layout));
         let mut trials = dilemmas::Trials::new(&clusters, statements, choices);
         guesses::doubt(&mut drafts, &clusters, &layout, &choices.clusters, &mut trials);
         drafts.extend(trials.of_ties());
@@ -118,6 +124,8 @@ impl<'f> Survey<'f> {
             draft.follow_trails();
         }
         sharing::withdraw_one_sided_fixes(&mut drafts, &clusters, statements);
+        harm::withdraw_fixes_of_signed_files(&mut drafts, self.files);
+        harm::doubt_fixes_of_shared_values(&mut drafts, self.files);
         moves::offer(&mut drafts, &clusters, statements, self.files);
         let summary = self.summary(&clusters, &drafts, choices);
         report::apply_settings(&mut drafts, self.files, &choices.levels);

@@ -21,7 +21,7 @@ use chart::{Chart, DescribedAddress};
 use netvet_base::finding::Draft;
 use netvet_base::net::Family;
 use netvet_base::selector::printed;
-use netvet_base::source::File;
+use netvet_base::source::{File, masked_endpoints};
 use netvet_checks::node::allocator::{self, Forecast, Outcome};
 use netvet_checks::plan::{Grouping, Layout, Plan, Territory};
 use netvet_checks::report::{Location, Report, SourceMap, version_name};
@@ -107,17 +107,24 @@ pub struct DescribedPool {
 }
 
 pub fn describe(engine: Engine, files: &[File], options: Options) -> Result<DescribeResult, Error> {
-    let (survey, choices) = (Survey::of(engine, files)?, options.check()?);
+    let choices = options.check()?;
+    let survey = Survey::of(engine, files, &choices)?;
     let (analysis, mut source_map) = (survey.check(&choices, Grouping::Auto)?, SourceMap::new(files));
     let (findings, territory) = (analysis.by_cluster(), Territory::new(&analysis.layout));
-    let surroundings = Surroundings { layout: &analysis.layout, territory: &territory, settings: &choices.clusters };
+    let surroundings = Surroundings {
+        clusters: &analysis.clusters,
+        layout: &analysis.layout,
+        territory: &territory,
+        settings: &choices.clusters,
+    };
     let describe = |listed: &Cluster<'_>| cluster(listed, &findings[listed.index], &surroundings, &mut source_map);
     let clusters = analysis.listed().map(describe).collect();
     Ok(DescribeResult { clusters, report: analysis.report(&mut source_map) })
 }
 
-/// Where the clusters' files lie.
+/// All the clusters, and where their files lie.
 struct Surroundings<'a, 's> {
+    clusters: &'a [Cluster<'s>],
     layout: &'a Layout<'s>,
     territory: &'a Territory<'a, 's>,
     settings: &'a ClusterPaths,
@@ -126,7 +133,7 @@ struct Surroundings<'a, 's> {
 fn cluster(
     Cluster { plan, group, linked_to, .. }: &Cluster<'_>,
     drafts: &[&Draft],
-    Surroundings { layout, territory, settings }: &Surroundings<'_, '_>,
+    Surroundings { clusters, layout, territory, settings }: &Surroundings<'_, '_>,
     source_map: &mut SourceMap<'_>,
 ) -> DescribedCluster {
     let Chart { ranges, addresses, networks, implicated } = Chart::of(plan, drafts, source_map);
@@ -134,7 +141,7 @@ fn cluster(
     let forecast = allocator::forecast(plan);
     let endpoint = |endpoint: &&netvet_checks::plan::Endpoint| Endpoint {
         name: endpoint.name,
-        value: endpoint.value.clone(),
+        value: masked_endpoints(&endpoint.value),
         host: endpoint.host.clone(),
         place: endpoint.place.as_ref().map(|place| source_map.locate(place)),
     };
@@ -158,7 +165,7 @@ fn cluster(
         cluster_cidrs: pools(plan, &forecast, source_map),
         files: files_of(group, layout),
         paths: settings.written(territory.of(group).into_values()),
-        linked_to: linked_to.clone(),
+        linked_to: linked_to.iter().map(|&other| clusters[other].plan.name.clone()).collect(),
         subnets: Some(fit::subnets(plan, source_map)).filter(|subnets| !subnets.is_empty()),
         fit: fit::fit(plan, source_map),
     }

@@ -21,7 +21,8 @@ pub struct Taken {
 
 impl Taken {
     pub fn of(engine: Engine, files: &[File], options: Options, avoid: Networks) -> Result<Taken, Error> {
-        let (survey, choices) = (Survey::of(engine, files)?, options.check()?);
+        let choices = options.check()?;
+        let survey = Survey::of(engine, files, &choices)?;
         let listed =
             avoid.0.networks.iter().map(|network| network.cidr).chain(choices.site.iter().map(|range| range.cidr));
         let mut in_use: Vec<Interval> = listed.chain([space::DOCKER_BRIDGE]).map(Cidr::interval).collect();

@@ -115,11 +115,12 @@ fn source<'t>(repository: &Repository<'t>, parts: &[&Part<'t>]) -> Result<Source
     let file = parts[0].file;
     let root =
         parts.iter().find_map(|part| part.documents.first().copied()).unwrap_or_else(|| whole_file(repository, file));
-    let mut inventory = Inventory::new(&layers(parts, |part| &part.documents), root)?;
+    let in_file = |exceeded: Exceeded| exceeded.in_file(repository.path(file));
+    let mut inventory = Inventory::new(&layers(parts, |part| &part.documents), root).map_err(in_file)?;
     inventory.folder = parts[0].folder;
     if parts.iter().any(|part| !part.old.is_empty()) {
         let old = layers(parts, |part| if part.old.is_empty() { &part.documents } else { &part.old });
-        inventory.old = Some(Box::new(Inventory::new(&old, root)?));
+        inventory.old = Some(Box::new(Inventory::new(&old, root).map_err(in_file)?));
     }
     for part in parts {
         if let Some(error) = &part.error {

@@ -37,9 +37,11 @@ fn node_port_addresses(list: Field<'_>, cx: &mut Reader<'_>) {
             word if seen.contains(&word) => (&INVALID_VALUE, format!("{text} is listed twice"), 0..Minor::MAX),
             "primary" if entries.len() == 1 => continue,
             "primary" => (&CONFLICTING_FIELDS, "`primary` must stand alone".into(), 0..MORE_KEYWORDS_FROM),
-            "localhost" | "all" => {
-                (&INVALID_RANGE, format!("{text} is a keyword only from 1.{MORE_KEYWORDS_FROM}"), 0..MORE_KEYWORDS_FROM)
-            }
+            "localhost" | "all" => (
+                &INVALID_RANGE,
+                format!("`{}` is a keyword only from 1.{MORE_KEYWORDS_FROM}", text.as_str()),
+                0..MORE_KEYWORDS_FROM,
+            ),
             _ => {
                 cx.range(text, Role::Nodes, BY);
                 continue;

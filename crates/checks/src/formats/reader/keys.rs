@@ -71,7 +71,7 @@ fn check_with(
                 (Some(near), _) if map.key(near).is_present() => {
                     finding.help(&format!("The key that is read is `{near}`."))
                 }
-                (Some(near), _) => finding.help(&format!("Did you mean `{near}`?")).replace(near, false),
+                (Some(near), _) => finding.help(&format!("Did you mean `{near}`?")).replace_with_name(near),
                 (None, None) => finding.help(&format!("The keys here are {}.", section.keys.join(", "))),
             };
         }

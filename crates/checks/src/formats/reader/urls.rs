@@ -5,7 +5,7 @@ use crate::plan::{AddressRole, Endpoint, Fact, Located};
 use crate::rules::*;
 use netvet_base::net::endpoint::{self, Unbracketed};
 use netvet_base::net::{grammar, name};
-use netvet_base::source::Text;
+use netvet_base::source::{Text, masked_endpoints};
 
 /// Reports an IPv6 host without brackets in a URL or `host:port`, and says whether the text is free of that.
 pub fn is_bracketed(text: Text<'_>, by: Validator, cx: &mut Reader<'_>) -> bool {
@@ -22,7 +22,7 @@ pub fn is_bracketed(text: Text<'_>, by: Validator, cx: &mut Reader<'_>) -> bool 
         Some(whole) if needs_quotes => {
             if whole.takes_quotes() {
                 let quoted = format!("\"{}\"", whole.replacen(authority.as_str(), &bracketed, 1));
-                finding.edit(format!("Write {quoted}"), whole.place(), quoted, certain);
+                finding.edit(format!("Write {}", masked_endpoints(&quoted)), whole.place(), quoted, certain);
             }
         }
         _ => {
@@ -74,7 +74,8 @@ pub fn dns_name(text: Text<'_>, name: &str, by: Validator, cx: &mut Reader<'_>) 
     if !is_name {
         let finding = cx.refuse(by, &INVALID_NAME, &text.place(), format!("{text} is not a valid name here"));
         finding.help("A name is lower-case letters, digits and inner hyphens, joined by dots.");
-        if name::is_dns_name(&name.to_ascii_lowercase()) {
+        // One word may be anything, and the fix would show it.
+        if name.contains('.') && name::is_dns_name(&name.to_ascii_lowercase()) {
             finding.replace(&text.to_ascii_lowercase(), false);
         }
     }

@@ -43,7 +43,7 @@ impl Reader<'_> {
         let value =
             self.expect(field, Type::Number, by).then(|| field.int())?.filter(|&value| i32::try_from(value).is_ok());
         if value.is_none() {
-            self.refuse(by, &WRONG_TYPE, &field.place(), format!("`{}` is not a 32-bit whole number", field.str()));
+            self.refuse(by, &WRONG_TYPE, &field.place(), "this is not a 32-bit whole number".into());
         }
         value
     }
@@ -63,7 +63,7 @@ impl Reader<'_> {
         let finding =
             self.refuse(by, &INVALID_VALUE, &text.place(), format!("{text} is not one of {}", joined(choices, ", ")));
         if let Some(meant) = choices.iter().find(|choice| choice.eq_ignore_ascii_case(&text)) {
-            finding.replace(meant, false);
+            finding.replace_with_name(meant);
         }
         None
     }
@@ -88,7 +88,11 @@ impl Reader<'_> {
                 format!("{text} {}, and was not checked", unknown.map_or(Cause::Template, |why| why.cause))
             }
         };
-        self.report(&UNCHECKED_VALUE, &text.place(), message);
+        let finding = self.report(&UNCHECKED_VALUE, &text.place(), message);
+        // The files do tell this value, so a fault in it is one that netvet hides.
+        if text.unknown().is_some_and(|why| why.cause == Cause::Limit) {
+            finding.severity(Severity::Warning);
+        }
     }
 
     pub fn is_free_of_strays(&mut self, text: Text<'_>, refuser: Option<Component>) -> bool {

@@ -5,10 +5,10 @@ use crate::formats::outline;
 use crate::rules::{LOST_KEY, SYNTAX_ERROR};
 use netvet_base::finding::{Component, Findings};
 use netvet_base::source::yaml::Cause;
-use netvet_base::source::{Field, Place, Text, line_at, range_of};
+use netvet_base::source::{Field, Place, Text, line_at, quoted_name, range_of};
 use std::ops::Range;
 
-/// The document as it was meant, if only the spelling of the key `apiVersion` or `kind` hides its format.
+/// The document as it was meant, if only the spelling or the place of the key `apiVersion` or `kind` hides its format.
 pub fn respelt<'t>(doc: &Doc<'t>) -> Option<Doc<'t>> {
     if !doc.kind.is_empty() && !doc.version.is_empty() {
         return None;
@@ -18,10 +18,14 @@ pub fn respelt<'t>(doc: &Doc<'t>) -> Option<Doc<'t>> {
 }
 
 pub fn report_spelling(doc: &Doc<'_>, findings: &mut Findings) {
+    if let Some(key) = doc.get("metadata.kind").key_text().filter(|_| !doc.get("kind").is_present()) {
+        let message = "`kind` is indented under `metadata`, so tools do not know what this document is".into();
+        findings.add(&LOST_KEY, &key.place(), message).help("It belongs further out.");
+    }
     for (field, meant) in type_fields(doc.root).into_iter().flatten().zip(["apiVersion", "kind"]) {
         if let Some(key) = field.key_text().filter(|key| key.as_str() != meant) {
             let message = format!("{key} is not `{meant}`, so tools may not know what this document is");
-            findings.add(&LOST_KEY, &key.place(), message).replace(meant, false);
+            findings.add(&LOST_KEY, &key.place(), message).replace_with_name(meant);
         }
     }
 }
@@ -29,7 +33,8 @@ pub fn report_spelling(doc: &Doc<'_>, findings: &mut Findings) {
 fn type_fields(root: Field<'_>) -> Option<[Field<'_>; 2]> {
     let entries = root.entries();
     let find = |is_meant: fn(&str) -> bool| entries.iter().find(|(key, _)| is_meant(key)).map(|&(_, value)| value);
-    let kind = find(|key| key.eq_ignore_ascii_case("kind"))?;
+    let indented = || Some(root.get("metadata.kind")).filter(|kind| kind.is_set());
+    let kind = find(|key| key.eq_ignore_ascii_case("kind")).or_else(indented)?;
     Some([find(|key| key.to_ascii_lowercase().replace(['-', '_'], "").starts_with("apiver"))?, kind])
 }
 
@@ -60,7 +65,8 @@ pub fn check_run_together(doc: &Doc<'_>, findings: &mut Findings) -> bool {
 
 fn report_missing_separator(start: Text<'_>, lost: Text<'_>, findings: &mut Findings) {
     let place = start.place();
-    let message = format!("a second document starts here with no `---` before it, so the {lost} above is lost");
+    let message =
+        format!("a second document starts here with no `---` before it, so the {} above is lost", quoted_name(&lost));
     let finding = findings.add(&LOST_KEY, &place, message);
     finding.related(&lost.place(), "the kind that is lost").help("Put a line of `---` between the two.");
     let before = start.file_text().map_or("", |text| &text[..place.span.start]);

@@ -8,7 +8,7 @@ use crate::formats::doc::{Doc, item_doc};
 use crate::formats::{commands, outline};
 use crate::plan::Bundle;
 use crate::rules::{LOST_KEY, UNCHECKED_VALUE};
-use netvet_base::finding::Findings;
+use netvet_base::finding::{Findings, Severity};
 use netvet_base::paths;
 use netvet_base::source::shell::Script;
 use netvet_base::source::yaml::{Cause, Parser, SyntaxError};
@@ -137,7 +137,7 @@ impl Scan<'_, '_> {
         if let Some(at) = script.unread.filter(|_| self.reading.checked > before) {
             let place = Place::in_text(Rc::new(Object { file: self.site.file, ..Object::default() }), at..at);
             let message = "commands from here on were not checked: the text has more than 100,000 words".into();
-            self.reading.findings.add(&UNCHECKED_VALUE, &place, message);
+            self.reading.findings.add(&UNCHECKED_VALUE, &place, message).severity(Severity::Warning);
         }
         self.reading.checked > before
     }
@@ -157,7 +157,7 @@ fn excuse_placeholders(input: &File, from: usize, findings: &mut Findings) {
         let word = input.text.get(draft.place.span.clone()).unwrap_or("");
         let is_placeholder = word.contains('_') && word.chars().all(|c| c.is_ascii_alphabetic() || c == '_');
         if is_placeholder && draft.rule.id != LOST_KEY.id {
-            findings.add(&UNCHECKED_VALUE, &draft.place, format!("`{word}` is a placeholder, and was not checked"));
+            findings.add(&UNCHECKED_VALUE, &draft.place, "this is a placeholder, and was not checked".into());
         } else {
             findings.drafts.push(draft);
         }

@@ -85,6 +85,6 @@ fn domains(plan: &Plan<'_>, findings: &mut Findings) {
         findings
             .add(&RANGE_DISAGREEMENT, &domain.place, message)
             .related(&winner.place, "the cluster's domain")
-            .replace(served, false);
+            .replace_with_name(served);
     }
 }

@@ -44,7 +44,7 @@ pub(super) fn check(plan: &Plan<'_>, findings: &mut Findings) {
     let endpoint_index = index_of_addresses(endpoints.iter());
     for pool in pools {
         let severity = match (machines.within(pool.interval), endpoint_index.find(pool.interval)) {
-            (Some(held), _) => Some(holds_machine(pool, held, &demand, findings)),
+            (Some(held), _) => Some(holds_machine(pool, held, &machines, &demand, findings)),
             // A pool of one address is there for the Service that serves it, which may be out of sight.
             (None, Some(at))
                 if pool.interval.first != pool.interval.last && pool.assigns_unasked && !is_whole_lan(pool) =>
@@ -59,6 +59,11 @@ pub(super) fn check(plan: &Plan<'_>, findings: &mut Findings) {
             let message = format!("load-balancer pool {} overlaps {range}", pool.interval);
             let finding = findings.add(&LOAD_BALANCER_OVERLAP, &pool.place, message);
             point_at(finding, range).between(pool.party(), range.party());
+            for other in
+                ranges.iter().filter(|other| other.cidr != range.cidr && other.cidr.interval().overlaps(pool.interval))
+            {
+                point_at(finding, other).between(pool.party(), other.party());
+            }
             // A CNI's default pool is vast, and the values that narrow it may be out of sight.
             if range.role == Role::CniPool && range.default.is_some() {
                 finding.severity(Severity::Warning);
@@ -93,6 +98,7 @@ impl<'p> Demand<'p> {
 fn holds_machine(
     pool: &LoadBalancerPool,
     (held, noun): (&Located, &str),
+    machines: &Machines<'_>,
     demand: &Demand<'_>,
     findings: &mut Findings,
 ) -> Severity {
@@ -115,6 +121,11 @@ fn holds_machine(
     let message = format!("load-balancer pool {} holds {noun} {}", pool.interval, held.value);
     let finding = findings.add(&LOAD_BALANCER_OVERLAP, &pool.place, message).severity(severity);
     finding.related(&held.place, &format!("the {noun}")).between(pool.party(), held.party());
+    let others: Vec<&Located> = machines.all_within(pool.interval).filter(|other| other.value != held.value).collect();
+    for other in &others {
+        finding.between(pool.party(), other.party());
+    }
+    also(finding, others.iter().map(|other| &other.place), "also in the pool");
     if severity == Severity::Note {
         finding.help("Pin every Service to a free address: one that is not pinned may be given a machine's.");
     } else if let Some(service) = demand.unpinned.filter(|_| is_lan && pool.assigns_unasked) {

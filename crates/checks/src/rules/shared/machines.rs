@@ -38,6 +38,10 @@ impl<'p> Machines<'p> {
     pub fn within(&self, interval: Interval) -> Option<(&'p Located, &'static str)> {
         self.index.find(interval).map(|at| self.addresses[at])
     }
+
+    pub fn all_within(&self, interval: Interval) -> impl Iterator<Item = &'p Located> + '_ {
+        self.addresses.iter().map(|&(at, _)| at).filter(move |at| interval.contains(at.value))
+    }
 }
 
 pub fn index_of_addresses<'p>(addresses: impl Iterator<Item = &'p Located>) -> IntervalIndex {

@@ -7,8 +7,10 @@ use netvet_checks::plan::Plan;
 
 /// Destinations that are tried, where another cluster or a stray address is in the way of the first.
 const TRIES: usize = 32;
+/// Further ones for each linked cluster, which has pods, Services and nodes.
+const TRIES_A_LINK: usize = 4;
 
-/// A range that is free in each mover's plan, and holds no address of a file that may speak of them.
+/// A range that is free in each mover's plan and in the clusters linked to them, and holds no address of a file that may speak of them.
 pub fn find(wish: &Move, movers: &[usize], territory: &Territory<'_>) -> Option<Cidr> {
     let plans: Vec<&Plan<'_>> = movers.iter().map(|&cluster| &territory.clusters[cluster].plan).collect();
     let mut mentioned = Vec::new();
@@ -19,7 +21,12 @@ pub fn find(wish: &Move, movers: &[usize], territory: &Territory<'_>) -> Option<
         }
     }
     let mut to = wish.to;
-    for _ in 0..TRIES {
+    let links: usize = movers.iter().map(|&cluster| territory.clusters[cluster].linked_to.len()).sum();
+    for _ in 0..TRIES + TRIES_A_LINK * links {
+        if let Some(taken) = territory.held_by_linked(movers, to.interval()) {
+            to = Cidr::new(taken.last, to.prefix())?.next()?;
+            continue;
+        }
         let proposals: Vec<Cidr> = plans.iter().map(|plan| plan.free_like(to)).collect::<Option<_>>()?;
         to = match proposals.into_iter().find(|&proposal| proposal != to) {
             Some(proposal) => proposal,

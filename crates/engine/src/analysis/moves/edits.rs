@@ -162,6 +162,9 @@ impl Mover<'_> {
         if !place.editable || is_taken || self.territory.files[spot.0].parsed {
             return Err(Obstacle(place, "cannot be rewritten"));
         }
+        if self.territory.is_signed[spot.0] {
+            return Err(Obstacle(place, "is in a signed file"));
+        }
         self.edits.insert(spot, (place, text));
         Ok(())
     }

@@ -22,6 +22,14 @@ const WORK: usize = 2 * limits::FACTS;
 struct Obstacle(Place, &'static str);
 
 pub fn offer(drafts: &mut [Draft], clusters: &[Cluster<'_>], statements: &[Statement], files: &[File]) {
+    work_out(drafts, clusters, statements, files);
+    for draft in drafts {
+        withdraw_advice_if_linked(draft, clusters);
+    }
+}
+
+/// Takes the wishes of each finding that it gets to.
+fn work_out(drafts: &mut [Draft], clusters: &[Cluster<'_>], statements: &[Statement], files: &[File]) {
     let is_text = |wish: &Move| files.get(wish.place.object.file).is_some_and(|file| !file.parsed);
     let mut wishing: Vec<&mut Draft> = drafts.iter_mut().filter(|draft| draft.moves.iter().any(is_text)).collect();
     if wishing.is_empty() {
@@ -32,7 +40,7 @@ pub fn offer(drafts: &mut [Draft], clusters: &[Cluster<'_>], statements: &[State
     let affordable = if territory.is_complete { WORK / mentions.max(1) } else { 0 };
     let worked_out = wishing.len().min(affordable).min(limits::MOVES);
     for draft in &mut wishing[worked_out..] {
-        explain(draft, "No fix is offered: the input is too large to work out this move.");
+        draft.explain("No fix is offered: the input is too large to work out this move.");
     }
     let mut locators: Vec<Locator<'_>> = files.iter().map(|file| Locator::new(&file.text)).collect();
     for draft in &mut wishing[..worked_out] {
@@ -41,7 +49,7 @@ pub fn offer(drafts: &mut [Draft], clusters: &[Cluster<'_>], statements: &[State
             let line = locators.get_mut(file).map_or(1, |locator| locator.position(place.span.start).line);
             let name = files.get(file).and_then(|file| file.name.as_deref());
             let at = name.map_or_else(|| format!("line {line}"), |name| format!("{name}:{line}"));
-            explain(draft, &format!("No fix is offered: the value at {at} {problem}."));
+            draft.explain(&format!("No fix is offered: the value at {at} {problem}."));
         }
     }
 }
@@ -75,6 +83,11 @@ fn offer_first(draft: &mut Draft, territory: &Territory<'_>) -> Option<Obstacle>
     first_obstacle
 }
 
-fn explain(draft: &mut Draft, why: &str) {
-    draft.help = Some(draft.help.take().map_or_else(|| why.into(), |help| format!("{help} {why}")));
+/// The rule knew only its own cluster's plan when it called a range free.
+fn withdraw_advice_if_linked(draft: &mut Draft, clusters: &[Cluster<'_>]) {
+    if let Some(wish) = draft.moves.first()
+        && draft.clusters.iter().any(|&cluster| !clusters[cluster].linked_to.is_empty())
+    {
+        draft.help = draft.help.take().map(|help| help.replace(&wish.advice(), &format!("Move the {}.", wish.noun)));
+    }
 }

@@ -2,6 +2,7 @@
 
 use crate::analysis::Cluster;
 use crate::analysis::sharing::Users;
+use crate::baseline::Baseline;
 use netvet_base::finding::Move;
 use netvet_base::limits;
 use netvet_base::net::mention::{Mention, mentions};
@@ -19,6 +20,7 @@ pub struct Territory<'a> {
     pub users: Users,
     /// For each file.
     pub mentions: Vec<Vec<Mention>>,
+    pub is_signed: Vec<bool>,
     /// No mention was left out for their number.
     pub is_complete: bool,
     /// For each cluster.
@@ -38,7 +40,9 @@ impl<'a> Territory<'a> {
     pub fn of(clusters: &'a [Cluster<'a>], statements: &[Statement], files: &'a [File]) -> Territory<'a> {
         let mut room = limits::FACTS;
         let in_file = |file: &File| {
-            let found: Vec<Mention> = mentions(&file.text).take(room).collect();
+            // A baseline records old faults, and sets nothing.
+            let text = if Baseline::is_in(&file.text) { "" } else { &file.text };
+            let found: Vec<Mention> = mentions(text).take(room).collect();
             room -= found.len();
             found
         };
@@ -53,6 +57,7 @@ impl<'a> Territory<'a> {
             clusters,
             users: Users::of(clusters, statements),
             mentions,
+            is_signed: files.iter().map(File::is_signed).collect(),
             is_complete: room > 0,
             held: holdings.iter().map(index).collect(),
             holdings,
@@ -131,6 +136,12 @@ impl<'a> Territory<'a> {
         let path = self.files[file].path();
         let mut folders = path.rmatch_indices('/').map(|(slash, _)| &path[..=slash]).chain([""]);
         folders.find_map(|folder| self.residents.get(folder)).into_iter().flatten().copied().collect()
+    }
+
+    /// Addresses there of a cluster that one of these must reach.
+    pub fn held_by_linked(&self, clusters: &[usize], interval: Interval) -> Option<Interval> {
+        let mut linked = clusters.iter().flat_map(|&cluster| &self.clusters[cluster].linked_to);
+        linked.find_map(|&other| Some(self.holdings[other][self.held[other].find(interval)?].interval))
     }
 
     /// Whether the cluster has addresses of its own there.

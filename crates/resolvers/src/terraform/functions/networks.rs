@@ -2,7 +2,7 @@
 
 use crate::terraform::value::{Data, Fault, Outcome, Sequence, Value};
 use netvet_base::net::{Cidr, Count, Family, grammar};
-use netvet_base::source::Place;
+use netvet_base::source::{Place, quoted};
 use std::net::{IpAddr, Ipv4Addr};
 
 /// More new bits than this are refused by some releases and functions, and not by others.
@@ -45,7 +45,9 @@ impl Call<'_> {
             // Go has its own ways with IPv4 inside IPv6, and a placeholder is for somebody to fill in.
             None if text.is_unknown() || is_ipv6 => Err(Fault::NOT_MODELLED),
             None if text.str().is_empty() => Err(Fault::Invalid),
-            None => Err(self.refused(self.base, format!("`{:.80}` is not an address and a prefix length", text.str()))),
+            None => {
+                Err(self.refused(self.base, format!("{} is not an address and a prefix length", quoted(text.str()))))
+            }
         }
     }
 

@@ -14,7 +14,7 @@ pub fn read_load_balancer_pool(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     if let Some(key) = spec.get("cidrs").key_text().filter(|_| doc.version == "v2" && spec.get("cidrs").is_set()) {
         let finding = cx.report(&LOST_KEY, &key.place(), format!("v2 has no {key}, so its ranges are lost"));
         if !spec.get("blocks").is_present() {
-            finding.help("Did you mean `blocks`?").replace("blocks", false);
+            finding.help("Did you mean `blocks`?").replace_with_name("blocks");
             is_in_use = false;
         }
     }

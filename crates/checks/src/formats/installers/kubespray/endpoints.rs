@@ -5,12 +5,13 @@ use super::{CONTROL_PLANE, NODES, addresses};
 use crate::formats::prelude::*;
 use netvet_base::net::{endpoint, grammar};
 use netvet_base::source::jinja::{self, Kind, Node};
+use netvet_base::source::quoted;
 use netvet_deploy::inventory::Inventory;
 
 const ETCD_URLS: [&str; 4] = ["etcd_peer_url", "etcd_client_url", "etcd_events_peer_url", "etcd_events_client_url"];
 const BIND_ADDRESS: &str = "kube_apiserver_bind_address";
 /// Each is evaluated for every host, so their number is bounded.
-const MOST_OVERRIDES: usize = 32;
+const MOST_OVERRIDES: usize = 256;
 
 pub fn read(of_cluster: &Scope<'_>, cx: &mut Reader<'_>) {
     let inventory = of_cluster.inventory;
@@ -96,8 +97,14 @@ fn literal_values<'t>(inventory: &Inventory<'t>, cx: &mut Reader<'_>) -> Vec<&'t
                         urls::is_bracketed(url.part(without_member(url.as_str())), Validator::UNCHECKED, cx);
                     }
                 }
-            } else if is_url && text.contains("{{") && overrides.len() < MOST_OVERRIDES && !overrides.contains(&name) {
-                overrides.push(name);
+            } else if is_url && text.contains("{{") && !overrides.contains(&name) {
+                if overrides.len() < MOST_OVERRIDES {
+                    overrides.push(name);
+                } else {
+                    let message =
+                        format!("`{name}` was not checked: the inventory has over {MOST_OVERRIDES} such URLs");
+                    cx.report(&UNCHECKED_VALUE, &text.place(), message).severity(Severity::Warning);
+                }
             }
         }
     }
@@ -122,7 +129,11 @@ fn is_unbracketed(scope: &Scope<'_>, name: &str, cx: &mut Reader<'_>) -> bool {
     let finding = cx.report(
         &UNBRACKETED_IPV6,
         &text.place(),
-        format!("for {} this gives `{value}`, where the IPv6 address needs brackets", scope.host_name().unwrap_or("")),
+        format!(
+            "for {} this gives {}, where the IPv6 address needs brackets",
+            scope.host_name().unwrap_or(""),
+            quoted(&value)
+        ),
     );
     let gives_ipv6 = |code: &&str| {
         let value = scope.evaluate(&["{{", code, "}}"].concat());

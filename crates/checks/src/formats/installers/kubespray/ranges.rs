@@ -101,7 +101,7 @@ fn false_as_text(text: Text<'_>, cx: &mut Reader<'_>) {
         );
         finding.help("Write False, with a capital and no quotes.");
         if !text.is_in_quotes() {
-            finding.replace("False", false);
+            finding.replace_with_name("False");
         }
     }
 }

@@ -218,6 +218,9 @@ export type ExampleFile = {
 
 export type Family = "IPv4" | "IPv6";
 
+/** Of the fates of a file's documents, the last in this list counts. */
+export type Fate = "unrelated" | "alone" | "unread" | "set-aside" | "cluster";
+
 /** A finding, as one of its parties has it. */
 export type Fault = {
   rule: string;
@@ -225,6 +228,21 @@ export type Fault = {
   message: string;
   /** The addresses that this party and another both have. */
   shared: Array<SharedAddresses>;
+};
+
+export type FileFate = {
+  /** Empty for an input with no name. */
+  file: string;
+  fate: Fate;
+  /** The names of those that it is part of. */
+  clusters: Array<string>;
+  /** A clause. */
+  reason: string;
+};
+
+export type FilesResult = {
+  /** In the order given, and then those of the option `leftOut`. */
+  files: Array<FileFate>;
 };
 
 export type Finding = {
@@ -344,8 +362,16 @@ export type KnownFinding = {
   rule: string;
   object: string;
   keys: Array<string>;
-  /** The underlined text. */
+  /** The underlined text, masked as in a message. */
   text: string;
+  /** All the addresses that it is about. An entry of version 1 has no such list, and covers any. */
+  parties?: Array<KnownParty>;
+};
+
+export type KnownParty = {
+  /** Empty for a reserved network. */
+  file: string;
+  addresses: string;
 };
 
 export type KnownRuleId =
@@ -428,6 +454,14 @@ export type Lack = {
 /** What no document gave, or gave in a way that could be worked out. */
 export type Lacked = "pod-range" | "service-range" | "node-addresses" | "cni" | "load-balancer-pools" | "site-networks";
 
+/** A file that a search found, and did not hand over. */
+export type LeftOut = {
+  file: string;
+  reason: string;
+  /** It could not be read. Otherwise it was looked at, and is none of netvet's business. */
+  mayHideFaults: boolean;
+};
+
 export type Level = "off" | "note" | "warning" | "error";
 
 export type Location = {
@@ -504,7 +538,7 @@ export type ObjectName = {
 };
 
 export type Options = {
-  /** `"1.25"` or later. The default is the release that the input names, or else the newest. */
+  /** `"1.25"` or later. The default is the release that the input names, or else 1.36. */
   kubernetesVersion?: string;
   grouping?: Grouping;
   /** For each cluster's name, the files and folders that make it. A `*` stands for any part of one name. */
@@ -518,6 +552,8 @@ export type Options = {
   /** Networks that the site already uses. */
   reserved?: Reserved[] | string;
   rules?: RuleLevels;
+  /** Files that the caller found and did not pass, for the report to name. */
+  leftOut?: Array<LeftOut>;
 };
 
 export type PathsArgs = {
@@ -595,14 +631,20 @@ export type Report = {
   clusters: Array<ClusterAccount>;
   /** Files that could be part of any of several clusters, and so were compared with none. */
   unjoined: Array<string>;
+  /** The files of the option `leftOut`. */
+  leftOut: Array<LeftOut>;
+  /** Files that bear on addresses, and were compared with no cluster since they seem not to be in use. */
+  setAside: Array<SetAside>;
 };
 
-/** Two absolute folders. */
+/** Two absolute folders, and what was looked at in them. */
 export type Root = {
   /** Where the paths of `clusters` and `baseline` start. */
   folder: string;
   /** Where the files' names start. */
   namesFrom: string;
+  /** The folders of which every file is given, named as the files are. The default is the one that holds them all. */
+  searched?: Array<string>;
 };
 
 export type RuleInfo = {
@@ -619,6 +661,12 @@ export type RuleInfo = {
 };
 
 export type Segment = string | number;
+
+export type SetAside = {
+  file: string;
+  /** A clause, such as "it is in `docs/`, a folder of documentation". */
+  reason: string;
+};
 
 export type Settings = {
   options: Options;

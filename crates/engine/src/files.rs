@@ -137,6 +137,7 @@ fn why_joined(reason: Reason) -> &'static str {
         Reason::Settings => "the settings say so",
         Reason::Reference => "it names the cluster",
         Reason::Bundle => "it shares a file with the cluster's other documents",
+        Reason::Addresses => "its addresses are the cluster's",
         Reason::Folder => "a guess: it is the nearest cluster",
         Reason::Name => "a guess: its path has the cluster's name",
         Reason::OnlyCluster => "a guess: there is no other cluster",

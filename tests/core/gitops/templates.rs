@@ -8,14 +8,14 @@ fn address_in(files: &[(&str, &str)]) -> Option<String> {
     let refusal = vetted.findings().iter().find(|finding| finding["rule"] == "invalid-address");
     let is_noted = vetted.findings().iter().any(|finding| finding["rule"] == "unchecked-value");
     assert!(refusal.is_some() || is_noted, "{:#}", vetted.report["findings"]);
-    // No message repeats such a value. It is the Service's name too, which the finding on its port gives.
-    let named = vetted.findings().iter().find(|finding| finding["rule"] == "invalid-port");
+    // No message repeats such a value. It is the Service's name too, which the finding on its external address gives.
+    let named = vetted.findings().iter().find(|finding| finding["rule"] == "unusable-address");
     refusal.map(|_| text(&named.unwrap()["object"]).split('~').nth(1).unwrap_or("").into())
 }
 
 fn probe(template: &str) -> String {
     format!(
-        "apiVersion: v1\nkind: Service\nmetadata:\n  name: &probe '~{template}~'\nspec:\n  ports: [{{port: 70000}}]\n  clusterIP: *probe\n"
+        "apiVersion: v1\nkind: Service\nmetadata:\n  name: &probe '~{template}~'\nspec:\n  ports: [{{port: 80}}]\n  externalIPs: [0.0.0.0]\n  clusterIP: *probe\n"
     )
 }
 
@@ -126,8 +126,9 @@ fn argo_takes_its_override_file_and_its_last_source() {
     assert_eq!(address_in(&files).as_deref(), Some("override"));
 
     let both = application(&format!("sources: [{}, {}]", source("one"), source("two")));
-    let files = [("app.yaml", &*both), ("one/a.yaml", &probe("one")), ("two/a.yaml", &probe("two"))];
-    assert_eq!(address_in(&files).as_deref(), Some("two"));
+    let [one, two] = ["one", "two"].map(|address| service("a", &format!("clusterIP: {address}")));
+    let files = [("app.yaml", &*both), ("one/a.yaml", &one), ("two/a.yaml", &two)];
+    vet_files(&files).assert_alarms(&["error invalid-address: two"]);
 }
 
 #[test]

@@ -70,18 +70,6 @@ impl Interval {
         (0..bits).find(fits).unwrap_or(bits)
     }
 
-    /// The fewest ranges that make it up, in order.
-    pub fn cidrs(self) -> Vec<Cidr> {
-        let widest_from = |first: IpAddr| {
-            let mut ranges = (0..=Family::of(first).bits()).filter_map(|prefix| Cidr::new(first, prefix));
-            ranges.find(|range| range.first() == first && range.last() <= self.last)
-        };
-        std::iter::successors(widest_from(self.first), |range| {
-            widest_from(range.family().address(number(range.last()).checked_add(1)?)?)
-        })
-        .collect()
-    }
-
     pub fn as_cidr(self) -> Option<Cidr> {
         let host_bits = 128 - (number(self.first) ^ number(self.last)).leading_zeros();
         Cidr::new(self.first, Family::of(self.first).bits() - host_bits as u8).filter(|cidr| cidr.interval() == self)

@@ -6,6 +6,9 @@ inputs:
   args:
     description: The paths and options of `netvet check`, apart from --format, split at white space
     default: .
+  base:
+    description: The branch to compare with, so that only what a change brings is reported. Empty checks all
+    default: ${{ github.base_ref }}
   sarif:
     description: A file to write a SARIF log to as well, for code scanning
     default: ""
@@ -53,9 +56,18 @@ runs:
       shell: bash
       env:
         ARGS: ${{ inputs.args }}
+        BASE: ${{ inputs.base }}
         SARIF: ${{ inputs.sarif }}
       run: |
         set -o noglob
+        if [[ -n $BASE ]]; then
+          # A checkout has one commit, unless it was asked for more.
+          if ! git merge-base "origin/$BASE" HEAD &>/dev/null; then
+            whole=$([[ $(git rev-parse --is-shallow-repository) == false ]] || echo --unshallow)
+            git fetch --quiet --no-tags $whole origin "+refs/heads/$BASE:refs/remotes/origin/$BASE" "$(git rev-parse HEAD)"
+          fi
+          [[ $ARGS == *--old* ]] || ARGS="--base=origin/$BASE $ARGS"
+        fi
         check() { "$RUNNER_TEMP/netvet/bin/netvet" check $ARGS "$@"; }
         # The second run gives the status.
         if [[ -n $SARIF ]]; then check --format=sarif >"$SARIF" || true; fi

@@ -1,8 +1,9 @@
 // Generated repositories: a Talos cluster with Flux and 1,000 files, and one base under many overlays.
+import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { validate } from "netvet";
 import { againstParsing, writeFiles } from "./folders.mjs";
-import { NATIVE, race, row, UNDER_NODE } from "./race.mjs";
+import { NATIVE, race, row, runProcess, UNDER_NODE } from "./race.mjs";
 
 const FILES = 1000;
 const FILES_PER_APP = 5;
@@ -175,10 +176,27 @@ export function repositories(scratch) {
   writeRepository(folder);
   againstParsing("native, a Flux repository of 1,000 files", [NATIVE], folder, 0.25);
   againstParsing("under Node, the same", UNDER_NODE, folder, 3.2);
+  againstBase(folder);
   row(
     "1,000 overlays",
     "100",
     race({ rounds: 9 }, vettingOverlays(1000), vettingOverlays(100)),
     12,
   );
+}
+
+/** @param {string} folder */
+function againstBase(folder) {
+  const who = ["-c", "user.name=netvet", "-c", "user.email=netvet@example.com"];
+  for (const args of [
+    ["init", "-q"],
+    ["add", "."],
+    ["commit", "-qm", "Base"],
+    ["gc", "-q"],
+  ]) {
+    execFileSync("git", [...who, ...args], { cwd: folder });
+  }
+  const compare = () => runProcess([NATIVE, "--base", "HEAD", folder]);
+  const check = () => runProcess([NATIVE, folder]);
+  row("native, the same with `--base`", "without", race({ rounds: 15 }, compare, check), 2.5);
 }

@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { execFileSync, spawnSync } from "node:child_process";
+import { cpSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
-import { scratch } from "../support/command.mjs";
+import { actionStep, runnerWithCommand } from "../support/action.mjs";
+import { ROOT, scratch } from "../support/command.mjs";
 import { HEALTHY, OVERLAPPING } from "../support/specs.mjs";
 
 const MOVED = HEALTHY.replace("10.244.", "10.245.");
@@ -12,13 +13,22 @@ function repository(t, files, prepare) {
   const project = scratch(t, files);
   const who = ["-c", "user.name=netvet", "-c", "user.email=netvet@example.com"];
   const git = (...args) =>
-    execFileSync("git", [...who, ...args], { cwd: project.folder, encoding: "utf8", stdio: "pipe" });
+    execFileSync("git", [...who, ...args], {
+      cwd: project.folder,
+      encoding: "utf8",
+      stdio: "pipe",
+    });
   const commit = () => [git("add", "."), git("commit", "-qm", "Change")];
   prepare?.(project);
   git("init", "-qb", "main");
   commit();
   git("switch", "-qc", "change");
-  return { ...project, git, commit, write: (name, text) => writeFileSync(project.path(name), text) };
+  return {
+    ...project,
+    git,
+    commit,
+    write: (name, text) => writeFileSync(project.path(name), text),
+  };
 }
 
 test("the work tree is compared with the merge base, and nothing in it changes", (t) => {
@@ -66,4 +76,29 @@ test("the table is the step summary", (t) => {
   const env = { ...process.env, GITHUB_STEP_SUMMARY: path("summary.md") };
   run(["--base", "was", "now", "--format=github"], { env });
   assert.match(readFileSync(path("summary.md"), "utf8"), /\| pod range \| 10\.244.* \| 10\.245/);
+});
+
+test("the action fetches what a checkout of one commit lacks, and compares", (t) => {
+  const { git, commit, write, path, folder } = repository(t, { "k.yaml": HEALTHY });
+  write("k.yaml", MOVED);
+  commit();
+  git("clone", "-q", "--depth=1", `file://${folder}`, "shallow");
+  const env = { ...runnerWithCommand(t), ARGS: ".", BASE: "main" };
+  const options = { cwd: path("shallow"), env, encoding: "utf8" };
+  const { status, stdout } = spawnSync(...actionStep("check"), options);
+  assert.match(stdout, /^::error file=k\.yaml.*breaking-change/);
+  assert.equal(status, 1);
+});
+
+test("the README's pull request is stopped as it shows", (t) => {
+  const copy = ({ folder }) => cpSync(`${ROOT}/www/src/examples/flux`, folder, { recursive: true });
+  const { run, write, path } = repository(t, {}, copy);
+  const talos = readFileSync(path("talos/talconfig.yaml"), "utf8");
+  write("talos/talconfig.yaml", talos.replace("10.43.0.0", "10.53.0.0"));
+  const [, shown] = /^\$ netvet --base main \.\n(.*?)^```$/ms.exec(
+    readFileSync(`${ROOT}/README.md`, "utf8"),
+  );
+  const { status, stdout } = run(["--base", "main", "."]);
+  for (const part of shown.split("...\n")) assert.ok(stdout.includes(part), stdout);
+  assert.equal(status, 1);
 });

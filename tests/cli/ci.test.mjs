@@ -1,13 +1,13 @@
 // What GitHub and pre-commit are given. tests/package runs the action's other steps, and tests/tools pre-commit.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { load } from "js-yaml";
 import { paths } from "netvet";
-import { actionStep } from "../support/action.mjs";
-import { commandLine, ROOT, scratch } from "../support/command.mjs";
+import { actionStep, runnerWithCommand } from "../support/action.mjs";
+import { ROOT, scratch } from "../support/command.mjs";
 import { HEALTHY, HOST_BITS, kubeadm, OVERLAPPING } from "../support/specs.mjs";
 
 const readYaml = (path) => load(readFileSync(join(ROOT, path), "utf8"));
@@ -44,12 +44,9 @@ test("github puts the gravest first, and what it would not show in the step summ
 
 test("the action's check annotates, writes SARIF, and fails only for a fault", (t) => {
   const { folder: cwd, path } = scratch(t, { "bad/a.yaml": OVERLAPPING, "good/a.yaml": HEALTHY });
-  const runner = scratch(t);
-  mkdirSync(runner.path("netvet/bin"), { recursive: true });
-  const script = `#!/bin/sh\nexec '${commandLine([]).flat().join("' '")}' "$@"\n`;
-  writeFileSync(runner.path("netvet/bin/netvet"), script, { mode: 0o755 });
+  const runner = runnerWithCommand(t);
   function step(ARGS, SARIF = "") {
-    const env = { PATH: process.env.PATH, RUNNER_TEMP: runner.folder, ARGS, SARIF };
+    const env = { ...runner, ARGS, SARIF };
     return spawnSync(...actionStep("check"), { cwd, env, encoding: "utf8" });
   }
   assert.equal(step("--strict good").status, 0);

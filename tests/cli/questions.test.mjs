@@ -21,7 +21,13 @@ test("a name stays text in a spreadsheet, and NetBox gets its headings", (t) => 
 
 test("free prints one a line, and exits 1 if there are too few", (t) => {
   const { run } = scratch(t, { "k.yaml": HEALTHY });
-  const { status, stdout } = run(["free", "--within=10.244.0.0/15", "--size=/16", "--count=2", "."]);
+  const { status, stdout } = run([
+    "free",
+    "--within=10.244.0.0/15",
+    "--size=/16",
+    "--count=2",
+    ".",
+  ]);
   assert.deepEqual([status, stdout], [1, "10.245.0.0/16\n"]);
 });
 

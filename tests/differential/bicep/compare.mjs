@@ -52,27 +52,42 @@ function outcome({ refused, reason }, { result, error }) {
   const fails = result.findings.some(({ rule }) => rule === "range-function-fails");
   const [real, control] = PROBES;
   // The compiler also refuses what is ill typed, or fails in a branch that is not taken.
-  if (refused) return fails ? "both fail" : /Cidr/i.test(reason) && says(control.differs) ? "differs" : "refused";
+  if (refused)
+    return fails
+      ? "both fail"
+      : /Cidr/i.test(reason) && says(control.differs)
+        ? "differs"
+        : "refused";
   if (fails || says(real.differs) || says(control.same)) return "differs";
   return says(real.same) && says(control.differs) ? "same" : "unknown";
 }
 
 /** Prints the totals and the shortest disagreements, and says whether all is well. */
 export function agreesWithBicep(seed, command) {
-  const generated = Array.from({ length: BICEP.count }, (_, index) => generateExpression(seed, index));
+  const generated = Array.from({ length: BICEP.count }, (_, index) =>
+    generateExpression(seed, index),
+  );
   const verdicts = realVerdicts(BICEP, generated);
   const all = generated.map((expression, index) => ({ ...expression, ...verdicts[index] }));
   const compared = (language, expressions, write) => {
     const requests = expressions.map((one) => ({ op: "validate", args: { files: [write(one)] } }));
-    const outcomes = ask(command, requests).map((reply, index) => outcome(expressions[index], reply));
+    const outcomes = ask(command, requests).map((reply, index) =>
+      outcome(expressions[index], reply),
+    );
     const having = (wanted) => expressions.filter((_, index) => outcomes[index] === wanted);
     const differing = having("differs").sort((a, b) => a.text.length - b.text.length);
     for (const { text, value, reason } of differing.slice(0, 20)) {
       console.log(`${language}: ${text}\n  Bicep: ${reason ?? JSON.stringify(value)}`);
     }
     const kinds = ["same", "both fail", "refused", "unknown", "differs"];
-    console.table({ [`${BICEP.id} ${language}`]: Object.fromEntries(kinds.map((kind) => [kind, having(kind).length])) });
-    return differing.length === 0 && having("same").length >= expressions.length * LEAST_KNOWN_SHARE;
+    console.table({
+      [`${BICEP.id} ${language}`]: Object.fromEntries(
+        kinds.map((kind) => [kind, having(kind).length]),
+      ),
+    });
+    return (
+      differing.length === 0 && having("same").length >= expressions.length * LEAST_KNOWN_SHARE
+    );
   };
   const accepted = all.filter(({ refused }) => !refused);
   return [compared("source", all, inBicep), compared("JSON", accepted, inJson)].every(Boolean);

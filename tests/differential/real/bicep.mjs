@@ -11,7 +11,8 @@ export function bicepVerdicts(bin, inputs) {
   /** Compiles a line for each expression, less those that are refused, until none is. */
   function compile(command, name, line, first = "") {
     for (;;) {
-      const lines = (write) => inputs.map(({ text }, at) => (verdicts[at].refused ? "" : write(`p${at}`, text)));
+      const lines = (write) =>
+        inputs.map(({ text }, at) => (verdicts[at].refused ? "" : write(`p${at}`, text)));
       writeFileSync(join(folder, "used.bicep"), lines((key) => `param ${key} array`).join("\n"));
       writeFileSync(join(folder, name), [first, ...lines(line)].join("\n"));
       const { status, stdout, stderr } = bicep(bin, folder, [command, name, "--stdout"]);
@@ -27,7 +28,9 @@ export function bicepVerdicts(bin, inputs) {
     const { parameters } = JSON.parse(built.parametersJson);
     const { variables } = compile("build", "all.bicep", (key, text) => `var ${key} = ${text}`);
     return verdicts.map((verdict, at) =>
-      verdict.refused ? verdict : { value: parameters[`p${at}`].value[0], compiled: variables[`p${at}`] },
+      verdict.refused
+        ? verdict
+        : { value: parameters[`p${at}`].value[0], compiled: variables[`p${at}`] },
     );
   } finally {
     rmSync(folder, { recursive: true });
@@ -44,5 +47,10 @@ function bicep(bin, folder, args) {
     DOTNET_CLI_TELEMETRY_OPTOUT: "1",
     DOTNET_SYSTEM_GLOBALIZATION_INVARIANT: "1",
   };
-  return spawnSync(join(bin, "bicep"), args, { cwd: folder, env, encoding: "utf8", maxBuffer: 1 << 26 });
+  return spawnSync(join(bin, "bicep"), args, {
+    cwd: folder,
+    env,
+    encoding: "utf8",
+    maxBuffer: 1 << 26,
+  });
 }

@@ -237,10 +237,10 @@ impl<'t> Chart<'t> {
     }
 
     /// `values` as templates see them: a null removes its default, and a chart that is out of sight has defaults too.
-    pub fn for_templates(&self, values: &Value<'t>) -> Value<'t> {
-        let mut values = without_removed(values, &self.defaults);
+    pub fn for_templates(&self, given: &Value<'t>) -> Value<'t> {
+        let mut values = without_removed(given, &self.defaults);
         for dependency in self.dependencies.iter().filter(|dependency| dependency.is_enabled != Some(false)) {
-            let (mut inner, why) = (values.key(dependency.key()), Cause::OutOfSight.at(dependency.entry.place()));
+            let (mut inner, why) = (given.key(dependency.key()), Cause::OutOfSight.at(dependency.entry.place()));
             if !inner.is_set() {
                 inner = Value::map::<&str>(why.place.clone(), []);
             }

@@ -1,3 +1,4 @@
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: the strings are Bicep
 // Seeded Bicep expressions, each of one type, so that the compiler takes nearly all.
 import { Random } from "../generate/random.mjs";
 

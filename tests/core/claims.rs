@@ -197,6 +197,11 @@ resource "azurerm_kubernetes_cluster" "shop" {
     let ingress = app("{service: {annotations: {service.beta.kubernetes.io/azure-load-balancer-ipv4: 10.20.1.9}}}");
     let vetted = vet_files(&[("main.tf", cluster), ("ingress.yaml", &ingress)]);
     vetted.assert_quiet_until("10.20.1.9", "10.30.1.9", "warning load-balancer-provider: 10.30.1.9");
+    let internal = "service.beta.kubernetes.io/azure-load-balancer-internal";
+    let annotations = format!("{{{internal}: 'true', {internal}-subnet: edge}}");
+    let ingress = app(&format!("{{service: {{loadBalancerIP: 10.20.99.9, annotations: {annotations}}}}}"));
+    let vetted = vet_files(&[("main.tf", cluster), ("ingress.yaml", &ingress)]);
+    vetted.assert_quiet_until("-subnet: edge", "-note: edge", "warning load-balancer-provider: 10.20.99.9");
 }
 
 #[test]

@@ -51,6 +51,8 @@ pub(super) fn check(plan: &Plan<'_>, findings: &mut Findings) {
             let message = format!("{} and {} both take {address}{why}", first.owner, claim.owner);
             let finding = findings.add(&DUPLICATE_CLAIM, &claim.place, message);
             finding.severity(severity).related(&first.place, "also taken here");
+            // The other may be about to give the address up.
+            finding.may_be_mended = true;
         }
     }
 }

@@ -67,6 +67,18 @@ fn outside_network(plan: &Plan<'_>, findings: &mut Findings) {
             point_at(findings.add(&LOAD_BALANCER_PROVIDER, &at.place, message), block);
         }
     }
+    let Some(subnet) = home.subnets.first().and_then(|subnet| subnet.ranges.first()) else { return };
+    let may_hold = |at: &Located| {
+        let mut subnets = home.subnets.iter();
+        subnets
+            .any(|subnet| subnet.ranges.is_empty() || subnet.ranges.iter().any(|range| range.cidr.contains(at.value)))
+    };
+    for at in plan.requests.iter().flat_map(|request| &request.of_node_subnet).filter(|at| !may_hold(at)) {
+        if network.blocks.iter().any(|block| block.cidr.contains(at.value)) {
+            let message = format!("{} is outside the nodes' subnet, and no annotation names another", at.value);
+            point_at(findings.add(&LOAD_BALANCER_PROVIDER, &at.place, message), subnet);
+        }
+    }
 }
 
 fn may_have_dual_pool(plan: &Plan<'_>) -> bool {

@@ -27,6 +27,7 @@ mod kustomize;
 mod levels;
 mod links;
 mod load_balancers;
+mod machines;
 mod marks;
 mod moves;
 mod needless;

@@ -122,6 +122,23 @@ fn an_add_on_that_is_switched_off_joins_nothing() {
 }
 
 #[test]
+fn the_only_cni_in_sight_is_in_use_though_flux_passes_it_by() {
+    let cilium = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: cilium-config}\n\
+        data: {ipam: cluster-pool, cluster-pool-ipv4-cidr: 10.60.0.0/16}\n";
+    let flannel = "Network: 10.244.0.0/16\nBackend: {Type: vxlan}\n";
+    for (beside, expected) in [("", &["warning cni-range-mismatch: 10.60.0.0/16"][..]), (flannel, &[])] {
+        vet_files(&[
+            ("kubeadm.yaml", &stream(&[&kubeadm("10.244.0.0/16", "10.96.0.0/16"), beside])),
+            ("flux/root.yaml", &kustomization("root", "./apps", "")),
+            ("apps/kustomization.yaml", "resources: [web.yaml]"),
+            ("apps/web.yaml", &service("web", "")),
+            ("apps/cni/install.yaml", cilium),
+        ])
+        .assert_alarms(expected);
+    }
+}
+
+#[test]
 fn values_rise_from_each_source_to_the_release_and_a_target_path() {
     let from = "valuesFrom: [{kind: ConfigMap, name: values}";
     let target =

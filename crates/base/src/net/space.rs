@@ -75,6 +75,10 @@ pub fn free_range(taken: &IntervalSet, family: Family, prefix: u8) -> Option<Cid
     spaces.find_map(|space| taken.first_free(space, prefix, space.first()))
 }
 
+pub fn is_private(address: IpAddr) -> bool {
+    PRIVATE.iter().any(|private| private.contains(address))
+}
+
 /// The network that a machine is taken to be on, where no mask is written.
 pub fn usual_lan(address: IpAddr) -> Option<Cidr> {
     Cidr::new(address, Family::of(address).pick(24, 64))

@@ -89,7 +89,8 @@ impl Classification {
         folders.reverse();
         let aside = folders.iter().find_map(|&folder| match Aside::of_folder(folder) {
             _ if of_tests.contains(folder) => Some(Aside { standing: Standing::TestData, folder: Some(folder.into()) }),
-            Some(_) if evidence.is_stage(folder) => None,
+            // The top itself may be a folder of clusters.
+            Some(_) if evidence.is_stage(folder) || evidence.is_stage(&path[..top + folder.len()]) => None,
             by_name => by_name,
         });
         let mut environments: Vec<Environment> =

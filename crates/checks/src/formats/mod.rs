@@ -9,6 +9,7 @@ mod doc;
 mod installers;
 mod kubernetes;
 mod machines;
+mod netplan;
 mod outline;
 mod prelude;
 mod reader;
@@ -22,8 +23,14 @@ pub use reading::{ItemFormats, Reading, UnreadRange, read};
 use doc::{Doc, Format};
 
 /// Each folder lists its own formats.
-static FOLDERS: &[&[Format]] =
-    &[kubernetes::FORMATS, components::FORMATS, installers::FORMATS, clouds::FORMATS, addons::FORMATS];
+static FOLDERS: &[&[Format]] = &[
+    kubernetes::FORMATS,
+    components::FORMATS,
+    installers::FORMATS,
+    clouds::FORMATS,
+    addons::FORMATS,
+    &[netplan::FORMAT],
+];
 
 impl Doc<'_> {
     /// The first format that recognises it.

@@ -33,6 +33,7 @@ pub enum Fact {
     LoadBalancer(LoadBalancer),
     Aggregation(Aggregation),
     Attachment(Attachment),
+    Lan(super::LanFact),
     Volume(Volume),
     Cloud(Box<CloudFact>),
     Mesh(super::Mesh),
@@ -72,7 +73,13 @@ pub enum Rank {
 pub enum AddressRole {
     /// What the API server advertises.
     Api,
-    /// Reached from outside the cluster's own networks: a control plane endpoint, an external address.
+    /// Where the installer says that the API is reached.
+    ApiEndpoint,
+    /// Where an add-on is told to reach the API.
+    ApiHost,
+    /// One of the further names in the API's certificate.
+    Certified,
+    /// Any other that is reached from outside the cluster's own networks, such as a node's external address.
     Endpoint,
     /// A virtual IP that moves among the nodes, and is announced on their link.
     Vip,
@@ -89,7 +96,8 @@ pub enum AddressRole {
 impl AddressRole {
     /// Whether it is on the machines' networks or beyond, and not inside the cluster.
     pub fn is_outside(self) -> bool {
-        matches!(self, AddressRole::Api | AddressRole::Endpoint) || self.is_vip()
+        matches!(self, AddressRole::Api | AddressRole::ApiEndpoint | AddressRole::ApiHost | AddressRole::Endpoint)
+            || self.is_vip()
     }
 
     pub fn is_vip(self) -> bool {

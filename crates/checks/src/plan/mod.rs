@@ -6,6 +6,7 @@ mod difference;
 mod facts;
 mod grouping;
 mod holdings;
+mod lan;
 mod links;
 mod load_balancers;
 mod needs;
@@ -23,6 +24,7 @@ pub use difference::{Difference, differences};
 pub use facts::*;
 pub use grouping::{Basis, Chosen, Dilemma, Group, Grouping, Layout, Member, Reason, Territory, group};
 pub use holdings::{Holder, Holding};
+pub use lan::*;
 pub use links::*;
 pub use load_balancers::*;
 pub use needs::*;
@@ -83,6 +85,7 @@ pub struct Plan<'f> {
     pub load_balancers: Vec<&'f LoadBalancer>,
     pub aggregations: Vec<&'f Aggregation>,
     pub attachments: Vec<&'f Attachment>,
+    pub lan: Lan<'f>,
     pub infrastructure: Infrastructure<'f>,
     pub meshes: Vec<&'f Mesh>,
     pub proxies: Vec<&'f Proxy>,
@@ -133,6 +136,7 @@ impl<'f> Plan<'f> {
                 Fact::LoadBalancer(service) => plan.load_balancers.push(service),
                 Fact::Aggregation(aggregation) => plan.aggregations.push(aggregation),
                 Fact::Attachment(attachment) => plan.attachments.push(attachment),
+                Fact::Lan(fact) => plan.lan.add(fact),
                 Fact::Cloud(fact) => of_clouds.push(&**fact),
                 Fact::Mesh(mesh) => plan.meshes.push(mesh),
                 Fact::Proxy(proxy) => plan.proxies.push(proxy),

@@ -29,6 +29,10 @@ pub enum Setting {
     /// A network policy that names a node's address has its effect.
     PoliciesReachNodes(bool),
     ReconcilesEndpoints(bool),
+    /// The API's certificate is for the servers' own addresses and the `Certified` ones, all of which are in sight.
+    ListsCertificateNames(bool),
+    /// The nodes' containers are Docker's.
+    RunsDocker,
     /// The DNS Service gets the address this far into the first service range.
     DnsOffset(u8),
     /// The port on which the machines serve the endpoint of this name. `None` if a template decides it.
@@ -150,6 +154,8 @@ pub struct Profile<'f> {
     pub serves_every_service: HashMap<Component, Ranked<'f, bool>>,
     pub policies_reach_nodes: Ranked<'f, bool>,
     pub reconciles_endpoints: Ranked<'f, bool>,
+    pub lists_certificate_names: Ranked<'f, bool>,
+    pub docker: Option<&'f Place>,
     pub dns_offset: Ranked<'f, u8>,
     pub endpoint_ports: HashMap<&'static str, Ranked<'f, Option<u16>>>,
     usual_max_pods: Ranked<'f, i64>,
@@ -179,6 +185,8 @@ impl<'f> Profile<'f> {
             }
             Setting::PoliciesReachNodes(value) => self.policies_reach_nodes.offer(value, rank, place),
             Setting::ReconcilesEndpoints(value) => self.reconciles_endpoints.offer(value, rank, place),
+            Setting::ListsCertificateNames(value) => self.lists_certificate_names.offer(value, rank, place),
+            Setting::RunsDocker => self.docker = Some(place),
             Setting::DnsOffset(value) => self.dns_offset.offer(value, rank, place),
             Setting::EndpointPort(name, port) => self.endpoint_ports.entry(name).or_default().offer(port, rank, place),
             Setting::UsualMaxPods(value) => self.usual_max_pods.offer(value, rank, place),

@@ -64,12 +64,21 @@ pub fn check(plan: &Plan<'_>, findings: &mut Findings) {
         match check {
             CrossCheck::Cluster(check) | CrossCheck::ClusterAndLast(check, _) => check(plan, findings),
             CrossCheck::Allocation(check) => check(plan, &allocation, findings),
-            CrossCheck::Link(_) | CrossCheck::Elsewhere => {}
+            CrossCheck::Link(_) | CrossCheck::AllClusters(_) | CrossCheck::Elsewhere => {}
         }
     }
     for (_, check) in registered() {
         if let CrossCheck::ClusterAndLast(_, last) = check {
             last(plan, findings);
+        }
+    }
+}
+
+/// Each finding's `clusters` are positions among the plans.
+pub fn check_together(plans: &[&Plan<'_>], findings: &mut Findings) {
+    for (_, check) in registered() {
+        if let CrossCheck::AllClusters(check) = check {
+            check(plans, findings);
         }
     }
 }

@@ -11,6 +11,7 @@ pub enum CrossCheck {
     ClusterAndLast(fn(&Plan<'_>, &mut Findings), fn(&Plan<'_>, &mut Findings)),
     Allocation(fn(&Plan<'_>, &Allocation<'_>, &mut Findings)),
     Link(fn(&LinkedPair<'_, '_>, &mut Findings)),
+    AllClusters(fn(&[&Plan<'_>], &mut Findings)),
     /// It has none: only formats, resolvers or the engine raise it.
     Elsewhere,
 }

@@ -56,6 +56,23 @@ pub fn check(
     Ok(drafts)
 }
 
+/// The findings between real clusters that nothing need link, since they may be on one LAN.
+pub fn check_neighbours(clusters: &[Cluster<'_>], layout: &Layout<'_>) -> Vec<Draft> {
+    let is_real = |cluster: &&Cluster<'_>| {
+        let mut members = cluster.group.members.iter();
+        members.any(|member| member.reason == Reason::Declares && !layout.is_throwaway(member.entry))
+    };
+    let real: Vec<&Cluster<'_>> = clusters.iter().filter(is_real).collect();
+    let mut findings = Findings::default();
+    if real.len() > 1 {
+        rules::check_together(&real.iter().map(|cluster| &cluster.plan).collect::<Vec<_>>(), &mut findings);
+    }
+    for draft in &mut findings.drafts {
+        draft.clusters = draft.clusters.iter().map(|&at| real[at].index).collect();
+    }
+    findings.drafts
+}
+
 impl<'p, 's> Party<'p, 's> {
     fn of(cluster: &'p Cluster<'s>, layout: &Layout<'_>, settings: &[Vec<String>]) -> Option<Party<'p, 's>> {
         let Cluster { group, plan, .. } = cluster;

@@ -111,6 +111,7 @@ impl<'f> Survey<'f> {
         let mut drafts = self.findings(&clusters)?;
         let searched = choices.clusters.root.searched(self.files, &self.paths);
         drafts.extend(links::check(&mut clusters, &layout, &choices.links, searched.iter().any(String::is_empty))?);
+        drafts.extend(links::check_neighbours(&clusters, &layout));
         drafts.extend(choices.clusters.unmatched(self.paths.all(), &searched));
         drafts.extend(bounds::findings(&self.past_limits, &layout));
         let mut trials = dilemmas::Trials::new(&clusters, statements, choices);

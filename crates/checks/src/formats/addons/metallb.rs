@@ -11,7 +11,9 @@ pub const FORMAT: Format = Format { recognises, read };
 const BY: Validator = Validator::go(Component::MetalLb);
 
 fn recognises(doc: &Doc<'_>) -> bool {
-    ["IPAddressPool", "AddressPool", "BGPAdvertisement", "BGPPeer"].iter().any(|kind| doc.is("metallb.io", kind))
+    ["IPAddressPool", "AddressPool", "L2Advertisement", "BGPAdvertisement", "BGPPeer"]
+        .iter()
+        .any(|kind| doc.is("metallb.io", kind))
         || (doc.is("", "ConfigMap") && config_of(doc).str().contains("address-pools:"))
         || doc.is_untyped_with(&["configInline.address-pools"])
 }
@@ -28,7 +30,14 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
             let owner = if doc.name == "bgp-config" { Component::Cilium } else { Component::MetalLb };
             cx.embedded(config_of(doc), &mut |config, cx| read_config(config, owner, cx));
         }
-        "BGPAdvertisement" => read_advertisement(spec, cx),
+        "L2Advertisement" => {
+            let is_plain = ["interfaces", "ipAddressPoolSelectors"].iter().all(|key| spec.get(key).is_left_out());
+            announce(spec.get("ipAddressPools"), is_plain, cx);
+        }
+        "BGPAdvertisement" => {
+            announce(spec.get("ipAddressPools"), false, cx);
+            read_advertisement(spec, cx);
+        }
         "BGPPeer" => read_peer(spec, cx),
         _ => {
             let sections = [Section::open("", &["spec"]), Section::open("spec", &["addresses"])];
@@ -94,6 +103,7 @@ fn read_config(config: Field<'_>, owner: Component, cx: &mut Reader<'_>) {
             avoids_octet_ends: entry.get("avoid-buggy-ips").is_on(),
         };
         pool.read(entry.get("addresses"), cx);
+        announce(entry.get("name"), entry.get("protocol").str() == "layer2", cx);
         for advertisement in entry.get("bgp-advertisements").items() {
             for family in Family::BOTH {
                 let length = advertisement.get(family.pick("aggregation-length", "aggregation-length-v6"));
@@ -161,6 +171,11 @@ fn addresses_of(text: Text<'_>, by: Validator, cx: &mut Reader<'_>) -> Option<In
         return None;
     }
     cx.range(text, Role::Nodes, by).map(|range| range.cidr.interval())
+}
+
+fn announce(pools: Field<'_>, is_on_node_link: bool, cx: &mut Reader<'_>) {
+    let pools = pools.each().into_iter().map(|name| name.str().into()).collect();
+    cx.plan.state(Fact::Lan(LanFact::Announcement(Announcement { pools, is_on_node_link })));
 }
 
 fn read_advertisement(spec: Field<'_>, cx: &mut Reader<'_>) {

@@ -114,7 +114,7 @@ fn control_plane_endpoint(field: Field<'_>, is_v1beta2: bool, cx: &mut Reader<'_
         }
         return;
     }
-    cx.plan.address(AddressRole::Endpoint, address);
+    cx.plan.address(AddressRole::ApiEndpoint, address);
     let value = if field.get("port").is_set() {
         endpoint::join_host_port(&host, field.get("port").str())
     } else {

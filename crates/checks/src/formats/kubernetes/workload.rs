@@ -3,7 +3,7 @@
 use super::api_server::SERVER;
 use crate::formats::addons::multus::static_addresses;
 use crate::formats::addons::settings::named_in;
-use crate::formats::addons::{calico, copies, kube_ovn, kube_vip};
+use crate::formats::addons::{calico, copies, kube_ovn, kube_vip, multus};
 use crate::formats::commands;
 use crate::formats::prelude::*;
 
@@ -23,6 +23,7 @@ fn pod_spec_path(doc: &Doc<'_>) -> Option<&'static str> {
 
 fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     let spec = doc.get(pod_spec_path(doc).unwrap_or("spec"));
+    multus::read_user(doc, doc.get("spec.template"), cx);
     for alias in spec.get("hostAliases").items() {
         require::field(alias, "ip", SERVER, cx);
         cx.address_in(alias.get("ip"), SERVER);

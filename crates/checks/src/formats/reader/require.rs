@@ -1,12 +1,13 @@
 //! What an owner asks of the fields of one document.
 
 use super::{Reader, Validator};
-use crate::plan::{Located, Range, RangeList};
+use crate::plan::{Located, Range, RangeList, Role};
 use crate::rules::{
-    INEFFECTIVE_SETTING, INVALID_RANGE, INVALID_VALUE, MISSING_FIELD, RANGE_COUNT, RANGE_OVERLAP, WRONG_FAMILY,
+    INEFFECTIVE_SETTING, INVALID_RANGE, INVALID_VALUE, MISSING_FIELD, OFF_NETWORK, RANGE_COUNT, RANGE_OVERLAP,
+    WRONG_FAMILY,
 };
 use netvet_base::finding::{RELATED_PLACES, counted};
-use netvet_base::net::{Family, Interval, overlapping_pairs};
+use netvet_base::net::{Family, Interval, grammar, overlapping_pairs, space};
 use netvet_base::source::{Field, Place, Type};
 
 /// Reports a field that is left out, and says whether it is there or may be.
@@ -101,4 +102,26 @@ pub fn within(
     }
     cx.reject(by, &INVALID_VALUE, field, &format!("{noun} is from {least} to {most}"));
     None
+}
+
+/// A gateway must be on one of its interface's `networks`, if any is of its family.
+pub fn on_link(gateway: Option<Located>, networks: &[Range], cx: &mut Reader<'_>) {
+    let Some(Located { value, place }) = gateway.filter(|at| space::unusable_for_node(at.value).is_none()) else {
+        return;
+    };
+    if let Some(network) = networks.iter().find(|network| network.family() == Family::of(value))
+        && networks.iter().all(|network| !network.cidr.contains(value))
+    {
+        let message = format!("gateway {value} is outside {}, the interface's network", network.cidr);
+        cx.report(&OFF_NETWORK, &place, message).related(&network.place, "the interface's address");
+    }
+}
+
+/// The networks of an interface's addresses, if each is written with its mask.
+pub fn networks_of(addresses: &[Field<'_>]) -> Vec<Range> {
+    let network =
+        |address: &Field<'_>| Some(Range::new(Role::Link, grammar::range(address.str()).ok()?.cidr, address.place()));
+    // A lone address, as clouds give them, reaches its gateway by a route of its own.
+    let networks = addresses.iter().map(|address| network(address).filter(|network| network.cidr.host_bits() > 0));
+    networks.collect::<Option<_>>().unwrap_or_default()
 }

@@ -55,7 +55,7 @@ pub fn host_address(host: Text<'_>, cx: &mut Reader<'_>) -> Option<Located> {
 pub fn state_endpoint(name: &'static str, text: Text<'_>, cx: &mut Reader<'_>) {
     let host = text.part(endpoint::host(text.as_str()));
     let address = host_address(host, cx);
-    cx.plan.address(AddressRole::Endpoint, address);
+    cx.plan.address(if name == "etcd" { AddressRole::Endpoint } else { AddressRole::ApiEndpoint }, address);
     cx.plan.state(Fact::Endpoint(Endpoint {
         name,
         value: text.as_str().into(),

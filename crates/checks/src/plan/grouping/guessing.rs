@@ -4,7 +4,7 @@ use super::declared::{Candidate, Declared, Found, Scope, one_of};
 use super::layout::Layout;
 use super::membership::{Answer, Basis, Entry, Reason};
 use super::names::Names;
-use crate::plan::{Fact, Part};
+use crate::plan::{Fact, Part, Setting};
 use netvet_base::paths::folders_above;
 
 pub struct Guesser<'g, 's> {
@@ -14,6 +14,7 @@ pub struct Guesser<'g, 's> {
     is_throwaway: Vec<bool>,
     /// All the others.
     real: Vec<Candidate>,
+    bootstrap_cni: Option<usize>,
     pub names: Names,
 }
 
@@ -23,7 +24,14 @@ impl<'g, 's> Guesser<'g, 's> {
         let is_throwaway = |entries: &Vec<Entry>| !entries.is_empty() && entries.iter().all(declares_throwaway);
         let is_throwaway: Vec<bool> = declared.clusters.iter().map(is_throwaway).collect();
         let real: Vec<Candidate> = declared.all.iter().copied().filter(|one| !is_throwaway[one.cluster]).collect();
-        Guesser { layout, declared, names: Names::new(layout, declared, &real), is_throwaway, real }
+        Guesser {
+            layout,
+            declared,
+            names: Names::new(layout, declared, &real),
+            is_throwaway,
+            real,
+            bootstrap_cni: bootstrap_cni(layout),
+        }
     }
 
     pub fn is_throwaway(&self, cluster: usize) -> bool {
@@ -37,7 +45,7 @@ impl<'g, 's> Guesser<'g, 's> {
 
     pub fn guess(&self, entry: Entry) -> Answer {
         let (statement, position) = (self.layout.statement(entry), self.layout.position(entry.bundle));
-        if self.layout.bundles[entry.bundle].is_unused {
+        if self.layout.bundles[entry.bundle].is_unused && self.bootstrap_cni != Some(entry.bundle) {
             return Answer::Stays(Basis::Aside);
         }
         // A tool that deploys workload clusters runs in the management cluster, and so does all else that it deploys.
@@ -124,4 +132,12 @@ impl<'g, 's> Guesser<'g, 's> {
         let has_range = self.layout.statement(entry).facts.iter().any(|fact| matches!(fact, Fact::Range(_)));
         has_range && self.layout.bundles[entry.bundle].tool.is_none()
     }
+}
+
+/// A GitOps tool needs a CNI to run at all. So a manifest that it passes by is in use, if it is the only CNI in sight.
+fn bootstrap_cni(layout: &Layout<'_>) -> Option<usize> {
+    let is_cni = |fact: &Fact| matches!(fact, Fact::Setting(Setting::Ipam(_) | Setting::NeedsNodeBlocks(_), ..));
+    let cnis = layout.entries().filter(|&entry| layout.statement(entry).facts.iter().any(is_cni));
+    let mut bundles = cnis.map(|entry| entry.bundle).filter(|&bundle| !layout.position(bundle).is_aside);
+    bundles.next().filter(|&first| layout.bundles[first].tool.is_none() && bundles.all(|other| other == first))
 }

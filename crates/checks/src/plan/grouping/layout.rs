@@ -58,7 +58,7 @@ impl<'s> Layout<'s> {
     }
 
     /// Whether what it declares is kind's cluster or the like, a sample, or test data.
-    pub(super) fn is_throwaway(&self, entry: Entry) -> bool {
+    pub fn is_throwaway(&self, entry: Entry) -> bool {
         self.position(entry.bundle).is_aside
             || self.bundles[entry.bundle].is_unused
             || self.statement(entry).is_throwaway

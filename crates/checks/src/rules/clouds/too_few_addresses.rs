@@ -1,11 +1,12 @@
 use crate::plan::cloud::{Budget, Load, NodeCount, PodSupply, Siting};
 use crate::rules::prelude::*;
 use crate::rules::ranges::too_small_or_large;
+use netvet_base::net::Count;
 
 pub static TOO_FEW_ADDRESSES: Rule = Rule {
     id: "too-few-addresses",
     severity: Severity::Error,
-    summary: "A subnet or a pod range has no room for all the nodes.",
+    summary: "A subnet, a pod range or a pool of machines' addresses has no room for all the nodes.",
     explanation: "Each cloud has its own arithmetic. GKE counts nodes by the zone, and gives each a block of twice its \
         pods. AKS gives each a /24 under overlay or kubenet, and otherwise an address of the subnet for every pod that \
         it may run. Too little room for an autoscaler's maximum is a warning, unless the cloud refuses it.",
@@ -24,11 +25,23 @@ const AT_START: Counter = |load| load.start.as_ref();
 const AS_WRITTEN: Counter = |load| load.peak().filter(|peak| !peak.is_default).or(load.start.as_ref());
 
 pub(super) fn check(plan: &Plan<'_>, findings: &mut Findings) {
+    machine_pools(plan, findings);
     let Some(siting) = plan.infrastructure.siting() else { return };
     for budget in plan.budgets() {
         if too_small_or_large(budget.ranges[0], findings).is_none() {
             check_budget(&budget, siting, findings);
         }
+    }
+}
+
+fn machine_pools(plan: &Plan<'_>, findings: &mut Findings) {
+    let pools = || plan.lan.machine_pools.iter().filter(|pool| pool.interval.first.is_ipv4());
+    let Some(first) = pools().next() else { return };
+    let (room, nodes) = (pools().fold(Count(0), |room, pool| room.plus(pool.interval.size())), plan.node_count());
+    if !room.holds(nodes) {
+        let message = format!("there are addresses for {}, but the cluster has {nodes}", counted(&room, "machine"));
+        let finding = findings.add(&TOO_FEW_ADDRESSES, &first.place, message).fails_as_written();
+        also(finding, plan.amounts.iter().map(|amount| &amount.place), "machines");
     }
 }
 

@@ -6,7 +6,8 @@ pub static SPECIAL_RANGE: Rule = Rule {
     severity: Severity::Warning,
     summary: "A pod or service range lies in public, multicast, link-local or other special space.",
     explanation: "Pods cannot reach the real owners of a public IPv4 range, and nothing can be reached in multicast, \
-        loopback or link-local space. Docker's default bridge is a note. 100.64.0.0/10, the documentation ranges and \
+        loopback or link-local space. Docker's default bridge is a note, unless the nodes run Docker. \
+        100.64.0.0/10, the documentation ranges and \
         global IPv6 are fine.",
     example: Example::Text {
         bad: "\
@@ -27,6 +28,8 @@ pub(super) fn check(plan: &Plan<'_>, findings: &mut Findings) {
             (Severity::Warning, "holds public addresses, whose owners pods will not be able to reach".into())
         } else if range.cidr.overlaps(space::SITE_LOCAL) {
             (Severity::Warning, format!("overlaps the deprecated site-local space {}", space::SITE_LOCAL))
+        } else if range.cidr.overlaps(space::DOCKER_BRIDGE) && plan.profile.docker.is_some() {
+            (Severity::Warning, format!("overlaps {}, the default bridge of the nodes' Docker", space::DOCKER_BRIDGE))
         } else if range.cidr.overlaps(space::DOCKER_BRIDGE) {
             (Severity::Note, format!("overlaps {}, which Docker takes on any host that runs it", space::DOCKER_BRIDGE))
         } else {

@@ -1,5 +1,6 @@
 use crate::rules::prelude::*;
-use netvet_base::net::{Cidr, IpAddr, space};
+use crate::rules::shared::link::Link;
+use netvet_base::net::Interval;
 use std::collections::{BTreeMap, HashSet};
 
 pub static VIRTUAL_IP: Rule = Rule {
@@ -29,9 +30,6 @@ status:
     },
 };
 
-/// Where no mask is in sight, this is taken for the widest that a LAN gets.
-const WIDEST_LAN: u8 = 16;
-
 pub(super) fn check(plan: &Plan<'_>, findings: &mut Findings) {
     let mut vips: Vec<&Address> = plan.addresses.iter().copied().filter(|address| address.role.is_vip()).collect();
     if vips.is_empty() {
@@ -46,11 +44,13 @@ pub(super) fn check(plan: &Plan<'_>, findings: &mut Findings) {
         |(node, at): &(&Node, &Located)| node.origin != Origin::Object || node.addresses[0].value == at.value;
     let mut held = BTreeMap::new();
     held.extend(of_nodes.filter(is_lasting).map(|(_, at)| (at.value, at)));
+    let links = Family::BOTH.map(|family| Link::of(plan, family, &held));
     for vip in vips {
         if let Some(node) = held.get(&vip.at.value) {
             taken(plan, &vip.at, node, findings);
         } else if vip.role == AddressRole::Vip && !is_checked_by_owner(plan, &vip.at) {
-            off_link(plan, &vip.at, &held, findings);
+            let (Located { value, place }, link) = (&vip.at, &links[Family::of(vip.at.value) as usize]);
+            link.require(&VIRTUAL_IP, &format!("virtual IP {value}"), Interval::single(*value), place, findings);
         }
     }
 }
@@ -70,31 +70,4 @@ fn taken(plan: &Plan<'_>, vip: &Located, node: &Located, findings: &mut Findings
 
 fn is_checked_by_owner(plan: &Plan<'_>, vip: &Located) -> bool {
     plan.contained.iter().any(|member| member.place.is_same(&vip.place))
-}
-
-fn off_link(plan: &Plan<'_>, vip: &Located, nodes: &BTreeMap<IpAddr, &Located>, findings: &mut Findings) {
-    let family = Family::of(vip.value);
-    let is_link = |range: &&Range| matches!(range.role, Role::Nodes | Role::Link) && range.family() == family;
-    let networks: Vec<&Range> = plan.ranges.iter().copied().filter(is_link).collect();
-    // A node that is in none of them shows that there is a further network, of unknown size.
-    let index = index_of(networks.iter().copied());
-    let elsewhere = || nodes.values().filter(|at| Family::of(at.value) == family && index.holding(at.value).is_none());
-    let may_be_beside = |node: &&Located| {
-        // A public or an overlay's address is often only the one to log in at.
-        let is_on_lan = space::PRIVATE.iter().any(|private| private.contains(node.value));
-        !is_on_lan || Cidr::new(node.value, WIDEST_LAN).is_some_and(|lan| lan.contains(vip.value))
-    };
-    if index.holding(vip.value).is_some() || elsewhere().any(may_be_beside) {
-        return;
-    }
-    let (message, place, label) = match (networks.first(), elsewhere().next()) {
-        (Some(network), _) => (format!("is outside {network}"), &network.place, "the nodes' network"),
-        (None, Some(node)) => (format!("is far from the nodes, such as {}", node.value), &node.place, "a node"),
-        (None, None) => return,
-    };
-    findings
-        .add(&VIRTUAL_IP, &vip.place, format!("virtual IP {} {message}", vip.value))
-        .severity(Severity::Warning)
-        .related(place, label)
-        .help("It is announced only on the nodes' own link. Use a free address of that network.");
 }

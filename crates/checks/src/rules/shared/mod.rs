@@ -3,6 +3,7 @@
 pub mod allocation;
 pub mod changes;
 pub mod cuts;
+pub mod link;
 pub mod machines;
 pub mod neighbours;
 pub mod siting;

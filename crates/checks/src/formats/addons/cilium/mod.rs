@@ -240,7 +240,7 @@ fn read_api_address(values: Field<'_>, cx: &mut Reader<'_>) {
     let Some(host) = host.text().filter(|host| !host.is_unknown() && !host.is_empty()) else { return };
     match urls::host_address(host, cx) {
         Some(address) if !address.value.is_loopback() && replacement.is_on() => {
-            cx.plan.address(AddressRole::Endpoint, Some(address));
+            cx.plan.address(AddressRole::ApiHost, Some(address));
         }
         None if host.contains("://") || endpoint::split_host_port(&host).is_some() => {
             let message = format!("{host} is more than a host: the port belongs in `k8sServicePort`");

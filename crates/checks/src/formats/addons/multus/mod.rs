@@ -23,8 +23,29 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     cx.statement.part = Part::Resident;
     cx.embedded(doc.get("spec.config"), &mut |config, cx| {
         let attachments = read_config(config, cx);
+        let mut allocators = config.key("plugins").or(config).each().into_iter().map(|plugin| plugin.get("ipam.type"));
+        if let Some(allocator) = allocators.find(|allocator| allocator.str() == "host-local")
+            && attachments.iter().any(|attachment| attachment.is_on_node_link)
+        {
+            let network = PerNodeNetwork { name: doc.name.into(), place: allocator.place() };
+            cx.plan.state(Fact::Lan(LanFact::PerNodeNetwork(network)));
+        }
         cx.plan.facts.extend(attachments.into_iter().map(Fact::Attachment));
     });
+}
+
+/// A workload that names further networks, in a list or in JSON. `pod` is its template.
+pub fn read_user(doc: &Doc<'_>, pod: Field<'_>, cx: &mut Reader<'_>) {
+    let annotation = pod.get("metadata.annotations").key("k8s.v1.cni.cncf.io/networks");
+    let is_bound = ["spec.nodeName", "spec.nodeSelector", "spec.affinity"].iter().any(|path| pod.get(path).is_set());
+    if annotation.is_set() && !is_bound && !annotation.str().contains("\"ips\"") {
+        let words = annotation.str().split(|c: char| !c.is_ascii_alphanumeric() && !"-.".contains(c));
+        cx.plan.state(Fact::Lan(LanFact::NetworkUser(NetworkUser {
+            networks: words.filter(|word| !word.is_empty()).map(Into::into).collect(),
+            has_several_pods: doc.kind == "DaemonSet" || doc.get("spec.replicas").int().is_some_and(|count| count > 1),
+            place: annotation.place(),
+        })));
+    }
 }
 
 fn read_config(config: Field<'_>, cx: &mut Reader<'_>) -> Vec<Attachment> {

@@ -58,10 +58,19 @@ pub fn proxmox(doc: &Doc<'_>, cx: &mut Reader<'_>) {
         }
         let prefix = number(given(config.get("prefix"))).and_then(|prefix| u8::try_from(prefix).ok());
         if let Some(((first, place), prefix)) = pools.first().zip(prefix) {
-            cx.plan.range(Cidr::new(first.first, prefix).map(|cidr| Range::new(Role::Nodes, cidr, place.clone())));
+            let network = Cidr::new(first.first, prefix).map(|cidr| Range::new(Role::Nodes, cidr, place.clone()));
+            let gateway = given(config.get("gateway")).and_then(|text| cx.address(text, PROXMOX));
+            require::on_link(gateway, network.as_slice(), cx);
+            cx.plan.range(network);
+        }
+        // A zone may bring addresses of its own.
+        if pools.len() == config.get("addresses").items().len() && doc.get("spec.zoneConfig").is_left_out() {
+            for (interval, place) in pools {
+                cx.plan.state(Fact::Lan(LanFact::MachinePool(MachinePool { interval, place })));
+            }
         }
     }
-    cx.plan.address(AddressRole::Endpoint, endpoint);
+    cx.plan.address(AddressRole::ApiEndpoint, endpoint);
 }
 
 /// An address, `first-last`, or a prefix.

@@ -46,7 +46,7 @@ pub fn read(spec: Field<'_>, cx: &mut Reader<'_>) -> Family {
     cx.plan.set(api, &[Setting::ReconcilesEndpoints(false)]);
     api_server::advertise(address, cx);
     let family = outer.as_ref().map_or(Family::V4, |address| Family::of(address.value));
-    cx.plan.address(AddressRole::Endpoint, outer);
+    cx.plan.address(AddressRole::ApiEndpoint, outer);
     family
 }
 

@@ -6,7 +6,7 @@ mod validator;
 use crate::formats::components::{Flags, controller_manager};
 use crate::formats::prelude::*;
 use netvet_base::finding::Minor;
-use netvet_base::net::{grammar, name};
+use netvet_base::net::name;
 use validator::BY;
 
 pub const FORMAT: Format = Format { recognises, read };
@@ -36,19 +36,7 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     let workers = hosts.items().iter().filter(|host| host.get("role").str() != "controller").count();
     cx.plan.amount(Quantity::Nodes, Some(workers as i64), hosts.place());
     for (index, host) in hosts.items().into_iter().enumerate() {
-        let address = cx.address_in(host.get("privateAddress"), Validator::UNCHECKED);
-        // The address to log in at may be a gateway's, which several hosts share.
-        let login = host.get("ssh.address").or(host.get("openSSH.address")).text();
-        let login = login.and_then(|text| Some(Located { value: grammar::lenient(&text)?, place: text.place() }));
-        cx.plan.address(AddressRole::Endpoint, login.filter(|login| !login.value.is_loopback()));
-        let name =
-            host.get("hostname").text().map_or_else(|| format!("host {}", index + 1), |name| name.as_str().into());
-        // A controller alone runs no pods, and gets no node block.
-        cx.plan.node(
-            &name,
-            if host.get("role").str() == "controller" { Origin::Setting } else { Origin::Host },
-            Vec::from_iter(address),
-        );
+        read_host(host, index, cx);
     }
     // The configuration may also be a document of its own in the same file.
     if doc.get("spec.k0s.config").is_set() {
@@ -56,6 +44,24 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     } else {
         cx.statement.part = Part::Member;
     }
+}
+
+fn read_host(host: Field<'_>, index: usize, cx: &mut Reader<'_>) {
+    let (private, connection) = (host.get("privateAddress"), host.get("ssh").or(host.get("openSSH")));
+    let mut login = connection.get("address").text().and_then(|text| urls::host_address(text, cx));
+    login.take_if(|login| login.value.is_loopback());
+    // At another port, or behind a bastion, the address may be one that several hosts share.
+    let is_direct = connection.get("port").int().is_none_or(|port| port == 22)
+        && !connection.get("port").is_unknown()
+        && connection.get("bastion").is_left_out();
+    let address = cx.address_in(private, Validator::UNCHECKED).or_else(|| login.take_if(|_| is_direct));
+    cx.plan.address(AddressRole::Endpoint, login);
+    let Some(address) = address else { return };
+    let name = host.get("hostname").text().map_or_else(|| format!("host {}", index + 1), |name| name.as_str().into());
+    // A controller alone runs no pods, and gets no node block.
+    let origin = if host.get("role").str() == "controller" { Origin::Setting } else { Origin::Host };
+    let node = Node::new(&name, origin, address.place.clone(), vec![address]);
+    cx.plan.state(Fact::Node(Node { ordered: private.is_set(), ..node }));
 }
 
 fn read_spec(spec: Field<'_>, cx: &mut Reader<'_>) {

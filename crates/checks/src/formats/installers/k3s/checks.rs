@@ -2,7 +2,7 @@
 
 use crate::formats::components::Flags;
 use crate::formats::prelude::*;
-use netvet_base::net::endpoint;
+use netvet_base::net::{endpoint, grammar};
 
 /// The name of the endpoint at which machines join.
 pub const SERVER: &str = "server";
@@ -37,6 +37,24 @@ pub fn join_port(flags: &Flags<'_>, owner: Component, cx: &mut Reader<'_>) {
         None => return,
     };
     cx.plan.set_at(&flags.place, rank, &[Setting::EndpointPort(SERVER, port)]);
+}
+
+/// The certificate holds no address but those that the servers are told of.
+pub fn certificate_names(flags: &Flags<'_>, cx: &mut Reader<'_>) {
+    let names = [flags.parts("tls-san"), flags.parts("node-external-ip")].concat();
+    let addresses =
+        names.iter().filter_map(|name| Some(Located { value: grammar::lenient(name)?, place: name.place() }));
+    cx.plan.addresses(AddressRole::Certified, addresses.collect());
+    let is_known = flags.is_whole
+        && flags.has("node-ip")
+        && !["config", "tls-san-security", "tls-san+"].iter().any(|key| flags.has(key))
+        && names.iter().chain(&flags.parts("node-ip")).all(|name| !name.is_unknown());
+    if !is_known {
+        cx.plan.set_at(&flags.place, Rank::Declared, &[Setting::ListsCertificateNames(false)]);
+    } else if !flags.has("server") {
+        // One that joins another shows nothing of that other's addresses.
+        cx.plan.set_at(&flags.place, Rank::Default, &[Setting::ListsCertificateNames(true)]);
+    }
 }
 
 /// Unless `cluster-dns` says otherwise, the DNS Service gets the tenth address of each service range.

@@ -112,6 +112,9 @@ fn read_settings(flags: &Flags<'_>, root: Option<Field<'_>>, path: &str, owner: 
         cx.plan.state(Fact::Node(Node { complete: true, ..Node::new(name, Origin::File, place, addresses) }));
     }
     cx.plan.addresses(AddressRole::Endpoint, external);
+    if flags.is_on("docker") {
+        cx.plan.set_at(&flags.place, Rank::Declared, &[Setting::RunsDocker]);
+    }
     kubelet::read_flags(&flags.nested("kubelet-arg"), cx);
     kube_proxy::read_flags(&flags.nested("kube-proxy-arg"), cx);
 
@@ -169,6 +172,7 @@ fn read_server(flags: &Flags<'_>, owner: Component, cx: &mut Reader<'_>) {
         &[refuses(Check::SameFamilies), refuses(Check::SameOnAllServers), Setting::DnsOffset(checks::DNS_OFFSET)],
     );
     checks::join_port(flags, owner, cx);
+    checks::certificate_names(flags, cx);
     checks::cni(flags, owner, cx);
     api_server::node_ports(flags, Validator::go(owner), cx);
     let cni = flags.parts("cni").pop().or(flags.get("flannel-backend"));

@@ -146,6 +146,10 @@ pub fn read_node(config: Field<'_>, local_endpoint: &str, schema: Schema, cx: &m
     }
     let flags = extra_flags(config.get("nodeRegistration.kubeletExtraArgs"), schema, cx);
     let addresses = kubelet::read_node_flags(&flags, cx);
+    let socket = config.get("nodeRegistration.criSocket");
+    if socket.str().contains("docker") {
+        cx.plan.set(socket, &[Setting::RunsDocker]);
+    }
     let name = config.get("nodeRegistration.name");
     cx.plan.node(
         name.str(),

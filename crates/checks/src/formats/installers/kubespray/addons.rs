@@ -13,6 +13,9 @@ const POOLS: [(&str, [&str; 2]); 2] = [
 pub fn read(scope: &Scope<'_>, families: &[Family], cx: &mut Reader<'_>) {
     let root = scope.inventory.root;
     kube_vip(scope, cx);
+    if let Some(runtime) = scope.get("container_manager").filter(|runtime| runtime.str() == "docker") {
+        cx.plan.set(runtime, &[Setting::RunsDocker]);
+    }
     let plugin = ranges::plugin(scope);
     // Kubespray tells each CNI that can do kube-proxy's work where the API server is.
     if matches!(plugin, None | Some("calico" | "cilium" | "kube-router")) && scope.get("kube_proxy_remove").is_some() {

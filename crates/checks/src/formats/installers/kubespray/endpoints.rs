@@ -165,7 +165,7 @@ fn filterable(template: &str) -> impl Iterator<Item = &str> {
 fn load_balancer(address: Field<'_>, cx: &mut Reader<'_>) {
     let host = cx.word(address, Validator::UNCHECKED);
     let address = host.and_then(|host| urls::host_address(host, cx));
-    cx.plan.address(AddressRole::Endpoint, address);
+    cx.plan.address(AddressRole::ApiEndpoint, address);
 }
 
 fn load_balancer_url(scope: &Scope<'_>) -> Option<String> {

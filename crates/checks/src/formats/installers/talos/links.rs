@@ -32,8 +32,9 @@ pub fn read(machine: &Machine<'_>, path: &str, cx: &mut Reader<'_>) {
             links.device(device, members.contains(device.get("interface").str()), cx);
         }
     }
+    let has_dhcp = machine.all("DHCPv4Config").next().is_some();
     for &document in &machine.documents {
-        links.document(document, cx);
+        links.document(document, has_dhcp, cx);
     }
     for (kind, is_on_link) in [("Layer2VIPConfig", true), ("HCloudVIPConfig", false)] {
         for vip in machine.all(kind) {
@@ -97,6 +98,7 @@ impl<'t> Links<'t> {
         }
         let has_dhcp = link.get("dhcp").is_on();
         self.has_others |= has_dhcp;
+        let networks = if has_dhcp { Vec::new() } else { gateway_networks(&written, link) };
         let mut families = Vec::new();
         for field in written {
             let address = cx.string(field, BY).and_then(|text| match text.contains('/') {
@@ -123,12 +125,13 @@ impl<'t> Links<'t> {
                 cx.reject(by, &MISSING_FIELD, route, "a route needs a `network` or a `gateway`");
             }
             cx.range_in(route.get("network"), Role::NodeFilter, by);
-            cx.address_in(route.get("gateway"), by);
+            let gateway = cx.address_in(route.get("gateway"), by);
+            require::on_link(gateway, &networks, cx);
             cx.address_in(route.get("source"), by);
         }
     }
 
-    fn document(&mut self, document: Field<'t>, cx: &mut Reader<'_>) {
+    fn document(&mut self, document: Field<'t>, has_dhcp: bool, cx: &mut Reader<'_>) {
         match document.get("kind").str() {
             "DHCPv4Config" | "DHCPv6Config" => self.has_others = true,
             "StaticHostConfig" => drop(cx.address_in(document.get("name"), TYPED)),
@@ -137,12 +140,12 @@ impl<'t> Links<'t> {
                     cx.address_in(server.get("address"), TYPED);
                 }
             }
-            kind if LINK_KINDS.contains(&kind) => self.link_document(document, kind, cx),
+            kind if LINK_KINDS.contains(&kind) => self.link_document(document, kind, has_dhcp, cx),
             _ => {}
         }
     }
 
-    fn link_document(&mut self, link: Field<'t>, kind: &str, cx: &mut Reader<'_>) {
+    fn link_document(&mut self, link: Field<'t>, kind: &str, has_dhcp: bool, cx: &mut Reader<'_>) {
         let name = link.get("name").str();
         for entry in cx.list(link.get("addresses"), TYPED) {
             require::field(entry, "address", TYPED, cx);
@@ -153,14 +156,17 @@ impl<'t> Links<'t> {
                 self.add(address.map(|(address, network)| (address, Some(network))), cx);
             }
         }
+        let written: Vec<_> = link.get("addresses").items().into_iter().map(|entry| entry.get("address")).collect();
+        let networks = if has_dhcp { Vec::new() } else { gateway_networks(&written, link) };
         for route in link.get("routes").items() {
             let destination = cx.word(route.get("destination"), TYPED).and_then(|text| cx.interface(text, TYPED));
             if let Some((address, _)) = destination.filter(|(address, _)| address.value.is_unspecified()) {
                 cx.refuse(TYPED, &INVALID_VALUE, &address.place, "a default route has no `destination`".into());
             }
             for key in ["gateway", "source"] {
-                if let Some(address) = cx.address_in(route.get(key), TYPED) {
-                    is_specified(&address, cx);
+                let address = cx.address_in(route.get(key), TYPED).filter(|address| is_specified(address, cx));
+                if key == "gateway" {
+                    require::on_link(address, &networks, cx);
                 }
             }
         }
@@ -205,6 +211,12 @@ impl<'t> Links<'t> {
             state(&name, Origin::Host, text.place(), addresses);
         }
     }
+}
+
+/// Where a link's gateways must be. A route with no gateway may lead to one elsewhere.
+fn gateway_networks(addresses: &[Field<'_>], link: Field<'_>) -> Vec<Range> {
+    let all_have_gateways = link.get("routes").items().iter().all(|route| route.get("gateway").is_set());
+    if all_have_gateways { require::networks_of(addresses) } else { Vec::new() }
 }
 
 fn is_empty_list(field: Field<'_>) -> bool {

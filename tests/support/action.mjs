@@ -7,7 +7,7 @@ const { steps } = load(readFileSync(new URL("../../action.yml", import.meta.url)
 /** The first two arguments of `spawn` for a step of the GitHub action, as a runner gives them. */
 export const actionStep = (id) => [
   "bash",
-  ["-eo", "pipefail", "-c", steps.find((step) => step.id === id).run],
+  ["--noprofile", "--norc", "-eo", "pipefail", "-c", steps.find((step) => step.id === id).run],
 ];
 
 /** The environment of a runner on which the action's earlier steps have left the command. */

@@ -56,3 +56,11 @@ fn an_inventory_that_sets_the_components_flags_is_not_kubespray() {
     ])
     .assert_quiet_until("10.68.0.0/16", "10.233.4.0/24", "warning range-overlap: 10.233.4.0/24");
 }
+
+#[test]
+fn kubeasz_is_known_by_its_inventory() {
+    let hosts = "[kube_master]\n192.168.1.1\n[kube_node]\n192.168.1.4\n[all:vars]\nSERVICE_CIDR=10.68.0.0/16\nCLUSTER_CIDR=172.20.0.0/16\n";
+    vet_files(&[("hosts", hosts)]).assert_alarms(&[]);
+    let alarms = vet_files(&[("hosts", &hosts.replace("172.20", "192.168"))]).alarms();
+    assert!(alarms.iter().any(|alarm| alarm.contains("address-in-range")), "{alarms:?}");
+}

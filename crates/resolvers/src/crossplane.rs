@@ -156,8 +156,12 @@ fn translated<'t>(value: &Value<'t>, object: &Value<'t>, set: &[Document<'t>]) -
             for (key, part) in value.entries() {
                 match referred(&key, &part, object, set) {
                     // A value that is written beats its reference.
-                    Some((key, ids)) => drop(entries.entry(key).or_insert(ids)),
-                    None => drop(entries.insert(snake_case(&key), translated(&part, object, set))),
+                    Some((key, ids)) => {
+                        entries.entry(key).or_insert(ids);
+                    }
+                    None => {
+                        entries.insert(snake_case(&key), translated(&part, object, set));
+                    }
                 }
             }
             Value::map(value.place(), entries.iter().map(|(key, part)| (Key::from(key.as_str()), part.clone())))

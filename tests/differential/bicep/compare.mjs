@@ -55,7 +55,7 @@ function outcome({ refused, reason }, { result, error }) {
   if (refused)
     return fails
       ? "both fail"
-      : /Cidr/i.test(reason) && says(control.differs)
+      : /Cidr(Host|Subnet)/.test(reason) && says(control.differs)
         ? "differs"
         : "refused";
   if (fails || says(real.differs) || says(control.same)) return "differs";

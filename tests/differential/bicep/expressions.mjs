@@ -41,7 +41,7 @@ const GRAMMAR = {
   string: {
     leaf: (random) => `'${random.pick(WORDS)}'`,
     forms: [
-      "'${«string»}-${«int»}'",
+      `'\${«string»}-\${«int»}'`,
       "format('{1}.{0}', «string», «int»)",
       "concat(«string», «string»)",
       ...["toLower", "toUpper", "trim"].map((name) => `${name}(«string»)`),
@@ -70,7 +70,7 @@ const GRAMMAR = {
       ...["take", "skip"].map((name) => `${name}(«list», «int»)`),
       "flatten([«list», «list»])",
       "split(«string», '-')",
-      "map(range(«int», 3), i => '${i}')",
+      `map(range(«int», 3), i => '\${i}')`,
       "filter(«list», s => s != 'a')",
     ],
   },

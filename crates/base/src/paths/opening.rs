@@ -27,7 +27,7 @@ pub fn is_worth_opening(path: &str) -> bool {
         return true;
     }
     // CloudFormation's.
-    if name.ends_with(".template") && name.matches('.').count() == 1 || name.ends_with(".cfn") {
+    if name.split_once('.').is_some_and(|(_, extension)| ["template", "cfn"].contains(&extension)) {
         return true;
     }
     let filled_in = without_template_extension(&name);

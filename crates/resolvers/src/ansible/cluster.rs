@@ -33,7 +33,8 @@ pub fn conclude<'t>(mut run: Run<'_, 't>, findings: &mut Findings) -> (Outcome<'
     let has_both_duties = has_duty(Duty::Server) && has_duty(Duty::Agent);
     let is_named =
         inventory.hosts.iter().any(|host| inventory.groups_of(host).into_iter().any(groups::names_kubernetes));
-    let may_be_kubespray = inventory.mentions(KUBESPRAY_GROUPS)
+    // Kubespray never spelled its control plane so.
+    let may_be_kubespray = (inventory.mentions(KUBESPRAY_GROUPS) && !inventory.mentions(&["kube_master"]))
         || (inventory.mentions(&["k8s_cluster", "k8s-cluster"]) && !has_duty(Duty::Server));
     let is_ours = is_installed || (!may_be_kubespray && (is_named || has_both_duties));
     if is_ours && let Some(item) = nodes(&mut run, is_installed || is_named) {

@@ -168,10 +168,13 @@ pub fn merged(objects: &[Value], is_deep: bool, place: &Place) -> Outcome<Value>
             return Err(Cause::Limit);
         }
         for (key, value) in object.entries() {
-            let Some((_, earlier)) = entries.iter_mut().find(|(name, _)| name.eq_ignore_ascii_case(&key)) else {
+            let Some((spelling, earlier)) = entries.iter_mut().find(|(name, _)| name.eq_ignore_ascii_case(&key)) else {
                 entries.push((key, value));
                 continue;
             };
+            if is_deep {
+                *spelling = key;
+            }
             let may_be_object = |value: &Value| value.type_of() == Type::Map || value.is_unknown();
             *earlier = match is_deep {
                 true if !value.is_set() => return Err(Cause::NotModelled),

@@ -10,19 +10,19 @@ pub fn segment(name: &Value) -> Outcome<String> {
     if name.type_of() != Type::String || name.str().contains(UNTRACED) {
         return Err(name.why_unknown().map_or(Cause::NotModelled, |unknown| unknown.cause));
     }
-    // Formats take braces for a template and a dot for a step, and a slash parts names.
-    let mut is_in_reference = false;
-    let spelled = |letter: char| match letter {
-        '{' | '}' => {
-            is_in_reference = letter == '{';
-            Some('~')
-        }
-        '$' | '(' | ')' => None,
-        '.' => Some(':'),
-        '/' if is_in_reference => Some(':'),
-        _ => Some(letter.to_ascii_lowercase()),
-    };
-    Ok(name.str().chars().filter_map(spelled).collect())
+    let mut pieces = name.str().split("${");
+    let mut segment = pieces.next().unwrap_or("").to_string();
+    for piece in pieces {
+        let (reference, after) = piece.split_once('}').unwrap_or((piece, ""));
+        segment += &format!("~{:06x}{after}", digest(reference));
+    }
+    // Formats take a dot for a step.
+    Ok(segment.to_ascii_lowercase().replace('.', ":"))
+}
+
+/// Reports show addresses and baselines store them, so it is short, and the same in every release: FNV-1a.
+fn digest(text: &str) -> u32 {
+    text.bytes().fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)) >> 8
 }
 
 /// `group` is empty for the deployment's own resource group, and else ends in a slash.

@@ -13,7 +13,7 @@ mod resources;
 mod scanner;
 mod syntax;
 
-use crate::cloud_values::report_limit;
+use crate::cloud_values::{derived, report_limit};
 use crate::parameter_files;
 use evaluator::{Evaluator, Frame, Scope};
 use netvet_base::budget::Budget;
@@ -184,7 +184,7 @@ impl Sources {
             return resources::values_of(&evaluator.evaluate(parameters, root));
         }
         let Some(template) = self.templates.get(&file) else {
-            return crate::cloud_values::derived(Cause::Template, &place);
+            return derived(Cause::Template, &place);
         };
         let scope = evaluator.enter(frame(template.clone(), file, &place));
         let names = template.symbols.iter().filter(|(_, declared)| matches!(declared, Declaration::Parameter(_)));

@@ -4,7 +4,7 @@
 //! id under `parent`. A network's subnets and peerings are resources of their own, wherever they are written.
 
 use super::evaluator::{Evaluator, Frame, Scope};
-use super::functions::{property, truth};
+use super::functions::{number, property, truth};
 use super::ids;
 use super::syntax::{Expression, Resource, Source, Template, Value};
 use crate::cloud_values::{Outcome, derived, id_of, plain, reference_of};
@@ -101,7 +101,9 @@ impl Instance<'_, '_, '_> {
 
     /// Tells it from all others, where its name or group cannot.
     fn unique(&self) -> String {
-        format!("{}#{}", self.scope.within.replace(' ', "-"), self.evaluator.budget.spent())
+        let round =
+            self.scope.bound.last().map_or(String::new(), |(_, index)| format!("-{}", number(index).unwrap_or(0)));
+        format!("{}#{}{round}", self.scope.within.replace(' ', "-"), self.scope.frame)
     }
 
     fn group(&mut self) -> String {

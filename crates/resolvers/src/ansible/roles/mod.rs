@@ -3,6 +3,7 @@
 mod addons;
 mod k3s;
 mod kubeadm;
+mod kubeasz;
 mod rke2;
 
 use super::variables::{Host, Variables};
@@ -25,7 +26,8 @@ pub struct Recognised<'t> {
 
 type Role = for<'t> fn(&mut Target<'_, '_, 't>) -> Option<Recognised<'t>>;
 
-static ROLES: &[Role] = &[k3s::maps, k3s::arguments, rke2::maps, rke2::variables, kubeadm::variables];
+static ROLES: &[Role] =
+    &[k3s::maps, k3s::arguments, rke2::maps, rke2::variables, kubeadm::variables, kubeasz::variables];
 
 /// The host in hand.
 struct Target<'a, 'r, 't> {

@@ -33,6 +33,7 @@ mod moves;
 mod needless;
 mod nodes;
 mod other_installers;
+mod pasted;
 mod paths;
 mod planting;
 mod questions;

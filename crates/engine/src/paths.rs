@@ -3,6 +3,7 @@
 use super::input::without_byte_order_mark;
 use super::{Error, relevance};
 use netvet_base::paths;
+use netvet_base::source::folder_of;
 use serde::{Deserialize, Serialize};
 
 #[derive(Deserialize)]
@@ -15,6 +16,8 @@ pub struct PathsArgs {
     named: Option<Vec<NamedFile>>,
     /// Found files that would be costly to read whole.
     large: Option<Vec<NamedFile>>,
+    /// A file whose text was pasted over it, and may be in another language than its name says.
+    pasted: Option<NamedFile>,
 }
 
 #[derive(Deserialize)]
@@ -48,9 +51,13 @@ pub struct PathsResult {
     unrelated: Vec<String>,
     /// Those of `unrelated` that are not even text.
     binary: Vec<String>,
+    /// The name to read `pasted` under, if its own will not do.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    read_as: Option<String>,
 }
 
-pub fn paths(PathsArgs { found, named, large }: PathsArgs) -> Result<PathsResult, Error> {
+pub fn paths(PathsArgs { found, named, large, pasted }: PathsArgs) -> Result<PathsResult, Error> {
     let open: Vec<String> = found.into_iter().flatten().filter(|path| paths::is_worth_opening(path)).collect();
     // Inventories share variables through links, and each needs its own view of them.
     let by_name = open.iter().filter(|path| paths::is_among_variables(path)).cloned().collect();
@@ -58,7 +65,10 @@ pub fn paths(PathsArgs { found, named, large }: PathsArgs) -> Result<PathsResult
     let beside = named.iter().flatten().flat_map(|file| relevance::folders_beside(&file.name, file.text())).collect();
     let unrelated = large.iter().flatten().filter_map(|file| relevance::of_start(&file.name, file.text()).err());
     let binary = large.iter().flatten().filter_map(|file| relevance::require_text(&file.name, file.text()).err());
+    let read_as = pasted
+        .and_then(|file| Some([folder_of(&file.name), paths::name_after_paste(&file.name, file.text())?].concat()));
     Ok(PathsResult {
+        read_as,
         open,
         by_name,
         despite_gitignore,

@@ -4,6 +4,7 @@ use super::environment::{Environment, Evidence, canonical, stage};
 use super::folders::{file_name, folder_name, folders_above, stem};
 use super::kind::{is_called_a_patch, is_called_a_template};
 use super::language::Language;
+use super::pasted::{STANDARD_INPUT_NAME, usual_name};
 use super::standing::{Aside, Standing, is_policy_test};
 use crate::source::{File, folder_of};
 use std::cell::OnceCell;
@@ -36,7 +37,7 @@ pub struct Classification {
 
 impl<'f> Paths<'f> {
     pub fn of(files: &'f [File]) -> Paths<'f> {
-        let paths: Vec<String> = files.iter().map(File::path).collect();
+        let paths: Vec<String> = files.iter().map(path_to_read).collect();
         let holds_all = |folder: &&str| paths.iter().all(|path| path.starts_with(folder));
         let top = paths.first().and_then(|first| folders_above(first).find(holds_all)).map_or(0, str::len);
         Paths { files, paths, top, no_patches: Vec::new(), classifications: OnceCell::new() }
@@ -73,6 +74,13 @@ impl<'f> Paths<'f> {
         };
         &self.classifications.get_or_init(classify_all)[file]
     }
+}
+
+/// A file that has no name is read under the usual one for its language.
+pub fn path_to_read(file: &File) -> String {
+    let is_nameless = file.name.as_deref().is_none_or(|name| name == STANDARD_INPUT_NAME);
+    let usual = if is_nameless && !file.is_from_api_server() { usual_name(&file.text) } else { None };
+    usual.map_or_else(|| file.path(), String::from)
 }
 
 impl Classification {

@@ -7,6 +7,7 @@ mod folders;
 mod kind;
 mod language;
 mod opening;
+mod pasted;
 mod standing;
 #[cfg(test)]
 mod tests;
@@ -15,7 +16,7 @@ pub use ansible::{
     VARIABLE_FOLDERS, inventory_name, is_among_variables, is_ansible_project_folder, is_called_an_inventory,
     is_leftover, is_molecule_scenario, is_surely_an_inventory,
 };
-pub use classification::{Classification, Paths};
+pub use classification::{Classification, Paths, path_to_read};
 pub use environment::{
     Environment, PRODUCTION, application_of, canonical, cluster_name, is_called_test, is_generic_cluster_name,
     is_scratch, is_shared, stage,
@@ -27,4 +28,5 @@ pub use kind::{
 };
 pub use language::{Language, is_yaml, without_template_extension};
 pub use opening::{is_read_despite_gitignore, is_worth_opening};
+pub use pasted::{STANDARD_INPUT_NAME, name_after_paste, usual_name};
 pub use standing::{Aside, Standing, is_called_a_sample};

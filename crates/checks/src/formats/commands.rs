@@ -52,8 +52,19 @@ fn program(path: &str) -> Option<&'static Program> {
     PROGRAMS.iter().find(|program| program.name == name)
 }
 
+/// A prompt may have spaces in it: `[root@cp1 ~]#`, `(venv) user@cp1:~$`, `user@mac lab %`.
+fn behind_prompt<'w, 't>(words: &'w [Text<'t>]) -> &'w [Text<'t>] {
+    const PROMPT_WORDS: usize = 3;
+    let Some(end) = words.iter().take(PROMPT_WORDS).position(|word| word.ends_with(['$', '#', '%', '❯'])) else {
+        return words;
+    };
+    let (prompt, command) = words.split_at(end + 1);
+    if prompt.len() == 1 || prompt.iter().any(|word| word.contains('@')) { command } else { words }
+}
+
 /// The program that a command starts, and its arguments. A prompt, `sudo` and the like may come first.
 pub fn recognise<'w, 't>(words: &'w [Text<'t>]) -> Option<(&'static Program, &'w [Text<'t>])> {
+    let words = behind_prompt(words);
     let is_prefix = |word: &Text<'_>| {
         matches!(word.as_str(), "sudo" | "exec" | "env" | "-E")
             || word.ends_with(['$', '#'])

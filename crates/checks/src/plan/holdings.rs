@@ -45,6 +45,11 @@ impl Plan<'_> {
     /// What is left out is judged by its value alone, as text that no format reads is.
     pub fn holdings(&self) -> Vec<Holding<'_>> {
         let mut holdings = self.held_ranges();
+        // A cloud's cluster may take a range by its name, which no list then has.
+        let is_held = |range: &&Range| holdings.iter().any(|holding| holding.place.is_same(&range.place));
+        let by_name: Vec<&Range> =
+            self.pod_ranges().iter().chain(self.service_ranges()).filter(|range| !is_held(range)).collect();
+        holdings.extend(by_name.into_iter().filter_map(|range| Some(of_range(range.role.holder()?, range))));
         holdings.extend(self.held_addresses());
         let blocks = self.nodes.iter().flat_map(|node| &node.pod_ranges);
         holdings.extend(blocks.map(|(block, place)| written(Holder::Pods, block.interval(), place)));

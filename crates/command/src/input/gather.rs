@@ -79,7 +79,11 @@ fn read_named(session: &Session<'_>, path: &str) -> Result<Vec<u8>, Failure> {
 }
 
 fn named_file(session: &Session<'_>, path: &str, bytes: Vec<u8>) -> Result<File, Failure> {
-    let name = if path == STANDARD_INPUT { "<stdin>".into() } else { session.here.name_of(path) };
+    let name = if path == STANDARD_INPUT {
+        netvet_base::paths::STANDARD_INPUT_NAME.into()
+    } else {
+        session.here.name_of(path)
+    };
     let text = encoding::into_text(bytes);
     relevance::require_text(&name, &text).map_err(|left_out| cannot_read(path, left_out.reason))?;
     Ok(File { name: Some(name), text, required: true, ..File::default() })

@@ -58,7 +58,7 @@ impl Input {
         if let Some(path) = &judgement.old {
             let old = gather::one_file(session, path)?;
             // Only an object has an owner that judges its updates. All else is compared by what it comes to.
-            if Language::of(&files[0].path(), &files[0].text) == Language::Program {
+            if Language::of(&netvet_base::paths::path_to_read(&files[0]), &files[0].text) == Language::Program {
                 base = Some(vec![File { name: files[0].name.clone(), ..old }]);
             } else {
                 (files[0].old, files[0].old_name) = (Some(old.text), old.name);

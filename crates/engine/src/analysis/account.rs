@@ -115,7 +115,7 @@ pub fn surest_members(group: &Group, layout: &Layout<'_>) -> Vec<(usize, Member)
 fn lacks(plan: &Plan<'_>) -> Vec<Lack> {
     let has = |role| plan.ranges_of(role).next().is_some();
     let has_cni = plan.uses_node_blocks().is_some() || has(Role::CniPool) || has(Role::CniNetwork);
-    let lives_among_nodes = plan.profile.pods_share_node_network.is(true);
+    let lives_among_nodes = plan.profile.pods_share_node_network.is(true) || plan.pods_draw_on_subnets();
     let has_pods = plan.known_pods().is_some() || has(Role::CniPool) || !plan.pools.is_empty() || lives_among_nodes;
     let has_nodes =
         plan.nodes.iter().any(|node| !node.addresses.is_empty()) || has(Role::Nodes) || !plan.networks.is_empty();

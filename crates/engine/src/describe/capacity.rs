@@ -94,7 +94,9 @@ fn blocks_of_allocator(plan: &Plan<'_>, forecast: &Forecast<'_>, usable: &[&Pool
 
 /// `cut` are the ranges of which a node has one block.
 fn pods_per_node(plan: &Plan<'_>, cut: &[&Range]) -> Option<Count> {
-    let limits: Vec<i64> = plan.pod_limits.iter().map(|limit| limit.value).collect::<Option<_>>()?;
+    let of_kubelets = plan.pod_limits.iter().map(|limit| limit.value);
+    let of_cloud = plan.pod_limits_of_cloud().into_iter().flatten().map(Some);
+    let limits: Vec<i64> = of_kubelets.chain(of_cloud).collect::<Option<_>>()?;
     let max_pods = limits.into_iter().min().unwrap_or(plan.profile.usual_max_pods());
     let in_block =
         |range: &&Range| Some(Count::of_bits(i64::from(range.family().bits()) - range.block.as_ref()?.prefix).minus(2));

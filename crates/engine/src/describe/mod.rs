@@ -23,7 +23,7 @@ use netvet_base::net::Family;
 use netvet_base::selector::printed;
 use netvet_base::source::{File, masked_endpoints};
 use netvet_checks::node::allocator::{self, Forecast, Outcome};
-use netvet_checks::plan::{Grouping, Layout, Plan, Territory};
+use netvet_checks::plan::{Group, Grouping, Layout, Plan, Territory};
 use netvet_checks::report::{Location, Report, SourceMap, version_name};
 use serde::Serialize;
 
@@ -164,11 +164,21 @@ fn cluster(
         endpoints,
         cluster_cidrs: pools(plan, &forecast, source_map),
         files: files_of(group, layout),
-        paths: settings.written(territory.of(group).into_values()),
+        paths: settings.written(paths_that_count(group, layout, territory)),
         linked_to: linked_to.iter().map(|&other| clusters[other].plan.name.clone()).collect(),
         subnets: Some(fit::subnets(plan, source_map)).filter(|subnets| !subnets.is_empty()),
         fit: fit::fit(plan, source_map),
     }
+}
+
+/// What states no fact may be guessed into several clusters, and confirming it would bring its folder along.
+fn paths_that_count<'s>(group: &Group, layout: &Layout<'s>, territory: &Territory<'_, 's>) -> Vec<&'s str> {
+    let paths = territory.of(group);
+    let telling = group.members.iter().filter(|member| {
+        let statement = &layout.statements[member.entry.statement];
+        !statement.facts.is_empty() || statement.declares()
+    });
+    telling.map(|member| paths[&member.entry.bundle]).collect()
 }
 
 /// A CNI with a pool of its own ignores the blocks that nodes are given.

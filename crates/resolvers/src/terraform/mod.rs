@@ -136,24 +136,8 @@ pub fn recognises(repository: &Repository<'_>, file: usize) -> bool {
         || plan_json::is_plan(repository, file)
 }
 
-/// It has Terraform's extension, or it was pasted with no name and starts as Terraform does.
 fn is_configuration(repository: &Repository<'_>, file: usize) -> bool {
-    let is_pasted = || {
-        let mut lines = repository.file(file).text.lines().map(str::trim);
-        let first = lines.find(|line| !line.is_empty() && !line.starts_with(['#', '/', '*'])).unwrap_or("");
-        let openers = [
-            "resource \"",
-            "data \"",
-            "module \"",
-            "variable \"",
-            "provider \"",
-            "output \"",
-            "locals {",
-            "terraform {",
-        ];
-        openers.iter().any(|opener| first.starts_with(opener)) && !repository.file(file).is_from_api_server()
-    };
-    paths::is_terraform(repository.name(file)) || (repository.path(file).is_empty() && is_pasted())
+    paths::is_terraform(repository.name(file))
 }
 
 fn is_shadowed(repository: &Repository<'_>, file: usize) -> bool {

@@ -92,8 +92,11 @@ impl Scan<'_, '_> {
     fn document(&mut self, tree: &Tree<'_>, span: Range<usize>, had_items: bool) {
         let doc = Doc::new(tree.root(), self.path);
         // To YAML, a command line is a string, or a key if it happens to end in a colon.
-        let is_words =
-            doc.root.type_of() == Type::String || doc.root.first_key().is_some_and(|key| key.contains(" --"));
+        // Behind the prompt `[root@cp1 ~]#`, it is a list and a comment.
+        let is_prompt = || doc.root.type_of() == Type::List && self.input.text[span.clone()].contains("]# ");
+        let is_words = doc.root.type_of() == Type::String
+            || is_prompt()
+            || doc.root.first_key().is_some_and(|key| key.contains(" --"));
         if had_items {
             for item in doc.get("items").or(doc.root).items() {
                 if !self.item(item) {

@@ -1,7 +1,7 @@
 //! How many nodes a cluster's subnets and pod ranges have room for, by its cloud's arithmetic.
 
 use super::*;
-use crate::plan::{Plan, Range};
+use crate::plan::{Plan, Range, Role};
 use netvet_base::net::Family;
 use netvet_base::order::Order;
 use netvet_base::source::Place;
@@ -74,6 +74,22 @@ impl Plan<'_> {
             self.charge(siting, &self.all_nodes(), &mut budgets);
         }
         budgets
+    }
+
+    /// The pods that a node may run, for each group. Empty unless the cloud has a say in it.
+    pub fn pod_limits_of_cloud(&self) -> Vec<Option<i64>> {
+        let Some(Home { siting: Some(siting), groups, .. }) = &self.infrastructure.home else { return Vec::new() };
+        if groups.is_empty() {
+            return vec![siting.max_pods];
+        }
+        groups.iter().map(|group| max_pods(siting, group)).collect()
+    }
+
+    /// Pods take addresses of their nodes' subnets as they start, unless a CNI has a pool for them.
+    pub fn pods_draw_on_subnets(&self) -> bool {
+        let has_other_pool = self.known_pods().is_some() || self.ranges_of(Role::CniPool).next().is_some();
+        !has_other_pool
+            && self.infrastructure.siting().is_some_and(|siting| siting.pod_supply == PodSupply::SubnetOnDemand)
     }
 
     /// Where no group is in sight, other documents may still count machines.

@@ -30,6 +30,23 @@ pub(super) fn check(plan: &Plan<'_>, findings: &mut Findings) {
         created_network(network, plan, findings);
     }
     reserved_networks(plan, findings);
+    subnets_of_pods(plan, findings);
+}
+
+/// Only a warning, since the site's plan may list a part of the subnet itself. A route to one host is left alone.
+fn subnets_of_pods(plan: &Plan<'_>, findings: &mut Findings) {
+    let Some(home) = plan.infrastructure.home.as_ref().filter(|_| plan.pods_draw_on_subnets()) else { return };
+    for range in home.subnets.iter().flat_map(|subnet| &subnet.ranges) {
+        let is_inside = |reserved: &&Range| {
+            reserved.cidr != range.cidr && range.cidr.covers(reserved.cidr) && reserved.cidr.host_bits() > 0
+        };
+        let inside: Vec<&Range> = plan.site_networks().filter(is_inside).collect();
+        if !inside.is_empty() {
+            report(range, &inside, findings)
+                .severity(Severity::Warning)
+                .help("Pods take any address of this subnet. Move it, unless the reserved network is a part of it.");
+        }
+    }
 }
 
 fn further_blocks(network: &LinkedNetwork<'_>, findings: &mut Findings) {

@@ -267,3 +267,115 @@ fn a_playbook_is_followed_however_far_off_the_cluster_is_named() {
         assert_eq!(vetted.alarms(), [OVERLAP], "{play}");
     }
 }
+
+const INIT: &str = "{command: 'kubeadm init --pod-network-cidr={{ pods }}'}";
+const KUBEADM_OVERLAP: &str = "error range-overlap: 10.96.0.0/16";
+
+/// A play of these tasks, where `INIT` is the one that uses `pods`.
+fn played(tasks: &str, files: &[(&str, &str)], right: &str, wrong: &str) -> Vetted {
+    let site = format!("- hosts: masters\n  tasks: [{tasks}]\n");
+    let stock = [("hosts.ini", HOSTS), ("site.yml", &site), ("group_vars/all.yml", "pods: WRONG\n")];
+    let fill = |text: &str| text.replace("INIT", INIT).replace("RIGHT", right).replace("WRONG", wrong);
+    let files: Vec<_> = stock.iter().chain(files).map(|(name, text)| (*name, fill(text))).collect();
+    vet_files(&files.iter().map(|(name, text)| (*name, text.as_str())).collect::<Vec<_>>())
+}
+
+#[test]
+fn includes_blocks_and_roles_rank_as_in_ansible() {
+    let files = [
+        ("init.yml", "- INIT\n"),
+        ("vars/net.yml", "pods: RIGHT\n"),
+        ("group_vars/metal.yml", "pods: RIGHT\n"),
+        ("roles/up/tasks/main.yml", "- INIT\n"),
+        ("roles/up/vars/main.yml", "pods: WRONG\n"),
+        ("roles/up/vars/site.yml", "pods: RIGHT\n"),
+        ("roles/settings/tasks/main.yml", "- debug: {}\n"),
+        ("roles/settings/vars/main.yml", "pods: RIGHT\n"),
+    ];
+    for tasks in [
+        "{set_fact: {pods: WRONG}}, {include_tasks: init.yml, vars: {pods: RIGHT}}",
+        "{set_fact: {pods: RIGHT}}, {import_tasks: init.yml, vars: {pods: WRONG}}",
+        "{block: [{import_role: {name: up}}], vars: {pods: RIGHT}}",
+        "INIT, {import_role: {name: settings}}",
+        "{include_role: {name: up, vars_from: site}}",
+        "{include_vars: {dir: vars}}, INIT",
+        "{include_vars: '{{ item }}', with_first_found: [none.yml, net.yml]}, INIT",
+        "{group_by: {key: metal}}, INIT",
+        "{set_fact: {pods: \"{{ ('' | default('WRONG', false)) or 'RIGHT' }}\"}}, INIT",
+        "{set_fact: {pods: \"{{ ({'a': ['RIGHT']} | combine({'a': ['WRONG']}, list_merge='keep')).a[0] }}\"}}, INIT",
+    ] {
+        assert_eq!(played(tasks, &files, "10.96.0.0/16", "10.1.0.0/16").alarms(), [KUBEADM_OVERLAP], "{tasks}");
+        assert_eq!(played(tasks, &files, "10.1.0.0/16", "10.96.0.0/16").alarms(), [""; 0], "{tasks}");
+    }
+}
+
+#[test]
+fn a_layer_that_may_be_there_hides_those_below_it() {
+    let files = [("vars/Debian.yml", "pods: RIGHT\n"), ("group_vars/os_Debian.yml", "pods: RIGHT\n")];
+    for task in [
+        "{include_vars: site-settings.yml}",
+        "{include_vars: '{{ ansible_os_family }}.yml'}",
+        "{include_tasks: elsewhere.yml}",
+        "{group_by: {key: 'os_{{ ansible_os_family }}'}}",
+        "{block: [], rescue: [{set_fact: {pods: RIGHT}}]}",
+    ] {
+        played(&format!("{task}, INIT"), &files, "10.1.0.0/16", "10.96.0.0/16").assert_quiet_for_lack_of("pod-range");
+    }
+    let of_packages = [("vars/Debian.yml", "package: a\n")];
+    played("{include_vars: '{{ ansible_os_family }}.yml'}, INIT", &of_packages, "", "10.96.0.0/16")
+        .assert_alarms(&[KUBEADM_OVERLAP]);
+}
+
+#[test]
+fn a_late_host_with_variables_of_its_own_is_followed() {
+    let hosts: String =
+        (1..40).map(|host| format!("m{host} ansible_host=192.168.9.{host} pods=10.1.0.0/16\n")).collect();
+    let site = format!("- hosts: masters\n  tasks: [{INIT}]\n");
+    vet_files(&[("hosts.ini", &format!("[masters]\n{hosts}m40 pods=10.96.0.0/16\n")), ("site.yml", &site)])
+        .assert_alarms(&[KUBEADM_OVERLAP]);
+}
+
+#[test]
+fn a_slip_in_the_name_of_a_hosts_address_is_reported() {
+    let with =
+        |key: &str| vet_files(&[("hosts.yml", &format!("k3s_master:\n  hosts:\n    a: {{{key}: 192.168.7.11}}\n"))]);
+    with("ansible-host").assert_alarms(&["warning lost-key: ansible-host"]);
+    with("ansible_host").assert_alarms(&[]);
+}
+
+#[test]
+fn k3s_and_rke2_in_one_inventory_are_two_clusters() {
+    let play = |name: &str, net: u8, port: u16| {
+        let settings = format!("cluster-cidr: 10.{net}.0.0/16\\nservice-cidr: 10.{}.0.0/16", net + 1);
+        let content = format!(
+            "{{% if inventory_hostname != '{name}1' %}}server: https://{name}1:{port}\\n{{% endif %}}{settings}"
+        );
+        format!(
+            "- hosts: {name}\n  tasks:\n  - copy: {{dest: /etc/rancher/{name}/config.yaml, content: \"{content}\"}}\n"
+        )
+    };
+    let site = play("k3s", 52, 6443) + &play("rke2", 62, 9345);
+    vet_files(&[("hosts.ini", "[k3s]\nk3s1\nk3s2\n[rke2]\nrke21\nrke22\n"), ("site.yml", &site)]).assert_quiet_until(
+        "10.63.0.0/16",
+        "10.62.0.0/17",
+        "warning range-overlap: 10.62.0.0/17",
+    );
+}
+
+#[test]
+fn an_inventory_that_only_looks_like_kubesprays_gets_none_of_its_defaults() {
+    let with = |more: &str| vet_files(&[("hosts.ini", &format!("[kube_node]\nn1 ansible_host=10.233.0.5\n{more}"))]);
+    assert!(with("").alarms()[0].ends_with("address-in-range: 10.233.0.5"));
+    with("[all:vars]\nSERVICE_CIDR=10.68.0.0/16\n").assert_alarms(&[]);
+}
+
+#[test]
+fn a_string_where_the_rke2_role_takes_a_list_is_reported() {
+    let site = "- hosts: masters\n  roles: [lablabs.rke2]\n";
+    vet_files(&[
+        ("hosts.ini", HOSTS),
+        ("site.yml", site),
+        ("group_vars/all.yml", "rke2_cluster_cidr: [10.52.0.0/16]\n"),
+    ])
+    .assert_quiet_until("[10.52.0.0/16]", "10.52.0.0/16", "warning invalid-value: 10.52.0.0/16");
+}

@@ -119,3 +119,11 @@ fn a_slip_in_a_range_variable_is_found_and_an_ini_dictionary_is_read() {
         .assert_alarms(&["error address-in-range: 10.233.0.50"]);
     with("loadbalancer_apiserver={'address': '192.0.2.9'}\nkube_apiserver_bind_address=2001:db8::11").assert_quiet();
 }
+
+#[test]
+fn a_host_with_no_ip_has_the_address_that_it_is_reached_at() {
+    let with = |host: &str| vet_files(&[("hosts.ini", &format!("[kube_control_plane]\nn1 {host}\n[kube_node]\nn1\n"))]);
+    assert!(with("ansible_host=10.233.0.5").alarms()[0].ends_with("address-in-range: 10.233.0.5"));
+    with("ansible_host=10.233.0.5 ansible_port=2201").assert_alarms(&[]);
+    with("ansible_host=10.233.0.5 ip=10.50.0.5").assert_alarms(&[]);
+}

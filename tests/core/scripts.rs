@@ -85,7 +85,7 @@ fn sourced_and_called_scripts_count_once_and_are_fixed_where_they_are_written() 
 #[test]
 fn here_documents_are_filled_in_unless_their_word_is_quoted() {
     let config = kubeadm("$PODS", "10.96.0.0/16");
-    let with = |opener: &str| script(&format!("PODS=10.96.0.0/16\n{opener}\n{config}EOF\n"));
+    let with = |opener: &str| script(&format!("export PODS=10.96.0.0/16\n{opener}\n{config}EOF\n"));
     for opener in
         ["cat > init.yaml <<EOF", "cat <<-EOF | sudo tee /etc/init.conf >/dev/null", "cat <<'EOF' | envsubst > a"]
     {
@@ -114,6 +114,7 @@ fn k3s_takes_its_settings_from_the_file_the_environment_and_the_flags() {
     script(&format!("{file}curl https://get.k3s.io | sh -s - --cluster-cidr=10.43.0.0/16")).assert_quiet();
     script("curl https://get.k3s.io | sh -s - --cluster-cidr=10.43.0.0/16 $MORE")
         .assert_quiet_for_lack_of("service-range");
+    script("curl https://get.k3s.io | sh -s - --cluster-cidr=10.43.0.0/16 $MORE").assert_quiet_for_an_unknown();
 }
 
 #[test]
@@ -225,6 +226,7 @@ fn a_counter_of_a_ruby_loop_is_unknown() {
     };
     let with =
         |step| vet_files(&[("Vagrantfile", &vagrantfile(step)), ("c.yaml", &kubeadm("10.1.0.0/16", "10.96.0.0/12"))]);
+    with("n += 1").assert_quiet_for_an_unknown();
     with("n += 1").assert_quiet_until("n += 1", "", "warning address-in-range: 10");
 }
 
@@ -289,4 +291,90 @@ fn damaged_scripts_and_playbooks_get_a_sound_report() {
 fn pasted_commands_past_the_limit_are_said_to_be_unchecked() {
     let vetted = vet(&format!("kubeadm init --pod-network-cidr=10.1.0.0/16\n{}", "a b\n".repeat(50_000)));
     assert!(vetted.findings().iter().any(|finding| text(&finding["message"]).contains("100,000 words")));
+}
+
+/// The text leaves `RIGHT` in `PODS`, and never `WRONG`.
+#[track_caller]
+fn assert_gives_right(name: &str, text: &str) {
+    let with = |right, wrong| vet_files(&[(name, &text.replace("RIGHT", right).replace("WRONG", wrong))]);
+    assert_eq!(with("10.96.0.0/16", "10.1.0.0/16").alarms(), [OVERLAP], "{text}");
+    assert_eq!(with("10.1.0.0/16", "10.96.0.0/16").alarms(), [""; 0], "{text}");
+}
+
+#[test]
+fn scopes_and_jumps_are_followed() {
+    for setting in [
+        "PODS=RIGHT; f() { local PODS=WRONG; }; f",
+        "f() { PODS=RIGHT; return; PODS=WRONG; }; X=1 f",
+        "g() { PODS=WRONG; }; f() { local PODS; g; }; PODS=RIGHT; f",
+        "for PODS in RIGHT WRONG; do break; done",
+        "for a in 1 2; do for b in 1 2; do PODS=RIGHT; continue 2; done; PODS=WRONG; done",
+        "PODS=WRONG; printf -v PODS '%s' RIGHT",
+        "PODS=WRONG; unset PODS; PODS=${PODS:-RIGHT}",
+        "set -- WRONG RIGHT; shift; PODS=$1",
+        "PODS=RIGHT; PODS=WRONG &",
+        "[ -f .env ] && . .env; PODS=${PODS:-RIGHT}",
+        "[ -n \"$PODS\" ] || PODS=RIGHT",
+        "TOKEN=; [ -z \"$TOKEN\" ] && exit 1; PODS=RIGHT",
+    ] {
+        assert_gives_right("up.sh", &format!("{setting}\n{INIT}"));
+    }
+    assert_gives_right("up.sh", "PODS=WRONG\nsh -c 'kubeadm init --pod-network-cidr=${PODS:-RIGHT}'\n");
+    assert_gives_right("up.sh", "[ $(id -u) = 0 ] || AS_ROOT=sudo\n$AS_ROOT kubeadm init --pod-network-cidr=RIGHT\n");
+}
+
+#[test]
+fn what_is_not_followed_hides_all_that_it_could_set() {
+    for statement in [
+        "source ./site.env",
+        "eval \"$(settings)\"",
+        "export $(xargs < site.env)",
+        "declare -n alias=PODS; alias=10.1.0.0/16",
+        "f() { PODS=10.1.0.0/16; }; \"$1\"",
+        "f() { eval 'PODS=10.1.0.0/16'; }; \"$1\"",
+        "f() { [ -f x ] && return; PODS=10.1.0.0/16; }; f",
+        "NEXT=$PODS; while more; do PODS=$NEXT; NEXT=10.1.0.0/16; done",
+        "trap 'PODS=10.1.0.0/16' DEBUG",
+    ] {
+        script(&format!("PODS=10.96.0.0/16\n{statement}\n{INIT}")).assert_quiet_for_lack_of("pod-range");
+    }
+}
+
+#[test]
+fn a_function_may_run_its_arguments_when_it_has_none() {
+    script("run() { \"$@\" -- \"$x\"; \"\" --a; }\nrun\nrun kubeadm init --pod-network-cidr=10.96.0.0/16\n")
+        .assert_alarms(&[OVERLAP]);
+}
+
+#[test]
+fn a_long_loop_is_followed_to_its_end() {
+    let ranges = "10.1.0.0/16 ".repeat(300);
+    script(&format!("for PODS in {ranges} 10.96.0.0/16; do :; done\n{INIT}")).assert_alarms(&[OVERLAP]);
+}
+
+#[test]
+fn a_limit_warns_only_where_it_may_hide_a_fault() {
+    let endless = "E='eval $E'; eval $E\n";
+    assert!(script(&format!("{endless}{INIT}")).alarms().contains(&"warning unchecked-value: ".into()));
+    assert!(script(endless).alarms().iter().all(|alarm| !alarm.contains("unchecked-value")));
+}
+
+#[test]
+fn make_ranks_and_fills_in_its_variables() {
+    let recipe = "init:\n\tkubeadm init --pod-network-cidr=$(PODS)\n";
+    for setting in [
+        "BASE := RIGHT\nPODS := $(BASE)\nBASE := WRONG",
+        "BASE = WRONG\nPODS = $(BASE)\nBASE = RIGHT",
+        "override PODS = RIGHT\nPODS = WRONG",
+        "PODS = WRONG\ninit: PODS = RIGHT",
+        "PODS = RIGHT\nother: PODS = WRONG",
+        "ENV ?= a\nifeq ($(ENV),b)\nPODS = WRONG\nelse\nPODS = RIGHT\nendif",
+        "-include .env\nifndef PODS\nPODS = RIGHT\nendif",
+    ] {
+        assert_gives_right("Makefile", &format!("{setting}\n{recipe}"));
+    }
+    for directive in ["include site.mk", "$(eval $(MORE))", "define PODS\na\nendef", "all: PODS = a\nall: init"] {
+        vet_files(&[("Makefile", &format!("PODS = 10.96.0.0/16\n{directive}\n{recipe}"))])
+            .assert_quiet_for_lack_of("pod-range");
+    }
 }

@@ -1,4 +1,5 @@
-// `npm run differential -- [--seed TEXT] [--only TEXT] [--trees N] [--charts N] [--command PROGRAM]`:
+// `npm run differential -- [--seed TEXT] [--only TEXT] [--trees N] [--charts N] [--share N]
+// [--command PROGRAM]`:
 // docs/agreement.md. `NETVET` names a native program to ask in place of the package.
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
@@ -14,6 +15,7 @@ import { agreesWithHelm, HELM } from "./helm/compare.mjs";
 import { agreesWithHelmfile, HELMFILE } from "./helmfile/compare.mjs";
 import { JUDGES, KUSTOMIZE, OPENTOFU } from "./judges.mjs";
 import { compareTrees, printTrees } from "./kustomize/compare.mjs";
+import { claimsAreReal, EVALUATORS } from "./machines/compare.mjs";
 import { plansAreAccepted } from "./plans.mjs";
 import { realVerdicts } from "./real/verdicts.mjs";
 import { printDisagreements, printTotals } from "./report.mjs";
@@ -26,11 +28,13 @@ const { values: flags } = parseArgs({
     only: { type: "string", default: "" },
     trees: { type: "string", default: String(KUSTOMIZE.count) },
     charts: { type: "string" },
+    share: { type: "string", default: "1" },
     command: { type: "string" },
   },
 });
 
 const judges = JUDGES.filter(({ id }) => id.includes(flags.only));
+const evaluators = EVALUATORS.filter(({ id }) => id.includes(flags.only));
 const hasKustomize = KUSTOMIZE.id.includes(flags.only);
 const hasFlux = FLUX.id.includes(flags.only);
 const hasAllocation = CONTROLLER_MANAGER.id.includes(flags.only);
@@ -45,6 +49,7 @@ const charts = [
 if (
   judges.length === 0 &&
   charts.length === 0 &&
+  evaluators.length === 0 &&
   !hasAnsible &&
   !hasBicep &&
   !hasKustomize &&
@@ -54,13 +59,15 @@ if (
   !hasOpenTofu
 ) {
   fail(
-    `--only matches none of ${[...JUDGES, ANSIBLE, BICEP, KUSTOMIZE, HELM, HELMFILE, FLUX, CONTROLLER_MANAGER, OPENTOFU, TERRAGRUNT].map(({ id }) => id).join(", ")}`,
+    `--only matches none of ${[...JUDGES, ...EVALUATORS, ANSIBLE, BICEP, KUSTOMIZE, HELM, HELMFILE, FLUX, CONTROLLER_MANAGER, OPENTOFU, TERRAGRUNT].map(({ id }) => id).join(", ")}`,
   );
 }
 for (const name of ["trees", "charts"]) {
   if (!/^[1-9]\d*$/.test(flags[name] ?? "1"))
     fail(`--${name} takes a number above 0, not "${flags[name]}"`);
 }
+const share = Number(flags.share);
+if (!(share > 0)) fail(`--share takes a number above 0, not "${flags.share}"`);
 const native = process.env.NETVET && `"${resolve(process.env.NETVET)}" call`;
 if (!flags.command && !native) await buildCommand();
 const command = flags.command ?? (native || "node pkg/bin/netvet.cjs call");
@@ -98,6 +105,11 @@ const plansPass = plansAreAccepted(judges, flags.seed, command);
 
 const ranksAlike = !hasAnsible || agreesWithAnsible(flags.seed, command);
 
+const claimsHold = evaluators
+  .map((judge) => claimsAreReal(judge, flags.seed, Math.ceil(judge.count * share), command))
+  .every(Boolean);
+
 const differs = [...trees, ...substitutions, ...forecasts].some((one) => one.differs);
 const agrees = disagreements.length === 0 && !differs && evaluatesAlike && plansPass && ranksAlike;
-process.exitCode = agrees && layersAlike && compilesAlike && rendersAlike.every(Boolean) ? 0 : 1;
+process.exitCode =
+  claimsHold && agrees && layersAlike && compilesAlike && rendersAlike.every(Boolean) ? 0 : 1;

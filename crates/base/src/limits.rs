@@ -41,8 +41,8 @@ pub const SCRIPT_DEPTH: usize = 100;
 pub const SCRIPT_STEPS: usize = 1_000_000;
 /// Ways in which a script's branches set up k3s or RKE2 on one machine. Past it, the settings are unknown.
 pub const SCRIPT_SETUPS: usize = 16;
-/// Items that a loop is followed for. With more, its variable is unknown.
-pub const LOOP_ITEMS: usize = 256;
+/// Turns of a script's loop of unknown length that are tried, to learn what it changes. Past it, all is unknown.
+pub const LOOP_REHEARSALS: usize = 8;
 /// Text that a script or a template fills in, and text that is matched with a pattern. Longer text is unknown.
 pub const FILLED_BYTES: usize = 1 << 20;
 pub const PATTERN_BYTES: usize = 256;
@@ -50,8 +50,9 @@ pub const PATTERN_BYTES: usize = 256;
 pub const WRITTEN_DEPTH: usize = 100;
 /// Words of a text that is searched for pasted command lines.
 pub const PASTED_WORDS: usize = 100_000;
-/// Hosts of one play that its tasks are followed for.
+/// Hosts of one play that its tasks are always followed for. Further ones are while half of the steps are left.
 pub const PLAYED_HOSTS: usize = 32;
+pub const STEPS_A_PLAYED_HOST: usize = 200;
 /// A larger template is read as it stands.
 pub const FILLED_TEMPLATE_BYTES: usize = 128 << 10;
 /// Tokens of one Jinja expression, and brackets or blocks inside one another. Past either, it is unknown.

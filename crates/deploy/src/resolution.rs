@@ -2,13 +2,26 @@
 
 use crate::deployment::Deployment;
 use crate::repository::Repository;
-use netvet_base::finding::Findings;
+use crate::rules::UNCHECKED_VALUE;
+use netvet_base::finding::{Findings, Severity};
 use netvet_base::limits::Exceeded;
 use netvet_base::order::in_key_order;
+use netvet_base::source::Place;
 use std::collections::{HashMap, HashSet};
+use std::panic::{self, AssertUnwindSafe};
+
+const BUG: &str = "netvet failed on it, which is a bug in netvet";
 
 /// Does on paper what one tool would do.
 pub type Resolver = for<'t> fn(&Repository<'t>, &mut Resolution<'t>) -> Result<(), Exceeded>;
+
+impl Repository<'_> {
+    /// Works out what one file deploys. A fault in netvet counts as the file's passing a limit, which costs only that.
+    pub fn attempt<T>(&self, file: usize, work: impl FnOnce() -> Result<T, Exceeded>) -> Result<T, Exceeded> {
+        let failed = |_| Err(Exceeded(BUG.into()).in_file(self.path(file)));
+        panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(failed)
+    }
+}
 
 #[derive(Default)]
 pub struct Resolution<'t> {
@@ -26,9 +39,25 @@ impl<'t> Resolution<'t> {
     pub fn of(repository: &Repository<'t>, resolvers: &[Resolver]) -> Result<Resolution<'t>, Exceeded> {
         let mut resolution = Resolution::default();
         for resolver in resolvers {
-            resolver(repository, &mut resolution)?;
+            if let Some(result) = resolution.unless_it_panics(|resolution| resolver(repository, resolution)) {
+                result?;
+            } else {
+                let message = format!("what one of the tools deploys was not checked: {BUG}");
+                let place = Place::in_text(Default::default(), 0..0);
+                resolution.findings.add(&UNCHECKED_VALUE, &place, message).severity(Severity::Warning);
+            }
         }
         Ok(resolution)
+    }
+
+    /// Work that stops halfway leaves no deployment.
+    fn unless_it_panics<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        let count = self.deployments.len();
+        let result = panic::catch_unwind(AssertUnwindSafe(|| work(self))).ok();
+        if result.is_none() {
+            self.deployments.truncate(count);
+        }
+        result
     }
 
     /// Says that the file counts only as its tool deploys it. A file that nobody claims is read as it stands.
@@ -66,5 +95,22 @@ impl<'t> Resolution<'t> {
 
     pub fn is_unused(&self, file: usize) -> bool {
         self.unused.contains(&file)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_costs_only_the_deployments_of_the_work_in_hand() {
+        let mut resolution = Resolution::default();
+        resolution.deployments.push(Deployment::new("earlier", 0, Vec::new()));
+        let result: Option<()> = resolution.unless_it_panics(|resolution| {
+            resolution.deployments.push(Deployment::new("halfway", 1, Vec::new()));
+            panic!("a bug")
+        });
+        assert!(result.is_none());
+        assert!(matches!(&resolution.deployments[..], [only] if only.tool == "earlier"));
     }
 }

@@ -12,6 +12,7 @@ import { renderedBy } from "./helm.mjs";
 import { INSTALLER_VERDICTS } from "./installers.mjs";
 import { kubeadmVerdict } from "./kubeadm.mjs";
 import { kustomizeVerdict } from "./kustomize.mjs";
+import { EVALUATOR_OUTPUTS, evaluatorVerdicts } from "./machines.mjs";
 import { openTofuVerdicts } from "./opentofu.mjs";
 import { terragruntVerdict } from "./terragrunt.mjs";
 
@@ -53,6 +54,9 @@ if (judge.component === "kubeadm") {
     bin,
     inputs.map(({ text }) => text),
   );
+  for (const [index, input] of inputs.entries()) saveVerdict(judge, input, verdicts[index]);
+} else if (judge.component in EVALUATOR_OUTPUTS) {
+  const verdicts = evaluatorVerdicts(judge.component, bin, inputs);
   for (const [index, input] of inputs.entries()) saveVerdict(judge, input, verdicts[index]);
 } else if (judge.component === "ansible") {
   const verdicts = ansibleVerdicts(bin, inputs);

@@ -25,7 +25,10 @@ function distributionOf({ component, release }) {
   if (component === "kind")
     return { name: "kind", goPackage: `sigs.k8s.io/kind@v${release}`, programs: ["kind"] };
   if (component === "kops") return { name: "kops", goPackage: ".", cwd: KOPS, programs: ["kops"] };
-  if (component === "ansible") {
+  if (component === "bash" || component === "make") {
+    return { name: component, packages: [`${component}=${release}`], programs: [component] };
+  }
+  if (component === "ansible" || component === "ansible-playbook") {
     const programs = ["python", "ansible-inventory"];
     return { name: "ansible", packages: [`ansible-core=${release}`], programs };
   }

@@ -96,6 +96,7 @@ impl<'t> Jinja<'_, 't> {
             Jinja { host: Some(host), budget: self.budget, depth: self.depth, ..Jinja::new(self.variables) };
         let value = other.variable(name);
         self.budget = other.budget;
+        self.perhaps_undefined += other.perhaps_undefined;
         value
     }
 
@@ -120,6 +121,9 @@ impl<'t> Jinja<'_, 't> {
             ("+", _) if left.type_of() == Type::List || right.type_of() == Type::List => {
                 Value::list(place, [left.each(), right.each()].concat())
             }
+            ("+", _) if left.type_of() == Type::Number || right.type_of() == Type::Number => {
+                return Err(mismatch(if left.is_unknown() { &left } else { &right }));
+            }
             ("+" | "~", _) => text::joined(&[printed(&left), printed(&right)], ""),
             _ => return Err(Cause::NotModelled),
         };
@@ -127,7 +131,7 @@ impl<'t> Jinja<'_, 't> {
     }
 
     fn test(&mut self, call: &Call) -> Result<bool, Cause> {
-        let subject = match self.evaluate(&call.arguments[0]) {
+        let subject = match self.if_surely_defined(&call.arguments[0]) {
             Err(Cause::Undefined(_)) => None,
             evaluated => Some(evaluated?),
         };
@@ -154,18 +158,13 @@ impl<'t> Jinja<'_, 't> {
     fn call(&mut self, call: &Call, place: Place) -> Evaluated<'t> {
         let name = self.text(&call.name).to_string();
         match (name.as_str(), &call.arguments[..]) {
-            ("default" | "d", [subject, rest @ ..]) => match (self.evaluate(subject), rest) {
-                (Err(Cause::Undefined(_)), []) => Ok(Value::computed("", place)),
-                (Err(Cause::Undefined(_)), [default, ..]) => self.evaluate(default),
-                (Ok(value), [default, _]) if !truth(&value)? => self.evaluate(default),
-                (value, _) => value,
-            },
+            ("default" | "d", [subject, rest @ ..]) => self.or_default(subject, rest, &call.named, place),
             ("append" | "extend" | "update" | "insert" | "pop" | "remove", [subject, ..]) => {
                 let root = self.text(&subject.span).split(['.', '[']).next().unwrap_or("").to_string();
                 self.changed.push(root);
                 Err(Cause::NotModelled)
             }
-            ("map", [hosts, _, source, key]) if self.is_named(source, "hostvars") => {
+            ("map", [hosts, _, source, key]) if self.is_named(source, "hostvars") && call.named.is_empty() => {
                 let (hosts, key) = (items(&self.evaluate(hosts)?)?, self.evaluate(key)?);
                 let values: Result<Vec<_>, _> =
                     hosts.iter().map(|host| self.variable_of(host.str(), known(&key)?)).collect();
@@ -186,6 +185,37 @@ impl<'t> Jinja<'_, 't> {
                 filters::apply(&name, &arguments?, &named, place, self.variables)
             }
         }
+    }
+
+    /// For a default or a test, which can tell a variable that is undefined.
+    fn if_surely_defined(&mut self, expression: &Expression) -> Evaluated<'t> {
+        let before = self.perhaps_undefined;
+        let value = self.evaluate(expression);
+        if self.perhaps_undefined == before { value } else { Err(Cause::RunTime) }
+    }
+
+    fn or_default(
+        &mut self,
+        subject: &Expression,
+        rest: &[Expression],
+        named: &[(Span, Expression)],
+        place: Place,
+    ) -> Evaluated<'t> {
+        let replaces_empty = match (rest, named) {
+            ([] | [_], []) => false,
+            ([_, switch], []) => self.is_true(switch)?,
+            ([_], [(key, switch)]) if self.text(key) == "boolean" => self.is_true(switch)?,
+            _ => return Err(Cause::NotModelled),
+        };
+        // A variable of the environment that is not set is looked up as empty.
+        let is_looked_up = matches!(&subject.kind, Kind::Call(call) if self.text(&call.name) == "lookup");
+        match self.if_surely_defined(subject) {
+            Err(Cause::Undefined(_)) if is_looked_up && !replaces_empty => return Err(Cause::OutOfSight),
+            Err(Cause::Undefined(_)) => {}
+            Ok(value) if replaces_empty && !truth(&value)? => {}
+            value => return value,
+        }
+        rest.first().map_or_else(|| Ok(Value::computed("", place)), |default| self.evaluate(default))
     }
 
     fn lookup(&mut self, plugin: &str, argument: &str, is_plain: bool) -> Evaluated<'t> {

@@ -9,6 +9,20 @@ use crate::net::{grammar, ipwrap};
 use crate::source::{Cause, Place, Type, Value};
 use crate::text;
 
+/// The named arguments that are followed. With any other, a filter's result is unknown.
+const NAMED_ARGUMENTS: &[(&str, &[&str])] = &[
+    ("combine", &["recursive", "list_merge"]),
+    ("indent", &["width", "first"]),
+    ("map", &["attribute"]),
+    ("mandatory", &["msg"]),
+    ("to_json", LAYOUT),
+    ("to_nice_json", LAYOUT),
+    ("to_nice_yaml", LAYOUT),
+    ("to_yaml", LAYOUT),
+];
+/// They change how data is written, and not what it is.
+const LAYOUT: &[&str] = &["indent", "width", "sort_keys", "default_flow_style", "explicit_start"];
+
 pub fn apply<'t>(
     name: &str,
     arguments: &[Value<'t>],
@@ -17,6 +31,10 @@ pub fn apply<'t>(
     variables: &dyn Variables<'t>,
 ) -> Evaluated<'t> {
     let (subject, rest) = arguments.split_first().ok_or(Cause::NotModelled)?;
+    let followed = NAMED_ARGUMENTS.iter().find(|(filter, _)| *filter == name).map_or(&[][..], |(_, names)| names);
+    if named.entries().iter().any(|(key, value)| !followed.contains(&&**key) || value.is_unknown()) {
+        return Err(Cause::NotModelled);
+    }
     let list = |items: Vec<Value<'t>>| Value::list(place.clone(), items);
     Ok(match (name, rest) {
         ("mandatory" | "safe", _) => subject.clone(),
@@ -34,16 +52,20 @@ pub fn apply<'t>(
                 no.clone()
             }
         }
+        // An unknown item may stand for any number of them.
+        ("length" | "count", []) if subject.items().iter().any(|item| item.as_placeholder().is_some()) => {
+            return Err(Cause::NotModelled);
+        }
         ("length" | "count", []) => {
             let length =
                 items(subject).map(|items| items.len()).or_else(|_| known(subject).map(|text| text.chars().count()))?;
             Value::computed_plain(&length.to_string(), place)
         }
         ("list" | "keys", []) => list(items(subject)?),
-        ("flatten", []) => list(items(subject)?.iter().flat_map(Value::each).collect()),
+        ("flatten", []) => list(flattened(items(subject)?)),
         ("first", []) => items(subject)?.first().cloned().ok_or_else(|| Cause::Undefined(name.into()))?,
         ("last", []) => items(subject)?.pop().ok_or_else(|| Cause::Undefined(name.into()))?,
-        ("join", [separator]) if named.entries().is_empty() && separator.str().len() <= limits::PATTERN_BYTES => {
+        ("join", [separator]) if separator.str().len() <= limits::PATTERN_BYTES => {
             text::joined(&items(subject)?.iter().map(printed).collect::<Vec<_>>(), known(separator)?)
         }
         ("map", []) => {
@@ -63,9 +85,7 @@ pub fn apply<'t>(
             Err(Cause::Undefined(_)) => default.clone(),
             found => found?,
         },
-        ("combine", others) => others
-            .iter()
-            .try_fold(subject.clone(), |map, other| combined(map, other, named.key("recursive").is_on()))?,
+        ("combine", others) => others.iter().try_fold(subject.clone(), |map, other| combined(map, other, named, 0))?,
         ("to_json" | "to_nice_json", _) => as_json(subject),
         ("to_yaml" | "to_nice_yaml", _) => as_yaml(subject),
         ("from_yaml" | "from_json", []) if subject.type_of() != Type::String => subject.clone(),
@@ -147,19 +167,49 @@ fn is_network(text: &str) -> bool {
     grammar::range(text).is_ok_and(|range| range.cidr.host_bits() > 0 && range.cidr.nth(0) == address)
 }
 
-fn combined<'t>(mut map: Value<'t>, other: &Value<'t>, is_recursive: bool) -> Evaluated<'t> {
-    if map.type_of() != Type::Map || other.type_of() != Type::Map {
+fn flattened(mut pending: Vec<Value<'_>>) -> Vec<Value<'_>> {
+    let mut flat = Vec::new();
+    while let Some(item) = pending.pop() {
+        match item.type_of() {
+            Type::List | Type::Null => pending.extend(item.items()),
+            _ => flat.push(item),
+        }
+    }
+    flat.reverse();
+    flat
+}
+
+fn combined<'t>(mut map: Value<'t>, other: &Value<'t>, options: &Value<'t>, depth: usize) -> Evaluated<'t> {
+    if map.type_of() != Type::Map || other.type_of() != Type::Map || depth > limits::WRITTEN_DEPTH {
         return Err(Cause::NotModelled);
     }
-    if is_recursive {
-        map.merge(other);
-        return Ok(map);
-    }
-    for (key, value) in other.entries() {
-        *map.slot(key) = value;
-    }
+    // What is out of sight may replace any entry.
     if let Some(why) = other.partial() {
+        for (key, value) in map.entries_mut() {
+            *value = Value::placeholder(past_default(why.cause.clone()), key, why.place.clone());
+        }
         map.mark_partial(why);
+    }
+    let (is_recursive, lists) = (options.key("recursive").is_on(), options.str_at("list_merge"));
+    for (key, new) in other.entries() {
+        let old = map.key(&key);
+        let list =
+            |first: &Value<'t>, last: &Value<'t>| Value::list(new.place(), [first.items(), last.items()].concat());
+        *map.slot(key) = match (old.type_of(), new.type_of(), lists) {
+            (Type::Map, Type::Map, _) if is_recursive => combined(old, &new, options, depth + 1)?,
+            (_, Type::Map, _) if is_recursive && old.is_unknown() => {
+                let mut merged = old;
+                merged.merge(&new);
+                merged
+            }
+            (_, Type::List, "" | "replace") => new,
+            (_, Type::List, _) if old.is_unknown() => old,
+            (Type::List, Type::List, "keep") => old,
+            (Type::List, Type::List, "append") => list(&old, &new),
+            (Type::List, Type::List, "prepend") => list(&new, &old),
+            (Type::List, Type::List, _) => return Err(Cause::NotModelled),
+            _ => new,
+        };
     }
     Ok(map)
 }

@@ -25,10 +25,13 @@ pub trait Variables<'t> {
     fn documents_in(&self, string: &Value<'t>) -> Option<Vec<Value<'t>>>;
 }
 
+#[derive(Clone)]
 pub enum Variable<'t> {
     /// It may hold templates.
     Written(Value<'t>),
     Filled(Value<'t>),
+    /// It is this or undefined. A template that uses it as it is would fail on the latter, so only a default is in doubt.
+    Perhaps(Box<Variable<'t>>),
 }
 
 pub struct Jinja<'v, 't> {
@@ -44,6 +47,8 @@ pub struct Jinja<'v, 't> {
     open: Vec<(Option<&'v str>, String)>,
     /// How many conditions that cannot be known stand around the node in hand.
     doubts: usize,
+    /// How many variables that may be undefined were used so far.
+    perhaps_undefined: usize,
     depth: usize,
     budget: Budget,
 }
@@ -59,6 +64,7 @@ impl<'v, 't> Jinja<'v, 't> {
             changed,
             open: Vec::new(),
             doubts,
+            perhaps_undefined: 0,
             depth,
             budget: Budget::new(limits::JINJA_STEPS),
         }
@@ -99,7 +105,15 @@ impl<'v, 't> Jinja<'v, 't> {
     }
 
     pub fn variable(&mut self, name: &str) -> Evaluated<'t> {
-        let value = match self.variables.get(self.host, name)? {
+        self.value_of(name, self.variables.get(self.host, name)?)
+    }
+
+    fn value_of(&mut self, name: &str, variable: Variable<'t>) -> Evaluated<'t> {
+        let value = match variable {
+            Variable::Perhaps(variable) => {
+                self.perhaps_undefined += 1;
+                return self.value_of(name, *variable);
+            }
             Variable::Filled(value) => return Ok(value),
             Variable::Written(value) => value,
         };

@@ -59,11 +59,20 @@ pub fn element<'t>(subject: &Value<'t>, key: &Value<'t>) -> Evaluated<'t> {
         (Type::List, Ok(index)) => {
             let items = subject.items();
             let position = if index < 0 { items.len().checked_add_signed(index) } else { Some(index as usize) };
+            // An unknown item may stand for any number of them.
+            let passed =
+                if index < 0 { items.get(position.map_or(0, |at| at + 1)..) } else { items.get(..index as usize) };
+            if let Some(unknown) = passed.unwrap_or(&items).iter().find(|item| item.as_placeholder().is_some()) {
+                return Err(mismatch(unknown));
+            }
             position.and_then(|position| items.get(position).cloned()).unwrap_or_default()
         }
         _ => return Err(mismatch(subject)),
     };
-    if found.is_present() { Ok(found) } else { Err(Cause::Undefined(key.str().into())) }
+    if found.is_present() {
+        return Ok(found);
+    }
+    Err(subject.partial().map_or_else(|| Cause::Undefined(key.str().into()), |rest| past_default(rest.cause)))
 }
 
 pub fn is_equal(left: &Value<'_>, right: &Value<'_>) -> Result<bool, Cause> {

@@ -56,20 +56,46 @@ pub fn names_kubernetes(group: &str) -> bool {
 }
 
 pub fn duty(groups: &[&str]) -> Option<Duty> {
-    let is_plain = |word| has_word(word, NEUTRAL) || DUTIES.iter().any(|(names, _)| has_word(word, names));
-    let telling = || groups.iter().filter(|group| names_kubernetes(group) || words(group).all(is_plain));
-    DUTIES.iter().find(|(names, _)| telling().any(|group| has_word(group, names))).map(|&(_, duty)| duty)
+    surest(groups.iter().map(|group| Meaning::of(group)))
+}
+
+fn surest(meanings: impl Iterator<Item = Meaning>) -> Option<Duty> {
+    meanings.filter_map(|meaning| meaning.duty).min().map(|position| DUTIES[position].1)
+}
+
+/// What one group's name says.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Meaning {
+    /// Its position in `DUTIES`.
+    duty: Option<usize>,
+    is_of_cluster: bool,
+    is_something_else: bool,
+}
+
+impl Meaning {
+    pub(super) fn of(group: &str) -> Meaning {
+        let is_plain = |word| has_word(word, NEUTRAL) || DUTIES.iter().any(|(names, _)| has_word(word, names));
+        let is_kubernetes = names_kubernetes(group);
+        let is_telling = is_kubernetes || words(group).all(is_plain);
+        Meaning {
+            duty: DUTIES.iter().position(|(names, _)| is_telling && has_word(group, names)),
+            is_of_cluster: is_kubernetes && !has_word(group, SET_APART),
+            is_something_else: has_word(group, NOT_NODES),
+        }
+    }
 }
 
 impl Inventory<'_> {
+    fn meanings(&self, host: &Host<'_>) -> impl Iterator<Item = Meaning> {
+        host.groups.iter().flat_map(|&group| &self.groups[group].lineage).map(|&group| self.groups[group].meaning)
+    }
+
     pub fn duty_of(&self, host: &Host<'_>) -> Option<Duty> {
-        duty(&self.groups_of(host))
+        surest(self.meanings(host))
     }
 
     pub fn is_called_a_node(&self, host: &Host<'_>) -> bool {
-        let groups = self.groups_of(host);
-        let is_something_else = groups.iter().any(|group| has_word(group, NOT_NODES));
-        let is_of_cluster = |group: &&str| names_kubernetes(group) && !has_word(group, SET_APART);
-        duty(&groups).is_some() || (!is_something_else && groups.iter().any(is_of_cluster))
+        let is_something_else = self.meanings(host).any(|meaning| meaning.is_something_else);
+        self.duty_of(host).is_some() || (!is_something_else && self.meanings(host).any(|meaning| meaning.is_of_cluster))
     }
 }

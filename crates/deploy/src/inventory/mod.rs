@@ -24,6 +24,7 @@ pub enum Role<'t> {
 #[derive(Clone, Default)]
 struct Group<'t> {
     name: &'t str,
+    meaning: groups::Meaning,
     parents: Vec<usize>,
     /// Those that it lists itself.
     hosts: Vec<usize>,
@@ -47,6 +48,11 @@ pub struct Host<'t> {
 }
 
 impl<'t> Host<'t> {
+    /// The mappings that hold for it alone.
+    pub fn variables(&self) -> &[Field<'t>] {
+        &self.variables
+    }
+
     /// Its name, at the place where it is written or where its range is.
     pub fn name(&self) -> Value<'t> {
         match self.field.key_text() {
@@ -188,7 +194,7 @@ impl<'t> Inventory<'t> {
 
     fn group(&mut self, name: &'t str) -> usize {
         self.groups.iter().position(|group| group.name == name).unwrap_or_else(|| {
-            self.groups.push(Group { name, ..Group::default() });
+            self.groups.push(Group { name, meaning: groups::Meaning::of(name), ..Group::default() });
             self.groups.len() - 1
         })
     }
@@ -245,6 +251,10 @@ impl<'t> Inventory<'t> {
         groups.any(|&group| names.contains(&self.groups[group].name))
     }
 
+    pub fn group_names(&self) -> impl Iterator<Item = &'t str> {
+        self.groups.iter().map(|group| group.name)
+    }
+
     pub fn position(&self, host: &str) -> Option<usize> {
         self.by_name.get(host).copied()
     }
@@ -267,7 +277,8 @@ impl<'t> Inventory<'t> {
     pub fn members(&self, name: &str) -> Vec<usize> {
         let Some(group) = self.groups.iter().position(|group| group.name == name) else { return Vec::new() };
         let listed = self.groups[group].hosts.iter().copied().filter(|_| group != UNGROUPED);
-        let others = (0..self.hosts.len()).filter(|&host| self.is_in(&self.hosts[host], &[name]));
+        let is_below: Vec<bool> = self.groups.iter().map(|other| other.lineage.contains(&group)).collect();
+        let others = (0..self.hosts.len()).filter(|&host| self.hosts[host].groups.iter().any(|&other| is_below[other]));
         let mut seen = HashSet::new();
         listed.chain(others).filter(|&host| seen.insert(host)).collect()
     }

@@ -43,12 +43,14 @@ impl<'t> Inventory<'t> {
 
     /// The mappings that hold a host's variables, the one that counts most first.
     pub fn layers_of(&self, host: &Host<'t>) -> Vec<Field<'t>> {
-        host.variables
-            .iter()
-            .rev()
-            .copied()
-            .chain(self.layers_along(&self.lineage(host.groups.iter().copied())))
-            .collect()
+        self.layers_once_in(host, &[])
+    }
+
+    /// The same, once `group_by` has put it in further groups.
+    pub fn layers_once_in(&self, host: &Host<'t>, names: &[String]) -> Vec<Field<'t>> {
+        let added = names.iter().filter_map(|name| self.groups.iter().position(|group| group.name == name));
+        let lineage = self.lineage(host.groups.iter().copied().chain(added));
+        host.variables.iter().rev().copied().chain(self.layers_along(&lineage)).collect()
     }
 
     /// The same for any host of these groups.

@@ -29,6 +29,7 @@ const SIGNS: &[&str] = &[
 ];
 /// In a playbook that is followed, a role with one of these may set a fact for the cluster, or run another role.
 const HINTS: &[&str] = &["k8s", "cidr", "include_role", "import_role", "role:"];
+const SETTERS: &[&str] = &["set_fact", "include_vars", "group_by", "add_host"];
 const ROLE_KEYS: &[&str] = &["dependencies", "include_role", "import_role"];
 const PATH_KEYS: &[&str] = &["include", "include_tasks", "import_tasks", "include_vars", "vars_files", "src", "script"];
 /// A role's tests are no part of what a play runs.
@@ -46,6 +47,7 @@ pub struct Bearing<'r, 't> {
     /// For each file: nothing that it leads to has a sign.
     is_cleared: Vec<Cell<bool>>,
     is_role_unrelated: RefCell<BTreeMap<&'t str, bool>>,
+    does_role_set_variables: RefCell<BTreeMap<&'t str, bool>>,
 }
 
 impl<'r, 't> Bearing<'r, 't> {
@@ -57,6 +59,7 @@ impl<'r, 't> Bearing<'r, 't> {
             has_sign: repository.all().map(|_| OnceCell::new()).collect(),
             is_cleared: repository.all().map(|_| Cell::new(false)).collect(),
             is_role_unrelated: RefCell::default(),
+            does_role_set_variables: RefCell::default(),
         }
     }
 
@@ -81,6 +84,13 @@ impl<'r, 't> Bearing<'r, 't> {
         *self.is_role_unrelated.borrow_mut().entry(role).or_insert_with(judge)
     }
 
+    /// Whether its tasks may set a variable that other roles see.
+    pub fn sets_variables(&self, role: &'t str) -> bool {
+        let sets_one = |file| SETTERS.iter().any(|module| self.repository.file(file).text.contains(module));
+        let judge = || self.repository.under(&format!("{role}tasks/")).any(sets_one);
+        *self.does_role_set_variables.borrow_mut().entry(role).or_insert_with(judge)
+    }
+
     /// Whether one of these playbooks, or any role or file that they lead to, has a sign of a cluster.
     pub fn leads_to_cluster(&self, playbooks: impl Iterator<Item = usize>) -> bool {
         // Each with whether it is part of a role, whose files are all taken at once.
@@ -94,18 +104,20 @@ impl<'r, 't> Bearing<'r, 't> {
                 return true;
             }
             let names = self.names_in(file, is_of_role);
-            for name in names.roles {
+            for name in &names.roles {
                 if name.contains(ANYTHING) {
                     return true;
                 }
-                for folder in self.roles.named(&name).into_iter().filter(|&folder| seen_roles.insert(folder)) {
+                for folder in self.roles.named(name).into_iter().filter(|&folder| seen_roles.insert(folder)) {
                     let is_run = |&file: &usize| {
                         !TEST_FOLDERS.iter().any(|tests| self.repository.path(file)[folder.len()..].starts_with(tests))
                     };
                     pending.extend(self.repository.under(folder).filter(is_run).map(|file| (file, true)));
                 }
             }
-            for path in names.paths.iter().filter(|path| !is_of_role || path.contains("../")) {
+            let leads_out =
+                |path: &&String| path.contains("../") || (names.uses_playbook_folder && path.starts_with("*/"));
+            for path in names.paths.iter().filter(|path| !is_of_role || leads_out(path)) {
                 pending.extend(self.files_called(path).map(|file| (file, false)));
             }
         }
@@ -117,8 +129,8 @@ impl<'r, 't> Bearing<'r, 't> {
 
     fn names_in(&self, file: usize, is_of_role: bool) -> Names {
         let (path, text) = (self.repository.path(file), &self.repository.file(file).text);
-        let leads_out = || ["_role", "dependencies:", "../"].iter().any(|sign| text.contains(sign));
-        let mut names = Names { is_of_role, ..Names::default() };
+        let leads_out = || ["_role", "dependencies:", "../", "playbook_dir"].iter().any(|sign| text.contains(sign));
+        let mut names = Names { is_of_role, uses_playbook_folder: text.contains("playbook_dir"), ..Names::default() };
         if (path.ends_with(".yml") || path.ends_with(".yaml")) && (!is_of_role || leads_out()) {
             for root in self.repository.documents(file).iter().filter_map(|document| document.value.as_written()) {
                 names.collect("", root);
@@ -144,6 +156,7 @@ impl<'r, 't> Bearing<'r, 't> {
 #[derive(Default)]
 struct Names {
     is_of_role: bool,
+    uses_playbook_folder: bool,
     roles: BTreeSet<String>,
     paths: BTreeSet<String>,
 }

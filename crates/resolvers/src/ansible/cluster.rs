@@ -3,9 +3,10 @@
 use super::play::Run;
 use super::variables::{Host, Layers};
 use crate::machine::{self, Listed, Machine, Outcome, Setup};
-use netvet_base::finding::Findings;
+use netvet_base::finding::{Findings, Severity};
 use netvet_base::limits;
 use netvet_deploy::inventory::groups::{self, Duty};
+use netvet_deploy::rules::{INVALID_VALUE, UNCHECKED_VALUE};
 use netvet_deploy::{Item, Repository};
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -14,28 +15,44 @@ use std::rc::Rc;
 pub const KUBESPRAY_GROUPS: &[&str] = &["kube_control_plane", "kube-master", "kube_node", "kube-node"];
 pub const KUBESPRAY_VARIABLES: &[&str] = &["kube_pods_subnet", "kube_service_addresses", "kube_network_plugin"];
 
+/// Groups and ranges that Kubespray does not know, in an inventory that has none of its variables.
+const OF_OTHER_PLAYBOOKS: &[&str] =
+    &["kube_master", "CLUSTER_CIDR", "SERVICE_CIDR", "POD_CIDR", "cluster_cidr", "pod_cidr", "pod_network_cidr"];
+
 /// What the run comes to, and whether the inventory is thereby known not to be Kubespray's.
 pub fn conclude<'t>(mut run: Run<'_, 't>, findings: &mut Findings) -> (Outcome<'t>, bool) {
     let listed = (0..run.variables.inventory.hosts.len()).map(Host::Listed);
-    let hosts =
-        if listed.len() == 0 { vec![Host::Unlisted(Vec::new())] } else { listed.take(limits::PLAYED_HOSTS).collect() };
+    let hosts = if listed.len() == 0 { vec![Host::Unlisted(Vec::new())] } else { listed.collect() };
     for host in hosts {
-        if !run.recognised.contains_key(&host) {
+        let inventory = &run.variables.inventory;
+        let is_node = !matches!(host, Host::Listed(index) if !inventory.is_called_a_node(&inventory.hosts[index]));
+        if is_node && !run.recognised.contains_key(&host) && run.has_room_for_host(run.recognised.len()) {
             run.variables.layers = Layers::default();
+            let count = run.recognised.len();
             run.on(host, |run| run.recognise(None));
+            run.shell.spend((run.recognised.len() - count) * limits::STEPS_A_PLAYED_HOST);
         }
+    }
+    // Older releases of the role may take a string, and a play seldom says which it has.
+    for (name, value) in run.recognised.values().flat_map(|recognised| &recognised.not_lists) {
+        let message = format!("`{name}` takes a list, so the role writes {} letter by letter", value.str());
+        findings.add(&INVALID_VALUE, &value.place(), message).severity(Severity::Warning);
     }
     add_recognised(&mut run);
 
     let is_installed = run.machines.values().any(|machine| machine.is_node) || run.shell.outcome.starts_control_plane();
     let inventory = &run.variables.inventory;
+    if is_installed && run.has_further_hosts {
+        let message = "some hosts were not checked: following them all takes more than 500,000 steps".into();
+        findings.add(&UNCHECKED_VALUE, &inventory.root.place(), message).severity(Severity::Warning);
+    }
     let has_duty = |duty| inventory.hosts.iter().any(|host| inventory.duty_of(host) == Some(duty));
     let has_both_duties = has_duty(Duty::Server) && has_duty(Duty::Agent);
     let is_named =
         inventory.hosts.iter().any(|host| inventory.groups_of(host).into_iter().any(groups::names_kubernetes));
-    // Kubespray never spelled its control plane so.
-    let may_be_kubespray = (inventory.mentions(KUBESPRAY_GROUPS) && !inventory.mentions(&["kube_master"]))
+    let has_groups_of_kubespray = inventory.mentions(KUBESPRAY_GROUPS)
         || (inventory.mentions(&["k8s_cluster", "k8s-cluster"]) && !has_duty(Duty::Server));
+    let may_be_kubespray = has_groups_of_kubespray && !inventory.mentions(OF_OTHER_PLAYBOOKS);
     let is_ours = is_installed || (!may_be_kubespray && (is_named || has_both_duties));
     if is_ours && let Some(item) = nodes(&mut run, is_installed || is_named) {
         run.shell.outcome.add(item);

@@ -16,13 +16,13 @@ pub use playbooks::is_playbook;
 use crate::shell;
 use bearing::Bearing;
 use local_roles::LocalRoles;
-use netvet_base::limits::{self, Exceeded};
+use netvet_base::limits::Exceeded;
 use netvet_base::paths;
-use netvet_deploy::rules::UNCHECKED_VALUE;
 use netvet_deploy::{Deployment, Repository, Resolution};
 use play::Run;
 use playbooks::Play;
 use sources::{Source, Sources};
+use std::borrow::Cow;
 
 const TOOL: &str = "Ansible";
 /// Only Kubespray has this role, in one spelling or the other. Its format knows what its playbooks do.
@@ -50,7 +50,8 @@ pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>)
     }
     let mut deployments = Vec::new();
     for source in &sources.all {
-        let deployment = deploy(repository, source, &sources, &bearing, resolution)?;
+        let deployment =
+            repository.attempt(source.file, || deploy(repository, source, &sources, &bearing, resolution))?;
         deployments.push((source.has_hosts() && !deployment.items.is_empty(), deployment));
     }
     // A lone inventory's name says nothing, and could only keep it from the rest of the repository.
@@ -89,17 +90,12 @@ fn deploy<'t>(
     let mut inventory = source.inventory.clone();
     let mut deployment = Deployment::new(TOOL, source.file, Vec::new());
     if source.is_usable && !inventory.mentions(cluster::KUBESPRAY_VARIABLES) {
-        let mut run = Run::new(repository, inventory.clone(), bearing, source.file);
+        let mut run = Run::new(repository, Cow::Borrowed(&source.inventory), bearing, source.file);
         let folder_of = |play: &Play<'t>| repository.folder(play.file);
         for plays in source.plays.chunk_by(|one, other| folder_of(one) == folder_of(other)) {
             run.variables.inventory = sources.as_seen_from(source, folder_of(&plays[0]))?;
             run.variables.extra = shell::carriers::vagrantfile::extra_variables(repository, plays[0].file);
             run.plays(plays);
-        }
-        if run.has_further_hosts && run.machines.values().any(|machine| machine.is_node) {
-            let message =
-                format!("playbooks were followed for the first {} hosts of each play only", limits::PLAYED_HOSTS);
-            resolution.findings.add(&UNCHECKED_VALUE, &inventory.root.place(), message);
         }
         let outcome;
         (outcome, inventory.has_other_installer) = cluster::conclude(run, &mut resolution.findings);

@@ -12,6 +12,8 @@ pub struct Play<'t> {
     /// Where it is written.
     pub file: usize,
     pub value: Value<'t>,
+    /// The `import_playbook` entries that lead to it, the innermost first.
+    pub imports: Vec<Value<'t>>,
     /// Its playbook, or something that this leads to, speaks of a cluster.
     pub leads_to_cluster: bool,
 }
@@ -27,15 +29,18 @@ pub fn all<'t>(repository: &Repository<'t>) -> Vec<(usize, Vec<Play<'t>>)> {
         .collect();
     let with_plays = |file| {
         let (mut plays, mut seen) = (Vec::new(), BTreeSet::from([file]));
-        let mut pending: Vec<(usize, Value<'t>)> =
-            entries(repository, file).into_iter().rev().map(|entry| (file, entry)).collect();
-        while let Some((file, entry)) = pending.pop() {
-            match import(repository, file, &entry) {
+        let listed = |file: usize, imports: Vec<Value<'t>>| {
+            let play = move |value| Play { file, value, imports: imports.clone(), leads_to_cluster: true };
+            entries(repository, file).into_iter().rev().map(play)
+        };
+        let mut pending: Vec<Play<'t>> = listed(file, Vec::new()).collect();
+        while let Some(play) = pending.pop() {
+            match import(repository, play.file, &play.value) {
                 Some(other) if seen.insert(other) => {
-                    pending.extend(entries(repository, other).into_iter().rev().map(|entry| (other, entry)))
+                    pending.extend(listed(other, [vec![play.value], play.imports].concat()))
                 }
                 Some(_) => {}
-                None => plays.push(Play { file, value: entry, leads_to_cluster: true }),
+                None => plays.push(play),
             }
         }
         (file, plays)

@@ -8,6 +8,7 @@ use netvet_base::source::{Cause, Field};
 use netvet_deploy::inventory::Role;
 use netvet_deploy::inventory::{Inventory, Unread};
 use netvet_deploy::{Repository, Resolution};
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 pub struct Source<'t> {
@@ -98,10 +99,10 @@ impl<'t> Sources<'t> {
     }
 
     /// The inventory with the variables that lie beside a playbook.
-    pub fn as_seen_from(&self, source: &Source<'t>, folder: &str) -> Result<Inventory<'t>, Exceeded> {
-        let mut inventory = source.inventory.clone();
+    pub fn as_seen_from<'s>(&self, source: &'s Source<'t>, folder: &str) -> Result<Cow<'s, Inventory<'t>>, Exceeded> {
+        let mut inventory = Cow::Borrowed(&source.inventory);
         if let Some(layers) = self.variables.get(folder).filter(|_| folder != inventory.folder || !source.has_files) {
-            inventory.add(layers)?;
+            inventory.to_mut().add(layers)?;
         }
         Ok(inventory)
     }

@@ -66,8 +66,12 @@ fn walk_in_order<'t>(
         if reached.contains(&root.file) {
             continue;
         }
-        let seed = root.build(builder, repository)?;
-        trees.push(Tree { root: root.clone(), units: follow(builder, root, seed)?, is_unused: false });
+        let seed = repository.attempt(root.file, || root.build(builder, repository))?;
+        trees.push(Tree {
+            root: root.clone(),
+            units: repository.attempt(root.file, || follow(builder, root, seed))?,
+            is_unused: false,
+        });
         for file in builder.take_entered() {
             // What leads to a declared root is a copy of it, or a template for it.
             mistaken.extend(walked.get(&file).map(|earlier| if earlier.is_declared { root.file } else { file }));

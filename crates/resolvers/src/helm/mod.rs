@@ -29,14 +29,14 @@ pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>)
         let release = Release::new(name.str(), name.place());
         let variants = variants(repository, chart);
         if variants.is_empty() {
-            installs.push((chart, None, install(repository, chart, release.clone())?));
+            installs.push((chart, None, repository.attempt(chart, || install(repository, chart, release.clone()))?));
         }
         for &(file, variant) in &variants {
             // Nothing says that it is the only file that is given.
             let mut release = release.clone();
             release.layer_file(repository, Some(file));
             release.leave_open();
-            let mut installed = install(repository, chart, release)?;
+            let mut installed = repository.attempt(chart, || install(repository, chart, release))?;
             installed.used.push(file);
             installs.push((chart, (variants.len() > 1).then(|| variant.to_string()), installed));
         }

@@ -36,7 +36,7 @@ pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>)
     let mut builds = Vec::new();
     for &file in &files {
         if kustomization(repository, file).is_some_and(|spec| !is_component(&spec)) {
-            builds.push((file, builder.build_file(file)?));
+            builds.push((file, repository.attempt(file, || builder.build_file(file))?));
         }
     }
     for &file in &files {

@@ -1,9 +1,12 @@
 //! The items that setting machines up gives, each once.
 
+use super::content::Distribution;
 use super::rancher::{self, Setup};
 use super::state::Machine;
+use netvet_base::finding::Findings;
 use netvet_base::source::{Cause, Place, Unknown, Value};
 use netvet_deploy::machine::{Command, Environment};
+use netvet_deploy::rules::UNCHECKED_VALUE;
 use netvet_deploy::{Body, Deployment, Item, Missing, Placement, Repository, Resolution, Title};
 use std::collections::BTreeSet;
 
@@ -128,6 +131,17 @@ impl<'t> Outcome<'t> {
         }
     }
 
+    /// A word that may be any flag is in no setting, so no format can say that it is unknown.
+    pub fn note_unknown_flags(&self, findings: &mut Findings) {
+        let launches = self.setups.iter().filter_map(|(_, setup)| setup.launch.as_ref());
+        for launch in launches.filter(|launch| !launch.is_agent) {
+            if let Some(unknown) = rancher::flags(&launch.arguments).unknown {
+                let message = format!("this may add any flag, and was not checked: it {}", unknown.cause);
+                findings.add(&UNCHECKED_VALUE, &unknown.place, message);
+            }
+        }
+    }
+
     /// Sets the items so far aside, or ends a branch.
     pub fn take_branch(&mut self) -> Branch<'t> {
         Branch(std::mem::take(&mut self.entries))
@@ -188,19 +202,23 @@ impl<'t> Outcome<'t> {
     fn setup_files(&self, file: usize, repository: &Repository<'t>) -> Vec<Item<'t>> {
         let all = self.setups.iter().map(|(machine, setup)| (machine, setup, setup.settings(repository)));
         let all: Vec<_> = all.filter(|(_, _, settings)| settings.is_set()).collect();
-        let first_ranges =
-            all.iter().map(|(_, _, settings)| rancher::ranges(settings)).find(|ranges| !ranges.is_empty());
+        // k3s and RKE2 never share a cluster.
+        let [of_k3s, of_rke2] = [Distribution::K3s, Distribution::Rke2].map(|distribution| {
+            let alike = all.iter().filter(|(_, setup, _)| setup.distribution == distribution);
+            alike.map(|(_, _, settings)| rancher::ranges(settings)).find(|ranges| !ranges.is_empty())
+        });
+        let first_ranges = |setup: &Setup<'t>| if setup.distribution == Distribution::K3s { &of_k3s } else { &of_rke2 };
         // With nothing to go by, the defaults are a fair guess only where no other file sets the ranges.
         let is_declared_elsewhere = |setup: &Setup<'t>, settings: &Value<'t>| {
             let is_set_elsewhere =
                 || repository.mentioning("cluster-cidr").iter().any(|other| !self.used.contains(other));
             let is_bare = setup.files.is_empty() && settings.entries().is_empty();
             rancher::ranges(settings).is_empty()
-                && ((settings.is_partial() && first_ranges.is_some()) || (is_bare && is_set_elsewhere()))
+                && ((settings.is_partial() && first_ranges(setup).is_some()) || (is_bare && is_set_elsewhere()))
         };
         let configuration = |(machine, setup, settings): &(&String, &Setup<'t>, Value<'t>)| {
             let is_agent = setup.is_agent() || is_declared_elsewhere(setup, settings);
-            let cluster = match &first_ranges {
+            let cluster = match first_ranges(setup) {
                 _ if !setup.cluster.is_empty() => setup.cluster.clone(),
                 Some(ranges) if is_agent || settings.key("server").is_set() => ranges.clone(),
                 _ => rancher::ranges(settings),
@@ -208,8 +226,11 @@ impl<'t> Outcome<'t> {
             let machine = if machine.is_empty() { repository.path(file) } else { machine };
             let path = format!("{machine}:/etc/rancher/{}/config.yaml", setup.distribution.name());
             let content = if is_agent { rancher::of_agent(settings) } else { settings.clone() };
-            let placement =
-                Placement { path: Some(path), cluster: Some(format!("{file} {cluster}")), is_alternative: false };
+            let placement = Placement {
+                path: Some(path),
+                cluster: Some(format!("{file} {} {cluster}", setup.distribution.name())),
+                is_alternative: false,
+            };
             Item { placement, ..Item::new(Body::Object(content)) }
         };
         all.iter().map(configuration).collect()

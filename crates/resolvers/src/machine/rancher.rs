@@ -2,7 +2,7 @@
 
 use super::content::{Content, Distribution};
 use crate::text;
-use netvet_base::source::{Cause, Place, Type, Value};
+use netvet_base::source::{Cause, Place, Type, Unknown, Value};
 use netvet_deploy::Repository;
 use std::collections::BTreeMap;
 
@@ -62,7 +62,11 @@ impl<'t> Setup<'t> {
         for content in self.files.values() {
             match mapping(content, repository) {
                 Some(layer) => settings.merge(&layer),
-                None => is_open = true,
+                // A file that is out of sight may replace what those before it say.
+                None => {
+                    is_open = true;
+                    settings = settings.with_scalars(&mut hidden).unwrap_or(settings);
+                }
             }
         }
         if let Some(launch) = &self.launch {
@@ -72,7 +76,12 @@ impl<'t> Setup<'t> {
             if launch.server.is_set() {
                 settings.set(&["server"], launch.server.clone());
             }
-            is_open |= add_flags(&mut settings, &launch.arguments);
+            let Flags { values, unknown } = flags(&launch.arguments);
+            is_open |= unknown.is_some() || values.contains_key("config") || values.contains_key("c");
+            for (name, mut values) in values {
+                let value = if values.len() == 1 { values.remove(0) } else { Value::list(values[0].place(), values) };
+                settings.set(&[name], value);
+            }
         }
         if is_open && settings.is_set() {
             settings.mark_partial(Cause::OutOfSight.at(settings.place()));
@@ -95,6 +104,10 @@ pub fn of_agent<'t>(settings: &Value<'t>) -> Value<'t> {
     agent
 }
 
+fn hidden<'t>(scalar: &Value<'t>) -> Option<Value<'t>> {
+    scalar.is_set().then(|| Value::placeholder(Cause::OutOfSight, "", scalar.place()))
+}
+
 fn mapping<'t>(content: &Content<'t>, repository: &Repository<'t>) -> Option<Value<'t>> {
     let Content::Text(value) = content else { return None };
     if value.type_of() == Type::Map {
@@ -107,14 +120,20 @@ fn mapping<'t>(content: &Content<'t>, repository: &Repository<'t>) -> Option<Val
     }
 }
 
-/// A flag replaces the file's value, and one that is repeated makes a list. Says whether a word could be any flag.
-fn add_flags<'t>(settings: &mut Value<'t>, words: &[Value<'t>]) -> bool {
+pub struct Flags<'w, 't> {
+    /// Each replaces the file's value, and one that is repeated makes a list.
+    values: BTreeMap<&'w str, Vec<Value<'t>>>,
+    /// A word that could be any flag.
+    pub unknown: Option<Unknown>,
+}
+
+pub fn flags<'w, 't>(words: &'w [Value<'t>]) -> Flags<'w, 't> {
     let mut flags: BTreeMap<&str, Vec<Value<'t>>> = BTreeMap::new();
-    let (mut words, mut is_open) = (words.iter().peekable(), false);
+    let (mut words, mut unknown) = (words.iter().peekable(), None);
     while let Some(word) = words.next() {
         let flag = word.str().trim_start_matches('-');
         if flag.len() == word.str().len() {
-            is_open |= word.is_unknown();
+            unknown = unknown.or_else(|| word.why_unknown());
             continue;
         }
         let (name, value) = match flag.split_once('=') {
@@ -122,7 +141,6 @@ fn add_flags<'t>(settings: &mut Value<'t>, words: &[Value<'t>]) -> bool {
             None if is_switch(flag) => (flag, None),
             None => (flag, words.next_if(|next| !next.str().starts_with('-')).cloned()),
         };
-        is_open |= matches!(name, "config" | "c");
         let name = match name {
             "i" => "node-ip",
             "s" => "server",
@@ -130,11 +148,7 @@ fn add_flags<'t>(settings: &mut Value<'t>, words: &[Value<'t>]) -> bool {
         };
         flags.entry(name).or_default().push(value.unwrap_or_else(|| Value::computed_plain("true", word.place())));
     }
-    for (name, mut values) in flags {
-        let value = if values.len() == 1 { values.remove(0) } else { Value::list(values[0].place(), values) };
-        settings.set(&[name], value);
-    }
-    is_open
+    Flags { values: flags, unknown }
 }
 
 fn is_switch(flag: &str) -> bool {

@@ -2,7 +2,7 @@
 
 use netvet_base::glob::Glob;
 use netvet_base::limits;
-use netvet_base::source::Value;
+use netvet_base::source::{Cause, Value};
 
 /// The status of `test`, `[` or `[[` with these arguments.
 pub fn test(arguments: &[Value<'_>], takes_patterns: bool) -> Option<bool> {
@@ -14,12 +14,28 @@ pub fn test(arguments: &[Value<'_>], takes_patterns: bool) -> Option<bool> {
         false => Some(left.str() == right.str()),
     };
     match arguments {
+        [not, rest @ ..] if not.str() == "!" && rest.len() > 1 && rest.len() < 4 => {
+            test(rest, takes_patterns).map(|holds| !holds)
+        }
         [operator, value] if operator.str() == "-z" => Some(value.str().is_empty()),
         [operator, value] if operator.str() == "-n" => Some(!value.str().is_empty()),
         [left, operator, right] if matches!(operator.str(), "=" | "==") => is_equal(left, right),
         [left, operator, right] if operator.str() == "!=" => is_equal(left, right).map(|is_equal| !is_equal),
         _ => None,
     }
+}
+
+/// For a test of whether a variable that nothing sets is empty: its name, and the status if it is.
+pub fn if_unset(arguments: &[Value<'_>]) -> Option<(String, bool)> {
+    let (value, status) = match arguments {
+        [value] => (value, false),
+        [operator, value] if operator.str() == "-n" => (value, false),
+        [operator, value] if matches!(operator.str(), "-z" | "!") => (value, true),
+        [value, operator, empty] if matches!(operator.str(), "=" | "==") && empty.str().is_empty() => (value, true),
+        _ => return None,
+    };
+    let Cause::Undefined(name) = &value.as_placeholder()?.cause else { return None };
+    Some((name.to_string(), status))
 }
 
 pub fn fits(pattern: &Value<'_>, subject: &Value<'_>) -> Option<bool> {

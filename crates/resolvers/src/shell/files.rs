@@ -1,6 +1,7 @@
 //! The files that a script reads and writes.
 
 use super::carriers;
+use super::control::Jump;
 use super::interpreter::{Exit, Shell};
 use crate::machine::{Content, Distribution};
 use crate::text;
@@ -139,7 +140,9 @@ impl<'t> Shell<'_, 't> {
         self.active.push(key);
         let outer = self.file;
         self.file = file.unwrap_or(outer);
+        let mark = self.jumps.len();
         let exit = self.run(&script);
+        self.land(mark, Jump::Return, |_| {});
         self.file = outer;
         self.active.pop();
         Some(exit)

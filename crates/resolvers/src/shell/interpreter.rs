@@ -1,12 +1,13 @@
 //! Follows a script's statements on paper.
 
-use super::state::{self, State};
+use super::control::Jump;
+use super::state::State;
 use crate::machine::{Content, Machine, Outcome};
 use crate::text;
 use netvet_base::budget::Budget;
 use netvet_base::limits::{self, Exceeded};
-use netvet_base::source::shell::syntax::{Assigned, Assignment, Command, Redirect, Statement};
-use netvet_base::source::{Cause, Type, Value, shell, template};
+use netvet_base::source::shell::syntax::{Command, Redirect, Statement};
+use netvet_base::source::{Cause, Value, shell, template};
 use netvet_deploy::Repository;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
@@ -26,7 +27,19 @@ pub struct Shell<'r, 't> {
     /// The text that the statements in hand are spans of.
     pub(super) source: Value<'t>,
     /// Another tool's conditions stand in the script, so any line may be left out.
-    has_template_conditions: bool,
+    pub(super) has_template_conditions: bool,
+    /// The paths that are on their way to the end of a turn, a loop or a function.
+    pub(super) jumps: Vec<(Jump, State<'t>)>,
+    /// How many branches, loops and calls stand around the statement in hand.
+    pub(super) doubts: usize,
+    pub(super) loops: usize,
+    pub(super) calls: usize,
+    /// The paths at which the script has asked whether there is a file.
+    pub(super) optional_files: BTreeSet<String>,
+    /// Variables that behave in a way that is not followed, as `declare -i` makes them.
+    pub(super) untracked: BTreeSet<String>,
+    /// The same for all of them.
+    pub(super) is_lost: bool,
     depth: usize,
     budget: Budget,
     pub exceeded: Option<Exceeded>,
@@ -37,11 +50,13 @@ pub struct Shell<'r, 't> {
 pub struct Exit<'t> {
     pub status: Option<bool>,
     pub output: Content<'t>,
+    /// It asks about a variable that nothing sets: its name, and the status if the caller does not set it either.
+    pub if_unset: Option<(String, bool)>,
 }
 
 impl<'t> From<Content<'t>> for Exit<'t> {
     fn from(output: Content<'t>) -> Exit<'t> {
-        Exit { status: None, output }
+        Exit { output, ..Exit::default() }
     }
 }
 
@@ -49,6 +64,7 @@ impl<'r, 't> Shell<'r, 't> {
     pub fn new(repository: &'r Repository<'t>, file: usize) -> Self {
         let (state, outcome, remote, functions, called, active, source) = Default::default();
         let (has_template_conditions, depth, exceeded) = Default::default();
+        let (jumps, doubts, loops, calls, optional_files, untracked, is_lost) = Default::default();
         Shell {
             repository,
             state,
@@ -60,6 +76,13 @@ impl<'r, 't> Shell<'r, 't> {
             active,
             source,
             has_template_conditions,
+            jumps,
+            doubts,
+            loops,
+            calls,
+            optional_files,
+            untracked,
+            is_lost,
             depth,
             budget: Budget::new(limits::SCRIPT_STEPS),
             exceeded,
@@ -72,6 +95,10 @@ impl<'r, 't> Shell<'r, 't> {
             self.exceed("following it takes more than 1,000,000 steps");
         }
         self.exceeded.is_none()
+    }
+
+    pub fn spent(&self) -> usize {
+        self.budget.spent()
     }
 
     pub fn exceed(&mut self, what: &str) {
@@ -104,9 +131,21 @@ impl<'r, 't> Shell<'r, 't> {
 
     /// Follows something in a shell of its own, whose variables end with it.
     pub fn apart<T>(&mut self, follow: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = self.state.clone();
+        let (outer, mark) = (self.state.clone(), self.jumps.len());
         let result = follow(self);
+        self.jumps.truncate(mark);
         self.state = State { machine: std::mem::take(&mut self.state.machine), ..outer };
+        result
+    }
+
+    /// Follows something in a new program, which has only the exported variables.
+    pub fn in_new_shell<T>(&mut self, follow: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = (std::mem::take(&mut self.loops), std::mem::take(&mut self.calls), self.is_lost);
+        let result = self.apart(|shell| {
+            shell.state.keep_exported();
+            follow(shell)
+        });
+        (self.loops, self.calls, self.is_lost) = outer;
         result
     }
 
@@ -133,9 +172,15 @@ impl<'r, 't> Shell<'r, 't> {
         }
         self.called.insert(name.into());
         self.active.push(name.into());
-        let outer = std::mem::replace(&mut self.state.arguments, arguments.map(Rc::from));
+        let (outer, mark, loops) = (self.state.clone(), self.jumps.len(), std::mem::take(&mut self.loops));
+        self.state.pass(arguments);
+        self.state.shadowed = Rc::default();
+        self.calls += 1;
         let exit = self.within(&source, |shell| shell.statement(&body, &Content::default()));
-        self.state.arguments = outer;
+        self.land(mark, Jump::Return, State::leave_function);
+        (self.calls, self.loops) = (self.calls - 1, loops);
+        (self.state.arguments, self.state.has_unknown_arguments) = (outer.arguments, outer.has_unknown_arguments);
+        self.state.shadowed = outer.shadowed;
         self.active.pop();
         exit.output.into()
     }
@@ -148,11 +193,9 @@ impl<'r, 't> Shell<'r, 't> {
         for statement in statements {
             let exit = self.statement(statement, input);
             status = exit.status;
-            if let Content::Text(text) = exit.output {
-                printed.push(text);
-            }
+            printed.push(exit.output);
         }
-        Exit { status, output: self.concatenated(&printed) }
+        Exit { status, ..self.all_printed(printed).into() }
     }
 
     pub(super) fn concatenated(&mut self, texts: &[Value<'t>]) -> Content<'t> {
@@ -163,15 +206,26 @@ impl<'r, 't> Shell<'r, 't> {
         }
     }
 
-    pub(super) fn statement(&mut self, statement: &Statement, input: &Content<'t>) -> Exit<'t> {
+    /// Follows something that lies inside the statement in hand, if this path gets there and the limits allow.
+    pub(super) fn deeper(&mut self, follow: impl FnOnce(&mut Self) -> Exit<'t>) -> Exit<'t> {
         if self.depth >= limits::SCRIPT_DEPTH {
             self.exceed("statements, functions and files lie more than 100 deep");
         }
-        if !self.spend(1) {
+        if self.state.has_left || !self.spend(1) {
             return Exit::default();
         }
         self.depth += 1;
-        let exit = match statement {
+        let exit = follow(self);
+        self.depth -= 1;
+        exit
+    }
+
+    pub(super) fn statement(&mut self, statement: &Statement, input: &Content<'t>) -> Exit<'t> {
+        self.deeper(|shell| shell.follow(statement, input))
+    }
+
+    fn follow(&mut self, statement: &Statement, input: &Content<'t>) -> Exit<'t> {
+        match statement {
             Statement::Command(command) => self.command(command, input),
             Statement::Pipeline(stages) => stages.iter().fold(input.clone().into(), |before: Exit<'t>, stage| {
                 self.apart(|shell| shell.statement(stage, &before.output))
@@ -183,10 +237,7 @@ impl<'r, 't> Shell<'r, 't> {
             Statement::If(arms) => self.conditional(arms),
             Statement::Case(subject, arms) => self.case(subject, arms),
             Statement::For { name, items, body } => self.for_loop(name.clone(), items, body),
-            Statement::While { condition, body } => {
-                self.block(condition, &Content::default());
-                self.maybe(body)
-            }
+            Statement::While { condition, body } => self.while_loop(condition, body),
             Statement::Function { name, body } => {
                 self.functions.insert(self.source.str()[name.clone()].into(), (self.source.clone(), body.clone()));
                 Exit::default()
@@ -194,9 +245,7 @@ impl<'r, 't> Shell<'r, 't> {
             Statement::Group { body, is_subshell: false } => self.block(body, input),
             Statement::Group { body, is_subshell: true } => self.apart(|shell| shell.block(body, input)),
             Statement::Redirected(inner, redirects) => self.redirected(inner, redirects, input),
-        };
-        self.depth -= 1;
-        exit
+        }
     }
 
     fn redirected(&mut self, inner: &Statement, redirects: &[Redirect], input: &Content<'t>) -> Exit<'t> {
@@ -208,7 +257,7 @@ impl<'r, 't> Shell<'r, 't> {
                     let path = self.string(path);
                     input = self.read(path.str());
                 }
-                Redirect::Write { .. } => {}
+                Redirect::Write { .. } | Redirect::Elsewhere => {}
             }
         }
         let mut exit = self.statement(inner, &input);
@@ -216,6 +265,8 @@ impl<'r, 't> Shell<'r, 't> {
             if let Redirect::Write { path, appends } = redirect {
                 let path = self.string(path);
                 self.write(path.str(), std::mem::take(&mut exit.output), *appends);
+            } else if let Redirect::Elsewhere = redirect {
+                exit.output = Content::default();
             }
         }
         exit
@@ -223,43 +274,28 @@ impl<'r, 't> Shell<'r, 't> {
 
     fn command(&mut self, command: &Command, input: &Content<'t>) -> Exit<'t> {
         let words = self.fields(&command.words);
-        let declares = words
-            .first()
-            .is_none_or(|first| matches!(first.str(), "export" | "local" | "readonly" | "declare" | "typeset"));
-        if declares {
-            command.assignments.iter().for_each(|assignment| self.assign(assignment));
-            // As in `export $(cat .env | xargs)`.
-            self.state.has_unseen_variables |= words.iter().any(|word| word.slice(0..1).as_placeholder().is_some());
-            return Exit::default();
+        match words.first().map(Value::str) {
+            None => command.assignments.iter().for_each(|assignment| self.assign(assignment)),
+            Some("export" | "local" | "readonly" | "declare" | "typeset") => self.declare(&words, &command.assignments),
+            Some(_) if command.assignments.is_empty() => return self.execute(&words, input),
+            Some(_) => return self.with_environment(command, &words, input),
         }
-        if command.assignments.is_empty() {
-            return self.execute(&words, input);
-        }
-        self.apart(|shell| {
-            command.assignments.iter().for_each(|assignment| shell.assign(assignment));
-            shell.execute(&words, input)
-        })
+        Exit::default()
     }
 
-    fn assign(&mut self, assignment: &Assignment) {
-        let name = self.source.slice(assignment.name.clone());
-        let earlier = self.state.get(name.str());
-        let mut value = match &assignment.value {
-            Assigned::Word(word) => self.string(word),
-            Assigned::Array(words) => Value::list(name.place(), self.fields(words)),
-            Assigned::Element => Value::placeholder(Cause::NotModelled, name.str(), name.place()),
-        };
-        if assignment.appends && value.type_of() == Type::List {
-            value = Value::list(name.place(), [earlier.each(), value.items()].concat());
-        } else if assignment.appends {
-            value = text::joined(&[earlier.clone(), value], "");
+    /// Assignments in front of a command hold for it alone. What else it sets stays, if it is a function or a builtin.
+    fn with_environment(&mut self, command: &Command, words: &[Value<'t>], input: &Content<'t>) -> Exit<'t> {
+        let (outer, source) = (self.state.clone(), self.source.clone());
+        let names = || command.assignments.iter().map(|assignment| &source.str()[assignment.name.clone()]);
+        command.assignments.iter().for_each(|assignment| self.assign(assignment));
+        names().for_each(|name| self.state.export(name));
+        let exit = self.execute(words, input);
+        for name in names() {
+            self.state.restore(name, outer.get(name));
+            if outer.unexported.contains(name) {
+                Rc::make_mut(&mut self.state.unexported).insert(name.into());
+            }
         }
-        if value.str().len() > limits::FILLED_BYTES || value.items().len() > limits::PARTS {
-            value = Value::placeholder(Cause::Limit, name.str(), name.place());
-        } else if self.has_template_conditions && earlier.is_set() {
-            value = state::either(name.str(), &earlier, &value);
-        }
-        self.spend(value.str().len() / 32 + self.state.variables.len() / 8);
-        self.state.set(name.str(), value);
+        exit
     }
 }

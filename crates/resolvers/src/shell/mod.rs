@@ -1,6 +1,7 @@
 //! Shell scripts, and the files that carry commands. Nothing is run: statements are followed on paper, for the
 //! commands that they come to and the files that they write.
 
+mod builtins;
 pub mod carriers;
 mod conditions;
 mod control;
@@ -8,20 +9,25 @@ mod expansion;
 mod files;
 mod helm;
 mod interpreter;
+mod printing;
 mod programs;
 mod sed;
 mod state;
 mod tools;
+mod variables;
 
 pub use interpreter::Shell;
 
 use crate::machine::{self, Listed, Outcome};
-use netvet_base::finding::Findings;
+use netvet_base::finding::{Findings, Severity};
 use netvet_base::limits::Exceeded;
 use netvet_base::paths::Carrier;
 use netvet_deploy::rules::UNCHECKED_VALUE;
 use netvet_deploy::{Repository, Resolution};
 use std::collections::BTreeSet;
+
+/// A script that is cut short may hide a fault if it holds one of these.
+const SIGNS_OF_A_CLUSTER: &[&str] = &["kubeadm", "k3s", "rke2", "-cidr", "cilium", "metallb"];
 
 /// Each script that no other runs is one deployment.
 pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>) -> Result<(), Exceeded> {
@@ -29,7 +35,8 @@ pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>)
     let free: Vec<usize> = repository.searchable().filter(|&file| !resolution.is_claimed(file)).collect();
     for file in free {
         if let Some(carrier) = carriers::of_file(repository, file) {
-            followed.push((file, carrier, follow(repository, file, carrier).into_outcome(&mut resolution.findings)));
+            let work = || Ok(follow(repository, file, carrier).into_outcome(&mut resolution.findings));
+            followed.push((file, carrier, repository.attempt(file, work)?));
         }
     }
     let runs = |one: usize, other: usize| {
@@ -44,7 +51,8 @@ pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>)
             resolution.claim(file);
         }
         if !run_by_others.contains(&file) {
-            let deployment = outcome.finish(carriers::tool(carrier), file, repository, resolution);
+            let work = || Ok(outcome.finish(carriers::tool(carrier), file, repository, resolution));
+            let deployment = repository.attempt(file, work)?;
             resolution.deployments.extend(deployment);
         }
     }
@@ -75,9 +83,19 @@ impl<'t> Shell<'_, 't> {
         for machine in self.remote.values().chain([&self.state.machine]) {
             self.outcome.add_machine(machine);
         }
-        let Some(Exceeded(why)) = self.exceeded else { return self.outcome };
+        let Some(Exceeded(why)) = self.exceeded else {
+            self.outcome.note_unknown_flags(findings);
+            return self.outcome;
+        };
+        let speaks_of_cluster = |&file: &usize| {
+            let text = &self.repository.file(file).text;
+            SIGNS_OF_A_CLUSTER.iter().any(|sign| text.contains(sign))
+        };
+        let may_hide_fault = self.outcome.used.iter().chain([&self.file]).any(speaks_of_cluster);
         let start = self.repository.text(self.file).slice(0..0).place();
-        findings.add(&UNCHECKED_VALUE, &start, format!("what this file sets up was not checked: {why}"));
+        findings
+            .add(&UNCHECKED_VALUE, &start, format!("what this file sets up was not checked: {why}"))
+            .severity(if may_hide_fault { Severity::Warning } else { Severity::Note });
         Outcome::default()
     }
 }

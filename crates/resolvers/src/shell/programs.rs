@@ -1,13 +1,13 @@
 //! What the common programs do with text and with other commands.
 
-use super::conditions;
 use super::interpreter::{Exit, Shell};
+use super::printing;
 use super::state::State;
+use super::variables::is_name;
 use crate::machine::{Content, Machine};
 use crate::text;
 use netvet_base::paths::file_name;
 use netvet_base::source::{Cause, Value};
-use std::rc::Rc;
 
 /// Programs that run the rest of their line, each with those of its options that take a value.
 const WRAPPERS: &[(&str, &[&str])] = &[
@@ -19,8 +19,27 @@ const WRAPPERS: &[(&str, &[&str])] = &[
     ("nohup", &[]),
     ("sshpass", &["-p", "-f"]),
     ("microk8s", &[]),
-    // What scripts often call the variable that holds `sudo` or nothing.
-    ("${SUDO}", &[]),
+];
+/// An unknown word in front of one of these is a variable that holds `sudo` or nothing.
+const PRIVILEGED: &[&str] = &[
+    "bash",
+    "cat",
+    "cilium",
+    "cp",
+    "curl",
+    "env",
+    "helm",
+    "k3s",
+    "k3sup",
+    "kubeadm",
+    "kubectl",
+    "mv",
+    "rke2",
+    "sed",
+    "sh",
+    "systemctl",
+    "tee",
+    "wget",
 ];
 const SSH_OPTIONS: &[&str] = &["-i", "-o", "-p", "-l", "-F", "-J", "-L", "-R"];
 
@@ -31,6 +50,8 @@ impl<'t> Shell<'_, 't> {
         while let Some((first, rest)) = words.split_first() {
             if let Some((_, options)) = WRAPPERS.iter().find(|(name, _)| *name == file_name(first.str())) {
                 words = operands(rest, options);
+            } else if first.as_placeholder().is_some() && is_privileged(rest) {
+                words = operands(rest, &[]);
             } else if let Some((name, value)) = first.str().split_once('=') {
                 assignments.push((name, text::part(first, value)));
                 words = rest;
@@ -44,6 +65,7 @@ impl<'t> Shell<'_, 't> {
         self.apart(|shell| {
             for (name, value) in assignments {
                 shell.state.set(name, value);
+                shell.state.export(name);
             }
             shell.program(words, input)
         })
@@ -51,35 +73,35 @@ impl<'t> Shell<'_, 't> {
 
     fn program(&mut self, words: &[Value<'t>], input: &Content<'t>) -> Exit<'t> {
         let Some((program, arguments)) = words.split_first() else { return Exit::default() };
+        let is_function = self.functions.contains_key(program.str());
+        if is_function && !self.active.iter().any(|active| active == program.str()) {
+            return self.call(program.str(), Some(arguments));
+        }
+        if is_function || may_name_a_function(program) {
+            self.forget_what_functions_set(program);
+        }
+        self.outside_functions(words, input)
+    }
+
+    /// A builtin or a program, as `command` runs it.
+    pub(super) fn outside_functions(&mut self, words: &[Value<'t>], input: &Content<'t>) -> Exit<'t> {
+        if let Some(exit) = self.builtin(words, input) {
+            return exit;
+        }
+        let Some((program, arguments)) = words.split_first() else { return Exit::default() };
         let has = |option: &str| arguments.iter().any(|word| word.str() == option);
         let paths = || arguments.iter().map(Value::str).filter(|word| !word.starts_with('-'));
         match file_name(program.str()) {
-            name if self.functions.contains_key(name) && !self.active.iter().any(|active| active == name) => {
-                return self.call(name, Some(arguments));
-            }
-            name @ ("true" | "false") => return Exit { status: Some(name == "true"), ..Exit::default() },
-            name @ ("test" | "[" | "[[") => {
-                let tested = &arguments[..arguments.len().saturating_sub(usize::from(name != "test"))];
-                return Exit { status: conditions::test(tested, name == "[["), ..Exit::default() };
-            }
-            "exit" => self.state.has_exited = true,
-            "shift" => self.state.arguments = None,
-            "read" | "unset" | "getopts" | "mapfile" | "let" => {
-                for name in arguments {
-                    self.state.set(name.str(), Value::placeholder(Cause::RunTime, name.str(), name.place()));
-                }
-            }
-            "source" | "." => self.source_file(paths().next().unwrap_or("")),
-            "eval" => return self.run(&text::joined(arguments, " ")),
-            "sh" | "bash" | "ash" | "dash" | "zsh" | "su" => return self.apart(|shell| shell.child(words, input)),
+            "sh" | "bash" | "ash" | "dash" | "zsh" | "su" => return self.child(words, input),
             "ssh" => return self.remotely(operands(arguments, SSH_OPTIONS), true, input),
             "multipass" | "lxc" | "incus" if has("exec") => return self.remotely(&arguments[1..], false, input),
-            name @ ("echo" | "printf") => return printed(name, program, arguments).into(),
+            "echo" => return printing::echo(program, arguments).into(),
+            "printf" => return printing::printf(program, arguments).into(),
             "cat" if paths().next().is_none() => return input.clone().into(),
             "cat" if paths().count() == 1 => return self.read(paths().next().unwrap_or("")).into(),
             "envsubst" => {
                 let Content::Text(text) = input else { return Exit::default() };
-                return Content::Text(self.filled(text)).into();
+                return Content::Text(self.in_new_shell(|shell| shell.filled(text))).into();
             }
             "tee" => {
                 paths().for_each(|path| self.write(path, input.clone(), has("-a") || has("--append")));
@@ -94,13 +116,6 @@ impl<'t> Shell<'_, 't> {
         Exit::default()
     }
 
-    fn source_file(&mut self, path: &str) {
-        let is_of_system = ["/etc/os-release", "/etc/lsb-release", "/etc/profile", "rc", "completion", "activate"];
-        if self.include(path).is_none() && !is_of_system.iter().any(|end| path.ends_with(end)) {
-            self.state.has_unseen_variables = true;
-        }
-    }
-
     /// `sh -c TEXT`, `sh FILE`, or `sh` on its input.
     fn child(&mut self, words: &[Value<'t>], input: &Content<'t>) -> Exit<'t> {
         let arguments = &words[1..];
@@ -113,16 +128,22 @@ impl<'t> Shell<'_, 't> {
         let (options, operands) = arguments.split_at(options.count());
         let is_su = words[0].str() == "su";
         if let Some(at) = (if is_su { arguments } else { options }).iter().position(|word| is_option(word, 'c')) {
-            self.state.arguments = None;
-            return arguments.get(at + 1).map(|script| self.run(script)).unwrap_or_default();
+            let run = |shell: &mut Self, script| {
+                shell.state.pass(arguments.get(at + 3..).filter(|_| !is_su));
+                shell.run(script)
+            };
+            return self
+                .in_new_shell(|shell| arguments.get(at + 1).map(|script| run(shell, script)).unwrap_or_default());
         }
         if !is_su && !operands.is_empty() && !options.iter().any(|word| is_option(word, 's') || word.str() == "-") {
             self.other(operands, input);
             return Exit::default();
         }
-        self.state.arguments = Some(operands.into());
         match input {
-            Content::Text(script) => self.run(script),
+            Content::Text(script) => self.in_new_shell(|shell| {
+                shell.state.pass(Some(operands));
+                shell.run(script)
+            }),
             Content::Installer(distribution) => {
                 self.install(*distribution, words[0].place(), operands);
                 Exit::default()
@@ -154,8 +175,8 @@ impl<'t> Shell<'_, 't> {
     pub fn on<T>(&mut self, name: Value<'t>, follow: impl FnOnce(&mut Self) -> T) -> T {
         let key = name.str().to_string();
         let machine = self.remote.remove(&key).unwrap_or_else(|| Machine::named(name));
-        let outer = std::mem::replace(&mut self.state, State { machine, ..State::default() });
-        let result = follow(self);
+        let outer = std::mem::replace(&mut self.state, State::on(machine));
+        let result = self.in_new_shell(follow);
         self.remote.insert(key, std::mem::replace(&mut self.state, outer).machine);
         result
     }
@@ -189,8 +210,8 @@ impl<'t> Shell<'_, 't> {
         match self.read(path) {
             Content::Installer(distribution) => self.install(distribution, words[0].place(), arguments),
             Content::Unknown(_) => self.unseen_script(&words[0], arguments),
-            Content::Text(_) => self.apart(|shell| {
-                shell.state.arguments = Some(Rc::from(arguments));
+            Content::Text(_) => self.in_new_shell(|shell| {
+                shell.state.pass(Some(arguments));
                 shell.include(path);
             }),
         }
@@ -205,22 +226,13 @@ fn operands<'w, 't>(mut words: &'w [Value<'t>], with_value: &[&str]) -> &'w [Val
     words
 }
 
-fn printed<'t>(name: &str, program: &Value<'t>, arguments: &[Value<'t>]) -> Content<'t> {
-    let options = arguments.iter().take_while(|word| matches!(word.str(), "-e" | "-n" | "-en" | "-ne")).count();
-    let has = |letter| arguments[..options].iter().any(|option| option.str().contains(letter));
-    let text = match arguments {
-        [format, value] if name == "printf" && matches!(format.str(), "%s" | "%s\\n") => {
-            text::joined(&[value.clone(), format.slice(2..format.str().len())], "")
-        }
-        [format, ..] if name == "printf" && format.str().contains('%') => return Content::Unknown(Cause::NotModelled),
-        _ => text::joined(&arguments[options..], " "),
-    };
-    let mut lines = match name == "printf" || has('e') {
-        true => text.str().split("\\n").map(|line| text::part(&text, line)).collect(),
-        false => vec![text],
-    };
-    if name == "echo" && !has('n') {
-        lines.push(program.slice(0..0));
-    }
-    Content::Text(text::joined(&lines, "\n"))
+/// A variable that only the caller's environment sets names a program, as `$KUBECTL` does.
+fn may_name_a_function(word: &Value<'_>) -> bool {
+    let is_of_environment = |cause: &Cause| matches!(cause, Cause::Undefined(name) if is_name(name));
+    !word.str().contains('/') && word.why_unknown().is_some_and(|unknown| !is_of_environment(&unknown.cause))
+}
+
+fn is_privileged(words: &[Value<'_>]) -> bool {
+    let program = words.iter().map(Value::str).find(|word| !word.starts_with('-') && !word.contains('='));
+    program.is_some_and(|program| PRIVILEGED.contains(&file_name(program)))
 }

@@ -9,6 +9,8 @@ use netvet_base::source::{Cause, Value};
 struct Substitution<'t> {
     old: String,
     new: Value<'t>,
+    /// Otherwise only the first on each line is replaced.
+    is_global: bool,
 }
 
 impl<'t> Shell<'_, 't> {
@@ -45,14 +47,21 @@ impl<'t> Substitution<'t> {
     fn parse(script: &Value<'t>) -> Option<Substitution<'t>> {
         let rest = script.str().strip_prefix('s').filter(|rest| rest.len() <= limits::PATTERN_BYTES)?;
         let parts: Vec<&str> = rest.split(rest.chars().next()?).collect();
-        let ["", old, new, "" | "g"] = parts[..] else { return None };
+        let ["", old, new, flags @ ("" | "g")] = parts[..] else { return None };
         let old = old.replace("\\.", ".");
         let is_literal = !old.is_empty() && !old.contains(['\\', '*', '[', '^', '$']) && !new.contains(['\\', '&']);
-        is_literal.then(|| Substitution { old, new: text::part(script, new) })
+        is_literal.then(|| Substitution { old, new: text::part(script, new), is_global: flags == "g" })
     }
 
     fn apply(&self, text: &Value<'t>) -> Value<'t> {
-        let pieces = text.str().split(&self.old).flat_map(|part| [self.new.clone(), text::part(text, part)]);
-        text::joined(&pieces.skip(1).collect::<Vec<_>>(), "")
+        let (mut pieces, mut copied) = (Vec::new(), 0);
+        for (at, _) in text.str().match_indices(&self.old) {
+            if self.is_global || pieces.is_empty() || text.str()[copied..at].contains('\n') {
+                pieces.extend([text.slice(copied..at), self.new.clone()]);
+                copied = at + self.old.len();
+            }
+        }
+        pieces.push(text.slice(copied..text.str().len()));
+        text::joined(&pieces, "")
     }
 }

@@ -2,25 +2,39 @@
 
 use crate::machine::Machine;
 use crate::text;
-use netvet_base::source::{Cause, Type, Value};
-use std::collections::BTreeMap;
+use netvet_base::source::{Cause, Place, Type, Value};
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
+
+type Variables<'t> = BTreeMap<String, Value<'t>>;
 
 /// Cheap to clone, since each branch works on its own copy.
 #[derive(Clone, Default)]
 pub struct State<'t> {
     /// A string, or a list for an array. One that is missing may still come from the caller's environment.
-    pub variables: Rc<BTreeMap<String, Value<'t>>>,
-    /// `$1` and so on, if the caller is in sight.
+    pub variables: Rc<Variables<'t>>,
+    /// Those that the programs which this shell starts do not see.
+    pub(super) unexported: Rc<BTreeSet<String>>,
+    /// `set -a`.
+    pub(super) exports_all: bool,
+    /// What the local variables of the function in hand stand in front of.
+    pub(super) shadowed: Rc<Variables<'t>>,
+    /// `$1` and so on. `None` if the caller is out of sight, and is taken to pass nothing.
     pub arguments: Option<Rc<[Value<'t>]>>,
-    /// A file of settings that is out of sight was read, so a variable that is missing may well be set.
+    /// They were changed, and it is not known how.
+    pub(super) has_unknown_arguments: bool,
+    /// Something that is not followed may have set variables, so one that is missing may well be set.
     pub has_unseen_variables: bool,
-    /// The branch ended in `exit`.
-    pub has_exited: bool,
+    /// This path has ended in `exit`, or has jumped, so the statements that follow are not run on it.
+    pub(super) has_left: bool,
     pub machine: Machine<'t>,
 }
 
 impl<'t> State<'t> {
+    pub fn on(machine: Machine<'t>) -> State<'t> {
+        State { machine, ..State::default() }
+    }
+
     pub fn get(&self, name: &str) -> Value<'t> {
         let found = match (name.parse::<usize>(), &self.arguments) {
             (Ok(position), Some(arguments)) => position.checked_sub(1).and_then(|index| arguments.get(index)),
@@ -33,24 +47,125 @@ impl<'t> State<'t> {
         Rc::make_mut(&mut self.variables).insert(name.into(), value);
     }
 
-    /// Takes on what branches made of copies of it, one of which was run.
-    pub fn merge(&mut self, branches: &[State<'t>]) {
-        self.machine.merge(&branches.iter().map(|branch| &branch.machine).collect::<Vec<_>>());
-        let going_on: Vec<&State<'t>> = branches.iter().filter(|branch| !branch.has_exited).collect();
-        self.has_unseen_variables |= going_on.iter().any(|branch| branch.has_unseen_variables);
-        if going_on.iter().any(|branch| branch.arguments.is_none()) {
-            self.arguments = None;
+    /// As a script sets it: a new variable is the shell's alone.
+    pub(super) fn assign(&mut self, name: &str, value: Value<'t>) {
+        if self.exports_all {
+            self.export(name);
+        } else if !self.variables.contains_key(name) {
+            Rc::make_mut(&mut self.unexported).insert(name.into());
         }
-        if going_on.iter().all(|branch| Rc::ptr_eq(&branch.variables, &self.variables)) {
-            return;
-        }
-        let mut merged: BTreeMap<String, Value<'t>> = BTreeMap::new();
-        for (name, value) in going_on.iter().flat_map(|branch| branch.variables.iter()) {
-            let either = merged.get(name).map_or_else(|| value.clone(), |other| either(name, other, value));
-            merged.insert(name.clone(), either);
-        }
-        self.variables = Rc::new(merged);
+        self.set(name, value);
     }
+
+    pub(super) fn export(&mut self, name: &str) {
+        Rc::make_mut(&mut self.variables).entry(name.into()).or_default();
+        if self.unexported.contains(name) {
+            Rc::make_mut(&mut self.unexported).remove(name);
+        }
+    }
+
+    pub(super) fn unset(&mut self, name: &str) {
+        Rc::make_mut(&mut self.variables).remove(name);
+        Rc::make_mut(&mut self.unexported).remove(name);
+    }
+
+    /// Something that is not followed may have set any variable. Scripts leave `IFS` as they found it.
+    pub(super) fn forget_all(&mut self, cause: &Cause, place: &Place) {
+        for (name, value) in Rc::make_mut(&mut self.variables).iter_mut().filter(|(name, _)| *name != "IFS") {
+            *value = Value::placeholder(cause.clone(), name, place.clone());
+        }
+        self.has_unseen_variables = true;
+    }
+
+    pub(super) fn pass(&mut self, arguments: Option<&[Value<'t>]>) {
+        (self.arguments, self.has_unknown_arguments) = (arguments.map(Rc::from), false);
+    }
+
+    /// Leaves what a program that this shell starts would see.
+    pub(super) fn keep_exported(&mut self) {
+        let unexported = std::mem::take(&mut self.unexported);
+        Rc::make_mut(&mut self.variables).retain(|name, _| !unexported.contains(name));
+        self.exports_all = false;
+    }
+
+    pub(super) fn make_local(&mut self, name: &str) {
+        if !self.shadowed.contains_key(name) {
+            let outer = self.get(name);
+            Rc::make_mut(&mut self.shadowed).insert(name.into(), outer);
+            self.assign(name, Value::default());
+        }
+    }
+
+    /// Ends the local variables of the function in hand.
+    pub(super) fn leave_function(&mut self) {
+        for (name, outer) in std::mem::take(&mut self.shadowed).iter() {
+            self.restore(name, outer.clone());
+        }
+    }
+
+    pub(super) fn restore(&mut self, name: &str, earlier: Value<'t>) {
+        if earlier.is_present() { self.set(name, earlier) } else { self.unset(name) }
+    }
+
+    /// Takes on the variables of several paths, one of which was run. The machine is left as it is.
+    pub(super) fn join(&mut self, paths: &[State<'t>]) {
+        let mut going_on = paths.iter().filter(|path| !path.has_left);
+        let Some(first) = going_on.next() else { return self.has_left |= !paths.is_empty() };
+        *self = State { machine: std::mem::take(&mut self.machine), ..first.clone() };
+        going_on.for_each(|path| self.admit(path));
+    }
+
+    fn admit(&mut self, other: &State<'t>) {
+        let address = |state: &State<'t>| state.arguments.as_ref().map(|arguments| Rc::as_ptr(arguments).cast::<()>());
+        self.has_unknown_arguments |= other.has_unknown_arguments || address(self) != address(other);
+        self.has_unseen_variables |= other.has_unseen_variables;
+        self.exports_all |= other.exports_all;
+        if !Rc::ptr_eq(&self.shadowed, &other.shadowed) {
+            self.shadowed = Rc::new(self.shadowed_on_either(other));
+        }
+        if !Rc::ptr_eq(&self.variables, &other.variables) {
+            let names: BTreeSet<&String> = self.variables.keys().chain(other.variables.keys()).collect();
+            let joined = |name: &String| (name.clone(), either(name, &self.get(name), &other.get(name)));
+            self.variables = Rc::new(names.into_iter().map(joined).collect());
+        }
+        if !Rc::ptr_eq(&self.unexported, &other.unexported) {
+            let in_doubt: Vec<String> = self.unexported.symmetric_difference(&other.unexported).cloned().collect();
+            for name in in_doubt {
+                self.export(&name);
+                if self.get(&name).is_set() && !self.get(&name).is_unknown() {
+                    self.set(&name, Value::placeholder(Cause::RunTime, &name, self.get(&name).place()));
+                }
+            }
+        }
+    }
+
+    /// What is local on one path only is unknown outside the function, which may go on to set it.
+    fn shadowed_on_either(&self, other: &State<'t>) -> Variables<'t> {
+        let joined = |(name, outer): (&String, &Value<'t>)| {
+            let value = match (self.shadowed.get(name), other.shadowed.get(name)) {
+                (Some(one), Some(other)) => either(name, one, other),
+                _ => {
+                    let mut places = [self.get(name), other.get(name), outer.clone()].into_iter();
+                    let written = places.find(Value::is_present);
+                    written.map_or_else(Value::default, |value| Value::placeholder(Cause::RunTime, name, value.place()))
+                }
+            };
+            (name.clone(), value)
+        };
+        self.shadowed.iter().chain(other.shadowed.iter()).map(joined).collect()
+    }
+
+    /// Whether just as much is known of both.
+    pub(super) fn knows_the_same(&self, other: &State<'t>) -> bool {
+        let flags =
+            |state: &State<'t>| (state.has_unknown_arguments, state.has_unseen_variables, state.variables.len());
+        flags(self) == flags(other) && self.variables.iter().all(|(name, value)| is_same(value, &other.get(name)))
+    }
+}
+
+fn is_same(one: &Value<'_>, other: &Value<'_>) -> bool {
+    let texts = |value: &Value<'_>| value.each().iter().map(|item| item.str().to_string()).collect::<Vec<_>>();
+    one.id() == other.id() || texts(one) == texts(other)
 }
 
 /// The value of a variable that is one of two.
@@ -60,9 +175,7 @@ pub fn either<'t>(name: &str, one: &Value<'t>, other: &Value<'t>) -> Value<'t> {
         Some(Cause::Undefined(name)) => matches!(&**name, "1" | "2" | "OPTARG"),
         _ => false,
     };
-    let is_same = one.id() == other.id()
-        || (one.type_of() != Type::List && other.type_of() != Type::List && one.str() == other.str());
-    if is_same || (is_passed(other) && !one.str().is_empty()) {
+    if is_same(one, other) || (is_passed(other) && !one.str().is_empty()) {
         one.clone()
     } else if is_passed(one) && !other.str().is_empty() {
         other.clone()
@@ -73,13 +186,17 @@ pub fn either<'t>(name: &str, one: &Value<'t>, other: &Value<'t>) -> Value<'t> {
 
 /// Flags that both have stay known when a branch only adds more.
 fn with_shared_start<'t>(name: &str, one: &Value<'t>, other: &Value<'t>) -> Value<'t> {
-    let unknown = Value::placeholder(Cause::RunTime, name, other.place());
+    let unknown = Value::placeholder(Cause::RunTime, name, if other.is_present() { other } else { one }.place());
     if one.type_of() == Type::List {
-        let shared = one.items().into_iter().zip(other.items()).take_while(|(a, b)| a.str() == b.str());
+        let shared =
+            one.items().into_iter().zip(other.items()).take_while(|(a, b)| a.str() == b.str() && !a.is_unknown());
         return Value::list(one.place(), shared.map(|(item, _)| item).chain([unknown]));
     }
     let shared = one.str().split_whitespace().zip(other.str().split_whitespace()).take_while(|(a, b)| a == b);
     let mut words: Vec<Value<'t>> = shared.map(|(word, _)| text::part(one, word)).collect();
+    while words.last().is_some_and(|word| word.as_placeholder().is_some()) {
+        words.pop();
+    }
     words.push(unknown);
     text::joined(&words, " ")
 }

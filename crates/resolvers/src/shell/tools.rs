@@ -11,6 +11,7 @@ impl<'t> Shell<'_, 't> {
     pub(super) fn tool(&mut self, words: &[Value<'t>], input: &Content<'t>) {
         let (place, arguments) = (words[0].place(), &words[1..]);
         let has = |wanted: &str| arguments.iter().any(|word| word.str() == wanted);
+        let applies = has("apply") || has("create") || has("replace");
         let starts_unit = has("start") || has("enable") || has("restart");
         match (file_name(words[0].str()), arguments.first().map_or("", Value::str)) {
             ("k3s", "kubectl") => self.tool(arguments, input),
@@ -23,9 +24,8 @@ impl<'t> Shell<'_, 't> {
             }
             ("helm" | "helm3", _) => self.helm(arguments, input),
             ("cilium", "install") => self.cilium(words),
-            ("kubectl" | "oc" | "${KUBECTL}", _) if has("apply") || has("create") || has("replace") => {
-                self.kubectl(arguments, input)
-            }
+            ("kubectl" | "oc", _) if applies => self.kubectl(arguments, input),
+            _ if applies && has("-f") && words[0].as_placeholder().is_some() => self.kubectl(arguments, input),
             ("kubeadm", _) => self.kubeadm(words, !has("phase") && !has("--help") && (has("init") || has("join"))),
             _ if arguments.iter().any(|word| word.str().starts_with("--")) => {
                 self.spend(self.outcome.count() / 8);
@@ -73,7 +73,8 @@ impl<'t> Shell<'_, 't> {
 
     /// A script that is out of sight may still be known for an installer, by its name or by what it is given.
     pub(super) fn unseen_script(&mut self, script: &Value<'t>, arguments: &[Value<'t>]) {
-        let is_set = |prefix: &str| self.state.variables.keys().any(|name| name.starts_with(prefix));
+        let is_set =
+            |prefix: &str| self.state.variables.iter().any(|(name, value)| name.starts_with(prefix) && value.is_set());
         let could_install = script.str().contains("install") || !script.str().contains('.');
         let sets_ranges = arguments.iter().any(|word| word.str().starts_with("--cluster-cidr"));
         if could_install && is_set("INSTALL_RKE2_") {
@@ -128,7 +129,8 @@ impl<'t> Shell<'_, 't> {
 
     /// States the proxy variables that are set.
     pub fn pass_on_proxy(&mut self, is_of_runtime: bool) {
-        let is_of_proxy = |(name, _): &(&String, &Value<'t>)| name.to_ascii_uppercase().ends_with("_PROXY");
+        let is_of_proxy =
+            |(name, value): &(&String, &Value<'t>)| value.is_set() && name.to_ascii_uppercase().ends_with("_PROXY");
         let variables: Vec<_> = self
             .state
             .variables

@@ -10,8 +10,10 @@ impl Parser<'_> {
             self.branches()
         } else if self.take_keyword("case") {
             self.case()
-        } else if self.take_keyword("for") || self.take_keyword("select") {
-            self.for_loop()
+        } else if self.take_keyword("for") {
+            self.for_loop(true)
+        } else if self.take_keyword("select") {
+            self.for_loop(false)
         } else if self.take_keyword("while") || self.take_keyword("until") {
             Statement::While { condition: self.block_until("do"), body: self.block_until("done") }
         } else if self.take_keyword("{") {
@@ -51,6 +53,7 @@ impl Parser<'_> {
         let (subject, mut arms) = (self.word(), Vec::new());
         self.skip_lines();
         self.take_keyword("in");
+        let mut falls_through = false;
         loop {
             self.skip_lines();
             let start = self.at;
@@ -64,22 +67,29 @@ impl Parser<'_> {
             }
             self.take(")");
             arms.push((patterns, self.block()));
-            self.skip_while(|byte| byte == b';' || byte == b'&');
+            let end = self.skip_while(|byte| byte == b';' || byte == b'&');
+            falls_through |= self.text.as_bytes()[end].contains(&b'&');
             if self.at == start {
                 break;
             }
         }
+        if falls_through {
+            // Any of the arms may be run after any other.
+            let any_arm = Statement::Case(Word::unknown(subject.span), arms);
+            return Statement::While { condition: Vec::new(), body: vec![any_arm] };
+        }
         Statement::Case(subject, arms)
     }
 
-    fn for_loop(&mut self) -> Statement {
+    fn for_loop(&mut self, takes_each: bool) -> Statement {
         self.skip_blanks();
         let name = self.skip_while(is_in_name);
         self.skip_blanks();
-        if !self.take_keyword("in") {
+        if name.is_empty() {
             return Statement::While { condition: self.block_until("do"), body: self.block_until("done") };
         }
-        let items = self.words();
+        let listed = self.take_keyword("in").then(|| self.words());
+        let items = listed.filter(|_| takes_each).unwrap_or_else(|| vec![Word::unknown(name.clone())]);
         self.block_until("do");
         Statement::For { name, items, body: self.block_until("done") }
     }

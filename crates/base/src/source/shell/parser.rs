@@ -103,7 +103,13 @@ impl<'s> Parser<'s> {
                     return statements;
                 }
                 if !parser.take(";") && !parser.take("&") {
-                    statements.push(parser.chain());
+                    let statement = parser.chain();
+                    let is_in_background = parser.take("&");
+                    statements.push(if is_in_background {
+                        Statement::Group { body: vec![statement], is_subshell: true }
+                    } else {
+                        statement
+                    });
                 }
             }
         })

@@ -34,6 +34,25 @@ pub enum Statement {
     Redirected(Box<Statement>, Vec<Redirect>),
 }
 
+impl Statement {
+    /// The statements directly inside it. A function's body is not run where it stands.
+    pub fn children(&self) -> Vec<&Statement> {
+        match self {
+            Statement::Command(_) | Statement::Function { .. } => Vec::new(),
+            Statement::Pipeline(body) | Statement::For { body, .. } | Statement::Group { body, .. } => {
+                body.iter().collect()
+            }
+            Statement::Not(inner) | Statement::Redirected(inner, _) => vec![inner],
+            Statement::Chain(first, others) => {
+                [&**first].into_iter().chain(others.iter().map(|(_, next)| next)).collect()
+            }
+            Statement::If(arms) => arms.iter().flat_map(|(condition, body)| condition.iter().chain(body)).collect(),
+            Statement::Case(_, arms) => arms.iter().flat_map(|(_, body)| body).collect(),
+            Statement::While { condition, body } => condition.iter().chain(body).collect(),
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct Command {
     pub assignments: Vec<Assignment>,
@@ -61,6 +80,8 @@ pub enum Redirect {
     Read(Word),
     /// A here-document or a here-string.
     Text(Word),
+    /// `>&2`: what is printed goes to another descriptor.
+    Elsewhere,
 }
 
 #[derive(Default)]
@@ -69,6 +90,14 @@ pub struct Word {
     pub parts: Vec<Part>,
     /// It counts even if it turns out empty.
     pub has_quotes: bool,
+}
+
+impl Word {
+    /// Stands for what only the running script knows.
+    pub(super) fn unknown(span: Span) -> Word {
+        let part = Part::Expansion { span: span.clone(), is_quoted: true, of: Expansion::Command(Vec::new()) };
+        Word { span, parts: vec![part], has_quotes: false }
+    }
 }
 
 pub enum Part {
@@ -80,6 +109,8 @@ pub enum Expansion {
     Parameter(Parameter),
     Command(Block),
     Arithmetic(Word),
+    /// What stands between the quotes of `$'…'`.
+    Escaped(Span),
 }
 
 /// `${name[index]operator word}`.

@@ -23,6 +23,7 @@ impl Parser<'_> {
                 [b'<' | b'>', b'(', ..] => self.expansion(&mut word, true),
                 [byte, ..] if ends.contains(byte) => break,
                 [] => break,
+                [b'$', b'\'', ..] if !is_quoted => self.escaped(&mut word),
                 [b'\'', ..] if !is_quoted => {
                     self.at += 1;
                     word.parts.push(Part::Literal(self.skip_while(|byte| byte != b'\'')));
@@ -41,6 +42,20 @@ impl Parser<'_> {
         }
         word.span.end = self.at;
         word
+    }
+
+    fn escaped(&mut self, word: &mut Word) {
+        let start = self.at;
+        self.at += 2;
+        while !matches!(self.rest(), [] | [b'\'', ..]) {
+            if !self.take("\\\\") && !self.take("\\'") {
+                self.at += 1;
+            }
+        }
+        let of = Expansion::Escaped(start + 2..self.at);
+        self.take("'");
+        word.parts.push(Part::Expansion { span: start..self.at, is_quoted: true, of });
+        word.has_quotes = true;
     }
 
     /// One character, escape or expansion. In quotes, a backslash escapes only the `escapable`.
@@ -147,7 +162,8 @@ impl Parser<'_> {
             "<<<" => Redirect::Text(word),
             "<<" | "<<-" => Redirect::Text(self.here_document(&word, operator == "<<-")),
             "<" => Redirect::Read(word),
-            "<&" | ">&" => return true,
+            "<&" => return true,
+            ">&" => Redirect::Elsewhere,
             _ => Redirect::Write { path: word, appends: operator.ends_with(">>") },
         };
         if matches!(&self.text[descriptor], "" | "0" | "1") {

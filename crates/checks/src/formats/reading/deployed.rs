@@ -6,6 +6,7 @@ use super::items::ItemFormats;
 use super::objects::Site;
 use super::old::OldObjects;
 use crate::formats::doc::Doc;
+use crate::formats::machines;
 use crate::formats::update;
 use crate::plan::{Bundle, Fact, Handle, Rank, Setting, Statement, Unknown};
 use netvet_base::limits::Exceeded;
@@ -160,6 +161,9 @@ impl<'r, 't> Deployed<'r, 't> {
             {
                 reading.report_syntax(&unread.error, input, Object { file: unread.file, ..Object::default() }, None);
             }
+        }
+        if format.is_some() || inventory.has_other_installer {
+            machines::check_address_keys(inventory, &mut reading.findings);
         }
         let format = format?;
         self.inventories.insert(file);

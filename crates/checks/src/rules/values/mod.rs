@@ -8,7 +8,6 @@ mod invalid_name;
 mod invalid_node_ip;
 mod invalid_port;
 mod invalid_range;
-mod invalid_value;
 mod unbracketed_ipv6;
 mod unusable_address;
 mod wrong_family;
@@ -21,13 +20,13 @@ pub use invalid_name::INVALID_NAME;
 pub use invalid_node_ip::INVALID_NODE_IP;
 pub use invalid_port::INVALID_PORT;
 pub use invalid_range::INVALID_RANGE;
-pub use invalid_value::INVALID_VALUE;
 pub use unbracketed_ipv6::UNBRACKETED_IPV6;
 pub use unusable_address::UNUSABLE_ADDRESS;
 pub use wrong_family::WRONG_FAMILY;
 
 use super::registry::CrossCheck;
 use netvet_base::finding::Rule;
+use netvet_deploy::rules::INVALID_VALUE;
 use netvet_deploy::rules::RANGE_FUNCTION_FAILS;
 
 pub(super) static RULES: &[(&Rule, CrossCheck)] = &[

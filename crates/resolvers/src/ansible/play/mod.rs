@@ -1,6 +1,7 @@
 //! Follows playbooks on paper, host by host. A condition that cannot be known counts as met, since most only ask
 //! whether the work is done already.
 
+mod facts;
 mod modules;
 mod role;
 mod tasks;
@@ -11,12 +12,13 @@ use super::roles::{self, Recognised};
 use super::variables::{Host, Layers, Variables};
 use crate::machine::Machine;
 use crate::shell::Shell;
-use netvet_base::jinja::Jinja;
+use netvet_base::jinja::{Jinja, printed};
 use netvet_base::limits;
-use netvet_base::source::{Cause, Place, Value};
+use netvet_base::source::{Cause, Value};
 use netvet_deploy::Repository;
 use netvet_deploy::inventory::{Inventory, groups};
-use std::collections::BTreeMap;
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub struct Run<'r, 't> {
     pub shell: Shell<'r, 't>,
@@ -35,12 +37,32 @@ pub struct Run<'r, 't> {
     environments: Vec<Value<'t>>,
     /// How many conditions that cannot be known stand around the task in hand.
     doubts: usize,
+    /// The tasks in hand may not be run at all, or speak of no cluster, so only the variables that they set count.
+    is_for_variables_only: bool,
+    /// Of the play in hand on the host in hand.
+    progress: Progress<'t>,
+}
+
+#[derive(Default)]
+struct Progress<'t> {
+    leads_to_cluster: bool,
+    is_first_host: bool,
+    has_ended: bool,
+    /// The roles that are not run again.
+    completed: BTreeSet<&'t str>,
+}
+
+/// What hosts that fare alike have in common.
+#[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Likeness<'t> {
+    groups: Vec<&'t str>,
+    variables: Vec<(&'t str, String)>,
 }
 
 impl<'r, 't> Run<'r, 't> {
     pub fn new(
         repository: &'r Repository<'t>,
-        inventory: Inventory<'t>,
+        inventory: Cow<'r, Inventory<'t>>,
         bearing: &'r Bearing<'r, 't>,
         file: usize,
     ) -> Self {
@@ -57,6 +79,8 @@ impl<'r, 't> Run<'r, 't> {
             active,
             environments,
             doubts,
+            is_for_variables_only: false,
+            progress: Progress::default(),
         }
     }
 
@@ -72,9 +96,10 @@ impl<'r, 't> Run<'r, 't> {
     /// Follows plays that see the same inventory. Those that speak of no cluster are followed only on hosts that do.
     pub fn plays(&mut self, plays: &[Play<'t>]) {
         let listed = (0..self.variables.inventory.hosts.len()).map(Host::Listed);
-        let may_be_telling = listed.len() == 0 || listed.chain([Host::Local]).any(|host| self.is_telling(&host));
+        let telling: BTreeSet<Host> = listed.chain([Host::Local]).filter(|host| self.is_telling(host)).collect();
+        let may_be_telling = self.variables.inventory.hosts.is_empty() || !telling.is_empty();
         for play in plays.iter().filter(|play| play.leads_to_cluster || may_be_telling) {
-            self.play(play);
+            self.play(play, &telling);
         }
     }
 
@@ -97,36 +122,75 @@ impl<'r, 't> Run<'r, 't> {
             || layers.iter().flat_map(|layer| layer.tree().sources()).any(|(file, _)| self.bearing.has_sign(file))
     }
 
-    fn play(&mut self, Play { file, value: play, leads_to_cluster }: &Play<'t>) {
+    fn play(&mut self, Play { file, value: play, imports, leads_to_cluster }: &Play<'t>, telling: &BTreeSet<Host>) {
         let folder = self.shell.repository.folder(*file);
-        let layers =
-            Layers { vars: vec![play.key("vars")], playbook_folder: folder, task_folder: folder, ..Layers::default() };
+        let play_vars = [play].into_iter().chain(imports).flat_map(|owner| owner.key("vars").each()).collect();
+        let layers = Layers { play_vars, playbook_folder: folder, task_folder: folder, ..Layers::default() };
         (self.variables.host, self.variables.layers) = (Host::Local, layers.clone());
         self.shell.file = *file;
         self.shell.outcome.used.insert(*file);
-        let mut played: Vec<Host> = Vec::new();
+        let mut played: BTreeMap<Likeness<'t>, Vec<Host>> = BTreeMap::new();
+        let mut count = 0;
         let mut hosts = self.hosts_of(play);
-        hosts.retain(|host| *leads_to_cluster || self.is_telling(host));
+        hosts.retain(|host| {
+            let is_new =
+                matches!(host, Host::Unlisted(_)) || self.machines.get(host).is_some_and(|machine| machine.is_node);
+            *leads_to_cluster || telling.contains(host) || (is_new && self.is_telling(host))
+        });
         for host in hosts {
             self.variables.layers = layers.clone();
-            match self.stand_in_for(&host, &played) {
+            let alike = played.entry(self.likeness(&host, *leads_to_cluster)).or_default();
+            match self.stand_in_among(alike) {
                 Some(is_node) => self.on(host, |run| run.shell.state.machine.is_node |= is_node),
-                None => {
-                    played.push(host.clone());
-                    self.on(host, |run| run.play_on_host(play));
+                None if self.has_room_for_host(count) => {
+                    if count >= limits::PLAYED_HOSTS {
+                        self.shell.spend(limits::STEPS_A_PLAYED_HOST);
+                    }
+                    self.progress = Progress {
+                        leads_to_cluster: *leads_to_cluster,
+                        is_first_host: count == 0,
+                        ..Progress::default()
+                    };
+                    count += 1;
+                    alike.push(host.clone());
+                    self.on(host, |run| run.imported_play(play, imports));
                 }
+                None => {}
             }
+        }
+    }
+
+    /// Whether one more host is followed, after `count` others.
+    pub fn has_room_for_host(&mut self, count: usize) -> bool {
+        let has_room = count < limits::PLAYED_HOSTS || self.shell.spent() < limits::SCRIPT_STEPS / 2;
+        self.has_further_hosts |= !has_room;
+        has_room
+    }
+
+    fn likeness(&self, host: &Host, heeds_variables: bool) -> Likeness<'t> {
+        let Host::Listed(index) = host else { return Likeness::default() };
+        let (inventory, mut likeness) = (&self.variables.inventory, Likeness::default());
+        likeness.groups = inventory.groups_of(&inventory.hosts[*index]);
+        let variables = inventory.hosts[*index].variables().iter().flat_map(|layer| layer.entries());
+        for (name, value) in variables.filter(|(name, _)| heeds_variables && !name.starts_with("ansible_")) {
+            likeness.variables.push((name, printed(&value.into()).str().into()));
+        }
+        likeness
+    }
+
+    fn imported_play(&mut self, play: &Value<'t>, imports: &[Value<'t>]) {
+        match imports.split_first() {
+            Some((import, outer)) if outer.len() < limits::SCRIPT_NESTING => {
+                self.when(import, |run| run.imported_play(play, outer))
+            }
+            _ => self.play_on_host(play),
         }
     }
 
     /// A group's first host often has other work than its second, and the rest fare as the second does. Gives whether
     /// that one is a node, unless each has its own settings.
-    fn stand_in_for(&self, host: &Host, played: &[Host]) -> Option<bool> {
-        let inventory = &self.variables.inventory;
-        let groups = |host: &Host| {
-            if let Host::Listed(index) = host { inventory.groups_of(&inventory.hosts[*index]) } else { Vec::new() }
-        };
-        let second = played.iter().filter(|other| groups(other) == groups(host)).nth(1)?;
+    fn stand_in_among(&self, alike: &[Host]) -> Option<bool> {
+        let second = alike.get(1)?;
         let machine = self.machines.get(second)?;
         (machine.setups.is_empty() && !self.recognised.contains_key(second)).then_some(machine.is_node)
     }
@@ -135,10 +199,9 @@ impl<'r, 't> Run<'r, 't> {
         let hosts = self.filled(&play.key("hosts"));
         let (pattern, inventory) = (playbooks::pattern(&hosts), &self.variables.inventory);
         let selected = playbooks::select(inventory, &pattern);
-        self.has_further_hosts |= selected.len() > limits::PLAYED_HOSTS;
         self.shell.spend(inventory.hosts.len() * pattern.len() / 8);
         match &pattern[..] {
-            _ if !selected.is_empty() => selected.into_iter().take(limits::PLAYED_HOSTS).map(Host::Listed).collect(),
+            _ if !selected.is_empty() => selected.into_iter().map(Host::Listed).collect(),
             [only] if only == "localhost" || only == "127.0.0.1" => vec![Host::Local],
             [_, ..] if inventory.hosts.is_empty() => vec![Host::Unlisted(pattern)],
             _ => Vec::new(),
@@ -161,19 +224,14 @@ impl<'r, 't> Run<'r, 't> {
     fn play_on_host(&mut self, play: &Value<'t>) {
         self.environments = vec![play.key("environment")];
         for prompt in play.key("vars_prompt").items() {
-            self.set_fact(prompt.str_at("name"), None);
+            self.forget(prompt.str_at("name"));
         }
         for alternatives in play.key("vars_files").each() {
             let paths = self.filled(&alternatives).each();
-            let layers = self.variables_in(&paths);
-            self.variables.layers.vars.extend(layers);
+            let layers = self.layers_in(&paths);
+            self.variables.layers.play_vars.extend(layers);
         }
-        // Every role of a play sees the variables of the others.
-        for entry in play.key("roles").items() {
-            if let Some(folder) = self.role_folder(&entry) {
-                self.add_role_variables(folder);
-            }
-        }
+        self.show_roles_of(play);
         self.tasks(&play.key("pre_tasks"));
         for entry in play.key("roles").items() {
             self.listed_role(&entry);
@@ -193,17 +251,6 @@ impl<'r, 't> Run<'r, 't> {
         }
     }
 
-    /// The mappings in the first of these files that is there.
-    fn variables_in(&mut self, paths: &[Value<'t>]) -> Vec<Value<'t>> {
-        let file = paths.iter().find_map(|path| self.variables.find("vars", path.str()));
-        let holds_secrets = |path: &Value<'t>| ["vault", "secret"].iter().any(|word| path.str().contains(word));
-        if file.is_none() && !paths.iter().any(holds_secrets) {
-            let place = paths.first().map_or_else(Place::nowhere, Value::place);
-            self.variables.layers.partial.get_or_insert(Cause::OutOfSight.at(place));
-        }
-        self.mappings_in(file)
-    }
-
     fn mappings_in(&mut self, files: impl IntoIterator<Item = usize>) -> Vec<Value<'t>> {
         let mut mappings = Vec::new();
         for file in files {
@@ -219,7 +266,7 @@ impl<'r, 't> Run<'r, 't> {
     }
 
     /// A file that is being followed already is passed over.
-    fn follow_file(&mut self, file: usize, follow: impl Fn(&mut Self, &Value<'t>)) {
+    fn follow_file(&mut self, file: usize, mut follow: impl FnMut(&mut Self, &Value<'t>)) {
         if self.active.len() >= limits::SCRIPT_NESTING {
             self.shell.exceed("roles and files of tasks lie more than 40 deep");
         }

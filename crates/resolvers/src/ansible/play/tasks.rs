@@ -1,42 +1,59 @@
-//! Tasks: their variables, conditions and loops, and those that bring in other tasks or variables.
+//! Tasks: their variables, conditions and loops, and those that bring in other tasks.
 
-use super::{Run, modules};
-use crate::ansible::variables::Facts;
+use super::{Run, facts, modules};
 use crate::text;
 use netvet_base::limits;
 use netvet_base::source::{Cause, Type, Value};
 
-const INCLUDES: &[&str] =
-    &["block", "include", "include_tasks", "import_tasks", "include_role", "import_role", "include_vars", "set_fact"];
+const INCLUDES: &[&str] = &["block", "include", "include_tasks", "import_tasks", "include_role", "import_role", "meta"];
+
+/// The module that a task runs, with its arguments, if it is one that is followed.
+pub fn module_of<'t>(task: &Value<'t>) -> Option<(&'static str, Value<'t>)> {
+    task.entries().into_iter().find_map(|(key, arguments)| {
+        let mut names = INCLUDES.iter().chain(facts::MODULES).chain(modules::NAMES);
+        // Without its collection.
+        let name = key.rsplit('.').next()?;
+        names.find(|known| **known == name).map(|known| (*known, arguments))
+    })
+}
 
 impl<'t> Run<'_, 't> {
     pub(super) fn tasks(&mut self, list: &Value<'t>) {
         for task in list.items() {
-            let is_known = |name: &str| INCLUDES.contains(&name) || modules::NAMES.contains(&name);
-            let module = task.entries().into_iter().find(|(key, _)| is_known(short_name(key)));
             let is_never_run = task.key("tags").each().iter().any(|tag| tag.str() == "never");
-            if let Some((key, arguments)) = module.filter(|_| !is_never_run && self.shell.spend(4)) {
-                self.scoped(&task, |run| run.repeat(&task, |run| run.task(short_name(&key), &arguments, &task)));
+            if self.progress.has_ended || is_never_run {
+                continue;
+            }
+            if let Some((module, arguments)) = module_of(&task).filter(|_| self.shell.spend(4)) {
+                let passes_parameters = matches!(module, "include_tasks" | "include_role");
+                let outer = self.variables.layers.include_parameters.len();
+                if passes_parameters {
+                    self.variables.layers.include_parameters.extend(task.key("vars").each());
+                }
+                self.scoped(&task, |run| run.repeat(&task, module, |run| run.task(module, &arguments, &task)));
+                self.variables.layers.include_parameters.truncate(outer);
             }
             if task.key("register").is_set() {
-                self.set_fact(task.str_at("register"), None);
+                self.forget(task.str_at("register"));
             }
         }
     }
 
     /// Follows something with the `vars` and the `environment` of its task or block.
-    pub(super) fn scoped(&mut self, owner: &Value<'t>, follow: impl FnOnce(&mut Self)) {
+    fn scoped(&mut self, owner: &Value<'t>, follow: impl FnOnce(&mut Self)) {
+        let outer = self.variables.layers.task_vars.len();
+        self.variables.layers.task_vars.extend(owner.key("vars").each());
+        self.in_environment(owner, follow);
+        self.variables.layers.task_vars.truncate(outer);
+    }
+
+    pub(super) fn in_environment(&mut self, owner: &Value<'t>, follow: impl FnOnce(&mut Self)) {
         if self.environments.len() >= limits::SCRIPT_NESTING {
             return self.shell.exceed("roles, blocks and files of tasks lie more than 40 deep");
         }
-        let layers = &mut self.variables.layers;
-        let (vars, parameters) = (layers.vars.len(), layers.parameters.len());
-        layers.vars.push(owner.key("vars"));
         self.environments.push(owner.key("environment"));
         follow(self);
         self.environments.pop();
-        self.variables.layers.vars.truncate(vars);
-        self.variables.layers.parameters.truncate(parameters);
     }
 
     /// Follows something unless a condition of its owner certainly fails.
@@ -51,56 +68,96 @@ impl<'t> Run<'_, 't> {
         }
     }
 
-    fn repeat(&mut self, task: &Value<'t>, follow: impl Fn(&mut Self)) {
+    /// Follows tasks that are seldom run, or of which only some are, for the variables that they may set.
+    fn for_variables_only(&mut self, follow: impl FnOnce(&mut Self)) {
+        let outer = std::mem::replace(&mut self.is_for_variables_only, true);
+        self.doubts += 1;
+        follow(self);
+        self.doubts -= 1;
+        self.is_for_variables_only = outer;
+    }
+
+    fn repeat(&mut self, task: &Value<'t>, module: &str, follow: impl Fn(&mut Self)) {
         let Some((kind, written)) =
             task.entries().into_iter().find(|(key, _)| &**key == "loop" || key.starts_with("with_"))
         else {
             return self.when(task, follow);
         };
-        let list = self.filled(&written);
-        let items = match &*kind {
-            "with_items" => list.each().iter().flat_map(Value::each).collect(),
-            "loop" | "with_list" => list.each(),
-            _ => Vec::new(),
-        };
-        let is_known = matches!(&*kind, "loop" | "with_items" | "with_list") && items.len() <= limits::LOOP_ITEMS;
         let name = Some(task.str_at("loop_control.loop_var")).filter(|name| !name.is_empty()).unwrap_or("item");
-        for item in if is_known { items } else { vec![Value::placeholder(Cause::NotModelled, name, written.place())] } {
-            let doubts = usize::from(item.is_unknown());
-            self.doubts += doubts;
+        let unknown = Value::placeholder(Cause::NotModelled, name, written.place());
+        let items = self.loop_items(&kind, &written, module).unwrap_or_else(|| vec![unknown.clone()]);
+        let outer = self.variables.layers.items.len();
+        for item in items {
+            // An unknown item may stand for any number. What a second turn changes is then unknown.
+            let is_in_doubt = item.as_placeholder().is_some();
+            self.doubts += usize::from(is_in_doubt);
             self.variables.layers.items.push((name.into(), item));
+            if task.get("loop_control.index_var").is_set() {
+                self.variables.layers.items.push((task.str_at("loop_control.index_var").into(), unknown.clone()));
+            }
             if self.shell.spend(1) {
                 self.when(task, &follow);
+                if is_in_doubt && module == "set_fact" {
+                    self.when(task, &follow);
+                }
             }
-            self.variables.layers.items.pop();
-            self.doubts -= doubts;
+            self.variables.layers.items.truncate(outer);
+            self.doubts -= usize::from(is_in_doubt);
+        }
+    }
+
+    fn loop_items(&mut self, kind: &str, written: &Value<'t>, module: &str) -> Option<Vec<Value<'t>>> {
+        let list = self.filled(written);
+        match kind {
+            "with_items" => Some(list.each().iter().flat_map(Value::each).collect()),
+            "loop" | "with_list" => Some(list.each()),
+            "with_first_found" if matches!(module, "include_vars" | "include_tasks") => {
+                let kind = if module == "include_vars" { "vars" } else { "tasks" };
+                let is_plain = |path: &Value<'t>| path.type_of() == Type::String && !path.is_unknown();
+                let is_passed_over =
+                    |path: &Value<'t>| is_plain(path) && self.variables.find(kind, path.str()).is_none();
+                list.each().into_iter().find(|path| !is_passed_over(path)).filter(is_plain).map(|path| vec![path])
+            }
+            _ => None,
         }
     }
 
     fn task(&mut self, module: &str, written: &Value<'t>, task: &Value<'t>) {
         match module {
-            "block" => [written.clone(), task.key("always")].iter().for_each(|tasks| self.tasks(tasks)),
-            "include" | "include_tasks" | "import_tasks" => {
-                let path =
-                    self.filled(&if written.type_of() == Type::Map { written.key("file") } else { written.clone() });
-                if let Some(file) = self.variables.find("tasks", path.str()) {
-                    self.follow_file(file, Self::tasks);
-                }
+            "block" => {
+                self.tasks(written);
+                self.for_variables_only(|run| run.tasks(&task.key("rescue")));
+                self.tasks(&task.key("always"));
             }
-            "include_role" | "import_role" => {
-                let arguments = self.arguments(written);
-                let first_tasks =
-                    Some(arguments.str_at("tasks_from")).filter(|name| !name.is_empty()).unwrap_or("main");
-                self.role(&arguments, &task.key("vars"), first_tasks);
-            }
-            "include_vars" => self.include_vars(written),
-            "set_fact" => {
-                for (name, value) in self.arguments(written).entries() {
-                    self.set_fact_if_run(&name, value);
-                }
-            }
+            "include" | "include_tasks" | "import_tasks" => self.applying(written, |run| run.include_tasks(written)),
+            "include_role" | "import_role" => self.applying(written, |run| run.included_role(written, task)),
+            "meta" => self.progress.has_ended |= self.doubts == 0 && matches!(written.str(), "end_play" | "end_host"),
+            _ if facts::MODULES.contains(&module) => self.set_variables(module, written, task),
+            _ if self.is_for_variables_only => {}
             _ => self.module(module, written, task),
         }
+    }
+
+    /// An include's `apply` holds keywords for the tasks that it brings in.
+    fn applying(&mut self, written: &Value<'t>, follow: impl FnOnce(&mut Self)) {
+        let keywords = written.key("apply");
+        if keywords.is_set() { self.scoped(&keywords, |run| run.when(&keywords, follow)) } else { follow(self) }
+    }
+
+    pub(super) fn path_of_tasks(&mut self, written: &Value<'t>) -> Value<'t> {
+        self.filled(&if written.type_of() == Type::Map { written.key("file") } else { written.clone() })
+    }
+
+    fn include_tasks(&mut self, written: &Value<'t>) {
+        let path = self.path_of_tasks(written);
+        if let Some(file) = self.variables.find("tasks", path.str()) {
+            return self.follow_file(file, Self::tasks);
+        }
+        let candidates = if path.is_unknown() { self.variables.candidates("tasks", &path) } else { Vec::new() };
+        if candidates.is_empty() {
+            self.facts().set.hide_all(Cause::OutOfSight);
+        }
+        self.for_variables_only(|run| candidates.into_iter().for_each(|file| run.follow_file(file, Self::tasks)));
     }
 
     /// A module's arguments, from a mapping or from `name=value` words, filled in.
@@ -116,45 +173,4 @@ impl<'t> Run<'_, 't> {
         }
         arguments
     }
-
-    fn include_vars(&mut self, written: &Value<'t>) {
-        let arguments = self.arguments(written);
-        let path = if arguments.entries().is_empty() { self.filled(written) } else { arguments.key("file") };
-        let mut layers = self.variables_in(&[path]);
-        if arguments.key("name").is_set() {
-            layers = vec![Value::map(written.place(), [(arguments.str_at("name"), layers.pop().unwrap_or_default())])];
-        }
-        self.facts().included.extend(layers);
-    }
-
-    fn facts(&mut self) -> &mut Facts<'t> {
-        self.variables.facts.entry(self.variables.host.clone()).or_default()
-    }
-
-    pub(super) fn set_fact(&mut self, name: &str, value: Option<Value<'t>>) {
-        self.facts().set.insert(name.into(), value);
-    }
-
-    /// Where the task may not run, what it would change is unknown.
-    fn set_fact_if_run(&mut self, name: &str, mut value: Value<'t>) {
-        if self.doubts > 0
-            && let Ok(earlier) = self.jinja(|jinja| jinja.variable(name))
-        {
-            if earlier.type_of() != Type::Map || value.type_of() != Type::Map {
-                let is_same = earlier.type_of() != Type::List && earlier.str() == value.str();
-                return self.set_fact(name, is_same.then_some(value));
-            }
-            for (key, entry) in value.entries_mut() {
-                if entry.id() != earlier.key(key).id() {
-                    *entry = Value::placeholder(Cause::RunTime, key, entry.place());
-                }
-            }
-        }
-        self.set_fact(name, Some(value));
-    }
-}
-
-/// A module's name without its collection.
-fn short_name(key: &str) -> &str {
-    key.rsplit('.').next().unwrap_or(key)
 }

@@ -54,7 +54,7 @@ pub fn arguments<'t>(host: &mut Target<'_, '_, 't>) -> Option<Recognised<'t>> {
     } else if of_metallb.is_set() {
         items.push(("metal_lb_ip_range", addons::metallb_pool(of_metallb)));
     }
-    Some(Recognised { setup: Some(setup), items, is_named: false })
+    Some(Recognised { setup: Some(setup), items, ..Recognised::default() })
 }
 
 /// `sign` is where its defaults count as written.

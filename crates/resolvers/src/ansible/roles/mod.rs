@@ -22,6 +22,8 @@ pub struct Recognised<'t> {
     pub items: Vec<(&'static str, Item<'t>)>,
     /// A play names the role, so these are the very variables that it gets.
     pub is_named: bool,
+    /// Strings that stand where the role goes through a list, each with its variable.
+    pub not_lists: Vec<(&'static str, Value<'t>)>,
 }
 
 type Role = for<'t> fn(&mut Target<'_, '_, 't>) -> Option<Recognised<'t>>;
@@ -64,6 +66,9 @@ impl<'t> Target<'_, '_, 't> {
         match self.variables.of_host(&self.variables.host, name) {
             Ok(Variable::Filled(value)) => value,
             Ok(Variable::Written(value)) => self.variables.evaluate(self.shell, |jinja| jinja.filled(&value)),
+            Ok(Variable::Perhaps(_)) => {
+                self.variables.evaluate(self.shell, |jinja| jinja.variable(name)).unwrap_or_default()
+            }
             Err(_) => Value::default(),
         }
     }

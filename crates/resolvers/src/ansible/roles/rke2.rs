@@ -5,6 +5,7 @@ use super::{Recognised, Target, addons};
 use crate::machine::{Content, Distribution};
 use crate::text;
 use netvet_base::jinja::printed;
+use netvet_base::net::grammar;
 use netvet_base::source::{Type, Value};
 use netvet_deploy::inventory::groups::Duty;
 
@@ -67,5 +68,9 @@ pub fn variables<'t>(host: &mut Target<'_, '_, 't>) -> Option<Recognised<'t>> {
             items.push(("rke2_loadbalancer_ip_range", addons::kube_vip_pools(ranges)));
         }
     }
-    Some(Recognised { setup: Some(setup), items, is_named: false })
+    let mut not_lists = ["rke2_cluster_cidr", "rke2_service_cidr"].map(|name| (name, host.get(name))).to_vec();
+    not_lists.retain(|(_, value)| {
+        is_named && !is_agent && value.type_of() == Type::String && grammar::range(value.str()).is_ok()
+    });
+    Some(Recognised { setup: Some(setup), items, not_lists, is_named: false })
 }

@@ -2,6 +2,7 @@
 
 pub mod cloud_init;
 pub mod environment;
+mod make_variables;
 mod makefile;
 mod ruby;
 mod taskfile;

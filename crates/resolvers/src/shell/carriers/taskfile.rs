@@ -26,7 +26,7 @@ pub fn follow(shell: &mut Shell<'_, '_>, file: usize) {
         for command in commands {
             let script = if command.type_of() == Type::Map { command.key("cmd") } else { command };
             if script.is_set() {
-                shell.apart(|shell| shell.run(&filled(&script, &variables)));
+                shell.in_new_shell(|shell| shell.run(&filled(&script, &variables)));
             }
         }
         Default::default()

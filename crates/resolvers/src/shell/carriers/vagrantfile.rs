@@ -4,7 +4,6 @@ use super::ruby::{self, Ruby};
 use crate::machine::{self, Listed};
 use crate::shell::{Shell, state};
 use crate::text;
-use netvet_base::limits;
 use netvet_base::source::{Cause, Value, folder_of, range_of};
 use netvet_deploy::Repository;
 use std::collections::BTreeMap;
@@ -51,7 +50,9 @@ pub fn follow<'t>(shell: &mut Shell<'_, 't>, source: &Value<'t>) {
             name: Value::computed(&format!("machine {}", index + 1), address.place()),
             addresses: vec![address],
         };
-        machines = in_tables.into_iter().filter(is_address).enumerate().map(listed).collect();
+        // Those whose addresses a loop works out stay, so that the report can say so.
+        machines.retain(|machine| machine.addresses.iter().any(Value::is_unknown) && !in_tables.iter().any(is_address));
+        machines.extend(in_tables.into_iter().filter(is_address).enumerate().map(listed));
     }
     let lower = [shell.repository.path(shell.file), source.str()].concat().to_ascii_lowercase();
     let is_cluster = shell.remote.values().any(|machine| machine.is_node)
@@ -75,7 +76,7 @@ pub fn extra_variables<'t>(repository: &Repository<'t>, playbook: usize) -> Valu
             assign(&mut ruby, statement, here_document, &mut shell);
             continue;
         }
-        for (name, code) in ruby::arguments(statement).into_iter().skip(1).take(limits::LOOP_ITEMS) {
+        for (name, code) in ruby::arguments(statement).into_iter().skip(1) {
             let (earlier, value) = (variables.key(name), ruby.value(code, &mut shell));
             variables.set(&[name], if earlier.is_set() { state::either(name, &earlier, &value) } else { value });
         }
@@ -129,7 +130,7 @@ fn provision<'t>(ruby: &Ruby<'t>, arguments: &[(&str, &str)], here_document: Opt
     }
     shell.state.arguments =
         code("args").map(|code| match code.strip_prefix('[').and_then(|list| list.rsplit_once(']')) {
-            Some((items, _)) => items.split(',').take(limits::LOOP_ITEMS).map(|item| ruby.value(item, shell)).collect(),
+            Some((items, _)) => items.split(',').map(|item| ruby.value(item, shell)).collect(),
             None => {
                 let text = ruby.value(code, shell);
                 shell.split(&text).into()

@@ -26,6 +26,9 @@ pub fn read(of_cluster: &Scope<'_>, families: &[Family], cx: &mut Reader<'_>) {
             addresses.extend(bound);
             cx.plan.address(AddressRole::Endpoint, access);
         }
+        if addresses.is_empty() {
+            addresses.extend(login_address(&scope, cx));
+        }
         let place = host.field.key_text().map_or_else(|| host.field.place(), Text::place);
         cx.plan.state(Fact::Node(Node {
             ordered,
@@ -35,6 +38,14 @@ pub fn read(of_cluster: &Scope<'_>, families: &[Family], cx: &mut Reader<'_>) {
             max_pods(&scope, families, cx);
         }
     }
+}
+
+/// A host with no `ip` has at least the address that it is reached at, unless that forwards a port to it.
+fn login_address(scope: &Scope<'_>, cx: &mut Reader<'_>) -> Option<Located> {
+    let is_direct = ["ip", "ip6", "ansible_port", "ansible_ssh_port"].iter().all(|name| scope.is_left_out(name));
+    let text = scope.get("ansible_ssh_host").or_else(|| scope.get("ansible_host"))?.text()?;
+    let is_usable = text.parse().is_ok_and(|address| unusable(address).is_none());
+    if is_direct && is_usable { cx.address(text, Validator::UNCHECKED) } else { None }
 }
 
 fn address(scope: &Scope<'_>, name: &str, family: Family, cx: &mut Reader<'_>) -> Option<Located> {

@@ -13,6 +13,7 @@ mod cloud_templates;
 mod clouds;
 mod conformance;
 mod cross_checks;
+mod estate;
 mod files_as_saved;
 mod fixes;
 mod gitops;

@@ -26,6 +26,8 @@ pub enum Mode {
     LookedUp,
     /// A published module, which is out of sight and known by its inputs.
     Module,
+    /// Any other module that is out of sight. Only its arguments' names say what it makes.
+    UnknownModule,
 }
 
 impl Mode {
@@ -34,7 +36,85 @@ impl Mode {
         match self {
             Mode::Managed => "resource",
             Mode::LookedUp => "data",
-            Mode::Module => "module",
+            Mode::Module | Mode::UnknownModule => "module",
         }
+    }
+}
+
+/// What an argument of an unknown module is, going by its name.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Meaning {
+    /// An Azure network's blocks.
+    AddressSpace,
+    /// Any network's, if the call cuts subnets from it.
+    Block,
+    /// The network has further blocks.
+    FurtherBlocks,
+    Subnets,
+    /// The ranges of the one subnet that the call makes.
+    Prefixes,
+    Pods,
+    Services,
+    DnsAddress,
+    /// It holds the three above.
+    Profile,
+    /// The far end of a peering.
+    Peer,
+    /// It ties the call to something else, and holds no address.
+    Tie,
+}
+
+impl Meaning {
+    pub fn of(argument: &str) -> Option<Meaning> {
+        const OF_RANGES: [&str; 8] =
+            ["_cidr", "_cidrs", "_cidr_block", "_cidr_blocks", "_prefix", "_prefixes", "_range", "subnets"];
+        // Such ranges are only referred to, or lie outside the network.
+        const OF_OTHERS: [&str; 14] = [
+            "allow",
+            "allowed",
+            "authorized",
+            "destination",
+            "existing",
+            "ingress",
+            "ipv6",
+            "peer",
+            "pod",
+            "pods",
+            "remote",
+            "service",
+            "services",
+            "source",
+        ];
+        let has = |word: &str| argument.split('_').any(|part| part == word);
+        Some(match argument {
+            "address_space" | "address_spaces" | "network_address_space" | "vnet_address_space" | "vnet_cidr" => {
+                Meaning::AddressSpace
+            }
+            "cidr" | "cidr_block" | "network_cidr" | "vpc_cidr" | "vpc_cidr_block" => Meaning::Block,
+            "address_prefix" | "address_prefixes" => Meaning::Prefixes,
+            "pod_cidr" | "pods_cidr" | "net_profile_pod_cidr" => Meaning::Pods,
+            "service_cidr" | "services_cidr" | "net_profile_service_cidr" => Meaning::Services,
+            "dns_service_ip" | "net_profile_dns_service_ip" => Meaning::DnsAddress,
+            "network_profile" => Meaning::Profile,
+            "target_virtual_network_name" => Meaning::Peer,
+            "name" | "network_plugin" | "network_plugin_mode" | "resource_group_name" | "virtual_network_name" => {
+                Meaning::Tie
+            }
+            "vnet_name" | "vnet_subnet_id" | "vpc_id" | "source_virtual_network_name" => Meaning::Tie,
+            _ if OF_OTHERS.into_iter().any(has) => return None,
+            _ if argument.contains("subnet") && OF_RANGES.iter().any(|end| argument.ends_with(end)) => Meaning::Subnets,
+            _ if argument.contains("cidr") && ["secondary", "additional", "extra"].into_iter().any(has) => {
+                Meaning::FurtherBlocks
+            }
+            _ => return None,
+        })
+    }
+
+    /// Whether a call with these arguments is worth reading.
+    pub fn are_telling<'a>(arguments: impl Iterator<Item = &'a str>) -> bool {
+        use Meaning::{AddressSpace, Block, Peer, Prefixes, Profile, Services, Subnets};
+        let all: Vec<Meaning> = arguments.filter_map(Meaning::of).collect();
+        [AddressSpace, Prefixes, Services, Profile, Peer].iter().any(|meaning| all.contains(meaning))
+            || (all.contains(&Block) && all.contains(&Subnets))
     }
 }

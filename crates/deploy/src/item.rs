@@ -41,6 +41,8 @@ pub struct Placement {
     pub cluster: Option<String>,
     /// It is one of several, of which only one is applied.
     pub is_alternative: bool,
+    /// Another deployment makes it, and this one builds on it.
+    pub is_borrowed: bool,
 }
 
 /// What reports call an item, and what tells two of one kind apart. Any part may be empty.

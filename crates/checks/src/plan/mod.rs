@@ -105,6 +105,15 @@ pub struct Plan<'f> {
 
 impl<'f> Plan<'f> {
     pub fn link(statements: &[&'f Statement], site: &'f [Range], version: Option<Minor>) -> Plan<'f> {
+        Plan::link_with(statements, site, version, &cloud::Borrowed::default())
+    }
+
+    pub fn link_with(
+        statements: &[&'f Statement],
+        site: &'f [Range],
+        version: Option<Minor>,
+        borrowed: &cloud::Borrowed<'f>,
+    ) -> Plan<'f> {
         let mut plan = Plan { site, ..Plan::default() };
         let mut named: Option<(Minor, Rank)> = None;
         let mut last_resort = None;
@@ -151,7 +160,7 @@ impl<'f> Plan<'f> {
         plan.name =
             statements.iter().find(|statement| !statement.name.is_empty()).map_or("", |named| &named.name).into();
         plan.version = version.or(named.map(|(minor, _)| minor.clamp(OLDEST, NEWEST))).unwrap_or(USUAL_VERSION);
-        plan.infrastructure = Infrastructure::link(&of_clouds);
+        plan.infrastructure = Infrastructure::link(&of_clouds, borrowed);
         plan.ranges.extend(plan.infrastructure.node_networks());
         plan.services = plan.list_that_counts(Role::Services);
         plan.pods = plan.list_that_counts(Role::Pods).map(|mut pods| {

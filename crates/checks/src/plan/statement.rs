@@ -53,6 +53,10 @@ pub struct Statement {
     pub is_throwaway: bool,
     /// It is a cloud's machine, whose name says that it is for Kubernetes.
     pub is_called_a_node: bool,
+    /// It is read from the names of an unknown module's arguments.
+    pub is_guessed: bool,
+    /// It is a copy of another deployment's, whose state this one reads.
+    pub is_borrowed: bool,
     /// How other documents can name its cluster.
     pub answers_to: Vec<Handle>,
     /// How it names its cluster.

@@ -1,11 +1,12 @@
 //! One cluster: its members, its plan, and the findings on it.
 
+use super::estate::Loan;
 use crate::options::Choices;
 use netvet_base::finding::{Draft, Findings};
 use netvet_base::order::Order;
 use netvet_checks::plan::{Basis, Group, Layout, Part, Plan, Reason, Role, Statement};
 use netvet_checks::rules;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 /// How many of a cluster's surest members may lend it a file's name. A dump has thousands.
 const MARKED_MEMBERS: usize = 100;
@@ -19,12 +20,14 @@ pub struct Cluster<'s> {
     pub linked_to: Vec<usize>,
     /// It is a cloud's network in which no cluster is in sight.
     pub is_mere_network: bool,
+    /// The statements of other deployments that it has found by name.
+    pub borrowed: BTreeSet<usize>,
 }
 
 impl<'s> Cluster<'s> {
-    pub fn link(index: usize, group: Group, layout: &Layout<'s>, choices: &'s Choices) -> Cluster<'s> {
+    pub fn link(index: usize, group: Group, loan: Loan<'s>, layout: &Layout<'s>, choices: &'s Choices) -> Cluster<'s> {
         let members: Vec<&Statement> = group.statements().map(|member| &layout.statements[member]).collect();
-        let mut plan = Plan::link(&members, &choices.site, choices.version);
+        let mut plan = Plan::link_with(&members, &choices.site, choices.version, &loan.borrowed);
         plan.allotments = choices.allotments.as_ref();
         if plan.infrastructure.has_added_ranges() {
             let declarer = group.members.iter().find(|member| member.reason == Reason::Declares);
@@ -37,7 +40,7 @@ impl<'s> Cluster<'s> {
         let mut telling = members.iter().filter(|member| member.declares() || !member.facts.is_empty());
         let is_mere_network =
             group.basis != Basis::Declared && telling.all(|member| member.part == Part::Infrastructure);
-        Cluster { index, group, plan, linked_to: Vec::new(), is_mere_network }
+        Cluster { index, group, plan, linked_to: Vec::new(), is_mere_network, borrowed: loan.statements }
     }
 
     pub fn is_declared(&self) -> bool {

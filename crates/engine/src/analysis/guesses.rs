@@ -4,7 +4,7 @@ use super::Cluster;
 use super::dilemmas::Trials;
 use crate::clusters::ClusterPaths;
 use netvet_base::finding::{Components, Draft, Severity};
-use netvet_checks::plan::{Layout, Reason, Territory};
+use netvet_checks::plan::{Layout, Reason, Statement, Territory};
 use netvet_checks::rules::LOAD_BALANCER_ADDRESS;
 use std::cell::LazyCell;
 use std::collections::HashMap;
@@ -44,6 +44,36 @@ pub fn doubt(
         );
         draft.explain(&advice);
     }
+}
+
+/// The same for what rests on an unknown module, or on another deployment's network. What lies wholly in that network
+/// is for its own deployment to report.
+pub fn doubt_networks(drafts: &mut Vec<Draft>, clusters: &[Cluster<'_>], statements: &[Statement]) {
+    drafts.retain_mut(|draft| {
+        // A change's finding may cite the base, whose statements are others.
+        let cited = draft.places().filter_map(|place| {
+            statements.get(place.object.statement?).filter(|_| !clusters.is_empty() || place.is_same(&draft.place))
+        });
+        let cited: Vec<&Statement> = cited.collect();
+        let is_borrowed = |statement: &&Statement| {
+            let mut holders = draft.clusters.iter().filter_map(|&cluster| clusters.get(cluster));
+            statement.is_borrowed || holders.any(|cluster| cluster.borrowed.contains(&statement.index))
+        };
+        let advice = if !cited.is_empty() && cited.iter().all(is_borrowed) && draft.clusters.len() < 2 {
+            return false;
+        } else if cited.iter().any(|statement| statement.is_guessed) {
+            "The module is out of sight, so what it does is a guess from its arguments' names."
+        } else if cited.iter().any(is_borrowed) {
+            "The network is another deployment's, and that this one uses it is inferred."
+        } else {
+            return true;
+        };
+        if draft.severity > Severity::Note {
+            (draft.severity, draft.rejected_by) = (Severity::Warning, Components::default());
+            draft.help = Some(draft.help.take().map_or(advice.into(), |help| format!("{help} {advice}")));
+        }
+        true
+    });
 }
 
 /// With no cluster, pool or provider in sight, two deployments that pin one address are as likely two sites.

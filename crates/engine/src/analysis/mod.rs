@@ -5,6 +5,7 @@ mod bounds;
 mod change;
 mod cluster;
 mod dilemmas;
+mod estate;
 mod guesses;
 mod harm;
 mod links;
@@ -104,7 +105,12 @@ impl<'f> Survey<'f> {
         let layout =
             Layout::new(statements, bundles, self.files, &self.paths, choices.clusters.among(self.paths.all()));
         let groups = plan::group(&layout, choices.grouping.unwrap_or(grouping));
-        let link = |(index, group)| Cluster::link(index, group, &layout, choices);
+        let (estate, mut ties) = (estate::Estate::of(&layout), Vec::new());
+        let link = |(index, group)| {
+            let mut loan = estate.loan_to(&group);
+            ties.append(&mut loan.notes);
+            Cluster::link(index, group, loan, &layout, choices)
+        };
         let mut clusters: Vec<Cluster<'s>> = groups.into_iter().enumerate().map(link).collect();
         cluster::tell_namesakes_apart(&mut clusters, &layout);
 
@@ -117,6 +123,8 @@ impl<'f> Survey<'f> {
         let mut trials = dilemmas::Trials::new(&clusters, statements, choices);
         guesses::doubt(&mut drafts, &clusters, &layout, &choices.clusters, &mut trials);
         drafts.extend(trials.of_ties());
+        guesses::doubt_networks(&mut drafts, &clusters, statements);
+        drafts.append(&mut ties);
         drafts.extend(unread::find(&self.reading, &layout, &clusters, &drafts));
         unused::excuse(&mut drafts, &layout);
         let mut drafts = report::merge(drafts);
@@ -176,6 +184,7 @@ impl<'s> Analysis<'s> {
         let files = self.layout.files;
         self.summary.in_base = Some(change::remove_known(&mut self.drafts, files, &base.drafts, base.layout.files));
         let (mut drafts, changes) = change::compare(base.side(), self.side());
+        guesses::doubt_networks(&mut drafts, &[], self.layout.statements);
         unused::excuse(&mut drafts, &self.layout);
         let mut drafts = report::merge(drafts);
         for draft in &mut drafts {

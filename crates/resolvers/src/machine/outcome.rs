@@ -229,7 +229,7 @@ impl<'t> Outcome<'t> {
             let placement = Placement {
                 path: Some(path),
                 cluster: Some(format!("{file} {} {cluster}", setup.distribution.name())),
-                is_alternative: false,
+                ..Placement::default()
             };
             Item { placement, ..Item::new(Body::Object(content)) }
         };

@@ -1,14 +1,15 @@
 //! What formats read: an item for each instance of a resource, a data source or a registry module.
 
 use super::evaluator::{Evaluator, Scope};
-use super::modules::{self, nested_name};
+use super::hcl::Block;
+use super::modules::{self, Module, nested_name};
 use super::scalars::used_at;
 use super::value::{Data, Outcome, Text, Value};
 use super::{helm, manifests, registry, wanted};
 use hcl_edit::expr::{Expression, ObjectKey};
 use netvet_base::source::{Cause, Place};
 use netvet_base::{limits, paths};
-use netvet_deploy::cloud::{Mode, Resource};
+use netvet_deploy::cloud::{Meaning, Mode, Resource};
 use netvet_deploy::rules::UNCHECKED_VALUE;
 use netvet_deploy::{Body, Deployment, Item};
 
@@ -38,17 +39,8 @@ impl<'t> Evaluator<'_, 't> {
         for name in &module.order {
             self.spend(1)?;
             let block = &module.blocks[name];
-            let callee = modules::local_source(block).map(|source| paths::join_folder(&module.folder, source));
-            if !modules::bears_on_addresses(block)
-                && !callee.is_some_and(|folder| self.modules.wanted.contains(&folder))
-            {
-                continue;
-            }
-            let all = self.instances_of(frame, name)?;
-            let each =
-                all.pairs().map_or_else(|_| vec![all.clone()], |pairs| pairs.into_iter().map(|(_, one)| one).collect());
-            for instance in each {
-                if let Data::Instance(id) = instance.data {
+            if modules::bears_on_addresses(block) || self.calls_wanted(module, block) {
+                for id in self.each_instance(frame, name)? {
                     self.add_instance(id, scope, items)?;
                 }
             }
@@ -79,6 +71,46 @@ impl<'t> Evaluator<'_, 't> {
         Ok(())
     }
 
+    /// Adds the networks of the states that were read, as far as `add_module` has followed them.
+    pub fn add_borrowed(&mut self, scope: &str, items: &mut Vec<Item<'t>>) -> Outcome<()> {
+        let (mut waiting, mut taken) = (Vec::new(), 0);
+        loop {
+            // One state may read another.
+            waiting.extend(self.states[taken..].iter().filter_map(|&(_, call)| self.instances[call].callee));
+            taken = self.states.len();
+            let Some(frame) = waiting.pop() else { return Ok(()) };
+            let module = self.frames[frame].module;
+            for name in &module.order {
+                self.spend(1)?;
+                let block = &module.blocks[name];
+                if !wanted::is_of_network(block) && !self.calls_wanted(module, block) {
+                    continue;
+                }
+                for id in self.each_instance(frame, name)? {
+                    if let Some(callee) = self.instances[id].callee {
+                        waiting.push(callee);
+                    } else if wanted::is_of_network(block) {
+                        let mut item = Item::new(Body::Resource(self.resource(id, scope)?));
+                        item.placement.is_borrowed = true;
+                        items.push(item);
+                    }
+                }
+            }
+        }
+    }
+
+    fn calls_wanted(&self, caller: &Module, block: &Block) -> bool {
+        let callee = modules::local_source(block).map(|source| paths::join_folder(&caller.folder, source));
+        callee.is_some_and(|folder| self.modules.wanted.contains(&folder))
+    }
+
+    fn each_instance(&mut self, frame: usize, name: &str) -> Outcome<Vec<usize>> {
+        let all = self.instances_of(frame, name)?;
+        let each: Vec<Value> =
+            all.pairs().map_or_else(|_| vec![all.clone()], |pairs| pairs.into_iter().map(|(_, one)| one).collect());
+        Ok(each.iter().filter_map(|one| if let Data::Instance(id) = one.data { Some(id) } else { None }).collect())
+    }
+
     /// Hands a deployment over, with what its machines make.
     pub fn finish(&mut self, mut deployment: Deployment<'t>) {
         self.set_machines_up(&mut deployment);
@@ -101,7 +133,10 @@ impl<'t> Evaluator<'_, 't> {
         let instance = self.instances[id].clone();
         let block = &instance.block;
         let (mode, type_name) = match block.kind.as_str() {
-            "module" => (Mode::Module, registry::normalise(block.literal("source").unwrap_or(""))),
+            "module" => (
+                if wanted::is_telling_call(block) { Mode::UnknownModule } else { Mode::Module },
+                registry::normalise(block.literal("source").unwrap_or("")),
+            ),
             "data" => (Mode::LookedUp, block.label(0).into()),
             _ => (Mode::Managed, block.label(0).into()),
         };
@@ -126,9 +161,14 @@ impl<'t> Evaluator<'_, 't> {
 
     fn values_of(&mut self, id: usize, is_top: bool) -> Outcome<Text> {
         let block = self.instances[id].block.clone();
-        // A resource may have a `version` of its own.
-        let is_read =
-            |name: &str| !is_top || !LEFT_OUT.contains(&name) || (name == "version" && block.kind != "module");
+        let is_unknown_module = wanted::is_telling_call(&block);
+        let is_read = |name: &str| match name {
+            _ if is_unknown_module => Meaning::of(name).is_some(),
+            "version" if block.kind != "module" => true,
+            // Other roots find a VPC by its tag.
+            "tags" if block.label(0) == "aws_vpc" => true,
+            _ => !is_top || !LEFT_OUT.contains(&name),
+        };
         let mut entries: Vec<(&str, Text)> = Vec::new();
         for name in block.arguments.iter().map(|argument| argument.name.as_str()).filter(|name| is_read(name)) {
             if let Some(value) = self.argument_of(id, name) {

@@ -101,7 +101,22 @@ fn combine<'t>(repository: &Repository<'t>, root: &Module, mut layers: Vec<Envir
     layers.order_by_key(|layer| (stem_of(layer) != "terraform", path(layer)));
     let (automatic, passed): (Vec<_>, Vec<_>) =
         layers.into_iter().partition(|layer| folder_of(path(layer)) == root.folder && is_automatic(stem_of(layer)));
-    let (shared, specific): (Vec<_>, Vec<_>) = passed.into_iter().partition(|layer| paths::is_shared(stem_of(layer)));
+    let (mut shared, mut specific): (Vec<_>, Vec<_>) =
+        passed.into_iter().partition(|layer| paths::is_shared(stem_of(layer)));
+    // Where each stage has a `common.tfvars` and nothing over it, that file is the stage.
+    let is_stage = |layer: &Environment<'t>| {
+        let (ours, folder) = (path(layer), folder_of(path(layer)));
+        shared.iter().any(|other| stem_of(other) == stem_of(layer) && !ours.starts_with(folder_of(path(other))))
+            && shared.iter().chain(&specific).all(|other| path(other) == ours || !path(other).starts_with(folder))
+    };
+    let stages: Vec<Environment<'t>> = shared.iter().filter(|layer| is_stage(layer)).cloned().collect();
+    shared.retain(|layer| stages.iter().all(|stage| stage.file != layer.file));
+    for stage in stages {
+        specific.push(Environment {
+            name: Some(paths::file_name(folder_of(path(&stage)).trim_end_matches('/')).into()),
+            ..stage
+        });
+    }
     let base = automatic.iter().fold(Environment::default(), Environment::under);
 
     // Values that each environment replaces are there for a run with none. Defaults alone are not.

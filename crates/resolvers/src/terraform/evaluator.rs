@@ -39,6 +39,15 @@ pub struct Evaluator<'e, 't> {
     /// What each machine is given to run, by its name.
     pub actions: BTreeMap<String, Vec<Action>>,
     pub units: Units,
+    /// All root modules, whose states this one may read.
+    pub roots: &'e [Root<'e, 't>],
+    /// Those that it has read: each one's position in `roots`, and the instance that stands for it.
+    pub states: Vec<(usize, usize)>,
+}
+
+pub struct Root<'e, 't> {
+    pub module: &'e Module,
+    pub environments: Vec<Environment<'t>>,
 }
 
 /// One instance of a module, or of one of Terragrunt's files.
@@ -160,6 +169,8 @@ impl<'e, 't> Evaluator<'e, 't> {
             choices,
             actions,
             units,
+            roots: &[],
+            states: Vec::new(),
         }
     }
 
@@ -277,7 +288,7 @@ impl<'e, 't> Evaluator<'e, 't> {
         Some(self.assigned(self.environment.variables.get(name)?))
     }
 
-    fn assigned(&mut self, assignment: &Assignment<'_>) -> Value {
+    pub fn assigned(&mut self, assignment: &Assignment<'_>) -> Value {
         match assignment {
             Assignment::Hcl(argument) => self.argument(argument, &Scope::apart(&argument.place)),
             Assignment::Json(value) => super::functions::decoded(value),

@@ -187,7 +187,17 @@ impl Evaluator<'_, '_> {
                 .ok()
             }
             (None, "data") if (block.label(0), name) == ("template_file", "rendered") => return self.rendered(id),
-            (None, "data") => None,
+            (None, "data") => match (block.label(0), name) {
+                ("terraform_remote_state", "outputs") | ("tfe_outputs", "values" | "nonsensitive_values") => {
+                    Some(self.once(Slot::Instance(id), "outputs", &instance.scope, &mut |this| this.state(id)))
+                }
+                // What is looked up by its name has that name.
+                (
+                    "azurerm_resource_group" | "azurerm_virtual_network" | "google_compute_network",
+                    "name" | "resource_group_name",
+                ) => self.argument_of(id, name),
+                _ => None,
+            },
             _ => self.argument_of(id, name).or_else(|| self.blocks_of(id, name)),
         };
         let says_something = |value: &Value| match &value.data {

@@ -26,6 +26,7 @@ mod respelling;
 mod sameness;
 mod scalars;
 mod stacks;
+mod states;
 mod steps;
 mod templates;
 mod terragrunt;
@@ -37,7 +38,7 @@ mod writer;
 
 use documents::TOOL;
 use environments::Environment;
-use evaluator::Evaluator;
+use evaluator::{Evaluator, Root};
 use modules::{Module, Modules};
 use netvet_base::budget::Budget;
 use netvet_base::limits::{self, Exceeded};
@@ -77,7 +78,7 @@ pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>)
         // A root that its own examples or tests call is still a root.
         let is_run = !modules.called.contains(&module.folder) || modules.in_cycle.contains(&module.folder);
         let is_free = modules.wanted.contains(&module.folder) && !of_units.contains(&module.folder);
-        is_free && (is_run || (module.has_backend && has_variables()))
+        is_free && (is_run || (module.backend.is_some() && has_variables()))
     };
     let roots: Vec<&Module> = modules.by_folder.values().filter(is_root).collect();
     if roots.is_empty() {
@@ -86,9 +87,11 @@ pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>)
     let is_module = |folder: &str| folders.contains_key(folder);
     let environments =
         environments::of_roots(repository, &roots, &variable_files, &is_module, &mut deployer.resolution.findings);
-    for (root, environments) in roots.into_iter().zip(&environments) {
-        for environment in environments {
-            deployer.deploy(root, environment);
+    let roots: Vec<Root<'_, 't>> =
+        roots.into_iter().zip(environments).map(|(module, environments)| Root { module, environments }).collect();
+    for root in &roots {
+        for environment in &root.environments {
+            deployer.deploy(root.module, environment, &roots);
         }
     }
     Ok(())
@@ -102,7 +105,7 @@ struct Deployer<'d, 't> {
 }
 
 impl<'t> Deployer<'_, 't> {
-    fn deploy(&mut self, root: &Module, environment: &Environment<'t>) {
+    fn deploy(&mut self, root: &Module, environment: &Environment<'t>, roots: &[Root<'_, 't>]) {
         let repository = self.repository;
         let main = root.files.iter().copied().find(|&file| repository.name(file) == "main.tf");
         let first_read = || root.order.iter().map(|name| &root.blocks[name]).find(|block| modules::is_wanted(block));
@@ -113,7 +116,10 @@ impl<'t> Deployer<'_, 't> {
         let share = self.budget.share(limits::TERRAFORM_STEPS_A_ROOT);
         let mut evaluator = Evaluator::new(repository, self.modules, (root, environment), self.resolution, share);
         let mut items = Vec::new();
-        let outcome = evaluator.add_module(0, &scope, &mut items).and_then(|()| evaluator.spend(0));
+        evaluator.roots = roots;
+        let outcome = evaluator.add_module(0, &scope, &mut items);
+        let outcome =
+            outcome.and_then(|()| evaluator.add_borrowed(&scope, &mut items)).and_then(|()| evaluator.spend(0));
         self.budget.spend(evaluator.budget.spent());
         // Part of a network proves nothing about the whole.
         if let Err(Fault::Limit(limit)) = outcome {
@@ -124,7 +130,7 @@ impl<'t> Deployer<'_, 't> {
             evaluator.finish(Deployment { target: environment.name.clone(), ..Deployment::new(TOOL, file, items) });
         }
         for environment in variants {
-            self.deploy(root, &environment);
+            self.deploy(root, &environment, roots);
         }
     }
 }

@@ -24,7 +24,8 @@ pub struct Module {
     /// The names of its resources, data sources and calls, as they are written.
     pub order: Vec<String>,
     pub locals: BTreeMap<String, Rc<Argument>>,
-    pub has_backend: bool,
+    /// Its `backend` or `cloud` block.
+    pub backend: Option<Rc<Block>>,
 }
 
 /// One of Terragrunt's files.
@@ -128,6 +129,7 @@ pub fn is_wanted(block: &Block) -> bool {
     match block.kind.as_str() {
         "module" => {
             block.literal("source").is_some_and(|source| wanted::is_module(&super::registry::normalise(source)))
+                || wanted::is_telling_call(block)
         }
         _ => wanted::is_type(block.label(0)),
     }
@@ -159,7 +161,8 @@ impl Module {
                 return self.locals.extend(block.arguments.iter().map(|local| (local.name.clone(), local.clone())));
             }
             "terraform" => {
-                self.has_backend |= block.blocks.iter().any(|inner| inner.kind == "backend" || inner.kind == "cloud");
+                let backend = block.blocks.iter().find(|inner| inner.kind == "backend" || inner.kind == "cloud");
+                self.backend = backend.cloned().or(self.backend.take());
                 return;
             }
             // `provider`, `moved`, `import`, `check` and the like give no value that netvet knows.

@@ -107,7 +107,9 @@ impl Evaluator<'_, '_> {
                 let index = key.to_position().or(Err(value.mismatch()))?;
                 Ok(value.with(Data::Reference(target.then(source::Step::Index(index)).into())))
             }
-            (Data::Mapping(_, entries), Data::Reference(target)) if **target == workspace() || is_variable(target) => {
+            (Data::Mapping(_, entries), Data::Reference(target))
+                if &*target.address == "terraform" || is_variable(target) =>
+            {
                 self.spend_on(value)?;
                 if **target == workspace() || holds_range(value) {
                     let choice = |(key, _): &(Value, Value)| Choice { of: target.clone(), key: key.str().into() };

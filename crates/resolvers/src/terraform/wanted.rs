@@ -2,41 +2,48 @@
 
 use super::hcl::Block;
 use netvet_base::net::mention::mentions;
+use netvet_deploy::cloud::Meaning;
 
-/// Types of resources and data sources.
-const TYPES: &[&str] = &[
-    "aws_eks_cluster",
-    "aws_eks_node_group",
-    "aws_instance",
+/// Types of resources and data sources that are part of a network.
+const NETWORK_TYPES: &[&str] = &[
+    "aws_ec2_transit_gateway_vpc_attachment",
     "aws_subnet",
     "aws_vpc",
     "aws_vpc_ipv4_cidr_block_association",
     "aws_vpc_peering_connection",
-    "azurerm_kubernetes_cluster",
-    "azurerm_kubernetes_cluster_node_pool",
-    "azurerm_linux_virtual_machine",
     "azurerm_subnet",
+    "azurerm_virtual_hub_connection",
     "azurerm_virtual_network",
     "azurerm_virtual_network_peering",
     "google_compute_global_address",
-    "google_compute_instance",
     "google_compute_network",
     "google_compute_network_peering",
     "google_compute_subnetwork",
+    "hcloud_network",
+    "hcloud_network_subnet",
+    "oci_core_subnet",
+    "oci_core_vcn",
+    "oci_core_virtual_network",
+];
+
+/// All other types.
+const TYPES: &[&str] = &[
+    "aws_eks_cluster",
+    "aws_eks_node_group",
+    "aws_instance",
+    "azurerm_kubernetes_cluster",
+    "azurerm_kubernetes_cluster_node_pool",
+    "azurerm_linux_virtual_machine",
+    "google_compute_instance",
     "google_container_cluster",
     "google_container_node_pool",
     "hcloud_load_balancer_network",
-    "hcloud_network",
     "hcloud_network_route",
-    "hcloud_network_subnet",
     "hcloud_server",
     "hcloud_server_network",
     "helm_release",
     "oci_containerengine_cluster",
     "oci_containerengine_node_pool",
-    "oci_core_subnet",
-    "oci_core_vcn",
-    "oci_core_virtual_network",
     "talos_machine_configuration",
     "talos_machine_configuration_apply",
 ];
@@ -45,16 +52,26 @@ const TYPES: &[&str] = &[
 const MODULES: &[&str] = &[
     "azure/aks/azurerm",
     "azure/avm-res-containerservice-managedcluster/azurerm",
-    "azure/avm-res-network-virtualnetwork/azurerm",
-    "azure/network/azurerm",
-    "azure/vnet/azurerm",
+    "cloudposse/eks-cluster/aws",
     "hcloud-talos/talos/hcloud",
     "kube-hetzner/kube-hetzner/hcloud",
     "terraform-aws-modules/eks/aws",
-    "terraform-aws-modules/vpc/aws",
     "terraform-google-modules/kubernetes-engine/google",
+];
+
+/// Those that make networks.
+const NETWORK_MODULES: &[&str] = &[
+    "azure/avm-res-network-virtualnetwork/azurerm",
+    "azure/network/azurerm",
+    "azure/vnet/azurerm",
+    "cloudposse/dynamic-subnets/aws",
+    "cloudposse/vpc/aws",
+    "terraform-aws-modules/vpc/aws",
     "terraform-google-modules/network/google",
 ];
+
+/// A module with one of these in its name takes ranges that others make.
+const ONLOOKERS: [&str; 7] = ["firewall", "gateway", "nsg", "route", "rule", "security", "vpn"];
 
 /// Arguments, of a resource of any type, that a machine runs when it first starts.
 pub const USER_DATA: [&str; 4] = ["custom_data", "metadata_startup_script", "user_data", "user_data_base64"];
@@ -70,16 +87,42 @@ pub fn sets_machines_up(block: &Block) -> bool {
 }
 
 pub fn is_type(name: &str) -> bool {
-    TYPES.contains(&name) || super::manifests::TYPES.contains(&name)
+    NETWORK_TYPES.contains(&name) || TYPES.contains(&name) || super::manifests::TYPES.contains(&name)
 }
 
 pub fn is_module(source: &str) -> bool {
-    MODULES.contains(&source.split("//").next().unwrap_or(source))
+    let name = source.split("//").next().unwrap_or(source);
+    MODULES.contains(&name) || NETWORK_MODULES.contains(&name)
+}
+
+/// Whether it calls a module that is out of sight and unknown, with arguments whose names say what they are.
+pub fn is_telling_call(block: &Block) -> bool {
+    let Some(source) = block.literal("source").filter(|_| block.kind == "module") else { return false };
+    let is_out_of_sight = !source.starts_with('.') || source.contains(".terraform/");
+    let source = super::registry::normalise(source);
+    let is_onlooker = source.rsplit('/').take(2).any(|name| ONLOOKERS.iter().any(|word| name.contains(word)));
+    is_out_of_sight
+        && !is_module(&source)
+        && !is_onlooker
+        && Meaning::are_telling(block.arguments.iter().map(|argument| argument.name.as_str()))
+}
+
+/// Whether it makes a network, or a part of one, and no cluster.
+pub fn is_of_network(block: &Block) -> bool {
+    let source = super::registry::normalise(block.literal("source").unwrap_or(""));
+    let is_of_cluster = |name: &str| matches!(Meaning::of(name), Some(Meaning::Services | Meaning::Profile));
+    NETWORK_TYPES.contains(&block.label(0)) && block.kind != "module"
+        || NETWORK_MODULES.contains(&source.split("//").next().unwrap_or(""))
+        || is_telling_call(block) && !block.arguments.iter().any(|argument| is_of_cluster(&argument.name))
 }
 
 /// Whether a file could declare any of these, or call a local module that does. It spares all others a parse.
 pub fn may_be_in(text: &str) -> bool {
-    is_json(text) || may_be_declared_in(text) || local_sources(text).next().is_some()
+    let arguments = text.lines().filter_map(|line| Some(line.split_once('=')?.0.trim()));
+    is_json(text)
+        || may_be_declared_in(text)
+        || local_sources(text).next().is_some()
+        || (sources(text).next().is_some() && Meaning::are_telling(arguments))
 }
 
 pub fn may_be_declared_in(text: &str) -> bool {

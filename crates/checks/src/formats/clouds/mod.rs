@@ -14,18 +14,22 @@ mod prelude;
 mod resource;
 mod settings;
 mod talos;
+mod unknown_module;
 
 pub use azure::az;
 pub use google::gcloud;
 
 use super::doc::Format;
-use netvet_deploy::cloud::Resource;
+use netvet_deploy::cloud::{Mode, Resource};
 use resource::Kind;
 
 pub static FORMATS: &[Format] = &[cluster_api::FORMAT];
 
 /// What reads the resource, if it bears on addresses.
 pub fn kind_of(resource: &Resource<'_>) -> Option<&'static Kind> {
+    if resource.mode == Mode::UnknownModule {
+        return Some(&unknown_module::KIND);
+    }
     KINDS.iter().copied().flatten().find(|kind| kind.is_that_of(resource))
 }
 

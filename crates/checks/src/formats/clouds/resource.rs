@@ -3,7 +3,7 @@
 use super::settings::{all_given, given, known, last_part};
 use crate::formats::prelude::*;
 use crate::formats::reader::CloudRanges;
-use crate::plan::cloud::{Cloud, Name};
+use crate::plan::cloud::{Cloud, CloudFact, Lookup, Name, Peering};
 use netvet_base::source::Reference;
 use netvet_deploy::cloud::{self, Mode};
 
@@ -89,13 +89,33 @@ impl<'t> Resource<'t> {
         Name::new(self.deployment, text)
     }
 
+    /// Its name in the cloud, if that is known.
+    pub fn called(&self, text: Option<Text<'_>>) -> Name {
+        self.named_by(text.filter(|text| !text.is_unknown()))
+    }
+
+    /// This data source finds the network or subnet of that name.
+    pub fn look_up(&self, wanted: Name, is_of_subnet: bool, cx: &mut Reader<'_>) {
+        let alias = |attribute| self.name_for(&Reference::to(self.address).then_key(attribute).spelling());
+        let aliases = ["id", "name", "self_link"].map(alias).into();
+        cx.cloud(CloudFact::Lookup(Lookup { aliases, wanted, is_of_subnet }));
+    }
+
+    /// This resource puts a network on a hub. `keys` name the hub, and then the network.
+    pub fn attach(&self, keys: [&str; 2], cx: &mut Reader<'_>) {
+        if !self.is_uncertain {
+            let ends = keys.map(|key| self.named_by(self.text(key)));
+            cx.cloud(CloudFact::Spoke(Peering { ends, place: self.place() }));
+        }
+    }
+
     /// The resource that a reference, a name or a link means.
     pub fn named_by(&self, text: Option<Text<'_>>) -> Name {
         let Some(text) = text else { return Name::unknown() };
         match text.reference() {
             _ if text.contains("[*]") => Name::unknown(),
             Some(reference) if is_managed(&reference) => self.name_for(&reference.address),
-            _ if !text.is_unknown() => self.name_for(last_part(&text)),
+            _ if !text.is_unknown() => Name::in_cloud(self.deployment, last_part(&text)),
             // What is out of sight is still the same wherever it is written the same.
             Some(_) => self.name_for(&text),
             None => Name::unknown(),

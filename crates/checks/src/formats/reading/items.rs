@@ -142,6 +142,7 @@ impl Reading {
         }
         self.state(item.file, None, &mut |cx| {
             read(cx);
+            cx.statement.is_borrowed = item.placement.is_borrowed;
             if is_alternative {
                 cx.statement.part = Part::Alone;
             }

@@ -13,6 +13,9 @@ pub enum CloudFact {
     Subnet(Subnet),
     Route(Route),
     Peering(Peering),
+    /// Its ends are a transit gateway or a virtual hub, and a network.
+    Spoke(Peering),
+    Lookup(Lookup),
     Interface(Interface),
     Siting(Siting),
     NodeGroup(NodeGroup),
@@ -80,6 +83,23 @@ pub struct Peering {
     pub place: Place,
 }
 
+/// Further names for a network or a subnet that is made elsewhere.
+pub struct Lookup {
+    pub aliases: Vec<Name>,
+    pub wanted: Name,
+    pub is_of_subnet: bool,
+}
+
+/// What a cluster's deployment builds on, and others make.
+#[derive(Default)]
+pub struct Borrowed<'f> {
+    pub facts: Vec<&'f CloudFact>,
+    /// Each is one network, under the names that the deployments have for it.
+    pub networks: Vec<(&'static Cloud, Vec<&'f Name>)>,
+    /// This deployment's name for a subnet, and its maker's.
+    pub subnets: Vec<[&'f Name; 2]>,
+}
+
 /// A machine's or a load balancer's fixed address in a network.
 pub struct Interface {
     pub cloud: &'static Cloud,
@@ -119,6 +139,8 @@ pub struct Siting {
     pub zones: i64,
     /// An upgrade adds a node before it removes one, and is refused if there is no room.
     pub needs_spare_node: bool,
+    /// Where it leaves its IPv4 service range for EKS to choose.
+    pub leaves_services: Option<Place>,
 }
 
 impl Siting {
@@ -139,6 +161,7 @@ impl Siting {
             max_pods: None,
             zones: 1,
             needs_spare_node: false,
+            leaves_services: None,
         }
     }
 }

@@ -10,6 +10,8 @@ pub struct Infrastructure<'f> {
     pub networks: Vec<LinkedNetwork<'f>>,
     /// Positions in `networks`. Each pair stands once, though a peering may be written from both ends.
     pub peerings: Vec<([usize; 2], &'f Peering)>,
+    /// For each transit gateway or virtual hub, the networks on it.
+    pub hubs: Vec<Vec<(usize, &'f Peering)>>,
     pub home: Option<Home<'f>>,
     network_names: Directory<'f>,
     /// Each with the position of its network.
@@ -63,7 +65,8 @@ impl<'f> LinkedNetwork<'f> {
 }
 
 impl<'f> Infrastructure<'f> {
-    pub fn link(facts: &[&'f CloudFact]) -> Infrastructure<'f> {
+    pub fn link(facts: &[&'f CloudFact], borrowed: &Borrowed<'f>) -> Infrastructure<'f> {
+        let facts = &[facts, &borrowed.facts].concat();
         let mut linked = Infrastructure::default();
         for fact in facts {
             if let CloudFact::Vpc(vpc) = fact {
@@ -73,10 +76,21 @@ impl<'f> Infrastructure<'f> {
                 linked.networks.push(LinkedNetwork { vpc: Some(vpc), blocks, complete, ..empty });
             }
         }
+        for (cloud, names) in &borrowed.networks {
+            let network = linked.network(names[0], cloud);
+            for &name in &names[1..] {
+                linked.network_names.add(std::slice::from_ref(name), network);
+            }
+        }
+        let lookups =
+            || facts.iter().filter_map(|&fact| if let CloudFact::Lookup(it) = fact { Some(it) } else { None });
+        for lookup in lookups().filter(|lookup| !lookup.is_of_subnet) {
+            linked.network_names.add_aliases(&lookup.aliases, &lookup.wanted);
+        }
         let (mut peerings, mut siting, mut groups) = (Vec::new(), None, Vec::new());
         for fact in facts {
             match fact {
-                CloudFact::Vpc(_) => {}
+                CloudFact::Vpc(_) | CloudFact::Lookup(_) | CloudFact::Spoke(_) => {}
                 CloudFact::FurtherBlock(further) => linked.add_block(further),
                 CloudFact::Subnet(subnet) => linked.add_subnet(subnet),
                 CloudFact::Route(route) => {
@@ -92,11 +106,28 @@ impl<'f> Infrastructure<'f> {
                 CloudFact::NodeGroup(group) => groups.push(group),
             }
         }
+        for &[ours, theirs] in &borrowed.subnets {
+            linked.subnet_names.add_aliases(std::slice::from_ref(ours), theirs);
+        }
+        for lookup in lookups().filter(|lookup| lookup.is_of_subnet) {
+            linked.subnet_names.add_aliases(&lookup.aliases, &lookup.wanted);
+        }
+        if !borrowed.facts.is_empty() {
+            // Each deployment must word a collision the same, for it to be one finding.
+            for network in &mut linked.networks {
+                network.subnets.order_by_key(|subnet| subnet.ranges.first().map(|range| range.place.object.statement));
+            }
+        }
         linked.home = match siting {
             Some(siting) => Some(linked.home_of(siting, groups)),
             None => linked.only_home(),
         };
         linked.add_peerings(peerings);
+        for &fact in facts {
+            if let CloudFact::Spoke(spoke) = fact {
+                linked.add_spoke(spoke);
+            }
+        }
         linked
     }
 
@@ -140,6 +171,23 @@ impl<'f> Infrastructure<'f> {
         self.peerings.dedup_by_key(|(ends, _)| *ends);
     }
 
+    fn add_spoke(&mut self, spoke: &'f Peering) {
+        let [hub, network] = &spoke.ends;
+        let Some(network) = self.network_names.find(network) else { return };
+        let is_same = |other: &Name| hub.may_mean(other) || (hub.is_id() && hub.may_mean_anywhere(other));
+        match self.hubs.iter_mut().find(|spokes| is_same(&spokes[0].1.ends[0])) {
+            Some(spokes) if spokes.iter().any(|&(other, _)| other == network) => {}
+            Some(spokes) => spokes.push((network, spoke)),
+            None => self.hubs.push(vec![(network, spoke)]),
+        }
+    }
+
+    /// The other networks on the hubs that this one is on.
+    pub fn spokes_beside(&self, network: usize) -> impl Iterator<Item = (usize, &'f Peering)> {
+        let hubs = self.hubs.iter().filter(move |spokes| spokes.iter().any(|&(spoke, _)| spoke == network));
+        hubs.flatten().copied().filter(move |&(spoke, _)| spoke != network)
+    }
+
     fn home_of(&mut self, siting: &'f Siting, mut groups: Vec<&'f NodeGroup>) -> Home<'f> {
         let is_this_cluster = |cluster: &Name| siting.names.iter().any(|name| name.may_mean(cluster));
         groups.retain(|group| group.cluster.as_ref().is_none_or(is_this_cluster));
@@ -147,9 +195,13 @@ impl<'f> Infrastructure<'f> {
         let mut positions: Vec<usize> = named.filter_map(|name| self.subnet_names.find(name)).collect();
         positions.order();
         positions.dedup();
+        // However many subnets a module makes, they lie in its network.
+        let of_module =
+            siting.subnets.iter().filter(|name| siting.network.is_unknown() && name.public_text().is_none());
+        let of_module = of_module.filter_map(|name| self.network_names.find(name)).next();
         let network = match positions.first() {
             Some(&first) => self.subnets[first].1,
-            None => self.network(&siting.network, siting.cloud),
+            None => of_module.unwrap_or_else(|| self.network(&siting.network, siting.cloud)),
         };
         let of_groups = groups.iter().filter_map(|group| match &group.pod_source {
             Own::Known(PodSource::Added(range)) => Some(range),

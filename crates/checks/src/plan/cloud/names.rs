@@ -10,11 +10,42 @@ pub struct Name {
     text: String,
     /// The resource group, region or network in which it is unique, if that is known.
     within: Option<String>,
+    /// The cloud knows it by this name, so other deployments may use it too.
+    is_public: bool,
 }
 
 impl Name {
     pub fn new(deployment: &str, text: &str) -> Name {
-        Name { deployment: deployment.into(), text: text.into(), within: None }
+        Name { deployment: deployment.into(), text: text.into(), within: None, is_public: false }
+    }
+
+    pub fn in_cloud(deployment: &str, text: &str) -> Name {
+        Name { is_public: true, ..Name::new(deployment, text) }
+    }
+
+    /// Every project and many networks have a `default`.
+    pub fn public_text(&self) -> Option<&str> {
+        (self.is_public && self.text != "default").then_some(self.text.as_str())
+    }
+
+    /// Whether it is one that AWS gives out, which no two things have.
+    pub fn is_id(&self) -> bool {
+        let digits = self.public_text().and_then(|text| text.strip_prefix("vpc-").or(text.strip_prefix("tgw-")));
+        digits.is_some_and(|digits| matches!(digits.len(), 8 | 17) && digits.bytes().all(|c| c.is_ascii_hexdigit()))
+    }
+
+    /// Whether it is unlikely to mean two things, even with neither in sight.
+    pub fn is_specific(&self) -> bool {
+        self.within.is_some() || self.is_id()
+    }
+
+    /// `may_mean`, whichever deployments the two are in.
+    pub fn may_mean_anywhere(&self, other: &Name) -> bool {
+        self.public_text().is_some() && self.public_text() == other.public_text() && !self.is_elsewhere_than(other)
+    }
+
+    fn is_elsewhere_than(&self, other: &Name) -> bool {
+        self.within.as_ref().zip(other.within.as_ref()).is_some_and(|(ours, other)| ours != other)
     }
 
     /// It names something, and there is no telling what.
@@ -31,7 +62,7 @@ impl Name {
     }
 
     pub fn may_mean(&self, other: &Name) -> bool {
-        let is_elsewhere = self.within.as_ref().zip(other.within.as_ref()).is_some_and(|(ours, other)| ours != other);
+        let is_elsewhere = self.is_elsewhere_than(other);
         !self.is_unknown() && self.deployment == other.deployment && self.text == other.text && !is_elsewhere
     }
 }
@@ -44,6 +75,12 @@ impl<'f> Directory<'f> {
     pub fn add(&mut self, names: &'f [Name], position: usize) {
         for name in names {
             self.0.entry(&name.text).or_default().push((name, position));
+        }
+    }
+
+    pub fn add_aliases(&mut self, aliases: &'f [Name], of: &Name) {
+        if let Some(position) = self.find(of) {
+            self.add(aliases, position);
         }
     }
 

@@ -1,7 +1,8 @@
 use crate::plan::cloud::{Infrastructure, Peering};
 use crate::rules::prelude::*;
 use crate::rules::shared::neighbours::{Neighbour, hidden_neighbours};
-use netvet_base::net::overlapping_pairs;
+use netvet_base::net::{Cidr, overlapping_pairs, space};
+use netvet_base::order::Order;
 
 pub static PEERING_OVERLAP: Rule = Rule {
     id: "peering-overlap",
@@ -9,7 +10,8 @@ pub static PEERING_OVERLAP: Rule = Rule {
     summary: "Peered networks share addresses.",
     explanation: "No cloud peers two networks that overlap, even where no subnet lies. Google Cloud and Azure also \
         refuse two peers of one network that do. A pod or service range over a peer is a warning: the cluster works, \
-        and its pods cannot reach that peer.",
+        and its pods cannot reach that peer. So is an overlap on a transit gateway or a virtual hub, whose route tables \
+        may keep the two apart.",
     example: Example::Text {
         bad: "\
 az network vnet create -n hub --address-prefixes 10.10.0.0/15
@@ -36,11 +38,17 @@ pub(super) fn check(plan: &Plan<'_>, findings: &mut Findings) {
         }
         keep_apart(infrastructure, &spokes, "their networks are peers of the same one", findings);
     }
+    for spokes in &infrastructure.hubs {
+        keep_spokes_apart(infrastructure, spokes, findings);
+    }
+    check_chosen_services(infrastructure, findings);
     for (range, neighbour) in hidden_neighbours(plan) {
         if let Neighbour::Peer(block, peering) = neighbour {
             let finding = overlap(&PEERING_OVERLAP, range, block, findings).severity(Severity::Warning);
-            finding.message += ", which is peered with the cluster's network";
-            offer_move(finding.related(&peering.place, "the peering"), plan, &[range]);
+            let is_spoke = infrastructure.hubs.iter().flatten().any(|&(_, spoke)| std::ptr::eq(spoke, peering));
+            let (how, link) = if is_spoke { ("on one hub", "the attachment") } else { ("peered", "the peering") };
+            finding.message += &format!(", which is {how} with the cluster's network");
+            offer_move(finding.related(&peering.place, link), plan, &[range]);
         }
     }
 }
@@ -57,6 +65,41 @@ fn keep_apart(infrastructure: &Infrastructure<'_>, networks: &[(usize, &Peering)
             let finding = overlap(&PEERING_OVERLAP, range, other, findings);
             finding.message += &format!(", and {why}");
             finding.related(&peering.place, "the peering").rejected_by(infrastructure.networks[network].cloud.refuser);
+        }
+    }
+}
+
+/// Teams repeat the shared address space in each network on purpose, and do not route it.
+fn keep_spokes_apart(infrastructure: &Infrastructure<'_>, spokes: &[(usize, &Peering)], findings: &mut Findings) {
+    let mut ranges = Vec::new();
+    for &(network, spoke) in spokes {
+        let routed = infrastructure.networks[network].routed().into_iter();
+        ranges.extend(routed.filter(|range| !space::SHARED.covers(range.cidr)).map(|range| (range, network, spoke)));
+    }
+    ranges.order_by_key(|(range, ..)| range.place.object.statement);
+    for (later, earlier) in overlapping_pairs(ranges.iter().map(|(range, ..)| range.cidr.interval()).collect()) {
+        let ((range, network, spoke), (other, other_network, _)) = (ranges[later], ranges[earlier]);
+        if network != other_network {
+            let finding = overlap(&PEERING_OVERLAP, range, other, findings).severity(Severity::Warning);
+            finding.message += ", and their networks are attached to one hub";
+            finding.related(&spoke.place, "the attachment");
+        }
+    }
+}
+
+/// EKS chooses its service range to suit the cluster's own VPC, and looks at no other.
+fn check_chosen_services(infrastructure: &Infrastructure<'_>, findings: &mut Findings) {
+    let Some(home) = &infrastructure.home else { return };
+    let Some(place) = home.siting.and_then(|siting| siting.leaves_services.as_ref()) else { return };
+    let network = &infrastructure.networks[home.network];
+    let Some(first) = network.blocks.first().filter(|_| network.complete) else { return };
+    let is_in_ten = Cidr::v4(10, 0, 0, 8).covers(first.cidr);
+    let chosen = if is_in_ten { Cidr::v4(172, 20, 0, 16) } else { Cidr::v4(10, 100, 0, 16) };
+    for (other, link) in infrastructure.peers_of(home.network).chain(infrastructure.spokes_beside(home.network)) {
+        for block in infrastructure.networks[other].routed().into_iter().filter(|block| block.cidr.overlaps(chosen)) {
+            let message = format!("EKS's default service range {chosen} overlaps {block}, which its VPC is linked to");
+            let finding = point_at(findings.add(&PEERING_OVERLAP, place, message), block).severity(Severity::Warning);
+            finding.related(&link.place, "the link").help("Set `service_ipv4_cidr` before the cluster is made.");
         }
     }
 }

@@ -66,17 +66,26 @@ pub(super) fn check(LinkedPair { plans, bond }: &LinkedPair<'_, '_>, findings: &
         let apart = routed.filter(|range| range.role.is_services() || !plan.profile.pods_share_node_network.is(true));
         ranges.extend(apart.chain(plan.ranges_of(Role::Nodes)).map(|range| (range, side)));
     }
+    // Clusters may share a network, unless each declares another.
+    let vpcs = plans.map(|plan| plan.infrastructure.networks[plan.infrastructure.home.as_ref()?.network].vpc);
+    let are_in_two_networks =
+        matches!((bond, vpcs), (Bond::Setting, [Some(ours), Some(theirs)]) if !std::ptr::eq(ours, theirs));
     for pair in overlapping_pairs(ranges.iter().map(|(range, _)| range.cidr.interval()).collect()) {
         let mut pair = [ranges[pair.0], ranges[pair.1]];
         pair.order_by_key(|&(range, side)| (range.default.is_some(), range.role == Role::Nodes, side == 0));
         let [(range, side), (other, other_side)] = pair;
-        if side == other_side || (range.role == Role::Nodes && other.role == Role::Nodes) {
+        let are_networks = range.role == Role::Nodes && other.role == Role::Nodes;
+        if side == other_side || (are_networks && (!are_in_two_networks || range.place.is_same(&other.place))) {
             continue;
         }
         let message =
             format!("{range} of {} overlaps {other} of {}, and {why}", plans[side].name, plans[other_side].name);
         let finding = point_at(findings.add(&LINKED_OVERLAP, &range.place, message), other);
         finding.between(range.party(), other.party()).help("`netvet suggest` finds ranges that no cluster uses.");
+        if are_networks {
+            // The link may run through a gateway that translates.
+            finding.severity(Severity::Warning);
+        }
         if let Bond::Mesh { sides, .. } = bond {
             finding.related(&sides[side].place, "the mesh");
         }

@@ -40,7 +40,7 @@ fn nearest<'p>(plan: &'p Plan<'_>, home: &Home<'_>, range: &Range) -> Option<Nei
     if let Some(subnet) = network.subnet_ranges().filter(overlaps).find(|subnet| !is_placeholder(subnet)) {
         return Some(Neighbour::Subnet(subnet));
     }
-    for (peer, peering) in infrastructure.peers_of(home.network) {
+    for (peer, peering) in infrastructure.peers_of(home.network).chain(infrastructure.spokes_beside(home.network)) {
         if let Some(block) = infrastructure.networks[peer].routed().into_iter().find(overlaps) {
             return Some(Neighbour::Peer(block, peering));
         }

@@ -138,8 +138,11 @@ fn concat(lists: &[Value], place: &Place) -> Outcome {
     if lists.iter().any(|list| list.is(Sequence::Set)) {
         return Err(Fault::Invalid);
     }
-    let items = lists.iter().map(Value::members).collect::<Outcome<Vec<_>>>()?.concat();
-    Ok(if lists.iter().any(|list| list.is(Sequence::Unordered)) {
+    // An unknown list stands for its own items, and leaves their number open.
+    let is_open = |list: &Value| matches!(list.data, Data::Unknown(_) | Data::Reference(_));
+    let members = |list: &Value| if is_open(list) { Ok(vec![list.clone()]) } else { list.members() };
+    let items = lists.iter().map(members).collect::<Outcome<Vec<_>>>()?.concat();
+    Ok(if lists.iter().any(|list| is_open(list) || list.is(Sequence::Unordered)) {
         Value::sequence(Sequence::Unordered, items, place)
     } else if lists.iter().all(|list| list.is(Sequence::List)) {
         Type::common(lists)?.convert(&Value::sequence(Sequence::List, items, place))?

@@ -51,6 +51,11 @@ impl Evaluator<'_, '_> {
             {
                 return self.index(list, index);
             }
+            ("trimprefix" | "trimsuffix", [Value { data: Data::Reference(whole), .. }, part])
+                if &*whole.address == "terraform" && part.is_known() =>
+            {
+                self.open_choice(whole.then_key(&format!("{name} {}", part.str())), place)
+            }
             ("file", [path]) => self.file(path, scope)?,
             ("fileexists", [path]) => self.find(path, scope).map(|_| Value::new(Data::Bool(true), place))?,
             ("templatefile", [path, variables]) => self.template_file(path, variables, scope)?,

@@ -12,6 +12,7 @@ pub static KINDS: &[Kind] = &[
     Kind("aws_eks_node_group", node_group),
     Kind("terraform-aws-modules/eks/aws", module),
     Kind("terraform-aws-modules/eks/aws//modules/eks-managed-node-group", group_module),
+    Kind("cloudposse/eks-cluster/aws", cloud_posse_module),
 ];
 
 const BY: Validator = Validator::go(Component::Eks);
@@ -41,7 +42,27 @@ fn cluster(cluster: &Resource<'_>, cx: &mut Reader<'_>) {
     let sited = siting(Name::unknown(), cluster.subnets_named_by(list), &cluster.place(), cx);
     let names = vec![cluster.name(), cluster.named_by(cluster.text("name"))];
     let spread = needs_two_zones(cluster).then(|| (sited.subnets.clone(), list.place()));
-    cx.cloud(CloudFact::Siting(Siting { names, spread, ..sited }));
+    let leaves_services = left_to_eks(cluster, config("service_ipv4_cidr"), config("ip_family"));
+    cx.cloud(CloudFact::Siting(Siting { names, spread, leaves_services, ..sited }));
+}
+
+fn left_to_eks(cluster: &Resource<'_>, range: Option<Text<'_>>, family: Option<Text<'_>>) -> Option<Place> {
+    (range.is_none() && family.is_none_or(|family| family.as_str() == "ipv4")).then(|| cluster.place())
+}
+
+/// Its name is put together from labels, so it goes by its address.
+fn cloud_posse_module(eks: &Resource<'_>, cx: &mut Reader<'_>) {
+    if eks.get("enabled").is_off() {
+        return;
+    }
+    eks.declare(None, cx);
+    cx.plan.version(known(eks.text("kubernetes_version")).unwrap_or(""), Rank::Declared);
+    let ipv6 = eks.get("kubernetes_network_ipv6_enabled");
+    let is_ipv4 = ipv6.is_left_out() || ipv6.is_off();
+    services(eks.text("service_ipv4_cidr").filter(|_| is_ipv4), None, PROVIDER, cx);
+    let sited = siting(eks.named_by(eks.text("vpc_id")), eks.subnets_named_by(eks.get("subnet_ids")), &eks.place(), cx);
+    let leaves_services = left_to_eks(eks, eks.text("service_ipv4_cidr"), None).filter(|_| is_ipv4);
+    cx.cloud(CloudFact::Siting(Siting { names: vec![eks.name()], leaves_services, ..sited }));
 }
 
 /// An Outpost lies in one.
@@ -88,7 +109,9 @@ fn module(eks: &Resource<'_>, cx: &mut Reader<'_>) {
         Some(eks.get("control_plane_subnet_ids")).filter(|&list| !all_given(list).is_empty()).unwrap_or(of_nodes);
     let sited = siting(eks.named_by(eks.text("vpc_id")), eks.subnets_named_by(of_nodes), &eks.place(), cx);
     let spread = needs_two_zones(eks).then(|| (eks.subnets_named_by(of_control_plane), of_control_plane.place()));
-    cx.cloud(CloudFact::Siting(Siting { names: vec![eks.name(), eks.named_by(input("name"))], spread, ..sited }));
+    let leaves_services = left_to_eks(eks, input("service_ipv4_cidr"), input("ip_family"));
+    let names = vec![eks.name(), eks.named_by(input("name"))];
+    cx.cloud(CloudFact::Siting(Siting { names, leaves_services, spread, ..sited }));
 
     for kind in ["eks_managed_node_group", "self_managed_node_group"] {
         let shared_subnets = eks.get(&format!("{kind}_defaults.subnet_ids"));

@@ -9,7 +9,11 @@ pub static KINDS: &[Kind] = &[
     Kind("aws_vpc_ipv4_cidr_block_association", further_block),
     Kind("aws_subnet", subnet),
     Kind("aws_vpc_peering_connection", peering),
+    Kind("aws_ec2_transit_gateway_vpc_attachment", |spoke, cx| spoke.attach(["transit_gateway_id", "vpc_id"], cx)),
+    Kind("data.aws_vpc", look_up),
     Kind("terraform-aws-modules/vpc/aws", module),
+    Kind("cloudposse/vpc/aws", cloud_posse_vpc),
+    Kind("cloudposse/dynamic-subnets/aws", cloud_posse_subnets),
 ];
 
 /// The API clears host bits, but the provider refuses them first.
@@ -34,7 +38,35 @@ fn ranges(label: &str) -> CloudRanges<'_> {
 fn vpc(vpc: &Resource<'_>, cx: &mut Reader<'_>) {
     let ranges = ranges(vpc.address);
     let block = ranges.block(vpc.text("cidr_block"), cx);
-    state_vpc(ranges, vec![vpc.name()], vec![block], cx);
+    state_vpc(ranges, vec![vpc.name(), vpc.called(vpc.text("tags.Name"))], vec![block], cx);
+}
+
+fn look_up(vpc: &Resource<'_>, cx: &mut Reader<'_>) {
+    let filter = vpc.get("filter").items().into_iter().find(|filter| filter.get("name").str() == "tag:Name");
+    let values = filter.map(|filter| all_given(filter.get("values"))).filter(|values| values.len() == 1);
+    let name = vpc.any_text(&["id", "tags.Name"]).or(values.map(|values| values[0]));
+    vpc.look_up(vpc.called(name), false, cx);
+}
+
+/// Release 1 renamed its input. Further blocks may come from a pool.
+fn cloud_posse_vpc(vpc: &Resource<'_>, cx: &mut Reader<'_>) {
+    if vpc.get("enabled").is_off() {
+        return;
+    }
+    let ranges = ranges(vpc.address);
+    let further = vpc.get("ipv4_additional_cidr_block_associations");
+    let mut texts = vec![vpc.any_text(&["ipv4_primary_cidr_block", "cidr_block"])];
+    texts.extend(further.entries().into_iter().map(|(_, block)| given(block.get("ipv4_cidr_block"))));
+    texts.extend(further.is_templated().then_some(None));
+    texts.extend(vpc.texts("additional_cidr_blocks").into_iter().map(Some));
+    let blocks = texts.into_iter().map(|text| ranges.block(text, cx)).collect();
+    state_vpc(ranges, vec![vpc.name()], blocks, cx);
+}
+
+/// How it cuts its subnets depends on the region's zones, so only their VPC is known.
+fn cloud_posse_subnets(subnets: &Resource<'_>, cx: &mut Reader<'_>) {
+    let wanted = subnets.named_by(subnets.text("vpc_id"));
+    cx.cloud(CloudFact::Lookup(Lookup { aliases: vec![subnets.name()], wanted, is_of_subnet: false }));
 }
 
 /// A subnet often takes its `vpc_id` from here, in order to wait for the block. The resolver follows that.
@@ -71,7 +103,7 @@ fn module(vpc: &Resource<'_>, cx: &mut Reader<'_>) {
         written => vpc_ranges.block(written, cx),
     }];
     blocks.extend(vpc.texts("secondary_cidr_blocks").into_iter().map(|text| vpc_ranges.block(Some(text), cx)));
-    state_vpc(vpc_ranges, vec![vpc.name()], blocks, cx);
+    state_vpc(vpc_ranges, vec![vpc.name(), vpc.called(vpc.text("name"))], blocks, cx);
 
     let zones = vpc.texts("azs");
     for kind in MODULE_SUBNETS {

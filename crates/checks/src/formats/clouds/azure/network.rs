@@ -7,6 +7,11 @@ pub static KINDS: &[Kind] = &[
     Kind("azurerm_virtual_network", network),
     Kind("azurerm_subnet", subnet),
     Kind("azurerm_virtual_network_peering", peering),
+    Kind("azurerm_virtual_hub_connection", |spoke, cx| {
+        spoke.attach(["virtual_hub_id", "remote_virtual_network_id"], cx)
+    }),
+    Kind("data.azurerm_virtual_network", |data, cx| data.look_up(in_resource_group(data, "name"), false, cx)),
+    Kind("data.azurerm_subnet", |data, cx| data.look_up(subnet_name(data), true, cx)),
     Kind("azure/vnet/azurerm", listing_module),
     Kind("azure/network/azurerm", listing_module),
     Kind("azure/avm-res-network-virtualnetwork/azurerm", verified_module),
@@ -28,8 +33,16 @@ fn prefixes(subnet: Field<'_>) -> Vec<Text<'_>> {
 }
 
 /// The network that goes by the name under `key`.
-fn in_resource_group(resource: &Resource<'_>, key: &str) -> Name {
+pub fn in_resource_group(resource: &Resource<'_>, key: &str) -> Name {
     resource.named_by(resource.text(key)).within(known(resource.text("resource_group_name")))
+}
+
+pub fn subnet_name(subnet: &Resource<'_>) -> Name {
+    match known(subnet.any_text(&["virtual_network_name", "vnet_name"])) {
+        // One name serves many networks.
+        None => Name::unknown(),
+        network => subnet.called(subnet.text("name")).within(network),
+    }
 }
 
 fn state_network_of(resource: &Resource<'_>, name: &str, spaces: &[Text<'_>], cx: &mut Reader<'_>) {
@@ -51,7 +64,13 @@ fn network(network: &Resource<'_>, cx: &mut Reader<'_>) {
 
 fn subnet(resource: &Resource<'_>, cx: &mut Reader<'_>) {
     let network = in_resource_group(resource, "virtual_network_name");
-    let subnet = read_subnet(resource.address, vec![resource.name()], network, &prefixes(resource.values), cx);
+    let subnet = read_subnet(
+        resource.address,
+        vec![resource.name(), subnet_name(resource)],
+        network,
+        &prefixes(resource.values),
+        cx,
+    );
     cx.cloud(CloudFact::Subnet(Subnet { is_uncertain: resource.is_uncertain, ..subnet }));
 }
 
@@ -82,5 +101,12 @@ fn verified_module(module: &Resource<'_>, cx: &mut Reader<'_>) {
     state_network_of(module, "name", &module.texts("address_space"), cx);
     for (key, subnet) in module.get("subnets").entries() {
         state_inner(module, key, vec![module.output("subnets", &key)], &prefixes(subnet), cx);
+    }
+    for (_, peering) in module.get("peerings").entries() {
+        let is_whole = peering.get("peer_complete_vnets");
+        if !module.is_uncertain && (is_whole.is_left_out() || is_whole.is_on()) {
+            let ends = [module.name(), module.named_by(given(peering.get("remote_virtual_network_resource_id")))];
+            cx.cloud(CloudFact::Peering(Peering { ends, place: peering.place() }));
+        }
     }
 }

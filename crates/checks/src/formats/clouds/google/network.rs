@@ -10,6 +10,12 @@ pub static KINDS: &[Kind] = &[
     Kind("google_compute_subnetwork", subnetwork),
     Kind("google_compute_global_address", service_range),
     Kind("google_compute_network_peering", |peering, cx| state_peering(peering, "network", cx)),
+    Kind("data.google_compute_network", |data, cx| {
+        data.look_up(data.called(data.text("name")).within(known(data.text("project"))), false, cx)
+    }),
+    Kind("data.google_compute_subnetwork", |data, cx| {
+        data.look_up(data.called(data.any_text(&["name", "self_link"])).within(known(data.text("region"))), true, cx)
+    }),
     Kind("terraform-google-modules/network/google", module),
     Kind("terraform-google-modules/network/google//modules/vpc", module),
     Kind("terraform-google-modules/network/google//modules/subnets", subnets_module),

@@ -1,0 +1,116 @@
+//! Another root's state, read through `terraform_remote_state` or `tfe_outputs`, as a call of that root.
+
+use super::environments::Environment;
+use super::evaluator::{Evaluator, Frame, Instance, Root};
+use super::hcl::Block;
+use super::inputs::Inputs;
+use super::modules::Module;
+use super::value::{Data, Fault, Outcome, Value};
+use netvet_base::paths;
+use netvet_base::source::folder_of;
+use netvet_deploy::rules::UNCHECKED_VALUE;
+
+/// The settings of each backend that together say where a state is kept.
+const LOCATIONS: [(&str, &[&str]); 3] = [
+    ("azurerm", &["storage_account_name", "container_name", "key"]),
+    ("gcs", &["bucket", "prefix"]),
+    ("s3", &["bucket", "key"]),
+];
+
+enum Location {
+    Folder(String),
+    Workspace(String),
+    Stored { backend: &'static str, settings: Vec<(&'static str, String)> },
+}
+
+impl Location {
+    fn is_that_of(&self, root: &Module) -> bool {
+        match (self, root.backend.as_deref()) {
+            (Location::Folder(folder), backend) => {
+                *folder == root.folder && backend.is_none_or(|backend| backend.label(0) == "local")
+            }
+            (Location::Workspace(name), Some(backend)) => {
+                backend.blocks.iter().any(|inner| inner.kind == "workspaces" && inner.literal("name") == Some(name))
+            }
+            (Location::Stored { backend: kind, settings }, Some(backend)) => {
+                backend.label(0) == *kind && settings.iter().all(|(key, value)| backend.literal(key) == Some(value))
+            }
+            (_, None) => false,
+        }
+    }
+}
+
+impl<'t> Evaluator<'_, 't> {
+    /// The outputs that the data source `id` reads, if exactly one root and environment in sight writes them.
+    pub fn state(&mut self, id: usize) -> Outcome {
+        let (reader, roots) = (self.instances[id].clone(), self.roots);
+        let location = self.location(id).ok_or(Fault::OUT_OF_SIGHT)?;
+        self.spend(roots.len())?;
+        let is_writer = |root: &Root<'_, 't>| {
+            root.module.folder != self.frames[0].module.folder
+                && location.is_that_of(root.module)
+                && self.shares_workspace(&reader.block, root.module)
+        };
+        let mut writers = Vec::new();
+        for (position, root) in roots.iter().enumerate().filter(|(_, root)| is_writer(root)) {
+            writers.extend(self.paired(&root.environments).into_iter().map(|environment| (position, environment)));
+        }
+        let [(position, environment)] = writers[..] else {
+            if !writers.is_empty() {
+                let message = "several roots or environments may write this state, so none was joined".into();
+                self.resolution.findings.add(&UNCHECKED_VALUE, &reader.block.place, message);
+            }
+            return Err(Fault::OUT_OF_SIGHT);
+        };
+        if let Some(&(_, call)) = self.states.iter().find(|(root, _)| *root == position) {
+            return Ok(Value::new(Data::Instance(call), &reader.block.place));
+        }
+        let known = environment.variables.iter().map(|(name, value)| (name.clone(), self.assigned(value))).collect();
+        let inputs = Some(Inputs { known, is_partial: environment.is_broken });
+        let (module, call, callee) = (roots[position].module, self.instances.len(), Some(self.frames.len()));
+        let address = format!("state.{}", reader.address.rsplit("data.").next().unwrap_or(""));
+        let prefix = format!("{address}.");
+        self.frames.push(Frame { call: Some(call), prefix, ..Frame::root(module, &module.folder) });
+        self.states.push((position, call));
+        self.add(Instance { callee, inputs, ..Instance::new(address, reader.block.clone(), reader.scope.clone()) })
+    }
+
+    fn location(&mut self, id: usize) -> Option<Location> {
+        let text = |value: Option<Value>| Some(value?.str().to_owned()).filter(|text| !text.is_empty());
+        if self.instances[id].block.label(0) == "tfe_outputs" {
+            return text(self.argument_of(id, "workspace")).map(Location::Workspace);
+        }
+        let config = self.argument_of(id, "config")?;
+        match text(self.argument_of(id, "backend"))?.as_str() {
+            "local" => {
+                let (from, path) = (self.frames[self.instances[id].scope.frame?].folder, text(config.get("path"))?);
+                Some(Location::Folder(paths::join_folder(from, folder_of(&path))))
+            }
+            "remote" => text(config.get("workspaces")?.get("name")).map(Location::Workspace),
+            other => {
+                let (backend, keys) = LOCATIONS.into_iter().find(|(backend, _)| *backend == other)?;
+                let settings = keys.iter().map(|&key| Some((key, text(config.get(key))?))).collect::<Option<_>>()?;
+                Some(Location::Stored { backend, settings })
+            }
+        }
+    }
+
+    /// The writer is worked out in this workspace, which is right only if it is read from this one or does not care.
+    fn shares_workspace(&self, reader: &Block, writer: &Module) -> bool {
+        let passed = reader.argument("workspace").and_then(|workspace| workspace.expression.as_traversal());
+        passed.and_then(|passed| passed.expr.as_variable()).is_some_and(|name| name.as_str() == "terraform")
+            || writer.files.iter().all(|&file| !self.repository.file(file).text.contains("terraform.workspace"))
+    }
+
+    /// Those of this one's name; or else all, unless they are named otherwise.
+    fn paired<'r>(&self, environments: &'r [Environment<'t>]) -> Vec<&'r Environment<'t>> {
+        let name = |environment: &Environment<'t>| environment.name.as_deref().map(paths::canonical);
+        let ours = name(self.environment);
+        let namesakes: Vec<_> = environments.iter().filter(|theirs| ours.is_some() && name(theirs) == ours).collect();
+        match environments {
+            _ if !namesakes.is_empty() => namesakes,
+            [only] if ours.is_some() && only.name.is_some() => Vec::new(),
+            _ => environments.iter().collect(),
+        }
+    }
+}

@@ -149,7 +149,10 @@ impl Instance<'_, '_, '_> {
                 above.map_or_else(|| derived(Cause::NotModelled, place), |above| id_of(&above, place)),
             );
         }
-        self.add(Mode::Managed, type_name, &address, body, place);
+        // With no properties it says nothing, and must not count as checked.
+        if self.resource.body.get("properties").is_some() {
+            self.add(Mode::Managed, type_name, &address, body, place);
+        }
         // Azure adds to what is written, so any other property is unknown.
         let mut seen = properties.clone();
         if type_name == NETWORK && properties.type_of() == Type::Map {

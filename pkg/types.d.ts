@@ -12,6 +12,16 @@ export type RuleLevels = Record<string, Level> & { [Id in KnownRuleId]?: Level }
 
 export type Action = "initialize" | "update" | "none" | "delete";
 
+/** A range or an address that is new, gone, or not what it was in the base. */
+export type AddressChange = {
+  cluster: string;
+  kind: Usage;
+  /** The name of its node, Service, pool or resource. Empty for a cluster's own. */
+  holder: string;
+  from?: string;
+  to?: string;
+};
+
 export type AdmissionResponse = {
   uid: string;
   allowed: boolean;
@@ -325,6 +335,31 @@ export type FixedFile = {
   text: string;
 };
 
+export type FreeArgs = {
+  /** A range, `first-last`, or a load-balancer pool as `NAME` or `CLUSTER/NAME`. */
+  within: string;
+  /** The prefix length of the blocks. Without it, addresses are given. */
+  size?: number;
+  count?: number;
+  input?: Input;
+  name?: string;
+  /** The previous version, which makes it an update. */
+  old?: Input;
+  /** What findings in `old` call it. */
+  oldName?: string;
+  itemType?: ItemType;
+  files?: Array<SourceFile>;
+  options?: Options;
+};
+
+export type FreeResult = {
+  /** The lowest first. There may be fewer than were asked for. */
+  free: Array<string>;
+  /** What was out of sight, and might hold one of them. */
+  outOfSight: Array<string>;
+  report: Report;
+};
+
 export type Grouping = "auto" | "one" | "none";
 
 /** Text, UTF-8 bytes, or an already parsed object or array of objects. */
@@ -341,6 +376,37 @@ export type Instance = {
   shutdown?: boolean;
   /** The node has no network until the provider has made its routes, as with older providers. */
   needsRoutes?: boolean;
+};
+
+export type InventoryArgs = {
+  /** An address, a range or `first-last`. Only what meets it is listed. */
+  find?: string;
+  input?: Input;
+  name?: string;
+  /** The previous version, which makes it an update. */
+  old?: Input;
+  /** What findings in `old` call it. */
+  oldName?: string;
+  itemType?: ItemType;
+  files?: Array<SourceFile>;
+  options?: Options;
+};
+
+export type InventoryEntry = {
+  /** An address, a range, or `first-last`. */
+  value: string;
+  kind: Usage;
+  /** Absent for a reserved network, and for a cloud's network with no cluster in it. */
+  cluster?: string;
+  /** The name of its node, Service, pool or resource. Empty for a cluster's own. */
+  holder: string;
+  place?: Location;
+};
+
+export type InventoryResult = {
+  /** By address, and a range before what is in it. */
+  entries: Array<InventoryEntry>;
+  report: Report;
 };
 
 export type IpwrapArgs = {
@@ -377,15 +443,19 @@ export type KnownParty = {
 export type KnownRuleId =
   | "address-in-range"
   | "ambiguous-address"
+  | "api-address"
   | "api-version"
+  | "breaking-change"
   | "cluster-dns"
   | "cluster-ip-unavailable"
   | "cni-range-mismatch"
   | "conflicting-fields"
+  | "duplicate-claim"
   | "duplicate-mesh-id"
   | "duplicate-node-address"
   | "endpoint-port"
   | "family-mismatch"
+  | "host-local-network"
   | "immutable-field"
   | "include-cycle"
   | "ineffective-setting"
@@ -400,10 +470,12 @@ export type KnownRuleId =
   | "linked-overlap"
   | "load-balancer-address"
   | "load-balancer-overlap"
+  | "load-balancer-provider"
   | "lost-key"
   | "max-pods"
   | "misleading-selector"
   | "missing-field"
+  | "missing-path"
   | "missing-pod-range"
   | "no-proxy"
   | "node-block-size"
@@ -413,6 +485,8 @@ export type KnownRuleId =
   | "not-compared"
   | "not-contained"
   | "nothing-checked"
+  | "off-network"
+  | "outside-allotment"
   | "peering-overlap"
   | "pool-exhausted"
   | "primary-family"
@@ -424,7 +498,9 @@ export type KnownRuleId =
   | "range-size"
   | "reserved-overlap"
   | "service-family"
+  | "shared-lan"
   | "special-range"
+  | "stale-copy"
   | "stray-character"
   | "syntax-error"
   | "too-few-addresses"
@@ -432,6 +508,7 @@ export type KnownRuleId =
   | "too-few-zones"
   | "unbracketed-ipv6"
   | "unchecked-value"
+  | "unfilled-variable"
   | "uninitialized-node"
   | "unknown-range"
   | "unquoted-ipv6"
@@ -545,6 +622,11 @@ export type Options = {
   clusters?: Record<string, string[]>;
   /** Findings to leave out, as the `baseline` operation gave them. */
   baseline?: Baseline;
+  /** What to compare with: the files as they were, or one dump or Terraform state. */
+  base?: { name: string; input: string }[];
+  /** Changes that are meant, each as its finding's help gives it. */
+  accept?: Array<string>;
+  within?: Within;
   /** Needed only where the files' names do not start at the project's root. */
   root?: Root;
   /** Sets of clusters, by name, whose pods and Services must reach each other. `"*"` stands for every cluster. */
@@ -633,6 +715,8 @@ export type Report = {
   unjoined: Array<string>;
   /** The files of the option `leftOut`. */
   leftOut: Array<LeftOut>;
+  /** With a base: what differs from it. */
+  changes?: Array<AddressChange>;
   /** Files that bear on addresses, and were compared with no cluster since they seem not to be in use. */
   setAside: Array<SetAside>;
 };
@@ -658,6 +742,8 @@ export type RuleInfo = {
   old?: string;
   /** The examples as named files, where names matter. `bad` and `good` then hold their texts as one stream. */
   files?: Array<ExampleFile>;
+  /** What the examples must be checked with. */
+  options?: Options;
 };
 
 export type Segment = string | number;
@@ -673,6 +759,8 @@ export type Settings = {
   /** Patterns in the syntax of `.gitignore`. */
   exclude: Array<string>;
   strict: boolean;
+  /** The CSV files that `reserved` names. The caller reads them, and adds their text to that option. */
+  reservedFiles?: Array<string>;
 };
 
 export type SettingsArgs = {
@@ -769,6 +857,8 @@ export type Summary = {
   omitted: number;
   /** Findings that the `baseline` option lists, which are neither listed nor counted above. */
   inBaseline?: number;
+  /** The same, of the findings that the `base` has too. */
+  inBase: number | null;
   /** A cluster has ranges, and no node address or reserved network to check them against. */
   siteUnknown: boolean;
   /** Routes and addresses in `reserved` that are not the site's: default, loopback, or the cluster's own. */
@@ -780,10 +870,21 @@ export type Summary = {
 /** What a plan is written for. */
 export type Target = "kubeadm" | "k3s" | "talos" | "kind" | "eks" | "gke" | "aks";
 
+/** What a range or an address is for. */
+export type Usage = "network" | "subnet" | "secondary-range" | "node-network" | "pods" | "pod-pool" | "services" | "node-block" | "load-balancer-pool" | "attachment" | "reserved" | "node" | "endpoint" | "load-balancer" | "cluster-ip";
+
 export type VolumeAffinityArgs = {
   volume: KubernetesObject;
 };
 
 export type VolumeAffinityResult = {
   volume: KubernetesObject;
+};
+
+/** The blocks that each kind of range must come from. */
+export type Within = {
+  pods?: Array<string>;
+  services?: Array<string>;
+  /** Those of clouds. */
+  networks?: Array<string>;
 };

@@ -147,7 +147,8 @@ fn blocks_of(gap: Interval, prefix: u8) -> impl Iterator<Item = Cidr> {
 fn is_given_out(address: IpAddr, space: Interval, pools: &[&LoadBalancerPool]) -> bool {
     let is_network = pools.is_empty() && space.as_cidr().is_some_and(|network| network.host_bits() > 1);
     let is_end = address == space.first || (address.is_ipv4() && address == space.last);
-    !(is_network && is_end) && !pools.iter().any(|pool| pool.withholds(address))
+    let is_kept = (is_network && is_end) || pools.iter().any(|pool| pool.withholds(address));
+    !is_kept
 }
 
 fn doubts(analysis: &Analysis<'_>, wish: &Wish) -> Vec<String> {

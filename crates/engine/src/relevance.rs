@@ -51,11 +51,21 @@ pub fn of_text(name: &str, text: &str) -> Result<(), LeftOut> {
     require_text(name, text)?;
     let is_data = name.to_ascii_lowercase().ends_with(".json") && text.len() > limits::ALWAYS_HELD_BYTES;
     let is_read_by_name = || paths::is_terraform(name.trim_end_matches(".json"));
-    let has_range = || mentions(text).any(|mention| text[mention.span.end..].starts_with('/'));
-    if is_data && !is_read_by_name() && !is_promising(name, start_of(text)) && !has_range() {
+    if is_data && !is_read_by_name() && !is_promising(name, start_of(text)) && !has_range(text) {
         return Err(LeftOut::unrelated(name, "it is JSON with no object and no range in it"));
     }
     Ok(())
+}
+
+/// Only what stands before a prefix length is looked at, which is quick in any amount of data.
+fn has_range(text: &str) -> bool {
+    const LONGEST_ADDRESS: usize = 45;
+    let mut slashes = memchr::memchr_iter(b'/', text.as_bytes());
+    slashes.any(|slash| {
+        let before = &text[text.floor_char_boundary(slash.saturating_sub(LONGEST_ADDRESS))..slash];
+        text[slash + 1..].starts_with(|c: char| c.is_ascii_digit())
+            && mentions(before).any(|mention| mention.span.end == before.len())
+    })
 }
 
 fn is_promising(name: &str, start: &str) -> bool {

@@ -18,6 +18,7 @@ export const REASONS = {
   settings: "the settings say so",
   reference: "names it",
   bundle: "comes with the others",
+  addresses: "its addresses show it",
   folder: "guess: by its folder",
   name: "guess: by a name in its path",
   "only-cluster": "guess: there is one cluster",

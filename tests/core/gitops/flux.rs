@@ -199,8 +199,12 @@ fn kustomizations_that_double_thirty_times_are_refused_by_name() {
     let mut files: Vec<_> = (0..30).map(level).collect();
     files.insert(0, ("root.yaml".into(), kustomization("root", "./0", "postBuild: {substitute: {ID: x}}")));
     let files: Vec<(&str, &str)> = files.iter().map(|(path, text)| (&**path, &**text)).collect();
-    let reply = reply("validate", arguments(&files));
-    assert!(text(&reply["error"]["message"]).contains("root.yaml: it leads to over 10000"), "{reply}");
+    let report = run("validate", arguments(&files));
+    let names_it = |finding: &serde_json::Value| {
+        (text(&finding["file"]), text(&finding["severity"])) == ("root.yaml", "warning")
+            && text(&finding["message"]).contains("it leads to over 10000")
+    };
+    assert!(list(&report["findings"]).iter().any(names_it), "{report}");
 }
 
 #[test]

@@ -38,6 +38,11 @@ impl LoadBalancerPool {
         Party { place: self.place.clone(), interval: self.interval }
     }
 
+    /// Whether separate objects say how it is announced, and name it by its name.
+    pub fn follows_announcements(&self) -> bool {
+        self.owner == Component::MetalLb
+    }
+
     pub fn withholds(&self, address: IpAddr) -> bool {
         match self.withheld {
             Withheld::None => false,

@@ -2,9 +2,9 @@
 //! followed, as harmless, or as one after which no variable is known.
 
 use super::conditions;
-use super::control::Jump;
 use super::interpreter::{Exit, Shell};
 use super::printing;
+use super::state::Jump;
 use super::variables::is_name;
 use crate::machine::Content;
 use crate::text;

@@ -2,20 +2,12 @@
 
 use super::conditions;
 use super::interpreter::{Exit, Shell};
-use super::state::State;
+use super::state::{Jump, State};
 use crate::machine::Content;
 use crate::text;
 use netvet_base::limits;
 use netvet_base::source::shell::syntax::{Block, Span, Statement, Word};
 use netvet_base::source::{Cause, Value};
-
-/// Where a path goes on. A loop is told by how many others stand around it.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Jump {
-    Return,
-    Break(usize),
-    Continue(usize),
-}
 
 impl<'t> Shell<'_, 't> {
     /// Follows `count` branches, of which one is run.

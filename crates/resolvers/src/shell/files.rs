@@ -1,8 +1,8 @@
 //! The files that a script reads and writes.
 
 use super::carriers;
-use super::control::Jump;
 use super::interpreter::{Exit, Shell};
+use super::state::Jump;
 use crate::machine::{Content, Distribution};
 use crate::text;
 use netvet_base::paths;

@@ -1,6 +1,6 @@
 //! Follows a script's statements on paper.
 
-use super::control::Jump;
+use super::state::Jump;
 use super::state::State;
 use crate::machine::{Content, Machine, Outcome};
 use crate::text;

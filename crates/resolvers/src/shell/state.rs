@@ -200,3 +200,11 @@ fn with_shared_start<'t>(name: &str, one: &Value<'t>, other: &Value<'t>) -> Valu
     words.push(unknown);
     text::joined(&words, " ")
 }
+
+/// Where a path goes on. A loop is told by how many others stand around it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Jump {
+    Return,
+    Break(usize),
+    Continue(usize),
+}

@@ -41,8 +41,7 @@ fn layer_2_pools(plan: &Plan<'_>, findings: &mut Findings) {
     let nodes = plan.nodes.iter().flat_map(|node| &node.addresses).chain(plan.addresses_of(AddressRole::Api));
     let link = Link::of(plan, Family::V4, &nodes.map(|at| (at.value, at)).collect());
     // Public addresses are routed to the nodes by whoever lets them out.
-    let is_local =
-        |pool: &&&LoadBalancerPool| pool.owner == Component::MetalLb && space::is_private(pool.interval.first);
+    let is_local = |pool: &&&LoadBalancerPool| pool.follows_announcements() && space::is_private(pool.interval.first);
     for pool in plan.load_balancer_pools.iter().filter(is_local) {
         let is_announced = |on_link| [None, pool.name.as_deref()].iter().any(|&name| ways.contains(&(name, on_link)));
         if is_announced(true) && !is_announced(false) {

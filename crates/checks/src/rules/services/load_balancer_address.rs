@@ -189,7 +189,8 @@ fn not_a_machines(
         let message = format!("the Service's address {} is also a {noun}", address.value);
         let finding = findings.add(&LOAD_BALANCER_ADDRESS, &address.place, message);
         finding.related(&held.place, &format!("the {noun}"));
-        if pool.is_none() {
+        // A Service in front of the API server may be what makes the virtual IP.
+        if pool.is_none() || noun == "virtual IP" {
             finding.severity(Severity::Warning);
         }
     }

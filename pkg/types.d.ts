@@ -645,6 +645,8 @@ export type PathsArgs = {
   named?: Array<NamedFile>;
   /** Found files that would be costly to read whole. */
   large?: Array<NamedFile>;
+  /** A file whose text was pasted over it, and may be in another language than its name says. */
+  pasted?: NamedFile;
 };
 
 export type PathsResult = {
@@ -660,6 +662,8 @@ export type PathsResult = {
   unrelated: Array<string>;
   /** Those of `unrelated` that are not even text. */
   binary: Array<string>;
+  /** The name to read `pasted` under, if its own will not do. */
+  readAs?: string;
 };
 
 /** Lines and columns start at 1. Columns count UTF-16 units, as editors do. */

@@ -1,7 +1,7 @@
 import "netvet/map";
 import { describe, type Finding } from "netvet/documents";
 import { useMemo, useState } from "react";
-import { FIELDS, fieldAt, fieldsOf, toObjects, type Values } from "./cluster.js";
+import { FIELDS, fieldAt, fieldsOf, toObjects, type Values, wordsFor } from "./cluster.js";
 
 const DEFAULTS: Values = {
   pods: "10.244.0.0/16",
@@ -66,9 +66,9 @@ export function ClusterForm() {
 function Findings({ id, findings }: { id: string; findings: Finding[] }) {
   return (
     <div id={id} aria-live="polite">
-      {findings.map(({ rule, path, severity, message, help }) => (
-        <p key={`${rule} ${path} ${message}`} className={severity}>
-          {message}. {help}
+      {findings.map((finding) => (
+        <p key={`${finding.path} ${finding.message}`} className={finding.severity}>
+          {wordsFor(finding)}
         </p>
       ))}
     </div>

@@ -23,7 +23,7 @@ const CONTROL_PLANE = {
 export const toObjects = (values: Values) => [toCluster(values), CONTROL_PLANE];
 
 function toCluster({ pods, services, host, port }: Values) {
-  const blocks = (list: string) => ({ cidrBlocks: list.split(/[\s,]+/).filter(Boolean) });
+  const blocks = (list: string) => ({ cidrBlocks: list.split(/[\s,;]+/).filter(Boolean) });
   return {
     apiVersion: "cluster.x-k8s.io/v1beta2",
     kind: "Cluster",
@@ -49,4 +49,20 @@ export function fieldAt({ segments }: Location) {
 /** Every field that is party to a finding: an overlap can be mended in either. */
 export function fieldsOf(finding: Finding) {
   return [finding, ...finding.related].flatMap((place) => fieldAt(place) ?? []);
+}
+
+const EXPECTED: Values = {
+  pods: "a range, such as 10.244.0.0/16",
+  services: "a range, such as 10.96.0.0/12",
+  host: "an address or a host name",
+  port: "a port from 1 to 65535",
+};
+
+/** Some findings speak of the manifest's quotes and lists, which nobody at a form sees. */
+export function wordsFor(finding: Finding) {
+  const { rule, message, help = "" } = finding;
+  const field = fieldAt(finding);
+  const isOfSchema = rule === "wrong-type" || rule === "invalid-value";
+  if (field && isOfSchema) return `Enter ${EXPECTED[field.name]}.`;
+  return `${message}. ${help}`.replaceAll("`", "");
 }

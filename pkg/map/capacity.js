@@ -14,16 +14,25 @@ export function drawCapacity({ capacity, forecast = [], fit }) {
   const shortage = shortageOf(forecast.filter(getsNoBlock).length, capacity.nodes);
   const limits = [capacity.nodes, ...(fit?.limits ?? []).map(({ nodesThatFit }) => nodesThatFit)];
   const [fewest] = limits.flatMap((limit) => limit ?? []).sort((a, b) => Number(a) - Number(b));
-  const figures = Object.entries({
-    [fit?.podsShareSubnets ? "nodes and pods" : "nodes"]: shortage ? undefined : fewest?.toString(),
-    "pods a node": shortage ? undefined : capacity.podsPerNode,
-    services: capacity.services,
-  }).flatMap(([unit, count]) =>
-    count ? h("span", {}, h("b", {}, formatCount(count)), ` ${unit}`) : [],
-  );
-  const list = figures.flatMap((figure, index) => [index === 0 ? "Room for " : ", ", figure]);
+  const [one, many] = fit?.podsShareSubnets ? ["node or pod", "nodes and pods"] : ["node", "nodes"];
+  const figures = [
+    !shortage && figure(fewest?.toString(), one, many),
+    !shortage && figure(capacity.podsPerNode, "pod a node", "pods a node"),
+    figure(capacity.services, "service", "services"),
+  ].flatMap((drawn) => drawn || []);
+  const list = figures.flatMap((drawn, index) => [index === 0 ? "Room for " : ", ", drawn]);
   const fault = shortage && h("b", { className: "fault" }, `${shortage}. `);
   return (fault || list.length > 0) && h("span", { className: "capacity" }, fault, ...list);
+}
+
+/**
+ * @param {string | undefined} count
+ * @param {string} one
+ * @param {string} many
+ */
+function figure(count, one, many) {
+  if (!count) return undefined;
+  return h("span", {}, h("b", {}, formatCount(count)), ` ${count === "1" ? one : many}`);
 }
 
 /**

@@ -26,15 +26,23 @@ for (const [name, options] of Object.entries({
       await playground.openExample(example);
       await inspect(example);
     }
+    await playground.openExample("A whole repository");
+    await playground.editor.press("#");
+    await playground.button("1 change").waitFor();
+    await inspect("an edited repository");
     for (const [dialog, content] of [
+      ["1 change", "#edit-list li"],
       ["Examples", ".card"],
       ["Plan a cluster", "#plan dl"],
       ["Rules", "#rule h3"],
+      ["Networks", "#network-map svg"],
+      ["Each file", "#fate-list table"],
+      ["Share", "#shared pre"],
     ]) {
       await playground.press(dialog);
       await page.locator(content).first().waitFor();
       await inspect(dialog);
-      await page.keyboard.press("Escape");
+      await playground.press("Close");
     }
   });
 }

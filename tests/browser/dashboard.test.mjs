@@ -62,6 +62,19 @@ test("the dashboard example shows a fault under every field that is party to it"
   assert.equal(await page.locator(".error").count(), 0);
 });
 
+test("the dashboard example speaks of its fields, and fits a phone", async (t) => {
+  const page = await openDashboard(t);
+  await page.setViewportSize({ width: 320, height: 740 });
+  await page.getByLabel("Endpoint port").fill("6443x");
+  assert.equal(await page.locator("#port-findings").innerText(), "Enter a port from 1 to 65535.");
+  await page.getByLabel("Endpoint port").fill("6443");
+  await page.locator("input#pods").fill("");
+  assert.match(await page.locator("#pods-findings").innerText(), /^Enter a range/);
+  await page.locator("input#pods").fill("10.244.0.0/16");
+  await page.getByRole("button", { name: "Show the manifest" }).click();
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 320);
+});
+
 test("the playground and the dashboard can be served side by side", async () => {
   const cacheOf = async (folder) => {
     const root = fileURLToPath(new URL(`../../${folder}`, import.meta.url));

@@ -15,7 +15,7 @@ test("a finding links to its rule, whose example opens and raises it", async (t)
   assert.equal(await page.locator("#rule-list button").count(), rules().length);
 
   await page.locator("#rule").getByText("Open in the editor").first().click();
-  await playground.checked();
+  await playground.showing("example.yaml");
   assert.equal(await playground.text(), bad);
   assert.ok((await playground.rules()).includes("range-overlap"));
 });
@@ -94,4 +94,75 @@ test("Enter straight after a key opens the plan for that key, for each target", 
     assert.equal(String(await playground.download()), config);
     assert.deepEqual(await playground.rules(), []);
   }
+});
+
+test("each target's plan is Clean, with the pods a node that were asked for", async (t) => {
+  const playground = await openPlayground(t);
+  const { page } = playground;
+  for (const target of ["kubeadm", "k3s", "talos", "kind", "eks", "gke", "aks"]) {
+    await playground.press("Plan a cluster");
+    await page.locator("[name=target]").selectOption(target);
+    await page.getByLabel("Pods a node").fill("60");
+    await playground.press("Open in the editor");
+    await playground.showing(suggest({ target, nodes: 1 }).fileName);
+    assert.deepEqual(await playground.verdict(), ["Clean"], target);
+    // On EKS the machine's type decides, and pods share the nodes' subnets.
+    const room = target === "eks" ? /nodes and pods/ : /\b60 pods a node/;
+    assert.match(await page.locator("#map .capacity").innerText(), room, target);
+  }
+});
+
+test("a reserved network among a cloud's pods is marked, and on GKE has a fix", async (t) => {
+  const playground = await openPlayground(t);
+  const { page } = playground;
+  for (const target of ["eks", "gke"]) {
+    const { config, pods } = suggest({ target, nodes: 200 });
+    await playground.paste(config);
+    await playground.reserved.fill(pods[0].replace(/\d+$/, "26"));
+    await playground.checked();
+    assert.deepEqual(await playground.rules(), ["reserved-overlap"]);
+    assert.equal(await page.locator("#map [data-role=reserved] .alert").count(), 1);
+  }
+  assert.match(await page.locator(".fix").innerText(), /^Move the pod range to 10\./);
+});
+
+test("a network that is corrected in the planner is gone, and none becomes the user's", async (t) => {
+  const playground = await openPlayground(t);
+  for (const avoid of ["10.1.0.0/16", "10.2.0.0/16"]) {
+    await playground.press("Plan a cluster");
+    await playground.page.getByLabel("Networks to avoid").fill(avoid);
+    await playground.press("Open in the editor");
+    await playground.page.locator("#planner").waitFor({ state: "hidden" });
+    assert.equal(await playground.reserved.inputValue(), avoid);
+  }
+  await playground.openExample("Start empty");
+  assert.equal(await playground.reserved.inputValue(), "");
+});
+
+test("every rule's example raises it in the page, whatever the user has set", async (t) => {
+  const playground = await openPlayground(t);
+  const { page } = playground;
+  await page.locator("#grouping").selectOption("none");
+  const silent = [];
+  for (const { id } of rules()) {
+    await page.evaluate((rule) => location.assign(`#rule=${rule}`), id);
+    await page.locator("#rules[open] #rule .link").first().dispatchEvent("click");
+    await page.locator("#rules").waitFor({ state: "hidden" });
+    await playground.checked();
+    if (!(await playground.rules()).includes(id)) silent.push(id);
+  }
+  assert.deepEqual(silent, []);
+});
+
+test("arrow keys move through the rules, and a filter that matches none says so", async (t) => {
+  const { page } = await openPlayground(t, { fragment: "#rule=range-overlap" });
+  const ids = rules()
+    .map(({ id }) => id)
+    .sort((a, b) => a.localeCompare(b, "en"));
+  await page.locator("#rule-list :focus").press("ArrowDown");
+  assert.ok(
+    (await page.locator("#rule h3").innerText()).startsWith(ids[ids.indexOf("range-overlap") + 1]),
+  );
+  await page.getByLabel("Filter the rules").fill("zzzz");
+  await page.getByText("No rule has those words.").waitFor();
 });

@@ -160,3 +160,23 @@ test("a reload keeps the text, and an example never takes it away", async (t) =>
   await playground.openExample("Your earlier work");
   assert.equal(await playground.text(), HEALTHY);
 });
+
+test("routes that are left out are listed, in a field as wide as the editor", async (t) => {
+  const playground = await openPlayground(t);
+  const { page, reserved } = playground;
+  const leftOut = ["default via 192.168.0.1 dev eth0", "10.244.0.0/24 dev cni0 scope link"];
+  await reserved.fill([leftOut[0], "192.168.0.0/24 dev eth0", leftOut[1]].join("\n"));
+  await page.getByText("Left out 2 routes").click();
+  await page.locator("#routes", { hasText: "cni0" }).waitFor();
+  assert.equal(await page.locator("#routes").innerText(), leftOut.join("\n"));
+  assert.ok(
+    (await reserved.boundingBox()).width >
+      0.9 * (await page.locator("#editor").boundingBox()).width,
+  );
+});
+
+test("the newest release that netvet knows is on offer", async (t) => {
+  const playground = await openPlayground(t);
+  await playground.page.locator("#version").selectOption("1.37");
+  await playground.page.locator("#verdict", { hasText: "Kubernetes 1.37" }).waitFor();
+});

@@ -55,7 +55,8 @@ test("in Firefox: paste, fix and share", async (t) => {
   await page.click("[data-rule=range-overlap] .fix");
   await showing(page, "#verdict .pill", "Clean");
   await page.click("#share");
-  await showing(page, "#notice", "It carries");
+  await page.locator("#copy-link:enabled").click();
+  await showing(page, "#notice", "Anyone who has it");
 
   const colleague = await visit(await page.evaluate(() => location.href));
   await showing(colleague, "#verdict .pill", "Clean");

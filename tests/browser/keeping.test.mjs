@@ -21,7 +21,8 @@ test("the user's settings outlast examples, reloads and drops, and an example's 
   await page.locator("#version").selectOption("1.33");
 
   await playground.openExample("Two valid files");
-  assert.deepEqual(await fields(), ["172.30.0.0/16\n10.0.0.0/16", "1.33", "one"]);
+  assert.deepEqual(await fields(), ["10.0.0.0/16", "", "one"]);
+  await reserved.fill("10.0.0.0/16\n10.1.0.0/16");
   await playground.openExample("Start empty");
   assert.deepEqual(await fields(), ["172.30.0.0/16", "1.33", ""]);
   await playground.reload();

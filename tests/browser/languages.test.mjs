@@ -1,34 +1,40 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { OVERLAPPING } from "./inputs.mjs";
 import { openPlayground } from "./playground.mjs";
 
-test("pasted Terraform and shell are one click from being read, and are coloured", async (t) => {
+test("pasted Terraform and shell are read and coloured, and so is YAML after them", async (t) => {
   const playground = await openPlayground(t);
   const colourOf = (text) =>
     playground.editor
       .getByText(text)
       .last()
       .evaluate((own) => getComputedStyle(own).color);
-  for (const [language, keyword, plain, text] of [
+  for (const [keyword, plain, text] of [
     [
-      "Terraform",
       "resource",
       "aws_vpc",
-      'resource "aws_vpc" "a" {\n  cidr_block = "10.0.0.0/33"\n}\n',
+      '// The lab\nresource "aws_vpc" "a" {\n  cidr_block = true ? "10.0.0.0/33" : null\n}\n',
     ],
-    [
-      "a shell script",
-      "export",
-      "kubeadm",
-      'export PODS=10.0.0.0/33\nkubeadm init --pod-network-cidr "$PODS"\n',
-    ],
+    ["export", "kubeadm", 'export PODS=10.0.0.0/33\nkubeadm init --pod-network-cidr "$PODS"\n'],
   ]) {
-    await playground.openExample("Start empty");
     await playground.paste(text);
-    await playground.press(language);
     assert.deepEqual(await playground.findings(), [["invalid-range", "10.0.0.0/33"]]);
     await playground.editor.getByText(keyword, { exact: true }).waitFor();
     assert.notEqual(await colourOf(keyword), await colourOf(plain));
+  }
+  await playground.reload();
+  await playground.paste(OVERLAPPING);
+  assert.deepEqual(await playground.rules(), ["range-overlap"]);
+});
+
+test("a command is read behind a prompt, in a tab of Terraform too", async (t) => {
+  const playground = await openPlayground(t);
+  await playground.paste('resource "aws_vpc" "a" {}\n');
+  await playground.reload();
+  for (const prompt of ["[user@cp1 ~]$", "[root@cp1 ~]#"]) {
+    await playground.paste(`${prompt} kubeadm init --pod-network-cidr 10.0.0.0/33\n`);
+    assert.deepEqual(await playground.findings(), [["invalid-range", "10.0.0.0/33"]]);
   }
 });
 

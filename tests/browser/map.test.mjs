@@ -172,3 +172,9 @@ test("a network is drawn with its subnets, and linked clusters on one axis", asy
   assert.deepEqual(await marked(page), ["east pod range", "west pod range"]);
   assert.deepEqual(await extent(page.locator("#map .band")), await bar(page, "10.61.0.0/16"));
 });
+
+test("room for one node is in the singular", async (t) => {
+  const playground = await openPlayground(t);
+  await playground.paste(kubeadm("10.244.0.0/24", "10.96.0.0/12"));
+  assert.match(await playground.page.locator("#map .capacity").innerText(), /Room for 1 node,/);
+});

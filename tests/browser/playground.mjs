@@ -1,8 +1,10 @@
 // Drives the built playground as a user does: under a sub-path, with a policy that allows no other origin.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
+import { basename } from "node:path";
 import { after, before } from "node:test";
 import { fileURLToPath } from "node:url";
+import { inflateSync } from "node:zlib";
 import { launchBrowser, serve } from "../support/browser.mjs";
 
 const DIST = fileURLToPath(new URL("../../www/dist", import.meta.url));
@@ -60,6 +62,9 @@ export async function accessibilityViolations(page) {
   return violations.flatMap(({ id, nodes }) => nodes.map(({ target }) => `${id}: ${target}`));
 }
 
+export const jsonOfLink = (fragment) =>
+  JSON.parse(inflateSync(Buffer.from(fragment.slice("#share=1.".length), "base64url")));
+
 class Playground {
   constructor({ page, requests, faults }) {
     Object.assign(this, { page, requests, faults, url: server.url });
@@ -103,6 +108,19 @@ class Playground {
   /** Drags files or folders from the disk onto the editor. */
   drop(...files) {
     return this.dropOn("#editor", ...files);
+  }
+
+  async openFolder(folder) {
+    await this.drop(folder);
+    await this.page.locator("#folder-name", { hasText: basename(folder) }).waitFor();
+    await this.checked();
+  }
+
+  /** Without a name, the only cluster. */
+  async confirm(name = "") {
+    await this.press(new RegExp(`^Confirm that these files make ${name}`));
+    await this.button(new RegExp(`^Take back that these files make ${name}`)).waitFor();
+    await this.checked();
   }
 
   async dropOn(selector, ...files) {
@@ -161,6 +179,7 @@ class Playground {
   /** The link's fragment. */
   async share() {
     await this.press("Share");
+    await this.press("Copy link");
     await this.notice.getByText("Link copied").waitFor();
     return new URL(await this.page.evaluate(() => navigator.clipboard.readText())).hash;
   }

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { released } from "../release/surface.mjs";
+import { HEALTHY } from "./inputs.mjs";
 import { openPlayground } from "./playground.mjs";
 
 const draft = released("draft.txt");
@@ -43,4 +44,28 @@ test("a draft keeps those, each file's encoding, and the work set aside", async 
 
   await playground.openExample("Your earlier work");
   assert.equal(await playground.text(), earlier[0].files[0].text);
+});
+
+test("a draft of the second form keeps the settings that were laid over the user's", async (t) => {
+  const files = [{ name: "kubeadm.yaml", text: HEALTHY }];
+  const stored = {
+    current: { files, reserved: "10.0.0.0/16", confirmed: { lab: ["."] } },
+    origin: "edited",
+    settings: { reserved: "172.16.0.0/12", kubernetesVersion: "1.33" },
+    earlier: [{ snapshot: { files: [{ name: "before.yaml", text: "# mine" }] }, time: 1 }],
+  };
+  const prepare = (page) =>
+    page.addInitScript(
+      (text) => sessionStorage.setItem("netvet.draft.2", text),
+      JSON.stringify(stored),
+    );
+  const playground = await openPlayground(t, { prepare });
+  assert.equal(await playground.text(), HEALTHY);
+  assert.equal(await playground.reserved.inputValue(), "172.16.0.0/12\n10.0.0.0/16");
+  assert.equal(await playground.page.locator("#version").inputValue(), "1.33");
+  await playground.button("Take back that these files make lab").waitFor();
+
+  await playground.openExample("before.yaml");
+  assert.equal(await playground.text(), "# mine");
+  assert.equal(await playground.reserved.inputValue(), "172.16.0.0/12");
 });

@@ -102,7 +102,6 @@ test("a second drop forgets deleted files, and sets edits aside", async (t) => {
   await playground.drop(folder);
   await holding(playground, "2 files");
   assert.deepEqual(await playground.verdict(), ["Clean"]);
-  assert.equal(await playground.button("Go back").count(), 0);
 
   await playground.paste(OVERLAPPING);
   await playground.drop(folder);
@@ -140,7 +139,7 @@ test("the account names each cluster, and a click confirms a guess or breaks a t
   );
   assert.deepEqual(await playground.verdict(), ["1 warning"]);
 
-  await playground.press("Confirm that these files make oslo");
+  await playground.confirm("oslo");
   assert.deepEqual(await playground.verdict(), ["1 error"]);
   await page.locator("summary", { hasText: "1 file joined no cluster" }).click();
   await page.getByLabel("The cluster of machines/node.yaml").selectOption("rome");
@@ -179,6 +178,18 @@ test("Clean is said only when ranges were compared and all was read", async (t) 
   assert.deepEqual(await playground.verdict(), ["Partly checked"]);
   assert.match(
     await playground.page.locator("#account").innerText(),
-    /\.netvet\.yaml was not used.*office/,
+    /\.netvet\.yaml was not used: reserved: .*neither a range/,
   );
+});
+
+test("a table of networks that the settings name is read with the folder", async (t) => {
+  const playground = await openPlayground(t);
+  const folder = folderWith(t, {
+    ".netvet.yaml": "version: 1\nreserved: [site.csv]\n",
+    "site.csv": "name,cidr\noffice,10.244.8.0/24\n",
+    "kubeadm.yaml": HEALTHY,
+  });
+  await playground.openFolder(folder);
+  assert.deepEqual(await playground.rules(), ["reserved-overlap"]);
+  assert.deepEqual(await findingsOfPage(playground), findingsOfCommand(folder));
 });

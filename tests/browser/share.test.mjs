@@ -2,9 +2,9 @@ import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { test } from "node:test";
-import { deflateSync, inflateSync } from "node:zlib";
+import { deflateSync } from "node:zlib";
 import { folderWith, HEALTHY, node, OVERLAPPING } from "./inputs.mjs";
-import { openPlayground } from "./playground.mjs";
+import { jsonOfLink, openPlayground } from "./playground.mjs";
 
 // Links like this one are out in the world: never regenerate it.
 const VERSION_1 =
@@ -33,10 +33,7 @@ test("a colleague sees what was shared, and no text that was out of sight", asyn
   await sender.paste(OVERLAPPING);
   const fragment = await sender.share();
 
-  const json = JSON.parse(
-    inflateSync(Buffer.from(fragment.slice("#share=1.".length), "base64url")),
-  );
-  assert.deepEqual(json.files, [{ name: "cluster.yaml", text: OVERLAPPING }]);
+  assert.deepEqual(jsonOfLink(fragment).files, [{ name: "cluster.yaml", text: OVERLAPPING }]);
 
   const colleague = await openPlayground(t, { fragment });
   await colleague.page.locator("#documents", { hasText: "1 document" }).waitFor();
@@ -87,9 +84,11 @@ test("a good link sets the user's text aside, one click away", async (t) => {
 test("files too large for a link are refused", async (t) => {
   const playground = await openPlayground(t);
   const noise = createHash("shake256", { outputLength: 60_000 }).digest("base64");
-  await playground.paste(noise.replace(/.{80}/g, "# $&\n"));
+  // Keys are never masked.
+  await playground.paste(noise.replaceAll("+", "-").replace(/.{80}/g, "$&: true\n") + HEALTHY);
   await playground.press("Share");
-  await playground.notice.getByText("too large for a link").waitFor();
+  await playground.page.locator("#shared").getByText("too large for a link").waitFor();
+  assert.ok(await playground.button("Copy link").isDisabled());
   assert.equal(playground.page.url(), playground.url);
 });
 
@@ -136,8 +135,7 @@ test("a link to a repository carries only the files that count", async (t) => {
   await sender.drop(folder);
   await sender.showing("node.yaml");
   const fragment = await sender.share();
-  const json = String(inflateSync(Buffer.from(fragment.slice("#share=1.".length), "base64url")));
-  assert.doesNotMatch(json, /hunter2|build\.yaml/);
+  assert.doesNotMatch(JSON.stringify(jsonOfLink(fragment)), /hunter2|build\.yaml/);
 
   const colleague = await openPlayground(t, { fragment });
   await colleague.showing("node.yaml");

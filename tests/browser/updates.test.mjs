@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
-import { folderWith, node } from "./inputs.mjs";
+import { folderWith, HEALTHY, node } from "./inputs.mjs";
 import { openPlayground } from "./playground.mjs";
 
 const withRange = (range) => `${node("a", "192.168.0.1")}spec: { podCIDRs: [${range}] }\n`;
@@ -49,4 +49,13 @@ test("a syntax error in Live now is underlined there", async (t) => {
 
   await playground.page.locator("[data-rule=syntax-error] .message").click();
   assert.ok(await oldEditor.evaluate((pane) => pane.matches(":focus")));
+});
+
+test("a file that is compared with itself is not Clean", async (t) => {
+  const playground = await openPlayground(t);
+  await playground.paste(HEALTHY);
+  await playground.page.getByLabel("Check as an update").check();
+  await playground.checked();
+  assert.deepEqual(await playground.verdict(), ["Partly checked"]);
+  assert.match(await playground.page.locator("#findings").innerText(), /is the same text/);
 });

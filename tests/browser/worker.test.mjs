@@ -119,8 +119,8 @@ test("using the page makes no request, and its policy forbids other origins", as
   requests.length = 0;
 
   await playground.paste(OVERLAPPING);
-  await playground.press("Share");
-  for (const dialog of ["Examples", "Plan a cluster", "Rules"]) {
+  await playground.share();
+  for (const dialog of ["Examples", "Plan a cluster", "Networks", "Each file", "Rules"]) {
     await playground.press(dialog);
     await playground.press("Close");
   }

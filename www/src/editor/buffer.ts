@@ -8,6 +8,7 @@ import {
 import { EditorView } from "@codemirror/view";
 import { EXTENSIONS } from "./extensions.js";
 import { language, renamed } from "./language.js";
+import { focusFromButton } from "./stray-keys.js";
 
 type Options = {
   text: string;
@@ -71,7 +72,7 @@ export class TextBuffer {
   }
 
   focus() {
-    this.#view?.focus();
+    if (this.#view) focusFromButton(this.#view);
   }
 
   showIn(view: EditorView) {

@@ -12,6 +12,7 @@ import {
   placeholder,
 } from "@codemirror/view";
 import { addressColours } from "./addresses.js";
+import { ignoreStrayKeys } from "./stray-keys.js";
 import { THEME } from "./theme.js";
 
 // Tab is left unbound: YAML has no use for it, and the keyboard can then leave the editor.
@@ -23,10 +24,11 @@ export const EXTENSIONS = [
   highlightActiveLine(),
   highlightActiveLineGutter(),
   search({ top: true }),
-  placeholder("Paste YAML, JSON, an inventory or a command line, or drop files or a folder."),
+  placeholder("Paste YAML, Terraform, an inventory or commands, or drop files or a folder."),
   keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap, ...lintKeymap]),
   // The page opens a dropped file itself; CodeMirror would paste it in as well.
   EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
+  ignoreStrayKeys,
   addressColours,
   THEME,
 ];

@@ -1,7 +1,13 @@
 // From the page's files and fields to the arguments of an operation, as the command would make them.
 import ignore from "ignore";
 import * as netvet from "netvet";
-import { BASELINE_FILE, oldName, SETTINGS_FILE, type Snapshot } from "../workspace/snapshot.js";
+import {
+  BASELINE_FILE,
+  oldName,
+  SETTINGS_FILE,
+  type Snapshot,
+  withoutDot,
+} from "../workspace/snapshot.js";
 
 /** Input that could not be used. The check goes on without it. */
 export type Unused = {
@@ -13,7 +19,7 @@ export type Unused = {
 const NO_SETTINGS: netvet.Settings = { options: {}, exclude: [], strict: false };
 
 export function toSources(snapshot: Snapshot): { sources: netvet.Sources; unused: Unused } {
-  const { files, folder, update, grouping, kubernetesVersion, confirmed } = snapshot;
+  const { files, folder, update, grouping, kubernetesVersion, confirmed, base } = snapshot;
   const { reserved, lines } = readableNetworks(snapshot.reserved);
   const unused: Unused = { lines, files: [] };
 
@@ -26,13 +32,24 @@ export function toSources(snapshot: Snapshot): { sources: netvet.Sources; unused
       return undefined;
     }
   }
-  const { options, exclude } =
-    use(SETTINGS_FILE, (input) => netvet.settings({ input })) ?? NO_SETTINGS;
+  const {
+    options,
+    exclude,
+    reservedFiles = [],
+  } = use(SETTINGS_FILE, (input) => netvet.settings({ input })) ?? NO_SETTINGS;
   const baseline = use(BASELINE_FILE, readBaseline);
+  const tableNames = reservedFiles.map(withoutDot);
+  const tables = tableNames.flatMap((file) => {
+    const isOpen = files.some(({ name }) => name === file);
+    if (!isOpen) unused.files.push({ file, message: "it is not among the open files" });
+    return use(file, readTable) ?? [];
+  });
 
   const excluded = ignore({ ignorecase: false, allowRelativePaths: true }).add(exclude);
   const isExcluded = (name: string) =>
-    name === SETTINGS_FILE || (exclude.length > 0 && excluded.ignores(name));
+    name === SETTINGS_FILE ||
+    tableNames.includes(name) ||
+    (exclude.length > 0 && excluded.ignores(name));
   const inputs = files.filter(({ name }) => !isExcluded(name));
   const written = folder ? inputs : inputs.filter(({ text }) => /\S/.test(text));
   const sources = {
@@ -49,7 +66,10 @@ export function toSources(snapshot: Snapshot): { sources: netvet.Sources; unused
       kubernetesVersion: kubernetesVersion ?? options.kubernetesVersion,
       grouping: grouping ?? options.grouping,
       clusters: withConfirmed(options.clusters, confirmed),
-      reserved: [options.reserved ?? [], reserved].flat(),
+      reserved: [options.reserved ?? [], tables, reserved].flat(),
+      base: base?.files
+        .filter(({ name }) => !isExcluded(name))
+        .map(({ name, text }) => ({ name, input: text })),
     },
   };
   return { sources, unused };
@@ -72,13 +92,33 @@ function readBaseline(text: string): netvet.Baseline {
   return baseline;
 }
 
-/** The patterns of the files that a `.netvet.yaml` leaves out. A check reports one that is broken. */
-export function excluded(input: string) {
+function readTable(reserved: string) {
+  netvet.validate({ input: "", options: { reserved } });
+  return reserved;
+}
+
+/** What a `.netvet.yaml` says. A check reports one that is broken. */
+export function settings(input: string) {
   try {
-    return netvet.settings({ input }).exclude;
+    return netvet.settings({ input });
   } catch {
-    return [];
+    return NO_SETTINGS;
   }
+}
+
+/** The lines of `ip route` or `ip addr` that are no network of the site, found by halving. */
+export function routesLeftOut(text = "") {
+  const lines = readableNetworks(text).reserved.split("\n");
+  function countUpTo(end: number) {
+    const options = { reserved: lines.slice(0, end).join("\n") };
+    return netvet.validate({ input: "", options }).summary.routesLeftOut ?? 0;
+  }
+  function among(from: number, to: number): string[] {
+    if (countUpTo(from) === countUpTo(to)) return [];
+    if (to - from === 1) return [lines[from].trim()];
+    return [...among(from, (from + to) >> 1), ...among((from + to) >> 1, to)];
+  }
+  return among(0, lines.length);
 }
 
 /** The text without the lines that the module refuses, which it finds by halving. */

@@ -1,11 +1,15 @@
 // What the verdict rests on: each cluster's files, why they joined, and what is not known of it.
 import type { ClusterAccount, ClusterFile, DescribedCluster } from "netvet";
 import { FACTS, REASONS } from "../../../pkg/wording.js";
+import { run } from "../engine/client.js";
 import type { Check } from "../engine/jobs.js";
+import { SETTINGS_FILE } from "../workspace/snapshot.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { reveal } from "./actions.js";
 import { button, byId, h, type Pages, paged, plural, prose } from "./dom.js";
+import { download } from "./download.js";
 import { icon } from "./icons.js";
+import { notifyFailure } from "./notice.js";
 
 const CLUSTERS_PER_PAGE = 4;
 const FILES_PER_PAGE = 20;
@@ -21,6 +25,7 @@ export function drawAccount(
 ) {
   const { clusters, report } = check;
   const { confirmed = {}, passedOver = [] } = workspace.context;
+  const accounts = new Map(report.clusters.map((account) => [account.name, account]));
   const fileLink = (file = "") => button("link", () => reveal(workspace, { file }), file);
   const wrap = (more: HTMLElement) => h("li", {}, more);
 
@@ -43,40 +48,35 @@ export function drawAccount(
     return details;
   }
 
-  function confirm(name: string, paths?: string[]) {
-    const others = Object.entries(confirmed).filter(([other]) => other !== name);
-    workspace.amend({ confirmed: Object.fromEntries(paths ? [...others, [name, paths]] : others) });
+  async function confirmGuesses(name: string) {
+    const all = await run("confirmed", workspace.snapshot(), name);
+    if (workspace.result === check) workspace.amend({ confirmed: all });
+  }
+
+  /** Clusters that list one path were confirmed together, and one alone would claim it. */
+  function takeBack(name: string) {
+    const isApart = ([, paths]: [string, string[]]) =>
+      !paths.some((path) => confirmed[name].includes(path));
+    workspace.amend({ confirmed: Object.fromEntries(Object.entries(confirmed).filter(isApart)) });
   }
 
   function drawCluster(cluster: DescribedCluster) {
     const { name, files, paths } = cluster;
     const isConfirmed = Object.hasOwn(confirmed, name);
     const isGuessed = files.some(({ guessed }) => guessed) && paths.length > 0;
-    const title = drawTitle(cluster, report.clusters[clusters.indexOf(cluster)]);
+    const title = drawTitle(cluster, accounts.get(name));
     const row = (member: ClusterFile) => [fileLink(member.file), h("span", {}, whyJoined(member))];
-    const action = isGuessed
-      ? button(
-          "offer",
-          () => confirm(name, [...(isConfirmed ? confirmed[name] : []), ...paths]),
-          "Confirm",
-        )
-      : isConfirmed && button("offer", () => confirm(name), "Take back");
-    if (action) action.ariaLabel = `${action.textContent} that these files make ${name}`;
-    const setting = isConfirmed && `clusters: ${JSON.stringify({ [name]: confirmed[name] })}`;
-    return h(
-      "li",
-      {},
-      fold(`cluster ${name}`, title, files, row),
-      action,
-      setting &&
-        h(
-          "p",
-          { className: "hint" },
-          "For the command, put ",
-          h("code", {}, setting),
-          " in .netvet.yaml.",
-        ),
+    const offer = (label: string, onclick: () => void) =>
+      Object.assign(button("offer", onclick, label), {
+        ariaLabel: `${label} that these files make ${name}`,
+      });
+    const actions = h(
+      "span",
+      { className: "actions" },
+      isGuessed && offer("Confirm", () => confirmGuesses(name).catch(notifyFailure)),
+      isConfirmed && offer("Take back", () => takeBack(name)),
     );
+    return h("li", {}, fold(`cluster ${name}`, title, files, row), actions);
   }
 
   function drawUnjoined(file: string) {
@@ -89,7 +89,7 @@ export function drawAccount(
     );
     choice.onchange = () => {
       const { name, paths } = clusters[Number(choice.value)];
-      confirm(name, [...paths, file]);
+      workspace.amend({ confirmed: { ...confirmed, [name]: [...paths, file] } });
     };
     return [fileLink(file), choice];
   }
@@ -99,6 +99,7 @@ export function drawAccount(
   const skipped = `${plural(passedOver.length, "file")} passed over`;
   const rows = [
     ...paged(shown, CLUSTERS_PER_PAGE, drawCluster, { wrap, page: unfolded.pages.of("clusters") }),
+    check.settingsFile && drawSettings(check.settingsFile),
     clusters.length === 0 && h("li", { className: "hint" }, "No cluster was found."),
     unjoined.length > 0 && h("li", {}, fold("unjoined", tied, unjoined, drawUnjoined)),
     passedOver.length > 0 &&
@@ -118,12 +119,24 @@ export function drawAccount(
   byId("account").replaceChildren(h("ul", {}, ...rows));
 }
 
-function drawTitle(
-  { name, linkedTo }: DescribedCluster,
-  { files, guessed, lacks }: ClusterAccount,
-) {
+function drawSettings(text: string) {
+  const take = button("offer", () => download({ name: SETTINGS_FILE, text }), "Download");
+  take.ariaLabel = `Download ${SETTINGS_FILE}`;
+  const hint = h(
+    "span",
+    { className: "hint" },
+    `This ${SETTINGS_FILE} tells the command the same:`,
+  );
+  return h("li", { className: "settings" }, hint, take, h("pre", {}, text));
+}
+
+/** A network with no cluster in it has no account. */
+function drawTitle({ name, files, linkedTo }: DescribedCluster, account?: ClusterAccount) {
+  const { guessed = 0, lacks = [] } = account ?? {};
   const parts = [
-    plural(files, "file") + (guessed > 0 ? `, ${guessed.toLocaleString("en")} by a guess` : ""),
+    !account && "a network",
+    plural(files.length, "file") +
+      (guessed > 0 ? `, ${guessed.toLocaleString("en")} by a guess` : ""),
     linkedTo.length > 0 && `linked to ${linkedTo.join(", ")}`,
     lacks.length > 0 && `not known: ${lacks.map(({ fact }) => FACTS[fact]).join(", ")}`,
   ];

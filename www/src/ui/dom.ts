@@ -1,5 +1,6 @@
 import { h } from "../../../pkg/map/dom.js";
 import { ADDRESS_LIKE } from "../editor/addresses.js";
+import { icon } from "./icons.js";
 
 export { h, Pages, paged, table } from "../../../pkg/map/dom.js";
 
@@ -23,6 +24,11 @@ export function prose(text: string): (Node | string)[] {
   return text
     .split(CODE)
     .flatMap<Node | string>((part, index) => (!part ? [] : index % 3 ? h("code", {}, part) : part));
+}
+
+export function drawAlert(message: string) {
+  const reason = h("span", {}, ...prose(message));
+  return h("p", { className: "outcome", role: "alert" }, icon("error"), reason);
 }
 
 export function plural(count: number, noun: string) {

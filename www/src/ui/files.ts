@@ -1,20 +1,23 @@
 // What can be done to the file that is shown: make, rename, download and remove it.
-import { type FileFormat, toBytes } from "../workspace/file-format.js";
 import type { OpenFile, Workspace } from "../workspace/workspace.js";
 import { open } from "./actions.js";
 import { byId, h, plural } from "./dom.js";
-import { isShown, notify, warn } from "./notice.js";
+import { download } from "./download.js";
+import { isShown, notify } from "./notice.js";
 
 export function connectFiles(workspace: Workspace) {
   byId("new-file").onclick = () => {
-    const files = [{ name: "untitled.yaml", text: "" }];
+    const files = [{ name: "untitled.yaml", text: "", opened: null }];
     // An untouched example is not the user's cluster, and must not be checked with it.
     if (workspace.origin === "example") open(workspace, { files }, "edited");
     else workspace.add(files);
     workspace.active.current.focus();
   };
   byId("rename").onclick = () => startRenaming(workspace);
-  byId("download").onclick = () => download(workspace.active, workspace.active.format);
+  byId("download").onclick = () => {
+    const { name, current, format } = workspace.active;
+    download({ name, text: current.text, format });
+  };
   byId("close-file").onclick = () => remove(workspace, [workspace.active]);
 
   workspace.on("overwritten", () => offerToRemoveSamples(workspace));
@@ -42,7 +45,9 @@ function startRenaming(workspace: Workspace) {
     input.remove();
     label.hidden = false;
     const name = input.value.trim();
-    if (name && name !== file.name) workspace.rename(file, name);
+    if (!name || name === file.name) return;
+    workspace.pasted.delete(file);
+    workspace.rename(file, name);
   };
   input.onkeydown = (event) => {
     if (event.key !== "Enter" && event.key !== "Escape") return;
@@ -54,23 +59,6 @@ function startRenaming(workspace: Workspace) {
   label.after(input);
   input.focus();
   input.select();
-}
-
-function download(file: OpenFile, format?: FileFormat) {
-  try {
-    const bytes = new Blob([toBytes(file.current.text, format)], {
-      type: "application/octet-stream",
-    });
-    const href = URL.createObjectURL(bytes);
-    h("a", { href, download: file.name.slice(file.name.lastIndexOf("/") + 1) }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
-  } catch (error) {
-    if (!(error instanceof RangeError) || !format) throw error;
-    warn(`${error.message}, and this file was opened in that encoding.`, {
-      label: "Download as UTF-8",
-      run: () => download(file, { ...format, encoding: "utf-8" }),
-    });
-  }
 }
 
 /** The removals that the notice on screen would take back, the latest first. */

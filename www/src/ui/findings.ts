@@ -2,6 +2,7 @@ import type { Finding, Fix, Location, Summary } from "netvet";
 import type { Check } from "../engine/jobs.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { applyFix, applySafeFixes, reveal } from "./actions.js";
+import { drawChanges } from "./changes.js";
 import { button, byId, h, type Pages, paged, plural, prose } from "./dom.js";
 import { icon } from "./icons.js";
 import { ruleUrl } from "./links.js";
@@ -10,10 +11,9 @@ import { verdictOf } from "./verdict.js";
 
 const FINDINGS_PER_PAGE = 50;
 const RELATED_PER_PAGE = 3;
-const SIGNS_OF_ANOTHER_LANGUAGE = ["nothing-checked", "unchecked-value"];
 
 export function drawReport(workspace: Workspace, check: Check, pages: Pages) {
-  const { findings, summary, kubernetesVersion } = check.report;
+  const { findings, summary, kubernetesVersion, changes } = check.report;
   const { pills, isClean, gaps } = verdictOf(check, workspace.context);
   const release = h("span", { className: "hint" }, `Kubernetes ${kubernetesVersion}`);
   byId("verdict").replaceChildren(...pills, release);
@@ -31,9 +31,7 @@ export function drawReport(workspace: Workspace, check: Check, pages: Pages) {
   byId("findings").replaceChildren(
     items.length > 0 ? h("ol", {}, ...items) : h("p", { className: "outcome" }, ...outcome),
     limits && h("p", { className: "caveat" }, limits),
-    findings.some(({ rule }) => SIGNS_OF_ANOTHER_LANGUAGE.includes(rule))
-      ? drawOtherLanguages(workspace)
-      : "",
+    changes ? drawChanges(changes, workspace.context.base?.name ?? "the base", pages) : "",
   );
 }
 
@@ -52,20 +50,6 @@ function caveats({ omitted, inBaseline, siteUnknown }: Summary) {
     siteUnknown &&
       "Add reserved networks or node addresses to check these ranges against your site.",
   ].filter(Boolean);
-}
-
-/** A file's name says what language it is in, and pasted text has the name of what it replaced. */
-function drawOtherLanguages(workspace: Workspace) {
-  const { active, files } = workspace;
-  if (files.length > 1 || active.current.length === 0 || !active.name.endsWith(".yaml")) return "";
-  const readAs = (language: string, name: string) =>
-    button("link", () => workspace.rename(active, name), language);
-  const choices = [
-    readAs("Terraform", "main.tf"),
-    " or as ",
-    readAs("a shell script", "install.sh"),
-  ];
-  return h("p", { className: "caveat" }, "If it is not YAML, read it as ", ...choices, ".");
 }
 
 function drawFinding(workspace: Workspace, finding: Finding) {

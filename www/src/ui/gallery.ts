@@ -66,7 +66,10 @@ export function connectGallery(workspace: Workspace) {
     listed = workspace.earlier;
     byId("gallery-cards").replaceChildren(
       ...listed.toReversed().map(drawEarlier),
-      ...[...EXAMPLES, BLANK].map((card) => drawCard(card, "example")),
+      ...EXAMPLES.map(({ snapshot, ...card }) =>
+        drawCard({ ...card, snapshot: { ...snapshot, hasSettings: true } }, "example"),
+      ),
+      drawCard(BLANK, "example"),
     );
     dialog.showModal();
   };

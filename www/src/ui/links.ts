@@ -1,10 +1,8 @@
 // The URL's fragment, which no server sees: #share=PAYLOAD and #rule=ID.
-import { run } from "../engine/client.js";
-import { pack, unpack } from "../workspace/share.js";
+import { unpack } from "../workspace/share.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { open } from "./actions.js";
-import { byId, plural } from "./dom.js";
-import { notify, notifyFailure } from "./notice.js";
+import { notifyFailure } from "./notice.js";
 
 const SHARE = "#share=";
 const RULE = "#rule=";
@@ -39,7 +37,6 @@ export function connectLinks(workspace: Workspace, showRule: (id: string) => voi
   });
   // Once the files change, the link no longer describes them.
   workspace.on("input", () => location.hash && setFragment(""));
-  byId("share").onclick = () => share(workspace).catch(notifyFailure);
   addEventListener("hashchange", follow);
   follow();
 }
@@ -51,41 +48,10 @@ async function openShared(workspace: Workspace, payload: string) {
   workspace.keepLink(payload);
 }
 
-async function share(workspace: Workspace) {
-  const snapshot = workspace.snapshot();
-  const shown = workspace.active.name;
-  let isCurrent = true;
-  workspace.next("input").then(() => {
-    isCurrent = false;
-  });
-  const slow = setTimeout(() => notify("Working out which files count…"), 300);
-  const { files, untried } = await run("essentials", snapshot)
-    // Work that cannot be checked is still worth showing to a colleague.
-    .catch(() => ({ files: snapshot.files, untried: snapshot.files.length }))
-    .finally(() => clearTimeout(slow));
-  const active = Math.max(
-    files.findIndex(({ name }) => name === shown),
-    0,
-  );
-  const payload = await pack({ ...snapshot, files, active });
-  if (!isCurrent) return notify("The files changed while the link was being made. Share again.");
-
+/** Puts the link to the open work in the address bar. */
+export function showLink(workspace: Workspace, payload: string) {
   setFragment(SHARE + payload);
   workspace.keepLink(payload);
-  const contents = describeContents(files.length, snapshot.files.length, untried);
-  try {
-    await navigator.clipboard.writeText(location.href);
-    notify(`Link copied. ${contents}`);
-  } catch {
-    notify(`Copy the link from the address bar. ${contents}`);
-  }
-}
-
-function describeContents(carried: number, all: number, untried: number) {
-  const which =
-    carried < all ? `${carried.toLocaleString("en")} of the ${plural(all, "file")}` : "the files";
-  const doubt = untried > 0 ? `, ${untried.toLocaleString("en")} of which may not count` : "";
-  return `It carries ${which}${doubt}, and anyone who has it can read what is inside.`;
 }
 
 function setFragment(hash: string) {

@@ -4,7 +4,7 @@ import { icon } from "./icons.js";
 
 type Action = { label: string; run(): void };
 /** One notice of each topic shows at a time. Only `latest` ends with the next change. */
-type Topic = "latest" | "removal" | "example" | "storage";
+type Topic = "latest" | "removal" | "earlier removal" | "example" | "storage";
 
 const SHOW_MS = 6000;
 const shown = new Map<Topic, HTMLElement>();
@@ -13,6 +13,7 @@ export function connectNotices(workspace: Workspace) {
   workspace.on("input", () => dismiss("latest"));
   workspace.on("replaced", () => {
     dismiss("removal");
+    dismiss("earlier removal");
     dismiss("example");
   });
 }

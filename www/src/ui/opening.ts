@@ -8,19 +8,20 @@ import { byId, plural } from "./dom.js";
 import { remove } from "./files.js";
 import { dismiss, notify, notifyFailure } from "./notice.js";
 
-type Pane = "old" | "current";
+type Pane = "old" | "current" | "base";
 
 export function connectOpening(workspace: Workspace) {
-  for (const [opener, input] of [
+  for (const [opener, input, pane] of [
     ["upload", "picker"],
     ["open-folder", "folder-picker"],
-  ]) {
+    ["open-base", "base-picker", "base"],
+  ] as const) {
     const picker = byId<HTMLInputElement>(input);
     byId(opener).onclick = () => picker.click();
     picker.onchange = () => {
       const entries = fromPicker([...(picker.files ?? [])]);
       picker.value = "";
-      if (entries.length > 0) upload(workspace, entries);
+      if (entries.length > 0) upload(workspace, entries, pane);
     };
   }
   onFileDrop((entries, pane) =>
@@ -57,7 +58,8 @@ async function upload(workspace: Workspace, entries: Entry[], pane?: Pane) {
     dismiss("latest");
     if (found.files.length === 0) throw new Error(whyNothing(found));
 
-    if (pane === "old") putLive(workspace, found);
+    if (pane === "base" || (pane === "old" && found.folder)) putBase(workspace, found);
+    else if (pane === "old") putLive(workspace, found);
     else if (pane && entries.length === 1 && !found.folder && found.prefixes.length === 0)
       putAfter(workspace, found);
     else if (found.folder || !workspace.hasWork) openAlone(workspace, found);
@@ -75,12 +77,19 @@ function whyNothing({ passedOver: [first] }: Upload) {
 
 /** A project is checked as the command checks it, and no file is checked with an example. */
 function openAlone(workspace: Workspace, { files, folder, passedOver }: Upload) {
-  const isSameFolder = folder !== undefined && folder === workspace.context.folder;
-  const { confirmed, update } = isSameFolder ? workspace.context : {};
+  // Many folders are called `inventory`. The same one, opened again, has most of its text still.
+  const unchanged = files.filter(
+    ({ name, text }) => workspace.find(name)?.opened?.text === text.replace(/\r\n?/g, "\n"),
+  );
+  const isSameFolder =
+    folder !== undefined &&
+    folder === workspace.context.folder &&
+    unchanged.length * 2 >= files.length;
+  const { confirmed, update, base } = isSameFolder ? workspace.context : {};
   const before = new Map(update ? workspace.files.map(({ name, old }) => [name, old?.text]) : []);
   const active = isSameFolder ? files.findIndex(({ name }) => name === workspace.active.name) : -1;
   const withOld = files.map((file) => ({ ...file, old: before.get(file.name) }));
-  const context = { folder, passedOver, confirmed, update };
+  const context = { folder, passedOver, confirmed, update, base };
   open(workspace, { ...context, files: withOld, active: Math.max(active, 0) }, "opened");
   if (folder && active < 0) showFirstFault(workspace);
 }
@@ -114,16 +123,16 @@ function addToWork(workspace: Workspace, { files, prefixes, passedOver }: Upload
   workspace.activate(workspace.find(files[0].name) ?? workspace.active);
   const replaced = files.length - added.length;
   if (replaced > 0)
-    notify(`Replaced the text of ${plural(replaced, "open file")}. The editor can undo it.`);
+    notify(
+      `Replaced the text of ${plural(replaced, "open file")}. Any edits of yours are in the list of changes.`,
+    );
 }
 
 /** Returns whether there was a file of that name. */
-function overwrite(workspace: Workspace, name: string, { text, format }: SnapshotFile) {
+function overwrite(workspace: Workspace, name: string, file: SnapshotFile) {
   const existing = workspace.find(name);
-  if (!existing) return false;
-  existing.format = format;
-  existing.current.setText(text, "input.drop");
-  return true;
+  if (existing) workspace.overwrite(existing, file);
+  return existing !== undefined;
 }
 
 /** One file is the new version of the one that is shown, unless it is another open file's. */
@@ -135,13 +144,20 @@ function putAfter(workspace: Workspace, { files: [file] }: Upload) {
   workspace.activate(target);
 }
 
+/** A whole folder is compared by what it comes to, so its files need not pair with the open ones. */
+function putBase(workspace: Workspace, { files, folder = "the base" }: Upload) {
+  const base = { name: folder, files: files.map(({ name, text }) => ({ name, text })) };
+  if (workspace.hasWork) workspace.amend({ base, update: undefined });
+  else open(workspace, { files, folder, base }, "opened");
+}
+
 /** One file is the live version of the one that is shown. Several go by their names. */
-function putLive(workspace: Workspace, { files, folder }: Upload) {
+function putLive(workspace: Workspace, { files }: Upload) {
   if (!workspace.hasWork) {
     const unchanged = files.map((file) => ({ ...file, old: file.text }));
-    return open(workspace, { files: unchanged, folder, update: true }, "opened");
+    return open(workspace, { files: unchanged, update: true }, "opened");
   }
-  const isOne = files.length === 1 && !folder;
+  const isOne = files.length === 1;
   const unmatched = [];
   for (const { name, text } of files) {
     const target = isOne ? workspace.active : workspace.find(name);

@@ -1,7 +1,8 @@
 import { run } from "../engine/client.js";
 import type { Settings } from "../workspace/snapshot.js";
 import type { Workspace } from "../workspace/workspace.js";
-import { button, byId, h, paged } from "./dom.js";
+import { button, byId, h, paged, plural } from "./dom.js";
+import { notifyFailure } from "./notice.js";
 
 const OLDEST_MINOR = 25;
 const LINES_PER_PAGE = 2;
@@ -21,6 +22,9 @@ export function connectOptions(workspace: Workspace) {
     version.value = settings.kubernetesVersion ?? "";
     grouping.value = settings.grouping ?? "";
     update.checked = context.update ?? false;
+    byId("open-base").hidden = context.base !== undefined;
+    byId("drop-base").hidden = context.base === undefined;
+    byId("drop-base").textContent = `Stop comparing with ${context.base?.name}`;
     if (reserved.value !== (settings.reserved ?? "")) reserved.value = settings.reserved ?? "";
   }
 
@@ -47,6 +51,19 @@ export function connectOptions(workspace: Workspace) {
     byId("unread-lines").replaceChildren(...paged(numbers, LINES_PER_PAGE, drawLine));
   }
 
+  /** The text that they were last listed for. */
+  let listedFor: string | undefined;
+  async function listRoutesLeftOut() {
+    const count = workspace.result?.report.summary.routesLeftOut ?? 0;
+    const [details, text] = [byId("routes-left-out"), reserved.value];
+    details.hidden = count === 0;
+    byId("routes-count").textContent =
+      `Left out ${plural(count, "route")}: default, local, or a running cluster’s own`;
+    if (count === 0 || text === listedFor) return;
+    listedFor = text;
+    byId("routes").textContent = (await run("routesLeftOut", text)).join("\n");
+  }
+
   async function listVersions() {
     const newest = Number((await run("newestVersion")).split(".")[1]);
     known = Array.from({ length: newest - OLDEST_MINOR + 1 }, (_, age) => `1.${newest - age}`);
@@ -59,7 +76,11 @@ export function connectOptions(workspace: Workspace) {
   grouping.onchange = () =>
     workspace.configure({ grouping: (grouping.value || undefined) as Settings["grouping"] });
 
+  byId("drop-base").onclick = () => workspace.amend({ base: undefined });
+
   workspace.on("layout", draw);
+  workspace.on("overwritten", draw);
+  workspace.on("checked", () => listRoutesLeftOut().catch(notifyFailure));
   workspace.on("checked", markUnreadLines);
   // If the module cannot load, the findings panel says so; ask again after the next check.
   workspace.on("checked", () => known.length === 0 && listVersions().catch(() => {}));

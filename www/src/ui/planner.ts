@@ -2,11 +2,9 @@ import type { Family, SuggestArgs, Target } from "netvet";
 import { run } from "../engine/client.js";
 import type { Plan } from "../engine/jobs.js";
 import { latest } from "../engine/latest.js";
-import { withLines } from "../workspace/snapshot.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { open } from "./actions.js";
-import { byId, h, prose } from "./dom.js";
-import { icon } from "./icons.js";
+import { byId, drawAlert, h } from "./dom.js";
 
 const PAUSE_MS = 120;
 
@@ -17,17 +15,15 @@ export function connectPlanner(workspace: Workspace) {
   const output = byId("plan");
   const avoid = form.elements.namedItem("avoid") as HTMLTextAreaElement;
   const beside = form.elements.namedItem("beside") as HTMLInputElement;
-  /** The lines that came from the reserved networks when the dialog last opened. */
-  let copied: string[] = [];
+  /** The reserved networks as they were when the field last took them. */
+  let copied: string | undefined;
   /** The user has asked for the plan of the form as it stands, which may not be ready. */
   let isWanted = false;
 
   function use({ fileName, config }: Plan) {
     dialog.close();
-    const { reserved } = workspace.settings;
-    const all = withLines(reserved, avoid.value);
-    if (all !== undefined) workspace.configure({ reserved: all });
-    open(workspace, { files: [{ name: fileName, text: config }] }, "opened");
+    const settings = { reserved: avoid.value || undefined, hasSettings: true };
+    open(workspace, { files: [{ name: fileName, text: config }], ...settings }, "opened");
   }
 
   const replan = latest({
@@ -38,10 +34,7 @@ export function connectPlanner(workspace: Workspace) {
     },
     fail(message) {
       submit.disabled = true;
-      const reason = h("span", {}, ...prose(message));
-      output.replaceChildren(
-        h("p", { className: "outcome", role: "alert" }, icon("error"), reason),
-      );
+      output.replaceChildren(drawAlert(message));
     },
   });
 
@@ -57,10 +50,9 @@ export function connectPlanner(workspace: Workspace) {
     update(0, true);
   };
   byId("open-planner").onclick = () => {
-    const { reserved = "" } = workspace.settings;
-    const typedHere = avoid.value.split("\n").filter((line) => !copied.includes(line));
-    avoid.value = withLines(reserved, typedHere.join("\n")) ?? "";
-    copied = reserved.split("\n");
+    const reserved = workspace.reservedByUser;
+    if (reserved !== copied) avoid.value = reserved ?? "";
+    copied = reserved;
     beside.checked = workspace.context.folder !== undefined && workspace.hasWork;
     update(0);
     dialog.showModal();

@@ -10,6 +10,7 @@ import { reveal } from "./actions.js";
 import { drawAllocation } from "./allocation.js";
 import { byId, Pages, plural } from "./dom.js";
 import { drawFailure, drawReport } from "./findings.js";
+import { nameByLanguage } from "./pastes.js";
 
 /** The check is in a worker, and one for stale text is never shown, so it can start almost at once. */
 const PAUSE_MS = 20;
@@ -43,7 +44,10 @@ export function connectResults(workspace: Workspace) {
   }
 
   const check = latest({
-    start: () => run("check", workspace.snapshot()),
+    async start() {
+      await nameByLanguage(workspace);
+      return run("check", workspace.snapshot());
+    },
     show(result) {
       workspace.accept(result);
       drawReport(workspace, result, unfolded.pages);

@@ -1,5 +1,6 @@
 import type { RuleInfo } from "netvet";
 import { run } from "../engine/client.js";
+import { SETTINGS_FILE, type SnapshotFile } from "../workspace/snapshot.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { open } from "./actions.js";
 import { button, byId, h, prose } from "./dom.js";
@@ -7,6 +8,9 @@ import { icon } from "./icons.js";
 import { notifyFailure } from "./notice.js";
 
 type Side = "bad" | "good";
+
+const EXAMPLE_NAME = "example.yaml";
+const STEPS: Record<string, number> = { ArrowDown: 1, ArrowUp: -1 };
 
 /** Returns the function that opens the reference at a rule. */
 export function connectRules(workspace: Workspace) {
@@ -21,13 +25,17 @@ export function connectRules(workspace: Workspace) {
     byId("rule").scrollTop = 0;
   }
 
-  function tryOut(rule: RuleInfo, side: Side) {
-    dialog.close();
+  async function tryOut(rule: RuleInfo, side: Side) {
     const { [side]: text, old } = rule;
-    const name = /^resource "/m.test(text) ? "main.tf" : "example.yaml";
     const named = rule.files?.map((file) => ({ name: file.name, text: file[side] }));
-    const files = named ?? [{ name, text, old }];
-    open(workspace, { files, update: old !== undefined }, "example");
+    const { readAs } = await run("paths", { pasted: { name: EXAMPLE_NAME, start: text } });
+    const files: SnapshotFile[] = named ?? [{ name: readAs ?? EXAMPLE_NAME, text, old }];
+    if (rule.options) {
+      const settings = JSON.stringify({ version: 1, ...rule.options }, null, 2);
+      files.push({ name: SETTINGS_FILE, text: `${settings}\n` });
+    }
+    open(workspace, { files, update: old !== undefined, hasSettings: true }, "example");
+    dialog.close();
   }
 
   function applyFilter() {
@@ -36,6 +44,17 @@ export function connectRules(workspace: Workspace) {
       const text = `${id} ${summary} ${explanation}`.toLowerCase();
       entry.hidden = !words.every((word) => text.includes(word));
     }
+    byId("no-rule").hidden = [...entries.values()].some(({ hidden }) => !hidden);
+  }
+
+  /** The filter stands above the first rule. */
+  function step(event: KeyboardEvent) {
+    if (!Object.hasOwn(STEPS, event.key)) return;
+    event.preventDefault();
+    const stops = [filter, ...entries.values()].filter(({ hidden }) => !hidden);
+    const next = stops[stops.indexOf(event.target as HTMLElement) + STEPS[event.key]];
+    next?.focus();
+    next?.click();
   }
 
   async function load() {
@@ -63,6 +82,8 @@ export function connectRules(workspace: Workspace) {
   }
 
   filter.oninput = applyFilter;
+  filter.onkeydown = step;
+  list.onkeydown = step;
   byId("open-rules").onclick = () => show().catch(notifyFailure);
   return (id: string) => show(id).catch(notifyFailure);
 }

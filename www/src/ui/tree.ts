@@ -46,6 +46,9 @@ export function connectTree(workspace: Workspace) {
     const { file, path, findings } = branch;
     if (file) {
       const row = drawRow("file", branch, () => workspace.activate(file));
+      if (workspace.context.folder !== undefined && workspace.isEdited(file)) {
+        row.append(h("i", { className: "edited", role: "img", ariaLabel: "edited" }));
+      }
       if (branch.holdsActive) row.ariaCurrent = "true";
       return h("li", {}, row);
     }
@@ -101,6 +104,7 @@ export function connectTree(workspace: Workspace) {
     const counts = JSON.stringify([
       report?.findings.map(({ file, severity }) => [file, severity]),
       [...named],
+      workspace.files.map((file) => workspace.isEdited(file)),
     ]);
     if (counts !== drawnFor) draw();
     drawnFor = counts;

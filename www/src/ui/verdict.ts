@@ -23,7 +23,10 @@ export function verdictOf(check: Check, context: Context): Verdict {
 }
 
 /** What a check lacked, without which finding nothing says little. */
-function gapsIn({ report, unused }: Check, { passedOver = [], update }: Context) {
+function gapsIn(
+  { report, unused, isUnchanged }: Check,
+  { passedOver = [], update, base }: Context,
+) {
   const { clusters, unjoined, summary } = report;
   const facts = new Set(clusters.flatMap(({ lacks }) => lacks.map(({ fact }) => fact)));
   const ranges = [facts.has("pod-range") && "pod", facts.has("service-range") && "service"].filter(
@@ -41,6 +44,11 @@ function gapsIn({ report, unused }: Check, { passedOver = [], update }: Context)
     unused.lines.length > 0 &&
       `${plural(unused.lines.length, "line")} of the reserved networks could not be read.`,
     ...unused.files.map(({ file }) => `${file} could not be used.`),
-    update && !summary.compared && "Nothing was compared with a live version.",
+    isUnchanged && "The live version is the same text, so no update was checked.",
+    update &&
+      !isUnchanged &&
+      !base &&
+      !summary.compared &&
+      "Nothing was compared with a live version.",
   ].filter((gap) => typeof gap === "string");
 }

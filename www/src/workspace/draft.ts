@@ -1,7 +1,7 @@
 // Keeps the workspace through a reload. Session storage belongs to one tab and goes with it, and it
 // can be written while the page closes. Only work that does not fit there goes on the shelf.
 import { newId, openShelf } from "./shelf.js";
-import { type Snapshot, sizeOf } from "./snapshot.js";
+import { type Settings, type Snapshot, sizeOf, withLines } from "./snapshot.js";
 import type { Draft, Earlier, Workspace } from "./workspace.js";
 
 const KEY = "netvet.draft.2";
@@ -44,11 +44,27 @@ function upgrade({ current, edited, earlier }: FirstVersion): Stored {
   };
 }
 
+/** Work that was stored with some settings, and without `hasSettings`, took the rest from the user's. */
+function withWholeSettings(work: Snapshot, user: Settings): Snapshot {
+  const { kubernetesVersion, grouping, reserved, hasSettings } = work;
+  if (hasSettings || !(kubernetesVersion || grouping || reserved)) return work;
+  return {
+    ...work,
+    hasSettings: true,
+    kubernetesVersion: kubernetesVersion ?? user.kubernetesVersion,
+    grouping: grouping ?? user.grouping,
+    reserved: withLines(user.reserved, reserved),
+  };
+}
+
 /** `isWhole` is false if the browser has cleared some of the work. */
 export async function loadDraft(): Promise<Partial<Draft> & { isWhole: boolean }> {
   if (!stored) return { isWhole: true };
-  const take = (kept: Kept) =>
-    typeof kept === "string" ? shelf.then(({ read }) => read(kept)).catch(() => undefined) : kept;
+  const fromShelf = (slot: string) => shelf.then(({ read }) => read(slot)).catch(() => undefined);
+  const take = async (kept: Kept) => {
+    const work = typeof kept === "string" ? await fromShelf(kept) : kept;
+    return work && withWholeSettings(work, stored.settings);
+  };
   const current = await take(stored.current);
   const earlier: Earlier[] = [];
   for (const { snapshot: kept, time } of stored.earlier) {

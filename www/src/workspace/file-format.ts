@@ -5,10 +5,15 @@ export type FileFormat = { encoding: Encoding; byteOrderMark: boolean; crlf: boo
 
 const PLAIN: FileFormat = { encoding: "utf-8", byteOrderMark: false, crlf: false };
 
+/** Of text that came with no bytes. */
+export function formatOf(text: string): FileFormat {
+  return { ...PLAIN, crlf: text[text.indexOf("\n") - 1] === "\r" };
+}
+
 export function fromBytes(bytes: Uint8Array): { text: string; format: FileFormat } {
   const { text, encoding } = decode(bytes);
   const byteOrderMark = text.startsWith("\uFEFF");
-  const crlf = text[text.indexOf("\n") - 1] === "\r";
+  const { crlf } = formatOf(text);
   return { text: text.slice(byteOrderMark ? 1 : 0), format: { encoding, byteOrderMark, crlf } };
 }
 

@@ -2,7 +2,7 @@
 import ignore, { type Ignore } from "ignore";
 import { run } from "../engine/client.js";
 import { fromBytes } from "./file-format.js";
-import { SETTINGS_FILE } from "./snapshot.js";
+import { SETTINGS_FILE, withoutDot } from "./snapshot.js";
 
 export type FileEntry = { name: string; file(): Promise<File> };
 export type Folder = { name: string; list(): Promise<Entry[]> };
@@ -52,7 +52,9 @@ export function fromPicker(files: File[], depth = 0): Entry[] {
 export async function filesUnder(top: Folder, unreadable: (name: string) => void) {
   const root = `${top.name}/`;
   const settings = await textAt(top, SETTINGS_FILE);
-  const excluded = [layer(root, await run("excluded", settings ?? ""))];
+  const { exclude, reservedFiles = [] } = await run("settings", settings ?? "");
+  const excluded = [layer(root, exclude)];
+  const ofSettings = [SETTINGS_FILE, ...reservedFiles].map((name) => root + withoutDot(name));
   const ofCheckout = layer(root, (await textAt(top, ".git/info/exclude")) ?? "");
 
   async function list({ folder, prefix, gitignores: outer }: Visit) {
@@ -69,7 +71,7 @@ export async function filesUnder(top: Folder, unreadable: (name: string) => void
   while (level.length > 0) {
     const found = (await Promise.all(level.map(list))).flat();
     const answer = await run("paths", { found: found.map(({ path }) => path) });
-    const always = new Set([...answer.despiteGitignore, root + SETTINGS_FILE]);
+    const always = new Set([...answer.despiteGitignore, ...ofSettings]);
     const open = new Set([...answer.open, ...always]);
     level = [];
     for (const { entry, path, gitignores } of found) {

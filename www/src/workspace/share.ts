@@ -1,25 +1,28 @@
 // A share link's payload: "1." and the base64url of zlib-compressed JSON. Links that are already
 // out must keep opening, so any other shape takes a new version. docs/playground.md describes it.
-import type { Snapshot, SnapshotFile } from "./snapshot.js";
+import { formatOf } from "./file-format.js";
+import type { Snapshot, SnapshotFile, Version } from "./snapshot.js";
 
 const VERSION = "1";
 const MOST_CHARACTERS = 64_000;
 const MOST_BYTES = 2_000_000;
 
-const TOO_LARGE_TO_SHARE = "These files are too large for a link. Send the files themselves.";
+const TOO_LARGE_TO_SHARE =
+  "These files are too large for a link. Share one cluster, or send the files themselves.";
 const TOO_LARGE = "This link is too large to open.";
 const DAMAGED = "This link is damaged: it may have been cut short.";
 const NEWER = "This link was made by a newer playground.";
 
-export async function pack({
-  files,
-  samples: _samples,
-  passedOver: _passedOver,
-  ...rest
-}: Snapshot): Promise<string> {
-  // Outside update mode the old text is out of sight, and nobody means to send it.
-  const shared = files.map(({ name, text, old }) => ({ name, text, ...(rest.update && { old }) }));
-  const json = new Blob([JSON.stringify({ ...rest, files: shared })]);
+/** Only the keys that are named here leave the page. */
+export async function pack(snapshot: Snapshot): Promise<string> {
+  const { active, kubernetesVersion, reserved, grouping, update, folder, confirmed } = snapshot;
+  const files = snapshot.files.map(({ name, text, old, format }) => {
+    return { name, text: format?.crlf ? text.replaceAll("\n", "\r\n") : text, old };
+  });
+  const base = snapshot.base && { name: snapshot.base.name, files: versions(snapshot.base.files) };
+  const unread = snapshot.passedOver?.filter(({ matters }) => matters).map(({ name }) => name);
+  const settings = { kubernetesVersion, reserved, grouping, update, folder, confirmed };
+  const json = new Blob([JSON.stringify({ files, active, ...settings, base, unread })]);
   if (json.size > MOST_BYTES) throw new Error(TOO_LARGE_TO_SHARE);
 
   const compressed = new Response(json.stream().pipeThrough(new CompressionStream("deflate")));
@@ -67,6 +70,8 @@ function toSnapshot(json: Record<string, unknown>): Snapshot {
     update,
     folder,
     confirmed,
+    base,
+    unread = [],
   } = json;
   ensure(Array.isArray(files) && files.every(isFile));
   ensure(typeof active === "number" && active in files);
@@ -74,8 +79,32 @@ function toSnapshot(json: Record<string, unknown>): Snapshot {
   ensure(grouping === undefined || grouping === "one" || grouping === "none");
   ensure(update === undefined || typeof update === "boolean");
   ensure(isOptionalText(folder) && (confirmed === undefined || isListsOfText(confirmed)));
-  const known = files.map(({ name, text, old }) => ({ name, text, old }));
-  return { files: known, active, kubernetesVersion, reserved, grouping, update, folder, confirmed };
+  ensure((base === undefined || isBase(base)) && isListOfText(unread));
+  const why = "the sender’s browser could not read it";
+  return {
+    files: files.map(({ name, text, old }) => ({ name, text, old, format: formatOf(text) })),
+    active,
+    kubernetesVersion,
+    reserved,
+    grouping,
+    update,
+    folder,
+    confirmed,
+    base: base && { name: base.name, files: versions(base.files) },
+    passedOver: unread.map((name) => ({ name, why, matters: true })),
+    hasSettings: true,
+  };
+}
+
+const versions = (files: Version[]) => files.map(({ name, text }) => ({ name, text }));
+
+function isBase(value: unknown): value is NonNullable<Snapshot["base"]> {
+  const { name, files } = value as Record<string, unknown>;
+  return typeof name === "string" && Array.isArray(files) && files.every(isFile);
+}
+
+function isListOfText(list: unknown): list is string[] {
+  return Array.isArray(list) && list.every((item) => typeof item === "string");
 }
 
 function isFile({ name, text, old }: SnapshotFile) {
@@ -83,9 +112,7 @@ function isFile({ name, text, old }: SnapshotFile) {
 }
 
 function isListsOfText(value: unknown): value is Record<string, string[]> {
-  const isList = (list: unknown) =>
-    Array.isArray(list) && list.every((item) => typeof item === "string");
-  return typeof value === "object" && value !== null && Object.values(value).every(isList);
+  return typeof value === "object" && value !== null && Object.values(value).every(isListOfText);
 }
 
 function isOptionalText(value: unknown) {

@@ -1,6 +1,12 @@
 import type { FileFormat } from "./file-format.js";
 
-export type SnapshotFile = { name: string; text: string; old?: string; format?: FileFormat };
+export type Version = { name: string; text: string };
+export type SnapshotFile = Version & {
+  old?: string;
+  format?: FileFormat;
+  /** The file as it was opened, if it has changed since. A file that was made here has `null`. */
+  opened?: Version | null;
+};
 export type Settings = { kubernetesVersion?: string; reserved?: string; grouping?: "one" | "none" };
 /** `matters`: netvet might have had something to say of it. */
 export type PassedOver = { name: string; why: string; matters: boolean };
@@ -15,6 +21,12 @@ export type Context = {
   passedOver?: PassedOver[];
   /** Texts that an example supplied, and that are nobody's work. */
   samples?: string[];
+  /** It has settings of its own, as a link, an example or a plan does. The user's do not apply. */
+  hasSettings?: boolean;
+  /** Files that were removed, and edited ones that another took the place of. */
+  discarded?: SnapshotFile[];
+  /** The files as they were before the change. */
+  base?: { name: string; files: Version[] };
 };
 
 /** A piece of work as plain data, with the settings that came with it. */
@@ -26,18 +38,27 @@ export const BASELINE_FILE = ".netvet-baseline.json";
 /** What findings call the live version of a file. */
 export const oldName = (name: string) => `${name} (live)`;
 
+/** A path of the settings, as a file is named. */
+export const withoutDot = (path: string) => path.replace(/^\.\//, "");
+
 /** In characters. */
-export function sizeOf({ files }: Snapshot) {
-  return files.reduce(
-    (sum, { name, text, old = "" }) => sum + name.length + text.length + old.length,
-    0,
-  );
+export function sizeOf({ files, discarded = [], base }: Snapshot) {
+  const all: SnapshotFile[] = [...files, ...discarded, ...(base?.files ?? [])];
+  const lengthOf = ({ name, text, old = "", opened }: SnapshotFile) =>
+    name.length + text.length + old.length + (opened?.text.length ?? 0);
+  return all.reduce((sum, file) => sum + lengthOf(file), 0);
 }
 
-export function haveSameFiles(a: Snapshot, b: Snapshot) {
-  const isSame = ({ name, text, old }: SnapshotFile, index: number) =>
-    name === b.files[index].name && text === b.files[index].text && old === b.files[index].old;
-  return a.files.length === b.files.length && a.files.every(isSame);
+/** Whether nothing of `work` is lost if only `other` is kept. */
+export function isHeldBy(work: Snapshot, other: Snapshot) {
+  const isSame = ({ name, text, old }: SnapshotFile, index: number) => {
+    const file = other.files[index];
+    return name === file.name && text === file.text && old === file.old;
+  };
+  const extras = ({ confirmed = {}, discarded = [], base }: Snapshot) =>
+    JSON.stringify([confirmed, discarded, base?.name]);
+  const hasSameFiles = work.files.length === other.files.length && work.files.every(isSame);
+  return hasSameFiles && extras(work) === extras(other);
 }
 
 /** The lines of `text`, then those of `more` that it lacks. */

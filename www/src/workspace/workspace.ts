@@ -4,16 +4,25 @@ import type { Check } from "../engine/jobs.js";
 import type { FileFormat } from "./file-format.js";
 import {
   type Context,
-  haveSameFiles,
+  isHeldBy,
   oldName,
   type Settings,
   type Snapshot,
   type SnapshotFile,
-  withLines,
+  type Version,
 } from "./snapshot.js";
 import { Steps } from "./steps.js";
 
-export type OpenFile = { name: string; current: TextBuffer; old?: TextBuffer; format?: FileFormat };
+export type OpenFile = {
+  name: string;
+  current: TextBuffer;
+  old?: TextBuffer;
+  format?: FileFormat;
+  /** Absent for a file that was made here. */
+  opened?: Version;
+};
+/** The name that a file had when text was pasted over it, and the one that the text asks for. */
+type Paste = { name: string; readAs?: string };
 /** An untouched example; the user's files as they were opened; or work that exists only here. */
 export type Origin = "example" | "opened" | "edited";
 /** Work that something else took the place of. */
@@ -35,6 +44,9 @@ export type Draft = {
  */
 type Change = "input" | "layout" | "replaced" | "checked" | "draft" | "overwritten";
 
+/** In characters. A loose dump is not stored twice for the sake of a patch. */
+const MOST_OPENED = 300_000;
+
 /** The open files and their settings: the page's only state. */
 export class Workspace {
   files: OpenFile[] = [];
@@ -46,9 +58,12 @@ export class Workspace {
   earlier: Earlier[];
   link?: string;
   steps = new Steps();
+  pasted = new Map<OpenFile, Paste>();
   #own: Settings;
-  /** The settings of an example or a link, which go when its files do. */
+  /** Those that apply while the context `hasSettings`. */
   #brought: Settings = {};
+  /** The user has changed those. */
+  #isTuned = false;
   #activeIndex = 0;
   #events = new EventTarget();
 
@@ -73,12 +88,13 @@ export class Workspace {
   }
 
   get settings(): Settings {
-    const [own, brought] = [this.#own, this.#brought];
-    return {
-      kubernetesVersion: brought.kubernetesVersion ?? own.kubernetesVersion,
-      grouping: brought.grouping ?? own.grouping,
-      reserved: withLines(own.reserved, brought.reserved),
-    };
+    return this.context.hasSettings ? this.#brought : this.#own;
+  }
+
+  /** Never those of an example or of a colleague. */
+  get reservedByUser() {
+    const isOthers = this.context.samples !== undefined || this.link !== undefined;
+    return (isOthers && !this.#isTuned ? this.#own : this.settings).reserved;
   }
 
   /** The number of characters in all files. */
@@ -91,7 +107,11 @@ export class Workspace {
 
   /** Whether there is anything of the user's in the files. */
   get hasWork() {
-    return this.origin !== "example" && this.size > 0;
+    return this.origin !== "example" && (this.size > 0 || Boolean(this.context.discarded?.length));
+  }
+
+  isEdited({ name, current, opened }: OpenFile) {
+    return name !== opened?.name || current.text !== opened.text;
   }
 
   find(name?: string) {
@@ -122,11 +142,10 @@ export class Workspace {
   /** Opens other files in place of these. Returns the user's work, if that had to be set aside. */
   replace(snapshot: Snapshot, origin: Origin) {
     const work = this.#work();
-    const isRefresh = this.origin === "opened" && work.folder && work.folder === snapshot.folder;
-    const isAtRisk = this.hasWork && !isRefresh && !haveSameFiles(work, snapshot);
+    const isAtRisk = this.hasWork && !isHeldBy(work, snapshot);
     const setAside = isAtRisk ? { snapshot: work, time: Date.now() } : undefined;
     const isRepeat = (other: Earlier) =>
-      other.snapshot === snapshot || (setAside && haveSameFiles(other.snapshot, work));
+      other.snapshot === snapshot || (setAside && isHeldBy(other.snapshot, work));
     this.earlier = this.earlier.filter((other) => !isRepeat(other)).concat(setAside ?? []);
 
     const samples = snapshot.files.flatMap(({ text, old }) => [text, old ?? ""]).filter(Boolean);
@@ -161,6 +180,11 @@ export class Workspace {
   /** Returns the function that puts them back, whatever has been done to the others since. */
   remove(removed: OpenFile[]) {
     const { active } = this;
+    const entries = removed
+      .filter(({ current }) => current.length > 0 && !this.isSample(current))
+      .map((file) => this.#asData(file));
+    this.#discard(entries);
+    for (const file of removed) this.pasted.delete(file);
     const places = removed.map((file) => this.files.indexOf(file));
     this.files = this.files.filter((file) => !removed.includes(file));
     const [standIn] =
@@ -169,6 +193,7 @@ export class Workspace {
     this.#activeIndex = removed.includes(active) ? next : this.files.indexOf(active);
     this.#changed();
     return () => {
+      this.#reclaim(entries);
       this.files = this.files.filter((file) => file !== standIn || file.current.length > 0);
       for (const [index, file] of removed.entries()) {
         file.name = freeName(file.name, this.#names());
@@ -179,6 +204,27 @@ export class Workspace {
     };
   }
 
+  /** Puts a file from the disk in the place of an open one, whose edits can still be had back. */
+  overwrite(file: OpenFile, { text, format }: SnapshotFile) {
+    const before = { ...this.#asData(file), opened: null };
+    const isAtRisk = this.isEdited(file) && before.text !== "" && !this.isSample(file.current);
+    this.pasted.delete(file);
+    file.format = format;
+    file.current.setText(text, "input.drop");
+    file.opened = { name: file.name, text: file.current.text };
+    if (isAtRisk && before.text !== file.current.text) this.#discard([before]);
+    this.#changed();
+  }
+
+  /** Opens discarded files again, beside any that have taken their names. */
+  restore(files: SnapshotFile[]) {
+    const still = files.filter((file) => this.context.discarded?.includes(file));
+    if (still.length === 0) return;
+    this.#reclaim(still);
+    if (this.size === 0) this.files = [];
+    this.add(still);
+  }
+
   rename(file: OpenFile, name: string) {
     if (name !== file.name) file.name = freeName(name, this.#names());
     file.current.colourAs(file.name);
@@ -186,10 +232,10 @@ export class Workspace {
     this.#changed();
   }
 
-  /** What the user sets is theirs from then on. */
   configure(settings: Settings) {
-    this.#own = { ...this.#own, ...settings };
-    for (const key of Object.keys(settings)) delete this.#brought[key as keyof Settings];
+    if (this.context.hasSettings) this.#brought = { ...this.#brought, ...settings };
+    else this.#own = { ...this.#own, ...settings };
+    this.#isTuned = true;
     this.#changed(this.origin);
   }
 
@@ -206,16 +252,33 @@ export class Workspace {
   }
 
   #work(): Snapshot {
-    const files = this.files.map(({ name, current, old, format }) => {
-      return { name, text: current.text, old: old?.text, format };
-    });
+    const files = this.files.map((file) => this.#asData(file));
     return { ...this.#brought, ...this.context, files, active: this.#activeIndex };
+  }
+
+  #asData(file: OpenFile): SnapshotFile {
+    const { name, current, old, format } = file;
+    const isWorthKeeping = this.context.folder || (file.opened?.text.length ?? 0) <= MOST_OPENED;
+    const original = isWorthKeeping ? (file.opened ?? null) : null;
+    const opened = this.isEdited(file) ? original : undefined;
+    return { name, text: current.text, old: old?.text, format, opened };
+  }
+
+  #discard(files: SnapshotFile[]) {
+    this.context = { ...this.context, discarded: [...(this.context.discarded ?? []), ...files] };
+  }
+
+  #reclaim(files: SnapshotFile[]) {
+    const discarded = this.context.discarded?.filter((file) => !files.includes(file));
+    this.context = { ...this.context, discarded };
   }
 
   #load({ files, active = 0, kubernetesVersion, reserved, grouping, ...context }: Snapshot) {
     this.files = [];
     this.#open(files);
     this.#brought = { kubernetesVersion, reserved, grouping };
+    this.#isTuned = false;
+    this.pasted = new Map();
     this.context = context;
     this.result = undefined;
     this.steps = new Steps();
@@ -225,9 +288,10 @@ export class Workspace {
 
   #open(files: SnapshotFile[]) {
     const names = this.#names();
-    return files.map(({ name: wanted, text, old, format }) => {
+    return files.map(({ name: wanted, text, old, format, opened }) => {
       const name = freeName(wanted, names);
       const file: OpenFile = { name, current: this.#buffer(text, name, "Configuration"), format };
+      if (opened !== null) file.opened = opened ?? { name, text: file.current.text };
       if (old !== undefined) file.old = this.#buffer(old, name, "Live configuration");
       names.add(name);
       this.files.push(file);
@@ -260,10 +324,18 @@ export class Workspace {
   #edited(buffer: TextBuffer, transaction: Transaction) {
     this.steps.follow(buffer, transaction);
     this.#inputChanged("edited");
-    if (!this.context.samples || !overwrites(transaction)) return;
+    if (!overwrites(transaction)) return;
 
-    // An example's text is no version of the user's.
     const file = this.files.find(({ current, old }) => buffer === current || buffer === old);
+    const isPaste = file?.current === buffer && transaction.isUserEvent("input.paste");
+    if (isPaste && !this.pasted.has(file)) this.pasted.set(file, { name: file.name });
+    if (!this.context.samples) return;
+
+    // An example's settings are not the user's, and its text is no version of theirs.
+    if (this.context.hasSettings && !this.#isTuned) {
+      this.context = { ...this.context, hasSettings: undefined };
+      this.#brought = {};
+    }
     const otherSide = buffer === file?.old ? file.current : file?.old;
     if (file && this.isSample(otherSide)) {
       if (this.context.update) otherSide?.setText("");

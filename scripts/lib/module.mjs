@@ -15,11 +15,11 @@ const INPUTS = [
   "scripts/lib/toolchain.mjs",
 ];
 
-/** The reader is most of the time that a dump takes. The lean module has no room for this. */
+/** The reader is most of the time that a dump takes. The page's modules have no room for this. */
 const QUICKER_READER = ["--config", 'profile.module.package.netvet-base.opt-level="s"'];
 
 const MODULES = {
-  whole: { crate: "netvet-js", flags: QUICKER_READER },
+  whole: { crate: "netvet-js", flags: [] },
   lean: { crate: "netvet-js", flags: ["--features", "documents"] },
   command: { crate: "netvet-node", flags: QUICKER_READER },
 };

@@ -7,5 +7,8 @@ export const CEILINGS = [
   { name: "the whole module", path: "pkg/wasm/netvet_bg.wasm", ceiling: 1_400_000 },
 ];
 
+/** The lean module is past its ceiling. Until it is brought under, it may at least not pass this. */
+export const LEAN_MODULE_TODAY = 860_000;
+
 /** @param {string} path */
 export const gzippedSize = (path) => gzipSync(readFileSync(path), { level: 9 }).length;

@@ -57,7 +57,7 @@ for (const [line, status] of [
   [". --format=sarif", 1],
   [". --format=github", 1],
   ["describe .", 1],
-  ["allocate examples/flux", 0],
+  ["allocate examples/flux", 1],
   ["suggest --nodes 50 examples/flux", 0],
   ["fix --unsafe --diff .", 1],
   ["fix .", 1],

@@ -45,12 +45,12 @@ test("UTF-16 with no byte order mark is named in the report, and fails --strict"
   assert.equal(run([".", "--strict"]).status, 1);
 });
 
-test("JSON with no object and no range is counted, and fails nothing", (t) => {
-  const rows = JSON.stringify(Array(999).fill({ client: "203.0.113.9" }));
-  const { run, json } = scratch(t, { "a.yaml": HEALTHY, "log.json": rows });
+test("JSON with no object and no range is held up to a limit, and the rest is counted", (t) => {
+  const logs = [1, 2, 3, 4, 5].map((n) => [`${n}.json`, `["${"x".repeat(3.5e6 + n)}"]`]);
+  const { run, json } = scratch(t, { "a.yaml": HEALTHY, ...Object.fromEntries(logs) });
   assert.deepEqual(
     json(["."]).leftOut.map(({ file }) => file),
-    ["log.json"],
+    ["5.json"],
   );
   const { status, stdout } = run([".", "--strict"]);
   assert.match(stdout, /Skipped 1 unrelated file/);

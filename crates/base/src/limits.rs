@@ -4,8 +4,8 @@
 pub const INPUT_BYTES: usize = 512 << 20;
 /// Enough of a file to tell what it is.
 pub const START_BYTES: usize = 16 << 10;
-/// A larger JSON file that a search finds is held only if it shows an object or a range.
-pub const ALWAYS_HELD_BYTES: usize = 4 << 10;
+/// JSON with no object and no range that the command holds, the smallest files first.
+pub const HELD_DATA_BYTES: usize = 16 << 20;
 /// Collections inside one another. The reader recurses, and WebAssembly's stack is 1 MB.
 pub const NESTING: usize = 200;
 /// Values held at once: those of one document, or of one item of a list.

@@ -46,15 +46,12 @@ pub fn of_start(name: &str, start: &str) -> Result<(), LeftOut> {
     }
 }
 
-/// For a file that a search found. Data is mostly JSON, and some repositories hold gigabytes of it.
-pub fn of_text(name: &str, text: &str) -> Result<(), LeftOut> {
-    require_text(name, text)?;
-    let is_data = name.to_ascii_lowercase().ends_with(".json") && text.len() > limits::ALWAYS_HELD_BYTES;
-    let is_read_by_name = || paths::is_terraform(name.trim_end_matches(".json"));
-    if is_data && !is_read_by_name() && !is_promising(name, start_of(text)) && !has_range(text) {
-        return Err(LeftOut::unrelated(name, "it is JSON with no object and no range in it"));
-    }
-    Ok(())
+/// JSON with no object and no range. A tool may still name it, as Kustomize does a dashboard, so some of it is held.
+pub fn is_data(name: &str, text: &str) -> bool {
+    name.to_ascii_lowercase().ends_with(".json")
+        && !paths::is_terraform(name.trim_end_matches(".json"))
+        && !is_promising(name, start_of(text))
+        && !has_range(text)
 }
 
 /// Only what stands before a prefix length is looked at, which is quick in any amount of data.

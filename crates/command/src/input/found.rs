@@ -10,8 +10,12 @@ use netvet_checks::report::LeftOut;
 use netvet_engine::relevance;
 use rayon::prelude::*;
 
-/// Files that are held at once before any is counted against the limit.
-const BATCH: usize = 128;
+/// How many files are held at once before any is counted against a limit, and how many of those past `SMALL_BYTES`.
+const SMALL_BATCH: usize = 128;
+const BATCH: usize = 4;
+const SMALL_BYTES: u64 = 128 << 10;
+
+const TOO_MUCH_DATA: &str = "it is JSON with no object and no range, of which there is much";
 
 /// In the order of the names. `room` is how much text the request can still take.
 pub fn read(session: &Session<'_>, names: &[String], mut room: usize) -> (Vec<File>, Vec<LeftOut>) {
@@ -22,12 +26,18 @@ pub fn read(session: &Session<'_>, names: &[String], mut room: usize) -> (Vec<Fi
     // Smallest first, so that what does not fit is the dump and not the configuration.
     sized.sort_unstable();
     let (small, large) = sized.split_at(sized.partition_point(|&(size, _)| !is_large(size)));
-    let mut outcomes = Vec::new();
-    for batch in small.chunks(BATCH).chain(large.chunks(1)) {
+    let (small, medium) = small.split_at(small.partition_point(|&(size, _)| size <= SMALL_BYTES));
+    let (mut outcomes, mut room_for_data) = (Vec::new(), limits::HELD_DATA_BYTES);
+    for batch in small.chunks(SMALL_BATCH).chain(medium.chunks(BATCH)).chain(large.chunks(1)) {
         session.console.progress(&format!("Reading file {} of {}…", outcomes.len() + 1, names.len()));
         let texts: Vec<_> = batch.par_iter().map(|&(size, at)| (at, text_of(host, &names[at], size, room))).collect();
         for (at, text) in texts {
             let kept = text.and_then(|text| {
+                if relevance::is_data(&names[at], &text) {
+                    room_for_data = room_for_data
+                        .checked_sub(text.len())
+                        .ok_or_else(|| LeftOut::unrelated(&names[at], TOO_MUCH_DATA))?;
+                }
                 room = room.checked_sub(text.len()).ok_or_else(|| too_large(&names[at]))?;
                 Ok(text)
             });
@@ -58,7 +68,7 @@ fn text_of(host: &dyn Host, name: &str, size: u64, room: usize) -> Result<String
         return Err(too_large(name));
     }
     let text = read::text(host, name).map_err(unreadable)?;
-    relevance::of_text(name, &text)?;
+    relevance::require_text(name, &text)?;
     Ok(text)
 }
 

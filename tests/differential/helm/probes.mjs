@@ -1,12 +1,12 @@
-// A probe is a Service whose `clusterIP` is the text to compare, between marks that make it no
-// address. netvet then quotes it in a finding if it claims to know it.
+// A probe is a faulty Service whose name is the text to compare, between marks. A report shows
+// names, and spells an unknown piece of one as a template.
 import { ask } from "../compare.mjs";
 import { realVerdicts } from "../real/verdicts.mjs";
 
 /** `text` is a piece of template. */
 export const probe = (name, text) =>
-  `---\napiVersion: v1\nkind: Service\nmetadata:\n  name: ${name}\nspec:\n  ports: [{port: 80}]\n` +
-  `  clusterIP: 'q${name}q${text}qq'\n`;
+  `---\napiVersion: v1\nkind: Service\nmetadata:\n  name: 'q${name}q${text}qq'\n` +
+  "spec:\n  ports: [{port: 80}]\n  clusterIP: 10.0.0\n";
 
 const probesIn = (text) => new Set(text.match(/q[a-pr-z0-9-]+q[^'`\n]*?qq/g));
 
@@ -18,7 +18,10 @@ const request = ({ files }) => ({
 function claimed({ result, error }) {
   if (error) return new Set([`failed: ${error.message}`]);
   const refusals = result.findings.filter(({ rule }) => rule === "invalid-address");
-  return probesIn(refusals.map(({ message }) => message).join("\n"));
+  const names = refusals
+    .flatMap((finding) => [finding, ...finding.related])
+    .map(({ object }) => object);
+  return probesIn(names.filter((name) => !/[${]\{|…/.test(name)).join("\n"));
 }
 
 /** Prints each value that netvet knows wrongly, and the totals, and says whether there was none. */

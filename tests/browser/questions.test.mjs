@@ -30,7 +30,7 @@ test("a folder as the base gives the table of changes, after a reload and in a l
     await each.page.locator("#changes").waitFor();
     const [[, ...change]] = await rowsIn(each, "#changes");
     assert.deepEqual(change, ["pods", "10.244.0.0/16", "10.200.0.0/16"]);
-    assert.deepEqual(await each.rules(), ["breaking-change"]);
+    assert.deepEqual(await each.rules(), ["range-changed"]);
   }
   await playground.press(/^Stop comparing/);
   assert.deepEqual(await playground.verdict(), ["Clean"]);

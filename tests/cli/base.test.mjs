@@ -41,7 +41,7 @@ test("the work tree is compared with the merge base, and nothing in it changes",
 
   write("a/k.yaml", MOVED);
   const { status, stdout } = run(["--base", "main", "."], { cwd: path("a") });
-  assert.match(stdout, /^error\[breaking-change\].*10\.244\.0\.0\/16 to 10\.245\.0\.0\/16/);
+  assert.match(stdout, /^error\[range-changed\].*10\.244\.0\.0\/16 to 10\.245\.0\.0\/16/);
   assert.match(stdout, /pod range +10\.244\.0\.0\/16 +10\.245\.0\.0\/16\n/);
   assert.equal(status, 1);
   assert.equal(git("status", "--short"), " M a/k.yaml\n");
@@ -86,7 +86,7 @@ test("the action fetches what a checkout of one commit lacks, and compares", (t)
   const env = { ...runnerWithCommand(t), ARGS: ".", BASE: "main" };
   const options = { cwd: path("shallow"), env, encoding: "utf8" };
   const { status, stdout } = spawnSync(...actionStep("check"), options);
-  assert.match(stdout, /^::error file=k\.yaml.*breaking-change/);
+  assert.match(stdout, /^::error file=k\.yaml.*range-changed/);
   assert.equal(status, 1);
 });
 

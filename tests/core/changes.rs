@@ -34,7 +34,7 @@ fn a_new_service_range_is_an_error_until_that_very_change_is_accepted() {
     let [first, second, third] =
         ["10.96.0.0/16", "10.97.0.0/16", "10.98.0.0/16"].map(|range| cluster("east", "10.1.0.0/16", range));
     let vetted = against(&[("a/old.yaml", &first)], &[("b/new.yaml", &second)]);
-    vetted.assert_alarms(&["error breaking-change: 10.97.0.0/16"]);
+    vetted.assert_alarms(&["error range-changed: 10.97.0.0/16"]);
     assert_eq!(table(&vetted), ["services||10.96.0.0/16|10.97.0.0/16"]);
 
     let accept = "east: 10.96.0.0/16 -> 10.97.0.0/16";
@@ -43,7 +43,7 @@ fn a_new_service_range_is_an_error_until_that_very_change_is_accepted() {
         vet_with(json!({ "input": is, "options": { "base": named(&[("c.yaml", was)]), "accept": [accept] } }))
     };
     accepting(&first, &second).assert_quiet();
-    accepting(&second, &third).assert_alarms(&["error breaking-change: 10.98.0.0/16"]);
+    accepting(&second, &third).assert_alarms(&["error range-changed: 10.98.0.0/16"]);
 }
 
 #[test]
@@ -131,4 +131,15 @@ fn a_dump_beside_its_repository_is_no_second_cluster() {
     let metadata = json!({ "name": "kubeadm-config" });
     let dump = json!({ "apiVersion": "v1", "kind": "ConfigMap", "metadata": metadata, "data": { "ClusterConfiguration": file } });
     vet_files(&[("lyon/kubeadm.yaml", &file), ("live.json", &dump.to_string())]).assert_quiet();
+}
+
+#[test]
+fn a_family_that_is_added_is_a_warning_and_a_copy_may_be_corrected() {
+    let file = kubeadm("10.244.0.0/16", "10.96.0.0/12");
+    let dual = kubeadm("10.244.0.0/16,fd00:1::/56", "10.96.0.0/12,fd00:2::/112");
+    against(&[("k.yaml", &file)], &[("k.yaml", &dual)])
+        .assert_alarms(&["warning range-changed: fd00:1::/56", "warning range-changed: fd00:2::/112"]);
+    let proxy =
+        "apiVersion: kubeproxy.config.k8s.io/v1alpha1\nkind: KubeProxyConfiguration\nclusterCIDR: 10.1.0.0/16\n";
+    edited("proxy.yaml", proxy, "10.1.", "10.2.").assert_alarms(&[]);
 }

@@ -183,7 +183,7 @@ fn a_misspelt_or_misplaced_key_is_found_and_a_neighbour_is_not() {
 #[test]
 fn an_update_may_not_move_a_range_but_may_write_out_a_default() {
     let update = |old: String, new: String| vet_with(json!({ "input": new, "old": old }));
-    update(stock(), kubeadm("10.244.0.0/16", "10.112.0.0/12")).assert_alarms(&["warning range-changed: 10.112.0.0/12"]);
+    update(stock(), kubeadm("10.244.0.0/16", "10.112.0.0/12")).assert_alarms(&["error range-changed: 10.112.0.0/12"]);
     update(kubeadm("10.244.0.0/16", ""), stock()).assert_quiet();
 }
 

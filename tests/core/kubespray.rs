@@ -108,7 +108,7 @@ fn describe_lists_the_endpoints_that_kubespray_builds() {
 fn an_update_of_a_variables_file_is_compared() {
     let vars = json!({ "name": "group_vars/all.yml", "input": "kube_pods_subnet: 10.2.0.0/16\n", "old": "kube_pods_subnet: 10.1.0.0/16\n" });
     vet_with(json!({ "files": [{ "name": "hosts.ini", "input": HOSTS }, vars] }))
-        .assert_alarms(&["warning range-changed: 10.2.0.0/16"]);
+        .assert_alarms(&["error range-changed: 10.2.0.0/16"]);
 }
 
 #[test]

@@ -56,3 +56,4 @@ mod unearned;
 mod unknowns;
 mod updates;
 mod user_data;
+mod vacancies;

@@ -122,6 +122,8 @@ pub const SELECTED_RESOURCES: usize = 1_000;
 pub const HCL_REPEATED_KEYS: usize = 50;
 /// Moves that are worked out for one report. Further findings say that they have none.
 pub const MOVES: usize = 256;
+/// The same for the free addresses that findings offer.
+pub const OFFERED_ADDRESSES: usize = 100;
 /// Times that `fix` reads the input again. One fix can uncover the next, and a cluster gets one move a round.
 pub const FIX_ROUNDS: usize = 256;
 /// A larger document's tabs and stray characters get no fix.

@@ -15,6 +15,21 @@ struct BaseFile {
     input: Input,
 }
 
+impl Base {
+    /// The same files in the same order, each in its previous version if it has one.
+    pub(crate) fn of_update(files: &[File]) -> Option<Base> {
+        let earlier = |file: &File| File {
+            name: file.name.clone(),
+            text: file.old.as_ref().unwrap_or(&file.text).clone(),
+            item_type: file.item_type.clone(),
+            required: file.required || file.old.is_some(),
+            literal: file.literal,
+            ..File::default()
+        };
+        files.iter().any(|file| file.old.is_some()).then(|| Base::from(files.iter().map(earlier).collect::<Vec<_>>()))
+    }
+}
+
 impl From<Vec<BaseFile>> for Base {
     fn from(files: Vec<BaseFile>) -> Base {
         let is_alone = files.len() == 1;

@@ -125,15 +125,13 @@ fn pool_named<'a>(name: &str, analysis: &'a Analysis<'_>) -> Result<Vec<&'a Load
     }
 }
 
-/// What holds all of the space is the thing that is asked about, unless nothing else can live in it.
+/// A block must also keep out of the networks that are cut from the same space.
 fn takes(held: &Registered<'_>, space: Interval, wish: &Wish, is_pool: bool) -> bool {
-    let holds_all = held.interval.contains(space.first) && held.interval.contains(space.last);
     match held.usage {
-        Usage::LoadBalancerPool => !is_pool && !holds_all,
-        Usage::Network | Usage::Subnet | Usage::NodeNetwork => !holds_all && wish.size.is_some(),
-        Usage::Reserved => !holds_all || (wish.size.is_some() && held.interval != space),
-        Usage::Pods | Usage::PodPool | Usage::Services | Usage::SecondaryRange => held.interval != space,
-        _ => true,
+        Usage::LoadBalancerPool if is_pool => false,
+        Usage::Network | Usage::Subnet | Usage::NodeNetwork if wish.size.is_some() => !held.holds_all_of(space),
+        Usage::Reserved if wish.size.is_some() => held.interval != space,
+        _ => held.takes_from(space),
     }
 }
 

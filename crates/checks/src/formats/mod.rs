@@ -16,7 +16,6 @@ mod reader;
 mod reading;
 mod repair;
 mod syntax;
-mod update;
 
 pub use reading::{ItemFormats, Reading, UnreadRange, read};
 

@@ -91,6 +91,12 @@ pub struct LoadBalancer {
     pub ports: Vec<(i64, String)>,
 }
 
+impl LoadBalancer {
+    pub fn full_name(&self) -> String {
+        self.namespace.as_ref().map_or_else(|| self.name.clone(), |namespace| format!("{namespace}/{}", self.name))
+    }
+}
+
 /// With whom a Service may share an address.
 #[derive(PartialEq, Eq)]
 pub enum Sharing {

@@ -1,7 +1,7 @@
 //! Every range and address of a plan in one list, with its holder: what an inventory shows, and a change compares.
 
 use super::cloud::{Cloud, LinkedNetwork};
-use super::{Located, Plan, Range, Role};
+use super::{Located, Medium, Plan, Range, Role};
 use netvet_base::net::Interval;
 use netvet_base::source::Place;
 use serde::Serialize;
@@ -73,6 +73,21 @@ impl<'p> Registered<'p> {
         Registered::new(usage, Interval::single(at.value), holder, &at.place)
     }
 
+    /// Whether its addresses are lost to whoever looks for one in `space`. A network only gives them a home, and what
+    /// holds all of the space is the thing that is asked about, unless nothing else can live in it.
+    pub fn takes_from(&self, space: Interval) -> bool {
+        match self.usage {
+            Usage::Network | Usage::Subnet | Usage::NodeNetwork => false,
+            Usage::LoadBalancerPool | Usage::Reserved => !self.holds_all_of(space),
+            Usage::Pods | Usage::PodPool | Usage::Services | Usage::SecondaryRange => self.interval != space,
+            _ => true,
+        }
+    }
+
+    pub fn holds_all_of(&self, space: Interval) -> bool {
+        self.interval.contains(space.first) && self.interval.contains(space.last)
+    }
+
     /// An address stands alone, without a prefix length.
     pub fn value(&self) -> String {
         if self.interval.first == self.interval.last {
@@ -104,6 +119,9 @@ impl Plan<'_> {
         for attachment in &self.attachments {
             all.push(Registered::new(Usage::Attachment, attachment.interval, "", &attachment.place));
         }
+        for pool in &self.lan.machine_pools {
+            all.push(Registered::new(Usage::Node, pool.interval, "", &pool.place));
+        }
         self.add_addresses(&mut all);
         all
     }
@@ -120,10 +138,15 @@ impl Plan<'_> {
             None => Registered::of_address(Usage::Endpoint, "", at),
         }));
         for service in &self.load_balancers {
-            let name =
-                service.namespace.iter().map(|namespace| format!("{namespace}/")).collect::<String>() + &service.name;
-            let addresses = service.pinned.iter().chain(&service.assigned);
+            let (name, addresses) = (service.full_name(), service.pinned.iter().chain(&service.assigned));
             all.extend(addresses.map(|at| Registered::of_address(Usage::LoadBalancer, &name, at)));
+        }
+        for claim in &self.claims {
+            let usage = match claim.medium {
+                Medium::Service { .. } => Usage::LoadBalancer,
+                Medium::Interface(_) => Usage::Attachment,
+            };
+            all.push(Registered::new(usage, Interval::single(claim.address), &claim.owner, &claim.place));
         }
         for service in &self.service_objects {
             all.extend(

@@ -15,7 +15,6 @@ use crate::failure::{Failure, Status};
 use crate::output::words::count;
 use crate::session::Session;
 use gather::{Gathered, gather};
-use netvet_base::paths::Language;
 use netvet_base::source::File;
 use netvet_checks::report::{LeftOut, Report};
 use netvet_engine::{Base, Options};
@@ -51,18 +50,11 @@ impl Input {
         let project = Project::load(session, selection, judgement)?;
         let Gathered { mut files, named, piped, left_out, passed_over } =
             gather(session, &selection.paths, &project, command == "fix")?;
-        let mut base = None;
-        if let Some(name) = &judgement.base {
-            base = Some(base::load(session, name, &selection.paths, &files, &project)?);
-        }
+        let load_base = |name: &String| base::load(session, name, &selection.paths, &files, &project);
+        let base = judgement.base.as_ref().map(load_base).transpose()?;
         if let Some(path) = &judgement.old {
             let old = gather::one_file(session, path)?;
-            // Only an object has an owner that judges its updates. All else is compared by what it comes to.
-            if Language::of(&netvet_base::paths::path_to_read(&files[0]), &files[0].text) == Language::Program {
-                base = Some(vec![File { name: files[0].name.clone(), ..old }]);
-            } else {
-                (files[0].old, files[0].old_name) = (Some(old.text), old.name);
-            }
+            (files[0].old, files[0].old_name) = (Some(old.text), old.name);
         }
         name_skipped_files(session, &left_out);
         session.console.progress(&format!("Checking {}…", count(files.len(), "file")));

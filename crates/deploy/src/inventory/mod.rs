@@ -88,10 +88,6 @@ pub struct Inventory<'t> {
     /// The documents that it is made of.
     pub documents: Vec<Field<'t>>,
     pub unread: Vec<Unread<'t>>,
-    /// The same, of the previous version.
-    pub unread_old: Vec<Unread<'t>>,
-    /// The previous version, if this is an update.
-    pub old: Option<Box<Inventory<'t>>>,
     /// Its playbooks or its groups show that it is for none of the installers that are known by their inventories.
     pub has_other_installer: bool,
     groups: Vec<Group<'t>>,
@@ -118,8 +114,6 @@ impl<'t> Inventory<'t> {
             layers: Vec::new(),
             documents: Vec::new(),
             unread: Vec::new(),
-            unread_old: Vec::new(),
-            old: None,
             has_other_installer: false,
             groups: ["all", "ungrouped"].map(|name| Group { name, ..Group::default() }).into(),
             by_name: HashMap::new(),

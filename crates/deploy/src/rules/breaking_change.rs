@@ -4,7 +4,7 @@ use netvet_base::source::Place;
 pub static BREAKING_CHANGE: Rule = Rule {
     id: "breaking-change",
     severity: Severity::Error,
-    summary: "A running cluster or network does not survive this change.",
+    summary: "A network, or whoever uses an address, does not survive this change.",
     explanation: "Needs a base, which a Terraform plan carries itself. It is a warning where an address moves, or the \
         change can be made with care. To make an intended change, list it under `accept` as the help says.",
     example: Example::Text {
@@ -21,6 +21,7 @@ pub const REPLACED: &str = "it would be destroyed and made again, with all that 
 
 /// `holder` is the cluster or the resource, by which the change is accepted.
 pub fn report<'f>(
+    rule: &'static Rule,
     findings: &'f mut Findings,
     place: &Place,
     subject: &str,
@@ -29,7 +30,7 @@ pub fn report<'f>(
     consequence: &str,
 ) -> &'f mut Draft {
     let acceptance = format!("{holder}: {was} -> {is}");
-    let finding = findings.add(&BREAKING_CHANGE, place, format!("{subject} changes from {was} to {is}: {consequence}"));
+    let finding = findings.add(rule, place, format!("{subject} changes from {was} to {is}: {consequence}"));
     finding.help(&format!("If that is meant, add {acceptance:?} to the list `accept` in .netvet.yaml."));
     finding.acceptance = Some(acceptance);
     finding

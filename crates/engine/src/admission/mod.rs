@@ -19,8 +19,8 @@ use crate::Engine;
 use live::Listed;
 use netvet_base::finding::{Draft, Severity};
 use netvet_base::source::{File, Purpose, hidden_parts};
-use netvet_checks::plan::Grouping;
-use netvet_checks::rules::NOTHING_CHECKED;
+use netvet_checks::plan::{Fact, Grouping};
+use netvet_checks::rules::{NOTHING_CHECKED, RANGE_CHANGED};
 use request::Change;
 use response::response;
 use serde::Deserialize;
@@ -101,11 +101,28 @@ fn judge(engine: Engine, files: &[File], listed: &[Listed], choices: &Choices) -
     let touches = |draft: &Draft| {
         draft.rule.id != NOTHING_CHECKED.id && draft.places().any(|place| place.object.file == ADMITTED)
     };
-    let mut findings: Vec<Draft> = survey.check(choices, grouping)?.drafts.into_iter().filter(touches).collect();
+    let mut findings = survey.check_against(choices.base.as_deref(), choices, grouping)?.drafts;
+    findings.retain(touches);
+    let admitted = survey.reading.statements.iter().filter(|statement| statement.file == ADMITTED);
+    let sets_ranges = admitted.flat_map(|statement| &statement.facts).any(|fact| matches!(fact, Fact::List(_)));
+    if sets_ranges && files[ADMITTED].old.is_some() {
+        findings.extend(range_changes(&files[..=ADMITTED], choices)?);
+    }
     for finding in findings.iter_mut().filter(|finding| finding.may_be_mended) {
         finding.severity = finding.severity.min(Severity::Warning);
     }
     Ok(Judgement { findings, caveat })
+}
+
+/// The context is the same before and after, so the object is held against its old version alone.
+fn range_changes(admitted: &[File], choices: &Choices) -> Result<Vec<Draft>, Error> {
+    let mut drafts = Survey::of(Engine::new(&[]), admitted, choices)?.check(choices, Grouping::One)?.drafts;
+    drafts.retain(|draft| draft.rule.id == RANGE_CHANGED.id);
+    for draft in &mut drafts {
+        // It speaks of a settings file, which a policy does not have.
+        draft.help = None;
+    }
+    Ok(drafts)
 }
 
 /// An update is not refused for a fault that the object already had.

@@ -13,11 +13,13 @@ mod moves;
 mod sharing;
 mod unread;
 mod unused;
+mod vacancies;
 
 pub use account::{ClusterFile, files_of, set_aside, surest_members};
 pub use cluster::Cluster;
 
 use super::Error;
+use super::base::Base;
 use super::baseline::Baseline;
 use super::options::{Choices, Options};
 use crate::Engine;
@@ -27,7 +29,7 @@ use netvet_base::order::Order;
 use netvet_base::paths::Paths;
 use netvet_base::source::{File, Place};
 use netvet_checks::formats::Reading;
-use netvet_checks::plan::{self, Basis, Grouping, Layout};
+use netvet_checks::plan::{self, Basis, Grouping, Layout, Registered, Usage};
 use netvet_checks::report::{self, Account, AddressChange, LeftOut, Report, SourceMap, Summary};
 use netvet_checks::rules::{NOTHING_CHECKED, UNCHECKED_VALUE};
 use std::collections::HashMap;
@@ -63,6 +65,7 @@ pub struct Analysis<'s> {
     pub drafts: Vec<Draft>,
     summary: Summary,
     version: Minor,
+    reading: &'s Reading,
     left_out: &'s [LeftOut],
     changes: Option<Vec<AddressChange>>,
 }
@@ -86,11 +89,25 @@ impl<'f> Survey<'f> {
 
     /// `grouping` applies unless the user chose one.
     pub fn check<'s>(&'s self, choices: &'s Choices, grouping: Grouping) -> Result<Analysis<'s>, Exceeded> {
-        let base_survey = choices.base.as_ref().map(|files| Survey::of(self.engine, files, choices)).transpose()?;
+        let of_update = if choices.base.is_none() { Base::of_update(self.files) } else { None };
+        let base = choices.base.as_deref().or(of_update.as_ref().map(|Base(files)| &files[..]));
+        self.check_against(base, choices, grouping)
+    }
+
+    pub fn check_against<'s>(
+        &'s self,
+        base: Option<&[File]>,
+        choices: &'s Choices,
+        grouping: Grouping,
+    ) -> Result<Analysis<'s>, Exceeded> {
+        let base_survey = base.map(|files| Survey::of(self.engine, files, choices)).transpose()?;
         let base = base_survey.as_ref().map(|survey| survey.judge(choices, grouping)).transpose()?;
         let mut analysis = self.judge(choices, grouping)?;
-        if let Some(base) = base {
-            analysis.hold_against(&base, choices);
+        if let Some(base) = &base {
+            analysis.hold_against(base, choices);
+        }
+        if analysis.drafts.iter().any(|draft| vacancies::may_offer(draft, self.files)) {
+            analysis.offer_free_addresses(base.as_ref(), choices);
         }
         let Analysis { drafts, summary, .. } = &mut analysis;
         drafts.retain(|draft| draft.acceptance.as_ref().is_none_or(|change| !choices.accepted.contains(change)));
@@ -139,7 +156,8 @@ impl<'f> Survey<'f> {
         let summary = self.summary(&clusters, &drafts, choices);
         report::apply_settings(&mut drafts, self.files, &choices.levels);
         let version = choices.version.unwrap_or_else(|| version_judged_by(&clusters));
-        Ok(Analysis { layout, clusters, drafts, summary, version, left_out: &choices.left_out, changes: None })
+        let (reading, left_out) = (&self.reading, &choices.left_out);
+        Ok(Analysis { layout, clusters, drafts, summary, version, reading, left_out, changes: None })
     }
 
     /// Those of the formats, once for each cluster of their document, and those of the cross-checks.
@@ -179,11 +197,16 @@ impl<'f> Survey<'f> {
 }
 
 impl<'s> Analysis<'s> {
-    /// Leaves the faults that the base lacks, and adds those of the change itself.
+    /// Adds the faults of the change itself. A review leaves out those that the base has too, and an update keeps them.
     fn hold_against(&mut self, base: &Analysis<'_>, choices: &Choices) {
         let files = self.layout.files;
-        self.summary.in_base = Some(change::remove_known(&mut self.drafts, files, &base.drafts, base.layout.files));
         let (mut drafts, changes) = change::compare(base.side(), self.side());
+        if choices.base.is_some() {
+            self.summary.in_base = Some(change::remove_known(&mut self.drafts, files, &base.drafts, base.layout.files));
+        } else {
+            let setups = change::account_for_update(base.side(), self.side(), &mut drafts);
+            self.summary.compared = Some(self.reading.compared + setups);
+        }
         guesses::doubt_networks(&mut drafts, &[], self.layout.statements);
         unused::excuse(&mut drafts, &self.layout);
         let mut drafts = report::merge(drafts);
@@ -196,8 +219,19 @@ impl<'s> Analysis<'s> {
         self.changes = Some(changes);
     }
 
+    fn offer_free_addresses(&mut self, base: Option<&Analysis<'_>>, choices: &Choices) {
+        let (mut drafts, files) = (std::mem::take(&mut self.drafts), self.layout.files);
+        let reserved = choices.site.iter().map(|range| Registered::of_range(Usage::Reserved, range));
+        let held: Vec<_> = self.clusters.iter().flat_map(|cluster| cluster.plan.register()).chain(reserved).collect();
+        let earlier = base.into_iter().flat_map(Analysis::in_service).flat_map(|cluster| cluster.plan.register());
+        vacancies::offer(&mut drafts, &self.clusters, files, &held, &earlier.collect::<Vec<_>>());
+        sharing::withdraw_one_sided_fixes(&mut drafts, &self.clusters, self.layout.statements);
+        harm::withdraw_fixes_of_signed_files(&mut drafts, files);
+        self.drafts = drafts;
+    }
+
     fn side(&self) -> change::Side<'_, 's> {
-        change::Side { layout: &self.layout, clusters: &self.clusters }
+        change::Side { layout: &self.layout, clusters: &self.clusters, reading: self.reading, drafts: &self.drafts }
     }
 
     /// All but samples and what is switched off, unless there is nothing else.

@@ -5,11 +5,10 @@ use netvet_base::order::Order;
 use netvet_base::paths::Language;
 use netvet_base::paths::VARIABLE_FOLDERS;
 use netvet_base::source::yaml::SyntaxError;
-use netvet_base::source::{Field, Object, Tree, folder_of};
+use netvet_base::source::{Field, folder_of};
 use netvet_deploy::Repository;
 use netvet_deploy::inventory::Role;
 use netvet_deploy::inventory::text::{has_groups, is_inventory, may_be_inventory, parse};
-use std::rc::Rc;
 
 pub struct Part<'t> {
     pub file: usize,
@@ -17,9 +16,7 @@ pub struct Part<'t> {
     pub folder: &'t str,
     pub role: Role<'t>,
     pub documents: Vec<Field<'t>>,
-    pub old: Vec<Field<'t>>,
     pub error: Option<SyntaxError>,
-    pub old_error: Option<SyntaxError>,
 }
 
 pub fn part<'t>(repository: &Repository<'t>, file: usize) -> Option<Part<'t>> {
@@ -31,19 +28,12 @@ pub fn part<'t>(repository: &Repository<'t>, file: usize) -> Option<Part<'t>> {
         }
         None => return None,
     };
-    let keep = |trees: Vec<Tree<'t>>| -> Vec<Field<'t>> {
-        trees.into_iter().zip(0..).map(|(tree, document)| repository.keep(tree, file, document)).collect()
-    };
     let (trees, error) = parse(&input.text, role, input.literal);
     if role == Role::Hosts && error.is_none() && !trees.first().is_some_and(|tree| has_groups(tree.root())) {
         return None;
     }
-    let (old, old_error) = input.old.as_deref().map(|old| parse(old, role, input.literal)).unwrap_or_default();
-    let old = keep(old);
-    for (document, root) in old.iter().enumerate() {
-        root.tree().set_object(Rc::new(Object { file, document, is_old: true, ..Object::default() }));
-    }
-    Some(Part { file, folder, role, documents: keep(trees), old, error, old_error })
+    let documents = trees.into_iter().zip(0..).map(|(tree, document)| repository.keep(tree, file, document)).collect();
+    Some(Part { file, folder, role, documents, error })
 }
 
 /// A template of an inventory lists no machines, unless the user asks about that very file.

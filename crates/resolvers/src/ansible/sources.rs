@@ -61,7 +61,7 @@ impl<'t> Sources<'t> {
             if !variables.is_empty() && !hosts.iter().any(|part| takes_variables(part)) {
                 sources.all.push(source(repository, &variables)?);
             }
-            sources.variables.insert(folder, layers(&variables, |part| &part.documents));
+            sources.variables.insert(folder, layers(&variables));
         }
         Ok(sources)
     }
@@ -117,33 +117,23 @@ fn source<'t>(repository: &Repository<'t>, parts: &[&Part<'t>]) -> Result<Source
     let root =
         parts.iter().find_map(|part| part.documents.first().copied()).unwrap_or_else(|| whole_file(repository, file));
     let in_file = |exceeded: Exceeded| exceeded.in_file(repository.path(file));
-    let mut inventory = Inventory::new(&layers(parts, |part| &part.documents), root).map_err(in_file)?;
+    let mut inventory = Inventory::new(&layers(parts), root).map_err(in_file)?;
     inventory.folder = parts[0].folder;
-    if parts.iter().any(|part| !part.old.is_empty()) {
-        let old = layers(parts, |part| if part.old.is_empty() { &part.documents } else { &part.old });
-        inventory.old = Some(Box::new(Inventory::new(&old, root).map_err(in_file)?));
-    }
     for part in parts {
         if let Some(error) = &part.error {
             let (file, text) = (part.file, repository.file(part.file).text.as_str());
             inventory.unread.push(Unread { file, text, error: error.clone(), is_variables: part.role != Role::Hosts });
             inventory.partial.get_or_insert_with(|| Cause::Invalid.at(whole_file(repository, file).place()));
         }
-        if let Some((error, text)) = part.old_error.clone().zip(repository.file(part.file).old.as_deref()) {
-            inventory.unread_old.push(Unread { file: part.file, text, error, is_variables: part.role != Role::Hosts });
-        }
     }
     let is_usable = parts[0].role != Role::Hosts || files::lists_hosts(parts[0]);
     Ok(Source { file, inventory, plays: Vec::new(), has_files: true, is_usable })
 }
 
-fn layers<'t>(
-    parts: &[&Part<'t>],
-    documents: for<'p> fn(&'p Part<'t>) -> &'p [Field<'t>],
-) -> Vec<(Role<'t>, Field<'t>)> {
+fn layers<'t>(parts: &[&Part<'t>]) -> Vec<(Role<'t>, Field<'t>)> {
     let mut layers = Vec::new();
     for part in parts {
-        for (index, &document) in documents(part).iter().enumerate() {
+        for (index, &document) in part.documents.iter().enumerate() {
             // Documents pasted after the hosts are their variables.
             let is_pasted = index > 0 && part.role == Role::Hosts;
             layers.push((if is_pasted { Role::GroupVars("all") } else { part.role }, document));

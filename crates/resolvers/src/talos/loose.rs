@@ -42,9 +42,7 @@ pub fn resolve<'t>(repository: &Repository<'t>, driven: &[&str], resolution: &mu
     let mut waiting: BTreeMap<&str, Vec<Set<'t>>> = BTreeMap::new();
     for file in candidates(repository) {
         let folder = repository.folder(file);
-        // An update is compared document by document.
-        let is_free = !resolution.is_claimed(file) && repository.file(file).old.is_none();
-        if is_free && !driven.iter().any(|driven| folder.starts_with(driven)) {
+        if !resolution.is_claimed(file) && !driven.iter().any(|driven| folder.starts_with(driven)) {
             for piece in pieces(repository, file) {
                 resolution.claim(file);
                 waiting.entry(folder).or_default().push(Set::of(piece));

@@ -4,7 +4,7 @@ use super::wanted;
 use netvet_base::finding::Findings;
 use netvet_base::net::grammar;
 use netvet_base::source::Value;
-use netvet_deploy::rules::breaking_change;
+use netvet_deploy::rules::breaking_change::{self, BREAKING_CHANGE, REPLACED};
 
 pub fn report_replacements(plan: &Value<'_>, findings: &mut Findings) {
     for resource in plan.key("resource_changes").items().iter().filter(|one| wanted::is_type(one.str_at("type"))) {
@@ -13,7 +13,7 @@ pub fn report_replacements(plan: &Value<'_>, findings: &mut Findings) {
             let [was, is] = ["before", "after"].map(|side| path.items().iter().fold(change.key(side), step));
             let values = [&was, &is].map(|side| side.str().to_string());
             if values[0] != values[1] && values.iter().all(|value| grammar::range(value).is_ok()) {
-                breaking_change::report(findings, &is.place(), address, address, &values, breaking_change::REPLACED);
+                breaking_change::report(&BREAKING_CHANGE, findings, &is.place(), address, address, &values, REPLACED);
             }
         }
     }

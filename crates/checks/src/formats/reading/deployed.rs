@@ -7,14 +7,13 @@ use super::objects::Site;
 use super::old::OldObjects;
 use crate::formats::doc::Doc;
 use crate::formats::machines;
-use crate::formats::update;
 use crate::plan::{Bundle, Fact, Handle, Rank, Setting, Statement, Unknown};
 use netvet_base::limits::Exceeded;
 use netvet_base::paths::Language;
 use netvet_base::source::yaml::Cause;
 use netvet_base::source::{Object, Tree, Value, ValueId};
 use netvet_deploy::helm::Release;
-use netvet_deploy::inventory::{Inventory, Unread};
+use netvet_deploy::inventory::Inventory;
 use netvet_deploy::{Body, Deployment, Item, Missing, Placement, Repository};
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
@@ -167,21 +166,13 @@ impl<'r, 't> Deployed<'r, 't> {
         }
         let format = format?;
         self.inventories.insert(file);
-        for Unread { file, text, error, .. } in &inventory.unread_old {
-            reading.report_old_syntax(error, text, *file);
-        }
-        reading.compared += usize::from(inventory.old.is_some());
         let statement = reading.statements.len();
         let layers: Vec<_> = inventory.documents.iter().flat_map(|document| document.tree().sources()).collect();
         for (root, &(file, document)) in inventory.documents.iter().zip(&layers) {
             root.tree().set_object(Rc::new(reading.next_object(file, document)));
+            reading.note_setup(self.repository.file(file), || root.place());
         }
-        reading.state(file, None, &mut |cx| {
-            (format.read)(&doc, cx);
-            if let Some(old) = &inventory.old {
-                update::compare(cx, &mut |cx| (format.read)(&Doc::of_inventory(old, doc.path), cx));
-            }
-        });
+        reading.state(file, None, &mut |cx| (format.read)(&doc, cx));
         reading.checked += layers.len().saturating_sub(1);
         reading.statements[statement].layers = layers;
         Some(statement)

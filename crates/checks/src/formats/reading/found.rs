@@ -18,8 +18,10 @@ pub struct Reading {
     pub skipped: usize,
     /// Those of `skipped` that look like objects, and state no kind.
     pub kindless: usize,
-    /// Those of `checked` that were compared with an old version.
+    /// The objects that were read as an update of an old version.
     pub compared: usize,
+    /// In an update and in a base: the commands, releases, inventories and all else that is no object.
+    pub setups: Vec<Place>,
     /// The file of each copy of the admitted object that was passed over.
     pub superseded: Vec<usize>,
     /// Every range that is written in an admission context, whether or not a format read it.

@@ -1,7 +1,6 @@
 //! Hands each item that is no object to the format of its type.
 
 use super::found::Reading;
-use super::old::Unpaired;
 use super::written;
 use crate::formats::addons::{Chart, Release};
 use crate::formats::installers::talos;
@@ -136,10 +135,7 @@ impl Reading {
             self.skipped += 1;
             return Ok(Vec::new());
         };
-        if input.old.is_some() {
-            let name = object.label.as_deref().unwrap_or("this document");
-            self.report_unpaired(name, &item.body.place().part_of(&object), Unpaired::Absent);
-        }
+        self.note_setup(input, || item.body.place().part_of(&object));
         self.state(item.file, None, &mut |cx| {
             read(cx);
             cx.statement.is_borrowed = item.placement.is_borrowed;

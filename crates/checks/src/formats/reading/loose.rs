@@ -3,7 +3,7 @@
 use super::found::Reading;
 use super::header;
 use super::objects::Site;
-use super::old::{OldObjects, Unpaired};
+use super::old::OldObjects;
 use crate::formats::doc::{Doc, item_doc};
 use crate::formats::{commands, outline};
 use crate::plan::Bundle;
@@ -131,9 +131,7 @@ impl Scan<'_, '_> {
             if let Some((program, arguments)) = commands::recognise(&words) {
                 let object = self.reading.next_object(self.site.file, self.site.document);
                 script.tree.set_object(Rc::new(Object { label: Some(program.name.into()), ..object }));
-                if self.input.old.is_some() {
-                    self.reading.report_unpaired(program.name, &words[0].place(), Unpaired::Command);
-                }
+                self.reading.note_setup(self.input, || words[0].place());
                 self.reading.state(self.site.file, None, &mut |cx| program.run(words[0].place(), arguments, cx));
             }
         }

@@ -6,7 +6,6 @@ use super::{header, written};
 use crate::formats::doc::{Doc, Format, item_doc};
 use crate::formats::installers::cluster_api;
 use crate::formats::reader::Reader;
-use crate::formats::update;
 use crate::plan::Part;
 use netvet_base::source::{Cause, File, Object, Purpose};
 use std::rc::Rc;
@@ -74,7 +73,7 @@ impl Reading {
         if is_patch {
             tree.replace_partial(Some(Cause::OutOfSight.at(doc.root.place())));
         }
-        self.state(site.file, old.map(|old| old.root), &mut |cx| read_object(format, doc, old, is_patch, cx));
+        self.state(site.file, old.map(|old| old.root), &mut |cx| read_object(format, doc, is_patch, cx));
         tree.replace_partial(before);
     }
 
@@ -93,15 +92,12 @@ impl Reading {
     }
 }
 
-fn read_object(format: &Format, doc: &Doc<'_>, old: Option<Doc<'_>>, is_patch: bool, cx: &mut Reader<'_>) {
+fn read_object(format: &Format, doc: &Doc<'_>, is_patch: bool, cx: &mut Reader<'_>) {
     for text in ["apiVersion", "kind"].iter().filter_map(|key| doc.get(key).text()) {
         cx.is_free_of_strays(text, None);
     }
     (format.read)(doc, cx);
     cluster_api::follow_label(doc, cx);
-    if let Some(old) = old {
-        update::compare(cx, &mut |cx| (old.format().unwrap_or(format).read)(&old, cx));
-    }
     if is_patch {
         cx.statement.part = Part::Alone;
     }

@@ -1,11 +1,12 @@
-//! The previous version of a file, and which of its objects a new one is an update of.
+//! Which object of a file's previous version a new one is an update of, for its owner's rules on updates. What the
+//! change does to the cluster is found by the engine, which takes that version for a base.
 
 use super::found::Reading;
 use crate::formats::doc::{Doc, Format, item_doc};
-use crate::rules::{NOT_COMPARED, SYNTAX_ERROR};
+use crate::rules::NOT_COMPARED;
 use netvet_base::limits::Exceeded;
-use netvet_base::source::yaml::{self, Cause, Parser, SyntaxError};
-use netvet_base::source::{File, Object, Place, Tree, line_at, paste};
+use netvet_base::source::yaml::{self, Cause, Parser};
+use netvet_base::source::{File, Object, Place, Purpose, Tree, paste};
 use std::collections::HashMap;
 use std::rc::Rc;
 
@@ -20,7 +21,6 @@ pub struct OldObjects<'t> {
 pub enum Unpaired {
     Absent,
     Ambiguous,
-    Command,
 }
 
 impl<'t> OldObjects<'t> {
@@ -81,8 +81,8 @@ impl Reading {
         for region in paste::regions(old).into_iter().filter(|region| !region.is_surrounding) {
             let (read, error) = yaml::read_all(Parser::new(old, region.span, input.literal));
             trees.extend(read);
-            if let Some(error) = error {
-                self.report_old_syntax(&error, old, file);
+            if let Some(Cause::Limit(what)) = error.map(|error| error.cause) {
+                self.exceed(Exceeded(format!("in the old version, {what}")));
             }
         }
         for (document, tree) in trees.iter().enumerate() {
@@ -91,18 +91,10 @@ impl Reading {
         trees
     }
 
-    pub(super) fn report_old_syntax(&mut self, error: &SyntaxError, old: &str, file: usize) {
-        if let Cause::Limit(what) = error.cause {
-            return self.exceed(Exceeded(format!("in the old version, {what}")));
-        }
-        let start = old.floor_char_boundary(error.at);
-        let length = line_at(&old[start..], 0).chars().next().map_or(0, char::len_utf8);
-        let place = Place::in_text(Rc::new(Object { file, is_old: true, ..Object::default() }), start..start + length);
-        if error.is_templated {
-            self.findings.add(&NOT_COMPARED, &place, "the old version is not YAML until it is filled in".into());
-        } else {
-            let message = format!("the old version does not parse, so it was not compared: {}", error.cause.describe());
-            self.findings.add(&SYNTAX_ERROR, &place, message);
+    /// Keeps the place of what is no object, if either side of an update has it.
+    pub(super) fn note_setup(&mut self, input: &File, place: impl FnOnce() -> Place) {
+        if input.old.is_some() || input.purpose == Purpose::Base {
+            self.setups.push(place());
         }
     }
 
@@ -111,7 +103,6 @@ impl Reading {
         let cause = match why {
             Unpaired::Absent => "has no old version",
             Unpaired::Ambiguous => "could be an update of several old objects",
-            Unpaired::Command => "is a command line, which is never compared",
         };
         self.findings.add(&NOT_COMPARED, place, format!("{name} {cause}, so it was checked as new"));
     }

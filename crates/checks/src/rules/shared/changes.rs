@@ -1,9 +1,11 @@
-//! The check of `breaking-change`. A plan carries its own base, so the rule itself is among the resolvers'.
+//! The checks of a change. A Terraform plan carries its own base, so `breaking-change` is among the resolvers' rules.
 
 use crate::plan::cloud::changes::{Outcome, Part};
 use crate::rules::prelude::*;
-use netvet_deploy::rules::breaking_change;
+use crate::rules::{NOT_COMPARED, RANGE_CHANGED};
+use netvet_deploy::rules::{BREAKING_CHANGE, breaking_change};
 
+const WITH_CARE: &str = "every component that holds the range must be changed and restarted";
 const REBUILD: &str = "nodes and Services keep the addresses that they have, so the cluster must be built again";
 
 /// Two versions of one cluster or network.
@@ -32,8 +34,12 @@ pub fn check(versions: &Versions<'_>, findings: &mut Findings) {
         reported.push((is.place, findings.drafts.len()));
         let holder = if is.holder.is_empty() { &versions.after.name } else { &is.holder };
         let values = [was.value(), is.value()];
-        breaking_change::report(findings, is.place, subject.trim(), holder, &values, consequence).severity(severity);
+        let rule = if matches!(is.usage, Usage::Pods | Usage::Services) { &RANGE_CHANGED } else { &BREAKING_CHANGE };
+        let finding = breaking_change::report(rule, findings, is.place, subject.trim(), holder, &values, consequence);
+        // A migration passes through such an update.
+        finding.severity(severity).may_be_mended = true;
     }
+    whole_lists(versions, findings);
     node_blocks(versions, findings);
     abandoned_addresses(versions, findings);
 }
@@ -42,16 +48,14 @@ fn consequence(versions: &Versions<'_>, was: &Registered<'_>, is: &Registered<'_
     let grows = is.interval.contains(was.interval.first) && is.interval.contains(was.interval.last);
     let Versions { before, after, .. } = versions;
     let part = match is.usage {
-        Usage::Pods if before.known_pods().and(after.known_pods()).is_none() => return None,
-        Usage::Services if before.known_services().and(after.known_services()).is_none() => return None,
+        Usage::Pods if before.known_pods().and(after.known_pods()).is_none_or(is_a_copy) => return None,
+        Usage::Services if before.known_services().and(after.known_services()).is_none_or(is_a_copy) => return None,
         Usage::Pods | Usage::Services
             if after.infrastructure.siting().is_some_and(|siting| siting.service.is_some()) =>
         {
             return Some((Severity::Error, "the cloud cannot change it, so the cluster would be replaced"));
         }
-        Usage::Pods | Usage::Services if grows => {
-            return Some((Severity::Warning, "every component that holds the range must be changed and restarted"));
-        }
+        Usage::Pods | Usage::Services if grows => return Some((Severity::Warning, WITH_CARE)),
         Usage::Pods | Usage::Services => return Some((Severity::Error, REBUILD)),
         Usage::PodPool if !grows => return Some((Severity::Warning, "running pods keep addresses from the old one")),
         Usage::LoadBalancer | Usage::ClusterIp | Usage::Endpoint => {
@@ -71,6 +75,35 @@ fn consequence(versions: &Versions<'_>, was: &Registered<'_>, is: &Registered<'_
     }
 }
 
+/// A component's copy of a range may be corrected at any time.
+fn is_a_copy(list: &RangeList) -> bool {
+    list.rank == Rank::Repeated
+}
+
+/// What no pair of ranges shows: a family that comes or goes, another order, or a range that no pod draws on.
+fn whole_lists(Versions { before, after, differences }: &Versions<'_>, findings: &mut Findings) {
+    for (usage, was, is) in
+        [(Usage::Pods, &before.pods, &after.pods), (Usage::Services, &before.services, &after.services)]
+    {
+        let Some((was, is)) = was.as_ref().zip(is.as_ref()).filter(|(_, is)| is.complete) else { continue };
+        let is_paired = |one: &Difference<'_>| one.was.and(one.is).is_some_and(|is| is.usage == usage);
+        // A ServiceCIDR has rules of its own for updates.
+        if [was, is].iter().any(|list| is_a_copy(list) || list.rank == Rank::Recorded) {
+            continue;
+        }
+        if !was.complete {
+            let message =
+                format!("the old {} is faulty or unknown, so this one was not compared with it", usage.noun());
+            findings.add(&NOT_COMPARED, &is.place, message);
+        } else if !was.has_same_ranges(is) && !differences.iter().any(is_paired) {
+            let added = is.ranges.iter().find(|range| was.ranges.iter().all(|kept| kept.cidr != range.cidr));
+            let (place, values) = (added.map_or(&is.place, |range| &range.place), [was.text(), is.text()]);
+            breaking_change::report(&RANGE_CHANGED, findings, place, usage.noun(), &after.name, &values, WITH_CARE)
+                .severity(Severity::Warning);
+        }
+    }
+}
+
 fn node_blocks(Versions { before, after, .. }: &Versions<'_>, findings: &mut Findings) {
     for range in after.pod_ranges() {
         let earlier = before.pod_ranges().iter().find(|earlier| earlier.cidr == range.cidr);
@@ -80,8 +113,16 @@ fn node_blocks(Versions { before, after, .. }: &Versions<'_>, findings: &mut Fin
         if was.prefix != is.prefix && was.rank.min(is.rank) > Rank::Guess {
             let values = [was, is].map(|block| format!("/{}", block.prefix));
             let consequence = "nodes keep the blocks that they have";
-            breaking_change::report(findings, &is.place, "node block size", &after.name, &values, consequence)
-                .severity(Severity::Warning);
+            breaking_change::report(
+                &RANGE_CHANGED,
+                findings,
+                &is.place,
+                "node block size",
+                &after.name,
+                &values,
+                consequence,
+            )
+            .severity(Severity::Warning);
         }
     }
 }
@@ -102,6 +143,7 @@ fn abandoned_addresses(Versions { before, after, differences }: &Versions<'_>, f
         let lost = joined(lost.map(|(service, at)| format!("{} loses {}", service.name, at.value)), ", ");
         if !lost.is_empty() {
             let finding = breaking_change::report(
+                &BREAKING_CHANGE,
                 findings,
                 is.place,
                 is.usage.noun(),

@@ -2,11 +2,12 @@ use netvet_base::finding::{Example, Rule, Severity};
 
 pub static RANGE_CHANGED: Rule = Rule {
     id: "range-changed",
-    severity: Severity::Warning,
-    summary: "An update changes a cluster's pod range, service range or node block size.",
+    severity: Severity::Error,
+    summary: "A change gives a running cluster another pod range, service range or node block size.",
     explanation: "Nothing refuses it, but nodes and Services keep what they have, and the controller manager exits \
-        when a node's block is outside its range. Adding a family to a live cluster fails the same way. Needs the \
-        old version.",
+        when a node's block is outside its range. It is a warning where a range only grows, a family is added or the \
+        block size changes, and at admission. Needs a base or the old version. To make an intended change, list it \
+        under `accept` as the help says.",
     example: Example::Update {
         bad: "\
 apiVersion: kubeadm.k8s.io/v1beta4

@@ -2,8 +2,12 @@
 
 mod known;
 mod pairing;
+mod side;
+mod update;
 
 pub use known::remove_known;
+pub use side::Side;
+pub use update::account_for_update;
 
 use super::cluster::Cluster;
 use netvet_base::finding::{Draft, Findings, Severity};
@@ -12,13 +16,6 @@ use netvet_checks::plan::{Difference, Layout, differences};
 use netvet_checks::report::AddressChange;
 use netvet_checks::rules::{self, NOT_COMPARED, Versions};
 use std::collections::HashSet;
-
-/// One version of the input.
-#[derive(Clone, Copy)]
-pub struct Side<'a, 's> {
-    pub layout: &'a Layout<'s>,
-    pub clusters: &'a [Cluster<'s>],
-}
 
 pub fn compare(base: Side<'_, '_>, now: Side<'_, '_>) -> (Vec<Draft>, Vec<AddressChange>) {
     // A dump or a state holds much that no repository does, and the other way round.

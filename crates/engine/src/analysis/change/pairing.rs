@@ -1,6 +1,6 @@
 //! Which cluster or network of the base each one is a later version of.
 
-use super::Side;
+use super::side::Side;
 use crate::analysis::cluster::Cluster;
 use netvet_base::source::folder_of;
 use netvet_checks::plan::{Basis, Layout, Reason};
@@ -68,7 +68,7 @@ fn by_key<'a, C: Copy>(side: &[(C, Identity<'a>)], view: View) -> HashMap<Identi
     found
 }
 
-fn candidates<'a, 's>(Side { layout, clusters }: Side<'a, 's>) -> Vec<(&'a Cluster<'s>, Identity<'a>)> {
+fn candidates<'a, 's>(Side { layout, clusters, .. }: Side<'a, 's>) -> Vec<(&'a Cluster<'s>, Identity<'a>)> {
     let is_whole = |cluster: &&Cluster<'_>| matches!(cluster.group.basis, Basis::Declared | Basis::Gathered);
     let whole = clusters.iter().filter(is_whole).filter(|cluster| cluster.has_addressing());
     whole.map(|cluster| (cluster, Identity::of(cluster, layout))).collect()

@@ -74,7 +74,7 @@ export type Baseline = {
 
 /** What the smaller family allows. A figure that cannot be known is absent. */
 export type Capacity = {
-  /** Node blocks that can be handed out, which those under the service range cannot. */
+  /** Node blocks that can be handed out, which those under the service range cannot; or a smaller node network's hosts. */
   nodes?: string;
   /** How many more can join. Absent unless the input has nodes. */
   nodesLeft?: string;

@@ -28,6 +28,34 @@ fn each_has_its_ranges_compared() {
 }
 
 #[test]
+fn each_has_its_owners_defaults_and_limits() {
+    let shoot = "apiVersion: core.gardener.cloud/v1beta1\nkind: Shoot\nmetadata: {name: a}\nspec:\n  networking: \
+                 {pods: 100.96.0.0/22}\n  provider:\n    workers: [{minimum: 3, kubernetes: {kubelet: {maxPods: 128}}}]\n";
+    let rke = "services:\n  kube-api: {service_cluster_ip_range: 10.43.0.0/20}\nnetwork: {plugin: canal}\n";
+    let microk8s =
+        "extraCNIEnv: {IPv6_SUPPORT: true, IPv6_CLUSTER_CIDR: 'fd02::/64', IPv6_SERVICE_CIDR: 'fd99::/108'}\n";
+    let oracle = "resource \"oci_core_vcn\" \"a\" { cidr_blocks = [\"10.0.0.0/16\"] }\n\
+                  resource \"oci_containerengine_cluster\" \"a\" {\n vcn_id = oci_core_vcn.a.id\n \
+                  options {\n kubernetes_network_config { pods_cidr = \"10.1.0.0/23\" }\n }\n}\n\
+                  resource \"oci_containerengine_node_pool\" \"a\" {\n cluster_id = oci_containerengine_cluster.a.id\n \
+                  node_config_details { size = 4 }\n}\n";
+    for (name, text, healthy, faulty, rule) in [
+        ("shoot.yaml", shoot, "128", "129", "too-few-node-blocks"),
+        ("shoot.yaml", shoot, "100.96.0.0", "242.96.0.0", "reserved-overlap"),
+        ("shoot.yaml", shoot, "100.96.0.0", "100.96.1.0", "error ambiguous-address"),
+        ("cluster.yml", rke, "10.43.0.0", "10.44.0.0", "cluster-dns"),
+        ("cluster.yml", rke, "10.43.0.0/20", "'10.43.0.0/20,fd98::/108'", "conflicting-fields"),
+        ("launch.yaml", microk8s, ", IPv6_SERVICE_CIDR: 'fd99::/108'", "", "missing-field"),
+        ("main.tf", oracle, "10.1.0.0", "10.0.8.0", "range-overlap"),
+        ("main.tf", oracle, "size = 4", "size = 5", "too-few-addresses"),
+    ] {
+        vet_files(&[(name, text)]).assert_alarms(&[]);
+        let alarms = vet_files(&[(name, &text.replace(healthy, faulty))]).alarms();
+        assert!(alarms.iter().any(|alarm| alarm.contains(rule)), "{name}, {faulty}: {alarms:?}");
+    }
+}
+
+#[test]
 fn the_runtime_of_microk8s_must_not_send_its_ranges_to_a_proxy() {
     let environment =
         |exempt: &str| format!("HTTPS_PROXY=http://proxy.example:3128\nNO_PROXY={exempt}\nulimit -n 65536\n");

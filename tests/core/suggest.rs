@@ -52,6 +52,9 @@ fn every_plan_is_clean_in_its_own_format_and_holds_its_nodes() {
             let limits = list(&cluster["fit"]["limits"]).iter().filter_map(|limit| limit["nodesThatFit"].as_u64());
             let room = limits.map(u128::from).chain(text(&cluster["capacity"]["nodes"]).parse()).min();
             assert!(room >= Some(nodes.into()), "{args}: {cluster}");
+            if TARGETS[4..].contains(&target) {
+                assert_eq!(cluster["capacity"]["podsPerNode"], pods.to_string(), "{args}");
+            }
         }
         assert!(planned >= 30, "only {planned} plans were made for {target}");
     }

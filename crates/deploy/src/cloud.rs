@@ -60,6 +60,7 @@ pub enum Meaning {
     Profile,
     /// The far end of a peering.
     Peer,
+    Routes,
     /// It ties the call to something else, and holds no address.
     Tie,
 }
@@ -101,6 +102,7 @@ impl Meaning {
                 Meaning::Tie
             }
             "vnet_name" | "vnet_subnet_id" | "vpc_id" | "source_virtual_network_name" => Meaning::Tie,
+            _ if has("routes") => Meaning::Routes,
             _ if OF_OTHERS.into_iter().any(has) => return None,
             _ if argument.contains("subnet") && OF_RANGES.iter().any(|end| argument.ends_with(end)) => Meaning::Subnets,
             _ if argument.contains("cidr") && ["secondary", "additional", "extra"].into_iter().any(has) => {

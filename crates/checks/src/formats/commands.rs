@@ -75,8 +75,9 @@ pub fn recognise<'w, 't>(words: &'w [Text<'t>]) -> Option<(&'static Program, &'w
     let is_installer = first.as_str() == "sh"
         && arguments.iter().any(|word| word.starts_with("--cluster-cidr") || word.starts_with("--service-cidr"));
     let program = program(if is_installer { "k3s" } else { first })?;
-    let has_settings =
-        arguments.iter().any(|word| word.starts_with("--") && !matches!(word.as_str(), "--help" | "--version"));
+    // A name is all that `az` needs.
+    let is_flag = |word: &str| word.starts_with("--") || (program.name == "az" && word == "-n");
+    let has_settings = arguments.iter().any(|word| is_flag(word) && !matches!(word.as_str(), "--help" | "--version"));
     let is_other_command = match program.name {
         "kubeadm" => {
             arguments.first().is_some_and(|word| !matches!(word.as_str(), "init" | "join"))

@@ -1,6 +1,7 @@
 //! What applications ask of the network beyond a load balancer's address, and what they repeat of the cluster's.
 
 use super::Located;
+use super::cloud::Own;
 use netvet_base::finding::Component;
 use netvet_base::net::{Cidr, IpAddr};
 use netvet_base::source::Place;
@@ -26,8 +27,10 @@ pub struct Request {
     /// Its pinning annotations, each with the provider that reads it. Empty if a field that all read pins it too.
     pub annotations: Vec<(Component, &'static str, Place)>,
     pub requires_dual_stack: Option<Place>,
-    /// Pinned addresses that the cloud takes from the nodes' subnet, since no other is named.
-    pub of_node_subnet: Vec<Located>,
+    /// The pinned addresses of a cloud's internal load balancer.
+    pub internal: Vec<Located>,
+    /// The subnet that they come from, if it is not the nodes'.
+    pub subnet: Own<String>,
 }
 
 /// A list that repeats something of the cluster's. All of its entries are known.

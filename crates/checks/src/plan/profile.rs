@@ -14,6 +14,7 @@ pub enum Setting {
     BlockAllocator(BlockAllocator),
     PodRangeOrder(PodRangeOrder),
     PodsShareNodeNetwork(bool),
+    Stock(Stock),
     /// The pod and service ranges are ranges of the cloud's network, and are checked as that network's.
     RangesAreInNetwork(bool),
     /// Only an installer says so. A CNI that does kube-proxy's work `Supplies` a service proxy.
@@ -39,6 +40,8 @@ pub enum Setting {
     EndpointPort(&'static str, Option<u16>),
     /// The installer's `maxPods`, where it is not the kubelet's own default.
     UsualMaxPods(i64),
+    /// The network that all nodes are in has addresses for so many.
+    RoomForNodes(i64),
     ServicesMayLieInPods(bool),
     /// The installer records the pod range in the cluster, where a CNI's operator reads it.
     PublishesPodRange(bool),
@@ -58,6 +61,17 @@ pub enum Ipam {
     NodeBlocks,
     /// The CNI, without regard to node blocks.
     Cni,
+}
+
+/// What a node keeps ready for pods that take addresses of its subnet, where that is not a whole interface's worth.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stock {
+    /// A /28 at a time.
+    Prefixes,
+    /// As few addresses as the user says.
+    Addresses,
+    /// They come from other subnets, or the settings are unknown.
+    Unknown,
 }
 
 /// Who hands out node blocks, where the controller manager does not.
@@ -146,6 +160,7 @@ pub struct Profile<'f> {
     pub block_allocator: Ranked<'f, BlockAllocator>,
     pub pod_range_order: Ranked<'f, PodRangeOrder>,
     pub pods_share_node_network: Ranked<'f, bool>,
+    pub stock: Ranked<'f, Stock>,
     pub ranges_are_in_network: Ranked<'f, bool>,
     pub runs_kube_proxy: Ranked<'f, bool>,
     pub announces_any_address: Ranked<'f, bool>,
@@ -159,6 +174,7 @@ pub struct Profile<'f> {
     pub dns_offset: Ranked<'f, u8>,
     pub endpoint_ports: HashMap<&'static str, Ranked<'f, Option<u16>>>,
     usual_max_pods: Ranked<'f, i64>,
+    pub room_for_nodes: Ranked<'f, i64>,
     pub services_may_lie_in_pods: Ranked<'f, bool>,
     pub publishes_pod_range: Ranked<'f, bool>,
     pub delegates_ranges: Ranked<'f, bool>,
@@ -175,6 +191,7 @@ impl<'f> Profile<'f> {
             Setting::BlockAllocator(value) => self.block_allocator.offer(value, rank, place),
             Setting::PodRangeOrder(value) => self.pod_range_order.offer(value, rank, place),
             Setting::PodsShareNodeNetwork(value) => self.pods_share_node_network.offer(value, rank, place),
+            Setting::Stock(value) => self.stock.offer(value, rank, place),
             Setting::RangesAreInNetwork(value) => self.ranges_are_in_network.offer(value, rank, place),
             Setting::RunsKubeProxy(value) => self.runs_kube_proxy.offer(value, rank, place),
             Setting::AnnouncesAnyAddress(value) => self.announces_any_address.offer(value, rank, place),
@@ -190,6 +207,7 @@ impl<'f> Profile<'f> {
             Setting::DnsOffset(value) => self.dns_offset.offer(value, rank, place),
             Setting::EndpointPort(name, port) => self.endpoint_ports.entry(name).or_default().offer(port, rank, place),
             Setting::UsualMaxPods(value) => self.usual_max_pods.offer(value, rank, place),
+            Setting::RoomForNodes(value) => self.room_for_nodes.offer(value, rank, place),
             Setting::ServicesMayLieInPods(value) => self.services_may_lie_in_pods.offer(value, rank, place),
             Setting::PublishesPodRange(value) => self.publishes_pod_range.offer(value, rank, place),
             Setting::DelegatesRanges(value) => self.delegates_ranges.offer(value, rank, place),

@@ -218,6 +218,7 @@ impl<'e, 's> Estate<'e, 's> {
                 CloudFact::Vpc(other) => answers(&other.names, network),
                 CloudFact::FurtherBlock(further) => is_it(&further.network),
                 CloudFact::Subnet(subnet) => is_it(&subnet.network),
+                CloudFact::Firewall(rule) => rule.network.as_ref().is_some_and(is_it),
                 _ => false,
             };
             if is_part {

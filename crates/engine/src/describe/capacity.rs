@@ -12,7 +12,7 @@ use serde::Serialize;
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
 #[serde(rename_all = "camelCase")]
 pub struct Capacity {
-    /// Node blocks that can be handed out, which those under the service range cannot.
+    /// Node blocks that can be handed out, which those under the service range cannot; or a smaller node network's hosts.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub nodes: Option<String>,
     /// How many more can join. Absent unless the input has nodes.
@@ -40,6 +40,8 @@ pub fn capacity(plan: &Plan<'_>, forecast: &Forecast<'_>) -> Capacity {
     let ranges = if is_cnis { cni_pools(plan) } else { usable.iter().flat_map(|pool| &pool.ranges).collect() };
     let is_cut = ranges.iter().all(|range| range.block.is_some() && !(is_cnis && range.role == Role::Pods));
     let blocks = if is_cnis { blocks_of_cni(&ranges, is_cut) } else { blocks_of_allocator(plan, forecast, &usable) };
+    let hosts = plan.profile.room_for_nodes.get().map(|hosts| Count(hosts as u128));
+    let blocks = blocks.map(|(all, free)| (hosts.map_or(all, |hosts| all.min(hosts)), free));
 
     let listed = Count(plan.node_count().max(0) as u128);
     let nodes_left = blocks.ok().filter(|_| listed.0 > 0).map(|(all, free)| free.min(all.minus(listed.0)));
@@ -50,7 +52,7 @@ pub fn capacity(plan: &Plan<'_>, forecast: &Forecast<'_>) -> Capacity {
         nodes_left: text(nodes_left),
         nodes_unknown: blocks.err(),
         pods: text(if is_cut { None } else { addresses(&ranges, |_| 0) }),
-        pods_per_node: text(if ranges.is_empty() {
+        pods_per_node: text(if ranges.is_empty() && plan.pod_limits_of_cloud().is_empty() {
             None
         } else {
             pods_per_node(plan, if is_cut { &ranges } else { &[] })
@@ -94,9 +96,10 @@ fn blocks_of_allocator(plan: &Plan<'_>, forecast: &Forecast<'_>, usable: &[&Pool
 
 /// `cut` are the ranges of which a node has one block.
 fn pods_per_node(plan: &Plan<'_>, cut: &[&Range]) -> Option<Count> {
-    let of_kubelets = plan.pod_limits.iter().map(|limit| limit.value);
-    let of_cloud = plan.pod_limits_of_cloud().into_iter().flatten().map(Some);
-    let limits: Vec<i64> = of_kubelets.chain(of_cloud).collect::<Option<_>>()?;
+    // What a kubelet is told replaces what its cloud would choose.
+    let of_kubelets: Vec<_> = plan.pod_limits.iter().map(|limit| limit.value).collect();
+    let limits = if of_kubelets.is_empty() { plan.pod_limits_of_cloud() } else { of_kubelets };
+    let limits: Vec<i64> = limits.into_iter().collect::<Option<_>>()?;
     let max_pods = limits.into_iter().min().unwrap_or(plan.profile.usual_max_pods());
     let in_block =
         |range: &&Range| Some(Count::of_bits(i64::from(range.family().bits()) - range.block.as_ref()?.prefix).minus(2));

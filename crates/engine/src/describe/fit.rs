@@ -53,7 +53,7 @@ pub struct FitLimit {
 }
 
 /// All that the cluster's network gives out, in order of address.
-pub fn subnets(plan: &Plan<'_>, source_map: &mut SourceMap<'_>) -> Vec<DescribedSubnet> {
+pub fn subnets(plan: &Plan<'_>, has_nodes: bool, source_map: &mut SourceMap<'_>) -> Vec<DescribedSubnet> {
     let Some(home) = &plan.infrastructure.home else { return Vec::new() };
     let network = &plan.infrastructure.networks[home.network];
     let mut ranges: Vec<_> = network.added_ranges.iter().map(|&range| (range, None)).collect();
@@ -71,7 +71,8 @@ pub fn subnets(plan: &Plan<'_>, source_map: &mut SourceMap<'_>) -> Vec<Described
             cidr: range.cidr.to_string(),
             zone: subnet.and_then(|subnet| subnet.zone.clone()),
             usable_addresses: range.cidr.size().minus(kept.into()).to_string(),
-            holds_nodes: subnet.is_some_and(|subnet| home.subnets.iter().any(|&used| std::ptr::eq(used, subnet))),
+            holds_nodes: has_nodes
+                && subnet.is_some_and(|subnet| home.subnets.iter().any(|&used| std::ptr::eq(used, subnet))),
             place: source_map.locate(&range.place),
         });
     }

@@ -131,7 +131,7 @@ struct Surroundings<'a, 's> {
 }
 
 fn cluster(
-    Cluster { plan, group, linked_to, .. }: &Cluster<'_>,
+    Cluster { plan, group, linked_to, is_mere_network, .. }: &Cluster<'_>,
     drafts: &[&Draft],
     Surroundings { clusters, layout, territory, settings }: &Surroundings<'_, '_>,
     source_map: &mut SourceMap<'_>,
@@ -166,7 +166,7 @@ fn cluster(
         files: files_of(group, layout),
         paths: settings.written(paths_that_count(group, layout, territory)),
         linked_to: linked_to.iter().map(|&other| clusters[other].plan.name.clone()).collect(),
-        subnets: Some(fit::subnets(plan, source_map)).filter(|subnets| !subnets.is_empty()),
+        subnets: Some(fit::subnets(plan, !is_mere_network, source_map)).filter(|subnets| !subnets.is_empty()),
         fit: fit::fit(plan, source_map),
     }
 }

@@ -49,12 +49,12 @@ fn quarters(range: Cidr) -> Vec<Cidr> {
     (0..4).filter_map(next).collect()
 }
 
-/// Each node and each pod takes an address of its zone's subnet. A quarter of the network is left for load balancers.
+/// A node takes an address of its zone's subnet, and /28s for its pods. A quarter of the network is left for load balancers.
 pub fn plan_eks(needs: &Needs, mut space: Space) -> Result<Layout, Refusal> {
     check(needs, "EKS", 5000, 1..=737)?;
     space.avoid(TOP_OF_172);
-    let in_zone =
-        u64::from(needs.nodes.div_ceil(ZONES as u32) * (needs.pods_per_node + 1)) + u64::from(AWS.kept_addresses);
+    let in_zone = u64::from(needs.nodes.div_ceil(ZONES as u32) * (needs.pods_per_node.next_multiple_of(16) + 1))
+        + u64::from(AWS.kept_addresses);
     if bits_for(in_zone) > VPC_BLOCK_BITS {
         return Err(Refusal(format!("each zone needs {in_zone} addresses, and a subnet holds at most 65,536")));
     }
@@ -90,12 +90,18 @@ pub fn plan_gke(needs: &Needs, mut space: Space) -> Result<Layout, Refusal> {
 pub fn plan_aks(needs: &Needs, mut space: Space) -> Result<Layout, Refusal> {
     check(needs, "AKS", 5000, 10..=250)?;
     space.avoid(TOP_OF_172);
-    let nodes = u64::from(needs.nodes + needs.nodes.div_ceil(10));
+    let nodes = needs.nodes.max(least_aks_nodes(needs));
+    let nodes = u64::from(nodes + nodes.div_ceil(10));
     let pods = take(&mut space, "pod range", nodes << 8, 8..=24)?;
     let services = take(&mut space, "service range", u64::from(needs.services) + 2, 7..=19)?;
     let network = take(&mut space, "network", (nodes + u64::from(AZURE.kept_addresses)) * 4, 10..=20)?;
     let networks = vec![("virtual network", network), ("node subnet", quarters(network)[0])];
     Ok(Layout { pods: vec![pods], services: vec![services], masks: vec![24], networks })
+}
+
+/// A pool must have room for 30 pods.
+fn least_aks_nodes(needs: &Needs) -> u32 {
+    30u32.div_ceil(needs.pods_per_node)
 }
 
 fn named(layout: &Layout, name: &str) -> Vec<String> {
@@ -105,6 +111,9 @@ fn named(layout: &Layout, name: &str) -> Vec<String> {
 pub fn eks(needs: &Needs, layout: &Layout) -> String {
     let (blocks, services, nodes) = (named(layout, "VPC"), layout.services[0], needs.nodes);
     let (first, further) = (&blocks[0], joined(&blocks[1..], ", "));
+    let pods = needs.pods_per_node;
+    // The smaller has 27 slots for a /28.
+    let size = if pods > 27 * 16 { "xlarge" } else { "large" };
     let [public, private] = ["public subnet", "private subnet"].map(|name| named(layout, name).join(", "));
     format!(
         r#"data "aws_availability_zones" "all" {{}}
@@ -131,8 +140,34 @@ module "eks" {{
   subnet_ids        = module.vpc.private_subnets
   service_ipv4_cidr = "{services}"
 
+  addons = {{
+    coredns    = {{}}
+    kube-proxy = {{}}
+    vpc-cni = {{
+      before_compute       = true
+      configuration_values = jsonencode({{ env = {{ ENABLE_PREFIX_DELEGATION = "true" }} }})
+    }}
+  }}
+
   eks_managed_node_groups = {{
-    main = {{ min_size = 1, desired_size = 1, max_size = {nodes} }}
+    main = {{
+      instance_types = ["m7i.{size}"]
+      min_size       = 1
+      desired_size   = 1
+      max_size       = {nodes}
+
+      cloudinit_pre_nodeadm = [{{
+        content_type = "application/node.eks.aws"
+        content      = <<-EOT
+          apiVersion: node.eks.aws/v1alpha1
+          kind: NodeConfig
+          spec:
+            kubelet:
+              config:
+                maxPods: {pods}
+        EOT
+      }}]
+    }}
   }}
 }}
 "#
@@ -197,7 +232,8 @@ resource "google_container_node_pool" "main" {{
 pub fn aks(needs: &Needs, layout: &Layout) -> String {
     let (network, subnet, pods, services) =
         (layout.networks[0].1, layout.networks[1].1, layout.pods[0], layout.services[0]);
-    let (nodes, most, dns) = (needs.nodes.min(AKS_POOL_NODES), needs.pods_per_node, layout.dns());
+    let least = least_aks_nodes(needs);
+    let (nodes, most, dns) = (needs.nodes.clamp(least, AKS_POOL_NODES), needs.pods_per_node, layout.dns());
     let note = if needs.nodes > nodes {
         "    # A pool holds 1,000 nodes. The ranges leave room for further pools.\n"
     } else {
@@ -235,7 +271,7 @@ resource "azurerm_kubernetes_cluster" "cluster" {{
     vnet_subnet_id       = azurerm_subnet.nodes.id
     max_pods             = {most}
     auto_scaling_enabled = true
-    min_count            = 1
+    min_count            = {least}
     max_count            = {nodes}
   }}
   network_profile {{

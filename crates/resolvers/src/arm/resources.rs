@@ -14,7 +14,9 @@ use std::rc::Rc;
 
 const NETWORK: &str = "microsoft.network/virtualnetworks";
 const CLUSTER: &str = "microsoft.containerservice/managedclusters";
-const CHILDREN: [&str; 3] = ["subnets", "virtualnetworkpeerings", "agentpools"];
+const ROUTE_TABLE: &str = "microsoft.network/routetables";
+const SECURITY_GROUP: &str = "microsoft.network/networksecuritygroups";
+const CHILDREN: [&str; 4] = ["subnets", "virtualnetworkpeerings", "agentpools", "routes"];
 /// Azure's verified modules, with the type of what each makes.
 const VERIFIED: [(&str, &str); 2] =
     [("avm/res/network/virtual-network", NETWORK), ("avm/res/container-service/managed-cluster", CLUSTER)];
@@ -23,10 +25,12 @@ const VERIFIED: [(&str, &str); 2] =
 pub fn are_mentioned(text: &str) -> bool {
     let text = text.to_ascii_lowercase();
     VERIFIED.iter().any(|(module, type_name)| text.contains(module) || text.contains(type_name))
+        || text.contains(ROUTE_TABLE)
 }
 
 fn is_wanted(type_name: &str) -> bool {
-    let child = [NETWORK, CLUSTER].iter().find_map(|parent| type_name.strip_prefix(parent));
+    let child =
+        [NETWORK, CLUSTER, ROUTE_TABLE, SECURITY_GROUP].iter().find_map(|parent| type_name.strip_prefix(parent));
     child
         .is_some_and(|child| child.is_empty() || child.strip_prefix('/').is_some_and(|child| CHILDREN.contains(&child)))
 }

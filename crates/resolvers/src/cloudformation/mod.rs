@@ -17,6 +17,7 @@ use std::collections::{BTreeMap, BTreeSet};
 pub const TOOL: &str = "CloudFormation";
 
 const TYPES: &[&str] = &[
+    "AWS::EC2::Route",
     "AWS::EC2::Subnet",
     "AWS::EC2::VPC",
     "AWS::EC2::VPCCidrBlock",
@@ -25,6 +26,10 @@ const TYPES: &[&str] = &[
     "AWS::EKS::Nodegroup",
     "Custom::AWSCDK-EKS-Cluster",
 ];
+
+/// These are read only beside one of those.
+const ATTENDANTS: [&str; 4] =
+    ["AWS::EC2::RouteTable", "AWS::EC2::SecurityGroup", "AWS::EC2::SecurityGroupIngress", "AWS::EKS::Addon"];
 
 type Arguments<'t> = BTreeMap<String, Value<'t>>;
 
@@ -101,7 +106,7 @@ fn arguments_in<'t>(repository: &Repository<'t>, file: usize) -> Option<Argument
 }
 
 fn item<'t>(evaluator: &mut Evaluator<'t>, name: &str, body: Field<'t>, scope: &str) -> Option<Item<'t>> {
-    let type_name = Some(body.key("Type").str()).filter(|type_name| TYPES.contains(type_name))?;
+    let type_name = Some(body.key("Type").str()).filter(|name| TYPES.contains(name) || ATTENDANTS.contains(name))?;
     let condition = body.key("Condition");
     let exists = if condition.is_set() { evaluator.condition(condition.str()).ok() } else { Some(true) };
     if exists == Some(false) {

@@ -1,6 +1,7 @@
 //! Shell scripts, and the files that carry commands. Nothing is run: statements are followed on paper, for the
 //! commands that they come to and the files that they write.
 
+mod azure;
 mod builtins;
 pub mod carriers;
 mod conditions;

@@ -111,6 +111,10 @@ impl<'t> Shell<'_, 't> {
             "sed" => return self.sed(arguments, input).into(),
             "yq" => self.edit(arguments.last().map_or("", Value::str), arguments),
             "curl" | "wget" => return self.download(arguments).into(),
+            "az" => {
+                self.other(words, input);
+                return super::azure::printed_id(arguments).map(Exit::from).unwrap_or_default();
+            }
             _ => self.other(words, input),
         }
         Exit::default()

@@ -27,7 +27,7 @@ impl<'t> Shell<'_, 't> {
             ("kubectl" | "oc", _) if applies => self.kubectl(arguments, input),
             _ if applies && has("-f") && words[0].as_placeholder().is_some() => self.kubectl(arguments, input),
             ("kubeadm", _) => self.kubeadm(words, !has("phase") && !has("--help") && (has("init") || has("join"))),
-            _ if arguments.iter().any(|word| word.str().starts_with("--")) => {
+            (program, _) if program == "az" || arguments.iter().any(|word| word.str().starts_with("--")) => {
                 self.spend(self.outcome.count() / 8);
                 self.outcome.add_command(words, &self.state.machine);
                 self.apply_input(arguments, input);

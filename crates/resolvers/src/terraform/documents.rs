@@ -39,7 +39,7 @@ impl<'t> Evaluator<'_, 't> {
         for name in &module.order {
             self.spend(1)?;
             let block = &module.blocks[name];
-            if modules::bears_on_addresses(block) || self.calls_wanted(module, block) {
+            if modules::bears_on_addresses(block) || wanted::is_attendant(block) || self.calls_wanted(module, block) {
                 for id in self.each_instance(frame, name)? {
                     self.add_instance(id, scope, items)?;
                 }
@@ -62,7 +62,7 @@ impl<'t> Evaluator<'_, 't> {
             items.extend(manifests::objects(self.repository, &resource, self.resolution).into_iter().map(Item::from));
         } else if instance.block.label(0) == "helm_release" {
             items.push(helm::release_or_resource(self.repository, self.release(id, scope)?));
-        } else if modules::is_wanted(&instance.block) {
+        } else if modules::is_wanted(&instance.block) || wanted::is_attendant(&instance.block) {
             items.push(Item::new(Body::Resource(self.resource(id, scope)?)));
         }
         if wanted::sets_machines_up(&instance.block) {

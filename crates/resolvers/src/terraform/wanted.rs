@@ -10,6 +10,7 @@ const NETWORK_TYPES: &[&str] = &[
     "aws_subnet",
     "aws_vpc",
     "aws_vpc_ipv4_cidr_block_association",
+    "aws_vpc_ipv6_cidr_block_association",
     "aws_vpc_peering_connection",
     "azurerm_subnet",
     "azurerm_virtual_hub_connection",
@@ -31,10 +32,16 @@ const TYPES: &[&str] = &[
     "aws_eks_cluster",
     "aws_eks_node_group",
     "aws_instance",
+    "aws_route",
+    "aws_route_table",
     "azurerm_kubernetes_cluster",
     "azurerm_kubernetes_cluster_node_pool",
     "azurerm_linux_virtual_machine",
+    "azurerm_route",
+    "azurerm_route_table",
+    "google_compute_firewall",
     "google_compute_instance",
+    "google_compute_route",
     "google_container_cluster",
     "google_container_node_pool",
     "hcloud_load_balancer_network",
@@ -46,6 +53,16 @@ const TYPES: &[&str] = &[
     "oci_containerengine_node_pool",
     "talos_machine_configuration",
     "talos_machine_configuration_apply",
+];
+
+/// Types that are common, and say too little for a module to be worked out for their sake alone.
+const ATTENDANTS: &[&str] = &[
+    "aws_eks_addon",
+    "aws_security_group",
+    "aws_security_group_rule",
+    "aws_vpc_security_group_ingress_rule",
+    "azurerm_network_security_group",
+    "azurerm_network_security_rule",
 ];
 
 /// Registry modules as `OWNER/NAME/PROVIDER`, in lower case. Their submodules count too.
@@ -88,6 +105,10 @@ pub fn sets_machines_up(block: &Block) -> bool {
 
 pub fn is_type(name: &str) -> bool {
     NETWORK_TYPES.contains(&name) || TYPES.contains(&name) || super::manifests::TYPES.contains(&name)
+}
+
+pub fn is_attendant(block: &Block) -> bool {
+    block.kind == "resource" && ATTENDANTS.contains(&block.label(0))
 }
 
 pub fn is_module(source: &str) -> bool {

@@ -18,7 +18,11 @@ pub const CLOUD_PINS: [&str; 3] = [
     "service.beta.kubernetes.io/aws-load-balancer-private-ipv4-addresses",
 ];
 const AZURE_INTERNAL: &str = "service.beta.kubernetes.io/azure-load-balancer-internal";
-const AZURE_SUBNET: &str = "service.beta.kubernetes.io/azure-load-balancer-internal-subnet";
+const GOOGLE_TYPES: [&str; 2] = ["networking.gke.io/load-balancer-type", "cloud.google.com/load-balancer-type"];
+const SUBNETS: [&str; 2] = [
+    "service.beta.kubernetes.io/azure-load-balancer-internal-subnet",
+    "networking.gke.io/internal-load-balancer-subnet",
+];
 const FIELDS: [&str; 2] = ["loadBalancerIP", "externalIPs"];
 
 /// A slip in an address leaves the Service without it. Other text may be a placeholder, or a chart's own word.
@@ -108,13 +112,20 @@ pub fn read(spec: Field<'_>, annotations: &[Field<'_>], pinned: &[Located], cx: 
     if !spec.key("loadBalancerIP").is_blank() {
         written.clear();
     }
-    let names_no_subnet = annotations.iter().all(|map| map.key(AZURE_SUBNET).is_left_out());
-    let is_internal = annotations.iter().any(|map| map.key(AZURE_INTERNAL).is_on());
-    let of_node_subnet = if is_internal && names_no_subnet { pinned.to_vec() } else { Vec::new() };
+    let subnet = match annotations.iter().flat_map(|map| SUBNETS.map(|key| map.key(key))).find(|it| !it.is_left_out()) {
+        None => cloud::Own::Inherited,
+        Some(name) if name.is_unknown() => cloud::Own::Unknown,
+        Some(name) => cloud::Own::Known(name.str().into()),
+    };
+    let is_internal = |map: &Field<'_>| {
+        map.key(AZURE_INTERNAL).is_on()
+            || GOOGLE_TYPES.iter().any(|key| map.key(key).str().eq_ignore_ascii_case("internal"))
+    };
+    let internal = if annotations.iter().any(is_internal) { pinned.to_vec() } else { Vec::new() };
     let annotations: Vec<_> = written.into_iter().map(|(provider, key, text)| (provider, key, text.place())).collect();
     let requires_dual_stack = (policy.str() == "RequireDualStack").then(|| policy.place());
-    if !annotations.is_empty() || requires_dual_stack.is_some() || !of_node_subnet.is_empty() {
-        cx.plan.state(Fact::Request(Request { annotations, requires_dual_stack, of_node_subnet }));
+    if !annotations.is_empty() || requires_dual_stack.is_some() || !internal.is_empty() {
+        cx.plan.state(Fact::Request(Request { annotations, requires_dual_stack, internal, subnet }));
     }
 }
 

@@ -14,8 +14,10 @@ mod prelude;
 mod resource;
 mod settings;
 mod talos;
+mod traffic;
 mod unknown_module;
 
+pub use aws::eksctl;
 pub use azure::az;
 pub use google::gcloud;
 
@@ -36,12 +38,16 @@ pub fn kind_of(resource: &Resource<'_>) -> Option<&'static Kind> {
 static KINDS: &[&[Kind]] = &[
     aws::vpc::KINDS,
     aws::eks::KINDS,
+    aws::nodes::KINDS,
+    aws::traffic::KINDS,
     aws::cloudformation::KINDS,
     google::network::KINDS,
     google::clusters::KINDS,
+    google::traffic::KINDS,
     azure::network::KINDS,
     azure::clusters::KINDS,
     azure::arm::KINDS,
+    azure::traffic::KINDS,
     hetzner::network::KINDS,
     hetzner::clusters::KINDS,
     oracle::KINDS,

@@ -38,7 +38,7 @@ fn cluster(cluster: &Resource<'_>, cx: &mut Reader<'_>) {
     // With the VCN's own CNI, pods take addresses from a subnet, and the pod range is not used.
     let plugin = cluster.get("cluster_pod_network_options.cni_type");
     let has_overlay = plugin.is_left_out() || plugin.str() == "FLANNEL_OVERLAY";
-    cx.plan.set_at(&place, Rank::Declared, &[Setting::Ipam(Ipam::Cni)]);
+    cx.plan.set_at(&place, Rank::Declared, &[Setting::Ipam(Ipam::Cni), Setting::PodsShareNodeNetwork(!has_overlay)]);
     let pods = has_overlay.then_some(("pods_cidr", Role::Pods, DEFAULT_PODS));
     for (key, role, default) in pods.into_iter().chain([("services_cidr", Role::Services, DEFAULT_SERVICES)]) {
         match given(inner(config, key)) {
@@ -47,7 +47,14 @@ fn cluster(cluster: &Resource<'_>, cx: &mut Reader<'_>) {
         }
     }
     let sited = Siting::new(&ORACLE, cluster.named_by(cluster.text("vcn_id")), Vec::new());
-    cx.cloud(CloudFact::Siting(Siting { service: Some(OWNER), names: vec![cluster.name()], ..sited }));
+    cx.cloud(CloudFact::Siting(Siting {
+        service: Some(OWNER),
+        names: vec![cluster.name()],
+        takes_whole_network: true,
+        pod_supply: if has_overlay { PodSupply::Block(25) } else { PodSupply::Elsewhere },
+        max_pods: has_overlay.then_some(110),
+        ..sited
+    }));
 }
 
 fn node_pool(pool: &Resource<'_>, cx: &mut Reader<'_>) {
@@ -56,6 +63,8 @@ fn node_pool(pool: &Resource<'_>, cx: &mut Reader<'_>) {
         let subnets = placements.iter().map(|placed| pool.subnet_named_by(given(placed.key("subnet_id")))).collect();
         let group = NodeGroup::new(pool.address, nodes(pool.text("node_config_details.size")), None);
         let cluster = Some(pool.named_by(pool.text("cluster_id")));
-        cx.cloud(CloudFact::NodeGroup(NodeGroup { cluster, subnets, ..group }));
+        let max_pods =
+            number_override(pool.text("node_config_details.node_pool_pod_network_option_details.max_pods_per_node"));
+        cx.cloud(CloudFact::NodeGroup(NodeGroup { cluster, subnets, max_pods, ..group }));
     }
 }

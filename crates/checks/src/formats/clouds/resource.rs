@@ -139,5 +139,7 @@ impl<'t> Resource<'t> {
 }
 
 fn is_managed(reference: &Reference) -> bool {
-    &*reference.address != "var" && !reference.address.split('.').any(|step| step == "data")
+    // A resource or a module may itself be called `data`.
+    let steps: Vec<&str> = [""].into_iter().chain(reference.address.split('.')).collect();
+    &*reference.address != "var" && !steps.windows(3).any(|run| run[0] != "module" && run[1] == "data")
 }

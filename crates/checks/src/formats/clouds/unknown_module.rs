@@ -2,6 +2,7 @@
 
 use super::azure::aks::{self, Mode};
 use super::azure::network::{in_resource_group, read_subnet, subnet_name};
+use super::azure::traffic;
 use super::prelude::*;
 use netvet_deploy::cloud::Meaning;
 use providers::{ANY, AZURE};
@@ -16,6 +17,9 @@ fn read(call: &Resource<'_>, cx: &mut Reader<'_>) {
     network(call, cx);
     subnet(call, cx);
     cluster(call, cx);
+    for (_, routes) in arguments(call.values, Meaning::Routes) {
+        traffic::destinations(routes, "address_prefix", cx);
+    }
     if !call.is_uncertain && call.text("target_virtual_network_name").is_some() {
         let ends = ["source_virtual_network_name", "target_virtual_network_name"];
         let ends = ends.map(|key| call.named_by(call.text(key)));

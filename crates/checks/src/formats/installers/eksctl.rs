@@ -1,5 +1,6 @@
 //! eksctl's `ClusterConfig`. Pods take addresses from the VPC, so there is no pod range and there are no node blocks.
 
+use crate::formats::clouds::eksctl as in_aws;
 use crate::formats::prelude::*;
 
 pub const FORMAT: Format = Format { recognises: |doc| doc.is("eksctl.io", "ClusterConfig"), read };
@@ -18,21 +19,12 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     cx.declare(Part::Declares, doc.name);
     keys::check(doc.root, KEYS, BY, cx);
     cx.plan.version(doc.get("metadata.version").str(), Rank::Declared);
-    cx.plan.set(
-        doc.root,
-        &[
-            Setting::Ipam(Ipam::Cni),
-            Setting::DnsOffset(10),
-            Setting::Enforces(Check::NodeNetworkOverlap, Component::Eks),
-        ],
-    );
 
     let is_ipv6 = is_ipv6(doc.get("kubernetesNetworkConfig.ipFamily"), cx);
     let vpc = vpc(doc.root, cx);
     services(doc.get("kubernetesNetworkConfig"), is_ipv6, cx);
     ipv6_settings(doc.get("vpc"), is_ipv6, cx);
     remote_networks(doc.get("remoteNetworkConfig"), vpc.as_ref(), is_ipv6, cx);
-    cx.plan.range(vpc);
     for group in doc.get("nodeGroups").items() {
         let server = cx.address_in(group.get("clusterDNS"), Validator::UNCHECKED);
         cx.plan.address(AddressRole::KubeletDns, server);
@@ -49,25 +41,30 @@ fn is_ipv6(family: Field<'_>, cx: &mut Reader<'_>) -> Option<bool> {
     }
 }
 
-/// States the subnets, and returns the VPC's range unless only AWS knows it.
+/// States the VPC with all that is in it, and returns its range unless only AWS knows it.
 fn vpc(root: Field<'_>, cx: &mut Reader<'_>) -> Option<Range> {
     for key in ["extraCIDRs", "extraIPv6CIDRs", "publicAccessCIDRs"] {
         cx.listed_ranges(root.get("vpc").get(key), Role::NodeFilter, BY);
     }
-    let subnets = [root.get("vpc.subnets.private").entries(), root.get("vpc.subnets.public").entries()].concat();
-    for (_, subnet) in &subnets {
-        let range = cx.range_in(subnet.get("cidr"), Role::Nodes, BY);
-        cx.plan.range(range);
+    let mut subnets = Vec::new();
+    for topology in ["private", "public"] {
+        for (key, subnet) in root.get("vpc.subnets").get(topology).entries() {
+            subnets.push((topology, key, cx.range_in(subnet.get("cidr"), Role::Nodes, BY)));
+        }
     }
-    let vpc = cx.range_or(Key::new(Component::Eksctl, root, "vpc.cidr"), Role::Nodes, Cidr::v4(192, 168, 0, 16), BY)?;
+    let vpc = cx.range_or(Key::new(Component::Eksctl, root, "vpc.cidr"), Role::Nodes, Cidr::v4(192, 168, 0, 16), BY);
     if root.get("vpc.id").is_present() || root.get("vpc.subnets").is_templated() || !subnets.is_empty() {
-        return vpc.default.is_none().then_some(vpc);
+        let vpc = vpc.filter(|vpc| vpc.default.is_none());
+        cx.plan.range(vpc.clone());
+        in_aws::state(root, None, subnets, cx);
+        return vpc;
     }
-    let vpc = require::family(Some(vpc), Family::V4, BY, cx)?;
-    if let Some(message) = size_fault(&vpc, 8, 16) {
+    let vpc = require::family(vpc, Family::V4, BY, cx);
+    if let Some((vpc, message)) = vpc.as_ref().and_then(|vpc| Some((vpc, size_fault(vpc, 8, 16)?))) {
         cx.refuse(BY, &RANGE_SIZE, &vpc.place, message);
     }
-    Some(vpc)
+    in_aws::state(root, vpc.as_ref(), subnets, cx);
+    vpc
 }
 
 fn ipv6_settings(vpc: Field<'_>, is_ipv6: Option<bool>, cx: &mut Reader<'_>) {
@@ -115,12 +112,6 @@ fn services(config: Field<'_>, is_ipv6: Option<bool>, cx: &mut Reader<'_>) {
     let Some(range) = require::family(range, Family::V4, SERVICE, cx) else { return };
     if is_ipv6 == Some(true) {
         cx.refuse(BY, &CONFLICTING_FIELDS, &range.place, "an IPv6 cluster has no `serviceIPv4CIDR`".into());
-        return;
-    }
-    if let Some(message) = size_fault(&range, 8, 20) {
-        cx.refuse(SERVICE, &RANGE_SIZE, &range.place, message);
-    } else if let Some(message) = private_fault(&range) {
-        cx.refuse(SERVICE, &NOT_CONTAINED, &range.place, message);
         return;
     }
     cx.plan.state(Fact::List(RangeList::of(Role::Services, vec![range.clone()], range.place)));

@@ -28,6 +28,10 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
         [doc.get("extraKubeProxyArgs.--cluster-cidr"), doc.get("extraKubeAPIServerArgs.--service-cluster-ip-range")];
     for (((role, default), name), flag) in DEFAULTS.into_iter().zip(["CLUSTER", "SERVICE"]).zip(flags) {
         let [v4, v6] = ["IPv4", "IPv6"].map(|family| variables.key(&format!("{family}_{name}_CIDR")));
+        if variables.key("IPv6_SUPPORT").is_on() {
+            let key = format!("IPv6_{name}_CIDR");
+            require::needed(v6, &key, variables.key("IPv6_SUPPORT"), "IPv6", Validator::go(OWNER), cx);
+        }
         let has_v4 = !variables.key("IPv4_SUPPORT").is_off();
         let used = [(v4, has_v4), (v6, variables.key("IPv6_SUPPORT").is_on())];
         let texts: Vec<Text<'_>> =

@@ -7,8 +7,8 @@ pub const FORMAT: Format = Format { recognises: |doc| doc.is("node.eks.aws", "No
 
 fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     let (range, flags) = (doc.get("spec.cluster.cidr"), doc.get("spec.kubelet.flags"));
-    if range.is_set() {
-        let services = cx.comma_ranges_in(range, Role::Services, Validator::go(Component::Nodeadm));
+    if let Some(text) = range.text().filter(|text| !text.is_empty()) {
+        let services = cx.ranges(&[text], range.place(), Role::Services, Validator::go(Component::Nodeadm));
         cx.plan.state(Fact::List(RangeList { rank: Rank::Repeated, ..services }));
     }
     kubelet::read_config(doc.get("spec.kubelet.config"), cx);

@@ -1,6 +1,6 @@
 //! RKE1's `cluster.yml`.
 
-use crate::formats::components::{Flags, controller_manager};
+use crate::formats::components::{Flags, controller_manager, kubelet};
 use crate::formats::machines;
 use crate::formats::prelude::*;
 
@@ -28,6 +28,12 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     ] {
         let mut list = cx.comma_ranges_in(doc.get(path), role, BY);
         require::one_per_family(&mut list, BY, cx);
+        let plugin = doc.get("network.plugin");
+        if list.is_dual_stack() && !plugin.is_unknown() && !matches!(plugin.str(), "calico" | "aci") {
+            let message = "RKE takes two families only with the `calico` or the `aci` plugin".into();
+            cx.refuse(Validator::go(OWNER), &CONFLICTING_FIELDS, &list.place, message)
+                .related(&plugin.place(), "the plugin");
+        }
         cx.plan.list_or(list, Key::new(OWNER, doc.root, path), &[default]);
     }
     let controller = doc.get("services.kube-controller");
@@ -38,8 +44,16 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     cx.plan.usual_masks(&controller.place(), Rank::Default);
     controller_manager::read_flags(&Flags::from_field(controller.get("extra_args")), cx);
     // It gives the DNS Service the same address that it tells the kubelets.
-    let dns = cx.address_in(doc.get("services.kubelet.cluster_dns_server"), BY);
-    cx.plan.address(AddressRole::DnsService, dns);
+    let (server, services) =
+        (doc.get("services.kubelet.cluster_dns_server"), doc.get("services.kube-api.service_cluster_ip_range"));
+    let dns = cx.address_in(server, BY);
+    // The default does not follow the service range.
+    let default = DEFAULT_SERVICES.nth(10).filter(|_| server.is_left_out() && services.is_set());
+    cx.plan.address(AddressRole::DnsService, dns.or(default.map(|value| Located { value, place: server.place() })));
+    kubelet::read_flags(&Flags::from_field(doc.get("services.kubelet.extra_args")), cx);
+    if matches!(doc.get("network.plugin").str(), "" | "canal" | "flannel") {
+        cx.plan.set_default(doc.root, &[Setting::Ipam(Ipam::NodeBlocks)]);
+    }
     for node in doc.get("nodes").items() {
         let (address, internal) = (node.get("address"), node.get("internal_address"));
         machines::read_machine(address, &[if internal.is_blank() { address } else { internal }], true, cx);

@@ -4,7 +4,7 @@ use super::{Reader, Validator};
 use crate::plan::cloud::{Cloud, CloudFact};
 use crate::plan::{Assumed, Fact, Range, Role, prefix_fault, private_fault};
 use crate::rules::*;
-use netvet_base::finding::{Component, Draft};
+use netvet_base::finding::{Component, Draft, joined};
 use netvet_base::net::grammar::Quirk;
 use netvet_base::net::{Cidr, Family};
 use netvet_base::source::{Place, Text};
@@ -38,14 +38,13 @@ impl<'a> CloudRanges<'a> {
     /// Anything that takes addresses out of a network as a subnet does.
     pub fn allocation(self, text: Option<Text<'_>>, noun: &'static str, cx: &mut Reader<'_>) -> Option<Range> {
         let range = self.parse(text?, noun, cx)?;
-        match self.cloud.ipv6_subnet_size {
-            Some(size) if range.family() == Family::V6 && range.cidr.prefix() != size => {
-                let message = format!("{range} is not a /{size}");
-                cx.report(&RANGE_SIZE, &range.place, message).rejected_by(self.cloud.refuser);
-                None
-            }
-            _ => self.allowed(range, &self.cloud.subnet_sizes, cx),
+        let sizes = self.cloud.ipv6_subnet_sizes;
+        if range.family() == Family::V6 && !sizes.is_empty() && !sizes.contains(&range.cidr.prefix()) {
+            let message = format!("{range} is not a /{}", joined(sizes, " or /"));
+            cx.report(&RANGE_SIZE, &range.place, message).rejected_by(self.cloud.refuser);
+            return None;
         }
+        self.allowed(range, &self.cloud.subnet_sizes, cx)
     }
 
     /// A range that `owner` supplies, where the one at `place` is left out.

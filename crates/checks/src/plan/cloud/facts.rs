@@ -1,6 +1,6 @@
 //! What a document can say about a cloud's networks, and about the nodes in them.
 
-use super::{Cloud, Name};
+use super::{Cloud, Firewall, Name, StaticRoute};
 use crate::plan::{Located, Range, Role};
 use netvet_base::finding::Component;
 use netvet_base::net::Family;
@@ -12,6 +12,8 @@ pub enum CloudFact {
     FurtherBlock(FurtherBlock),
     Subnet(Subnet),
     Route(Route),
+    StaticRoute(StaticRoute),
+    Firewall(Firewall),
     Peering(Peering),
     /// Its ends are a transit gateway or a virtual hub, and a network.
     Spoke(Peering),
@@ -51,12 +53,26 @@ pub struct Subnet {
     pub zone: Option<String>,
     /// A condition that cannot be worked out decides whether it exists, so it collides with nothing.
     pub is_uncertain: bool,
+    /// It certainly has no IPv6 range.
+    pub lacks_ipv6: bool,
 }
 
 impl Subnet {
     pub fn new(cloud: &'static Cloud, names: Vec<Name>, network: Name, ranges: Vec<Range>) -> Subnet {
-        let (secondary, zone) = (Vec::new(), None);
-        Subnet { cloud, names, network, ranges, secondary, lists_all_secondary: true, zone, is_uncertain: false }
+        let (secondary, zone, is_uncertain, lacks_ipv6) = Default::default();
+        Subnet { cloud, names, network, ranges, secondary, lists_all_secondary: true, zone, is_uncertain, lacks_ipv6 }
+    }
+
+    /// Azure gives a subnet of one of these names to that service alone.
+    pub fn is_for_a_service(&self) -> bool {
+        const NAMES: [&str; 5] = [
+            "GatewaySubnet",
+            "AzureBastionSubnet",
+            "AzureFirewallSubnet",
+            "AzureFirewallManagementSubnet",
+            "RouteServerSubnet",
+        ];
+        self.names.iter().any(|name| NAMES.iter().any(|kept| name.is_of_subnet_called(kept)))
     }
 
     pub fn all_ranges(&self) -> impl Iterator<Item = &Range> {
@@ -139,6 +155,14 @@ pub struct Siting {
     pub zones: i64,
     /// An upgrade adds a node before it removes one, and is refused if there is no room.
     pub needs_spare_node: bool,
+    /// The service counts addresses first, and refuses a cluster that they are too few for.
+    pub checks_room: bool,
+    /// Where it asks for IPv6, which each of its subnets must then have.
+    pub needs_ipv6: Option<Place>,
+    /// The range that a managed control plane calls nodes from.
+    pub control_plane: Option<Range>,
+    /// More nodes cannot be routed to.
+    pub most_nodes: Option<i64>,
     /// Where it leaves its IPv4 service range for EKS to choose.
     pub leaves_services: Option<Place>,
 }
@@ -161,6 +185,10 @@ impl Siting {
             max_pods: None,
             zones: 1,
             needs_spare_node: false,
+            checks_room: false,
+            needs_ipv6: None,
+            control_plane: None,
+            most_nodes: None,
             leaves_services: None,
         }
     }
@@ -194,7 +222,7 @@ impl RangeLimit {
 pub enum PodSupply {
     /// Nothing that the cloud accounts for.
     Elsewhere,
-    /// Addresses of its subnet, as pods start, so no number is certain.
+    /// Addresses of its subnet, a stock at a time as pods start, so no number is certain.
     SubnetOnDemand,
     /// An address of its subnet for each pod that it may run; or, from a subnet for pods, a batch of this many.
     SubnetUpFront { batch: i64 },
@@ -218,13 +246,58 @@ pub struct NodeGroup {
     pub pod_source: Own<PodSource>,
     /// A node's block holds one address for each pod, whatever the cluster's rule is.
     pub has_tight_blocks: bool,
+    /// A node takes all that its pods may need of a subnet for pods at once, in whole batches.
+    pub has_static_blocks: bool,
+    pub surge: Surge,
+    /// Those of its instance type, or of the smallest of several.
+    pub interfaces: Option<Interfaces>,
+    /// It is made with the cluster, and removed before the others come.
+    pub is_transient: bool,
+}
+
+/// How many nodes an upgrade adds at once.
+#[derive(Clone, Copy)]
+pub enum Surge {
+    Nodes(i64),
+    Percent(i64),
+}
+
+impl Surge {
+    pub fn of(self, nodes: i64) -> i64 {
+        match self {
+            Surge::Nodes(added) => added.min(nodes),
+            Surge::Percent(percent) => nodes.saturating_mul(percent).saturating_add(99) / 100,
+        }
+    }
+}
+
+/// The network interfaces that a machine may have.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Interfaces {
+    /// Of each, with its own.
+    pub addresses: i64,
+    pub count: i64,
+    /// What the service holds a node's pods to, however many addresses it has.
+    pub most_pods: i64,
 }
 
 impl NodeGroup {
     pub fn new(name: &str, start: Option<NodeCount>, limit: Option<NodeCount>) -> NodeGroup {
-        let (max_pods, pod_source) = (Own::Inherited, Own::Inherited);
-        let (cluster, name, subnets) = (None, name.into(), Vec::new());
-        NodeGroup { cluster, name, start, limit, zones: None, max_pods, subnets, pod_source, has_tight_blocks: false }
+        NodeGroup {
+            cluster: None,
+            name: name.into(),
+            start,
+            limit,
+            zones: None,
+            max_pods: Own::Inherited,
+            subnets: Vec::new(),
+            pod_source: Own::Inherited,
+            has_tight_blocks: false,
+            has_static_blocks: false,
+            surge: Surge::Nodes(1),
+            interfaces: None,
+            is_transient: false,
+        }
     }
 }
 

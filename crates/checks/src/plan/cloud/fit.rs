@@ -1,10 +1,13 @@
 //! How many nodes a cluster's subnets and pod ranges have room for, by its cloud's arithmetic.
 
 use super::*;
-use crate::plan::{Plan, Range, Role};
+use crate::plan::{Plan, Range, Role, Stock};
 use netvet_base::net::Family;
 use netvet_base::order::Order;
 use netvet_base::source::Place;
+
+/// The addresses of a /28.
+const PREFIX: i64 = 16;
 
 /// Ranges that nodes draw on together, and all that is asked of them. IPv6 never runs out, so it is left aside.
 pub struct Budget<'p> {
@@ -23,6 +26,7 @@ pub struct Load {
     /// These are totals over the group's zones.
     pub start: Option<NodeCount>,
     pub limit: Option<NodeCount>,
+    pub surge: Surge,
 }
 
 impl Load {
@@ -67,11 +71,21 @@ impl Plan<'_> {
     pub fn budgets(&self) -> Vec<Budget<'_>> {
         let Some(Home { siting: Some(siting), groups, .. }) = &self.infrastructure.home else { return Vec::new() };
         let mut budgets = Vec::new();
-        for group in groups {
+        for group in groups.iter().filter(|group| !group.is_transient) {
             self.charge(siting, group, &mut budgets);
         }
-        if groups.is_empty() {
+        if groups.iter().all(|group| group.is_transient) {
             self.charge(siting, &self.all_nodes(), &mut budgets);
+        }
+        budgets
+    }
+
+    /// The same for the groups that are gone before the others come.
+    pub fn transient_budgets(&self) -> Vec<Budget<'_>> {
+        let Some(Home { siting: Some(siting), groups, .. }) = &self.infrastructure.home else { return Vec::new() };
+        let mut budgets = Vec::new();
+        for group in groups.iter().filter(|group| group.is_transient) {
+            self.charge(siting, group, &mut budgets);
         }
         budgets
     }
@@ -79,10 +93,35 @@ impl Plan<'_> {
     /// The pods that a node may run, for each group. Empty unless the cloud has a say in it.
     pub fn pod_limits_of_cloud(&self) -> Vec<Option<i64>> {
         let Some(Home { siting: Some(siting), groups, .. }) = &self.infrastructure.home else { return Vec::new() };
-        if groups.is_empty() {
-            return vec![siting.max_pods];
+        if siting.service.is_none() {
+            return Vec::new();
         }
-        groups.iter().map(|group| max_pods(siting, group)).collect()
+        let lasting = groups.iter().filter(|group| !group.is_transient);
+        let limits: Vec<_> =
+            lasting.map(|group| max_pods(siting, group).or_else(|| self.pods_on_interfaces(group))).collect();
+        if limits.is_empty() { vec![siting.max_pods] } else { limits }
+    }
+
+    /// Each interface keeps an address for itself, and two of a node's pods need none.
+    fn pods_on_interfaces(&self, group: &NodeGroup) -> Option<i64> {
+        let Interfaces { addresses, count, most_pods } = group.interfaces?;
+        let in_slot = match self.profile.stock.get() {
+            _ if matches!(group.max_pods, Own::Unknown) => return None,
+            None | Some(Stock::Addresses) => 1,
+            Some(Stock::Prefixes) => PREFIX,
+            Some(Stock::Unknown) => return None,
+        };
+        Some((count * (addresses - 1) * in_slot + 2).min(most_pods))
+    }
+
+    /// What a node takes for pods before it runs any. It fills a further interface for the first, if there is room.
+    fn stock_of(&self, group: &NodeGroup) -> i64 {
+        match self.profile.stock.get() {
+            _ if !self.pods_draw_on_subnets() => 0,
+            None => group.interfaces.map_or(0, |interfaces| interfaces.addresses - 1),
+            Some(Stock::Prefixes) => PREFIX,
+            Some(Stock::Addresses | Stock::Unknown) => 0,
+        }
     }
 
     /// Pods take addresses of their nodes' subnets as they start, unless a CNI has a pool for them.
@@ -106,13 +145,15 @@ impl Plan<'_> {
         };
         for draw in [self.draw_for_node(siting, group), self.draw_for_pods(siting, group)].into_iter().flatten() {
             let (start, limit) = (group.start.as_ref().map(total), group.limit.as_ref().map(total));
-            add(Load { group: group.name.clone(), addresses_per_node: draw.per_node, start, limit }, draw, budgets);
+            let (name, surge) = (group.name.clone(), group.surge);
+            add(Load { group: name, addresses_per_node: draw.per_node, start, limit, surge }, draw, budgets);
         }
     }
 
     fn draw_for_node(&self, siting: &Siting, group: &NodeGroup) -> Option<Draw<'_>> {
         let pods = match (siting.pod_supply, &group.pod_source) {
             (PodSupply::SubnetUpFront { .. }, Own::Inherited) => max_pods(siting, group).unwrap_or(0),
+            (PodSupply::SubnetOnDemand, _) if siting.needs_ipv6.is_none() => self.stock_of(group),
             _ => 0,
         };
         self.draw_on_subnets(if group.subnets.is_empty() { &siting.subnets } else { &group.subnets }, 1 + pods)
@@ -121,7 +162,8 @@ impl Plan<'_> {
     fn draw_for_pods<'p>(&'p self, siting: &Siting, group: &NodeGroup) -> Option<Draw<'p>> {
         let per_node = match (siting.pod_supply, &group.pod_source) {
             (PodSupply::SubnetUpFront { batch }, Own::Known(PodSource::Subnet(name))) => {
-                return self.draw_on_subnets(std::slice::from_ref(name), batch);
+                let pods = if group.has_static_blocks { max_pods(siting, group).unwrap_or(0) } else { 0 };
+                return self.draw_on_subnets(std::slice::from_ref(name), (pods / batch + 1) * batch);
             }
             (PodSupply::Block(prefix), _) => 1 << (32 - prefix),
             (PodSupply::BlockForPods(each), _) => {

@@ -13,6 +13,8 @@ pub struct Infrastructure<'f> {
     /// For each transit gateway or virtual hub, the networks on it.
     pub hubs: Vec<Vec<(usize, &'f Peering)>>,
     pub home: Option<Home<'f>>,
+    pub routes: Vec<&'f StaticRoute>,
+    pub firewalls: Vec<&'f Firewall>,
     network_names: Directory<'f>,
     /// Each with the position of its network.
     subnets: Vec<(&'f Subnet, usize)>,
@@ -97,6 +99,8 @@ impl<'f> Infrastructure<'f> {
                     let network = linked.network(&route.network, route.cloud);
                     linked.networks[network].added_ranges.push(&route.destination);
                 }
+                CloudFact::StaticRoute(route) => linked.routes.push(route),
+                CloudFact::Firewall(firewall) => linked.firewalls.push(firewall),
                 CloudFact::Interface(interface) => {
                     let network = linked.network(&interface.network, interface.cloud);
                     linked.networks[network].interfaces.push(interface);
@@ -245,10 +249,15 @@ impl<'f> Infrastructure<'f> {
         let holds_machine = |subnet: &&Subnet| {
             let holds =
                 |interface: &&Interface| subnet.ranges.iter().any(|range| range.cidr.contains(interface.address.value));
-            network.subnets.len() == 1 || network.interfaces.iter().any(holds)
+            (network.subnets.len() == 1 && !subnet.is_for_a_service()) || network.interfaces.iter().any(holds)
         };
         let subnets = network.subnets.iter().copied().filter(holds_machine).collect();
         Some(Home { siting: None, network: 0, subnets, groups: Vec::new() })
+    }
+
+    /// Its position in `networks`.
+    pub fn network_named(&self, name: &Name) -> Option<usize> {
+        self.network_names.find(name)
     }
 
     pub fn subnet(&self, name: &Name) -> Option<&'f Subnet> {

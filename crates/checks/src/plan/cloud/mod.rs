@@ -6,9 +6,11 @@ mod fit;
 mod infrastructure;
 mod names;
 pub mod providers;
+mod traffic;
 
 pub use facts::*;
 pub use fit::{Budget, Load};
 pub use infrastructure::{Home, Infrastructure, LinkedNetwork};
 pub use names::Name;
 pub use providers::Cloud;
+pub use traffic::{Callers, Firewall, StaticRoute};

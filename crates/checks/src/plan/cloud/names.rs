@@ -53,6 +53,11 @@ impl Name {
         Name::default()
     }
 
+    /// Whether it is that of a subnet with this name, which an id ends in.
+    pub fn is_of_subnet_called(&self, name: &str) -> bool {
+        self.text.rsplit("/subnets/").next().is_some_and(|own| own.eq_ignore_ascii_case(name))
+    }
+
     pub fn is_unknown(&self) -> bool {
         self.text.is_empty()
     }

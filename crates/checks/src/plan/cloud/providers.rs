@@ -1,7 +1,7 @@
 //! What each cloud allows in its networks.
 
 use netvet_base::finding::Component;
-use netvet_base::net::{Cidr, space};
+use netvet_base::net::{Cidr, IpAddr, space};
 use std::net::Ipv4Addr;
 use std::ops::RangeInclusive;
 
@@ -12,9 +12,16 @@ pub struct Cloud {
     /// The IPv4 prefix lengths of a network's own blocks. `None` where a network is nothing but its subnets.
     pub block_sizes: Option<RangeInclusive<u8>>,
     pub subnet_sizes: RangeInclusive<u8>,
-    pub ipv6_subnet_size: Option<u8>,
+    /// The prefix lengths that an IPv6 subnet may have. Empty if any will do.
+    pub ipv6_subnet_sizes: &'static [u8],
+    /// A network may be given IPv6 blocks that no file names.
+    pub chooses_ipv6: bool,
     /// How many of a subnet's addresses no machine gets.
     pub kept_addresses: u8,
+    /// The network's second address is its gateway, whichever subnet that falls in.
+    pub has_one_gateway: bool,
+    /// No route of any kind may lead to a subnet's addresses.
+    pub guards_subnet_routes: bool,
     pub refuses_host_bits: bool,
     pub is_private_only: bool,
     /// No block or subnet may touch these.
@@ -33,7 +40,10 @@ pub const ANY: Cloud = Cloud {
     network: "network",
     block_sizes: Some(0..=32),
     subnet_sizes: 0..=32,
-    ipv6_subnet_size: None,
+    ipv6_subnet_sizes: &[],
+    chooses_ipv6: false,
+    has_one_gateway: false,
+    guards_subnet_routes: false,
     kept_addresses: 2,
     refuses_host_bits: false,
     is_private_only: false,
@@ -43,6 +53,7 @@ pub const ANY: Cloud = Cloud {
     has_one_zone: false,
 };
 
+const THIS_NETWORK: Cidr = Cidr::v4(0, 0, 0, 8);
 const LOOPBACK: Cidr = Cidr::v4(127, 0, 0, 8);
 const MULTICAST: Cidr = Cidr::v4(224, 0, 0, 4);
 const BROADCAST: Cidr = Cidr::starting_at(Ipv4Addr::BROADCAST, 32);
@@ -53,7 +64,9 @@ pub static AWS: Cloud = Cloud {
     block_sizes: Some(16..=28),
     subnet_sizes: 16..=28,
     kept_addresses: 5,
-    forbidden: &[LOOPBACK, space::LINK_LOCAL[0], MULTICAST],
+    ipv6_subnet_sizes: &[44, 48, 52, 56, 60, 64],
+    chooses_ipv6: true,
+    forbidden: &[THIS_NETWORK, LOOPBACK, space::LINK_LOCAL[0], MULTICAST],
     may_add: aws_may_add,
     ..ANY
 };
@@ -65,8 +78,9 @@ pub static GOOGLE: Cloud = Cloud {
     subnet_sizes: 4..=29,
     kept_addresses: 4,
     refuses_host_bits: true,
+    guards_subnet_routes: true,
     forbidden: &[
-        Cidr::v4(0, 0, 0, 8),
+        THIS_NETWORK,
         LOOPBACK,
         space::LINK_LOCAL[0],
         MULTICAST,
@@ -82,7 +96,7 @@ pub static AZURE: Cloud = Cloud {
     refuser: Some(Component::Azure),
     network: "virtual network",
     subnet_sizes: 2..=29,
-    ipv6_subnet_size: Some(64),
+    ipv6_subnet_sizes: &[64],
     kept_addresses: 5,
     refuses_host_bits: true,
     forbidden: &[
@@ -102,6 +116,7 @@ pub static HETZNER: Cloud = Cloud {
     subnet_sizes: 8..=30,
     is_private_only: true,
     has_one_zone: true,
+    has_one_gateway: true,
     ..ANY
 };
 
@@ -113,6 +128,17 @@ pub static ORACLE: Cloud = Cloud {
     kept_addresses: 3,
     ..ANY
 };
+
+impl Cloud {
+    /// Whether the cloud keeps this address of the subnet: the last, with Google the one before it, and the first few.
+    pub fn keeps(&self, subnet: Cidr, address: IpAddr) -> bool {
+        let at_end = if self.refuser == Some(Component::GoogleCloud) { 2 } else { 1 };
+        let position = subnet.blocks_before(address, 32).0;
+        address.is_ipv4()
+            && subnet.contains(address)
+            && (position < u128::from(self.kept_addresses) - at_end || position + at_end >= subnet.size().0)
+    }
+}
 
 /// AWS keeps, for its own links into a VPC, the private space that the VPC's first block is not in.
 fn aws_may_add(first: Cidr, further: Cidr) -> bool {

@@ -9,7 +9,9 @@ pub static TOO_FEW_ADDRESSES: Rule = Rule {
     summary: "A subnet, a pod range or a pool of machines' addresses has no room for all the nodes.",
     explanation: "Each cloud has its own arithmetic. GKE counts nodes by the zone, and gives each a block of twice its \
         pods. AKS gives each a /24 under overlay or kubenet, and otherwise an address of the subnet for every pod that \
-        it may run. Too little room for an autoscaler's maximum is a warning, unless the cloud refuses it.",
+        it may run, and an upgrade adds nodes. An EKS node fills an interface with addresses when it starts, which is \
+        a warning since the CNI can be told to take fewer. Too little room for an autoscaler's maximum is a warning, \
+        unless the cloud refuses it.",
     example: Example::Text {
         bad: "\
 gcloud container clusters create shop --region europe-west4 --num-nodes 4 --cluster-ipv4-cidr 10.91.0.0/21
@@ -26,11 +28,51 @@ const AS_WRITTEN: Counter = |load| load.peak().filter(|peak| !peak.is_default).o
 
 pub(super) fn check(plan: &Plan<'_>, findings: &mut Findings) {
     machine_pools(plan, findings);
+    node_network(plan, findings);
     let Some(siting) = plan.infrastructure.siting() else { return };
+    let mark = findings.drafts.len();
     for budget in plan.budgets() {
         if too_small_or_large(budget.ranges[0], findings).is_none() {
+            let earlier = findings.drafts.len();
             check_budget(&budget, siting, findings);
+            if siting.pod_supply == PodSupply::SubnetOnDemand
+                && budget.most_per_node() > 1
+                && let Some(finding) = findings.drafts.get_mut(earlier)
+            {
+                finding
+                    .help("Use larger subnets, or have the VPC CNI keep fewer addresses ready, with `WARM_IP_TARGET`.");
+            }
         }
+    }
+    for budget in plan.transient_budgets() {
+        let is_reported = findings.drafts.len() > mark || too_small_or_large(budget.ranges[0], findings).is_some();
+        if !is_reported && budget.demand(AT_START).1 > budget.addresses {
+            let finding = report(&budget, AT_START, "is first made with", findings).rejected_by(siting.service);
+            finding.help("The default pool must fit until it is removed. Use a larger range, or fewer pods to a node.");
+        }
+    }
+    routed_nodes(plan, siting, findings);
+}
+
+fn routed_nodes(plan: &Plan<'_>, siting: &Siting, findings: &mut Findings) {
+    let Some((most, home)) = siting.most_nodes.zip(plan.infrastructure.home.as_ref()) else { return };
+    let peaks = home.groups.iter().filter_map(|group| group.limit.as_ref().or(group.start.as_ref()));
+    let nodes: i64 = peaks.clone().map(|count| count.nodes).sum();
+    if let Some(largest) = peaks.max_by_key(|count| count.nodes).filter(|_| nodes > most) {
+        let message = format!("a route table has room for {most} nodes, but the cluster may grow to {nodes}");
+        findings.add(&TOO_FEW_ADDRESSES, &largest.place, message).severity(Severity::Warning).help("Use an overlay.");
+    }
+}
+
+/// Only a warning, since a node that is added later may be in another network.
+fn node_network(plan: &Plan<'_>, findings: &mut Findings) {
+    let stated = &plan.profile.room_for_nodes;
+    let Some((room, place)) = stated.get().and_then(|room| Some((room, stated.place_of(room)?))) else { return };
+    let nodes = plan.node_count();
+    if nodes > room {
+        let message = format!("the node network has room for {}, but the cluster has {nodes}", counted(&room, "node"));
+        let finding = findings.add(&TOO_FEW_ADDRESSES, place, message).severity(Severity::Warning);
+        also(finding, plan.amounts.iter().map(|amount| &amount.place), "machines");
     }
 }
 
@@ -48,17 +90,23 @@ fn machine_pools(plan: &Plan<'_>, findings: &mut Findings) {
 fn check_budget(budget: &Budget<'_>, siting: &Siting, findings: &mut Findings) {
     let falls_short = |counter| budget.demand(counter).1 > budget.addresses;
     let (nodes, needed) = budget.demand(AT_START);
-    // A service that hands addresses out as they are needed accepts the cluster, and its nodes then fail.
-    let refuser = siting.service.filter(|_| siting.pod_supply != PodSupply::SubnetOnDemand);
+    let refuser = siting.service.filter(|_| siting.checks_room);
+    // Pools may be upgraded one at a time.
+    let surges = budget.loads.iter().filter_map(|load| Some((load.surge.of(load.start.as_ref()?.nodes), load)));
+    let surges = surges.map(|(added, load)| (added.saturating_mul(load.addresses_per_node), added));
+    let (for_surge, surge) = surges.max().filter(|_| siting.needs_spare_node).unwrap_or_default();
     if falls_short(AT_START) {
-        report(budget, AT_START, "starts with", findings).rejected_by(refuser);
+        let finding = report(budget, AT_START, "starts with", findings).rejected_by(refuser);
+        if siting.pod_supply == PodSupply::SubnetOnDemand && nodes <= budget.addresses {
+            finding.severity(Severity::Warning);
+        }
     } else if falls_short(AS_WRITTEN) {
         let counts_limit = budget.is_cut_into_blocks && matches!(siting.pod_supply, PodSupply::Block(_));
         let finding = report(budget, AS_WRITTEN, "may grow to", findings).severity(Severity::Warning);
         finding.rejected_by(refuser.filter(|_| counts_limit));
-    } else if siting.needs_spare_node && nodes > 0 && needed + budget.most_per_node() > budget.addresses {
+    } else if needed.saturating_add(for_surge) > budget.addresses {
         let finding = report(budget, AT_START, "starts with", findings).severity(Severity::Warning);
-        finding.message += ", and an upgrade needs one more";
+        finding.message += &format!(", and an upgrade needs {surge} more");
     } else if falls_short(Load::peak) {
         report(budget, Load::peak, "may by default grow to", findings).severity(Severity::Note);
     }

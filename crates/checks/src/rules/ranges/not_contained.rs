@@ -66,7 +66,9 @@ fn networks(plan: &Plan<'_>, findings: &mut Findings) {
 
 fn subnets(network: &LinkedNetwork<'_>, findings: &mut Findings) {
     let Some(first) = network.blocks.first().filter(|_| network.complete) else { return };
-    let ranges = network.subnets.iter().flat_map(|subnet| &subnet.ranges);
+    let has_ipv6 = network.blocks.iter().any(|block| block.family() == Family::V6);
+    let is_judged = |range: &&Range| range.family() == Family::V4 || has_ipv6 || !network.cloud.chooses_ipv6;
+    let ranges = network.subnets.iter().flat_map(|subnet| &subnet.ranges).filter(is_judged);
     let member = |range: &Range| Contained {
         name: range.to_string(),
         ..Contained::range("", "", range.cidr, range.place.clone(), network.cloud.refuser)

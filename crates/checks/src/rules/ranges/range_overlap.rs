@@ -72,11 +72,9 @@ fn pods_over_services(plan: &Plan<'_>, pods: &Range, services: &Range, findings:
     if is_within_pods && is_withheld {
         finding.severity(Severity::Warning);
     }
-    finding.rejected_by(plan.profile.enforcer(if is_within_pods {
-        Check::ServicesWithinPods
-    } else {
-        Check::PodsWithinServices
-    }));
+    // An installer never sees a CNI's own pool.
+    let check = if is_within_pods { Check::ServicesWithinPods } else { Check::PodsWithinServices };
+    finding.rejected_by(plan.profile.enforcer(check).filter(|_| pods.role != Role::CniPool));
 }
 
 fn node_networks(plan: &Plan<'_>, findings: &mut Findings) {

@@ -1,3 +1,4 @@
+use crate::plan::cloud::{Own, Subnet};
 use crate::rules::prelude::*;
 use netvet_base::net::space;
 use std::collections::HashSet;
@@ -56,27 +57,40 @@ pub(super) fn check(plan: &Plan<'_>, findings: &mut Findings) {
 fn outside_network(plan: &Plan<'_>, findings: &mut Findings) {
     let Some(home) = plan.infrastructure.home.as_ref().filter(|home| home.siting.is_some()) else { return };
     let network = &plan.infrastructure.networks[home.network];
-    let Some(block) = network.blocks.first().filter(|_| network.complete) else { return };
-    for at in
-        plan.load_balancers.iter().filter(|service| service.provider.is_none()).flat_map(|service| &service.pinned)
-    {
-        let is_private = space::PRIVATE.iter().any(|range| range.contains(at.value));
-        if is_private && !network.blocks.iter().any(|block| block.cidr.contains(at.value)) {
-            let message =
-                format!("{} is outside the cluster's network, so no internal load balancer can have it", at.value);
-            point_at(findings.add(&LOAD_BALANCER_PROVIDER, &at.place, message), block);
-        }
-    }
-    let Some(subnet) = home.subnets.first().and_then(|subnet| subnet.ranges.first()) else { return };
-    let may_hold = |at: &Located| {
-        let mut subnets = home.subnets.iter();
-        subnets
-            .any(|subnet| subnet.ranges.is_empty() || subnet.ranges.iter().any(|range| range.cidr.contains(at.value)))
+    let is_outside = |at: &Located| {
+        network.complete
+            && space::is_private(at.value)
+            && !network.blocks.iter().any(|block| block.cidr.contains(at.value))
     };
-    for at in plan.requests.iter().flat_map(|request| &request.of_node_subnet).filter(|at| !may_hold(at)) {
-        if network.blocks.iter().any(|block| block.cidr.contains(at.value)) {
-            let message = format!("{} is outside the nodes' subnet, and no annotation names another", at.value);
-            point_at(findings.add(&LOAD_BALANCER_PROVIDER, &at.place, message), subnet);
+    let of_cloud = plan.load_balancers.iter().filter(|service| service.provider.is_none());
+    for at in of_cloud.flat_map(|service| &service.pinned).filter(|at| is_outside(at)) {
+        let message =
+            format!("{} is outside the cluster's network, so no internal load balancer can have it", at.value);
+        point_at(findings.add(&LOAD_BALANCER_PROVIDER, &at.place, message), network.blocks[0]);
+    }
+    let mut of_nodes = home.siting.into_iter().flat_map(|siting| &siting.subnets);
+    let are_in_sight = of_nodes.all(|name| plan.infrastructure.subnet(name).is_some());
+    for request in &plan.requests {
+        let (subnets, why): (Vec<&Subnet>, _) = match &request.subnet {
+            Own::Inherited if are_in_sight => {
+                (home.subnets.clone(), "the nodes' subnet, and no annotation names another")
+            }
+            Own::Known(name) => {
+                let is_it = |subnet: &&Subnet| subnet.names.iter().any(|own| own.is_of_subnet_called(name));
+                (network.subnets.iter().copied().filter(is_it).collect(), "the subnet that its annotation names")
+            }
+            _ => continue,
+        };
+        let Some(first) = subnets.first().and_then(|subnet| subnet.ranges.first()) else { continue };
+        let may_hold = |subnet: &Subnet, at: &Located| {
+            subnet.ranges.iter().all(|range| range.family() != Family::of(at.value))
+                || subnet.ranges.iter().any(|range| range.cidr.contains(at.value))
+        };
+        for at in request.internal.iter().filter(|at| !is_outside(at)) {
+            if !subnets.iter().any(|subnet| may_hold(subnet, at)) {
+                let message = format!("{} is outside {why}", at.value);
+                point_at(findings.add(&LOAD_BALANCER_PROVIDER, &at.place, message), first);
+            }
         }
     }
 }

@@ -1,6 +1,6 @@
 //! VPCs and EKS in CloudFormation. It speaks to the API, so what only Terraform's provider refuses passes.
 
-use super::eks;
+use super::{eks, nodes, traffic, vpc};
 use crate::formats::clouds::prelude::*;
 use providers::AWS;
 
@@ -32,7 +32,8 @@ fn further_block(association: &Resource<'_>, cx: &mut Reader<'_>) {
 
 fn subnet(subnet: &Resource<'_>, cx: &mut Reader<'_>) {
     let range = subnet.ranges(&AWS).subnet(subnet.text("CidrBlock"), cx);
-    let stated = Subnet::new(&AWS, vec![subnet.name()], subnet.named_by(subnet.text("VpcId")), Vec::from_iter(range));
+    let ranges = vpc::with_ipv6(range, subnet.text("Ipv6CidrBlock"), subnet.ranges(&AWS), cx);
+    let stated = Subnet::new(&AWS, vec![subnet.name()], subnet.named_by(subnet.text("VpcId")), ranges);
     let zone = known(subnet.text("AvailabilityZone")).map(String::from);
     cx.cloud(CloudFact::Subnet(Subnet { zone, is_uncertain: subnet.is_uncertain, ..stated }));
 }
@@ -41,6 +42,7 @@ fn peering(peering: &Resource<'_>, cx: &mut Reader<'_>) {
     if !peering.is_uncertain {
         let ends = ["VpcId", "PeerVpcId"].map(|key| peering.named_by(peering.text(key)));
         cx.cloud(CloudFact::Peering(Peering { ends, place: peering.place() }));
+        traffic::name_ends(peering, ["VpcId", "PeerVpcId"], cx);
     }
 }
 
@@ -56,7 +58,10 @@ fn cluster(cluster: &Resource<'_>, settings: Field<'_>, cx: &mut Reader<'_>) {
     // An Outpost lies in one zone.
     let spread = get("OutpostConfig").is_left_out().then(|| (sited.subnets.clone(), list.place()));
     let names = vec![cluster.name(), cluster.named_by(given(get("Name")))];
-    cx.cloud(CloudFact::Siting(Siting { names, spread, ..sited }));
+    cx.cloud(CloudFact::Siting(Siting { names, spread, needs_ipv6: eks::asks_for_ipv6(family), ..sited }));
+    let (callers, switch) =
+        (get("ResourcesVpcConfig.PublicAccessCidrs"), get("ResourcesVpcConfig.EndpointPublicAccess"));
+    traffic::public_access(callers, switch, true, cx);
 }
 
 fn node_group(resource: &Resource<'_>, cx: &mut Reader<'_>) {
@@ -68,6 +73,8 @@ fn node_group(resource: &Resource<'_>, cx: &mut Reader<'_>) {
         cx.cloud(CloudFact::NodeGroup(NodeGroup {
             cluster,
             subnets,
+            interfaces: nodes::interfaces(&resource.texts("InstanceTypes")),
+            max_pods: if resource.get("LaunchTemplate").is_left_out() { Own::Inherited } else { Own::Unknown },
             ..NodeGroup::new(resource.address, start, limit)
         }));
     }

@@ -1,7 +1,8 @@
 //! EKS. Pods take addresses from the VPC's subnets, so there is no pod range. Left out, the service range is chosen to
 //! suit the VPC, so there is no default to state.
 
-use super::vpc::PROVIDER;
+use super::provider::PROVIDER;
+use super::{nodes, traffic};
 use crate::formats::clouds::prelude::*;
 use crate::formats::clouds::resource::inner;
 use netvet_base::net::space;
@@ -43,7 +44,15 @@ fn cluster(cluster: &Resource<'_>, cx: &mut Reader<'_>) {
     let names = vec![cluster.name(), cluster.named_by(cluster.text("name"))];
     let spread = needs_two_zones(cluster).then(|| (sited.subnets.clone(), list.place()));
     let leaves_services = left_to_eks(cluster, config("service_ipv4_cidr"), config("ip_family"));
-    cx.cloud(CloudFact::Siting(Siting { names, spread, leaves_services, ..sited }));
+    let needs_ipv6 = asks_for_ipv6(config("ip_family"));
+    cx.cloud(CloudFact::Siting(Siting { names, spread, leaves_services, needs_ipv6, ..sited }));
+    let (callers, switch) =
+        (cluster.get("vpc_config.public_access_cidrs"), cluster.get("vpc_config.endpoint_public_access"));
+    traffic::public_access(callers, switch, true, cx);
+}
+
+pub fn asks_for_ipv6(family: Option<Text<'_>>) -> Option<Place> {
+    family.filter(|family| family.eq_ignore_ascii_case("ipv6")).map(Text::place)
 }
 
 fn left_to_eks(cluster: &Resource<'_>, range: Option<Text<'_>>, family: Option<Text<'_>>) -> Option<Place> {
@@ -62,7 +71,9 @@ fn cloud_posse_module(eks: &Resource<'_>, cx: &mut Reader<'_>) {
     services(eks.text("service_ipv4_cidr").filter(|_| is_ipv4), None, PROVIDER, cx);
     let sited = siting(eks.named_by(eks.text("vpc_id")), eks.subnets_named_by(eks.get("subnet_ids")), &eks.place(), cx);
     let leaves_services = left_to_eks(eks, eks.text("service_ipv4_cidr"), None).filter(|_| is_ipv4);
-    cx.cloud(CloudFact::Siting(Siting { names: vec![eks.name()], leaves_services, ..sited }));
+    let needs_ipv6 = ipv6.is_on().then(|| ipv6.place());
+    cx.cloud(CloudFact::Siting(Siting { names: vec![eks.name()], leaves_services, needs_ipv6, ..sited }));
+    traffic::public_access(eks.get("public_access_cidrs"), eks.get("endpoint_public_access"), true, cx);
 }
 
 /// An Outpost lies in one.
@@ -73,11 +84,15 @@ fn needs_two_zones(cluster: &Resource<'_>) -> bool {
 
 fn node_group(group: &Resource<'_>, cx: &mut Reader<'_>) {
     let size = |key| nodes(given(inner(group.get("scaling_config"), key)));
-    state_group(group, NodeGroup::new(group.address, size("desired_size"), size("max_size")), cx);
+    let sized = NodeGroup::new(group.address, size("desired_size"), size("max_size"));
+    // A launch template may set the kubelet's limit.
+    let max_pods = if group.get("launch_template").is_left_out() { Own::Inherited } else { Own::Unknown };
+    let interfaces = nodes::interfaces(&group.texts("instance_types"));
+    state_group(group, NodeGroup { interfaces, max_pods, ..sized }, cx);
 }
 
 fn group_module(group: &Resource<'_>, cx: &mut Reader<'_>) {
-    state_group(group, module_group(group.address, group.values), cx);
+    state_group(group, module_group(group.address, group.values, group.values), cx);
 }
 
 fn state_group(resource: &Resource<'_>, group: NodeGroup, cx: &mut Reader<'_>) {
@@ -88,9 +103,18 @@ fn state_group(resource: &Resource<'_>, group: NodeGroup, cx: &mut Reader<'_>) {
     }
 }
 
-fn module_group(name: &str, group: Field<'_>) -> NodeGroup {
-    let size = |key, default| nodes_or(given(group.get(key)), default, group.place());
-    NodeGroup::new(name, size("desired_size", 1), size("max_size", 3))
+/// `shared` holds what the group does not say.
+fn module_group(name: &str, group: Field<'_>, shared: Field<'_>) -> NodeGroup {
+    let get = |key| if group.get(key).is_left_out() { shared.get(key) } else { group.get(key) };
+    let size = |key, default| nodes_or(given(get(key)), default, group.place());
+    let mut settings = vec![get("bootstrap_extra_args"), get("pre_bootstrap_user_data")];
+    settings.extend(get("cloudinit_pre_nodeadm").each().iter().map(|part| part.get("content")));
+    let of_one_type = nodes::unmanaged(nodes::interfaces(&all_given(get("instance_type"))));
+    NodeGroup {
+        interfaces: nodes::interfaces(&all_given(get("instance_types"))).or(of_one_type),
+        max_pods: nodes::max_pods_in(&settings),
+        ..NodeGroup::new(name, size("desired_size", 1), size("max_size", 3))
+    }
 }
 
 /// Release 21 dropped `cluster_` from the front of its inputs.
@@ -111,14 +135,19 @@ fn module(eks: &Resource<'_>, cx: &mut Reader<'_>) {
     let spread = needs_two_zones(eks).then(|| (eks.subnets_named_by(of_control_plane), of_control_plane.place()));
     let leaves_services = left_to_eks(eks, input("service_ipv4_cidr"), input("ip_family"));
     let names = vec![eks.name(), eks.named_by(input("name"))];
-    cx.cloud(CloudFact::Siting(Siting { names, leaves_services, spread, ..sited }));
+    let needs_ipv6 = asks_for_ipv6(input("ip_family"));
+    cx.cloud(CloudFact::Siting(Siting { names, leaves_services, spread, needs_ipv6, ..sited }));
+
+    let field = |key: &str| eks.get(key).or(eks.get(&format!("cluster_{key}")));
+    traffic::public_access(field("endpoint_public_access_cidrs"), field("endpoint_public_access"), false, cx);
+    nodes::read_addon("vpc-cni", field("addons").get("vpc-cni.configuration_values"), cx);
 
     for kind in ["eks_managed_node_group", "self_managed_node_group"] {
-        let shared_subnets = eks.get(&format!("{kind}_defaults.subnet_ids"));
+        let shared = eks.get(&format!("{kind}_defaults"));
         for (name, group) in eks.get(&format!("{kind}s")).entries() {
             if !group.get("create").is_off() {
-                let subnets = eks.subnets_named_by(group.get("subnet_ids").or(shared_subnets));
-                cx.cloud(CloudFact::NodeGroup(NodeGroup { subnets, ..module_group(name, group) }));
+                let subnets = eks.subnets_named_by(group.get("subnet_ids").or(shared.get("subnet_ids")));
+                cx.cloud(CloudFact::NodeGroup(NodeGroup { subnets, ..module_group(name, group, shared) }));
             }
         }
     }

@@ -12,6 +12,10 @@ const DEFAULT_SERVICES: Cidr = Cidr::v4(10, 0, 0, 16);
 const DEFAULT_SUBNET: Cidr = Cidr::v4(10, 224, 0, 16);
 const RESERVED: [Cidr; 3] = [Cidr::v4(172, 30, 0, 16), Cidr::v4(172, 31, 0, 16), Cidr::v4(192, 0, 2, 24)];
 const POD_LIMITS: std::ops::RangeInclusive<i64> = 10..=250;
+/// A pool must have room for so many pods in all.
+const LEAST_PODS: i64 = 30;
+/// Each takes one of a route table's routes.
+const KUBENET_NODES: i64 = 400;
 
 static LIMITS: &[RangeLimit] = &[
     RangeLimit::ipv4(Role::Services, 12..=32),
@@ -20,8 +24,10 @@ static LIMITS: &[RangeLimit] = &[
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
-    /// Each node gets a /24 of the pod range. So it is under kubenet too.
+    /// Each node gets a /24 of the pod range.
     Overlay,
+    /// The same, with a route for each.
+    Kubenet,
     /// Pods take addresses from a subnet, and there is no pod range.
     Flat,
     /// The user brings a CNI, or the plugin is unknown.
@@ -31,7 +37,9 @@ pub enum Mode {
 impl Mode {
     pub fn of(plugin: Option<Text<'_>>, mode: Option<Text<'_>>) -> Mode {
         let is = |text, wanted: &str| known(text).is_some_and(|written| written.eq_ignore_ascii_case(wanted));
-        if plugin.is_none() || is(plugin, "kubenet") || is(mode, "overlay") {
+        if is(plugin, "kubenet") {
+            Mode::Kubenet
+        } else if plugin.is_none() || is(mode, "overlay") {
             Mode::Overlay
         } else if is(plugin, "azure") && mode.is_none() {
             Mode::Flat
@@ -64,7 +72,9 @@ pub fn state(cluster: Cluster<'_>, cx: &mut Reader<'_>) {
             cx.refuse(BY, &CONFLICTING_FIELDS, &pods.place(), message.into());
         }
         (Mode::Flat, _) => {}
-        (Mode::Overlay, None) if is_whole => cx.plan.default_list(Role::Pods, &[DEFAULT_PODS], OWNER, place),
+        (Mode::Overlay | Mode::Kubenet, None) if is_whole => {
+            cx.plan.default_list(Role::Pods, &[DEFAULT_PODS], OWNER, place)
+        }
         _ => state_list(&cluster.pods, Role::Pods, BY, cx),
     }
     if cluster.services.is_empty() && is_whole {
@@ -77,7 +87,8 @@ pub fn state(cluster: Cluster<'_>, cx: &mut Reader<'_>) {
         .subnet
         .unwrap_or_else(|| if is_whole { managed_subnet(&cluster.names, place, cx) } else { Name::unknown() });
     let (pod_supply, max_pods) = match mode {
-        Mode::Overlay => (PodSupply::Block(24), None),
+        Mode::Overlay => (PodSupply::Block(24), Some(250)),
+        Mode::Kubenet => (PodSupply::Block(24), Some(110)),
         Mode::Flat if is_whole => (PodSupply::SubnetUpFront { batch: 16 }, Some(30)),
         _ => (PodSupply::Elsewhere, None),
     };
@@ -88,6 +99,8 @@ pub fn state(cluster: Cluster<'_>, cx: &mut Reader<'_>) {
         pod_supply,
         max_pods,
         needs_spare_node: true,
+        checks_room: true,
+        most_nodes: (mode == Mode::Kubenet).then_some(KUBENET_NODES),
         ..Siting::new(&AZURE, Name::unknown(), vec![subnet])
     }));
 }
@@ -130,11 +143,44 @@ fn managed_subnet(cluster: &[Name], place: &Place, cx: &mut Reader<'_>) -> Name 
     name
 }
 
-/// A node pool, from its counts and what it says of pods.
-pub fn pool(group: NodeGroup, max_pods: Option<Text<'_>>, pod_subnet: Option<Name>, cx: &mut Reader<'_>) -> NodeGroup {
-    if let Some((pods, text)) = number(max_pods).zip(max_pods).filter(|(pods, _)| !POD_LIMITS.contains(pods)) {
-        cx.refuse(BY, &INVALID_VALUE, &text.place(), format!("a node runs from 10 to 250 pods, and not {pods}"));
+/// What a node pool says beside its counts.
+#[derive(Default)]
+pub struct Pool<'t> {
+    pub max_pods: Option<Text<'t>>,
+    pub pod_subnet: Option<Name>,
+    /// How it takes addresses of the pod subnet.
+    pub allocation: Option<Text<'t>>,
+    /// A number of nodes, or a percentage.
+    pub surge: Option<Text<'t>>,
+    /// It runs the cluster's own pods.
+    pub is_system: bool,
+}
+
+pub fn pool(group: NodeGroup, pool: Pool<'_>, cx: &mut Reader<'_>) -> NodeGroup {
+    if let Some((pods, text)) = number(pool.max_pods).zip(pool.max_pods) {
+        let count = group.start.as_ref().filter(|count| count.nodes > 0 && count.nodes * pods < LEAST_PODS);
+        if !POD_LIMITS.contains(&pods) {
+            cx.refuse(BY, &INVALID_VALUE, &text.place(), format!("a node runs from 10 to 250 pods, and not {pods}"));
+        } else if let Some(count) = count {
+            // The manual asks it of every pool, though others may even be empty.
+            let by = if pool.is_system { BY } else { Validator::DROPPED };
+            let message = format!("the pool has room for {} pods, and needs it for {LEAST_PODS}", count.nodes * pods);
+            cx.refuse(by, &INVALID_VALUE, &text.place(), message).related(&count.place, "its nodes");
+        }
     }
-    let pod_source = pod_subnet.map_or(Own::Inherited, |name| Own::Known(PodSource::Subnet(name)));
-    NodeGroup { max_pods: number_override(max_pods), pod_source, ..group }
+    let surge = known(pool.surge).and_then(|surge| {
+        let amount = surge.trim_end_matches('%').parse::<u16>().ok()?.into();
+        Some(if surge.ends_with('%') { Surge::Percent(amount) } else { Surge::Nodes(amount) })
+    });
+    let max_pods = match number_override(pool.max_pods) {
+        Own::Inherited if pool.pod_subnet.is_some() => Own::Known(110),
+        written => written,
+    };
+    NodeGroup {
+        max_pods,
+        pod_source: pool.pod_subnet.map_or(Own::Inherited, |name| Own::Known(PodSource::Subnet(name))),
+        has_static_blocks: known(pool.allocation).is_some_and(|mode| mode.eq_ignore_ascii_case("StaticBlock")),
+        surge: surge.unwrap_or(group.surge),
+        ..group
+    }
 }

@@ -1,7 +1,8 @@
 //! Virtual networks and AKS in Azure's own terms, as Bicep and ARM's JSON write them. Keys are in lower case.
 
-use super::aks::{self, Cluster, Mode};
+use super::aks::{self, Cluster, Mode, Pool};
 use super::network::{read_subnet, state_network};
+use super::traffic;
 use crate::formats::clouds::prelude::*;
 
 pub static KINDS: &[Kind] = &[
@@ -76,6 +77,9 @@ fn state(resource: &Resource<'_>, profile: Field<'_>, pool_lists: &[&str], cx: &
         place: profile.place(),
     };
     aks::state(cluster, cx);
+    let access = resource.get("properties.apiserveraccessprofile").or(resource.get("properties"));
+    let is_in_network = given(access.key("subnetid")).is_some() || access.key("enablevnetintegration").is_on();
+    traffic::authorized_ranges(&all_given(access.key("authorizedipranges")), is_in_network, Validator::DROPPED, cx);
     for values in pools.into_iter().filter(|pool| !pool.is_templated()) {
         let group = pool(resource, known(given(values.key("name"))).unwrap_or("a pool"), values, cx);
         cx.cloud(CloudFact::NodeGroup(group));
@@ -92,7 +96,14 @@ fn pool(resource: &Resource<'_>, name: &str, pool: Field<'_>, cx: &mut Reader<'_
     let limit = nodes(text("maxcount")).filter(|_| pool.key("enableautoscaling").is_on());
     let group = NodeGroup::new(name, nodes(text("count")), limit);
     let subnets = Vec::from_iter(pool_subnet(resource, pool, "vnet"));
-    aks::pool(NodeGroup { subnets, ..group }, text("maxpods"), pool_subnet(resource, pool, "pod"), cx)
+    let settings = Pool {
+        max_pods: text("maxpods"),
+        pod_subnet: pool_subnet(resource, pool, "pod"),
+        allocation: text("podipallocationmode"),
+        surge: given(pool.get("upgradesettings.maxsurge")).or(text("maxsurge")),
+        is_system: known(text("mode")) == Some("System"),
+    };
+    aks::pool(NodeGroup { subnets, ..group }, settings, cx)
 }
 
 fn agent_pool(resource: &Resource<'_>, cx: &mut Reader<'_>) {

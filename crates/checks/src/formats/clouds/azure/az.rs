@@ -1,22 +1,27 @@
 //! `az`'s commands that make networks, clusters and node pools.
 
-use super::aks::{self, Cluster, Mode};
-use super::network;
+use super::aks::{self, Cluster, Mode, Pool};
+use super::{network, traffic};
 use crate::formats::clouds::command::{self, Command, Subcommand};
 use crate::formats::clouds::prelude::*;
 use crate::formats::components::Flags;
 
 static SUBCOMMANDS: &[Subcommand] = &[
     Subcommand(&["aks", "create"], cluster),
+    Subcommand(&["aks", "update"], authorized_ranges),
     Subcommand(&["aks", "nodepool", "add"], node_pool),
     Subcommand(&["network", "vnet", "create"], virtual_network),
     Subcommand(&["network", "vnet", "update"], updated_network),
     Subcommand(&["network", "vnet", "subnet", "create"], subnet),
     Subcommand(&["network", "vnet", "peering", "create"], peering),
+    Subcommand(&["network", "route-table", "route", "create"], |command, cx| {
+        traffic::destination(command.flags.get("address-prefix"), cx)
+    }),
 ];
 
 const NAME: &[&str] = &["name", "n"];
 const PREFIXES: &[&str] = &["address-prefixes", "address-prefix"];
+const DEFAULT_SPACE: Cidr = Cidr::v4(10, 0, 0, 16);
 const DEFAULT_NODES: i64 = 3;
 
 pub fn takes(arguments: &[Text<'_>]) -> bool {
@@ -33,7 +38,16 @@ fn in_resource_group(command: &Command<'_, '_>, flags: &[&str]) -> Name {
 
 fn virtual_network(command: &Command<'_, '_>, cx: &mut Reader<'_>) {
     let (name, label) = (in_resource_group(command, NAME), known(command.any(NAME)).unwrap_or(""));
-    network::state_network(label, vec![name.clone()], &command.several(PREFIXES), cx);
+    let spaces = command.several(PREFIXES);
+    // `az` takes a flag by the start of its name, and an address pool in place of a range.
+    let may_have_space = command.flags.all().any(|(flag, _)| flag.starts_with("ad") || flag.starts_with("ipam"));
+    if spaces.is_empty() && !may_have_space && !command.is_open() {
+        let ranges = CloudRanges::new(&providers::AZURE, label);
+        let space = ranges.assumed(DEFAULT_SPACE, ranges.cloud.network, Component::Azure, command.place());
+        state_vpc(ranges, vec![name.clone()], vec![Some(space)], cx);
+    } else {
+        network::state_network(label, vec![name.clone()], &spaces, cx);
+    }
     let prefixes = command.several(&["subnet-prefixes", "subnet-prefix"]);
     if !prefixes.is_empty() {
         state_subnet(command, (command.flags.get("subnet-name"), command.any(NAME)), name, &prefixes, cx);
@@ -93,19 +107,34 @@ fn cluster(command: &Command<'_, '_>, cx: &mut Reader<'_>) {
         place: command.place(),
     };
     aks::state(cluster, cx);
-    let group = pool("the default pool", command, cx);
+    let group = pool("the default pool", true, command, cx);
     cx.cloud(CloudFact::NodeGroup(group));
+    authorized_ranges(command, cx);
+}
+
+fn authorized_ranges(command: &Command<'_, '_>, cx: &mut Reader<'_>) {
+    let texts: Vec<_> = command.flags.parts("api-server-authorized-ip-ranges").into_iter().map(Text::trimmed).collect();
+    let is_in_network = command.flags.has("enable-apiserver-vnet-integration");
+    traffic::authorized_ranges(&texts, is_in_network, Validator::go(Component::Azure), cx);
 }
 
 fn node_pool(command: &Command<'_, '_>, cx: &mut Reader<'_>) {
-    let group = pool(known(command.any(NAME)).unwrap_or("a pool"), command, cx);
+    let is_system = known(command.flags.get("mode")) == Some("System");
+    let group = pool(known(command.any(NAME)).unwrap_or("a pool"), is_system, command, cx);
     cx.cloud(CloudFact::NodeGroup(NodeGroup { cluster: Some(in_resource_group(command, &["cluster-name"])), ..group }));
 }
 
-fn pool(name: &str, command: &Command<'_, '_>, cx: &mut Reader<'_>) -> NodeGroup {
+fn pool(name: &str, is_system: bool, command: &Command<'_, '_>, cx: &mut Reader<'_>) -> NodeGroup {
     let start = nodes_or(command.any(&["node-count", "c"]), DEFAULT_NODES, command.place());
     let start = start.filter(|count| !count.is_default || !command.is_open());
     let subnets = Vec::from_iter(subnet_with_id(command, "vnet-subnet-id"));
     let group = NodeGroup { subnets, ..NodeGroup::new(name, start, nodes(command.flags.get("max-count"))) };
-    aks::pool(group, command.any(&["max-pods", "m"]), subnet_with_id(command, "pod-subnet-id"), cx)
+    let settings = Pool {
+        max_pods: command.any(&["max-pods", "m"]),
+        pod_subnet: subnet_with_id(command, "pod-subnet-id"),
+        allocation: command.flags.get("pod-ip-allocation-mode"),
+        surge: command.flags.get("max-surge"),
+        is_system,
+    };
+    aks::pool(group, settings, cx)
 }

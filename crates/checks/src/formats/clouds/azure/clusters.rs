@@ -1,6 +1,7 @@
 //! AKS in Terraform.
 
-use super::aks::{self, Cluster, Mode};
+use super::aks::{self, Cluster, Mode, Pool};
+use super::traffic;
 use crate::formats::clouds::prelude::*;
 use crate::formats::clouds::resource::inner;
 
@@ -13,6 +14,7 @@ pub static KINDS: &[Kind] = &[
 ];
 
 const PROVIDER: Validator = Validator::go(Component::Terraform);
+const FIRST_POOL: &str = "the default pool";
 const PROFILE: &str = "network_profile.";
 const MODULE_NODES: i64 = 2;
 
@@ -23,8 +25,16 @@ fn cluster(resource: &Resource<'_>, cx: &mut Reader<'_>) {
     let mode =
         Mode::of(resource.text("network_profile.network_plugin"), resource.text("network_profile.network_plugin_mode"));
     state(resource, PROFILE, mode, subnet(resource, first_pool, "vnet_subnet"), profile.place(), cx);
-    let group = pool(resource, "the default pool", first_pool, cx);
+    let group = pool(resource, FIRST_POOL, first_pool, cx);
     cx.cloud(CloudFact::NodeGroup(group));
+    authorized_ranges(resource, cx);
+}
+
+/// The resource once had the list at its top, as the module still does.
+fn authorized_ranges(resource: &Resource<'_>, cx: &mut Reader<'_>) {
+    let lists = ["api_server_access_profile.authorized_ip_ranges", "api_server_authorized_ip_ranges"];
+    let is_in_network = resource.text("api_server_access_profile.subnet_id").is_some();
+    traffic::authorized_ranges(&lists.map(|path| resource.texts(path)).concat(), is_in_network, Validator::DROPPED, cx);
 }
 
 /// The keys of the ranges start with `prefix`.
@@ -72,7 +82,14 @@ fn pool(resource: &Resource<'_>, name: &str, pool: Field<'_>, cx: &mut Reader<'_
     let start = nodes(text("node_count").or(text("count_of")).or(text("min_count")));
     let group = NodeGroup::new(name, start, nodes(text("max_count")).filter(|_| may_scale(pool)));
     let subnets = Vec::from_iter(subnet(resource, pool, "vnet_subnet"));
-    aks::pool(NodeGroup { subnets, ..group }, text("max_pods"), subnet(resource, pool, "pod_subnet"), cx)
+    let settings = Pool {
+        max_pods: text("max_pods"),
+        pod_subnet: subnet(resource, pool, "pod_subnet"),
+        allocation: text("pod_ip_allocation_mode"),
+        surge: text("upgrade_settings.max_surge"),
+        is_system: name == FIRST_POOL || known(text("mode")) == Some("System"),
+    };
+    aks::pool(NodeGroup { subnets, ..group }, settings, cx)
 }
 
 fn node_pool(resource: &Resource<'_>, cx: &mut Reader<'_>) {
@@ -85,14 +102,22 @@ fn node_pool(resource: &Resource<'_>, cx: &mut Reader<'_>) {
 
 fn module(module: &Resource<'_>, cx: &mut Reader<'_>) {
     module.declare(module.text("cluster_name"), cx);
-    let mode = Mode::of(module.text("network_plugin"), module.text("network_plugin_mode"));
+    let plugin = module.text("network_plugin");
+    let mode = if plugin.is_none() { Mode::Kubenet } else { Mode::of(plugin, module.text("network_plugin_mode")) };
+    authorized_ranges(module, cx);
     state(module, "net_profile_", mode, subnet(module, module.values, "vnet_subnet"), module.place(), cx);
     let (start, limit) = match may_scale(module.values) {
         true => (nodes(module.text("agents_min_count")), nodes(module.text("agents_max_count"))),
         false => (nodes_or(module.text("agents_count"), MODULE_NODES, module.place()), None),
     };
-    let first = NodeGroup::new("the default pool", start, limit);
-    let first = aks::pool(first, module.text("agents_max_pods"), subnet(module, module.values, "pod_subnet"), cx);
+    let settings = Pool {
+        max_pods: module.text("agents_max_pods"),
+        pod_subnet: subnet(module, module.values, "pod_subnet"),
+        allocation: None,
+        surge: module.text("agents_pool_max_surge"),
+        is_system: true,
+    };
+    let first = aks::pool(NodeGroup::new(FIRST_POOL, start, limit), settings, cx);
     cx.cloud(CloudFact::NodeGroup(first));
     for (name, values) in module.get("node_pools").entries() {
         let group = pool(module, name, values, cx);
@@ -118,8 +143,9 @@ fn verified_module(module: &Resource<'_>, cx: &mut Reader<'_>) {
         place: module.get("network_profile").place(),
     };
     aks::state(cluster, cx);
+    authorized_ranges(module, cx);
     let others = module.get("agent_pools").or(module.get("node_pools")).entries();
-    for (name, values) in [("the default pool", first_pool)].into_iter().chain(others) {
+    for (name, values) in [(FIRST_POOL, first_pool)].into_iter().chain(others) {
         let group = pool(module, name, values, cx);
         cx.cloud(CloudFact::NodeGroup(group));
     }

@@ -5,3 +5,4 @@ pub mod arm;
 pub mod az;
 pub mod clusters;
 pub mod network;
+pub mod traffic;

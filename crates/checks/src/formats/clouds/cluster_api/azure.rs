@@ -83,6 +83,6 @@ pub fn managed_pool(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     let text = |path| given(doc.get("spec").get(path));
     let mut group = NodeGroup::new(doc.name, nodes(text("scaling.minSize")), nodes(text("scaling.maxSize")));
     group.subnets.extend(text("subnetName").map(|_| Name::unknown()));
-    let group = aks::pool(group, text("maxPods"), None, cx);
+    let group = aks::pool(group, aks::Pool { max_pods: text("maxPods"), ..aks::Pool::default() }, cx);
     cx.cloud(CloudFact::NodeGroup(group));
 }

@@ -1,6 +1,7 @@
 //! GKE in Terraform.
 
 use super::gke::{self, Choice, Cluster};
+use super::traffic;
 use crate::formats::clouds::prelude::*;
 use crate::formats::clouds::resource::inner;
 
@@ -15,6 +16,7 @@ pub static KINDS: &[Kind] = &[
 
 /// In each zone.
 const MODULE_MAX_NODES: i64 = 100;
+const SAFER_CONTROL_PLANE: Cidr = Cidr::v4(10, 0, 0, 28);
 
 fn cluster(resource: &Resource<'_>, cx: &mut Reader<'_>) {
     resource.declare(resource.text("name"), cx);
@@ -38,6 +40,7 @@ fn cluster(resource: &Resource<'_>, cx: &mut Reader<'_>) {
         services: choice("services_secondary_range_name", "services_ipv4_cidr_block"),
         further_pod_names: all_given(policy("additional_pod_ranges_config.pod_range_names")),
         control_plane: resource.text("private_cluster_config.master_ipv4_cidr_block"),
+        default_control_plane: None,
         max_pods: resource.text("default_max_pods_per_node"),
         is_autopilot: resource.get("enable_autopilot").is_on(),
         is_tight: policy("pod_cidr_overprovision_config.disabled").is_on(),
@@ -47,15 +50,21 @@ fn cluster(resource: &Resource<'_>, cx: &mut Reader<'_>) {
     };
     gke::state(cluster, &resource.place(), cx);
 
-    let removes_first_pool = resource.get("remove_default_node_pool");
-    if let Some(start) = per_zone(nodes(resource.text("initial_node_count")))
-        && (removes_first_pool.is_left_out() || removes_first_pool.is_off())
-    {
-        cx.cloud(CloudFact::NodeGroup(NodeGroup::new("the default pool", Some(start), None)));
-    }
+    traffic::authorized_networks(resource.get("master_authorized_networks_config.cidr_blocks"), cx);
+    default_pool(resource, false, cx);
     for pool in resource.get("node_pool").items() {
         let group = group(known(given(pool.get("name"))).unwrap_or("a pool"), pool, resource, cx);
         cx.cloud(CloudFact::NodeGroup(group));
+    }
+}
+
+/// GKE makes this pool with the cluster, even if it is then removed.
+fn default_pool(cluster: &Resource<'_>, is_always_removed: bool, cx: &mut Reader<'_>) {
+    let removes = cluster.get("remove_default_node_pool");
+    let is_transient = is_always_removed || !(removes.is_left_out() || removes.is_off());
+    let start = per_zone(nodes(cluster.text("initial_node_count"))).filter(|start| start.nodes > 0);
+    if start.is_some() {
+        cx.cloud(CloudFact::NodeGroup(NodeGroup { is_transient, ..NodeGroup::new("the default pool", start, None) }));
     }
 }
 
@@ -95,6 +104,7 @@ fn module(module: &Resource<'_>, cx: &mut Reader<'_>) {
     let (region, zones) = (known(module.text("region")), module.texts("zones"));
     let is_regional = module.get("regional").is_left_out() || module.get("regional").is_on();
     let is_autopilot = module.kind.contains("autopilot");
+    let is_safer = module.kind.contains("safer-cluster");
     // The module passes the control plane's range on only where no subnet is named for it.
     let has_control_plane_range =
         !module.get("enable_private_nodes").is_off() && module.text("private_endpoint_subnetwork").is_none();
@@ -107,6 +117,7 @@ fn module(module: &Resource<'_>, cx: &mut Reader<'_>) {
         services: Choice { name: module.text("ip_range_services"), block: None },
         further_pod_names: module.texts("additional_ip_range_pods"),
         control_plane: if has_control_plane_range { module.text("master_ipv4_cidr_block") } else { None },
+        default_control_plane: (is_safer && has_control_plane_range).then_some(SAFER_CONTROL_PLANE),
         max_pods: module.text("default_max_pods_per_node"),
         is_autopilot,
         is_open: !module.get("additional_ip_ranges_config").each().is_empty(),
@@ -115,9 +126,11 @@ fn module(module: &Resource<'_>, cx: &mut Reader<'_>) {
         ..Cluster::default()
     };
     gke::state(cluster, &module.place(), cx);
+    traffic::authorized_networks(module.get("master_authorized_networks"), cx);
+    default_pool(module, is_safer, cx);
     if module.get("node_pools").is_left_out() && !is_autopilot {
         let start = per_zone(nodes_or(None, 1, module.place()));
-        cx.cloud(CloudFact::NodeGroup(NodeGroup::new("the default pool", start, None)));
+        cx.cloud(CloudFact::NodeGroup(NodeGroup::new("the module's own pool", start, None)));
     }
     for pool in module.get("node_pools").items().into_iter().filter(|pool| !pool.is_templated()) {
         let group = module_group(pool, cx);

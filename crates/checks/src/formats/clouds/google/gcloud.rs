@@ -1,7 +1,7 @@
 //! `gcloud`'s commands that make networks, clusters and node pools.
 
 use super::gke::{self, Choice, Cluster};
-use super::network;
+use super::{network, traffic};
 use crate::formats::clouds::command::{self, Command, Subcommand};
 use crate::formats::clouds::prelude::*;
 use crate::formats::components::Flags;
@@ -14,6 +14,8 @@ static SUBCOMMANDS: &[Subcommand] = &[
     // The subnet then has two statements, and neither is taken for the whole of it.
     Subcommand(&["compute", "networks", "subnets", "update"], subnet),
     Subcommand(&["compute", "networks", "peerings", "create"], peering),
+    Subcommand(&["compute", "firewall-rules", "create"], traffic::firewall_command),
+    Subcommand(&["compute", "routes", "create"], traffic::route_command),
 ];
 
 const DEFAULT_NODES: i64 = 3;

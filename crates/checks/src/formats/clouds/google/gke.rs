@@ -4,6 +4,7 @@ use crate::formats::clouds::prelude::*;
 use providers::GOOGLE;
 
 const BY: Validator = Validator::go(Component::Gke);
+const CONTROL_PLANE: &str = "control plane range";
 const DEFAULT_MAX_PODS: i64 = 110;
 const AUTOPILOT_MAX_PODS: i64 = 32;
 pub const ZONES_OF_A_REGION: i64 = 3;
@@ -29,6 +30,8 @@ pub struct Cluster<'t> {
     pub services: Choice<'t>,
     pub further_pod_names: Vec<Text<'t>>,
     pub control_plane: Option<Text<'t>>,
+    /// What a module passes on if that is left out.
+    pub default_control_plane: Option<Cidr>,
     pub max_pods: Option<Text<'t>>,
     pub is_autopilot: bool,
     /// A node's block is not twice its pods.
@@ -84,7 +87,11 @@ pub fn state(cluster: Cluster<'_>, place: &Place, cx: &mut Reader<'_>) {
             siting.added_ranges.extend((range.cidr != MANAGED_SERVICES).then_some(range));
         }
     }
-    siting.added_ranges.extend(control_plane(label, cluster.control_plane, cx));
+    let assumed = cluster.default_control_plane.filter(|_| cluster.control_plane.is_none()).map(|cidr| {
+        CloudRanges::new(&GOOGLE, label).assumed(cidr, CONTROL_PLANE, Component::TerraformModule, place.clone())
+    });
+    siting.control_plane = control_plane(label, cluster.control_plane, cx).or(assumed);
+    siting.added_ranges.extend(siting.control_plane.clone());
 
     let further = cluster.further_pod_names.iter().map(|&name| (Some(name), Role::Pods));
     for (name, role) in [(pods.name, Role::Pods), (services.name, Role::Services)].into_iter().chain(further) {
@@ -102,6 +109,9 @@ pub fn state(cluster: Cluster<'_>, place: &Place, cx: &mut Reader<'_>) {
     }
     let max_pods =
         number_or(cluster.max_pods, if cluster.is_autopilot { AUTOPILOT_MAX_PODS } else { DEFAULT_MAX_PODS });
+    if cluster.is_autopilot {
+        cx.cloud(CloudFact::NodeGroup(NodeGroup::new("Autopilot", nodes_or(None, 1, place.clone()), None)));
+    }
     let Cluster { names, zones, coexists, .. } = cluster;
     cx.cloud(CloudFact::Siting(Siting {
         service: BY.refuser,
@@ -110,13 +120,14 @@ pub fn state(cluster: Cluster<'_>, place: &Place, cx: &mut Reader<'_>) {
         max_pods,
         zones,
         coexists,
+        checks_room: true,
         ..siting
     }));
 }
 
 fn control_plane(label: &str, text: Option<Text<'_>>, cx: &mut Reader<'_>) -> Option<Range> {
     let by = BY.refusing(netvet_base::net::grammar::Quirk::HostBits);
-    let range = CloudRanges { by, ..CloudRanges::new(&GOOGLE, label) }.allocation(text, "control plane range", cx)?;
+    let range = CloudRanges { by, ..CloudRanges::new(&GOOGLE, label) }.allocation(text, CONTROL_PLANE, cx)?;
     if range.cidr.prefix() != 28 {
         cx.refuse(BY, &RANGE_SIZE, &range.place, format!("{range} is not a /28"));
         return None;

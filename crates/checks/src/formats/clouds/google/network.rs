@@ -104,6 +104,7 @@ fn module(vpc: &Resource<'_>, cx: &mut Reader<'_>) {
     let mode = vpc.get("auto_create_subnetworks");
     state_network(vpc.address, vec![vpc.name(), name], mode.is_on().then(|| mode.place()), cx);
     module_subnets(vpc, vpc.name(), cx);
+    super::traffic::module_rules(vpc, vpc.name(), cx);
 }
 
 fn subnets_module(module: &Resource<'_>, cx: &mut Reader<'_>) {

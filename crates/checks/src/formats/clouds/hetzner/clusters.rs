@@ -61,7 +61,9 @@ fn k3s(module: &Resource<'_>, cx: &mut Reader<'_>) {
 
 /// Agents' pools take subnets from the start of the network, unless they name one, and the control plane's from its end.
 fn subnets_of_pools(module: &Resource<'_>, network: Option<&Range>, cx: &mut Reader<'_>) -> Vec<Range> {
-    let amount = number_or(module.text("subnet_amount"), USUAL_SUBNETS).and_then(|amount| u32::try_from(amount).ok());
+    // Release 3 renamed the input.
+    let amount = number_or(module.any_text(&["subnet_count", "subnet_amount"]), USUAL_SUBNETS)
+        .and_then(|amount| u32::try_from(amount).ok());
     let is_by_pool = module.text("network_subnet_mode").is_none_or(|mode| mode.as_str() == "per_nodepool");
     let Some(amount) = amount.filter(|amount| amount.is_power_of_two() && is_by_pool) else { return Vec::new() };
     let cut = |position: u32| {

@@ -65,6 +65,13 @@ fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {
         let RangeList { ranges, complete, place, .. } = networks.machines.clone();
         cx.plan.state(Fact::Network(Network { key: key.into(), noun: "machine network", ranges, complete, place }));
     }
+    let written =
+        networks.machines.ranges.iter().filter(|range| range.default.is_none() && range.family() == Family::V4);
+    // A /31 or a /32 names hosts, and keeps none of its addresses.
+    let hosts = |range: &Range| (1 << range.cidr.host_bits()) - if range.cidr.host_bits() > 1 { 2 } else { 0 };
+    if let Some(first) = written.clone().next().filter(|_| networks.machines.complete) {
+        cx.plan.set_at(&first.place, Rank::Declared, &[Setting::RoomForNodes(written.map(hosts).sum())]);
+    }
     cx.plan.ranges(networks.machines.ranges);
     cx.plan.state(Fact::List(networks.pods));
     cx.plan.state(Fact::List(networks.services));

@@ -50,6 +50,31 @@ fn an_eks_node_fills_an_interface_unless_its_cni_is_told_not_to() {
 }
 
 #[test]
+fn the_cni_may_be_set_up_by_its_chart_or_its_own_objects() {
+    let crowded = EKSCTL.replace("Capacity: 8", "Capacity: 9");
+    let chart = "apiVersion: helm.cattle.io/v1\nkind: HelmChart\nmetadata: {name: cni}\n\
+                 spec: {chart: aws-vpc-cni, valuesContent: 'env: {WARM_IP_TARGET: 2}'}\n";
+    let object =
+        "apiVersion: crd.k8s.amazonaws.com/v1alpha1\nkind: ENIConfig\nmetadata: {name: a}\nspec: {subnet: a}\n";
+    let alarm = "warning too-few-addresses: 10.8.0.0/24";
+    vet(&stream(&[&crowded, chart])).assert_quiet_until("WARM_IP_TARGET", "WARM_ENI_TARGET", alarm);
+    vet(&stream(&[&crowded, object])).assert_quiet_until("ENIConfig", "PolicyEndpoint", alarm);
+}
+
+#[test]
+fn cloudformation_states_the_same_of_eks() {
+    let stack = "Resources:\n  Net: {Type: 'AWS::EC2::VPC', Properties: {CidrBlock: 10.8.0.0/16}}\n  \
+                 Nodes: {Type: 'AWS::EC2::Subnet', Properties: {VpcId: !Ref Net, CidrBlock: 10.8.0.0/26}}\n  \
+                 Shop:\n    Type: AWS::EKS::Cluster\n    Properties:\n      ResourcesVpcConfig: {SubnetIds: [!Ref Nodes]}\n      \
+                 RemoteNetworkConfig: {RemoteNodeNetworks: [{Cidrs: [10.90.0.0/16]}]}\n  \
+                 Web:\n    Type: AWS::EKS::Nodegroup\n    Properties:\n      ClusterName: !Ref Shop\n      \
+                 InstanceTypes: [m6i.large]\n      ScalingConfig: {DesiredSize: 5}\n";
+    let stack = vet_files(&[("stack.yaml", stack)]);
+    stack.assert_quiet_until("Size: 5", "Size: 6", "warning too-few-addresses: 10.8.0.0/26");
+    stack.assert_quiet_until("10.90.0.0/16", "10.8.0.0/15", "error reserved-overlap: 10.8.0.0/16");
+}
+
+#[test]
 fn an_eks_node_runs_the_pods_that_its_instance_type_allows() {
     for (instance_type, pods) in
         [("t3.medium", "17"), ("m6i.large", "29"), ("c7g.4xlarge", "110"), ("r5.8xlarge", "234")]

@@ -120,6 +120,20 @@ fn each_cluster_of_a_network_may_have_its_own_rule_for_webhooks() {
 }
 
 #[test]
+fn hetzner_keeps_its_gateways_and_the_ends_of_a_subnet() {
+    let network = "resource \"hcloud_network\" \"a\" { ip_range = \"172.16.0.0/12\" }\n\
+                   resource \"hcloud_network_subnet\" \"a\" {\n network_id = hcloud_network.a.id\n ip_range = \"172.31.0.0/23\"\n}\n\
+                   resource \"hcloud_server_network\" \"a\" {\n network_id = hcloud_network.a.id\n ip = \"172.31.0.1\"\n}\n";
+    for kept in ["172.31.1.1", "172.31.1.255"] {
+        vet_files(&[("main.tf", network)]).assert_quiet_until(
+            "172.31.0.1",
+            kept,
+            &format!("error kept-address: {kept}"),
+        );
+    }
+}
+
+#[test]
 fn a_public_endpoint_takes_public_callers() {
     vet_files(&[("main.tf", AWS)]).assert_quiet_until("52.95.4.0", "10.9.4.0", "error special-range: 10.9.4.0/24");
     let aks = "resource \"azurerm_kubernetes_cluster\" \"a\" {\n api_server_access_profile {\n  \

@@ -36,6 +36,8 @@ const TYPES: &[(&str, &str, &str)] = &[
     ("network.azure", "VirtualNetwork", "azurerm_virtual_network"),
     ("network.azure", "Subnet", "azurerm_subnet"),
     ("network.azure", "VirtualNetworkPeering", "azurerm_virtual_network_peering"),
+    ("network.azure", "SecurityGroup", "azurerm_network_security_group"),
+    ("network.azure", "SecurityRule", "azurerm_network_security_rule"),
     ("network.azure", "RouteTable", "azurerm_route_table"),
     ("network.azure", "Route", "azurerm_route"),
     ("containerservice.azure", "KubernetesCluster", "azurerm_kubernetes_cluster"),

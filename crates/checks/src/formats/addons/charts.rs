@@ -2,6 +2,7 @@
 
 use super::release::Release;
 use super::{antrea, any_chart, calico, cilium, dns, flannel, kube_ovn, kube_vip, metallb, submariner};
+use crate::formats::clouds::read_vpc_cni_values;
 use crate::formats::prelude::*;
 
 pub struct Chart {
@@ -26,6 +27,7 @@ static CHARTS: &[Chart] = &[
     },
     Chart { names: &["kube-ovn", "kube-ovn-v2"], read: |release, cx| kube_ovn::read_values(release.values, cx) },
     Chart { names: &["submariner-operator"], read: |release, cx| submariner::read_values(release.values, cx) },
+    Chart { names: &["aws-vpc-cni"], read: |release, cx| read_vpc_cni_values(release.values, cx) },
     Chart { names: &["antrea"], read: |release, cx| antrea::read_values(release.values, cx) },
     Chart { names: &["coredns", "rke2-coredns"], read: |release, cx| dns::read_core_dns(release.values, cx) },
     Chart { names: &["node-local-dns", "nodelocaldns"], read: |release, cx| dns::read_node_local(release.values, cx) },

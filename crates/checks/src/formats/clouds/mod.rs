@@ -18,6 +18,7 @@ mod traffic;
 mod unknown_module;
 
 pub use aws::eksctl;
+pub use aws::nodes::read_cni_values as read_vpc_cni_values;
 pub use azure::az;
 pub use google::gcloud;
 
@@ -25,7 +26,7 @@ use super::doc::Format;
 use netvet_deploy::cloud::{Mode, Resource};
 use resource::Kind;
 
-pub static FORMATS: &[Format] = &[cluster_api::FORMAT];
+pub static FORMATS: &[Format] = &[cluster_api::FORMAT, aws::nodes::ENI_CONFIG];
 
 /// What reads the resource, if it bears on addresses.
 pub fn kind_of(resource: &Resource<'_>) -> Option<&'static Kind> {

@@ -20,6 +20,8 @@ pub struct Cloud {
     pub kept_addresses: u8,
     /// The network's second address is its gateway, whichever subnet that falls in.
     pub has_one_gateway: bool,
+    /// The gateway of machines' public interfaces, where that is a private address.
+    pub public_gateway: Option<Ipv4Addr>,
     /// No route of any kind may lead to a subnet's addresses.
     pub guards_subnet_routes: bool,
     pub refuses_host_bits: bool,
@@ -43,6 +45,7 @@ pub const ANY: Cloud = Cloud {
     ipv6_subnet_sizes: &[],
     chooses_ipv6: false,
     has_one_gateway: false,
+    public_gateway: None,
     guards_subnet_routes: false,
     kept_addresses: 2,
     refuses_host_bits: false,
@@ -117,6 +120,7 @@ pub static HETZNER: Cloud = Cloud {
     is_private_only: true,
     has_one_zone: true,
     has_one_gateway: true,
+    public_gateway: Some(Ipv4Addr::new(172, 31, 1, 1)),
     ..ANY
 };
 

@@ -58,7 +58,13 @@ fn cluster(cluster: &Resource<'_>, settings: Field<'_>, cx: &mut Reader<'_>) {
     // An Outpost lies in one zone.
     let spread = get("OutpostConfig").is_left_out().then(|| (sited.subnets.clone(), list.place()));
     let names = vec![cluster.name(), cluster.named_by(given(get("Name")))];
-    cx.cloud(CloudFact::Siting(Siting { names, spread, needs_ipv6: eks::asks_for_ipv6(family), ..sited }));
+    let (needs_ipv6, leaves_services) = (eks::asks_for_ipv6(family), eks::left_to_eks(cluster.values, range, family));
+    cx.cloud(CloudFact::Siting(Siting { names, spread, needs_ipv6, leaves_services, ..sited }));
+    let remote = |key| {
+        let networks = get("RemoteNetworkConfig").key_in_any_case(key);
+        networks.items().first().unwrap_or(&networks).key_in_any_case("Cidrs")
+    };
+    eks::state_remote(remote("RemoteNodeNetworks"), remote("RemotePodNetworks"), cx);
     let (callers, switch) =
         (get("ResourcesVpcConfig.PublicAccessCidrs"), get("ResourcesVpcConfig.EndpointPublicAccess"));
     traffic::public_access(callers, switch, true, cx);

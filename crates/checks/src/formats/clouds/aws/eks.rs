@@ -43,7 +43,7 @@ fn cluster(cluster: &Resource<'_>, cx: &mut Reader<'_>) {
     let sited = siting(Name::unknown(), cluster.subnets_named_by(list), &cluster.place(), cx);
     let names = vec![cluster.name(), cluster.named_by(cluster.text("name"))];
     let spread = needs_two_zones(cluster).then(|| (sited.subnets.clone(), list.place()));
-    let leaves_services = left_to_eks(cluster, config("service_ipv4_cidr"), config("ip_family"));
+    let leaves_services = left_to_eks(cluster.values, config("service_ipv4_cidr"), config("ip_family"));
     let needs_ipv6 = asks_for_ipv6(config("ip_family"));
     cx.cloud(CloudFact::Siting(Siting { names, spread, leaves_services, needs_ipv6, ..sited }));
     let (callers, switch) =
@@ -55,8 +55,8 @@ pub fn asks_for_ipv6(family: Option<Text<'_>>) -> Option<Place> {
     family.filter(|family| family.eq_ignore_ascii_case("ipv6")).map(Text::place)
 }
 
-fn left_to_eks(cluster: &Resource<'_>, range: Option<Text<'_>>, family: Option<Text<'_>>) -> Option<Place> {
-    (range.is_none() && family.is_none_or(|family| family.as_str() == "ipv4")).then(|| cluster.place())
+pub fn left_to_eks(cluster: Field<'_>, range: Option<Text<'_>>, family: Option<Text<'_>>) -> Option<Place> {
+    (range.is_none() && family.is_none_or(|family| family.eq_ignore_ascii_case("ipv4"))).then(|| cluster.place())
 }
 
 /// Its name is put together from labels, so it goes by its address.
@@ -70,7 +70,7 @@ fn cloud_posse_module(eks: &Resource<'_>, cx: &mut Reader<'_>) {
     let is_ipv4 = ipv6.is_left_out() || ipv6.is_off();
     services(eks.text("service_ipv4_cidr").filter(|_| is_ipv4), None, PROVIDER, cx);
     let sited = siting(eks.named_by(eks.text("vpc_id")), eks.subnets_named_by(eks.get("subnet_ids")), &eks.place(), cx);
-    let leaves_services = left_to_eks(eks, eks.text("service_ipv4_cidr"), None).filter(|_| is_ipv4);
+    let leaves_services = left_to_eks(eks.values, eks.text("service_ipv4_cidr"), None).filter(|_| is_ipv4);
     let needs_ipv6 = ipv6.is_on().then(|| ipv6.place());
     cx.cloud(CloudFact::Siting(Siting { names: vec![eks.name()], leaves_services, needs_ipv6, ..sited }));
     traffic::public_access(eks.get("public_access_cidrs"), eks.get("endpoint_public_access"), true, cx);
@@ -133,7 +133,7 @@ fn module(eks: &Resource<'_>, cx: &mut Reader<'_>) {
         Some(eks.get("control_plane_subnet_ids")).filter(|&list| !all_given(list).is_empty()).unwrap_or(of_nodes);
     let sited = siting(eks.named_by(eks.text("vpc_id")), eks.subnets_named_by(of_nodes), &eks.place(), cx);
     let spread = needs_two_zones(eks).then(|| (eks.subnets_named_by(of_control_plane), of_control_plane.place()));
-    let leaves_services = left_to_eks(eks, input("service_ipv4_cidr"), input("ip_family"));
+    let leaves_services = left_to_eks(eks.values, input("service_ipv4_cidr"), input("ip_family"));
     let names = vec![eks.name(), eks.named_by(input("name"))];
     let needs_ipv6 = asks_for_ipv6(input("ip_family"));
     cx.cloud(CloudFact::Siting(Siting { names, leaves_services, spread, needs_ipv6, ..sited }));
@@ -166,12 +166,13 @@ pub fn services(text: Option<Text<'_>>, family: Option<Text<'_>>, parser: Valida
 
 /// Hybrid nodes, and their pods, live outside the VPC.
 fn remote_networks(config: Field<'_>, cx: &mut Reader<'_>) {
+    state_remote(inner(config, "remote_node_networks.cidrs"), inner(config, "remote_pod_networks.cidrs"), cx);
+}
+
+pub fn state_remote(of_nodes: Field<'_>, of_pods: Field<'_>, cx: &mut Reader<'_>) {
     let mut remote = Vec::new();
-    for (path, noun, is_for_pods) in [
-        ("remote_node_networks.cidrs", "remote node network", false),
-        ("remote_pod_networks.cidrs", "remote pod network", true),
-    ] {
-        let ranges = all_given(inner(config, path)).into_iter().filter_map(|text| cx.range(text, Role::Reserved, BY));
+    for (list, noun, is_for_pods) in [(of_nodes, "remote node network", false), (of_pods, "remote pod network", true)] {
+        let ranges = all_given(list).into_iter().filter_map(|text| cx.range(text, Role::Reserved, BY));
         remote.extend(ranges.map(|range| Range { noun: Some(noun), owner: BY.refuser, is_for_pods, ..range }));
     }
     for range in remote.iter().filter(|range| !space::SHARED.covers(range.cidr)) {

@@ -8,6 +8,12 @@ pub static KINDS: &[Kind] = &[
     Kind("AWS::EKS::Addon", |addon, cx| read_addon(addon.get("AddonName").str(), addon.get("ConfigurationValues"), cx)),
 ];
 
+/// It moves pods to another subnet.
+pub const ENI_CONFIG: Format = Format {
+    recognises: |doc| doc.is("crd.k8s.amazonaws.com", "ENIConfig"),
+    read: |doc, cx| cx.plan.set(doc.root, &[Setting::Stock(Stock::Unknown)]),
+};
+
 /// Those of the smallest type, if all are known.
 pub fn interfaces(types: &[Text<'_>]) -> Option<Interfaces> {
     types.iter().map(|name| instance_types::interfaces(name)).min()?
@@ -38,12 +44,27 @@ pub fn max_pods_in(settings: &[Field<'_>]) -> Own<i64> {
 
 /// `values` are a text of JSON or YAML.
 pub fn read_addon(name: &str, values: Field<'_>, cx: &mut Reader<'_>) {
-    let is_on = |key| value_after(values.str(), key) == Some("true");
-    let stock = match name {
-        "vpc-cni" if values.is_templated() || is_on("CUSTOM_NETWORK_CFG") => Stock::Unknown,
-        "vpc-cni" if is_on("ENABLE_PREFIX_DELEGATION") => Stock::Prefixes,
-        "vpc-cni" if values.str().contains("_IP_TARGET") => Stock::Addresses,
-        _ => return,
+    if name == "vpc-cni" {
+        state_stock(values, |key| value_after(values.str(), key), cx);
+    }
+}
+
+/// The values of the CNI's own chart.
+pub fn read_cni_values(values: Field<'_>, cx: &mut Reader<'_>) {
+    let variables = values.get("env");
+    state_stock(variables, |key| variables.key(key).text().map(Text::as_str), cx);
+}
+
+fn state_stock<'t>(settings: Field<'_>, variable: impl Fn(&str) -> Option<&'t str>, cx: &mut Reader<'_>) {
+    let is_on = |key| variable(key) == Some("true");
+    let stock = if settings.is_templated() || is_on("AWS_VPC_K8S_CNI_CUSTOM_NETWORK_CFG") {
+        Stock::Unknown
+    } else if is_on("ENABLE_PREFIX_DELEGATION") {
+        Stock::Prefixes
+    } else if variable("WARM_IP_TARGET").or(variable("MINIMUM_IP_TARGET")).is_some() {
+        Stock::Addresses
+    } else {
+        return;
     };
-    cx.plan.set(values, &[Setting::Stock(stock)]);
+    cx.plan.set(settings, &[Setting::Stock(stock)]);
 }

@@ -875,7 +875,7 @@ export type Summary = {
 export type Target = "kubeadm" | "k3s" | "talos" | "kind" | "eks" | "gke" | "aks";
 
 /** What a range or an address is for. */
-export type Usage = "network" | "subnet" | "secondary-range" | "node-network" | "pods" | "pod-pool" | "services" | "node-block" | "load-balancer-pool" | "attachment" | "reserved" | "node" | "endpoint" | "load-balancer" | "cluster-ip";
+export type Usage = "network" | "subnet" | "secondary-range" | "node-network" | "pods" | "pod-pool" | "services" | "node-block" | "load-balancer-pool" | "attachment" | "reserved" | "node" | "gateway" | "endpoint" | "load-balancer" | "cluster-ip";
 
 export type VolumeAffinityArgs = {
   volume: KubernetesObject;

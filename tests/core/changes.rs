@@ -143,3 +143,13 @@ fn a_family_that_is_added_is_a_warning_and_a_copy_may_be_corrected() {
         "apiVersion: kubeproxy.config.k8s.io/v1alpha1\nkind: KubeProxyConfiguration\nclusterCIDR: 10.1.0.0/16\n";
     edited("proxy.yaml", proxy, "10.1.", "10.2.").assert_alarms(&[]);
 }
+
+#[test]
+fn the_last_pool_may_not_go_from_under_a_pinned_address() {
+    let (pool, web) = (metallb("lan", "192.168.1.10-192.168.1.20"), pinned("a", "192.168.1.11"));
+    let file = kubeadm("10.244.0.0/16", "10.96.0.0/12");
+    let base = stream(&[&file, &pool, &web]);
+    against(&[("a.yaml", &base)], &[("a.yaml", &stream(&[&file, &web]))])
+        .assert_alarms(&["warning breaking-change: 192.168.1.11"]);
+    against(&[("a.yaml", &base)], &[("a.yaml", &file)]).assert_alarms(&[]);
+}

@@ -223,3 +223,104 @@ fn a_service_is_given_only_addresses_of_its_families_from_one_pool() {
     vet(&pinned).assert_quiet_until("ipFamilies: [IPv6]", "ipFamily: IPv6", "warning lost-key: ipFamily");
     in_cluster(&[&web("loadBalancerIP: 'fd00:7::5'")]).assert_alarms(&["warning load-balancer-provider: fd00:7::5"]);
 }
+
+#[test]
+fn another_installers_range_or_dns_address_is_stale_under_any_key_that_speaks_of_networks() {
+    for (document, right, stale) in [
+        (app("{env: {POD_CIDR: 10.60.0.0/16}}"), "10.60.0.0/16", "10.42.0.0/16"),
+        (app("{dnsConfig: {nameservers: [10.61.0.10]}}"), "10.61.0.10", "10.43.0.10"),
+        (app("{env: {RESOLVER: '10.61.0.10:53'}}"), "10.61.0.10:53", "10.96.0.10:53"),
+        (app("{service: {dns: {clusterIP: 10.61.0.53}}}"), "10.61.0.53", "10.62.0.53"),
+        (app("{env: {TRUSTED_PROXIES: '127.0.0.1,10.0.0.0/8'}}"), "10.0.0.0/8", "172.16.0.0/12"),
+        (
+            release("a", "kubelet-csr-approver", "{providerIpPrefixes: [192.168.10.0/24]}"),
+            "192.168.10.0/24",
+            "10.9.0.0/24",
+        ),
+        (
+            object("traefik.io/v1alpha1", "Middleware", "{ipAllowList: {sourceRange: [10.60.0.0/16]}}"),
+            "10.60.0.0/16",
+            "10.244.0.0/16",
+        ),
+        (
+            "apiVersion: v1\nkind: ConfigMap\ndata: {TRUSTED_PROXIES: 10.60.0.0/16}\n".into(),
+            "10.60.0.0/16",
+            "10.42.0.0/16",
+        ),
+    ] {
+        in_cluster(&[&document]).assert_alarms(&[]);
+        in_cluster(&[&document.replace(right, stale)]).assert_alarms(&[&format!("warning stale-copy: {stale}")]);
+    }
+    for other_clusters in [release("a", "vcluster", "{serviceCIDR: 10.43.0.0/16}"), app("{title: 10.42.0.0/16}")] {
+        in_cluster(&[&other_clusters]).assert_alarms(&[]);
+    }
+}
+
+fn entry(name: &str, port: u16, annotations: &str) -> String {
+    format!("{name}: {{type: LoadBalancer, ports: {{a: {{port: {port}}}}}, annotations: {{{annotations}}}}}")
+}
+
+#[test]
+fn two_services_of_one_release_may_share_an_address_only_by_a_key_and_on_other_ports() {
+    let shared = "lbipam.cilium.io/ips: 192.168.10.40, lbipam.cilium.io/sharing-key: k";
+    let healthy = app(&format!("{{service: {{{}, {}}}}}", entry("a", 80, shared), entry("b", 81, shared)));
+    for (right, wrong) in [("port: 81", "port: 80"), (", lbipam.cilium.io/sharing-key: k", "")] {
+        in_cluster(&[CILIUM_POOL, &healthy]).assert_quiet_until(
+            right,
+            wrong,
+            "error load-balancer-address: 192.168.10.40",
+        );
+    }
+}
+
+#[test]
+fn a_gateways_claims_are_judged_as_a_services_are() {
+    let wiki = app(&format!("{{service: {{{}}}}}", entry("a", 80, "lbipam.cilium.io/ips: 192.168.10.40")));
+    let gateway = |more: &str| {
+        let spec = format!("{{gatewayClassName: envoy, listeners: [{{port: 80}}], {more}}}");
+        object("gateway.networking.k8s.io/v1", "Gateway", &spec)
+    };
+    let pin = "{annotations: {lbipam.cilium.io/ips: 192.168.10.41}}";
+    let pinned = gateway(&format!("infrastructure: {pin}"));
+    in_cluster(&[CILIUM_POOL, &pinned]).assert_quiet_until("io/ips", "io/ip", "error lost-key: lbipam.cilium.io/ip");
+    in_cluster(&[CILIUM_POOL, &wiki, &gateway("addresses: [{value: 192.168.10.41}]")]).assert_quiet_until(
+        "10.41",
+        "10.40",
+        "warning duplicate-claim: 192.168.10.40",
+    );
+    let spec = format!("{{provider: {{kubernetes: {{envoyService: {pin}}}}}}}");
+    let template = object("gateway.envoyproxy.io/v1alpha1", "EnvoyProxy", &spec).replace("one", "proxy");
+    in_cluster(&[CILIUM_POOL, &template, &pinned]).assert_alarms(&[]);
+    in_cluster(&[CILIUM_POOL, &wiki, &template]).assert_quiet_until(
+        "10.41",
+        "10.40",
+        "error load-balancer-address: 192.168.10.40",
+    );
+}
+
+#[test]
+fn a_slip_in_a_pin_or_a_pool_is_found_however_it_is_made() {
+    let wiki = app(&format!("{{service: {{{}}}}}", entry("a", 80, "lbipam.cilium.io/ips: 192.168.10.40")));
+    for (right, wrong, alarm) in [
+        ("192.168.10.40", "40", "error invalid-address: 40"),
+        ("192.168.10.40", "192.168.10.4O", "error invalid-address: 192.168.10.4O"),
+        ("192.168.10.40", "192.168.10.x", "warning invalid-address: 192.168.10.x"),
+        ("lbipam.cilium.io/ips", "cilium.io/loadBalancerIPs", "error lost-key: cilium.io/loadBalancerIPs"),
+        ("annotations", "annotation", "error lost-key: annotation"),
+        ("cidr: 192.168.10.32/28", "start: 192.168.10.32, end: 192.168.10.47", "warning lost-key: end"),
+    ] {
+        in_cluster(&[CILIUM_POOL, &wiki]).assert_quiet_until(right, wrong, alarm);
+    }
+}
+
+#[test]
+fn a_fault_in_a_pools_name_or_type_hides_no_stray_address() {
+    let web =
+        service("web\n  annotations: {metallb.io/address-pool: other}", "type: LoadBalancer, loadBalancerIP: 10.9.0.1");
+    let stray = "error load-balancer-address: 10.9.0.1";
+    vet(&stream(&[&metallb("lan", "192.168.10.32/28"), &web]))
+        .assert_alarms(&["error load-balancer-address: other", stray]);
+    let config =
+        release("metallb", "metallb", "{configInline: {address-pools: [{name: other, addresses: 192.168.10.32/28}]}}");
+    vet(&stream(&[&config, &web])).assert_alarms(&["error wrong-type: 192.168.10.32/28", stray]);
+}

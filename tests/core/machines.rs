@@ -1,6 +1,6 @@
 //! Machines that must agree: with each other, with their network, and on where the API is.
 
-use crate::support::{cluster, kubeadm, metallb, stream, vet, vet_files};
+use crate::support::{cluster, kubeadm, metallb, service, stream, vet, vet_files};
 
 fn talos(name: &str, endpoint: &str, nodes: &[String]) -> String {
     format!("clusterName: {name}\nendpoint: https://{endpoint}:6443\nnodes:\n{}", nodes.concat())
@@ -39,7 +39,7 @@ fn cilium_seeks_the_api_at_a_machine_or_at_the_endpoint() {
         let setting = format!("k8sServiceHost: {healthy}");
         let cilium = format!("kubeProxyReplacement: true\nipam: {{mode: kubernetes}}\n{setting}\n");
         let report = vet_files(&[("talconfig.yaml", &cluster), ("cilium.yaml", &cilium)]);
-        for faulty in ["10.8.0.50", "10.9.0.11"] {
+        for faulty in ["10.8.0.50", "10.9.0.11", "192.168.1.254"] {
             report.assert_quiet_until(
                 &setting,
                 &format!("k8sServiceHost: {faulty}"),
@@ -109,6 +109,18 @@ fn clusters_with_different_machines_on_one_lan_share_no_pool() {
 }
 
 #[test]
+fn a_pool_of_the_whole_lan_may_not_hold_another_clusters_pool() {
+    let web = service("web", "type: LoadBalancer, loadBalancerIP: 10.8.0.200");
+    vet_files(&[
+        ("clusters/dev/talconfig.yaml", &talos("east", "10.8.0.11", &[host("10.8.0.11")])),
+        ("clusters/dev/pool.yaml", &stream(&[&metallb("lan", "10.8.0.192/26"), &web])),
+        ("clusters/test/talconfig.yaml", &talos("west", "10.8.0.21", &[host("10.8.0.21")])),
+        ("clusters/test/pool.yaml", &metallb("lan", "10.8.0.72/29")),
+    ])
+    .assert_quiet_until("10.8.0.192/26", "10.8.0.0/24", "warning shared-lan: 10.8.0.72/29");
+}
+
+#[test]
 fn host_local_serves_one_pod_of_a_shared_network() {
     let network = "apiVersion: k8s.cni.cncf.io/v1\nkind: NetworkAttachmentDefinition\nmetadata: {name: lan}\nspec:\n  \
         config: '{\"type\": \"macvlan\", \"ipam\": {\"type\": \"host-local\", \"subnet\": \"10.6.0.0/24\"}}'\n";
@@ -146,4 +158,20 @@ fn a_pool_of_machines_addresses_holds_the_replicas() {
         spec: {clusterName: a, replicas: 3}\n";
     let healthy = vet(&stream(&[&cluster, proxmox, machines]));
     healthy.assert_quiet_until("replicas: 3", "replicas: 4", "error too-few-addresses: 10.8.0.20-10.8.0.22");
+}
+
+#[test]
+fn a_proxmox_machine_that_is_called_a_node_has_the_address_of_its_variable() {
+    let block = "initialization {\n ip_config {\n ipv4 {\n address = \"${each.value}/24\"\n }\n }\n }";
+    let line = "ipconfig0 = \"ip=${each.value}/24,gw=10.8.0.1\"";
+    for (kind, setting) in [("proxmox_virtual_environment_vm", block), ("proxmox_vm_qemu", line)] {
+        let machines = format!(
+            "variable \"hosts\" {{\n default = {{ a = \"10.8.0.11\", b = \"10.8.0.12\" }}\n}}\n\
+             resource \"{kind}\" \"k8s\" {{\n for_each = var.hosts\n name = each.key\n {setting}\n}}\n"
+        );
+        let with =
+            |text: &str| vet_files(&[("kubeadm.yaml", &kubeadm("10.60.0.0/16", "10.61.0.0/16")), ("main.tf", text)]);
+        with(&machines).assert_quiet_until("10.8.0.12", "10.60.0.12", "warning address-in-range: 10.60.0.12");
+        with(&machines.replace("k8s", "files").replace("10.8.0.12", "10.60.0.12")).assert_alarms(&[]);
+    }
 }

@@ -378,3 +378,48 @@ fn make_ranks_and_fills_in_its_variables() {
             .assert_quiet_for_lack_of("pod-range");
     }
 }
+
+#[test]
+fn an_included_taskfile_of_any_name_has_the_variables_of_its_includer() {
+    let root = "version: '3'\ndotenv: [.env]\nincludes: {cni: ./tasks/cni.yml}\nvars: {PODS: 10.1.0.0/16}\n";
+    let included = "version: '3'\ntasks:\n  up:\n    cmds:\n    - kubeadm init --pod-network-cidr=10.1.0.0/16\n";
+    let included = included.replace("10.1.0.0/16", "{{.PODS}}");
+    vet_files(&[("Taskfile.yml", root), ("tasks/cni.yml", &included)]).assert_quiet_until("10.1.", "10.96.", OVERLAP);
+}
+
+#[test]
+fn the_branches_of_a_taskfiles_template_are_not_taken_together() {
+    let flags = "{{if .SIX}}--cluster-cidr=10.1.0.0/16,fd00::/56{{else}}--cluster-cidr=10.2.0.0/16{{end}}";
+    let task = format!("version: '3'\ntasks:\n  up:\n    cmd: k3s server {flags} --service-cidr=10.9.0.0/16\n");
+    vet_files(&[("Taskfile.yml", &task)]).assert_quiet_until(
+        "10.9.0.0/16",
+        "10.9.0.0/33",
+        "error invalid-range: 10.9.0.0/33",
+    );
+}
+
+#[test]
+fn helm_is_read_in_a_called_task_and_where_an_upgrade_repeats_the_install() {
+    let helm = "cilium cilium/cilium --set ipam.operator.clusterPoolIPv4PodCIDRList={{.POOL | quote}}";
+    let call = "  up:\n    cmds: [{task: cni, vars: {POOL: 10.60.0.0/16}}]\n";
+    let called = format!("version: '3'\ntasks:\n{call}  cni:\n    cmd: helm install {helm}\n");
+    let twice = |more: &str| {
+        let tasks = format!("  a:\n    cmd: helm install {helm}\n  b:\n    cmd: helm upgrade {helm} --set {more}\n");
+        format!("version: '3'\nvars: {{POOL: 10.60.0.0/16}}\ntasks:\n{tasks}")
+    };
+    let with =
+        |tasks: &str| vet_files(&[("kubeadm.yaml", &kubeadm("10.60.0.0/15", "10.96.0.0/12")), ("Taskfile.yml", tasks)]);
+    for tasks in [called, twice("hubble.enabled=true")] {
+        with(&tasks).assert_quiet_until("10.60.0.0/16", "10.70.0.0/16", "warning cni-range-mismatch: 10.70.0.0/16");
+    }
+    with(&twice("ipam.mode=kubernetes").replace("10.60.", "10.70.")).assert_alarms(&[]);
+}
+
+#[test]
+fn a_script_that_removes_k3s_installs_no_cluster() {
+    let clusters = |name: &str| {
+        let text = format!("export INSTALL_K3S_VERSION=v1.33.0+k3s1\nsh {name} --node-ip 10.8.0.1\n");
+        list(&described(&[("up.sh", &text)])["clusters"]).len()
+    };
+    assert_eq!([clusters("k3s-install.sh"), clusters("k3s-uninstall.sh")], [1, 0]);
+}

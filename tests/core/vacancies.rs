@@ -62,3 +62,17 @@ fn a_cluster_ip_is_offered_past_those_of_the_api_and_dns() {
     let services = [service("a", "clusterIP: 10.96.0.11"), service("b", "clusterIP: 10.200.0.5")].join("---\n");
     assert_eq!(offers(&vet(&stream(&[&kubeadm("10.244.0.0/16", "10.96.0.0/12"), &services]))), ["17: 10.96.0.12"]);
 }
+
+#[test]
+fn a_gateway_and_the_start_of_a_service_range_are_not_free() {
+    let machine = "version: v1alpha1\nmachine:\n  network:\n    interfaces:\n    - interface: eth0\n      \
+                   addresses: [192.168.1.2/24]\n      routes: [{network: 0.0.0.0/0, gateway: 192.168.1.1}]\n\
+                   cluster: {network: {serviceSubnets: [10.96.0.0/12]}}\n";
+    let free = |within| run("free", json!({ "input": machine, "within": within }))["free"][0].clone();
+    assert_eq!([free("192.168.1.0/24"), free("10.96.0.0/12")], ["192.168.1.3", "10.96.0.11"]);
+    vet(&stream(&[machine, &metallb("lan", "192.168.1.0/24"), &pinned("a", "192.168.1.9")])).assert_quiet_until(
+        "1.9}",
+        "1.1}",
+        "warning load-balancer-address: 192.168.1.1",
+    );
+}

@@ -9,7 +9,7 @@ use netvet_base::finding::{counted, joined};
 use netvet_base::limits;
 use netvet_base::net::{Cidr, Family, Interval, IntervalSet, IpAddr};
 use netvet_base::source::File;
-use netvet_checks::plan::{Grouping, LoadBalancerPool, Registered, Unknown, Usage};
+use netvet_checks::plan::{Grouping, LoadBalancerPool, Registered, Unknown, Usage, kept_cluster_ips};
 use netvet_checks::report::{Report, SourceMap};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -83,7 +83,9 @@ pub fn free_among(engine: Engine, files: &[File], options: Options, wish: &Wish)
             return Err(Error::bad_arguments(format!("no block of {space} is a /{prefix}")));
         }
         let in_the_way = held.iter().filter(|(_, held)| takes(held, space, wish, !pools.is_empty()));
-        let taken = IntervalSet::new(&in_the_way.map(|(_, held)| held.interval).collect::<Vec<_>>());
+        let services = held.iter().filter(|(_, held)| held.usage == Usage::Services);
+        let kept = services.filter_map(|(_, held)| kept_cluster_ips(held.interval.as_cidr()?));
+        let taken = IntervalSet::new(&in_the_way.map(|(_, held)| held.interval).chain(kept).collect::<Vec<_>>());
         let blocks = taken.gaps_within(space).into_iter().flat_map(|gap| blocks_of(gap, prefix));
         if wish.size.is_some() {
             free.extend(blocks.take(count).map(|block| block.to_string()));

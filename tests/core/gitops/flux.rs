@@ -313,3 +313,57 @@ fn a_path_that_does_not_exist_is_reported_if_it_is_of_this_repository() {
     cluster_with("", &missing.replace("flux-system", "other"), &pool).assert_alarms(&[]);
     vet_files(&[("flux/net.yaml", &missing), ("flux/pool.yaml", &pool)]).assert_alarms(&[]);
 }
+
+#[test]
+fn a_kustomization_that_applies_itself_shows_all_sources_whatever_its_name() {
+    let with = |more: &str, app: &str, beside: &str| {
+        vet_files(&[
+            ("flux/config/cluster.yaml", &kustomization("cluster", "./flux", "")),
+            ("flux/apps.yaml", &kustomization("apps", "./apps", more)),
+            ("flux/settings.yaml", &settings("WEB_ADDR: 192.168.8.55")),
+            ("apps/web.yaml", app),
+            ("archive/settings.yaml", beside),
+        ])
+    };
+    let web = pinned("web", "${WEB_ADDR}");
+    with(FROM_SETTINGS, &web, "").assert_quiet_until(
+        "${WEB_ADDR}",
+        "$(WEB_ADDR)",
+        "error unfilled-variable: $(WEB_ADDR)",
+    );
+    with("", &web, "").assert_alarms(&["error unfilled-variable: ${WEB_ADDR}"]);
+    with(FROM_SETTINGS, &pinned("web", "${WIKI}"), &settings("WIKI: 192.168.8.56"))
+        .assert_alarms(&["error unfilled-variable: ${WIKI}"]);
+    let storage = release("wiki", "values: {nfs: {server: '${WEB_ADDR}'}, title: '${TITLE}'}");
+    let storage = stream(&[&storage, &service("db", "type: ClusterIP")]);
+    with(FROM_SETTINGS, &storage, "").assert_quiet_until(
+        "${WEB_ADDR}",
+        "${NAS_ADDR}",
+        "warning unfilled-variable: ${NAS_ADDR}",
+    );
+}
+
+#[test]
+fn one_variable_gives_two_services_one_address_whatever_its_value() {
+    let from = "postBuild: {substituteFrom: [{kind: Secret, name: vault}]}";
+    cluster_with(from, "", &stream(&[&pinned("web", "${WEB}"), &pinned("wiki", "${WIKI}")])).assert_quiet_until(
+        "${WIKI}",
+        "${WEB}",
+        "warning load-balancer-address: ${WEB}",
+    );
+}
+
+#[test]
+fn a_manifest_that_the_installer_fetches_is_in_use_though_flux_passes_it_by() {
+    let talos = "version: v1alpha1\nmachine: {type: controlplane}\ncluster:\n  network: {serviceSubnets: [10.96.0.0/12]}\n  \
+                 extraManifests:\n  \
+                 - https://git.example/site/main/k8s/first/pool.yaml\n";
+    vet_files(&[
+        ("controlplane.yaml", &talos.replace("first", "other")),
+        ("k8s/kustomization.yaml", "resources: [apps.yaml]"),
+        ("k8s/apps.yaml", &kustomization("apps", "./k8s/apps", "")),
+        ("k8s/apps/web.yaml", &service("web", "type: ClusterIP")),
+        ("k8s/first/pool.yaml", &metallb("lan", "10.96.8.0/28")),
+    ])
+    .assert_quiet_until("k8s/other", "k8s/first", "warning load-balancer-overlap: 10.96.8.0/28");
+}

@@ -45,12 +45,36 @@ pub struct Copied {
 pub enum Duty {
     /// It lets clients in, and pods may be meant to be among them.
     Admits,
+    /// It names the proxies in front of an application, which are pods or nodes.
+    Trusts,
     /// It lets traffic out, and the pod or service range may be meant to be in it.
     Passes,
     CoversPods,
     CoversCluster,
     AvoidsCluster,
     NamesNodes,
+    CoversNodes,
+    LiesInServices,
+    /// Only its value shows that it is a copy.
+    Unknown,
     /// A policy's peers, which some CNIs never match with a node.
     Selects,
+}
+
+/// The ranges that installers and widely copied templates start from, and whether each is for Services.
+pub const USUAL_RANGES: [(Cidr, bool); 8] = [
+    (Cidr::v4(10, 42, 0, 16), false),
+    (Cidr::v4(10, 69, 0, 16), false),
+    (Cidr::v4(10, 233, 64, 18), false),
+    (Cidr::v4(10, 244, 0, 16), false),
+    (Cidr::v4(10, 43, 0, 16), true),
+    (Cidr::v4(10, 96, 0, 12), true),
+    (Cidr::v4(10, 96, 0, 16), true),
+    (Cidr::v4(10, 233, 0, 18), true),
+];
+
+/// Whether it is the one address that the API's Service or DNS's has in a usual range.
+pub fn is_usual_service(entry: Cidr) -> bool {
+    let mut ranges = USUAL_RANGES.iter().filter(|(_, is_of_services)| *is_of_services);
+    entry.host_bits() == 0 && ranges.any(|(range, _)| [range.nth(1), range.nth(10)].contains(&Some(entry.first())))
 }

@@ -1,10 +1,13 @@
 //! What a cluster puts on its nodes' own link, beyond the nodes.
 
+use super::facts::Located;
 use netvet_base::net::Interval;
 use netvet_base::source::Place;
 
 pub enum LanFact {
     Announcement(Announcement),
+    /// The router that a machine sends to.
+    Gateway(Located),
     MachinePool(MachinePool),
     PerNodeNetwork(PerNodeNetwork),
     NetworkUser(NetworkUser),
@@ -40,6 +43,7 @@ pub struct NetworkUser {
 #[derive(Default)]
 pub struct Lan<'f> {
     pub announcements: Vec<&'f Announcement>,
+    pub gateways: Vec<&'f Located>,
     pub machine_pools: Vec<&'f MachinePool>,
     pub per_node_networks: Vec<&'f PerNodeNetwork>,
     pub network_users: Vec<&'f NetworkUser>,
@@ -49,6 +53,7 @@ impl<'f> Lan<'f> {
     pub(super) fn add(&mut self, fact: &'f LanFact) {
         match fact {
             LanFact::Announcement(announcement) => self.announcements.push(announcement),
+            LanFact::Gateway(gateway) => self.gateways.push(gateway),
             LanFact::MachinePool(pool) => self.machine_pools.push(pool),
             LanFact::PerNodeNetwork(network) => self.per_node_networks.push(network),
             LanFact::NetworkUser(user) => self.network_users.push(user),

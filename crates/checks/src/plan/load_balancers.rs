@@ -75,11 +75,12 @@ pub struct LoadBalancer {
     /// `None` if it is left to whatever applies it.
     pub namespace: Option<String>,
     pub place: Place,
-    /// Something else makes the Service from this, and that Service may be in sight as well.
-    pub is_indirect: bool,
+    pub written_as: WrittenAs,
     /// Whom its class or annotations address. `None` for whoever serves the cluster.
     pub provider: Option<Component>,
     pub pinned: Vec<Located>,
+    /// The variable that pins it, where that has no value in sight.
+    pub pinned_by: Option<(String, Place)>,
     /// It certainly asks for no address, and so gets the next free one.
     pub is_unpinned: bool,
     /// What a live Service has been given.
@@ -89,6 +90,19 @@ pub struct LoadBalancer {
     pub sharing: Sharing,
     /// Numbers and protocols, as far as they are known.
     pub ports: Vec<(i64, String)>,
+}
+
+/// From all but the first, something else makes the Service, which may be in sight as well.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum WrittenAs {
+    Service,
+    /// Several parts of them may make one Service.
+    Values,
+    /// One entry in the values of a chart that makes a Service of each.
+    Entry,
+    Gateway,
+    /// Settings for the Services of whichever Gateways use them.
+    GatewayTemplate,
 }
 
 impl LoadBalancer {

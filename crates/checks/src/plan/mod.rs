@@ -31,7 +31,7 @@ pub use needs::*;
 pub use networks::*;
 pub use profile::*;
 pub use ranges::*;
-pub use register::{Registered, Usage};
+pub use register::{Registered, Usage, kept_cluster_ips};
 pub use site::Allotments;
 pub use sizes::{MOST_IPV6_BLOCK_BITS, prefix_fault, private_fault, size_fault};
 pub use statement::{Bundle, Handle, Part, Statement};

@@ -2,7 +2,7 @@
 
 use super::cloud::{Cloud, LinkedNetwork};
 use super::{Located, Medium, Plan, Range, Role};
-use netvet_base::net::Interval;
+use netvet_base::net::{Cidr, Interval};
 use netvet_base::source::Place;
 use serde::Serialize;
 
@@ -23,6 +23,7 @@ pub enum Usage {
     Attachment,
     Reserved,
     Node,
+    Gateway,
     Endpoint,
     LoadBalancer,
     ClusterIp,
@@ -43,6 +44,7 @@ impl Usage {
             Usage::Attachment => "further interface",
             Usage::Reserved => "reserved network",
             Usage::Node => "node",
+            Usage::Gateway => "gateway",
             Usage::Endpoint => "endpoint",
             Usage::LoadBalancer => "load balancer",
             Usage::ClusterIp => "cluster IP",
@@ -137,6 +139,7 @@ impl Plan<'_> {
             Some(node) => Registered::of_address(Usage::Node, &node.name, at),
             None => Registered::of_address(Usage::Endpoint, "", at),
         }));
+        all.extend(self.lan.gateways.iter().map(|at| Registered::of_address(Usage::Gateway, "", at)));
         for service in &self.load_balancers {
             let (name, addresses) = (service.full_name(), service.pinned.iter().chain(&service.assigned));
             all.extend(addresses.map(|at| Registered::of_address(Usage::LoadBalancer, &name, at)));
@@ -154,6 +157,11 @@ impl Plan<'_> {
             );
         }
     }
+}
+
+/// The start of a service range, where the API's Service and DNS's have their addresses.
+pub fn kept_cluster_ips(services: Cidr) -> Option<Interval> {
+    Interval::new(services.first(), services.nth(10)?)
 }
 
 fn of_network<'p>(network: &LinkedNetwork<'p>) -> Vec<Registered<'p>> {

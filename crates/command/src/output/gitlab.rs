@@ -20,8 +20,11 @@ pub fn code_quality(report: &Report, anchor: &str, here: &WorkingFolder) -> Valu
         *repeat += 1;
         let mut hasher = FnvHasher::default();
         hasher.write(format!("{repeat} {identity}").as_bytes());
+        let mut lines = annotation::lines(finding);
+        let advice = lines.split_off(1).join(" ");
+        let description = if advice.is_empty() { lines.concat() } else { format!("{}. {advice}", lines[0]) };
         json!({
-            "description": annotation::lines(finding).join(" "),
+            "description": description,
             "check_name": finding.rule,
             "fingerprint": format!("{:016x}", hasher.finish()),
             "severity": match finding.severity {

@@ -5,7 +5,8 @@ pub static UNFILLED_VARIABLE: Rule = Rule {
     severity: Severity::Warning,
     summary: "Flux does not fill in the variable that stands for an address.",
     explanation: "No source of the Kustomization defines the variable, so Flux puts nothing in its place; or it is not \
-        written as `${NAME}`, so Flux leaves it as it is. The keys of an encrypted Secret count. Where a source is out \
+        written as `${NAME}`, or the Kustomization has no `postBuild`, so Flux leaves it as it is. \
+        The keys of an encrypted Secret count. Where a source is out \
         of sight, only a near miss of a name that nothing uses is reported. It is an error for a pool, a pod range or \
         a Service's address, if nothing out of sight could define the variable.",
     example: Example::Files {

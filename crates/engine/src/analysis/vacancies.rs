@@ -5,13 +5,14 @@ use netvet_base::finding::{Draft, Fix, Severity};
 use netvet_base::limits;
 use netvet_base::net::{Interval, IntervalSet, IpAddr, grammar};
 use netvet_base::source::{File, Place};
-use netvet_checks::plan::{LoadBalancer, LoadBalancerPool, Located, Plan, Registered, Service, Usage};
+use netvet_checks::plan::{
+    LoadBalancer, LoadBalancerPool, Located, Plan, Registered, Service, Usage, kept_cluster_ips,
+};
 use netvet_checks::rules::{CLUSTER_IP_UNAVAILABLE, LOAD_BALANCER_ADDRESS};
 use std::collections::HashSet;
 
-/// The API's and DNS's Services come from the start of a service range.
-const KEPT_CLUSTER_IPS: u8 = 10;
-const ON_THE_LAN: [Usage; 5] = [Usage::Attachment, Usage::Endpoint, Usage::LoadBalancer, Usage::Node, Usage::Reserved];
+const ON_THE_LAN: [Usage; 6] =
+    [Usage::Attachment, Usage::Endpoint, Usage::Gateway, Usage::LoadBalancer, Usage::Node, Usage::Reserved];
 
 pub fn may_offer(draft: &Draft, files: &[File]) -> bool {
     [LOAD_BALANCER_ADDRESS.id, CLUSTER_IP_UNAVAILABLE.id].contains(&draft.rule.id)
@@ -102,7 +103,7 @@ impl Vacancies<'_> {
         let (service, at) = plan.service_objects.iter().find_map(asked_by).filter(|(service, _)| !service.is_dns)?;
         let ranges = &plan.known_services()?.ranges;
         let range = ranges.iter().find(|range| range.cidr.first().is_ipv4() == at.value.is_ipv4())?.cidr;
-        let kept = range.nth(KEPT_CLUSTER_IPS)?;
+        let kept = kept_cluster_ips(range)?.last;
         let taken = plan.service_objects.iter().flat_map(|service| &service.cluster_ips);
         let taken = taken.map(|at| Interval::single(at.value)).collect();
         let free = self.lowest(range.interval(), taken, |address| address > kept && address != range.last())?;

@@ -12,7 +12,7 @@ mod walk;
 
 use crate::gitops::{self, Checkout, Holders, Root, Tree};
 use crate::kustomize::{Build, Builder};
-use kustomization::{TOOL, kustomizations, references};
+use kustomization::{TOOL, folder_of, kustomizations, references};
 use netvet_base::finding::Findings;
 use netvet_base::limits::Exceeded;
 use netvet_base::source::Value;
@@ -49,7 +49,14 @@ pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>)
     for tree in &mut trees {
         let root = tree.root.file;
         let by_hand = |kind: &str, name: &str| Some(by_hand.nearest(kind, name, repository, root)?.value.clone());
-        substitute(repository, tree, &by_hand, &mut resolution.findings)?;
+        // No other Kustomization can patch one that applies itself.
+        let applies_root = |unit: &gitops::Unit<'t>| {
+            let folder =
+                unit.object.is_set().then(|| folder_of(&checkout, unit.object.place().object.file, &unit.object));
+            folder.flatten().is_some_and(|folder| repository.path(root).starts_with(&folder))
+        };
+        let is_final = tree.root.is_declared || tree.units.iter().any(applies_root);
+        substitute(repository, tree, is_final, &by_hand, &mut resolution.findings)?;
     }
     resolution.deployments.extend(trees.into_iter().flat_map(|tree| tree.into_deployments(TOOL, repository)));
     Ok(())
@@ -59,6 +66,7 @@ pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>)
 fn substitute<'t>(
     repository: &Repository<'t>,
     tree: &mut Tree<'t>,
+    is_final: bool,
     by_hand: &dyn Fn(&str, &str) -> Option<Value<'t>>,
     findings: &mut Findings,
 ) -> Result<(), Exceeded> {
@@ -71,14 +79,21 @@ fn substitute<'t>(
             let find = |kind: &str, name: &str| {
                 objects.find(kind, name, &unit.object).map(|one| one.value.clone()).or_else(|| by_hand(kind, name))
             };
-            let Some(variables) = Variables::of(&unit.object, tree.root.is_declared, &find) else { continue };
+            let variables = Variables::of(&unit.object, is_final, &find);
+            let is_in_sight = unit.object.is_set() && !unit.object.is_partial() && is_final;
+            if variables.are_none() && (does_sources || !is_in_sight) {
+                continue;
+            }
             for item in &mut unit.items {
                 let kind = item.body.title().kind;
                 if matches!(kind, "ConfigMap" | "Secret") == does_sources && kind != "Kustomization" {
-                    if !tree.is_unused {
+                    let has_reference = || repository.file(item.file).text.contains("${");
+                    if !tree.is_unused && (!variables.are_none() || has_reference()) {
                         Checker { repository, variables: &variables, findings }.check(&mut item.body);
                     }
-                    variables.substitute_in(&mut item.body, repository)?;
+                    if !variables.are_none() {
+                        variables.substitute_in(&mut item.body, repository)?;
+                    }
                 }
             }
             if does_sources && unit.destination == gitops::Destination::Local {

@@ -11,6 +11,8 @@ use std::rc::Rc;
 const OPT_OUT: &str = "kustomize.toolkit.fluxcd.io/substitute";
 
 pub struct Variables<'t> {
+    /// The Kustomization's name.
+    pub owner: Place,
     inline: Value<'t>,
     /// A later one wins.
     sources: Vec<Source<'t>>,
@@ -31,20 +33,25 @@ impl Source<'_> {
 }
 
 impl<'t> Variables<'t> {
-    /// `None` if it substitutes nothing. `find` looks for an object by kind and name.
+    /// `find` looks for an object by kind and name.
     pub fn of(
         kustomization: &Value<'t>,
         is_final: bool,
         find: &dyn Fn(&str, &str) -> Option<Value<'t>>,
-    ) -> Option<Variables<'t>> {
+    ) -> Variables<'t> {
         let inline = kustomization.get("spec.postBuild.substitute");
         let references = kustomization.get("spec.postBuild.substituteFrom").items();
         let source = |reference: &Value<'t>| Source {
             object: find(reference.str_at("kind"), reference.str_at("name")).unwrap_or_default(),
             is_optional: reference.key("optional").is_on(),
         };
-        let is_used = !references.is_empty() || !inline.entries().is_empty();
-        is_used.then(|| Variables { inline, sources: references.iter().map(source).collect(), is_final })
+        let owner = kustomization.get("metadata.name").place();
+        Variables { owner, inline, sources: references.iter().map(source).collect(), is_final }
+    }
+
+    /// Then Flux substitutes nothing, and leaves each reference as it is.
+    pub fn are_none(&self) -> bool {
+        self.sources.is_empty() && self.inline.entries().is_empty()
     }
 
     pub fn are_in_sight(&self) -> bool {

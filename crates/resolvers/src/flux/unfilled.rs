@@ -2,6 +2,7 @@
 
 use super::substitution::{Variables, has_opted_out};
 use netvet_base::finding::{Draft, Findings, Severity};
+use netvet_base::paths::Standing;
 use netvet_base::source::{Cause, Place, Type, Value, words};
 use netvet_deploy::rules::UNFILLED_VARIABLE;
 use netvet_deploy::{Body, Repository};
@@ -10,9 +11,11 @@ use std::rc::Rc;
 /// Parts of the keys, in lower case, that give a Service its load balancer's address.
 const PIN_KEYS: [&str; 3] = ["lb-ipam-ips", "lbipam.cilium.io/ips", "loadbalancerip"];
 /// The same for other addresses that a cluster or a Service cannot do without.
-const NEEDED_KEYS: [&str; 4] = ["clusterip", "externalips", "nativeroutingcidr", "podcidr"];
+const NEEDED_KEYS: [&str; 6] =
+    ["clusterip", "externalips", "k8sservicehost", "nativeroutingcidr", "peeraddress", "podcidr"];
 const POOL_KEYS: [&str; 4] = ["addresses", "cidr", "start", "stop"];
-const ADDRESS_WORDS: [&str; 8] = ["addresses", "cidr", "cidrs", "ip", "ips", "subnet", "subnets", "vip"];
+const ADDRESS_WORDS: [&str; 10] =
+    ["addr", "address", "addresses", "cidr", "cidrs", "ip", "ips", "subnet", "subnets", "vip"];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Holds {
@@ -47,10 +50,10 @@ impl<'t> Checker<'_, 't> {
     }
 
     fn visit(&mut self, value: &Value<'t>, holds: Holds, is_pool: bool) -> Option<Value<'t>> {
-        if holds != Holds::Other
-            && let Some(Fault { name, is_in_sight, is_certain, finding }) = self.fault(value)
+        if (holds != Holds::Other || value.str().contains("${"))
+            && let Some(Fault { name, is_in_sight, is_certain, finding }) = self.fault(value, holds)
         {
-            if is_certain && holds != Holds::Address {
+            if is_certain && matches!(holds, Holds::Pin | Holds::NeededAddress) {
                 finding.severity(Severity::Error);
             }
             return match holds {
@@ -64,7 +67,9 @@ impl<'t> Checker<'_, 't> {
         let mut changed: Option<Value<'t>> = None;
         let is_unused = value.key("enabled").is_off();
         for (index, (key, inner)) in value.entries().iter().enumerate().filter(|_| !is_unused) {
-            if let Some(new) = self.visit(inner, Holds::of(key, is_pool), is_pool) {
+            let is_gateways = &**key == "value" && value.str_at("type") == "IPAddress";
+            let holds = if is_gateways { Holds::NeededAddress } else { Holds::of(key, is_pool) };
+            if let Some(new) = self.visit(inner, holds, is_pool) {
                 changed.get_or_insert_with(|| value.clone()).entries_mut()[index].1 = new;
             }
         }
@@ -76,14 +81,23 @@ impl<'t> Checker<'_, 't> {
         changed
     }
 
-    fn fault(&mut self, value: &Value<'t>) -> Option<Fault<'_>> {
-        if let Some(name) = misspelt_reference(value).filter(|name| self.variables.defines(name)) {
+    fn fault(&mut self, value: &Value<'t>, holds: Holds) -> Option<Fault<'_>> {
+        // The kubelet fills in `$(NAME)` in a container's settings.
+        let is_kubelets = holds == Holds::Address && value.str().starts_with("$(");
+        if let Some(name) = misspelt_reference(value).filter(|name| self.variables.defines(name) && !is_kubelets) {
             let message = format!("Flux fills in only `${{{name}}}`, and leaves this as it is");
             let finding = self.findings.add(&UNFILLED_VARIABLE, &value.place(), message);
             return Some(Fault { name, is_in_sight: true, is_certain: true, finding });
         }
         let text = value.before_defaults();
-        let (name, place) = references(&text).into_iter().find(|(name, _)| !self.variables.defines(name))?;
+        // In a command, it may be the shell's variable that was meant.
+        let bears_on_addresses =
+            |name: &str| holds != Holds::Other || (names_address(name) && !text.str().contains(' '));
+        let is_lacking = |name: &str| bears_on_addresses(name) && !self.variables.defines(name);
+        let (name, place) = references(&text).into_iter().find(|(name, _)| is_lacking(name))?;
+        if self.variables.are_none() {
+            return self.never_filled(name, &place, holds);
+        }
         let is_defined_elsewhere = self.is_defined_elsewhere(name);
         let meant = self.variables.names().into_iter().find(|(other, _)| is_near(name, other) && !self.is_used(other));
         let (is_whole, is_final) = (self.variables.are_in_sight(), self.variables.is_final);
@@ -113,12 +127,33 @@ impl<'t> Checker<'_, 't> {
         })
     }
 
+    /// An application may fill in its own settings, but nothing fills in a Service's or a pool's.
+    fn never_filled(&mut self, name: &str, place: &Place, holds: Holds) -> Option<Fault<'_>> {
+        if !self.variables.is_final || !matches!(holds, Holds::Pin | Holds::NeededAddress) {
+            return None;
+        }
+        let message = format!("its Kustomization has no `postBuild`, so Flux leaves `${{{name}}}` as it is");
+        let finding = self.findings.add(&UNFILLED_VARIABLE, place, message);
+        finding
+            .related(&self.variables.owner, "the Kustomization")
+            .help("Name its source under `postBuild.substituteFrom`.");
+        Some(Fault { name: name.into(), is_in_sight: true, is_certain: true, finding })
+    }
+
     fn is_defined_elsewhere(&self, name: &str) -> bool {
         let defines = |line: &str| {
             let rest = line.trim_start_matches([' ', '-', '"']).strip_prefix(name);
             rest.is_some_and(|rest| rest.starts_with([':', '=', '"']) && !rest.contains("${"))
         };
-        self.repository.mentioning(name).into_iter().any(|file| self.repository.file(file).text.lines().any(defines))
+        let is_archived = |file: usize| {
+            self.repository
+                .classification(file)
+                .aside
+                .as_ref()
+                .is_some_and(|aside| aside.standing == Standing::Archived)
+        };
+        let mut files = self.repository.mentioning(name).into_iter().filter(|&file| !is_archived(file));
+        files.any(|file| self.repository.file(file).text.lines().any(defines))
     }
 
     fn is_used(&self, name: &str) -> bool {
@@ -141,7 +176,7 @@ impl Holds {
             Holds::Pin
         } else if (is_pool && POOL_KEYS.contains(&key)) || NEEDED_KEYS.iter().any(|part| lower.contains(part)) {
             Holds::NeededAddress
-        } else if words(key).last().is_some_and(|word| ADDRESS_WORDS.contains(&word.as_str())) {
+        } else if names_address(key) {
             Holds::Address
         } else {
             Holds::Other
@@ -149,16 +184,20 @@ impl Holds {
     }
 }
 
+fn names_address(name: &str) -> bool {
+    words(name).last().is_some_and(|word| ADDRESS_WORDS.contains(&word.as_str()))
+}
+
 fn is_name(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
 }
 
-/// The name in `{NAME}`, which YAML may take for a mapping, in `$NAME` or in `{$NAME}`; or a bare name in capitals.
+/// The name in `{NAME}`, which YAML may take for a mapping, in `$NAME`, `$(NAME)` or `{$NAME}`; or a bare name in capitals.
 fn misspelt_reference(value: &Value<'_>) -> Option<String> {
     let name = match &value.entries()[..] {
         [(key, inner)] if !inner.is_set() => key.trim_start_matches('$').to_string(),
         _ if value.type_of() != Type::String || value.str().contains("${") => return None,
-        _ => value.str().trim_matches(['{', '}', '$', ' ']).to_string(),
+        _ => value.str().trim_matches(['{', '}', '(', ')', '$', ' ']).to_string(),
     };
     let is_plain_word = name == value.str() && name.contains(|c: char| c.is_ascii_lowercase());
     (is_name(&name) && !is_plain_word).then_some(name)

@@ -70,7 +70,8 @@ impl<'t> Walk<'_, '_, 't> {
             met.or_else(|| (self.elsewhere)(kind, name))
         };
         if !children.is_empty()
-            && let Some(variables) = Variables::of(&unit.object, self.root.is_declared, &find)
+            && let variables = Variables::of(&unit.object, self.root.is_declared, &find)
+            && !variables.are_none()
         {
             for child in &mut children {
                 variables.substitute(&mut child.value, self.repository)?;

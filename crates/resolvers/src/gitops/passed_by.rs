@@ -33,7 +33,8 @@ impl<'p, 't> PassedBy<'p, 't> {
 
     pub fn files(&self, trees: &[Tree<'t>]) -> Vec<usize> {
         let repository = self.repository;
-        let is_free = |&file: &usize| !self.builder.is_used(file);
+        let fetched = fetched_by_installers(repository);
+        let is_free = |&file: &usize| !self.builder.is_used(file) && !fetched.contains(&file);
         let is_unlisted = |&file: &usize| is_manifest(repository, file) && self.omitted_by(file).is_some();
         let excluded = trees.iter().flat_map(|tree| &tree.units).flat_map(|unit| &unit.excluded);
         let mut files: Vec<usize> = repository.all().filter(is_free).filter(is_unlisted).collect();
@@ -50,6 +51,18 @@ impl<'p, 't> PassedBy<'p, 't> {
         let folder = repository.folder(list);
         (folder != repository.top() && !paths::is_applied_by_hand(&path[folder.len()..])).then_some(list)
     }
+}
+
+/// Talos takes its CNI and further manifests from URLs, which often lead back into the repository.
+fn fetched_by_installers(repository: &Repository<'_>) -> HashSet<usize> {
+    let lists = repository.mentioning("extraManifests").into_iter().chain(repository.mentioning("urls:"));
+    let lines = lists.flat_map(|file| repository.file(file).text.lines());
+    let urls = lines.filter_map(|line| line.trim_start().strip_prefix("- ")?.split_once("://"));
+    let file_at = |(_, url): (_, &str)| {
+        let url = url.trim_end().trim_end_matches(['"', '\'']);
+        url.match_indices('/').find_map(|(at, _)| repository.find(&[repository.top(), &url[at + 1..]].concat()))
+    };
+    urls.filter_map(file_at).collect()
 }
 
 /// A Kubernetes object, a kustomization or a chart's values: what only a kustomization could have listed.

@@ -6,6 +6,7 @@ mod items;
 mod outcome;
 mod rancher;
 mod state;
+mod upgrade;
 
 pub use content::{Content, Distribution};
 pub use items::{machines, object};

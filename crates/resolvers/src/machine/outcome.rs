@@ -3,6 +3,7 @@
 use super::content::Distribution;
 use super::rancher::{self, Setup};
 use super::state::Machine;
+use super::upgrade::only_adds_to;
 use netvet_base::finding::Findings;
 use netvet_base::source::{Cause, Place, Unknown, Value};
 use netvet_deploy::machine::{Command, Environment};
@@ -280,8 +281,14 @@ fn written_at(place: &Place, machine: &str) -> Identity {
 
 fn are_rivals(one: &Entry<'_>, other: &Entry<'_>) -> bool {
     let is_same_text = one.item.body.place().is_same(&other.item.body.place());
+    let are_one_release = match (&one.item.body, &other.item.body) {
+        (Body::Release(a), Body::Release(b)) => {
+            only_adds_to(&a.values, &b.values) || only_adds_to(&b.values, &a.values)
+        }
+        _ => false,
+    };
     match (&one.identity, &other.identity) {
-        (Identity::Object(name), Identity::Object(other)) => name == other && !is_same_text,
+        (Identity::Object(name), Identity::Object(other)) => name == other && !is_same_text && !are_one_release,
         _ => false,
     }
 }

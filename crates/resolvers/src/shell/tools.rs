@@ -75,7 +75,9 @@ impl<'t> Shell<'_, 't> {
     pub(super) fn unseen_script(&mut self, script: &Value<'t>, arguments: &[Value<'t>]) {
         let is_set =
             |prefix: &str| self.state.variables.iter().any(|(name, value)| name.starts_with(prefix) && value.is_set());
-        let could_install = script.str().contains("install") || !script.str().contains('.');
+        // The installer leaves these beside the program.
+        let removes = ["killall", "uninstall"].iter().any(|word| script.str().contains(word));
+        let could_install = !removes && (script.str().contains("install") || !script.str().contains('.'));
         let sets_ranges = arguments.iter().any(|word| word.str().starts_with("--cluster-cidr"));
         if could_install && is_set("INSTALL_RKE2_") {
             self.install(Distribution::Rke2, script.place(), arguments);

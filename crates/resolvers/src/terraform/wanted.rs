@@ -51,6 +51,8 @@ const TYPES: &[&str] = &[
     "helm_release",
     "oci_containerengine_cluster",
     "oci_containerengine_node_pool",
+    "proxmox_virtual_environment_vm",
+    "proxmox_vm_qemu",
     "talos_machine_configuration",
     "talos_machine_configuration_apply",
 ];

@@ -39,7 +39,7 @@ fn is_operators(doc: &Doc<'_>) -> bool {
 
 fn read_operators(doc: &Doc<'_>, cx: &mut Reader<'_>) {
     cx.statement.part = Part::Resident;
-    load_balancer::read_values(doc.get("spec"), Some(doc.name), false, cx);
+    load_balancer::read_values(doc.get("spec"), Some(doc.name), WrittenAs::Values, cx);
     read_settings(doc.group, doc.name, &named_in(doc.get("spec")), cx);
 }
 
@@ -68,7 +68,8 @@ pub fn mentions_addresses(text: &str) -> bool {
 pub fn read(release: &Release<'_>, cx: &mut Reader<'_>) {
     let name = if release.name.is_empty() { release.chart } else { release.name };
     // This library chart hands a Service's keys on as they are.
-    load_balancer::read_values(release.values, Some(name), release.chart == "app-template", cx);
+    let written_as = if release.chart == "app-template" { WrittenAs::Entry } else { WrittenAs::Values };
+    load_balancer::read_values(release.values, Some(name), written_as, cx);
     let named = named_in(release.values);
     read_settings(release.chart, name, &named, cx);
     copies::read_chart_proxy(release.chart, &named, cx);

@@ -6,11 +6,8 @@ use netvet_base::net::{grammar, mention::mentions};
 
 /// A part of the application's name (empty for any), parts of a key's letters, and what the value must do.
 const KEYS: &[(&str, &[&str], Duty)] = &[
-    (
-        "",
-        &["trustedprox", "trustedip", "trustednet", "trustedcidr", "trustedsubnet", "trusteddownstream"],
-        Duty::Admits,
-    ),
+    ("", &["trustedprox"], Duty::Trusts),
+    ("", &["trustedip", "trustednet", "trustedcidr", "trustedsubnet", "trusteddownstream"], Duty::Admits),
     ("", &["realipfrom", "realipcidr", "knownprox", "forwardedallowips", "mynetworks"], Duty::Admits),
     ("", &["allowednetworks", "noauthnetworks", "subnetwhitelist", "listsourcerange"], Duty::Admits),
     ("", &["outboundsubnets", "notroutedtogateway", "lannetwork"], Duty::Passes),
@@ -23,7 +20,61 @@ const KEYS: &[(&str, &[&str], Duty)] = &[
     ("cloud-provider", &["clustercidr"], Duty::CoversPods),
     ("wireguard", &["internalsubnet", "serveraddress"], Duty::AvoidsCluster),
     ("", &["kubecontrollermanager", "kubescheduler", "kubeproxy"], Duty::NamesNodes),
+    ("csr-approver", &["provideripprefixes"], Duty::CoversNodes),
+    ("", &["clusterip"], Duty::LiesInServices),
+    (
+        "",
+        &["allow", "cidr", "dns", "nameserver", "net", "prox", "range", "resolver", "trust", "whitelist"],
+        Duty::Unknown,
+    ),
 ];
+/// The last two rows say too little for an application that sets a cluster's ranges, or makes other clusters.
+const FIRST_LOOSE_ROW: usize = KEYS.len() - 2;
+/// It counts only where it holds an installer's default, and each of its keys has a list of its own.
+const VAGUE_ROW: usize = KEYS.len() - 1;
+const NETWORK_SOFTWARE: [&str; 19] = [
+    "antrea",
+    "calico",
+    "canal",
+    "cilium",
+    "cluster",
+    "cni",
+    "coredns",
+    "dns-node",
+    "flannel",
+    "k0s",
+    "k3",
+    "kamaji",
+    "kube-",
+    "local-dns",
+    "localdns",
+    "rke",
+    "submariner",
+    "talos",
+    "tigera",
+];
+
+/// An Ingress or a ConfigMap, for the settings that it hands to an application.
+pub const FORMAT: Format = Format {
+    recognises: |doc| {
+        settings_of(doc).iter().any(|&one| written("", one).is_some_and(|found| found.0 < FIRST_LOOSE_ROW))
+    },
+    read: |doc, cx| {
+        cx.statement.part = Part::Resident;
+        let mut settings = settings_of(doc);
+        settings.retain(|&one| written("", one).is_some_and(|found| found.0 < FIRST_LOOSE_ROW));
+        read("", &settings, cx);
+    },
+};
+
+fn settings_of<'t>(doc: &Doc<'t>) -> Vec<Named<'t>> {
+    match doc.kind {
+        _ if doc.get("metadata.uid").is_set() => Vec::new(),
+        "Ingress" => doc.get("metadata.annotations").entries(),
+        "ConfigMap" => doc.get("data").entries(),
+        _ => Vec::new(),
+    }
+}
 
 /// The key in Nextcloud's and Home Assistant's own files, which charts take as text.
 const IN_A_FILE: &str = "trusted_proxies";
@@ -56,6 +107,17 @@ fn written<'t>(application: &str, (key, value): Named<'t>) -> Option<Written<'t>
             && parts.iter().any(|&part| name.contains(part))
             && (duty == Duty::NamesNodes) == (value.type_of() == Type::Map)
     })?;
+    let is_usual = |cidr: Cidr| USUAL_RANGES.iter().any(|usual| usual.0 == cidr) || is_usual_service(cidr);
+    let has_usual = || texts.iter().any(|text| mentions(text.as_str()).any(|found| is_usual(found.cidr)));
+    // Unlike a variable in capitals, such a field may set the range of a cluster that the application makes.
+    let may_set_range = ["cluster", "pod", "service"].iter().any(|&word| key.starts_with(word));
+    if row >= FIRST_LOOSE_ROW
+        && (NETWORK_SOFTWARE.iter().any(|&part| application.contains(part))
+            || name.contains("noproxy")
+            || (row == VAGUE_ROW && (may_set_range || !has_usual())))
+    {
+        return None;
+    }
     // What stands before an `=` may be a whole script, and messages quote the key.
     key.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_./".contains(&byte)).then_some((row, key, texts))
 }
@@ -77,10 +139,16 @@ pub fn are_in(application: &str, named: &[Named<'_>]) -> bool {
 /// Keys of one row add up to one list, as `PROXY_1` and `PROXY_2` do.
 pub fn read(application: &str, named: &[Named<'_>], cx: &mut Reader<'_>) {
     let found: Vec<Written<'_>> = named.iter().filter_map(|&one| written(application, one)).collect();
-    for (row, &(.., duty)) in KEYS.iter().enumerate() {
+    for (row, &(.., duty)) in KEYS[..VAGUE_ROW].iter().enumerate() {
         let of_row = found.iter().filter(|one| one.0 == row);
         if let Some((_, key, _)) = of_row.clone().next() {
             state(key, duty, of_row.flat_map(|(.., texts)| texts.iter().copied()).collect(), cx);
+        }
+    }
+    for (row, key, texts) in found.into_iter().filter(|one| one.0 == VAGUE_ROW) {
+        // The next in a numbered series may have the right range.
+        if !key.ends_with(|last: char| last.is_ascii_digit()) {
+            state(key, KEYS[row].2, texts, cx);
         }
     }
 }
@@ -107,7 +175,8 @@ fn entry(word: Text<'_>, cx: &mut Reader<'_>) -> Option<Cidr> {
         return None;
     }
     let Some((address, length)) = word.as_str().split_once('/') else {
-        return grammar::lenient(&word).and_then(|address| Cidr::new(address, Family::of(address).bits()));
+        let host = word.as_str().strip_suffix(":53").filter(|host| !host.contains(':')).unwrap_or(word.as_str());
+        return grammar::lenient(host).and_then(|address| Cidr::new(address, Family::of(address).bits()));
     };
     // `192.168.1.1/24` is a usual way to name a LAN, but `10.43.0.0/12` has the wrong length.
     let is_meant_as_network = address.ends_with(".0") && grammar::digits(length, 10).is_some();

@@ -15,7 +15,7 @@ pub const VALUES: Format = Format {
         let is_values = doc.kind.is_empty() && doc.path.rsplit('/').next().is_some_and(|name| name.contains("values"));
         is_values && services_in(doc.root).iter().any(Settings::names_address)
     },
-    read: |doc, cx| read_values(doc.root, None, false, cx),
+    read: |doc, cx| read_values(doc.root, None, WrittenAs::Values, cx),
 };
 
 const POOL_NAMES: [&str; 2] = ["metallb.io/address-pool", "metallb.universe.tf/address-pool"];
@@ -118,13 +118,9 @@ pub fn read_service(doc: &Doc<'_>, cx: &mut Reader<'_>) {
         settings.read_request(&service.pinned, true, cx);
         requests::report_misplaced(doc.root, cx);
     }
-    let port = |port: Field<'_>| {
-        let protocol = port.key("protocol").text().map_or("TCP", Text::as_str);
-        port.key("port").int().filter(|_| !port.key("protocol").is_templated()).map(|number| (number, protocol.into()))
-    };
     service.namespace =
         doc.get("metadata.namespace").text().filter(|name| !name.is_unknown()).map(|name| name.as_str().into());
-    service.ports = spec.key("ports").items().into_iter().filter_map(port).collect();
+    service.ports = requests::ports_of(spec);
     let assigned =
         doc.get("status.loadBalancer.ingress").items().into_iter().filter_map(|ingress| ingress.key("ip").text());
     service.assigned = cx.addresses(assigned.filter(|text| !text.is_empty()).collect(), Validator::DROPPED);
@@ -166,9 +162,10 @@ fn load_balancer(
         name: name.into(),
         namespace: None,
         place: settings.kind.place(),
-        is_indirect: false,
+        written_as: WrittenAs::Service,
         provider,
         pinned,
+        pinned_by: pin.map(|(text, _)| text).or(settings.field_pin()).and_then(requests::variable_in),
         is_unpinned: !settings.has_pin() && !is_open,
         assigned: Vec::new(),
         pool: pool.filter(|name| !name.is_unknown()).map(|name| (name.as_str().into(), name.place())),
@@ -231,7 +228,8 @@ pub fn is_in(values: Field<'_>) -> bool {
 }
 
 /// With no name for the release, there is no telling these values from another layer of the same.
-pub fn read_values(values: Field<'_>, release: Option<&str>, is_standard: bool, cx: &mut Reader<'_>) {
+pub fn read_values(values: Field<'_>, release: Option<&str>, written_as: WrittenAs, cx: &mut Reader<'_>) {
+    let is_standard = written_as == WrittenAs::Entry;
     let services = services_in(values);
     // A key that is set for the whole chart reaches its Services too.
     let may_share = !services.is_empty() && SHARING_KEYS.iter().any(|key| values.holds(key));
@@ -241,8 +239,9 @@ pub fn read_values(values: Field<'_>, release: Option<&str>, is_standard: bool, 
             continue;
         }
         // `{ NAME }`, a variable that has lost its dollar, is a mapping.
-        if !settings.spec.key("loadBalancerIP").entries().is_empty() {
-            cx.string(settings.spec.key("loadBalancerIP"), Validator::UNCHECKED);
+        let field = settings.spec.key("loadBalancerIP");
+        if !field.entries().is_empty() || (is_standard && !field.items().is_empty()) {
+            cx.string(field, Validator::UNCHECKED);
         }
         let wanted = settings.field_pin().and_then(|text| cx.address(text, requests::validator_of(text)));
         let Some(mut service) = load_balancer(release.unwrap_or(""), &settings, wanted, cx) else { continue };
@@ -252,8 +251,14 @@ pub fn read_values(values: Field<'_>, release: Option<&str>, is_standard: bool, 
         } else if values.is_in_partial() && service.sharing == Sharing::Nobody {
             service.sharing = Sharing::AnyKey;
         }
-        service.is_unpinned &= release.is_some();
-        cx.plan.state(Fact::LoadBalancer(LoadBalancer { is_indirect: true, ..service }));
+        service.is_unpinned &= release.is_some() && written_as != WrittenAs::GatewayTemplate;
+        if is_standard {
+            service.ports = requests::ports_of(settings.spec);
+            for text in cx.strings(settings.spec.key("loadBalancerSourceRanges"), Validator::UNCHECKED) {
+                cx.interface(text.trimmed(), Validator::UNCHECKED);
+            }
+        }
+        cx.plan.state(Fact::LoadBalancer(LoadBalancer { written_as, ..service }));
     }
 }
 
@@ -264,20 +269,34 @@ fn read_gateway(doc: &Doc<'_>, cx: &mut Reader<'_>) {
         return;
     }
     if doc.kind == "EnvoyProxy" {
-        return read_values(doc.get("spec.provider.kubernetes.envoyService"), None, false, cx);
+        let values = doc.get("spec.provider.kubernetes.envoyService");
+        return read_values(values, Some(doc.name), WrittenAs::GatewayTemplate, cx);
     }
     let (spec, class) = (doc.get("spec"), doc.get("spec.gatewayClassName"));
-    let settings = Settings { spec, kind: class, annotations: vec![spec.get("infrastructure.annotations")] };
+    let is_of = |controller: &str| class.str().contains(controller);
+    let mut annotations = spec.get("infrastructure.annotations");
+    // Istio hands on the Gateway's own, unless those are set.
+    if is_of("istio") {
+        annotations = annotations.or(doc.get("metadata.annotations"));
+    }
+    let settings = Settings { spec, kind: class, annotations: vec![annotations] };
     let Some(mut service) = load_balancer(doc.name, &settings, None, cx) else { return };
-    // Other controllers take these for something else, such as the Service's external IPs.
-    if class.str().contains("cilium") || class.str().contains("istio") {
-        let addresses = spec.key("addresses").items().into_iter();
-        let addresses = addresses.filter(|entry| matches!(entry.key("type").str(), "" | "IPAddress"));
-        let mut asked =
-            cx.addresses(addresses.filter_map(|entry| entry.key("value").text()).collect(), Validator::DROPPED);
-        asked.retain(|at| service.pinned.iter().all(|pinned| pinned.value != at.value));
+    let addresses = spec.key("addresses").items().into_iter();
+    let addresses = addresses.filter(|entry| matches!(entry.key("type").str(), "" | "IPAddress"));
+    let addresses: Vec<Text<'_>> = addresses.filter_map(|entry| entry.key("value").text()).collect();
+    if addresses.is_empty() {
+        settings.read_request(&service.pinned, false, cx);
+    }
+    let mut asked: Vec<_> =
+        addresses.into_iter().filter_map(|text| cx.address(text, requests::validator_of(text))).collect();
+    asked.retain(|at| service.pinned.iter().all(|pinned| pinned.value != at.value));
+    // Other controllers take these for something else, such as the name of a cloud's address.
+    if is_of("cilium") || is_of("istio") {
         service.pinned.append(&mut asked);
+    } else if is_of("envoy") {
+        requests::claim_external(doc.name, spec, asked, cx);
     }
     // Its class may pin it, or give it no load balancer at all.
-    cx.plan.state(Fact::LoadBalancer(LoadBalancer { is_indirect: true, is_unpinned: false, ..service }));
+    let (written_as, ports) = (WrittenAs::Gateway, requests::ports_of(spec));
+    cx.plan.state(Fact::LoadBalancer(LoadBalancer { written_as, ports, is_unpinned: false, ..service }));
 }

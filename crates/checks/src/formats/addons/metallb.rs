@@ -135,7 +135,10 @@ struct Pool<'t> {
 impl Pool<'_> {
     fn read(&self, list: Field<'_>, cx: &mut Reader<'_>) {
         let by = Validator::go(self.owner);
-        let texts = cx.strings(list, by);
+        let mut texts = cx.strings(list, by);
+        // A string in place of the list has its finding, and still shows what is meant.
+        texts
+            .extend(list.text().filter(|text| !text.is_unknown() && (is_a_span(text) || grammar::range(text).is_ok())));
         // A layer of values that is out of sight adds nothing to a list that is written.
         if texts.is_empty() || list.partial().is_some_and(|why| why.cause != Cause::OutOfSight) {
             cx.plan.set(list, &[Setting::Unknown(Unknown::LoadBalancerPools)]);
@@ -154,6 +157,11 @@ impl Pool<'_> {
             }));
         }
     }
+}
+
+fn is_a_span(text: &str) -> bool {
+    let ends = text.split_once('-').map(|(first, last)| [first, last].map(|end| grammar::lenient(end.trim())));
+    matches!(ends, Some([Some(first), Some(last)]) if first <= last)
 }
 
 fn addresses_of(text: Text<'_>, by: Validator, cx: &mut Reader<'_>) -> Option<Interval> {

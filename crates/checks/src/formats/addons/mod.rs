@@ -41,4 +41,5 @@ pub static FORMATS: &[Format] = &[
     load_balancer::GATEWAY,
     load_balancer::VALUES,
     any_chart::OPERATOR,
+    copies::FORMAT,
 ];

@@ -3,6 +3,7 @@
 use super::settings::letters;
 use crate::formats::prelude::*;
 use netvet_base::net::grammar;
+use netvet_base::source::Cause;
 
 pub const PINS: [(&str, Component); 6] = [
     ("metallb.io/loadBalancerIPs", Component::MetalLb),
@@ -27,8 +28,20 @@ const FIELDS: [&str; 2] = ["loadBalancerIP", "externalIPs"];
 
 /// A slip in an address leaves the Service without it. Other text may be a placeholder, or a chart's own word.
 pub fn validator_of(pin: Text<'_>) -> Validator {
-    let is_numeric = pin.contains('.') && pin.bytes().all(|byte| byte.is_ascii_digit() || b"./, ".contains(&byte));
+    let starts_with_digits = |part: &str| part.starts_with(|first: char| first.is_ascii_digit());
+    let is_dotted = pin.contains('.') && pin.split('.').take(2).all(starts_with_digits);
+    let is_numeric = (is_dotted || pin.contains("::") || grammar::digits(&pin, 10).is_some_and(|number| number > 0))
+        && !pin.contains(['x', 'X', '<', '*', '_', '?']);
     if is_numeric { Validator::UNCHECKED } else { Validator::DROPPED }
+}
+
+/// A pin that is one `${NAME}`, with no value in sight.
+pub fn variable_in(pin: Text<'_>) -> Option<(String, Place)> {
+    let name = pin.strip_prefix("${")?.strip_suffix('}')?;
+    let is_name = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    // Where no tool in sight fills it in, each file may be given another value.
+    let is_hidden = pin.unknown().is_some_and(|why| matches!(why.cause, Cause::OutOfSight | Cause::Secret));
+    (is_name && is_hidden).then(|| (pin.as_str().into(), pin.place()))
 }
 
 fn starts_with_address(value: Field<'_>) -> bool {
@@ -42,8 +55,9 @@ pub fn meant_annotation((key, value): (&str, Field<'_>)) -> Option<&'static str>
     }
     let name = letters(key);
     let mut pins = PINS.iter().map(|&(pin, _)| pin).chain(CLOUD_PINS);
-    let is_ciliums = name.contains("cilium") && name.contains("lbipam");
-    pins.find(|pin| keys::resembles(key, pin)).or(is_ciliums.then_some(PINS[2].0))
+    let is_about_pins = name.contains("lbipam") || name.contains("loadbalancerip");
+    let mut of_provider = PINS.iter().filter(|(_, provider)| is_about_pins && name.contains(&letters(provider.name())));
+    pins.find(|pin| keys::resembles(key, pin)).or_else(|| of_provider.next().map(|&(pin, _)| pin))
 }
 
 /// Reports what would pin a Service that has no pin, if it were spelt and placed right. `is_standard` says that the
@@ -54,11 +68,19 @@ pub fn report_lost_pins(spec: Field<'_>, annotations: &[Field<'_>], is_standard:
             report_lost(entry.1, Validator::UNCHECKED, format!("Did you mean `{meant}`?"), cx);
         }
     }
+    for value in annotations.iter().map(|map| map.key(FIELDS[0])).filter(|&value| starts_with_address(value)) {
+        report_lost(value, Validator::DROPPED, "It belongs beside `type`.".into(), cx);
+    }
     let by = if is_standard { Validator::UNCHECKED } else { Validator::DROPPED };
     for (key, value) in [spec.entries(), spec.key("labels").entries()].concat() {
         let is_variant = !is_standard && ["loadbalancerip", "externalip"].iter().any(|&v| letters(key).starts_with(v));
         if PINS.iter().any(|&(pin, _)| pin == key) {
             report_lost(value, by, "It belongs under `annotations`.".into(), cx);
+        } else if key != "annotations"
+            && keys::resembles(key, "annotations")
+            && PINS.iter().any(|(pin, _)| value.key(pin).is_set())
+        {
+            report_lost(value, by, "Did you mean `annotations`?".into(), cx);
         } else if !is_variant
             && starts_with_address(value)
             && let Some(meant) = FIELDS.iter().find(|&&field| field != key && keys::resembles(key, field))
@@ -129,16 +151,21 @@ pub fn read(spec: Field<'_>, annotations: &[Field<'_>], pinned: &[Located], cx: 
     }
 }
 
-/// A chart may list its ports, or key them by name.
-pub fn claim_external(owner: &str, spec: Field<'_>, addresses: Vec<Located>, cx: &mut Reader<'_>) {
+/// A chart may list its ports, or key them by name. A Gateway has listeners.
+pub fn ports_of(spec: Field<'_>) -> Vec<(i64, String)> {
     let port = |port: Field<'_>| {
         let protocol = if port.key("protocol").is_templated() { return None } else { port.key("protocol").str() };
         let protocol = if matches!(protocol, "UDP" | "SCTP") { protocol } else { "TCP" };
         port.key("port").int().filter(|_| !port.key("enabled").is_off()).map(|number| (number, protocol.into()))
     };
+    let ports = spec.key("ports").or(spec.key("listeners"));
+    let keyed = ports.entries().into_iter().map(|(_, port)| port);
+    ports.items().into_iter().chain(keyed).filter_map(port).collect()
+}
+
+pub fn claim_external(owner: &str, spec: Field<'_>, addresses: Vec<Located>, cx: &mut Reader<'_>) {
     for at in addresses {
-        let keyed = spec.key("ports").entries().into_iter().map(|(_, port)| port);
-        let ports = spec.key("ports").items().into_iter().chain(keyed).filter_map(port).collect();
+        let ports = ports_of(spec);
         let medium = Medium::Service { ports, is_local: spec.key("externalTrafficPolicy").str() == "Local" };
         cx.plan.state(Fact::Claim(Claim { owner: owner.into(), address: at.value, place: at.place, medium }));
     }

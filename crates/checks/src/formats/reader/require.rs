@@ -1,7 +1,7 @@
 //! What an owner asks of the fields of one document.
 
 use super::{Reader, Validator};
-use crate::plan::{Located, Range, RangeList, Role};
+use crate::plan::{Fact, LanFact, Located, Range, RangeList, Role};
 use crate::rules::{
     INEFFECTIVE_SETTING, INVALID_RANGE, INVALID_VALUE, MISSING_FIELD, OFF_NETWORK, RANGE_COUNT, RANGE_OVERLAP,
     WRONG_FAMILY,
@@ -115,6 +115,7 @@ pub fn on_link(gateway: Option<Located>, networks: &[Range], cx: &mut Reader<'_>
         let message = format!("gateway {value} is outside {}, the interface's network", network.cidr);
         cx.report(&OFF_NETWORK, &place, message).related(&network.place, "the interface's address");
     }
+    cx.plan.state(Fact::Lan(LanFact::Gateway(Located { value, place })));
 }
 
 /// The networks of an interface's addresses, if each is written with its mask.

@@ -1,6 +1,6 @@
 //! The ranges that seem to be a cluster's, in files of which no format took a range.
 
-use crate::plan::{Fact, Statement};
+use crate::plan::{Duty, Fact, Statement};
 use netvet_base::source::{Purpose, first_cluster_range};
 use netvet_deploy::{Repository, Resolution};
 use std::collections::{HashMap, HashSet};
@@ -37,7 +37,12 @@ fn is_schema(text: &str) -> bool {
 }
 
 fn speaks_of_ranges(statement: &Statement) -> bool {
-    statement.declares() || statement.facts.iter().any(|fact| !matches!(fact, Fact::Service(_) | Fact::Address(_)))
+    let does = |fact: &Fact| match fact {
+        Fact::Service(_) | Fact::Address(_) => false,
+        Fact::Copied(copy) => copy.duty != Duty::Unknown,
+        _ => true,
+    };
+    statement.declares() || statement.facts.iter().any(does)
 }
 
 /// Those that Kustomize took and did not pass on, as when a patch replaces them. They were read, and set nothing.

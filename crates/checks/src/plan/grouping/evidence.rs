@@ -1,10 +1,10 @@
 //! What the addresses say of a guess or a tie. Add-ons that name a cluster's endpoint are that cluster's, and so are
-//! those whose pools and pinned addresses lie on its nodes' network and on no other cluster's.
+//! those whose pools, pinned and scraped addresses lie on its nodes' network and on no other cluster's.
 
 use super::layout::Layout;
 use super::membership::{Basis, Dilemma, Group, Reason};
 use super::sites::Sites;
-use crate::plan::Fact;
+use crate::plan::{Duty, Fact};
 use netvet_base::net::{Interval, IpAddr, overlapping_pairs};
 use netvet_base::order::distinct_in_order;
 use std::collections::{BTreeMap, HashMap};
@@ -80,6 +80,9 @@ fn doubtful(layout: &Layout<'_>, groups: &[Group]) -> Vec<AddOns> {
                     Fact::Address(address) if address.role.is_outside() => add_ons.endpoints.push(address.at.value),
                     Fact::LoadBalancerPool(pool) => add_ons.pools.push(pool.interval),
                     Fact::LoadBalancer(service) => add_ons.pinned.extend(service.pinned.iter().map(|at| at.value)),
+                    Fact::Copied(copy) if copy.duty == Duty::NamesNodes => {
+                        add_ons.pinned.extend(copy.entries.iter().map(|(node, _)| node.first()))
+                    }
                     _ => {}
                 }
             }

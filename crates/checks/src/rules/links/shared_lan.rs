@@ -32,6 +32,10 @@ machine: {network: {interfaces: [{interface: eth0, addresses: [10.0.0.21/24], vi
     },
 };
 
+const POOL: &str = "load-balancer pool";
+/// It is meant for pinned addresses, so it is held only against a stretch that another cluster has set aside.
+const WHOLE_LAN: &str = "LAN-wide pool";
+
 /// What one cluster has on its machines' networks.
 struct Tenant<'p> {
     /// The nodes' addresses, or for want of any, the endpoint's.
@@ -57,7 +61,7 @@ impl<'p> Tenant<'p> {
 
         let pools = plan.load_balancer_pools.iter().filter(|pool| !is_whole_lan(pool));
         let mut uses: Vec<Use<'p>> =
-            pools.map(|pool| Use { noun: "load-balancer pool", interval: pool.interval, place: &pool.place }).collect();
+            pools.map(|pool| Use { noun: POOL, interval: pool.interval, place: &pool.place }).collect();
         let of_machines = plan.lan.machine_pools.iter();
         uses.extend(of_machines.map(|pool| Use { noun: "machine pool", interval: pool.interval, place: &pool.place }));
         let pooled = IntervalIndex::new(uses.iter().map(|pool| pool.interval).collect());
@@ -70,6 +74,8 @@ impl<'p> Tenant<'p> {
             let fresh = addresses.into_iter().filter(|at| pooled.holding(at.value).is_none() && seen.insert(at.value));
             uses.extend(fresh.map(|at| Use { noun, interval: Interval::single(at.value), place: &at.place }));
         }
+        let whole = plan.load_balancer_pools.iter().filter(|pool| is_whole_lan(pool) && pool.assigns_unasked);
+        uses.extend(whole.map(|pool| Use { noun: WHOLE_LAN, interval: pool.interval, place: &pool.place }));
         uses.retain(|used| space::is_private(used.interval.first) && lans.find(used.interval).is_some());
         Tenant { machines, uses }
     }
@@ -84,7 +90,11 @@ pub(super) fn check(plans: &[&Plan<'_>], findings: &mut Findings) {
         let ((second, used), (first, other)) = (uses[later], uses[earlier]);
         // One load balancer in front of both tells them apart by their ports.
         let is_one_front = used.noun == other.noun && used.noun == "endpoint";
-        if is_one_front || !tenants[first].machines.is_disjoint(&tenants[second].machines) {
+        let nouns = [used.noun, other.noun];
+        if is_one_front
+            || (nouns.contains(&WHOLE_LAN) && !nouns.contains(&POOL))
+            || !tenants[first].machines.is_disjoint(&tenants[second].machines)
+        {
             continue;
         }
         let [ours, theirs] = [(second, used), (first, other)].map(|(at, Use { noun, interval, .. })| {

@@ -1,6 +1,6 @@
 use crate::rules::prelude::*;
 use crate::rules::shared::machines::Machines;
-use netvet_base::net::{Cidr, IntervalSet};
+use netvet_base::net::{Cidr, IntervalSet, space};
 
 pub static STALE_COPY: Rule = Rule {
     id: "stale-copy",
@@ -26,18 +26,6 @@ spec:
     },
 };
 
-/// The ranges that installers and widely copied templates start from, and whether each is for Services.
-const DEFAULTS: [(Cidr, bool); 8] = [
-    (Cidr::v4(10, 42, 0, 16), false),
-    (Cidr::v4(10, 69, 0, 16), false),
-    (Cidr::v4(10, 233, 64, 18), false),
-    (Cidr::v4(10, 244, 0, 16), false),
-    (Cidr::v4(10, 43, 0, 16), true),
-    (Cidr::v4(10, 96, 0, 12), true),
-    (Cidr::v4(10, 96, 0, 16), true),
-    (Cidr::v4(10, 233, 0, 18), true),
-];
-
 /// A longer prefix at the start of a range is one node's block, or a few chosen addresses.
 const LONGEST_WHOLE_RANGE: u8 = 20;
 
@@ -53,6 +41,8 @@ pub(super) fn check(plan: &Plan<'_>, findings: &mut Findings) {
             // Fewer nodes than entries are only some of the cluster's.
             Duty::NamesNodes if known_nodes < copy.entries.len() => {}
             Duty::NamesNodes => names_nodes(plan, copy, &machines, findings),
+            Duty::CoversNodes => covers_nodes(plan, copy, findings),
+            Duty::LiesInServices => lies_in_services(plan, copy, findings),
             Duty::AvoidsCluster => avoids(copy, &ranges, findings),
             _ => covers(plan, copy, &ranges, &machines, findings),
         }
@@ -78,20 +68,32 @@ fn covers(plan: &Plan<'_>, copy: &Copied, ranges: &[&Range], machines: &Machines
         machines.within(cidr.interval()).is_none()
             && !ranges.iter().copied().chain(&plan.in_use).chain(plan.site).any(|range| range.cidr.overlaps(cidr))
     };
+    let is_wide = |cidr: Cidr| cidr.prefix() <= LONGEST_WHOLE_RANGE && space::is_private(cidr.first());
+    let trusts_only_strangers = plan.nodes.iter().any(|node| !node.addresses.is_empty())
+        && copy.entries.iter().all(|&(cidr, _)| cidr.first().is_loopback() || (is_wide(cidr) && is_foreign(cidr)));
+    let is_usual = |cidr: Cidr, range: &Range| {
+        let is_of_services = range.role.is_services();
+        let has_own = || copy.entries.iter().any(|(other, _)| range.cidr.overlaps(*other));
+        USUAL_RANGES.contains(&(cidr, is_of_services)) || (is_of_services && is_usual_service(cidr) && !has_own())
+    };
     let stands_for = |cidr: Cidr, range: &Range| match copy.duty {
         _ if cidr.family() != range.family() => false,
         Duty::CoversCluster => true,
-        Duty::CoversPods | Duty::Admits if range.role.is_services() => false,
+        Duty::CoversPods | Duty::Admits | Duty::Trusts if range.role.is_services() => false,
         Duty::CoversPods => true,
+        Duty::Trusts if trusts_only_strangers && is_wide(cidr) => true,
         _ if cidr.first() == range.cidr.first() => cidr.prefix() <= LONGEST_WHOLE_RANGE && range.default.is_none(),
-        _ => DEFAULTS.contains(&(cidr, range.role.is_services())) && is_foreign(cidr),
+        _ => is_usual(cidr, range) && is_foreign(cidr),
     };
     let mut missed = ranges.iter().filter(|range| !covered.covers(range.cidr.interval())).filter_map(|&range| {
         copy.entries.iter().find(|(cidr, _)| stands_for(*cidr, range)).map(|entry| (entry, range))
     });
     let Some(((cidr, place), first)) = missed.next() else { return };
     let missed: Vec<&Range> = [first].into_iter().chain(missed.map(|(_, range)| range)).collect();
-    let message = format!("`{}` has {cidr}, and does not cover {}", copy.key, joined(&missed, " or "));
+    let message = match cidr.host_bits() {
+        0 => format!("`{}` has {}, which is outside {first}", copy.key, cidr.first()),
+        _ => format!("`{}` has {cidr}, and does not cover {}", copy.key, joined(&missed, " or ")),
+    };
     let finding = findings.add(&STALE_COPY, place, message);
     for range in missed {
         point_at(finding, range);
@@ -113,6 +115,26 @@ fn names_nodes(plan: &Plan<'_>, copy: &Copied, machines: &Machines<'_>, findings
         findings.add(&STALE_COPY, place, format!("`{}` has {}, which is no node's address", copy.key, cidr.first()));
     also(finding, strays.map(|(_, place)| place).filter(|other| other.span != place.span), "nor is this");
     also(finding, plan.nodes.iter().filter_map(|node| Some(&node.addresses.first()?.place)), "a node");
+}
+
+/// A node may have further addresses, so only a list that holds none of any node's is wrong.
+fn covers_nodes(plan: &Plan<'_>, copy: &Copied, findings: &mut Findings) {
+    let nodes = || plan.nodes.iter().flat_map(|node| &node.addresses);
+    let is_covered = |node: &Located| copy.entries.iter().any(|(cidr, _)| cidr.contains(node.value));
+    if let Some(((cidr, place), node)) = copy.entries.first().zip(nodes().next()).filter(|_| !nodes().any(is_covered)) {
+        let message = format!("`{}` has {cidr}, and covers no node's address", copy.key);
+        findings.add(&STALE_COPY, place, message).related(&node.place, "a node");
+    }
+}
+
+fn lies_in_services(plan: &Plan<'_>, copy: &Copied, findings: &mut Findings) {
+    let is_routable = |cidr: &Cidr| cidr.host_bits() == 0 && space::unusable_for_node(cidr.first()).is_none();
+    for (cidr, place) in copy.entries.iter().filter(|(cidr, _)| is_routable(cidr)) {
+        if let Some(range) = plan.service_range_missed_by(cidr.first()) {
+            let message = format!("`{}` has {}, which is outside {range}", copy.key, cidr.first());
+            point_at(findings.add(&STALE_COPY, place, message), range);
+        }
+    }
 }
 
 fn selects_no_node(plan: &Plan<'_>, copy: &Copied, machines: &Machines<'_>, findings: &mut Findings) {

@@ -72,8 +72,13 @@ pub(super) fn check(plan: &Plan<'_>, findings: &mut Findings) {
             endpoints.beside(address).filter(|_| !endpoints.has(address) && !nodes.all.is_empty())
         {
             Some((endpoint, "the cluster's endpoint"))
+        } else if let Some(node) = one_slip_from(address, &nodes) {
+            Some((node, "a node"))
         } else {
-            one_slip_from(address, &nodes).map(|node| (node, "a node"))
+            // Where the cluster's own endpoint is among its nodes, no load balancer elsewhere is in play.
+            let is_stray = !endpoints.has(address) && !certified.has(address) && space::is_private(address);
+            let endpoint = endpoints.all.iter().find(|endpoint| nodes.beside(endpoint.value).is_some());
+            endpoint.filter(|_| is_stray && address.is_ipv4()).map(|&endpoint| (endpoint, "the cluster's endpoint"))
         };
         if let Some((other, noun)) = other {
             let message =

@@ -2,6 +2,7 @@ use crate::rules::prelude::*;
 use crate::rules::shared::machines::Machines;
 use netvet_base::net::Interval;
 use netvet_base::order::Order;
+use std::collections::HashMap;
 
 pub static DUPLICATE_CLAIM: Rule = Rule {
     id: "duplicate-claim",
@@ -34,6 +35,8 @@ pub(super) fn check(plan: &Plan<'_>, findings: &mut Findings) {
         return;
     }
     let machines = Machines::of(plan);
+    let pins = plan.load_balancers.iter().flat_map(|&service| service.pinned.iter().map(move |at| (service, at)));
+    let pins: HashMap<_, _> = pins.map(|(service, at)| (at.value, (service, at))).collect();
     let mut claims = plan.claims.clone();
     claims.order_by_key(|claim| claim.address);
     for claims in claims.chunk_by(|a, b| a.address == b.address) {
@@ -46,6 +49,14 @@ pub(super) fn check(plan: &Plan<'_>, findings: &mut Findings) {
                 .severity(Severity::Warning)
                 .related(&held.place, &format!("the {noun}"));
         }
+        if let Some(&(service, pin)) = pins.get(&address).filter(|(service, _)| meets(first, service)) {
+            let message =
+                format!("{} takes {address}, which is the load-balancer address of {}", first.owner, service.name);
+            findings
+                .add(&DUPLICATE_CLAIM, &first.place, message)
+                .severity(Severity::Warning)
+                .related(&pin.place, "pinned here");
+        }
         for claim in claims.iter().filter(|claim| claim.owner != first.owner) {
             let Some((why, severity)) = clash(&first.medium, &claim.medium, machine.is_some()) else { continue };
             let message = format!("{} and {} both take {address}{why}", first.owner, claim.owner);
@@ -53,6 +64,17 @@ pub(super) fn check(plan: &Plan<'_>, findings: &mut Findings) {
             finding.severity(severity).related(&first.place, "also taken here");
             // The other may be about to give the address up.
             finding.may_be_mended = true;
+        }
+    }
+}
+
+fn meets(claim: &Claim, service: &LoadBalancer) -> bool {
+    match &claim.medium {
+        Medium::Interface(_) => true,
+        Medium::Service { ports, .. } => {
+            let may_be_its_own =
+                service.name.contains(&claim.owner) || service.written_as == WrittenAs::GatewayTemplate;
+            !may_be_its_own && ports.iter().any(|port| service.ports.contains(port))
         }
     }
 }

@@ -45,16 +45,25 @@ pub(super) fn check(plan: &Plan<'_>, findings: &mut Findings) {
     let providers: HashSet<Option<Component>> = plan.load_balancers.iter().map(|service| service.provider).collect();
     let pools: HashMap<_, _> = providers.into_iter().map(|provider| (provider, Pools::of(plan, provider))).collect();
     let machines = Machines::of(plan);
+    let gateways: HashMap<_, _> = plan.lan.gateways.iter().map(|at| (at.value, &at.place)).collect();
     let mut granted: Vec<Claim<'_>> = Vec::new();
     for &service in &plan.load_balancers {
         let pools = &pools[&service.provider];
         if !has_its_pool(service, pools, findings) {
+            // Naming the right pool would not mend an address that is in none.
+            for address in service.pinned.iter().filter(|address| pools.holding(address).is_none()) {
+                is_on_offer((service, address), pools, &machines, findings);
+            }
             continue;
         }
         let is_news = |at: &&Located| !is_pinned(service, at);
         for address in service.pinned.iter().chain(service.assigned.iter().filter(is_news)) {
             if !is_on_offer((service, address), pools, &machines, findings) {
                 continue;
+            }
+            if let Some(gateway) = gateways.get(&address.value).filter(|_| pools.holding(address).is_some()) {
+                let message = format!("the Service's address {} is also the nodes' gateway", address.value);
+                report(&address.place, message, false, findings).related(gateway, "the gateway");
             }
             // With no pool and no provider in sight, it may be a cloud's or k3s's, which use nodes' addresses.
             let pool = pools.holding(address);
@@ -70,6 +79,7 @@ pub(super) fn check(plan: &Plan<'_>, findings: &mut Findings) {
     for claims in granted.chunk_by(|a, b| a.1.value == b.1.value) {
         taken_twice(claims, &pools, findings);
     }
+    pinned_by_one_variable(plan, findings);
 }
 
 fn is_pinned(service: &LoadBalancer, address: &Located) -> bool {
@@ -200,24 +210,42 @@ fn not_a_machines(
 fn taken_twice(claims: &[Claim<'_>], pools: &HashMap<Option<Component>, Pools<'_>>, findings: &mut Findings) {
     let mut certain = claims.iter().filter(|(service, _)| service.sharing != Sharing::Unknown);
     let Some(&(owner, taken)) = certain.next() else { return };
-    for &(service, address) in certain.filter(|&&claim| !may_be_one_service((owner, taken), claim)) {
+    for &(service, address) in
+        certain.filter(|(service, at)| !may_be_one_service((owner, &taken.place), (service, &at.place)))
+    {
         let provider = service.provider.or_else(|| Some(pools[&None].holding(address)?.owner));
         // A cloud's load balancers share an address between ports.
         let needs_no_key = provider.is_none_or(grants_any_address);
-        let has_ports = !service.ports.is_empty() && !owner.ports.is_empty();
-        let why = match service.ports.iter().find(|port| owner.ports.contains(port)) {
+        let are_whole =
+            [service, owner].iter().all(|one| one.written_as == WrittenAs::Service && !one.ports.is_empty());
+        let common_port = service.ports.iter().find(|port| owner.ports.contains(port));
+        let why = match common_port {
             _ if !needs_no_key && !may_share(&service.sharing, &owner.sharing) => {
                 "they have no sharing key in common".into()
             }
             Some((number, protocol)) => format!("both use {protocol} port {number}"),
-            None if provider.is_none() && !has_ports && service.sharing == Sharing::Nobody => {
+            None if provider.is_none() && !are_whole && service.sharing == Sharing::Nobody => {
                 "nothing says that they share it".into()
             }
             None => continue,
         };
-        let is_certain = provider.is_some() || has_ports;
+        let is_certain = provider.is_some() || common_port.is_some();
         let message = format!("{} and {} both take {}, and {why}", owner.name, service.name, address.value);
         report(&address.place, message, is_certain, findings).related(&taken.place, "also taken here");
+    }
+}
+
+/// Whatever its value is, it is the same for both.
+fn pinned_by_one_variable(plan: &Plan<'_>, findings: &mut Findings) {
+    let mut first_users: HashMap<&str, (&LoadBalancer, &Place)> = HashMap::new();
+    for &service in plan.load_balancers.iter().filter(|service| service.sharing == Sharing::Nobody) {
+        let Some((variable, place)) = &service.pinned_by else { continue };
+        let (owner, taken) = *first_users.entry(variable).or_insert((service, place));
+        if !may_be_one_service((owner, taken), (service, place)) && taken.object.source() != place.object.source() {
+            let (owner, name) = (&owner.name, &service.name);
+            let message = format!("{owner} and {name} both take `{variable}`, and nothing says that they share it");
+            report(place, message, false, findings).related(taken, "also taken here");
+        }
     }
 }
 
@@ -230,12 +258,17 @@ fn may_share(a: &Sharing, b: &Sharing) -> bool {
 }
 
 /// Charts and Gateway controllers name a Service after what it is made from.
-fn may_be_one_service((a, a_address): Claim<'_>, (b, b_address): Claim<'_>) -> bool {
-    let is_one_value =
-        a_address.place.object.file == b_address.place.object.file && a_address.place.span == b_address.place.span;
-    let is_made_of = |made: &LoadBalancer, source: &LoadBalancer| {
-        source.is_indirect && !made.is_indirect && (is_one_value || made.name.contains(&source.name))
+fn may_be_one_service((a, a_pin): (&LoadBalancer, &Place), (b, b_pin): (&LoadBalancer, &Place)) -> bool {
+    let is_one_value = a_pin.object.file == b_pin.object.file && a_pin.span == b_pin.span;
+    let is_made_of = |made: &LoadBalancer, source: &LoadBalancer| match (made.written_as, source.written_as) {
+        (_, WrittenAs::Service) => false,
+        (WrittenAs::Service | WrittenAs::Gateway, WrittenAs::GatewayTemplate) => true,
+        (WrittenAs::Service, _) => is_one_value || made.name.contains(&source.name),
+        _ => false,
     };
+    let are_two_entries = a.written_as == WrittenAs::Entry
+        && a.place.object.statement == b.place.object.statement
+        && a.place.path() != b.place.path();
     let are_apart = a.namespace.as_ref().zip(b.namespace.as_ref()).is_some_and(|(a, b)| a != b) && !is_one_value;
-    (a.name == b.name && !are_apart) || is_made_of(a, b) || is_made_of(b, a)
+    (a.name == b.name && !are_apart && !are_two_entries) || is_made_of(a, b) || is_made_of(b, a)
 }

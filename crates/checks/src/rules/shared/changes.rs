@@ -2,7 +2,9 @@
 
 use crate::plan::cloud::changes::{Outcome, Part};
 use crate::rules::prelude::*;
+use crate::rules::shared::machines::index_of_addresses;
 use crate::rules::{NOT_COMPARED, RANGE_CHANGED};
+use netvet_base::net::IntervalIndex;
 use netvet_deploy::rules::{BREAKING_CHANGE, breaking_change};
 
 const WITH_CARE: &str = "every component that holds the range must be changed and restarted";
@@ -127,31 +129,37 @@ fn node_blocks(Versions { before, after, .. }: &Versions<'_>, findings: &mut Fin
     }
 }
 
-/// A pool that shrinks under an address which a Service was given. One that is pinned has a finding of its own.
-fn abandoned_addresses(Versions { before, after, differences }: &Versions<'_>, findings: &mut Findings) {
-    let is_served = |at: &Located| after.load_balancer_pools.iter().any(|pool| pool.interval.contains(at.value));
-    let is_pinned =
-        |at: &Located| after.load_balancers.iter().flat_map(|one| &one.pinned).any(|pin| pin.value == at.value);
-    for difference in *differences {
-        let Some((was, is)) = difference.was.zip(difference.is).filter(|(_, is)| is.usage == Usage::LoadBalancerPool)
-        else {
-            continue;
+/// A pool that shrinks or goes under an address in use. While any pool is left, a pinned one has a finding of its own.
+fn abandoned_addresses(Versions { before, after, .. }: &Versions<'_>, findings: &mut Findings) {
+    let pools = &after.load_balancer_pools;
+    if after.profile.is_unknown(Unknown::LoadBalancerPools) {
+        return;
+    }
+    let pinned: Vec<_> =
+        after.load_balancers.iter().flat_map(|one| one.pinned.iter().map(move |at| (*one, at))).collect();
+    let (served, pins) = (IntervalIndex::new(pools.iter().map(|pool| pool.interval).collect()), pinned.iter());
+    let pins = index_of_addresses(pins.map(|&(_, at)| at));
+    let assigned = before.load_balancers.iter().flat_map(|one| one.assigned.iter().map(move |at| (*one, at)));
+    let unserved = assigned.filter(|(_, at)| served.holding(at.value).or(pins.holding(at.value)).is_none());
+    let is_none_left = pools.is_empty()
+        && !after.profile.is_unknown(Unknown::Documents)
+        && !after.profile.announces_any_address.is(true);
+    let abandoned = if is_none_left { pinned } else { unserved.collect() };
+    for was in &before.load_balancer_pools {
+        let lost: Vec<_> = abandoned.iter().filter(|(_, at)| was.interval.contains(at.value)).collect();
+        let Some((_, first)) = lost.first() else { continue };
+        let is_successor = |is: &&&LoadBalancerPool| is.name == was.name || is.interval.overlaps(was.interval);
+        let (place, is) = match pools.iter().find(is_successor) {
+            Some(is) => (&is.place, is.interval.to_string()),
+            // A dump may have pools that are kept elsewhere.
+            None if is_none_left && before.load_balancers.iter().all(|one| one.assigned.is_empty()) => {
+                (&first.place, "none".into())
+            }
+            None => continue,
         };
-        let held =
-            before.load_balancers.iter().flat_map(|service| service.assigned.iter().map(move |at| (service, at)));
-        let lost = held.filter(|(_, at)| was.interval.contains(at.value) && !is_served(at) && !is_pinned(at));
-        let lost = joined(lost.map(|(service, at)| format!("{} loses {}", service.name, at.value)), ", ");
-        if !lost.is_empty() {
-            let finding = breaking_change::report(
-                &BREAKING_CHANGE,
-                findings,
-                is.place,
-                is.usage.noun(),
-                &is.holder,
-                &[was.value(), is.value()],
-                &lost,
-            );
-            finding.severity(Severity::Warning);
-        }
+        let lost = joined(lost.iter().map(|(service, at)| format!("{} loses {}", service.name, at.value)), ", ");
+        let (name, values) = (was.name.as_deref().unwrap_or(&after.name), [was.interval.to_string(), is]);
+        breaking_change::report(&BREAKING_CHANGE, findings, place, "load-balancer pool", name, &values, &lost)
+            .severity(Severity::Warning);
     }
 }

@@ -21,6 +21,7 @@ pub fn of_file(repository: &Repository<'_>, file: usize) -> Option<Carrier> {
         _ if first == "#cloud-config" || first == "## template: jinja" => Some(Carrier::CloudInit),
         Some(Carrier::CloudInit) | None if first.starts_with("#!") => first.contains("sh").then_some(Carrier::Script),
         None if matches!(first, "[Unit]" | "[Service]") => Some(Carrier::Unit),
+        None if paths::is_yaml(repository.path(file)) && taskfile::is_one(text) => Some(Carrier::Taskfile),
         by_path => by_path,
     }
 }

@@ -48,6 +48,10 @@ pub fn read_load_balancer_pool(doc: &Doc<'_>, cx: &mut Reader<'_>) {
 
 fn addresses_of(block: Field<'_>, cx: &mut Reader<'_>) -> Option<Interval> {
     let (cidr, start) = (block.get("cidr"), block.get("start"));
+    if start.is_set() && !keys::check(block, &[Section::closed("", &["cidr", "start", "stop"])], Validator::DROPPED, cx)
+    {
+        return None;
+    }
     if cidr.is_set() {
         // Cilium keeps an IPv4-mapped block as IPv6, which netvet's ranges cannot hold.
         let is_as_written = |range: &Range| range.cidr.family() == Family::V6 || !cidr.str().contains(':');

@@ -277,3 +277,37 @@ fn a_terraform_literal_moves_and_a_computed_range_does_not() {
     assert_eq!(fix(&with("var.base"), &["172.20.9.0/24"]).0, replaced(&with("var.base"), "172.20.", "172.21."));
     assert_not_offered(&with("cidrsubnet(var.base, 4, 0)"), &["172.20.9.0/24"], "No fix is offered");
 }
+
+#[test]
+fn a_copy_that_is_encoded_or_encrypted_stops_a_move() {
+    let with = |entry: &str| {
+        let secret = format!("apiVersion: v1\nkind: Secret\nmetadata: {{name: a}}\ndata:\n  {entry}\n");
+        files(&[("kubeadm.yaml", &kubeadm("10.100.0.0/16", "10.96.0.0/12")), ("secret.yaml", &secret)])
+    };
+    // Either range could move, so each has a copy.
+    assert_not_offered(&with("a: MTAuMTAwLjAuMC8xNiwxMC45Ni4wLjAvMTI="), &[], "secret.yaml:5 is encoded");
+    assert_not_offered(&with("POD_CIDR: ENC[AES256_GCM,data:AAAA]"), &[], "secret.yaml:5 is encrypted");
+    for entry in ["a: MTkyLjE2OC4xLjE=", "PASSWORD: ENC[AES256_GCM,data:AAAA]"] {
+        assert_ne!(fix(&with(entry), &[]).0, with(entry));
+    }
+}
+
+#[test]
+fn a_copy_in_a_file_that_the_command_passes_over_stops_a_move() {
+    let before = kubeadm("10.100.0.0/16", "10.96.0.0/12");
+    let after = |name: &str, text: &str| {
+        let home = tempfile::tempdir().unwrap();
+        std::fs::create_dir(home.path().join("private")).unwrap();
+        for (name, text) in [("kubeadm.yaml", &before[..]), (".gitignore", "private/\n*.env\n"), (name, text)] {
+            std::fs::write(home.path().join(name), text).unwrap();
+        }
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_netvet"));
+        let output = command.args(["fix", "--unsafe", "."]).current_dir(&home).output().unwrap();
+        (std::fs::read_to_string(home.path().join("kubeadm.yaml")).unwrap(), String::from_utf8(output.stdout).unwrap())
+    };
+    for name in ["firewall.nft", "site.env", "private/routes.py"] {
+        let (text, output) = after(name, "\nallow 10.100.0.0/16 10.96.0.0/12\n");
+        assert!(text == before && output.contains(&format!("{name}:2")), "{output}");
+        assert_ne!(after(name, "allow 192.168.1.0/24 10.0.0.0/8\n").0, before);
+    }
+}

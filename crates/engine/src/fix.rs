@@ -5,6 +5,7 @@ use super::options::Options;
 use super::sources::Sources;
 use super::{Error, decode, take};
 use crate::Engine;
+use crate::unopened::{self, Search};
 use netvet_base::finding::{Draft, Fix};
 use netvet_base::limits;
 use netvet_base::order::Order;
@@ -78,17 +79,23 @@ pub struct Fixed {
 pub fn fix(engine: Engine, args: FixArgs) -> Result<FixResult, Error> {
     let (mut files, options) = args.sources.into_files()?;
     let Fixed { applied, unfinished, report, .. } =
-        in_place(engine, &mut files, options, args.allows_unsafe == Some(true))?;
+        in_place(engine, &mut files, options, args.allows_unsafe == Some(true), unopened::NOTHING)?;
     let texts = files.into_iter().filter(|file| !file.parsed);
     let files = texts.map(|file| FixedFile { name: file.name, text: file.byte_order_mark + &file.text }).collect();
     Ok(FixResult { files, applied, unfinished, report })
 }
 
-pub fn in_place(engine: Engine, files: &mut [File], options: Options, allows_unsafe: bool) -> Result<Fixed, Error> {
+pub fn in_place(
+    engine: Engine,
+    files: &mut [File],
+    options: Options,
+    allows_unsafe: bool,
+    search: Search<'_>,
+) -> Result<Fixed, Error> {
     let (choices, mut applied) = (options.check()?, Vec::new());
     let (mut originals, mut seen) = (BTreeMap::new(), HashSet::new());
     let (report, unfinished) = loop {
-        let survey = Survey::of(engine, files, &choices)?;
+        let survey = Survey::of(engine, files, &choices)?.beside(search);
         let analysis = survey.check(&choices, Grouping::Auto)?;
         let links: Vec<Vec<usize>> = analysis.clusters.iter().map(|cluster| cluster.linked_to.clone()).collect();
         let is_done = eligible(&analysis.drafts, &links, files, allows_unsafe).is_empty();

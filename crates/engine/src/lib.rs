@@ -32,11 +32,12 @@ mod spreadsheet;
 pub mod suggest;
 #[cfg(all(test, feature = "typescript"))]
 mod typescript;
+pub mod unopened;
 
 pub use admission::{
     AdmissionRequest, AdmissionResponse, AdmitArgs, Live, Lookup, LookupsArgs, LookupsResult, admit, lookups,
 };
-pub use analysis::{ClusterFile, baseline, validate};
+pub use analysis::{ClusterFile, baseline, validate, validate_beside};
 pub use arguments::{decode, decode_text, take};
 pub use base::Base;
 pub use baseline::Baseline;

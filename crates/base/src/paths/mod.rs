@@ -27,6 +27,6 @@ pub use kind::{
     is_terraform_code, is_terragrunt, opentofu_twin, pulumi_stack, templates_folder, tfvars_stem,
 };
 pub use language::{Language, is_yaml, without_template_extension};
-pub use opening::{is_read_despite_gitignore, is_worth_opening};
+pub use opening::{is_read_despite_gitignore, is_settings, is_worth_opening};
 pub use pasted::{STANDARD_INPUT_NAME, name_after_paste, usual_name};
 pub use standing::{Aside, Standing, is_called_a_sample};

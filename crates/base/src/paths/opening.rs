@@ -35,6 +35,11 @@ pub fn is_worth_opening(path: &str) -> bool {
     name != SETTINGS && (EXTENSIONS.contains(&extension) || NAMES.contains(&filled_in))
 }
 
+/// netvet's own.
+pub fn is_settings(path: &str) -> bool {
+    file_name(path) == SETTINGS
+}
+
 /// The stock `.gitignore` for Terraform names its variables, whether or not they are committed.
 pub fn is_read_despite_gitignore(path: &str) -> bool {
     tfvars_stem(path).is_some()

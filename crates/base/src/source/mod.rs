@@ -28,7 +28,7 @@ pub use layout::{Field, Splice, Text, Tree};
 pub use lines::{Locator, Position, line_at};
 pub use masked::{hidden_parts, masked, masked_endpoints, quoted, quoted_name};
 pub use place::{Link, Object, Place, Segment};
-pub use range_keys::first_cluster_range;
+pub use range_keys::{first_cluster_range, first_encrypted_range};
 pub use reference::{Reference, Step, key_step};
 pub use scalar::{Type, integer};
 pub use stray::is_binary;

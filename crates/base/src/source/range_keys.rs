@@ -45,6 +45,11 @@ pub fn first_cluster_range(text: &str) -> Option<(&str, Range<usize>)> {
     })
 }
 
+/// Where a value starts that SOPS has encrypted, and that such a key speaks of.
+pub fn first_encrypted_range(text: &str) -> Option<usize> {
+    memchr::memmem::find_iter(text.as_bytes(), "ENC[").find(|&start| cluster_key(text, start).is_some())
+}
+
 /// A list of them all says what is internal, and sets no range.
 fn is_among_private_networks(text: &str, span: &Range<usize>) -> bool {
     let start = text.floor_char_boundary(span.start.saturating_sub(LIST_BYTES));

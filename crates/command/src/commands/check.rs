@@ -1,12 +1,14 @@
 use crate::arguments::{Check, ReportFormat};
 use crate::failure::{Failure, Status};
 use crate::input::Input;
+use crate::input::unopened::{self, Reach};
 use crate::output::{changes, findings, github, gitlab, sarif, summary};
 use crate::session::Session;
 
 pub fn run(session: &Session<'_>, Check { format, selection, judgement }: &Check) -> Result<Status, Failure> {
     let input = Input::load(session, "check", selection, judgement)?;
-    let report = netvet_engine::validate(session.engine, &input.files, input.options()?)?;
+    let search = unopened::search(session.host, &input, Reach::Tracked);
+    let report = netvet_engine::validate_beside(session.engine, &input.files, input.options()?, &search)?;
     let (console, page) = (&session.console, session.console.page());
     let anchor = input.files.first().and_then(|file| file.name.as_ref()).unwrap_or(&selection.paths[0]);
     match format {

@@ -1,13 +1,15 @@
 use crate::arguments::{Format, Question};
 use crate::failure::{Failure, Status};
 use crate::input::Input;
+use crate::input::unopened::{self, Reach};
 use crate::output::{account, cluster, summary};
 use crate::session::Session;
-use netvet_engine::describe::{DescribeResult, describe};
+use netvet_engine::describe::{DescribeResult, describe_beside};
 
 pub fn run(session: &Session<'_>, Question { format, selection, judgement }: &Question) -> Result<Status, Failure> {
     let input = Input::load(session, "describe", selection, judgement)?;
-    let result = describe(session.engine, &input.files, input.options()?)?;
+    let search = unopened::search(session.host, &input, Reach::Tracked);
+    let result = describe_beside(session.engine, &input.files, input.options()?, &search)?;
     let (console, DescribeResult { clusters, report, .. }) = (&session.console, &result);
     if *format == Format::Json {
         console.print_json(&result)?;

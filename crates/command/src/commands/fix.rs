@@ -2,6 +2,7 @@ use crate::arguments::{Fix, Format, Question};
 use crate::failure::{Failure, Status, cause_of};
 use crate::host::{Kind, Stream};
 use crate::input::read::{self, STANDARD_INPUT};
+use crate::input::unopened::{self, Reach};
 use crate::input::{Input, encoding};
 use crate::locations::{contains, is_absolute};
 use crate::output::escape::printable;
@@ -33,7 +34,9 @@ pub fn run(session: &Session<'_>, Fix { allows_unsafe, diff, question }: &Fix) -
     }
     let mut input = Input::load(session, "fix", selection, judgement)?;
     let options = input.options()?;
-    let fixed = fix::in_place(session.engine, &mut input.files, options, *allows_unsafe)?;
+    let search =
+        unopened::search(session.host, &input, if *allows_unsafe { Reach::Everything } else { Reach::Tracked });
+    let fixed = fix::in_place(session.engine, &mut input.files, options, *allows_unsafe, &search)?;
     let originals = fixed.originals.iter();
     let changes =
         originals.map(|(&file, before)| Change::of(session, &input, file, before)).collect::<Result<Vec<_>, _>>()?;

@@ -8,6 +8,7 @@ mod ignores;
 pub mod project;
 pub mod read;
 mod revision;
+pub mod unopened;
 mod walk;
 
 use crate::arguments::{Judgement, Selection};

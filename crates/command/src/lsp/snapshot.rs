@@ -5,6 +5,7 @@ use super::uris::uri_of;
 use crate::arguments::{Judgement, Selection};
 use crate::failure::Failure;
 use crate::input::project::Project;
+use crate::input::unopened::{self, Reach};
 use crate::input::{Input, encoding};
 use crate::locations::WorkingFolder;
 use crate::session::Session;
@@ -34,7 +35,8 @@ impl Snapshot {
         let host = Unsaved::new(server.host, folder, documents);
         let session = Session::new(server.engine, &host);
         let input = Input::load(&session, "lsp", &selection_of("."), &Judgement::default())?;
-        let report = netvet_engine::validate(session.engine, &input.files, input.options()?)?;
+        let search = unopened::search(&host, &input, Reach::Tracked);
+        let report = netvet_engine::validate_beside(session.engine, &input.files, input.options()?, &search)?;
         let was_found = |name: &str| {
             input.files.iter().any(|file| file.name.as_deref() == Some(name))
                 || report.left_out.iter().any(|left_out| left_out.file == name)

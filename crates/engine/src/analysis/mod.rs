@@ -23,6 +23,7 @@ use super::base::Base;
 use super::baseline::Baseline;
 use super::options::{Choices, Options};
 use crate::Engine;
+use crate::unopened::{self, Search};
 use netvet_base::finding::{Draft, Findings, Minor, Severity};
 use netvet_base::limits::{self, Exceeded};
 use netvet_base::order::Order;
@@ -35,8 +36,15 @@ use netvet_checks::rules::{NOTHING_CHECKED, UNCHECKED_VALUE};
 use std::collections::HashMap;
 
 pub fn validate(engine: Engine, files: &[File], options: Options) -> Result<Report, Error> {
+    validate_beside(engine, files, options, unopened::NOTHING)
+}
+
+pub fn validate_beside(engine: Engine, files: &[File], options: Options, search: Search<'_>) -> Result<Report, Error> {
     let choices = options.check()?;
-    Ok(Survey::of(engine, files, &choices)?.check(&choices, Grouping::Auto)?.report(&mut SourceMap::new(files)))
+    Ok(Survey::of(engine, files, &choices)?
+        .beside(search)
+        .check(&choices, Grouping::Auto)?
+        .report(&mut SourceMap::new(files)))
 }
 
 /// The input's errors and warnings, whatever baseline it has now.
@@ -56,6 +64,7 @@ pub struct Survey<'f> {
     paths: Paths<'f>,
     pub reading: Reading,
     past_limits: Vec<bounds::PastLimit>,
+    search: Search<'f>,
 }
 
 pub struct Analysis<'s> {
@@ -77,7 +86,12 @@ impl<'f> Survey<'f> {
         let no_patches = choices.clusters.listed_despite_their_names(paths.all());
         let paths = paths.with_no_patches(no_patches);
         let (reading, past_limits) = bounds::read(engine, files, &paths)?;
-        Ok(Survey { engine, files, paths, reading, past_limits })
+        Ok(Survey { engine, files, paths, reading, past_limits, search: unopened::NOTHING })
+    }
+
+    /// For files that are only a part of their folders.
+    pub fn beside(self, search: Search<'f>) -> Survey<'f> {
+        Survey { search, ..self }
     }
 
     /// For operations whose whole input is about one cluster, unless it plainly declares several.
@@ -152,7 +166,7 @@ impl<'f> Survey<'f> {
         sharing::withdraw_one_sided_fixes(&mut drafts, &clusters, statements);
         harm::withdraw_fixes_of_signed_files(&mut drafts, self.files);
         harm::doubt_fixes_of_shared_values(&mut drafts, self.files);
-        moves::offer(&mut drafts, &clusters, statements, self.files);
+        moves::offer(&mut drafts, &clusters, statements, self.files, self.search);
         let summary = self.summary(&clusters, &drafts, choices);
         report::apply_settings(&mut drafts, self.files, &choices.levels);
         let version = choices.version.unwrap_or_else(|| version_judged_by(&clusters));

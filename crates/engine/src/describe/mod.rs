@@ -16,6 +16,7 @@ use super::analysis::{Cluster, ClusterFile, Survey, files_of};
 use super::clusters::ClusterPaths;
 use super::options::Options;
 use crate::Engine;
+use crate::unopened::{self, Search};
 use capacity::{Capacity, capacity};
 use chart::{Chart, DescribedAddress};
 use netvet_base::finding::Draft;
@@ -107,8 +108,17 @@ pub struct DescribedPool {
 }
 
 pub fn describe(engine: Engine, files: &[File], options: Options) -> Result<DescribeResult, Error> {
+    describe_beside(engine, files, options, unopened::NOTHING)
+}
+
+pub fn describe_beside(
+    engine: Engine,
+    files: &[File],
+    options: Options,
+    search: Search<'_>,
+) -> Result<DescribeResult, Error> {
     let choices = options.check()?;
-    let survey = Survey::of(engine, files, &choices)?;
+    let survey = Survey::of(engine, files, &choices)?.beside(search);
     let (analysis, mut source_map) = (survey.check(&choices, Grouping::Auto)?, SourceMap::new(files));
     let (findings, territory) = (analysis.by_cluster(), Territory::new(&analysis.layout));
     let surroundings = Surroundings {

@@ -1,8 +1,8 @@
 //! The edits of one move.
 
-use super::Obstacle;
 use super::fate::{Fate, Fates};
 use super::territory::{Spot, Territory};
+use super::{Obstacle, concealed};
 use netvet_base::finding::Move;
 use netvet_base::net::Cidr;
 use netvet_base::net::mention::{Mention, mentions};
@@ -39,6 +39,7 @@ pub fn of_move(wish: &Move, clusters: Vec<usize>, territory: &Territory<'_>) -> 
     }
     mover.check_dependants(holder, &holdings)?;
     mover.check_old_versions()?;
+    concealed::check(wish.from, &mover.clusters, &fates, territory)?;
 
     let mut edits: Vec<(Place, String)> = mover.edits.into_values().collect();
     edits.order_by_key(|(place, _)| place.object.file != wish.place.object.file);
@@ -49,7 +50,7 @@ impl Mover<'_> {
     /// Rewrites what the formats have read as part of the range.
     fn take_holdings(&mut self, holder: Holder, holdings: &[&Holding<'_>]) -> Result<(), Obstacle> {
         for holding in holdings {
-            let refuse = |problem| Err(Obstacle(holding.place.clone(), problem));
+            let refuse = |problem| Err(Obstacle::At(holding.place.clone(), problem));
             if holding.holder != holder || !holding.lies_in(self.from) {
                 if holding.holder == holder && !holding.interval.contains(self.to.first()) {
                     return refuse("would no longer hold the range");
@@ -105,7 +106,7 @@ impl Mover<'_> {
                 }
             };
             if !is_in_comment(&territory.files[file].text, mention) {
-                return Err(Obstacle(whole.with_span(mention.span.clone(), false), problem));
+                return Err(Obstacle::At(whole.with_span(mention.span.clone(), false), problem));
             }
         }
         Ok(())
@@ -121,7 +122,7 @@ impl Mover<'_> {
                 (false, true) => "would move with the range, and must not",
                 _ => continue,
             };
-            return Err(Obstacle(holding.place.clone(), problem));
+            return Err(Obstacle::At(holding.place.clone(), problem));
         }
         Ok(())
     }
@@ -133,7 +134,7 @@ impl Mover<'_> {
                 && let Some((_, (place, _))) = self.edits.range((file, 0)..(file + 1, 0)).next()
                 && mentions(old).any(|was| was.cidr == self.from)
             {
-                return Err(Obstacle(place.clone(), "is in use already"));
+                return Err(Obstacle::At(place.clone(), "is in use already"));
             }
         }
         Ok(())
@@ -160,10 +161,10 @@ impl Mover<'_> {
         let spot = (place.object.file, place.span.start);
         let is_taken = self.edits.get(&spot).is_some_and(|(_, other)| *other != text);
         if !place.editable || is_taken || self.territory.files[spot.0].parsed {
-            return Err(Obstacle(place, "cannot be rewritten"));
+            return Err(Obstacle::At(place, "cannot be rewritten"));
         }
         if self.territory.is_signed[spot.0] {
-            return Err(Obstacle(place, "is in a signed file"));
+            return Err(Obstacle::At(place, "is in a signed file"));
         }
         self.edits.insert(spot, (place, text));
         Ok(())

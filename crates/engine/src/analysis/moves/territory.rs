@@ -3,13 +3,16 @@
 use crate::analysis::Cluster;
 use crate::analysis::sharing::Users;
 use crate::baseline::Baseline;
+use crate::unopened::{Search, Unopened};
 use netvet_base::finding::Move;
 use netvet_base::limits;
 use netvet_base::net::mention::{Mention, mentions};
 use netvet_base::net::{Interval, IntervalIndex};
 use netvet_base::source::{File, Place, folder_of};
 use netvet_checks::plan::{Holding, Statement};
+use std::cell::OnceCell;
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::rc::Rc;
 
 /// A mention, by its file and first byte.
 pub type Spot = (usize, usize);
@@ -34,10 +37,17 @@ pub struct Territory<'a> {
     known: HashSet<Spot>,
     /// For each cluster: it is no mere handful of documents that may be meant for another.
     stands_alone: Vec<bool>,
+    search: Search<'a>,
+    unopened: OnceCell<Rc<[Unopened]>>,
 }
 
 impl<'a> Territory<'a> {
-    pub fn of(clusters: &'a [Cluster<'a>], statements: &[Statement], files: &'a [File]) -> Territory<'a> {
+    pub fn of(
+        clusters: &'a [Cluster<'a>],
+        statements: &[Statement],
+        files: &'a [File],
+        search: Search<'a>,
+    ) -> Territory<'a> {
         let mut room = limits::FACTS;
         let in_file = |file: &File| {
             // A baseline records old faults, and sets nothing.
@@ -65,6 +75,8 @@ impl<'a> Territory<'a> {
             residents: HashMap::new(),
             known: HashSet::new(),
             stands_alone: clusters.iter().map(stands_alone).collect(),
+            search,
+            unopened: OnceCell::new(),
         };
         for cluster in clusters {
             territory.add_files_of(cluster, statements);
@@ -103,6 +115,10 @@ impl<'a> Territory<'a> {
         inside.map(|mention| (holding.place.object.file, mention.span.start)).collect()
     }
 
+    pub fn unopened(&self) -> &[Unopened] {
+        self.unopened.get_or_init(self.search)
+    }
+
     pub fn is_known(&self, spot: Spot) -> bool {
         self.known.contains(&spot)
     }
@@ -133,7 +149,11 @@ impl<'a> Territory<'a> {
         if !readers.is_empty() {
             return readers;
         }
-        let path = self.files[file].path();
+        self.residents_around(&self.files[file].path())
+    }
+
+    /// The clusters of the nearest folder that has any.
+    pub fn residents_around(&self, path: &str) -> Vec<usize> {
         let mut folders = path.rmatch_indices('/').map(|(slash, _)| &path[..=slash]).chain([""]);
         folders.find_map(|folder| self.residents.get(folder)).into_iter().flatten().copied().collect()
     }

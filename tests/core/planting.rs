@@ -100,6 +100,39 @@ const FOLDERS: &[&[(&str, &str)]] = &[
         "version: v1alpha1\nmachine: {type: controlplane}\ncluster:\n  controlPlane: {endpoint: \"https://me:§@10.96.0.5:6443\"}\n  secret: §\n  \
          network:\n    podSubnets:\n      - 10.244.1.0/16\n  token: §\n",
     )],
+    &[
+        (
+            "main.bicep",
+            "@secure()\nparam key string = '§' // §\nparam block string\nparam other string\n\
+             resource net 'Microsoft.Network/virtualNetworks@2023-05-01' = {\n  name: 'net'\n  tags: { a: '§' }\n  \
+             properties: { addressSpace: { addressPrefixes: ['10.20.0.0/16'] }, note: '§', subnets: [\n    \
+             { name: 'a', properties: { addressPrefix: block, note: '§' } }\n    \
+             { name: 'b', properties: { addressPrefix: cidrSubnet(other, 24, 1) } }\n    \
+             { name: 'c', properties: { addressPrefix: key } }\n    \
+             { name: 'd', properties: { addressPrefix: lookUp('§', '10.20.3.0/24') } }\n  ] }\n}\n",
+        ),
+        ("main.bicepparam", "using 'main.bicep'\nparam block = '10.21.0.0/24' // §\nparam other = '§'\n"),
+    ],
+    &[(
+        "azuredeploy.json",
+        r#"{"$schema":"https://schema.management.azure.com/schemas/2019-04-01/deploymentTemplate.json#","parameters":{"key":{"type":"securestring","defaultValue":"§"}},"resources":[{"type":"Microsoft.Network/virtualNetworks","apiVersion":"2023-05-01","name":"net","tags":{"a":"§"},"properties":{"addressSpace":{"addressPrefixes":["10.20.0.0/33","[concat(parameters('key'), '§')]"]}}}]}"#,
+    )],
+    &[
+        (
+            "stack.yaml",
+            "AWSTemplateFormatVersion: '2010-09-09'\nParameters:\n  Key: {Type: String, NoEcho: true, Default: §}\n  \
+             Block: {Type: String}\nResources:\n  \
+             Net: {Type: AWS::EC2::VPC, Properties: {CidrBlock: 10.20.0.0/16, Tags: [{Key: a, Value: §}]}} # §\n  \
+             A: {Type: AWS::EC2::Subnet, Properties: {VpcId: !Ref Net, CidrBlock: !Ref Block, Note: §}}\n  \
+             B: {Type: AWS::EC2::Subnet, Properties: {VpcId: !Ref Net, CidrBlock: !Select [0, !Cidr [!Ref Key, 2, 8]]}}\n  \
+             C: {Type: AWS::EC2::Subnet, Properties: {VpcId: !Ref Net, CidrBlock: !Sub '${Key}§'}}\n  \
+             D: {Type: AWS::EC2::Subnet, Properties: {VpcId: !Ref Net, CidrBlock: '{{resolve:ssm:§}}'}}\n",
+        ),
+        (
+            "stack.parameters.json",
+            r#"[{"ParameterKey":"Key","ParameterValue":"§"},{"ParameterKey":"Block","ParameterValue":"10.21.0.0/24"}]"#,
+        ),
+    ],
     &[("broken.yaml", "apiVersion: v1\nkind: Service\nmetadata:\n  annotations:\n    a: \"§\n    b: § §: §\n")],
     &[(
         "block.yaml",

@@ -202,7 +202,7 @@ fn roles_that_include_themselves_or_each_other_without_end_get_a_quick_answer() 
     let doubling: String =
         (0..40).map(|level| format!("v{level}: '{{{{ v{0} }}}}{{{{ v{0} }}}}'\n", level + 1)).collect();
     project(&[("group_vars/all.yml", &format!("{doubling}v40: a\npods: '{{{{ v0 }}}}'\n"))])
-        .assert_quiet_for_lack_of("pod-range");
+        .assert_alarms(&["warning unchecked-value: "]);
 }
 
 #[test]

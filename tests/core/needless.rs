@@ -144,3 +144,62 @@ fn antrea_gives_host_local_its_range() {
     with("antrea").assert_alarms(&[]);
     assert_eq!(rules(&with("bridge")), ["missing-field"]);
 }
+
+#[test]
+fn a_blank_in_an_inventory_or_in_terraform_is_no_syntax_error() {
+    let inventory = |value| beside_a_service(&[("hosts.ini", &format!("[kube_node]\nn1 ip={value}\n[etcd]\nn1\n"))]);
+    inventory("<private ip>").assert_quiet_for_an_unknown();
+    assert!(rules(&inventory("private ip")).contains(&"syntax-error"));
+    let module =
+        |value| beside_a_service(&[("main.tf", &format!("resource \"aws_vpc\" \"a\" {{\n  tag = {value}\n}}\n"))]);
+    for value in ["<team name> # yours", "@TEAM@", "${TEAM}"] {
+        module(value).assert_quiet_for_an_unknown();
+    }
+    assert_eq!(rules(&module("\"<team>\" name")), ["syntax-error"]);
+}
+
+#[test]
+fn a_chart_that_nothing_installs_may_leave_blanks() {
+    let with = |values: &str, spec: &str| {
+        let pool = format!(
+            "apiVersion: metallb.io/v1beta1\nkind: IPAddressPool\nmetadata: {{name: a}}\nspec:\n  addresses:{spec}\n"
+        );
+        vet_files(&[("lb/Chart.yaml", "name: lb"), ("lb/values.yaml", values), ("lb/templates/a.yaml", &pool)])
+    };
+    for spec in ["\n  - {{ .Values.a }}", "\n  - {{ .Values.a | quote }}"] {
+        for values in ["b: 1", "a: ''", "a: SET-PER-REGION", "a: changeme"] {
+            with(values, spec).assert_alarms(&[]);
+        }
+        with("a: 10.0.0.0/33", spec).assert_alarms(&["error invalid-range: 10.0.0.0/33"]);
+    }
+    for spec in ["\n  {{- range .Values.a }}\n  - {{ . }}\n  {{- end }}", " {{ toYaml .Values.a | nindent 2 }}"] {
+        with("a: []", spec).assert_alarms(&[]);
+        with("a: [10.0.0.0/33]", spec).assert_alarms(&["error invalid-range: 10.0.0.0/33"]);
+    }
+}
+
+#[test]
+fn what_is_left_over_beside_a_component_may_lack_fields() {
+    let with = |kind: &str| {
+        let stub = "apiVersion: metallb.io/v1beta1\nkind: IPAddressPool\nmetadata: {name: lan}\n";
+        beside_a_service(&[("lb/kustomization.yaml", &format!("kind: {kind}\n")), ("lb/pool.yaml", stub)])
+    };
+    with("Component").assert_alarms(&[]);
+    assert!(rules(&with("Kustomization")).contains(&"missing-field"));
+}
+
+#[test]
+fn a_root_inside_another_may_bring_its_pools() {
+    let web = service("web", "type: LoadBalancer")
+        .replace("name: web", "name: web\n  annotations: {metallb.io/address-pool: dmz}");
+    let with = |stage: &str| {
+        vet_files(&[
+            ("site/kustomization.yaml", "resources: [all.yaml]"),
+            ("site/all.yaml", &stream(&[&metallb("lan", "192.168.1.0/28"), &web])),
+            ("site/first/kustomization.yaml", "resources: [all.yaml]"),
+            ("site/first/all.yaml", stage),
+        ])
+    };
+    assert_eq!(with(&metallb("dmz", "192.168.2.0/28")).report["valid"], true);
+    with(&service("mail", "")).assert_alarms(&["error load-balancer-address: dmz"]);
+}

@@ -423,3 +423,13 @@ fn a_script_that_removes_k3s_installs_no_cluster() {
     };
     assert_eq!([clusters("k3s-install.sh"), clusters("k3s-uninstall.sh")], [1, 0]);
 }
+
+#[test]
+fn what_a_branch_may_have_exported_is_unknown() {
+    let with = |start: &str| {
+        let script = format!("{start}\nPODS=10.1.0.0/33\nbash -c 'kubeadm init --pod-network-cidr=\"$PODS\"'\n");
+        vet_files(&[("up.sh", &script)])
+    };
+    with("set -a").assert_alarms(&["error invalid-range: 10.1.0.0/33"]);
+    with("probe && set -a").assert_quiet_for_an_unknown();
+}

@@ -53,8 +53,6 @@ pub const PASTED_WORDS: usize = 100_000;
 /// Hosts of one play that its tasks are always followed for. Further ones are while half of the steps are left.
 pub const PLAYED_HOSTS: usize = 32;
 pub const STEPS_A_PLAYED_HOST: usize = 200;
-/// A larger template is read as it stands.
-pub const FILLED_TEMPLATE_BYTES: usize = 128 << 10;
 /// Tokens of one Jinja expression, and brackets or blocks inside one another. Past either, it is unknown.
 pub const JINJA_TOKENS: usize = 400;
 pub const JINJA_NESTING: usize = 24;

@@ -6,8 +6,8 @@ use netvet_base::glob::{Glob, split_at_wildcard};
 use netvet_base::limits::{self, Exceeded};
 use netvet_base::paths::{self, Classification, Language, Paths};
 use netvet_base::source::yaml::{Parser, SyntaxError};
-use netvet_base::source::{Field, File, Object, Tree, Value, folder_of, paste};
-use std::cell::OnceCell;
+use netvet_base::source::{Field, File, Object, Place, Tree, Value, folder_of, paste};
+use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 use typed_arena::Arena;
@@ -18,6 +18,8 @@ pub struct Repository<'t> {
     by_path: BTreeMap<&'t str, usize>,
     trees: &'t Arena<Tree<'t>>,
     parsed: Vec<OnceCell<Parsed<'t>>>,
+    /// For each file, the first bound that cut work on it short.
+    pub(crate) bounds: RefCell<BTreeMap<usize, (Place, &'static str)>>,
 }
 
 /// A file as YAML or JSON.
@@ -34,13 +36,18 @@ impl<'t> Repository<'t> {
         let mut by_path = BTreeMap::new();
         by_path.extend(paths.all().iter().map(String::as_str).zip(0..));
         let parsed = files.iter().map(|_| OnceCell::new()).collect();
-        Repository { files: files.iter().collect(), paths, by_path, trees, parsed }
+        Repository { files: files.iter().collect(), paths, by_path, trees, parsed, bounds: RefCell::default() }
     }
 
     /// Puts a file out of sight. `empty` takes its place, so that the others keep their numbers.
     pub fn leave_out(&mut self, file: usize, empty: &'t File) {
         self.by_path.remove(self.path(file));
         self.files[file] = empty;
+    }
+
+    /// Has the report warn that a bound may hide a fault here.
+    pub fn note_bound(&self, place: Place, message: &'static str) {
+        self.bounds.borrow_mut().entry(place.object.file).or_insert((place, message));
     }
 
     pub fn file(&self, file: usize) -> &'t File {

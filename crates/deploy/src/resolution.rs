@@ -47,6 +47,9 @@ impl<'t> Resolution<'t> {
                 resolution.findings.add(&UNCHECKED_VALUE, &place, message).severity(Severity::Warning);
             }
         }
+        for (place, message) in repository.bounds.take().into_values() {
+            resolution.findings.add(&UNCHECKED_VALUE, &place, message.into()).severity(Severity::Warning);
+        }
         Ok(resolution)
     }
 

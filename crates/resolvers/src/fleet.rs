@@ -41,14 +41,16 @@ pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>)
         let mut bundle = Bundle { repository, builder: &mut builder, file, folder: repository.folder(file) };
         let customizations = spec.key("targetCustomizations").items();
         if customizations.is_empty() {
-            let unit = Unit::new(spec.clone(), Destination::Local, bundle.build(&spec, &[])?);
+            let unit =
+                Unit::new(spec.clone(), Destination::Local, repository.attempt(file, || bundle.build(&spec, &[]))?);
             untargeted.push(Tree { units: vec![unit], ..tree(file) });
         }
         let names: BTreeSet<String> = customizations.iter().flat_map(targets).collect();
         for name in names {
             let applied = applied_to(&name, &customizations, spec.str_at("targetCustomizationMode") == "AllMatches");
             if !applied.iter().any(|customization| customization.key("doNotDeploy").is_on()) {
-                let unit = Unit::new(spec.clone(), Destination::Named(name.clone()), bundle.build(&spec, &applied)?);
+                let build = repository.attempt(file, || bundle.build(&spec, &applied))?;
+                let unit = Unit::new(spec.clone(), Destination::Named(name.clone()), build);
                 by_target.entry(name).or_insert_with(|| tree(file)).units.push(unit);
             }
         }

@@ -97,7 +97,7 @@ fn a_template_or_a_chart_that_holds_itself_ends() {
     let template = metallb("lan", "{{ include \"loop\" . }}");
     let helpers = "{{ define \"loop\" }}{{ include \"loop\" . }}{{ include \"loop\" . }}{{ end }}";
     let files = [("a/Chart.yaml", "name: a"), ("a/templates/pool.yaml", &template), ("a/templates/_a.tpl", helpers)];
-    assert!(vet_files(&files).alarms().iter().all(|alarm| alarm.contains("nothing-checked")));
+    vet_files(&files).assert_alarms(&["warning nothing-checked: ", "warning unchecked-value: "]);
 
     let files = [("a/Chart.yaml", "name: a\ndependencies: [{name: a, repository: 'file://.'}]")];
     assert!(text(&reply("validate", arguments(&files))["error"]["message"]).contains("holds itself"));

@@ -54,6 +54,18 @@ export function generatePlaybook(random, range) {
       [0.5, () => ({ set_fact: { "{{ item }}": range() }, loop: ["pods"] })],
       [0.5, () => ({ set_fact: { pods: "{{ item }}" }, with_random_choice: [range()] })],
       [0.5, () => ({ block: [{ fail: {} }], rescue: [{ set_fact: layer(1) }] })],
+      [0.5, () => ({ set_fact: { other: 2 }, module_defaults: { set_fact: layer(1) } })],
+      [0.5, () => ({ set_fact: layer(1), failed_when: true, ignore_errors: true })],
+      [0.5, () => ({ block: [{ set_fact: layer(1) }], run_once: true, check_mode: true })],
+      [0.5, () => ({ debug: {}, changed_when: true, notify: "change" })],
+      [
+        0.5,
+        () => ({
+          set_fact: { pods: "{{ item }}" },
+          loop: [range(), range()],
+          loop_control: { break_when: ["true"] },
+        }),
+      ],
       [0.3, () => ({ action: `set_fact pods=${range()}` })],
     ])();
 
@@ -111,6 +123,12 @@ export function generatePlaybook(random, range) {
     tasks,
     post_tasks: random.list(0, 1, setter),
   };
+  if (
+    Object.values(files)
+      .concat(dump(play))
+      .some((text) => text.includes("notify"))
+  )
+    play.handlers = [{ name: "change", set_fact: layer(1) }];
   write("group_vars/all.yml", layer(0.7));
   write("group_vars/metal.yml", layer(0.8));
   const imported = () => ({ import_playbook: write("cluster.yml", [play]), ...vars(0.6) });

@@ -86,7 +86,7 @@ fn variable(tree: &mut Tree<'_>, parent: u32, assignment: &str) -> Option<()> {
     Some(())
 }
 
-/// The words of a host's line, up to a comment. Quotes and templates keep their spaces.
+/// The words of a host's line, up to a comment. Quotes, templates and blanks keep their spaces.
 fn words(line: &str) -> Vec<&str> {
     let (mut words, mut start, mut at, mut quote) = (Vec::new(), 0, 0, None);
     let mut templates = template::Scanner::new(true);
@@ -100,7 +100,8 @@ fn words(line: &str) -> Vec<&str> {
             }
             _ => {}
         }
-        at = templates.end(line.as_bytes(), at).unwrap_or(at + 1);
+        let length = template::blank_at_start(&line.as_bytes()[at..]).unwrap_or(1);
+        at = templates.end(line.as_bytes(), at).unwrap_or(at + length);
     }
     words.push(&line[start..at]);
     words.retain(|word| !word.is_empty());

@@ -44,6 +44,13 @@ pub fn starts_with_placeholder(bytes: &[u8]) -> bool {
     name.first().is_some_and(u8::is_ascii_alphabetic) && end == Some(sign)
 }
 
+/// The length of a leading `<name>` or `<some words>`, which a reader is to fill in.
+pub fn blank_at_start(bytes: &[u8]) -> Option<usize> {
+    let inner = bytes.strip_prefix(b"<").filter(|inner| inner.first().is_some_and(u8::is_ascii_alphabetic))?;
+    let length = inner.iter().position(|byte| !byte.is_ascii_alphanumeric() && !b"_-./: ".contains(byte))?;
+    (inner[length] == b'>').then_some(length + 2)
+}
+
 /// Whether the text holds a condition or a loop.
 pub fn has_statement(text: &str) -> bool {
     text.contains('{') && (text.contains("{%") || text.split("{{").skip(1).any(|tag| nesting(tag) != 0))

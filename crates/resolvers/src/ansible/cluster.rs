@@ -59,6 +59,7 @@ pub fn conclude<'t>(mut run: Run<'_, 't>, findings: &mut Findings) -> (Outcome<'
     }
     for machine in run.machines.values() {
         run.shell.outcome.add_machine(machine);
+        run.shell.state.machine.has_lost_setups |= machine.has_lost_setups;
     }
     (run.shell.into_outcome(findings), is_ours)
 }

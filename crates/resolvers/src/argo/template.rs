@@ -44,7 +44,9 @@ impl<'t> Filler<'_, 't> {
 
     fn filled(self, text: &Value<'t>, parameters: &Value<'t>) -> Option<Value<'t>> {
         match text.str().contains("{{") {
-            true if self.is_go => Some(go_template::render(text, &go_template::prepared(parameters))?.text),
+            true if self.is_go => {
+                Some(go_template::render(self.repository, text, &go_template::prepared(parameters))?.text)
+            }
             true => Some(with_flat_parameters(text, parameters)),
             false => None,
         }

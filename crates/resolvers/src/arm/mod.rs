@@ -58,7 +58,7 @@ pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>)
     let mut budget = Budget::new(limits::CLOUD_TEMPLATE_STEPS);
     for (root, parameters) in sources.roots(repository) {
         let share = budget.share(limits::CLOUD_TEMPLATE_STEPS_A_ROOT);
-        budget.spend(sources.deploy(repository, root, parameters, share, resolution));
+        budget.spend(repository.attempt(root, || Ok(sources.deploy(repository, root, parameters, share, resolution)))?);
     }
     Ok(())
 }

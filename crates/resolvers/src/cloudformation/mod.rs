@@ -69,7 +69,8 @@ pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>)
         let mut evaluator = Evaluator { template, arguments, failures: Vec::new(), budget: share, depth: 0 };
         let scope = format!("{}:{}", repository.path(file), parameters.map_or("", |file| repository.path(file)));
         let declared = template.key("Resources").entries().into_iter();
-        let items = declared.filter_map(|(name, body)| item(&mut evaluator, name, body, &scope)).collect();
+        let items = declared.filter_map(|(name, body)| item(&mut evaluator, name, body, &scope));
+        let items = repository.attempt(file, || Ok(items.collect()))?;
         budget.spend(evaluator.budget.spent().min(limits::CLOUD_TEMPLATE_STEPS_A_ROOT));
         if evaluator.budget.is_exhausted() {
             let place = template.key("Resources").place();

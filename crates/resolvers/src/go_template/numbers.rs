@@ -1,7 +1,8 @@
 //! The functions on numbers.
 
+use super::output::unknown;
 use netvet_base::limits;
-use netvet_base::source::{Place, Type, Value};
+use netvet_base::source::{Cause, Place, Type, Value};
 
 /// `None` is unknown.
 pub fn call<'t>(name: &str, arguments: &[Value<'t>], place: &Place) -> Option<Value<'t>> {
@@ -28,7 +29,10 @@ pub fn number<'t>(number: impl ToString, place: &Place) -> Value<'t> {
 
 /// The list from 0 to just below `count`.
 pub fn up_to<'t>(count: i64, place: &Place) -> Option<Value<'t>> {
-    let count = usize::try_from(count).ok().filter(|&count| count <= limits::PARTS)?;
+    let count = usize::try_from(count).ok()?;
+    if count > limits::PARTS {
+        return Some(unknown(Cause::Limit, place.clone()));
+    }
     Some(Value::list(place.clone(), (0..count).map(|index| number(index, place))))
 }
 

@@ -10,6 +10,9 @@ use super::syntax::{self, Block, Expression, Keyword, Node, Tag};
 use netvet_base::budget::Budget;
 use netvet_base::limits;
 use netvet_base::source::{Cause, Place, Splice, Type, Unknown, Value, words};
+use netvet_deploy::Repository;
+
+const PAST_BOUND: &str = "this template was not checked whole: it takes too many steps or levels to fill in";
 
 /// A template that is out of sight may change its data, unless its name has one of these words.
 const PRINTING_WORDS: [&str; 8] =
@@ -36,6 +39,10 @@ pub struct Run<'r, 't> {
     jump: Option<Jump>,
     depth: usize,
     budget: Budget,
+    /// A block was passed over, since its condition is past a bound.
+    has_gap_for_bound: bool,
+    /// The data are mere defaults, so a blank one that is put out is unknown.
+    pub awaits_values: bool,
     missing: Option<Unknown>,
 }
 
@@ -49,18 +56,49 @@ impl<'r, 't> Run<'r, 't> {
     pub fn new(templates: &'r Templates<'t>) -> Self {
         let (maps, variables, doubt, doubted, jump, depth, missing) = Default::default();
         let budget = Budget::new(limits::GO_TEMPLATE_WORK);
-        Run { templates, maps, variables, doubt, doubted, jump, depth, budget, missing }
+        Run {
+            templates,
+            maps,
+            variables,
+            doubt,
+            doubted,
+            jump,
+            depth,
+            budget,
+            has_gap_for_bound: false,
+            awaits_values: false,
+            missing,
+        }
     }
 
     /// `None` if it is no template, or cannot be followed. `data` is `prepared`, and a key that a partial mapping of it
     /// lacks is unknown.
     pub fn render(&mut self, source: &Value<'t>, data: &Value<'t>) -> Option<Rendered<'t>> {
-        *self = Run { maps: std::mem::take(&mut self.maps), ..Run::new(self.templates) };
+        *self =
+            Run { maps: std::mem::take(&mut self.maps), awaits_values: self.awaits_values, ..Run::new(self.templates) };
         let text = syntax::parse(source.str()).and_then(|nodes| self.template(source, &nodes, data));
         if text.is_none() && self.templates.may_change_maps(source.str()) {
-            self.maps.lose_all(Cause::NotModelled);
+            self.maps.lose_all(if self.is_spent() { Cause::Limit } else { Cause::NotModelled });
         }
         Some(Rendered { text: text?, missing: self.missing.take() })
+    }
+
+    /// The same for a template whose output is checked, so that the report admits to a bound that hides any of it.
+    pub fn render_to_check(
+        &mut self,
+        repository: &Repository<'t>,
+        source: &Value<'t>,
+        data: &Value<'t>,
+    ) -> Option<Rendered<'t>> {
+        let rendered = self.render(source, data);
+        if self.has_gap_for_bound || (rendered.is_none() && (self.is_spent() || syntax::is_past_bound(source.str()))) {
+            repository.note_bound(source.slice(0..0).place(), PAST_BOUND);
+        }
+        rendered
+    }
+
+    fn is_spent(&self) -> bool {
+        self.budget.is_exhausted() || self.depth > limits::GO_TEMPLATE_DEPTH
     }
 
     fn template(&mut self, source: &Value<'t>, nodes: &[Node], data: &Value<'t>) -> Option<Value<'t>> {
@@ -72,7 +110,8 @@ impl<'r, 't> Run<'r, 't> {
     }
 
     fn spend(&mut self, bytes: usize) -> Option<()> {
-        (self.budget.spend(16 + bytes) && self.depth <= limits::GO_TEMPLATE_DEPTH).then_some(())
+        self.budget.spend(16 + bytes);
+        (!self.is_spent()).then_some(())
     }
 
     fn nodes(&mut self, source: &Value<'t>, nodes: &[Node], out: &mut Splice<'t>) -> Option<()> {
@@ -103,11 +142,27 @@ impl<'r, 't> Run<'r, 't> {
                 let value = self.value_of(source, tag)?;
                 match tag.variables.first() {
                     Some(name) => self.assign(name, value, tag.declares),
-                    None => print(&value, out),
+                    None => print(
+                        &self.unless_blank(value, source, &tag.expression, &source.slice(tag.span.clone()).place()),
+                        out,
+                    ),
                 }
             }
         }
         Some(())
+    }
+
+    /// A member of the data that its user is meant to replace is unknown.
+    fn unless_blank(&self, value: Value<'t>, source: &Value<'t>, of: &Expression, place: &Place) -> Value<'t> {
+        let is_blank = match value.type_of() {
+            _ if !self.awaits_values || !matches!(of, Expression::Field(..)) || value.is_unknown() => false,
+            Type::Null => true,
+            Type::String => stands_in(value.str()),
+            // A Service's lists are optional, and a pool's are not.
+            Type::List => value.items().is_empty() && source.str().contains("Pool"),
+            _ => false,
+        };
+        if is_blank { unknown(Cause::OutOfSight, place.clone()) } else { value }
     }
 
     fn assign(&mut self, name: &str, value: Value<'t>, declares: bool) {
@@ -124,6 +179,10 @@ impl<'r, 't> Run<'r, 't> {
 
     fn block(&mut self, source: &Value<'t>, block: &Block, out: &mut Splice<'t>) -> Option<()> {
         let (outer, value) = (self.variables.len(), self.value_of(source, &block.tag)?);
+        let is_list_of_pool = block.keyword == Keyword::Range && source.str().contains("Pool");
+        let place = source.slice(block.tag.span.clone()).place();
+        let value =
+            if is_list_of_pool { self.unless_blank(value, source, &block.tag.expression, &place) } else { value };
         let (present, is_loop) = (self.maps.current(&value), block.keyword == Keyword::Range);
         let is_collection = matches!(value.type_of(), Type::Map | Type::List);
         for name in &block.tag.variables {
@@ -178,6 +237,7 @@ impl<'r, 't> Run<'r, 't> {
     fn skip(&mut self, source: &Value<'t>, block: &Block, condition: &Value<'t>, out: &mut Splice<'t>) -> Option<()> {
         let (text, place) = (&source.str()[block.span.clone()], source.slice(block.tag.span.clone()).place());
         let why = cause_among(std::slice::from_ref(condition)).at(place);
+        self.has_gap_for_bound |= why.cause == Cause::Limit;
         if block.keyword != Keyword::Range && calls_any(text, &["break", "continue"]) {
             return None;
         }
@@ -245,9 +305,12 @@ impl<'r, 't> Run<'r, 't> {
                 let result = match &**name {
                     "and" | "or" => self.first_that_is(name == "or", source, arguments, place)?,
                     _ => {
-                        let arguments = arguments.iter().map(|argument| self.evaluate(source, argument, place));
-                        let arguments: Vec<_> = arguments.collect::<Option<_>>()?;
-                        self.call(name, &arguments, place)?
+                        let values = arguments.iter().map(|argument| self.evaluate(source, argument, place));
+                        let mut values: Vec<_> = values.collect::<Option<_>>()?;
+                        if let ("quote" | "squote" | "toYaml" | "toJson", [value]) = (&**name, &mut values[..]) {
+                            *value = self.unless_blank(value.clone(), source, &arguments[0], place);
+                        }
+                        self.call(name, &values, place)?
                     }
                 };
                 self.depth -= 1;
@@ -355,4 +418,12 @@ impl<'r, 't> Run<'r, 't> {
         }
         Some(map.clone())
     }
+}
+
+/// Whether a default is empty, or is words such as `SET-PER-REGION` or `changeme`.
+fn stands_in(text: &str) -> bool {
+    let shouts = text.len() > "HTTPS".len() && !text.contains(|c: char| c.is_lowercase() || c.is_ascii_digit());
+    text.is_empty()
+        || shouts
+        || ["change", "replace", "todo"].iter().any(|word| text.to_ascii_lowercase().starts_with(word))
 }

@@ -70,22 +70,34 @@ pub enum Expression {
 
 /// `None` unless the whole text is a template.
 pub fn parse(text: &str) -> Option<Vec<Node>> {
-    match (Parser { text, at: 0, trims_next: false }).nodes(0)? {
+    match Parser::new(text).nodes(0)? {
         (nodes, None) => Some(nodes),
         _ => None,
     }
+}
+
+/// Whether it is netvet that cannot parse the text: its blocks lie too deep, or a tag has too many words.
+pub fn is_past_bound(text: &str) -> bool {
+    let mut parser = Parser::new(text);
+    parser.nodes(0);
+    parser.is_past_bound
 }
 
 struct Parser<'s> {
     text: &'s str,
     at: usize,
     trims_next: bool,
+    is_past_bound: bool,
 }
 
 /// The words of a tag, and its span.
 type Words<'s> = (Vec<&'s str>, Range<usize>);
 
 impl<'s> Parser<'s> {
+    fn new(text: &'s str) -> Self {
+        Parser { text, at: 0, trims_next: false, is_past_bound: false }
+    }
+
     /// The nodes up to the end of the text, or up to an `else` or an `end`, which it returns too.
     fn nodes(&mut self, depth: usize) -> Option<(Vec<Node>, Option<Words<'s>>)> {
         let mut nodes = Vec::new();
@@ -127,7 +139,8 @@ impl<'s> Parser<'s> {
                 (self.at, self.trims_next) = (self.text.len() - after.len(), rest.starts_with('-'));
                 return Some((words, start..self.at));
             }
-            let (word, after) = rest.split_at(word_length(rest).filter(|_| words.len() < limits::NESTING)?);
+            self.is_past_bound |= words.len() >= limits::NESTING;
+            let (word, after) = rest.split_at(word_length(rest).filter(|_| !self.is_past_bound)?);
             if !word.starts_with("/*") {
                 words.push(word);
             }
@@ -136,8 +149,9 @@ impl<'s> Parser<'s> {
     }
 
     fn block(&mut self, words: &[&'s str], span: Range<usize>, depth: usize) -> Option<Node> {
+        self.is_past_bound |= depth > limits::GO_TEMPLATE_DEPTH;
         let keyword = match words[0] {
-            _ if depth > limits::GO_TEMPLATE_DEPTH => return None,
+            _ if self.is_past_bound => return None,
             "if" => Keyword::If,
             "with" => Keyword::With,
             "range" => Keyword::Range,

@@ -177,7 +177,8 @@ impl<'c, 't> Installer<'c, 't> {
         let source = self.repository.text(file);
         let unfollowed = Cause::NotModelled.at(source.place());
         self.installed.used.push(file);
-        let Some(rendered) = run.render(&source, &self.members[member].data()) else {
+        run.awaits_values = self.members[member].release.awaits_values;
+        let Some(rendered) = run.render_to_check(self.repository, &source, &self.members[member].data()) else {
             self.installed.missing.add(missing::in_template(source.str(), &unfollowed));
             return Ok(Vec::new());
         };

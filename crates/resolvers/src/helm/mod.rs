@@ -26,7 +26,8 @@ pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>)
         if !name.is_set() || manifest.value.str_at("type") == "library" {
             continue;
         }
-        let release = Release::new(name.str(), name.place());
+        let mut release = Release::new(name.str(), name.place());
+        release.awaits_values = true;
         let variants = variants(repository, chart);
         if variants.is_empty() {
             installs.push((chart, None, repository.attempt(chart, || install(repository, chart, release.clone()))?));

@@ -24,13 +24,25 @@ pub struct Release<'t> {
     open: Option<Unknown>,
     /// Why the chart's own values may have been replaced.
     pub(super) over_defaults: Option<Unknown>,
+    /// Nothing in sight installs it, so whoever does has yet to fill in its blanks.
+    pub(super) awaits_values: bool,
 }
 
 impl<'t> Release<'t> {
     /// `reference` is the chart as any tool names it: `repo/chart`, a URL, an archive or a path.
     pub fn new(reference: &str, place: Place) -> Release<'t> {
         let (name, namespace, version, values, open, over_defaults) = Default::default();
-        Release { chart: chart_name(reference).into(), name, namespace, version, values, place, open, over_defaults }
+        Release {
+            chart: chart_name(reference).into(),
+            name,
+            namespace,
+            version,
+            values,
+            place,
+            open,
+            over_defaults,
+            awaits_values: false,
+        }
     }
 
     /// Adds a mapping of values.

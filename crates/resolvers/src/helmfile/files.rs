@@ -39,7 +39,7 @@ impl<'t> Files<'_, 't> {
         for &file in &files {
             if !self.repository.path(file).ends_with(".gotmpl") {
                 values.layer_file(self.repository, Some(file));
-            } else if let Some(rendered) = go_template::render(&self.repository.text(file), data) {
+            } else if let Some(rendered) = go_template::render(self.repository, &self.repository.text(file), data) {
                 values.layer_text(self.repository, &rendered.text);
             } else {
                 values.unmodelled_layer();

@@ -22,7 +22,7 @@ pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>)
     };
     let mut loaded = Vec::new();
     for file in repository.searchable().filter(is_named).filter(has_releases) {
-        loaded.push((file, in_each_environment(repository, file)?));
+        loaded.push((file, repository.attempt(file, || in_each_environment(repository, file))?));
     }
     let parts = loaded
         .iter()
@@ -33,7 +33,8 @@ pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>)
     for (file, states) in loaded.iter().filter(|(file, _)| !parts.contains(file)) {
         let mut units = Vec::new();
         for state in states {
-            units.extend(Releases { repository, resolution, builder: &mut builder, state }.units()?);
+            let work = || Releases { repository, resolution, builder: &mut builder, state }.units();
+            units.extend(repository.attempt(*file, work)?);
         }
         trees.push(Tree { root: Root::at(*file), units, is_unused: false });
     }

@@ -123,7 +123,7 @@ impl<'s, 't> Releases<'s, '_, 't> {
             known.mark_partial(Cause::NotModelled.at(written.place()));
             data.set(&["Release"], known);
             let mut fill = |text: &Value<'t>| match text.str().contains("{{") {
-                true => Some(go_template::render(text, &data)?.text),
+                true => Some(go_template::render(self.repository, text, &data)?.text),
                 false => None,
             };
             for &key in keys {

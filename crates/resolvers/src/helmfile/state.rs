@@ -140,7 +140,7 @@ impl<'l, 't> Loader<'l, 't> {
         let is_template =
             self.repository.path(file).ends_with(".gotmpl") || !text.contains(".Release.") || text.contains("{{`");
         let filled = match is_template && piece.str().contains("{{") {
-            true => go_template::render(piece, &self.state.data).map(|rendered| rendered.text),
+            true => go_template::render(self.repository, piece, &self.state.data).map(|rendered| rendered.text),
             false => Some(piece.clone()),
         };
         let parsed = filled.map(|text| self.repository.documents_in(&text)).transpose()?;

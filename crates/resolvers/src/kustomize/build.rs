@@ -233,6 +233,20 @@ impl<'r, 't> Builder<'r, 't> {
         Ok(())
     }
 
+    /// Nobody applies what lies beside a component by itself, so what no kustomization lists there is only a fragment.
+    pub(super) fn set_aside_leftovers_beside(&mut self, component: usize, resolution: &Resolution<'t>) {
+        let (repository, folder) = (self.repository, self.repository.folder(component));
+        for file in repository.under(folder).filter(|&file| repository.folder(file) == folder) {
+            let holds_objects =
+                || repository.name(file).ends_with("ml") && repository.file(file).text.contains("apiVersion");
+            if !resolution.is_claimed(file) && holds_objects() && self.used.insert(file) {
+                for document in objects_in(repository.documents(file)) {
+                    self.set_aside(document.into());
+                }
+            }
+        }
+    }
+
     /// Any file that a kustomization which does not parse names may be a patch.
     pub(super) fn set_aside_files_named_in(&mut self, broken: usize) {
         let repository = self.repository;

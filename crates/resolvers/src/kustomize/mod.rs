@@ -21,8 +21,8 @@ pub use build::{Build, Builder};
 pub use includers::Includers;
 
 use netvet_base::limits::Exceeded;
-use netvet_base::source::Value;
-use netvet_deploy::{Deployment, Repository, Resolution};
+use netvet_base::source::{Cause, Value};
+use netvet_deploy::{Deployment, Missing, Repository, Resolution};
 
 const TOOL: &str = "Kustomize";
 const GROUP: &str = "kustomize.config.k8s.io";
@@ -47,7 +47,20 @@ pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>)
             builder.set_aside_component(file)?;
         }
     }
-    for (file, build) in builds {
+    for &file in files.iter().filter(|&&file| kustomization(repository, file).is_some_and(|spec| is_component(&spec))) {
+        builder.set_aside_leftovers_beside(file, resolution);
+    }
+    let has_pools =
+        |build: &Build<'t>| build.resources().any(|resource| resource.value().str_at("kind").ends_with("Pool"));
+    let is_root_with_pools = |(file, build): &&(usize, Build<'t>)| !builder.is_included(*file) && has_pools(build);
+    let roots_with_pools: Vec<usize> = builds.iter().filter(is_root_with_pools).map(|(file, _)| *file).collect();
+    for (file, mut build) in builds {
+        // A root inside another's folder may be a further stage for the same cluster.
+        let is_inside =
+            |&&other: &&usize| other != file && repository.folder(other).starts_with(repository.folder(file));
+        if let Some(&stage) = roots_with_pools.iter().find(is_inside) {
+            build.missing.add(Missing::anything(Cause::OutOfSight.at(repository.text(stage).slice(0..0).place())));
+        }
         if builder.is_switched_off(file) && !builder.is_included(file) {
             resolution.mark_unused(file);
         }

@@ -100,6 +100,7 @@ impl<'t> Outcome<'t> {
             return;
         }
         let Ok(parsed) = repository.documents_in(text) else {
+            repository.note_bound(text.place(), "this text was not checked: it has too many values or levels");
             self.missing.get_or_insert(Cause::Limit.at(text.place()));
             return;
         };

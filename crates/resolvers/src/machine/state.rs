@@ -17,6 +17,8 @@ pub struct Machine<'t> {
     pub files: Rc<BTreeMap<String, Content<'t>>>,
     /// More than one where branches set it up in different ways.
     pub setups: Rc<Vec<Setup<'t>>>,
+    /// There were too many, so its settings are unknown.
+    pub has_lost_setups: bool,
 }
 
 impl<'t> Machine<'t> {
@@ -38,11 +40,13 @@ impl<'t> Machine<'t> {
     /// only ask whether it is done already.
     pub fn merge(&mut self, branches: &[&Machine<'t>]) {
         self.is_node |= branches.iter().any(|branch| branch.is_node);
+        self.has_lost_setups |= branches.iter().any(|branch| branch.has_lost_setups);
         let changed = branches.iter().filter(|branch| !Rc::ptr_eq(&branch.setups, &self.setups));
         let mut setups: Vec<Setup<'t>> = changed.flat_map(|branch| branch.setups.iter().cloned()).collect();
         if setups.len() > limits::SCRIPT_SETUPS {
             setups = vec![Setup::default()];
             setups[0].is_open = true;
+            self.has_lost_setups = true;
         }
         if !setups.is_empty() {
             self.setups = Rc::new(setups);

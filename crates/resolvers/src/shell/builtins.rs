@@ -147,7 +147,7 @@ impl<'t> Shell<'_, 't> {
             let named = if letters.contains('o') { more.first() } else { None };
             let is = |letter, name| letters.contains(letter) || named.is_some_and(|word| word.str() == name);
             if is('a', "allexport") {
-                self.state.exports_all = option.str().starts_with('-');
+                (self.state.exports_all, self.state.may_export_all) = (option.str().starts_with('-'), false);
             }
             self.is_lost |= is('k', "keyword");
             rest = &more[usize::from(named.is_some())..];

@@ -42,6 +42,8 @@ pub struct Shell<'r, 't> {
     pub(super) is_lost: bool,
     depth: usize,
     budget: Budget,
+    /// What is yet to be followed is known to speak of a cluster.
+    pub is_of_cluster: bool,
     pub exceeded: Option<Exceeded>,
 }
 
@@ -86,6 +88,7 @@ impl<'r, 't> Shell<'r, 't> {
             depth,
             budget: Budget::new(limits::SCRIPT_STEPS),
             exceeded,
+            is_of_cluster: false,
         }
     }
 

@@ -22,13 +22,18 @@ pub use interpreter::Shell;
 use crate::machine::{self, Listed, Outcome};
 use netvet_base::finding::{Findings, Severity};
 use netvet_base::limits::Exceeded;
+use netvet_base::net::mention::mentions;
 use netvet_base::paths::Carrier;
 use netvet_deploy::rules::UNCHECKED_VALUE;
 use netvet_deploy::{Repository, Resolution};
 use std::collections::BTreeSet;
 
-/// A script that is cut short may hide a fault if it holds one of these.
+/// A script that is cut short may hide a fault if it holds one of these, whatever it takes its addresses from.
 const SIGNS_OF_A_CLUSTER: &[&str] = &["kubeadm", "k3s", "rke2", "-cidr", "cilium", "metallb"];
+/// With one of these, it may if it also holds an address.
+const SIGNS_OF_A_TOOL: &[&str] =
+    &["kube", "helm", "apiVersion", "az ", "aws ", "gcloud", "eksctl", "kops", "k0s", "k3d", "k8s", "talos", "oc "];
+const LOST_SETUPS: &str = "the settings of k3s or RKE2 were not checked: branches set them up in more than 16 ways";
 
 /// Each script that no other runs is one deployment.
 pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>) -> Result<(), Exceeded> {
@@ -84,16 +89,22 @@ impl<'t> Shell<'_, 't> {
         for machine in self.remote.values().chain([&self.state.machine]) {
             self.outcome.add_machine(machine);
         }
+        let start = self.repository.text(self.file).slice(0..0).place();
+        if self.remote.values().chain([&self.state.machine]).any(|machine| machine.has_lost_setups) {
+            self.repository.note_bound(start.clone(), LOST_SETUPS);
+        }
         let Some(Exceeded(why)) = self.exceeded else {
             self.outcome.note_unknown_flags(findings);
             return self.outcome;
         };
-        let speaks_of_cluster = |&file: &usize| {
-            let text = &self.repository.file(file).text;
-            SIGNS_OF_A_CLUSTER.iter().any(|sign| text.contains(sign))
+        let texts = || self.outcome.used.iter().chain([&self.file]).map(|&file| &self.repository.file(file).text);
+        let has_any = |signs: &[&str]| texts().any(|text| signs.iter().any(|sign| text.contains(sign)));
+        let has_address = || {
+            let mut addresses = texts().flat_map(|text| mentions(text)).map(|mention| mention.address);
+            addresses.any(|address| !address.is_loopback() && !address.is_unspecified())
         };
-        let may_hide_fault = self.outcome.used.iter().chain([&self.file]).any(speaks_of_cluster);
-        let start = self.repository.text(self.file).slice(0..0).place();
+        let may_hide_fault =
+            self.is_of_cluster || has_any(SIGNS_OF_A_CLUSTER) || (has_any(SIGNS_OF_A_TOOL) && has_address());
         findings
             .add(&UNCHECKED_VALUE, &start, format!("what this file sets up was not checked: {why}"))
             .severity(if may_hide_fault { Severity::Warning } else { Severity::Note });

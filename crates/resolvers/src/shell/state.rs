@@ -17,6 +17,8 @@ pub struct State<'t> {
     pub(super) unexported: Rc<BTreeSet<String>>,
     /// `set -a`.
     pub(super) exports_all: bool,
+    /// It is set on some paths only.
+    pub(super) may_export_all: bool,
     /// What the local variables of the function in hand stand in front of.
     pub(super) shadowed: Rc<Variables<'t>>,
     /// `$1` and so on. `None` if the caller is out of sight, and is taken to pass nothing.
@@ -48,8 +50,11 @@ impl<'t> State<'t> {
     }
 
     /// As a script sets it: a new variable is the shell's alone.
-    pub(super) fn assign(&mut self, name: &str, value: Value<'t>) {
-        if self.exports_all {
+    pub(super) fn assign(&mut self, name: &str, mut value: Value<'t>) {
+        if self.may_export_all && (self.unexported.contains(name) || !self.variables.contains_key(name)) {
+            value = Value::placeholder(Cause::RunTime, name, value.place());
+        }
+        if self.exports_all && !self.may_export_all {
             self.export(name);
         } else if !self.variables.contains_key(name) {
             Rc::make_mut(&mut self.unexported).insert(name.into());
@@ -83,9 +88,11 @@ impl<'t> State<'t> {
 
     /// Leaves what a program that this shell starts would see.
     pub(super) fn keep_exported(&mut self) {
-        let unexported = std::mem::take(&mut self.unexported);
-        Rc::make_mut(&mut self.variables).retain(|name, _| !unexported.contains(name));
-        self.exports_all = false;
+        let (unexported, is_in_doubt) = (std::mem::take(&mut self.unexported), self.exports_all && self.may_export_all);
+        let is_kept =
+            |name: &String, value: &Value<'t>| !unexported.contains(name) || (is_in_doubt && value.is_unknown());
+        Rc::make_mut(&mut self.variables).retain(|name, value| is_kept(name, value));
+        (self.exports_all, self.may_export_all) = (false, false);
     }
 
     pub(super) fn make_local(&mut self, name: &str) {
@@ -119,6 +126,7 @@ impl<'t> State<'t> {
         let address = |state: &State<'t>| state.arguments.as_ref().map(|arguments| Rc::as_ptr(arguments).cast::<()>());
         self.has_unknown_arguments |= other.has_unknown_arguments || address(self) != address(other);
         self.has_unseen_variables |= other.has_unseen_variables;
+        self.may_export_all |= other.may_export_all || self.exports_all != other.exports_all;
         self.exports_all |= other.exports_all;
         if !Rc::ptr_eq(&self.shadowed, &other.shadowed) {
             self.shadowed = Rc::new(self.shadowed_on_either(other));
@@ -157,8 +165,9 @@ impl<'t> State<'t> {
 
     /// Whether just as much is known of both.
     pub(super) fn knows_the_same(&self, other: &State<'t>) -> bool {
-        let flags =
-            |state: &State<'t>| (state.has_unknown_arguments, state.has_unseen_variables, state.variables.len());
+        let flags = |state: &State<'t>| {
+            (state.has_unknown_arguments, state.has_unseen_variables, state.may_export_all, state.variables.len())
+        };
         flags(self) == flags(other) && self.variables.iter().all(|(name, value)| is_same(value, &other.get(name)))
     }
 }

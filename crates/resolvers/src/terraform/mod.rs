@@ -91,7 +91,10 @@ pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>)
         roots.into_iter().zip(environments).map(|(module, environments)| Root { module, environments }).collect();
     for root in &roots {
         for environment in &root.environments {
-            deployer.deploy(root.module, environment, &roots);
+            repository.attempt(root.module.files[0], || {
+                deployer.deploy(root.module, environment, &roots);
+                Ok(())
+            })?;
         }
     }
     Ok(())

@@ -4,7 +4,7 @@ use super::hcl::{self, Block, Error};
 use super::json;
 use netvet_base::finding::{Component, Findings, Severity};
 use netvet_base::paths;
-use netvet_base::source::{Object, Place, line_at};
+use netvet_base::source::{Object, Place, line_at, template};
 use netvet_deploy::Repository;
 use netvet_deploy::rules::{SYNTAX_ERROR, UNCHECKED_VALUE};
 use std::rc::Rc;
@@ -33,6 +33,9 @@ pub fn parse(repository: &Repository<'_>, file: usize, findings: &mut Findings) 
             None
         }
         Err(Error::Syntax { at, .. }) if is_template(line_at(text, text.floor_char_boundary(at))) => None,
+        Err(Error::Syntax { at, .. }) if has_bare_placeholder(line_at(text, text.floor_char_boundary(at))) => {
+            pass_over(at, "this file has a placeholder that is yet to be filled in")
+        }
         Err(Error::Syntax { at, .. }) if is_of_terraform_0_11(repository, file) => {
             pass_over(at, "this file is written for Terraform 0.11")
         }
@@ -47,6 +50,17 @@ pub fn parse(repository: &Repository<'_>, file: usize, findings: &mut Findings) 
 
 fn is_template(line: &str) -> bool {
     ["{{", "{%", "<%"].iter().any(|marker| line.contains(marker))
+}
+
+/// `<name>`, `@NAME@` or `$NAME`, outside strings and comments.
+fn has_bare_placeholder(line: &str) -> bool {
+    let code = line.split('"').step_by(2).collect::<String>();
+    let code = code.split('#').next().unwrap_or("").as_bytes();
+    (0..code.len()).map(|at| &code[at..]).any(|rest| {
+        matches!(rest, [b'$', b'A'..=b'Z', ..] | [b'$', b'{', b'A'..=b'Z', ..])
+            || template::blank_at_start(rest).is_some()
+            || template::starts_with_placeholder(rest)
+    })
 }
 
 /// That release has a looser grammar. It shows in a module that puts every reference and every type in quotes.

@@ -1,6 +1,6 @@
 //! The modules that set variables. What one may set in a way that is not followed is unknown.
 
-use super::Run;
+use super::{Run, keywords};
 use crate::ansible::variables::{Facts, known_ends};
 use netvet_base::jinja::{Variable, is_template};
 use netvet_base::paths;
@@ -19,8 +19,7 @@ enum Rank {
 
 impl<'t> Run<'_, 't> {
     pub(super) fn set_variables(&mut self, module: &str, written: &Value<'t>, task: &Value<'t>) {
-        let mut arguments = self.arguments(&task.key("args"));
-        arguments.merge(&self.arguments(written));
+        let arguments = keywords::laid_over(self.added_arguments(module, task), &self.arguments(written));
         match module {
             "set_fact" => self.set_facts(&arguments, written, task),
             "include_vars" => self.include_vars(&arguments, written),
@@ -59,7 +58,7 @@ impl<'t> Run<'_, 't> {
             let is_constant = written.type_of() == Type::Map && written.key(&key).id() == value.id();
             if name.str().contains('$') {
                 self.facts().set.hide_all(Cause::RunTime);
-            } else if task.key("delegate_facts").is_on() {
+            } else if self.keyword("delegate_facts").is_on() {
                 self.variables.set_elsewhere.insert(name.str().into());
             } else if is_of_first_host && !is_constant {
                 self.forget(name.str());

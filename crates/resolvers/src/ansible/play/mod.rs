@@ -2,6 +2,7 @@
 //! whether the work is done already.
 
 mod facts;
+mod keywords;
 mod modules;
 mod role;
 mod tasks;
@@ -33,8 +34,8 @@ pub struct Run<'r, 't> {
     filled_for: BTreeMap<usize, Host>,
     /// The files of tasks that are being followed.
     active: Vec<usize>,
-    /// The `environment` of each play, block and task in hand.
-    environments: Vec<Value<'t>>,
+    /// The play in hand, and then each role, block and task in hand, for their keywords.
+    owners: Vec<Value<'t>>,
     /// How many conditions that cannot be known stand around the task in hand.
     doubts: usize,
     /// The tasks in hand may not be run at all, or speak of no cluster, so only the variables that they set count.
@@ -48,8 +49,11 @@ struct Progress<'t> {
     leads_to_cluster: bool,
     is_first_host: bool,
     has_ended: bool,
+    has_notified: bool,
     /// The roles that are not run again.
     completed: BTreeSet<&'t str>,
+    /// The handlers' files of its roles, if they set variables.
+    handlers: BTreeSet<usize>,
 }
 
 /// What hosts that fare alike have in common.
@@ -66,7 +70,7 @@ impl<'r, 't> Run<'r, 't> {
         bearing: &'r Bearing<'r, 't>,
         file: usize,
     ) -> Self {
-        let (machines, recognised, filled_for, has_further_hosts, active, environments, doubts) = Default::default();
+        let (machines, recognised, filled_for, has_further_hosts, active, owners, doubts) = Default::default();
         let (shell, variables) = (Shell::new(repository, file), Variables::new(repository, inventory));
         Run {
             shell,
@@ -77,7 +81,7 @@ impl<'r, 't> Run<'r, 't> {
             bearing,
             filled_for,
             active,
-            environments,
+            owners,
             doubts,
             is_for_variables_only: false,
             progress: Progress::default(),
@@ -99,6 +103,7 @@ impl<'r, 't> Run<'r, 't> {
         let telling: BTreeSet<Host> = listed.chain([Host::Local]).filter(|host| self.is_telling(host)).collect();
         let may_be_telling = self.variables.inventory.hosts.is_empty() || !telling.is_empty();
         for play in plays.iter().filter(|play| play.leads_to_cluster || may_be_telling) {
+            self.shell.is_of_cluster |= play.leads_to_cluster;
             self.play(play, &telling);
         }
     }
@@ -183,7 +188,7 @@ impl<'r, 't> Run<'r, 't> {
             Some((import, outer)) if outer.len() < limits::SCRIPT_NESTING => {
                 self.when(import, |run| run.imported_play(play, outer))
             }
-            _ => self.play_on_host(play),
+            _ => self.under(play, keywords::are_known(play, ""), |run| run.play_on_host(play)),
         }
     }
 
@@ -222,7 +227,6 @@ impl<'r, 't> Run<'r, 't> {
     }
 
     fn play_on_host(&mut self, play: &Value<'t>) {
-        self.environments = vec![play.key("environment")];
         for prompt in play.key("vars_prompt").items() {
             self.forget(prompt.str_at("name"));
         }
@@ -233,12 +237,29 @@ impl<'r, 't> Run<'r, 't> {
         }
         self.show_roles_of(play);
         self.tasks(&play.key("pre_tasks"));
+        self.run_handlers();
         for entry in play.key("roles").items() {
             self.listed_role(&entry);
         }
         self.tasks(&play.key("tasks"));
+        self.run_handlers();
         self.tasks(&play.key("post_tasks"));
+        self.run_handlers();
         self.recognise(None);
+    }
+
+    /// Only the run can tell which were notified, so what any of them sets is unknown.
+    fn run_handlers(&mut self) {
+        if !self.progress.has_notified {
+            return;
+        }
+        let of_play = self.owners[0].key("handlers");
+        self.for_variables_only(|run| {
+            run.tasks(&of_play);
+            for file in run.progress.handlers.clone() {
+                run.follow_file(file, Self::tasks);
+            }
+        });
     }
 
     /// Notes what well-known variables say of the host in hand. `role` is one that is out of sight.

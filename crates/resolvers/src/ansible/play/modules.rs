@@ -1,11 +1,10 @@
 //! The modules that put files on a machine, run commands there, or install something in the cluster.
 
-use super::Run;
+use super::{Run, keywords};
 use crate::helm::Release;
 use crate::machine::{Content, Distribution};
 use crate::text;
 use netvet_base::jinja::printed;
-use netvet_base::limits;
 use netvet_base::source::{Cause, Type, Value, folder_of};
 use netvet_deploy::{Body, Item};
 
@@ -27,17 +26,22 @@ pub const NAMES: &[&str] = &[
     "systemd_service",
 ];
 
+const TEMPLATE_PAST_BOUND: &str = "this template was not checked: it takes more than 50,000 steps or 80 levels";
+
 impl<'t> Run<'_, 't> {
     pub(super) fn module(&mut self, module: &str, written: &Value<'t>, task: &Value<'t>) {
         if let "shell" | "command" | "raw" | "script" = module {
             return self.command(module, written, task);
         }
-        let arguments = self.arguments(written);
+        let arguments = keywords::laid_over(self.added_arguments(module, task), &self.arguments(written));
         let first_of =
             |keys: &[&str]| keys.iter().map(|key| arguments.key(key)).find(Value::is_set).unwrap_or_default();
         let path = first_of(&["dest", "path"]);
         match module {
             _ if arguments.str_at("state") == "absent" => {}
+            _ if Distribution::configured_at(path.str()).is_some() && self.is_delegated() => {
+                self.shell.write(path.str(), Content::Unknown(Cause::NotModelled), false)
+            }
             "template" | "copy" => self.copy(&arguments, module == "template"),
             "get_url" => self.shell.write(path.str(), Content::of_url(arguments.str_at("url")), false),
             "lineinfile" | "blockinfile"
@@ -61,14 +65,20 @@ impl<'t> Run<'_, 't> {
         }
     }
 
+    /// Whether the task in hand works on another machine than that of the host in hand.
+    fn is_delegated(&mut self) -> bool {
+        let delegate = self.keyword("delegate_to");
+        delegate.is_set() && delegate.str() != self.shell.state.machine.name.str()
+    }
+
     fn command(&mut self, module: &str, written: &Value<'t>, task: &Value<'t>) {
-        let given = |key: &str| {
-            [written.key(key), task.key("args").key(key)].into_iter().find(Value::is_set).unwrap_or_default()
-        };
+        let added = self.added_arguments(module, task);
+        let given = |key: &str| [written.key(key), added.key(key)].into_iter().find(Value::is_set).unwrap_or_default();
         let line =
             if written.type_of() == Type::String { written.before_defaults() } else { given("cmd").before_defaults() };
         let (line, words) = (printed(&self.filled(&line)), self.filled(&given("argv")).items());
-        let environments: Vec<Value<'t>> = self.environments.iter().flat_map(Value::each).collect();
+        let environments: Vec<Value<'t>> =
+            self.owners.iter().flat_map(|owner| owner.key("environment").each()).collect();
         let environment: Vec<_> = environments.iter().flat_map(|layer| self.filled(layer).entries()).collect();
         let script = if module == "script" {
             self.variables.find("files", line.str().split(' ').next().unwrap_or(""))
@@ -91,14 +101,10 @@ impl<'t> Run<'_, 't> {
         });
     }
 
-    /// A template that is filled in. A vast one is somebody's published manifest, and is read as it stands.
+    /// A template that is filled in.
     fn template(&mut self, path: &str, strips_lines: bool) -> Content<'t> {
         let Some(file) = self.variables.find("templates", path) else { return Content::Unknown(Cause::OutOfSight) };
         let template = self.shell.repository.text(file);
-        if template.str().len() > limits::FILLED_TEMPLATE_BYTES {
-            self.shell.outcome.used.remove(&file);
-            return Content::Unknown(Cause::OutOfSight);
-        }
         self.shell.outcome.used.insert(file);
         // The cluster gets an object once, whichever hosts it is written on.
         let host = &self.variables.host;
@@ -108,7 +114,11 @@ impl<'t> Run<'_, 't> {
         {
             return Content::Unknown(Cause::OutOfSight);
         }
-        Content::Text(self.jinja(|jinja| jinja.render(&template, strips_lines)))
+        let text = self.jinja(|jinja| jinja.render(&template, strips_lines));
+        if text.as_placeholder().is_some_and(|why| why.cause == Cause::Limit) && self.bearing.has_sign(file) {
+            self.shell.repository.note_bound(template.slice(0..0).place(), TEMPLATE_PAST_BOUND);
+        }
+        Content::Text(text)
     }
 
     fn copy(&mut self, arguments: &Value<'t>, is_template: bool) {

@@ -1,16 +1,15 @@
 //! Roles: where they lie, their variables, and those that they depend on.
 
-use super::Run;
 use super::tasks::module_of;
+use super::{Run, facts, keywords};
 use crate::ansible::playbooks;
 use netvet_base::limits;
 use netvet_base::paths;
 use netvet_base::source::{Cause, Type, Value};
 use std::collections::BTreeSet;
 
-/// The keys of an entry of `roles` that are no parameters.
-const KEYWORDS: &[&str] =
-    &["role", "name", "vars", "when", "tags", "become", "become_user", "environment", "delegate_to"];
+/// In an entry of `roles`, these keywords of plays and tasks are parameters like any other.
+const PARAMETERS: &[&str] = &["args", "delay", "hosts", "order", "retries", "roles", "serial", "strategy", "user"];
 
 /// What a role brings, with what the roles that it depends on bring. The last counts most.
 #[derive(Default)]
@@ -139,7 +138,8 @@ impl<'t> Run<'_, 't> {
 
     /// An entry of `roles` or of `dependencies`, whose other keys are its parameters.
     pub(super) fn listed_role(&mut self, entry: &Value<'t>) {
-        let parameters: Vec<_> = entry.entries().into_iter().filter(|(key, _)| !KEYWORDS.contains(&&**key)).collect();
+        let is_parameter = |key: &str| PARAMETERS.contains(&key) || (key != "role" && !keywords::is_known(key));
+        let parameters: Vec<_> = entry.entries().into_iter().filter(|(key, _)| is_parameter(key)).collect();
         let is_bare = parameters.is_empty() && ["vars", "when", "tags"].iter().all(|key| !entry.key(key).is_set());
         if let Some(folder) = self.role_folder(entry).filter(|_| is_bare) {
             let metas = self.mappings_in(self.role_files(folder, "meta", "main"));
@@ -151,7 +151,7 @@ impl<'t> Run<'_, 't> {
             }
         }
         self.variables.layers.role_parameters.push(Value::map(entry.place(), parameters));
-        self.in_environment(entry, |run| run.role(entry, &Value::default(), &entry.key("vars"), entry));
+        self.under(entry, true, |run| run.role(entry, &Value::default(), &entry.key("vars"), entry));
         self.variables.layers.role_parameters.pop();
     }
 
@@ -204,6 +204,11 @@ impl<'t> Run<'_, 't> {
         self.shell.outcome.used.extend(self.shell.repository.under(&format!("{folder}templates/")));
         let (defaults, written) =
             (self.role_layers(folder, "defaults", arguments), self.role_layers(folder, "vars", arguments));
+        let sets_variables =
+            |&file: &usize| facts::MODULES.iter().any(|name| self.shell.repository.file(file).text.contains(name));
+        let handlers: Vec<usize> =
+            self.role_files(folder, "handlers", "main").into_iter().filter(sets_variables).collect();
+        self.progress.handlers.extend(handlers);
         let brought = self.brought_to(folder, &mut Vec::new());
         let layers = &mut self.variables.layers;
         let (above, above_vars) = (layers.role_defaults.clone(), layers.role_vars.clone());

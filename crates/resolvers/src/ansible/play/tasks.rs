@@ -1,8 +1,7 @@
 //! Tasks: their variables, conditions and loops, and those that bring in other tasks.
 
-use super::{Run, facts, modules};
+use super::{Run, facts, keywords, modules};
 use crate::text;
-use netvet_base::limits;
 use netvet_base::source::{Cause, Type, Value};
 
 const INCLUDES: &[&str] = &["block", "include", "include_tasks", "import_tasks", "include_role", "import_role", "meta"];
@@ -20,17 +19,17 @@ pub fn module_of<'t>(task: &Value<'t>) -> Option<(&'static str, Value<'t>)> {
 impl<'t> Run<'_, 't> {
     pub(super) fn tasks(&mut self, list: &Value<'t>) {
         for task in list.items() {
-            let is_never_run = task.key("tags").each().iter().any(|tag| tag.str() == "never");
-            if self.progress.has_ended || is_never_run {
-                continue;
+            if self.progress.has_ended {
+                break;
             }
+            self.progress.has_notified |= task.key("notify").is_set();
             if let Some((module, arguments)) = module_of(&task).filter(|_| self.shell.spend(4)) {
                 let passes_parameters = matches!(module, "include_tasks" | "include_role");
                 let outer = self.variables.layers.include_parameters.len();
                 if passes_parameters {
                     self.variables.layers.include_parameters.extend(task.key("vars").each());
                 }
-                self.scoped(&task, |run| run.repeat(&task, module, |run| run.task(module, &arguments, &task)));
+                self.scoped(&task, module, |run| run.repeat(&task, module, |run| run.task(module, &arguments, &task)));
                 self.variables.layers.include_parameters.truncate(outer);
             }
             if task.key("register").is_set() {
@@ -39,21 +38,13 @@ impl<'t> Run<'_, 't> {
         }
     }
 
-    /// Follows something with the `vars` and the `environment` of its task or block.
-    fn scoped(&mut self, owner: &Value<'t>, follow: impl FnOnce(&mut Self)) {
+    /// Follows something with the `vars` and the other keywords of its task or block.
+    fn scoped(&mut self, owner: &Value<'t>, module: &str, follow: impl FnOnce(&mut Self)) {
         let outer = self.variables.layers.task_vars.len();
         self.variables.layers.task_vars.extend(owner.key("vars").each());
-        self.in_environment(owner, follow);
+        let is_in_doubt = facts::MODULES.contains(&module) && keywords::may_fail_or_repeat(owner);
+        self.under(owner, keywords::are_known(owner, module) && !is_in_doubt, follow);
         self.variables.layers.task_vars.truncate(outer);
-    }
-
-    pub(super) fn in_environment(&mut self, owner: &Value<'t>, follow: impl FnOnce(&mut Self)) {
-        if self.environments.len() >= limits::SCRIPT_NESTING {
-            return self.shell.exceed("roles, blocks and files of tasks lie more than 40 deep");
-        }
-        self.environments.push(owner.key("environment"));
-        follow(self);
-        self.environments.pop();
     }
 
     /// Follows something unless a condition of its owner certainly fails.
@@ -69,7 +60,7 @@ impl<'t> Run<'_, 't> {
     }
 
     /// Follows tasks that are seldom run, or of which only some are, for the variables that they may set.
-    fn for_variables_only(&mut self, follow: impl FnOnce(&mut Self)) {
+    pub(super) fn for_variables_only(&mut self, follow: impl FnOnce(&mut Self)) {
         let outer = std::mem::replace(&mut self.is_for_variables_only, true);
         self.doubts += 1;
         follow(self);
@@ -131,9 +122,11 @@ impl<'t> Run<'_, 't> {
             }
             "include" | "include_tasks" | "import_tasks" => self.applying(written, |run| run.include_tasks(written)),
             "include_role" | "import_role" => self.applying(written, |run| run.included_role(written, task)),
+            "meta" if written.str() == "flush_handlers" && !self.is_for_variables_only => self.run_handlers(),
             "meta" => self.progress.has_ended |= self.doubts == 0 && matches!(written.str(), "end_play" | "end_host"),
             _ if facts::MODULES.contains(&module) => self.set_variables(module, written, task),
             _ if self.is_for_variables_only => {}
+            _ if self.keyword("check_mode").is_on() => {}
             _ => self.module(module, written, task),
         }
     }
@@ -141,7 +134,7 @@ impl<'t> Run<'_, 't> {
     /// An include's `apply` holds keywords for the tasks that it brings in.
     fn applying(&mut self, written: &Value<'t>, follow: impl FnOnce(&mut Self)) {
         let keywords = written.key("apply");
-        if keywords.is_set() { self.scoped(&keywords, |run| run.when(&keywords, follow)) } else { follow(self) }
+        if keywords.is_set() { self.scoped(&keywords, "", |run| run.when(&keywords, follow)) } else { follow(self) }
     }
 
     pub(super) fn path_of_tasks(&mut self, written: &Value<'t>) -> Value<'t> {

@@ -203,3 +203,12 @@ fn a_root_inside_another_may_bring_its_pools() {
     assert_eq!(with(&metallb("dmz", "192.168.2.0/28")).report["valid"], true);
     with(&service("mail", "")).assert_alarms(&["error load-balancer-address: dmz"]);
 }
+
+#[test]
+fn a_key_that_is_worked_out_twice_costs_only_its_object() {
+    let module = "locals {\n  name = \"a\"\n  roles = {\n    \"${local.name}\" = 1\n    \"${local.name}\" = 2\n  }\n}\n\
+                  resource \"aws_vpc\" \"a\" {\n  cidr_block = \"10.0.0.0/33\"\n  tags = local.roles\n}\n";
+    vet_files(&[("main.tf", module)]).assert_alarms(&["error invalid-range: 10.0.0.0/33"]);
+    let used = module.replace("\"10.0.0.0/33\"", "\"10.0.0.0/3${local.roles.a + 2}\"");
+    vet_files(&[("main.tf", &used)]).assert_quiet_for_an_unknown();
+}

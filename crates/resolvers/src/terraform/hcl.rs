@@ -62,7 +62,7 @@ pub fn parse(text: &str, file: usize) -> Result<Block, Error> {
 }
 
 /// HCL lets an object repeat a key and the parser does not, so a repeat is parsed under another name of the same
-/// length. `spelling` gives the true one.
+/// length. `spelling` gives the true one, and a repeat that is worked out is unknown.
 fn parse_body(text: &str) -> Result<Body, Error> {
     let mut text = respelling::of_hcl(text);
     let mut stand_ins = ('A'..='Z').cycle().take(limits::HCL_REPEATED_KEYS);
@@ -73,7 +73,8 @@ fn parse_body(text: &str) -> Result<Body, Error> {
         };
         let (at, message) = (error.location().offset(), error.message());
         let is_repeat = message.contains("redefined object key");
-        let letter = at + usize::from(text.as_bytes().get(at) == Some(&b'"'));
+        let opening = text.as_bytes().iter().skip(at).take_while(|byte| b"\"${( ".contains(byte));
+        let letter = at + opening.count();
         if is_repeat
             && text.as_bytes().get(letter).is_some_and(u8::is_ascii_alphanumeric)
             && let Some(stand_in) = stand_ins.next()

@@ -1,7 +1,6 @@
 //! The keywords of plays, roles, blocks and tasks. Under one that is on neither list, every variable is unknown.
 
 use super::Run;
-use super::tasks::module_of;
 use netvet_base::limits;
 use netvet_base::source::{Cause, Value};
 
@@ -99,7 +98,7 @@ impl<'t> Run<'_, 't> {
         let runs_once = owner.key("run_once").is_set() && !owner.key("run_once").is_off();
         let is_reordered = !matches!(play.str_at("order"), "" | "inventory");
         // A plain `set_fact` gives its constants to every host.
-        let is_shared = module_of(owner).is_some_and(|(module, _)| module == "set_fact") && !owner.key("when").is_set();
+        let is_shared = owner.entries().iter().any(|(key, _)| key.ends_with("set_fact")) && !owner.key("when").is_set();
         let is_of_another_host = runs_once && !self.progress.is_first_host && !is_shared;
         let is_surely_skipped = is_of_another_host && owner.key("run_once").is_on() && !play.key("serial").is_set();
         if !are_known || (runs_once && is_reordered) || (is_of_another_host && !is_surely_skipped) {

@@ -166,6 +166,20 @@ resource "google_container_node_pool" "a" {
 }
 
 #[test]
+fn an_older_private_cluster_module_has_a_range_for_the_control_plane() {
+    let cluster = r#"resource "google_compute_subnetwork" "nodes" { ip_cidr_range = "10.0.0.0/20" }
+module "gke" {
+  source               = "terraform-google-modules/kubernetes-engine/google//modules/private-cluster"
+  version              = "~> 35.0"
+  subnetwork           = google_compute_subnetwork.nodes.id
+  enable_private_nodes = true
+}
+"#;
+    vet_files(&[("main.tf", cluster)]).assert_quiet_until("~> 35.0", "~> 34.0", "error range-overlap: 10.0.0.0/20");
+    vet_files(&[("main.tf", &cluster.replace("~> 35.0", ">= 34.0"))]).assert_alarms(&[]);
+}
+
+#[test]
 fn the_node_network_of_openshift_bounds_its_nodes() {
     let config = "apiVersion: v1\nbaseDomain: example.com\nplatform: {none: {}}\ncontrolPlane: {replicas: 3}\n\
                   compute: [{replicas: 27}]\nnetworking:\n  machineNetwork: [{cidr: 192.168.1.0/27}]\n";

@@ -165,6 +165,8 @@ impl<'t> Evaluator<'_, 't> {
         let is_read = |name: &str| match name {
             _ if is_unknown_module => Meaning::of(name).is_some(),
             "version" if block.kind != "module" => true,
+            // Its defaults have changed with its releases.
+            "version" if block.literal("source").is_some_and(|source| source.contains("/kubernetes-engine/")) => true,
             // Other roots find a VPC by its tag.
             "tags" if block.label(0) == "aws_vpc" => true,
             _ => !is_top || !LEFT_OUT.contains(&name),

@@ -53,7 +53,7 @@ impl Table {
         }
         let rest = rows.split_off(rows.iter().position(|row| row.cells.iter().any(|cell| is_address(cell)))?);
         let headings: Vec<String> =
-            rows.pop()?.cells.iter().map(|cell| cell.to_lowercase().replace('_', " ")).collect();
+            rows.pop()?.cells.iter().map(|cell| cell.to_ascii_lowercase().replace('_', " ")).collect();
         let is_table = headings.len() > 1 || RANGE_HEADINGS.contains(&headings[0].as_str());
         is_table.then_some(Table { headings, rows: rest })
     }

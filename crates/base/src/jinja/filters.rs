@@ -110,7 +110,7 @@ fn of_text<'t>(name: &str, subject: &Value<'t>, rest: &[Value<'t>], named: &Valu
     Ok(match (name, rest) {
         ("string", []) => printed(subject),
         ("trim" | "strip", []) => text::trimmed(subject),
-        ("lower", []) => changed(&known(subject)?.to_ascii_lowercase()),
+        ("lower", []) if subject.str().is_ascii() => changed(&known(subject)?.to_ascii_lowercase()),
         ("basename", []) => text::part(subject, known(subject)?.rsplit('/').next().unwrap_or("")),
         ("dirname", []) => {
             let (folder, _) = known(subject)?.trim_end_matches("/.").rsplit_once('/').ok_or(Cause::NotModelled)?;

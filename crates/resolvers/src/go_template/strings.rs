@@ -36,8 +36,9 @@ pub fn call<'t>(name: &str, arguments: &[Value<'t>], place: &Place) -> Option<Va
         ("replace", [old, new, text]) if new.str().len() * text.str().len() < limits::COPIED_BYTES => {
             word(&known(text)?.replace(known(old)?, known(new)?))
         }
-        ("lower", [text]) => word(&known(text)?.to_lowercase()),
-        ("upper", [text]) => word(&known(text)?.to_uppercase()),
+        // Beyond ASCII, Go and Rust differ on some letters.
+        ("lower", [text]) if text.str().is_ascii() => word(&known(text)?.to_ascii_lowercase()),
+        ("upper", [text]) if text.str().is_ascii() => word(&known(text)?.to_ascii_uppercase()),
         _ => return None,
     })
 }

@@ -1,4 +1,4 @@
-// A share link and a draft that the page of 0.1.0 made, of the same workspace, open whole.
+// The share links and drafts that each release's page made open whole.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
@@ -68,4 +68,39 @@ test("a draft of the second form keeps the settings that were laid over the user
   await playground.openExample("before.yaml");
   assert.equal(await playground.text(), "# mine");
   assert.equal(await playground.reserved.inputValue(), "172.16.0.0/12");
+});
+
+/** A folder with a confirmed guess. The draft was recorded with a long comment, which sent it to IndexedDB. */
+const ofSecond = (name) => released(name, "b85c79f");
+
+async function assertFolderIsOpen(playground) {
+  assert.deepEqual(await playground.files(), ["apps/pool.yaml", "install/kubeadm.yaml"]);
+  assert.equal(await playground.page.locator("#version").inputValue(), "1.33");
+  assert.equal(await playground.reserved.inputValue(), "172.16.0.0/12");
+  await playground.button("Take back that these files make lab").waitFor();
+  assert.deepEqual(await playground.verdict(), ["1 error"]);
+  assert.deepEqual(await playground.rules(), ["load-balancer-overlap"]);
+}
+
+test("a link to a folder keeps its settings, its confirmed join and its verdict", async (t) => {
+  const fragment = ofSecond("share-link.txt").trim();
+  await assertFolderIsOpen(await openPlayground(t, { fragment }));
+});
+
+test("a draft in IndexedDB keeps those, and each file's line ends", async (t) => {
+  const stored = JSON.parse(ofSecond("shelved-draft.txt"));
+  const prepare = (page) =>
+    page.addInitScript(({ session, work }) => {
+      Object.assign(sessionStorage, session);
+      indexedDB.open("netvet", 1).onupgradeneeded = ({ target }) => {
+        const store = target.result.createObjectStore("work");
+        store.createIndex("saved", "saved");
+        for (const { key, value } of work) store.put(value, key);
+      };
+    }, stored);
+  const playground = await openPlayground(t, { prepare });
+  await assertFolderIsOpen(playground);
+
+  const [pool] = stored.work[0].value.snapshot.files;
+  assert.equal(String(await playground.download()), pool.text.replaceAll("\n", "\r\n"));
 });

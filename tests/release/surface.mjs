@@ -46,8 +46,8 @@ export const ruleIds = () => netvet.rules().map(({ id }) => id);
 
 export const scripts = () => Object.keys(require("netvet/package.json").scripts);
 
-export function released(name) {
-  return readFileSync(new URL(`0.1.0/${name}`, import.meta.url), "utf8");
+export function released(name, release = "0.1.0") {
+  return readFileSync(new URL(`${release}/${name}`, import.meta.url), "utf8");
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { fingerprint } from "./fingerprint.mjs";
 import { profile } from "./profile.mjs";
 import { runStep } from "./progress.mjs";
-import { compileDoor, ensureRust, glueWriter, optimise } from "./toolchain.mjs";
+import { compileDoor, ensureRust, moduleTool, optimise } from "./toolchain.mjs";
 
 const INPUTS = [
   "Cargo.toml",
@@ -35,9 +35,9 @@ export async function compileModule(folder, kind) {
   const { crate, flags } = MODULES[kind];
   await ensureRust();
   const [bindgen, compiled] = await Promise.all([
-    glueWriter(),
+    moduleTool("netvet-glue"),
     compileDoor(`compiling the ${profile()} module (${kind})`, crate, "module", flags),
   ]);
   await runStep("writing its JavaScript glue", bindgen, [compiled, folder]);
-  await optimise("optimising the module", join(folder, "netvet_bg.wasm"));
+  await optimise(join(folder, "netvet_bg.wasm"));
 }

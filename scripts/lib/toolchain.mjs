@@ -59,20 +59,20 @@ export async function compileDoor(title, crate, releaseProfile, cargoFlags = [])
   return join(TARGET, WASM_TARGET, cargoProfile, `${crate.replaceAll("-", "_")}.wasm`);
 }
 
-/** The program in scripts/glue, compiled for the wasm-bindgen that the door is locked to. */
-export async function glueWriter() {
+/**
+ * A program of scripts/glue, compiled for the wasm-bindgen that the door is locked to.
+ * @param {"netvet-glue" | "netvet-rank"} name
+ */
+export async function moduleTool(name) {
   const lock = readFileSync(join(ROOT, "Cargo.lock"), "utf8");
   const version = /name = "wasm-bindgen"\s+version = "(.+?)"/.exec(lock)?.[1];
   const root = join(CACHE, `glue-${version}-${fingerprint(["scripts/glue"]).slice(0, 8)}`);
-  const program = join(
-    root,
-    "bin",
-    process.platform === "win32" ? "netvet-glue.exe" : "netvet-glue",
-  );
+  const program = join(root, "bin", process.platform === "win32" ? `${name}.exe` : name);
   await withLock(root, async () => {
     if (existsSync(program)) return;
-    // Unoptimised, it compiles several times faster and still runs in a second or two.
-    const args = ["install", "--locked", "--path", "scripts/glue", "--debug", "--root", root];
+    // Unoptimised, wasm-bindgen compiles several times faster and still runs in a second or two.
+    const speed = ["--debug", "--config", "profile.dev.package.netvet-glue.opt-level=3"];
+    const args = ["install", "--locked", "--path", "scripts/glue", ...speed, "--root", root];
     const env = {
       CARGO_PROFILE_DEV_DEBUG: "0",
       CARGO_INCREMENTAL: "0",
@@ -86,27 +86,29 @@ export async function glueWriter() {
 }
 
 /**
- * Shrinks a release module in place with wasm-opt: a native one, else npm's slower build.
- * @param {string} title
+ * Shrinks a release module in place.
  * @param {string} path
  */
-export async function optimise(title, path) {
+export async function optimise(path) {
   if (profile() !== "release") return;
-  // gzip does 8% better when functions stay apart and those of one generic stand together. Small
-  // functions also start sooner, since engines compile each on its first call.
-  const layout = ["--one-caller-inline-max-function-size", "10", "--reorder-functions-by-name"];
+  // gzip does better when functions stay apart, even those that are nearly the same. Small functions
+  // also start sooner, since engines compile each on its first call.
+  const apart = ["--one-caller-inline-max-function-size=10", "--skip-pass=merge-similar-functions"];
   // The lowest addresses are the far end of the stack.
   const memory = ["--low-memory-unused", "--zero-filled-memory"];
-  const args = [
-    "-Oz",
-    ...memory,
-    ...layout,
-    "--strip-debug",
-    "--strip-producers",
-    path,
-    "-o",
-    path,
-  ];
+  await wasmOpt("optimising the module", path, ["-Oz", ...memory, ...apart, "--strip-producers"]);
+  await runStep("ranking its functions", await moduleTool("netvet-rank"), [path]);
+  await wasmOpt("ordering them", path, ["--reorder-functions-by-name"]);
+}
+
+/**
+ * Rewrites a module, without its names, with a native wasm-opt or else npm's slower build.
+ * @param {string} title
+ * @param {string} path
+ * @param {string[]} passes
+ */
+async function wasmOpt(title, path, passes) {
+  const args = [...passes, "--strip-debug", path, "-o", path];
   const native = Number(/version (\d+)/.exec(outputOf("wasm-opt", ["--version"]) ?? "")?.[1]);
   const fromNpm = join(ROOT, "node_modules/binaryen/bin/wasm-opt");
   if (native >= OLDEST_WASM_OPT) await runStep(title, "wasm-opt", args);

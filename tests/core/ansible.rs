@@ -379,3 +379,11 @@ fn a_string_where_the_rke2_role_takes_a_list_is_reported() {
     ])
     .assert_quiet_until("[10.52.0.0/16]", "10.52.0.0/16", "warning invalid-value: 10.52.0.0/16");
 }
+
+#[test]
+fn vagrants_extra_variables_are_not_for_an_inventory_that_it_does_not_use() {
+    let vagrantfile =
+        "ansible.groups = {\n  \"masters\" => [\"a\"],\n}\nansible.extra_vars = {\n  pods: \"10.1.0.0/16\",\n}\n";
+    let vetted = project(&[("Vagrantfile", vagrantfile), ("group_vars/all.yml", "pods: 10.43.0.0/16\n")]);
+    assert_eq!(file_at_fault(vetted.assert_alarms(&[OVERLAP])), "group_vars/all.yml");
+}

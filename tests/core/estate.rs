@@ -3,15 +3,6 @@
 use crate::support::*;
 use serde_json::json;
 
-/// The files are quiet, and raise `alarm` alone once `healthy` is replaced by `faulty`.
-#[track_caller]
-fn assert_breaks(files: &[(&str, &str)], (healthy, faulty): (&str, &str), alarm: &str) {
-    vet_files(files).assert_alarms(&[]);
-    let texts: Vec<String> = files.iter().map(|(_, text)| text.replace(healthy, faulty)).collect();
-    let broken: Vec<(&str, &str)> = files.iter().zip(&texts).map(|((name, _), text)| (*name, text.as_str())).collect();
-    vet_files(&broken).assert_alarms(&[alarm]);
-}
-
 fn block(header: &str, lines: &[&str]) -> String {
     format!("{header} {{\n{}\n}}\n", lines.join("\n").replace('\'', "\"")).replace('\'', "\"")
 }
@@ -91,6 +82,15 @@ fn a_tag_finds_a_network_unless_several_have_it() {
     let tied = vet_files(&[("a/main.tf", &network), ("b/main.tf", &network), ("eks/main.tf", &cluster)]);
     tied.assert_alarms(&[]);
     assert!(tied.findings().iter().any(|finding| text(&finding["message"]).contains("none was joined")));
+}
+
+#[test]
+fn of_several_networks_of_one_name_the_nearest_is_meant() {
+    let cluster =
+        block("data 'aws_vpc' 'it'", &["tags = { Name = 'quay' }"]) + &eks(&["vpc_id = data.aws_vpc.it.id", SERVICES]);
+    let (ours, theirs) = (vpc("quay", "10.8.0.0/16"), vpc("quay", "172.24.0.0/16"));
+    let files = [("a/net/main.tf", ours.as_str()), ("b/net/main.tf", &theirs), ("a/eks/main.tf", &cluster)];
+    assert_breaks(&files, INTO_VPC, "warning range-overlap: 10.8.16.0/20");
 }
 
 #[test]

@@ -39,6 +39,7 @@ mod moves;
 mod needless;
 mod nodes;
 mod other_installers;
+mod passed_values;
 mod pasted;
 mod paths;
 mod planting;

@@ -61,6 +61,15 @@ pub fn vet_files(files: &[(&str, &str)]) -> Vetted {
     )
 }
 
+/// The files are quiet, and raise `alarm` alone once `healthy` is replaced by `faulty`.
+#[track_caller]
+pub fn assert_breaks(files: &[(&str, &str)], (healthy, faulty): (&str, &str), alarm: &str) {
+    vet_files(files).assert_alarms(&[]);
+    let texts: Vec<String> = files.iter().map(|(_, text)| text.replace(healthy, faulty)).collect();
+    let broken: Vec<(&str, &str)> = files.iter().zip(&texts).map(|((name, _), text)| (*name, text.as_str())).collect();
+    vet_files(&broken).assert_alarms(&[alarm]);
+}
+
 #[track_caller]
 pub fn vet_with(args: Value) -> Vetted {
     Vetted { report: run("validate", args.clone()), args }

@@ -89,6 +89,8 @@ pub const TERRAFORM_STEPS_A_RELEASE: usize = 250_000;
 pub const TERRAFORM_STEPS_AN_INSTANCE: usize = 20;
 /// Parts and bytes of a value that cost a step to go through.
 pub const TERRAFORM_SIZE_A_STEP: usize = 16;
+/// The ways in which one command's paths can be read. Past this its files go with the roots that declare their variables.
+pub const TERRAFORM_RUNS_A_COMMAND: usize = 10_000;
 /// Instances of one block.
 pub const TERRAFORM_INSTANCES: usize = 2_000;
 /// Expressions and references inside one another, and modules that call one another.

@@ -21,7 +21,7 @@ pub use environment::{
     Environment, PRODUCTION, application_of, canonical, cluster_name, is_called_test, is_generic_cluster_name,
     is_scratch, is_shared, stage,
 };
-pub use folders::{file_name, folders_above, join, join_folder};
+pub use folders::{file_name, folder_name, folders_above, join, join_folder};
 pub use kind::{
     Carrier, MICROK8S_RUNTIME, carrier, is_applied_by_hand, is_bicep, is_called_a_patch, is_talos_folder, is_terraform,
     is_terraform_code, is_terragrunt, opentofu_twin, pulumi_stack, templates_folder, tfvars_stem,

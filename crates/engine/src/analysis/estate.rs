@@ -154,9 +154,23 @@ impl<'e, 's> Estate<'e, 's> {
         name.public_text().and_then(|text| index.get(text)).into_iter().flatten().copied().filter(fits).collect()
     }
 
+    /// Of several makers, the ones that lie nearest to the asker, and of these those in its very environment.
+    fn likeliest(&self, asker: Stated<'s>, mut found: Vec<(&'s Name, Stated<'s>)>) -> Vec<(&'s Name, Stated<'s>)> {
+        let Layout { bundles, files, .. } = self.layout;
+        let path = |stated: Stated<'_>| files[bundles[stated.bundle].file].path();
+        let (ours, target) = (path(asker), &bundles[asker.bundle].target);
+        let likeness = |maker: Stated<'_>| {
+            let shared = paths::folders_above(&ours).find(|folder| path(maker).starts_with(folder)).map_or(0, str::len);
+            (shared, target.is_some() && bundles[maker.bundle].target == *target)
+        };
+        let most = found.iter().map(|&(_, maker)| likeness(maker)).max();
+        found.retain(|&(_, maker)| Some(likeness(maker)) == most);
+        found
+    }
+
     fn lend_network(&self, asker: Stated<'s>, name: &'s Name, ours: &[Stated<'s>], loan: &mut Loan<'s>) {
         let (mut names, mut cloud) = (Vec::new(), None);
-        match self.find(&self.networks, asker, name)[..] {
+        match self.likeliest(asker, self.find(&self.networks, asker, name))[..] {
             [] => {}
             [(theirs, maker)] => {
                 cloud = self.lend_all_of(maker.bundle, theirs, loan);
@@ -189,7 +203,7 @@ impl<'e, 's> Estate<'e, 's> {
     }
 
     fn lend_subnet(&self, asker: Stated<'s>, name: &'s Name, loan: &mut Loan<'s>) {
-        match self.find(&self.subnets, asker, name)[..] {
+        match self.likeliest(asker, self.find(&self.subnets, asker, name))[..] {
             [] => {}
             [(theirs, Stated { bundle, fact: CloudFact::Subnet(subnet), .. })] => {
                 self.lend_all_of(bundle, &subnet.network, loan);

@@ -69,6 +69,7 @@ fn add_recognised(run: &mut Run<'_, '_>) {
     let repository = run.shell.repository;
     let is_told = |machine: &Machine<'_>| machine.is_node && machine.setups.is_empty();
     let has_other_installer = run.machines.values().any(is_told);
+    let starts_control_plane = run.shell.outcome.starts_control_plane();
     let used = run.shell.outcome.used.clone();
     let is_in_a_template = |variable: &str| {
         used.iter().any(|&file| {
@@ -84,6 +85,9 @@ fn add_recognised(run: &mut Run<'_, '_>) {
         }
         for (_, item) in recognised.items.into_iter().filter(|(variable, _)| !is_in_a_template(variable)) {
             run.shell.outcome.add(item);
+        }
+        if !starts_control_plane {
+            recognised.control_plane.into_iter().for_each(|item| run.shell.outcome.add(item));
         }
     }
 }

@@ -94,7 +94,8 @@ fn deploy<'t>(
         let folder_of = |play: &Play<'t>| repository.folder(play.file);
         for plays in source.plays.chunk_by(|one, other| folder_of(one) == folder_of(other)) {
             run.variables.inventory = sources.as_seen_from(source, folder_of(&plays[0]))?;
-            run.variables.extra = shell::carriers::vagrantfile::extra_variables(repository, plays[0].file);
+            run.variables.extra =
+                shell::carriers::vagrantfile::extra_variables(repository, plays[0].file, source.has_hosts());
             run.plays(plays);
         }
         let outcome;

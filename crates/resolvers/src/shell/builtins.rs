@@ -12,8 +12,8 @@ use netvet_base::source::{Cause, Value};
 use std::rc::Rc;
 
 const HARMLESS: &[&str] = &[
-    "alias", "bg", "bind", "caller", "cd", "compgen", "complete", "compopt", "dirs", "disown", "fg", "hash", "help",
-    "history", "jobs", "kill", "popd", "pushd", "pwd", "suspend", "times", "type", "ulimit", "umask", "unalias",
+    "alias", "bg", "bind", "caller", "compgen", "complete", "compopt", "dirs", "disown", "fg", "hash", "help",
+    "history", "jobs", "kill", "pwd", "suspend", "times", "type", "ulimit", "umask", "unalias",
 ];
 const NOT_FOLLOWED: &[&str] = &["enable", "fc"];
 /// The options of `shopt` that change what a statement means.
@@ -39,6 +39,7 @@ impl<'t> Shell<'_, 't> {
             "return" => self.jump(Jump::Return),
             "break" => self.leave_loop(arguments, Jump::Break),
             "continue" => self.leave_loop(arguments, Jump::Continue),
+            "cd" | "pushd" | "popd" => self.change_folder(arguments.last()),
             "shift" => self.shift(arguments),
             "set" => self.set_options(arguments),
             "export" | "local" | "readonly" | "declare" | "typeset" => self.declare(words, &[]),

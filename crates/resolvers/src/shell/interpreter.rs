@@ -2,6 +2,7 @@
 
 use super::state::Jump;
 use super::state::State;
+use super::watch::Watch;
 use crate::machine::{Content, Machine, Outcome};
 use crate::text;
 use netvet_base::budget::Budget;
@@ -40,6 +41,7 @@ pub struct Shell<'r, 't> {
     pub(super) untracked: BTreeSet<String>,
     /// The same for all of them.
     pub(super) is_lost: bool,
+    pub(super) watch: Watch<'t>,
     depth: usize,
     budget: Budget,
     /// What is yet to be followed is known to speak of a cluster.
@@ -85,6 +87,7 @@ impl<'r, 't> Shell<'r, 't> {
             optional_files,
             untracked,
             is_lost,
+            watch: Watch::default(),
             depth,
             budget: Budget::new(limits::SCRIPT_STEPS),
             exceeded,

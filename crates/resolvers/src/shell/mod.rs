@@ -10,14 +10,17 @@ mod expansion;
 mod files;
 mod helm;
 mod interpreter;
+mod invocations;
 mod printing;
 mod programs;
 mod sed;
 mod state;
 mod tools;
 mod variables;
+mod watch;
 
 pub use interpreter::Shell;
+pub use watch::Invocation;
 
 use crate::machine::{self, Listed, Outcome};
 use netvet_base::finding::{Findings, Severity};
@@ -63,6 +66,23 @@ pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>)
         }
     }
     Ok(())
+}
+
+/// Where a script or a pipeline runs one of these programs. Nowhere, if it is too long to follow.
+pub fn invocations<'t>(
+    repository: &Repository<'t>,
+    file: usize,
+    programs: &'static [&'static str],
+) -> Vec<Invocation<'t>> {
+    let mut shell = Shell::new(repository, file);
+    shell.watch.programs = programs;
+    shell.active.push(repository.path(file).into());
+    match carriers::of_file(repository, file) {
+        Some(carrier) => carriers::follow(carrier, &mut shell, file),
+        None => carriers::pipeline::follow(&mut shell, file),
+    }
+    shell.call_uncalled_functions();
+    if shell.exceeded.is_some() { Vec::new() } else { shell.watch.seen }
 }
 
 fn follow<'r, 't>(repository: &'r Repository<'t>, file: usize, carrier: Carrier) -> Shell<'r, 't> {

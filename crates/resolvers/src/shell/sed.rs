@@ -22,6 +22,9 @@ impl<'t> Shell<'_, 't> {
         let is_in_place = options.iter().any(|option| option.str().starts_with("-i"));
         let content = if has_file { self.read(path) } else { input.clone() };
         let is_plain = options.iter().all(|option| option.str() == "-e" || option.str().starts_with("-i"));
+        if is_plain && has_file && scripts.iter().all(|script| adds_a_name(script.str())) {
+            return Content::Unknown(Cause::NotModelled);
+        }
         let substitutions: Option<Vec<_>> = scripts.into_iter().map(Substitution::parse).collect();
         match (content, substitutions) {
             (Content::Text(mut text), Some(substitutions)) if is_plain => {
@@ -41,6 +44,14 @@ impl<'t> Shell<'_, 't> {
         }
         Content::Unknown(Cause::NotModelled)
     }
+}
+
+/// `/tls-san/a - NAME` lengthens the list of the certificate's names, and changes no other setting.
+fn adds_a_name(script: &str) -> bool {
+    let Some((line, added)) = script.strip_prefix('/').and_then(|script| script.split_once("/a")) else { return false };
+    line.trim_matches(['^', '$', ':']) == "tls-san"
+        && added.trim_start_matches([' ', '\\']).starts_with("- ")
+        && !added.contains("\\n")
 }
 
 impl<'t> Substitution<'t> {

@@ -9,6 +9,7 @@ use netvet_base::source::{Cause, Place, Value};
 
 impl<'t> Shell<'_, 't> {
     pub(super) fn tool(&mut self, words: &[Value<'t>], input: &Content<'t>) {
+        self.note_invocation(words);
         let (place, arguments) = (words[0].place(), &words[1..]);
         let has = |wanted: &str| arguments.iter().any(|word| word.str() == wanted);
         let applies = has("apply") || has("create") || has("replace");

@@ -104,10 +104,10 @@ impl<'t> Evaluator<'_, 't> {
         callee.is_some_and(|folder| self.modules.wanted.contains(&folder))
     }
 
-    fn each_instance(&mut self, frame: usize, name: &str) -> Outcome<Vec<usize>> {
+    pub fn each_instance(&mut self, frame: usize, name: &str) -> Outcome<Vec<usize>> {
         let all = self.instances_of(frame, name)?;
-        let each: Vec<Value> =
-            all.pairs().map_or_else(|_| vec![all.clone()], |pairs| pairs.into_iter().map(|(_, one)| one).collect());
+        let pairs = all.least.as_deref().unwrap_or(&all).pairs().unwrap_or_default();
+        let each: Vec<Value> = pairs.into_iter().map(|(_, one)| one).chain([all]).collect();
         Ok(each.iter().filter_map(|one| if let Data::Instance(id) = one.data { Some(id) } else { None }).collect())
     }
 
@@ -234,7 +234,11 @@ impl<'t> Evaluator<'_, 't> {
             Data::Reference(target) => {
                 return Text::opaque(value.cause(), &target.spelling(), value.used_at.clone().unwrap_or(origin));
             }
-            Data::Unknown(_) => return self.unknown(value.cause(), value.used_at.as_ref().unwrap_or(&origin)),
+            Data::Unknown(_) => {
+                let unknown = self.unknown(value.cause(), value.used_at.as_ref().unwrap_or(&origin));
+                let Some(Ok(first)) = value.least.as_ref().map(|least| least.items()) else { return unknown };
+                Text::list(origin, first.iter().map(|item| self.exported(item)).chain([unknown]))
+            }
             Data::Sequence(_, items) => Text::list(origin, items.parts.iter().map(|item| self.exported(item))),
             Data::Mapping(_, entries) => {
                 Text::map(origin, entries.parts.iter().map(|(key, value)| (key.str(), self.exported(value))))

@@ -12,7 +12,7 @@ use super::wanted;
 use netvet_base::budget::Budget;
 use netvet_base::finding::{Component, Severity};
 use netvet_base::limits;
-use netvet_base::source::{Cause, Place, Reference, Step};
+use netvet_base::source::{Cause, Object, Place, Reference, Step};
 use netvet_deploy::rules::RANGE_FUNCTION_FAILS;
 use netvet_deploy::{Repository, Resolution};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -235,6 +235,10 @@ impl<'e, 't> Evaluator<'e, 't> {
         }
     }
 
+    pub fn report_limit_of(&mut self, file: usize, limit: &'static str) {
+        self.report_limit(&Place::in_text(Rc::new(Object { file, ..Object::default() }), 0..0), limit);
+    }
+
     pub fn holds_addresses(&self, place: &Place) -> bool {
         wanted::holds_addresses(&self.repository.file(place.object.file).text)
     }
@@ -285,18 +289,27 @@ impl<'e, 't> Evaluator<'e, 't> {
         if self.environment.is_broken {
             return Some(self.unset(name, frame, declared));
         }
-        Some(self.assigned(self.environment.variables.get(name)?))
+        Some(match self.environment.variables.get(name)? {
+            Assignment::Open => self.unset(name, frame, declared),
+            assignment => self.assigned(assignment),
+        })
     }
 
     pub fn assigned(&mut self, assignment: &Assignment<'_>) -> Value {
         match assignment {
             Assignment::Hcl(argument) => self.argument(argument, &Scope::apart(&argument.place)),
             Assignment::Json(value) => super::functions::decoded(value),
+            Assignment::Value(value) => value.clone(),
+            Assignment::Open => Value::unknown(Cause::RunTime, &Place::nowhere()),
         }
     }
 
     pub fn file_of_variables(&mut self, file: usize) -> Inputs {
         let layer = environments::read(self.repository, file, &mut self.resolution.findings);
+        self.inputs_in(&layer)
+    }
+
+    pub fn inputs_in(&mut self, layer: &Environment<'_>) -> Inputs {
         let known = layer.variables.iter().map(|(name, value)| (name.clone(), self.assigned(value))).collect();
         Inputs { known, is_partial: layer.is_broken }
     }

@@ -5,7 +5,7 @@ use super::hcl;
 use super::scalars;
 use super::value::{Data, Fault, Mapping, Outcome, Sequence, Value};
 use hcl_edit::Span;
-use hcl_edit::expr::{BinaryOp, BinaryOperator, Expression, ForExpr, Object, ObjectKey, UnaryOperator};
+use hcl_edit::expr::{BinaryOp, BinaryOperator, Expression, ForExpr, Object, ObjectKey, UnaryOp, UnaryOperator};
 use netvet_base::limits;
 use netvet_base::source::Place;
 use std::collections::BTreeMap;
@@ -51,42 +51,52 @@ impl Evaluator<'_, '_> {
         scope.at.with_span(span.start..span.start + length, false)
     }
 
+    /// Each level of nesting has this on the stack, so it keeps next to no values of its own.
     fn evaluate_at(&mut self, expression: &Expression, place: &Place, scope: &Scope) -> Outcome {
-        let span = place.span.clone();
-        let literal = |data| Ok(Value::new(data, &place.with_span(span.clone(), true)));
         match expression {
-            Expression::Null(_) => literal(Data::Null),
-            Expression::Bool(value) => literal(Data::Bool(*value.value())),
-            Expression::Number(_) => {
-                let written = self.source(scope).get(span.clone()).unwrap_or("").replace([' ', '\t'], "");
-                literal(Data::Number(scalars::parse_number(&written).or(Err(Fault::NOT_MODELLED))?))
-            }
+            Expression::Null(_) | Expression::Bool(_) | Expression::Number(_) => self.plain(expression, place, scope),
             Expression::String(text) => {
-                let between_quotes = expression.span().map_or(span.clone(), |quoted| quoted.start + 1..quoted.end - 1);
+                let between_quotes =
+                    expression.span().map_or(place.span.clone(), |quoted| quoted.start + 1..quoted.end - 1);
                 self.literal(text, between_quotes, scope)
             }
             Expression::StringTemplate(template) => self.template(template, None, place, scope),
             Expression::HeredocTemplate(heredoc) => self.heredoc(&heredoc.template, place, scope),
             Expression::Array(items) => {
-                let items = items.iter().map(|item| self.evaluate(item, scope));
-                Ok(Value::sequence(Sequence::Tuple, items.collect::<Outcome<_>>()?, place))
+                let items: Outcome<_> = items.iter().map(|item| self.evaluate(item, scope)).collect();
+                items.map(|items| Value::sequence(Sequence::Tuple, items, place))
             }
             Expression::Object(object) => self.object(object, place, scope),
             Expression::Parenthesis(inner) => self.evaluate(inner.inner(), scope),
-            Expression::Variable(name) => Ok(self.name(name.as_str(), &[], scope)?.0.used_at(place)),
-            Expression::Traversal(traversal) => Ok(self.traversal(traversal, scope)?.used_at(place)),
+            Expression::Variable(name) => self.name(name.as_str(), &[], scope).map(|(value, _)| value.used_at(place)),
+            Expression::Traversal(traversal) => self.traversal(traversal, scope).map(|value| value.used_at(place)),
             Expression::Conditional(conditional) => self.conditional(conditional, scope),
             Expression::FuncCall(call) => self.call(call, place, scope),
             Expression::ForExpr(comprehension) => self.comprehension(comprehension, place, scope),
             Expression::BinaryOp(operation) => self.binary(operation, place, scope),
-            Expression::UnaryOp(operation) => {
-                let operand = self.evaluate(&operation.expr, scope)?;
-                Ok(operand.with(match operation.operator.value() {
-                    UnaryOperator::Neg => scalars::number(-operand.to_number()?)?,
-                    UnaryOperator::Not => Data::Bool(!operand.to_bool()?),
-                }))
-            }
+            Expression::UnaryOp(operation) => self.unary(operation, scope),
         }
+    }
+
+    /// A null, a boolean or a number.
+    fn plain(&self, expression: &Expression, place: &Place, scope: &Scope) -> Outcome {
+        let data = match expression {
+            Expression::Bool(value) => Data::Bool(*value.value()),
+            Expression::Number(_) => {
+                let written = self.source(scope).get(place.span.clone()).unwrap_or("").replace([' ', '\t'], "");
+                Data::Number(scalars::parse_number(&written).or(Err(Fault::NOT_MODELLED))?)
+            }
+            _ => Data::Null,
+        };
+        Ok(Value::new(data, &place.with_span(place.span.clone(), true)))
+    }
+
+    fn unary(&mut self, operation: &UnaryOp, scope: &Scope) -> Outcome {
+        let operand = self.evaluate(&operation.expr, scope)?;
+        Ok(operand.with(match operation.operator.value() {
+            UnaryOperator::Neg => scalars::number(-operand.to_number()?)?,
+            UnaryOperator::Not => Data::Bool(!operand.to_bool()?),
+        }))
     }
 
     fn literal(&mut self, parsed: &str, span: Range<usize>, scope: &Scope) -> Outcome {
@@ -161,12 +171,21 @@ impl Evaluator<'_, '_> {
     }
 
     fn comprehension(&mut self, comprehension: &ForExpr, place: &Place, scope: &Scope) -> Outcome {
+        let collection = self.evaluate(&comprehension.intro.collection_expr, scope)?;
+        let Some(least) = collection.least.as_ref().filter(|_| comprehension.key_expr.is_none()) else {
+            return self.go_through(&collection, comprehension, place, scope);
+        };
+        self.may_have_failed = true;
+        let least = self.go_through(least, comprehension, place, scope)?;
+        Ok(Value::unknown(collection.cause(), place).at_least(Some(least)))
+    }
+
+    fn go_through(&mut self, collection: &Value, comprehension: &ForExpr, place: &Place, scope: &Scope) -> Outcome {
         let intro = &comprehension.intro;
-        let collection = self.evaluate(&intro.collection_expr, scope)?;
         let kind = if collection.is(Sequence::Unordered) { Sequence::Unordered } else { Sequence::Tuple };
         let (mut items, mut groups) = (Vec::new(), BTreeMap::new());
         for scope in
-            self.turns(&collection, intro.key_var.as_ref().map(|key| key.as_str()), intro.value_var.as_str(), scope)?
+            self.turns(collection, intro.key_var.as_ref().map(|key| key.as_str()), intro.value_var.as_str(), scope)?
         {
             if let Some(condition) = &comprehension.cond
                 && !self.evaluate(&condition.expr, &scope)?.to_bool()?

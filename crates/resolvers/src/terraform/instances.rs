@@ -24,7 +24,8 @@ impl Evaluator<'_, '_> {
                     let unknown = Value::unknown(fault.cause(), &block.place);
                     let scope =
                         Scope { is_uncertain: true, ..scope.with("count", unknown.clone()).with("each", unknown) };
-                    this.instantiate(block, format!("{address}[*]"), scope)
+                    let certain = this.fewest_instances(frame, block, &address);
+                    Ok(this.instantiate(block, format!("{address}[*]"), scope)?.at_least(certain))
                 }
                 outcome => outcome,
             }
@@ -62,12 +63,7 @@ impl Evaluator<'_, '_> {
             Ok(Value::new(Data::Null, &block.place))
         } else if let Some(count) = block.argument("count") {
             let number = self.argument(count, scope).to_position()?;
-            self.allow(number, scope)?;
-            let instances = (0..number).map(|index| {
-                let count = Value::object(vec![("index", Value::index(index))], &count.place);
-                self.instantiate(block, format!("{address}[{index}]"), scope.with("count", count))
-            });
-            Ok(Value::sequence(Sequence::Tuple, instances.collect::<Outcome<_>>()?, &block.place))
+            self.counted(block, number, address, &Scope { at: count.place.clone(), ..scope.clone() })
         } else if let Some(for_each) = block.argument("for_each") {
             let pairs = self.argument(for_each, scope).pairs()?;
             self.allow(pairs.len(), scope)?;
@@ -84,6 +80,24 @@ impl Evaluator<'_, '_> {
         } else {
             self.instantiate(block, address.into(), scope.clone())
         }
+    }
+
+    fn counted(&mut self, block: &Rc<Block>, number: usize, address: &str, scope: &Scope) -> Outcome {
+        let inner = Scope { at: block.place.clone(), ..scope.clone() };
+        self.allow(number, &inner)?;
+        let instances = (0..number).map(|index| {
+            let count = Value::object(vec![("index", Value::index(index))], &scope.at);
+            self.instantiate(block, format!("{address}[{index}]"), inner.with("count", count))
+        });
+        Ok(Value::sequence(Sequence::Tuple, instances.collect::<Outcome<_>>()?, &block.place))
+    }
+
+    /// Those that exist however an unknown `count` falls.
+    fn fewest_instances(&mut self, frame: usize, block: &Rc<Block>, address: &str) -> Option<Value> {
+        let count = block.argument("count")?;
+        let scope = self.scope(frame, &count.place);
+        let number = self.argument(count, &scope).least?.to_position().ok()?;
+        self.counted(block, number, address, &scope).ok()
     }
 
     fn allow(&mut self, instances: usize, scope: &Scope) -> Outcome<()> {
@@ -188,6 +202,10 @@ impl Evaluator<'_, '_> {
             }
             (None, "data") if (block.label(0), name) == ("template_file", "rendered") => return self.rendered(id),
             (None, "data") => match (block.label(0), name) {
+                ("aws_availability_zones", "names" | "zone_ids") => {
+                    let zones = Value::new(Data::Reference(instance.reference().then_key(name).into()), &block.place);
+                    Some(zones.at_least(self.fewest_zones(id)))
+                }
                 ("terraform_remote_state", "outputs") | ("tfe_outputs", "values" | "nonsensitive_values") => {
                     Some(self.once(Slot::Instance(id), "outputs", &instance.scope, &mut |this| this.state(id)))
                 }

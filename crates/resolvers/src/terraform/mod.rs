@@ -2,6 +2,7 @@
 //!
 //! `documents` gives the shape that formats read, and `Reference` how one document names another.
 
+mod commands;
 mod conditionals;
 mod constants;
 mod documents;
@@ -14,6 +15,7 @@ mod helm;
 mod inputs;
 mod instances;
 mod json;
+mod least;
 mod machines;
 mod manifests;
 mod modules;
@@ -34,20 +36,19 @@ mod types;
 mod value;
 mod wanted;
 mod white_space;
+mod workspaces;
 mod writer;
 
 use documents::TOOL;
-use environments::Environment;
+use environments::{Environment, Run};
 use evaluator::{Evaluator, Root};
 use modules::{Module, Modules};
 use netvet_base::budget::Budget;
 use netvet_base::limits::{self, Exceeded};
 use netvet_base::paths;
-use netvet_base::source::{Object, Place};
 use netvet_deploy::{Deployment, Repository, Resolution};
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
-use std::rc::Rc;
 use value::Fault;
 
 pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>) -> Result<(), Exceeded> {
@@ -68,11 +69,24 @@ pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>)
         }
         resolution.claim(file);
     }
+    if folders.is_empty() && of_terragrunt.is_empty() {
+        return Ok(());
+    }
     let modules =
         Modules { terragrunt: of_terragrunt, ..Modules::load(repository, &folders, &mut resolution.findings) };
     let mut deployer =
         Deployer { repository, modules: &modules, resolution, budget: Budget::new(limits::TERRAFORM_STEPS) };
-    let of_units = deployer.deploy_units();
+    let in_sight = commands::InSight {
+        folders: folders
+            .keys()
+            .copied()
+            .chain(modules.terragrunt.keys().map(|&file| repository.folder(file)))
+            .collect(),
+        variable_files: variable_files.iter().map(|&file| repository.path(file)).collect(),
+    };
+    let mut runs = commands::runs(repository, &in_sight);
+    runs.extend(deployer.runs_of_workspaces(&variable_files));
+    let of_units = deployer.deploy_units(&runs);
     let is_root = |module: &&Module| {
         let has_variables = || variable_files.iter().any(|&file| repository.folder(file) == module.folder);
         // A root that its own examples or tests call is still a root.
@@ -85,8 +99,13 @@ pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>)
         return Ok(());
     }
     let is_module = |folder: &str| folders.contains_key(folder);
-    let environments =
-        environments::of_roots(repository, &roots, &variable_files, &is_module, &mut deployer.resolution.findings);
+    let environments = environments::of_roots(
+        repository,
+        &roots,
+        (&variable_files, &runs),
+        &is_module,
+        &mut deployer.resolution.findings,
+    );
     let roots: Vec<Root<'_, 't>> =
         roots.into_iter().zip(environments).map(|(module, environments)| Root { module, environments }).collect();
     for root in &roots {
@@ -108,14 +127,35 @@ struct Deployer<'d, 't> {
 }
 
 impl<'t> Deployer<'_, 't> {
+    fn runs_of_workspaces(&mut self, variable_files: &[usize]) -> Vec<Run<'t>> {
+        let (repository, modules, mut runs) = (self.repository, self.modules, Vec::new());
+        let roots = modules.by_folder.values().filter(|module| !modules.called.contains(&module.folder));
+        for maker in roots.filter(|root| workspaces::may_be_made_by(root, modules, repository)) {
+            let is_unasked = |&&file: &&usize| {
+                repository.folder(file) == maker.folder && environments::is_automatic_file(repository.name(file))
+            };
+            let files: Vec<usize> = variable_files.iter().filter(is_unasked).copied().collect();
+            let of_maker =
+                environments::of_roots(repository, &[maker], (&files, &[]), &|_| true, &mut Default::default());
+            let (environment, mut organization) = (&of_maker[0][0], workspaces::Organization::default());
+            let share = self.budget.share(limits::TERRAFORM_STEPS_A_ROOT);
+            let mut evaluator = Evaluator::new(repository, modules, (maker, environment), self.resolution, share);
+            match evaluator.add_workspaces(0, &mut organization).and_then(|()| evaluator.spend(0)) {
+                Err(Fault::Limit(limit)) => evaluator.report_limit_of(maker.files[0], limit),
+                _ => runs.extend(organization.runs(&maker.folder, modules, variable_files, repository)),
+            }
+            self.budget.spend(evaluator.budget.spent());
+        }
+        runs
+    }
+
     fn deploy(&mut self, root: &Module, environment: &Environment<'t>, roots: &[Root<'_, 't>]) {
         let repository = self.repository;
         let main = root.files.iter().copied().find(|&file| repository.name(file) == "main.tf");
         let first_read = || root.order.iter().map(|name| &root.blocks[name]).find(|block| modules::is_wanted(block));
         let file = main.or_else(|| Some(first_read()?.place.object.file)).unwrap_or(root.files[0]);
-        let variables = environment.file.map_or("", |file| repository.path(file));
-        let scope =
-            format!("{}:{variables}:{}", root.folder, environment.choice.as_ref().map_or("", |choice| &choice.key));
+        let choice = environment.choice.as_ref().map_or("", |choice| &choice.key);
+        let scope = format!("{}:{}:{choice}", root.folder, environment.number);
         let share = self.budget.share(limits::TERRAFORM_STEPS_A_ROOT);
         let mut evaluator = Evaluator::new(repository, self.modules, (root, environment), self.resolution, share);
         let mut items = Vec::new();
@@ -126,7 +166,7 @@ impl<'t> Deployer<'_, 't> {
         self.budget.spend(evaluator.budget.spent());
         // Part of a network proves nothing about the whole.
         if let Err(Fault::Limit(limit)) = outcome {
-            return evaluator.report_limit(&Place::in_text(Rc::new(Object { file, ..Object::default() }), 0..0), limit);
+            return evaluator.report_limit_of(file, limit);
         }
         let variants = environment.with_each(&evaluator.choices);
         if variants.is_empty() {

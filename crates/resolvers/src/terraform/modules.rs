@@ -3,7 +3,7 @@
 use super::hcl::{Argument, Block};
 use super::parsing::parse;
 use super::wanted;
-use netvet_base::finding::{Component, Findings};
+use netvet_base::finding::{Component, Findings, Severity};
 use netvet_base::limits;
 use netvet_base::order::Order;
 use netvet_base::paths;
@@ -136,16 +136,19 @@ pub fn is_wanted(block: &Block) -> bool {
 }
 
 impl Module {
-    /// The module, and whether all of its files parse.
+    /// The module, and whether all of its files parse that it cannot do without.
     pub fn read(repository: &Repository<'_>, folder: &str, files: &[usize], findings: &mut Findings) -> (Module, bool) {
         let mut module = Module { folder: folder.into(), files: files.into(), ..Module::default() };
         let is_override = |file| is_override(repository.name(file));
         module.files.order_by_key(|&file| (is_override(file), repository.name(file)));
         let mut is_whole = true;
         for file in module.files.clone() {
-            match parse(repository, file, findings) {
-                Some(body) => body.blocks.into_iter().for_each(|block| module.add(block, is_override(file))),
-                None => is_whole = false,
+            let mut of_file = Findings::default();
+            if let Some(body) = parse(repository, file, &mut of_file) {
+                body.blocks.into_iter().for_each(|block| module.add(block, is_override(file)));
+            } else if is_override(file) || !is_dispensable(&repository.file(file).text, &of_file) {
+                is_whole = false;
+                findings.drafts.append(&mut of_file.drafts);
             }
         }
         (module, is_whole)
@@ -196,15 +199,26 @@ impl Module {
     }
 
     /// Its calls of local modules, each with the folder that it names.
-    fn calls(&self) -> impl Iterator<Item = (&Block, String)> {
+    pub fn calls(&self) -> impl Iterator<Item = (&Block, String)> {
         self.blocks
             .values()
             .filter_map(|block| Some((&**block, paths::join_folder(&self.folder, local_source(block)?))))
     }
 
+    /// Whether it declares the variable, and gives it no default.
+    pub fn requires(&self, variable: &str) -> bool {
+        self.blocks.get(&format!("var.{variable}")).is_some_and(|block| block.argument("default").is_none())
+    }
+
     pub fn declares(&self, variable: &str) -> bool {
         self.blocks.contains_key(&format!("var.{variable}"))
     }
+}
+
+/// Of a file that Terraform may well take and netvet cannot parse. What it declares is unknown to the others.
+fn is_dispensable(text: &str, findings: &Findings) -> bool {
+    let is_valid = findings.drafts.iter().all(|draft| draft.severity != Severity::Error);
+    is_valid && text.contains("resource \"") && !text.contains("module \"") && !wanted::may_be_in(text)
 }
 
 pub fn is_override(name: &str) -> bool {

@@ -1,5 +1,6 @@
 //! What is known of Terragrunt's units while they are evaluated, and which of them form one deployment.
 
+use super::inputs::Inputs;
 use netvet_base::order::Order;
 use netvet_base::source::key_step;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -25,6 +26,8 @@ pub struct Units {
     pub frames: HashMap<Context, usize>,
     /// The instance of each unit's file, if its module bears on addresses.
     pub calls: HashMap<usize, Option<usize>>,
+    /// What the command line of a unit's run sets.
+    pub passed: HashMap<usize, Inputs>,
     /// A unit, and one whose outputs it uses.
     pub uses: BTreeSet<(usize, usize)>,
     /// Those of the local modules that units call, and of the units that add to them.

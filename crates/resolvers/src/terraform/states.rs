@@ -3,14 +3,13 @@
 use super::environments::Environment;
 use super::evaluator::{Evaluator, Frame, Instance, Root};
 use super::hcl::Block;
-use super::inputs::Inputs;
 use super::modules::Module;
 use super::value::{Data, Fault, Outcome, Value};
-use netvet_base::paths;
 use netvet_base::source::folder_of;
+use netvet_base::{limits, paths};
 use netvet_deploy::rules::UNCHECKED_VALUE;
 
-/// The settings of each backend that together say where a state is kept.
+/// The settings of each backend that together say where a state is kept. The last is its path.
 const LOCATIONS: [(&str, &[&str]); 3] = [
     ("azurerm", &["storage_account_name", "container_name", "key"]),
     ("gcs", &["bucket", "prefix"]),
@@ -20,7 +19,7 @@ const LOCATIONS: [(&str, &[&str]); 3] = [
 enum Location {
     Folder(String),
     Workspace(String),
-    Stored { backend: &'static str, settings: Vec<(&'static str, String)> },
+    Stored { backend: &'static str, settings: Vec<(&'static str, String)>, path: (&'static str, String) },
 }
 
 impl Location {
@@ -32,12 +31,35 @@ impl Location {
             (Location::Workspace(name), Some(backend)) => {
                 backend.blocks.iter().any(|inner| inner.kind == "workspaces" && inner.literal("name") == Some(name))
             }
-            (Location::Stored { backend: kind, settings }, Some(backend)) => {
-                backend.label(0) == *kind && settings.iter().all(|(key, value)| backend.literal(key) == Some(value))
+            (Location::Stored { backend: kind, settings, path }, Some(backend)) => {
+                let agrees = |(key, value): &(&str, String)| backend.literal(key).is_none_or(|theirs| theirs == value);
+                let is_named = match backend.literal(path.0) {
+                    Some(theirs) => theirs == path.1,
+                    None => names_folder(&path.1, &root.folder),
+                };
+                backend.label(0) == *kind && settings.iter().all(agrees) && is_named
             }
             (_, None) => false,
         }
     }
+
+    /// Whether the environment's own name shows that this is its state.
+    fn is_that_in(&self, root: &Module, environment: &Environment<'_>) -> bool {
+        let Location::Workspace(name) = self else { return false };
+        let blocks = root.backend.iter().flat_map(|backend| &backend.blocks);
+        let mut rests = blocks.filter_map(|inner| name.strip_prefix(inner.literal("prefix")?));
+        environment.workspace.as_ref() == Some(name) || rests.any(|rest| environment.name.as_deref() == Some(rest))
+    }
+
+    fn stage(&self) -> Option<&'static str> {
+        if let Location::Stored { path, .. } = self { paths::stage(&path.1) } else { None }
+    }
+}
+
+/// Where `init` is told a state's path, that is mostly made of the root's folder and its stage.
+fn names_folder(path: &str, folder: &str) -> bool {
+    let stages = paths::stage(path).zip(paths::stage(folder));
+    path.split(['/', '.']).any(|part| part == paths::folder_name(folder)) && stages.is_none_or(|(a, b)| a == b)
 }
 
 impl<'t> Evaluator<'_, 't> {
@@ -46,14 +68,23 @@ impl<'t> Evaluator<'_, 't> {
         let (reader, roots) = (self.instances[id].clone(), self.roots);
         let location = self.location(id).ok_or(Fault::OUT_OF_SIGHT)?;
         self.spend(roots.len())?;
+        let own = &{ self.frames[0].module }.folder;
         let is_writer = |root: &Root<'_, 't>| {
-            root.module.folder != self.frames[0].module.folder
+            root.module.folder != *own
                 && location.is_that_of(root.module)
                 && self.shares_workspace(&reader.block, root.module)
         };
         let mut writers = Vec::new();
         for (position, root) in roots.iter().enumerate().filter(|(_, root)| is_writer(root)) {
-            writers.extend(self.paired(&root.environments).into_iter().map(|environment| (position, environment)));
+            let paired = self.paired(&root.environments, location.stage());
+            writers.extend(paired.into_iter().map(|environment| (position, environment)));
+        }
+        if writers.is_empty() && matches!(location, Location::Workspace(_)) {
+            for (position, root) in roots.iter().enumerate().filter(|(_, root)| root.module.folder != *own) {
+                self.spend(root.environments.len() / limits::TERRAFORM_SIZE_A_STEP)?;
+                let named = root.environments.iter().filter(|theirs| location.is_that_in(root.module, theirs));
+                writers.extend(named.map(|environment| (position, environment)));
+            }
         }
         let [(position, environment)] = writers[..] else {
             if !writers.is_empty() {
@@ -65,8 +96,7 @@ impl<'t> Evaluator<'_, 't> {
         if let Some(&(_, call)) = self.states.iter().find(|(root, _)| *root == position) {
             return Ok(Value::new(Data::Instance(call), &reader.block.place));
         }
-        let known = environment.variables.iter().map(|(name, value)| (name.clone(), self.assigned(value))).collect();
-        let inputs = Some(Inputs { known, is_partial: environment.is_broken });
+        let inputs = Some(self.inputs_in(environment));
         let (module, call, callee) = (roots[position].module, self.instances.len(), Some(self.frames.len()));
         let address = format!("state.{}", reader.address.rsplit("data.").next().unwrap_or(""));
         let prefix = format!("{address}.");
@@ -89,8 +119,9 @@ impl<'t> Evaluator<'_, 't> {
             "remote" => text(config.get("workspaces")?.get("name")).map(Location::Workspace),
             other => {
                 let (backend, keys) = LOCATIONS.into_iter().find(|(backend, _)| *backend == other)?;
-                let settings = keys.iter().map(|&key| Some((key, text(config.get(key))?))).collect::<Option<_>>()?;
-                Some(Location::Stored { backend, settings })
+                let (&path, keys) = keys.split_last()?;
+                let settings = keys.iter().filter_map(|&key| Some((key, text(config.get(key))?))).collect();
+                Some(Location::Stored { backend, settings, path: (path, text(config.get(path))?) })
             }
         }
     }
@@ -102,11 +133,17 @@ impl<'t> Evaluator<'_, 't> {
             || writer.files.iter().all(|&file| !self.repository.file(file).text.contains("terraform.workspace"))
     }
 
-    /// Those of this one's name; or else all, unless they are named otherwise.
-    fn paired<'r>(&self, environments: &'r [Environment<'t>]) -> Vec<&'r Environment<'t>> {
+    /// Those of this one's name, or of the stage that the state's path says; or else all, unless they are named otherwise.
+    fn paired<'r>(&self, environments: &'r [Environment<'t>], stage: Option<&str>) -> Vec<&'r Environment<'t>> {
         let name = |environment: &Environment<'t>| environment.name.as_deref().map(paths::canonical);
         let ours = name(self.environment);
-        let namesakes: Vec<_> = environments.iter().filter(|theirs| ours.is_some() && name(theirs) == ours).collect();
+        let stage_of = |environment: &Environment<'t>| environment.name.as_deref().and_then(paths::stage);
+        let stage = stage.or(stage_of(self.environment));
+        let mut namesakes: Vec<_> =
+            environments.iter().filter(|theirs| stage.is_some() && stage_of(theirs) == stage).collect();
+        if stage.is_none() || namesakes.iter().any(|theirs| name(theirs) == ours) {
+            namesakes = environments.iter().filter(|theirs| ours.is_some() && name(theirs) == ours).collect();
+        }
         match environments {
             _ if !namesakes.is_empty() => namesakes,
             [only] if ours.is_some() && only.name.is_some() => Vec::new(),

@@ -5,7 +5,6 @@ use super::evaluator::{Evaluator, Scope};
 use super::value::{Data, Fault, Outcome, Sequence, Value};
 use hcl_edit::Decorated;
 use hcl_edit::expr::{Expression, Traversal, TraversalOperator as Step};
-use netvet_base::net::grammar;
 use netvet_base::source::{self, Reference};
 
 type Steps<'s> = &'s [Decorated<Step>];
@@ -101,6 +100,11 @@ impl Evaluator<'_, '_> {
     }
 
     pub fn index(&mut self, value: &Value, key: &Value) -> Outcome {
+        if let (Data::Unknown(_), Some(least)) = (&value.data, &value.least)
+            && let Ok(item) = self.index(least, key)
+        {
+            return Ok(item);
+        }
         match (&value.data, &key.data) {
             (Data::Reference(target), _) if target.is_any_instance() => Ok(value.clone()),
             (Data::Reference(target), Data::Number(_)) => {
@@ -111,7 +115,7 @@ impl Evaluator<'_, '_> {
                 if &*target.address == "terraform" || is_variable(target) =>
             {
                 self.spend_on(value)?;
-                if **target == workspace() || holds_range(value) {
+                if **target == workspace() || value.holds_range() {
                     let choice = |(key, _): &(Value, Value)| Choice { of: target.clone(), key: key.str().into() };
                     self.choices.extend(entries.parts.iter().map(choice));
                 }
@@ -135,12 +139,4 @@ fn workspace() -> Reference {
 /// Whether a reference is to all of an unset variable.
 fn is_variable(reference: &Reference) -> bool {
     &*reference.address == "var" && reference.steps.len() == 1
-}
-
-fn holds_range(value: &Value) -> bool {
-    match &value.data {
-        Data::Sequence(_, items) => items.parts.iter().any(holds_range),
-        Data::Mapping(_, entries) => entries.parts.iter().any(|(_, value)| holds_range(value)),
-        _ => grammar::range(value.str()).is_ok(),
-    }
 }

@@ -1,6 +1,7 @@
 //! Terraform's values. Each keeps the place where it was written, and any part of one may be unknown.
 
 use netvet_base::limits;
+use netvet_base::net::grammar;
 use netvet_base::order::Order;
 use netvet_base::source::{self, Cause, Place, Reference, Splice};
 use std::rc::Rc;
@@ -46,6 +47,8 @@ pub struct Value {
     /// A number or a boolean that Terraform may have made a string, to match a value of unknown type. Or a null that
     /// may have strings in its type.
     pub is_loose: bool,
+    /// Of what is unknown: the least that a number may be, or the items that a list starts with.
+    pub least: Option<Rc<Value>>,
 }
 
 #[derive(Clone)]
@@ -111,7 +114,7 @@ impl Extent {
 
 impl Value {
     pub fn new(data: Data, origin: &Place) -> Value {
-        Value { data, origin: origin.clone(), used_at: None, is_loose: false }
+        Value { data, origin: origin.clone(), used_at: None, is_loose: false, least: None }
     }
 
     pub fn unknown(cause: Cause, origin: &Place) -> Value {
@@ -131,7 +134,7 @@ impl Value {
     }
 
     pub fn of_text(text: Text) -> Value {
-        Value { origin: text.place(), data: Data::String(text), used_at: None, is_loose: false }
+        Value { origin: text.place(), data: Data::String(text), used_at: None, is_loose: false, least: None }
     }
 
     pub fn index(index: usize) -> Value {
@@ -159,7 +162,9 @@ impl Value {
     }
 
     pub fn extent(&self) -> Extent {
-        let scalar = |size, is_known, is_traceable| Extent { size, depth: 0, is_known, is_traceable };
+        let of_least = self.least.as_ref().map_or(0, |least| least.extent().size);
+        let scalar =
+            |size: usize, is_known, is_traceable| Extent { size: size + of_least, depth: 0, is_known, is_traceable };
         match &self.data {
             Data::Sequence(_, items) => items.extent,
             Data::Mapping(_, entries) => entries.extent,
@@ -185,6 +190,18 @@ impl Value {
         self.extent().is_known
     }
 
+    pub fn at_least(self, least: Option<Value>) -> Value {
+        Value { least: least.map(Rc::new), ..self }
+    }
+
+    pub fn holds_range(&self) -> bool {
+        match &self.data {
+            Data::Sequence(_, items) => items.parts.iter().any(Value::holds_range),
+            Data::Mapping(_, entries) => entries.parts.iter().any(|(_, value)| value.holds_range()),
+            _ => grammar::range(self.str()).is_ok(),
+        }
+    }
+
     pub fn is_null(&self) -> bool {
         matches!(self.data, Data::Null)
     }
@@ -200,7 +217,7 @@ impl Value {
     /// Other data, worked out from this value.
     pub fn with(&self, data: Data) -> Value {
         let origin = self.origin.with_span(self.origin.span.clone(), false);
-        Value { data, origin, used_at: self.used_at.clone(), is_loose: false }
+        Value { data, origin, used_at: self.used_at.clone(), is_loose: false, least: None }
     }
 
     pub fn with_string(&self, text: &str) -> Value {

@@ -143,9 +143,16 @@ pub fn is_of_network(block: &Block) -> bool {
 pub fn may_be_in(text: &str) -> bool {
     let arguments = text.lines().filter_map(|line| Some(line.split_once('=')?.0.trim()));
     is_json(text)
+        || may_make_workspaces(text)
         || may_be_declared_in(text)
         || local_sources(text).next().is_some()
         || (sources(text).next().is_some() && Meaning::are_telling(arguments))
+}
+
+/// Whether a file could make a workspace of Terraform Cloud, or a variable for one.
+pub fn may_make_workspaces(text: &str) -> bool {
+    ["\"tfe_variable", "\"tfe_workspace"].iter().any(|sign| text.contains(sign))
+        || (text.contains("working_directory") && text.contains("workspace"))
 }
 
 pub fn may_be_declared_in(text: &str) -> bool {

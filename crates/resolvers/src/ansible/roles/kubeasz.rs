@@ -21,8 +21,7 @@ pub fn variables<'t>(host: &mut Target<'_, '_, 't>) -> Option<Recognised<'t>> {
             &[("--cluster-cidr=", pods), ("--allocate-node-cidrs=", allocates), ("--node-cidr-mask-size=", mask)],
         ),
     ];
-    // Only the control plane's units hold the service range, so it tells whether they were read.
-    Some(Recognised { items: items.map(|item| ("SERVICE_CIDR", item)).into(), ..Recognised::default() })
+    Some(Recognised { control_plane: items.into(), ..Recognised::default() })
 }
 
 /// It counts as written where its first flag's value is.

@@ -20,6 +20,8 @@ pub struct Recognised<'t> {
     pub setup: Option<Setup<'t>>,
     /// Each with the variable that it is made from.
     pub items: Vec<(&'static str, Item<'t>)>,
+    /// The commands that start the components, unless the tasks in sight do.
+    pub control_plane: Vec<Item<'t>>,
     /// A play names the role, so these are the very variables that it gets.
     pub is_named: bool,
     /// Strings that stand where the role goes through a list, each with its variable.

@@ -72,5 +72,5 @@ pub fn variables<'t>(host: &mut Target<'_, '_, 't>) -> Option<Recognised<'t>> {
     not_lists.retain(|(_, value)| {
         is_named && !is_agent && value.type_of() == Type::String && grammar::range(value.str()).is_ok()
     });
-    Some(Recognised { setup: Some(setup), items, not_lists, is_named: false })
+    Some(Recognised { setup: Some(setup), items, not_lists, ..Recognised::default() })
 }

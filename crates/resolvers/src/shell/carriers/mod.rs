@@ -4,6 +4,7 @@ pub mod cloud_init;
 pub mod environment;
 mod make_variables;
 mod makefile;
+pub mod pipeline;
 mod ruby;
 mod taskfile;
 pub mod unit;

@@ -63,13 +63,17 @@ pub fn follow<'t>(shell: &mut Shell<'_, 't>, source: &Value<'t>) {
 }
 
 /// The `extra_vars` that the Vagrantfile above a playbook gives to Ansible. One with two values is unknown.
-pub fn extra_variables<'t>(repository: &Repository<'t>, playbook: usize) -> Value<'t> {
+/// Where Vagrant lists the hosts itself, an inventory that `has_hosts` is for another run.
+pub fn extra_variables<'t>(repository: &Repository<'t>, playbook: usize, has_hosts: bool) -> Value<'t> {
     let mut folders =
         std::iter::successors(Some(repository.folder(playbook)), |folder| folder.strip_suffix('/').map(folder_of));
     let Some(file) = folders.find_map(|folder| repository.find(&format!("{folder}Vagrantfile"))) else {
         return Value::default();
     };
     let (source, mut shell) = (repository.text(file), Shell::new(repository, file));
+    if has_hosts && source.str().contains(".groups") && !source.str().contains("inventory_path") {
+        return Value::default();
+    }
     let (mut ruby, mut variables) = (Ruby { source: source.clone(), variables: counters(&source) }, Value::default());
     for (statement, here_document) in statements(source.str()) {
         if !statement.split('=').next().unwrap_or("").to_ascii_lowercase().contains("extra_vars") {

@@ -62,8 +62,14 @@ impl Evaluator<'_, '_> {
             ("yamldecode" | "jsondecode", [text]) => encoding::decode(self.repository, text, name == "jsondecode")?,
             _ => {
                 self.spend(arguments.iter().map(|argument| cost(name, argument)).sum())?;
-                let mut answers = FAMILIES.iter().filter_map(|family| family(name, &arguments, place).transpose());
-                answers.next().unwrap_or(Err(Fault::NOT_MODELLED))?
+                let least = super::least::arguments(name, &arguments, place);
+                match (pure(name, &arguments, place), least.and_then(|least| pure(name, &least, place).ok())) {
+                    (Err(Fault::Unknown(cause)), least @ Some(_)) => {
+                        self.may_have_failed = true;
+                        Value::unknown(cause, place).at_least(least)
+                    }
+                    (outcome, _) => outcome?,
+                }
             }
         };
         self.spend_on(&value)?;
@@ -81,6 +87,11 @@ impl Evaluator<'_, '_> {
             (outcome, ..) => outcome,
         }
     }
+}
+
+fn pure(name: &str, arguments: &[Value], place: &Place) -> Outcome {
+    let mut answers = FAMILIES.iter().filter_map(|family| family(name, arguments, place).transpose());
+    answers.next().unwrap_or(Err(Fault::NOT_MODELLED))
 }
 
 /// Most functions go through all of each argument.

@@ -36,7 +36,7 @@ impl<'e> Evaluator<'e, '_> {
         for &(frame, block) in &blocks {
             variables = self.command_line(frame, block, run).unwrap_or(Inputs::unknown()).over(variables);
         }
-        Ok(variables)
+        Ok(self.units.passed.get(&run.context.unit).cloned().unwrap_or_default().over(variables))
     }
 
     /// Those that count when the unit is applied. One takes the place of an included one of its name.

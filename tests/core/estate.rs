@@ -151,3 +151,172 @@ fn a_trimmed_workspace_and_a_common_file_each_make_environments() {
     ];
     assert_breaks(&files, ("10.9.0.0/16", "10.9.0.0/29"), "error range-size: 10.9.0.0/29");
 }
+
+fn vnet(name: &str, range: &str) -> String {
+    let lines = [&format!("name = '{name}'"), "resource_group_name = 'east'", &format!("address_space = ['{range}']")];
+    block(&format!("resource 'azurerm_virtual_network' '{name}'"), &lines)
+}
+
+#[test]
+fn spokes_that_roots_peer_with_one_hub_stay_apart() {
+    let spoke = |name: &str, range| {
+        let hub = block("data 'azurerm_virtual_network' 'hub'", &["name = 'hub'", "resource_group_name = 'core'"]);
+        let near = format!("virtual_network_name = '{name}'");
+        let lines = [near.as_str(), "remote_virtual_network_id = data.azurerm_virtual_network.hub.id"];
+        vnet(name, range) + &hub + &block("resource 'azurerm_virtual_network_peering' 'up'", &lines)
+    };
+    let (a, b, change) = (spoke("a", "10.8.0.0/16"), spoke("b", "10.9.0.0/17"), ("10.9.", "10.8."));
+    assert_breaks(&[("a/main.tf", &a), ("b/main.tf", &b)], change, "warning peering-overlap: 10.8.0.0/17");
+    vet_files(&[("a/main.tf", &a), ("b/main.tf", &spoke("a", "10.8.0.0/17"))]).assert_alarms(&[]);
+}
+
+#[test]
+fn the_hubs_of_a_virtual_wan_and_their_networks_stay_apart() {
+    let hub = |name: &str, range: &str, network: &str| {
+        let (hub, network) = (
+            format!("virtual_hub_id = azurerm_virtual_hub.{name}.id"),
+            format!("remote_virtual_network_id = azurerm_virtual_network.{network}.id"),
+        );
+        let lines = ["virtual_wan_id = azurerm_virtual_wan.all.id", &format!("address_prefix = '{range}'")];
+        block(&format!("resource 'azurerm_virtual_hub_connection' '{name}'"), &[&hub, &network])
+            + &block(&format!("resource 'azurerm_virtual_hub' '{name}'"), &lines)
+    };
+    let text = block("resource 'azurerm_virtual_wan' 'all'", &[])
+        + &hub("north", "10.1.0.0/23", "a")
+        + &hub("south", "10.2.0.0/23", "b")
+        + &vnet("a", "10.8.0.0/16")
+        + &vnet("b", "10.9.0.0/17");
+    assert_breaks(&[("main.tf", &text)], ("10.9.", "10.8."), "warning peering-overlap: 10.8.0.0/17");
+    assert_breaks(&[("main.tf", &text)], ("10.9.", "10.1."), "warning peering-overlap: 10.1.0.0/17");
+}
+
+#[test]
+fn modules_link_networks_too() {
+    let networks = vpc("a", "10.8.0.0/16") + &vpc("b", "10.9.0.0/17");
+    let attachments = "vpc_attachments = { a = { vpc_id = module.a.vpc_id }, b = { vpc_id = module.b.vpc_id } }";
+    let on_hub = |name: &str| {
+        company(
+            &format!("to_{name}"),
+            &["transit_gateway_id = 'tgw-0a1b2c3d'", &format!("vpc_id = module.{name}.vpc_id")],
+        )
+    };
+    for link in [
+        block("module 'hub'", &["source = 'terraform-aws-modules/transit-gateway/aws'", attachments]),
+        company("link", &["requestor_vpc_id = module.a.vpc_id", "acceptor_vpc_id = module.b.vpc_id"]),
+        on_hub("a") + &on_hub("b"),
+    ] {
+        assert_breaks(
+            &[("main.tf", &format!("{networks}{link}"))],
+            ("10.9.", "10.8."),
+            "warning peering-overlap: 10.8.0.0/17",
+        );
+    }
+}
+
+#[test]
+fn the_readers_of_one_state_meet_in_its_network_and_on_its_gateway() {
+    let core = vpc("core", "10.8.0.0/16")
+        + &block("resource 'aws_ec2_transit_gateway' 'hub'", &[])
+        + &block("output 'vpc'", &["value = module.core.vpc_id"])
+        + &block("output 'hub'", &["value = aws_ec2_transit_gateway.hub.id"]);
+    let reader = |name: &str, subnet: &str, network: &str| {
+        let outputs = format!("data.terraform_remote_state.{name}.outputs");
+        block(
+            &format!("data 'terraform_remote_state' '{name}'"),
+            &["backend = 'local'", "config = { path = '../core/x' }"],
+        ) + &block(
+            "resource 'aws_subnet' 'own'",
+            &[&format!("vpc_id = {outputs}.vpc"), &format!("cidr_block = '{subnet}'")],
+        ) + &vpc(name, network)
+            + &attachment(name).replace("\"tgw-0a1b2c3d\"", &format!("{outputs}.hub"))
+    };
+    let (a, b) = (reader("a", "10.8.1.0/24", "10.20.0.0/16"), reader("b", "10.8.2.0/25", "10.21.0.0/17"));
+    let files = [("core/main.tf", core.as_str()), ("a/main.tf", &a), ("b/main.tf", &b)];
+    assert_breaks(&files, ("10.8.2.", "10.8.1."), "warning range-overlap: 10.8.1.0/25");
+    assert_breaks(&files, ("10.21.", "10.20."), "warning peering-overlap: 10.20.0.0/17");
+}
+
+#[test]
+fn a_site_lies_outside_the_cluster_s_ranges_and_its_network() {
+    let (network, cluster) = (vpc("quay", "10.8.0.0/16"), eks(&["vpc_id = module.quay.vpc_id"]));
+    let tunnel = block("resource 'aws_vpn_connection_route' 'office'", &["destination_cidr_block = '172.21.4.0/24'"]);
+    let lines = ["route_table_id = module.quay.default_route_table_id", "transit_gateway_id = 'tgw-0a1b2c3d'"];
+    let route =
+        block("resource 'aws_route' 'office'", &[lines[0], lines[1], "destination_cidr_block = '172.21.4.0/24'"]);
+    let elsewhere =
+        block("data 'aws_vpc' 'it'", &["tags = { Name = 'quay' }"]) + &eks(&["vpc_id = data.aws_vpc.it.id"]);
+    let (change, alarm) = (("172.21.", "172.20."), "warning route-destination: 172.20.4.0/24");
+    for link in [&tunnel, &route] {
+        assert_breaks(&[("main.tf", &format!("{network}{cluster}{link}"))], change, alarm);
+        assert_breaks(&[("net/main.tf", &format!("{network}{link}")), ("eks/main.tf", &elsewhere)], change, alarm);
+        let summary = link.replace("172.21.4.0/24", "172.16.0.0/12");
+        vet_files(&[("main.tf", &format!("{network}{cluster}{summary}"))]).assert_alarms(&[]);
+    }
+    let files = [("main.tf", format!("{network}{tunnel}"))];
+    assert_breaks(&[(files[0].0, &files[0].1)], ("172.21.", "10.8."), "warning route-destination: 10.8.4.0/24");
+}
+
+#[test]
+fn a_module_s_defaults_are_those_of_the_release_that_it_is_held_to() {
+    let subnet = block(
+        "resource 'google_compute_subnetwork' 'a'",
+        &["name = 'a'", "network = 'n'", "ip_cidr_range = '10.0.0.0/20'"],
+    );
+    let alarms = |version: &str| {
+        let source = "source = 'terraform-google-modules/kubernetes-engine/google//modules/private-cluster'";
+        let lines = [source, &format!("version = '{version}'"), "subnetwork = 'a'", "enable_private_nodes = true"];
+        vet_files(&[("main.tf", &format!("{subnet}{}", block("module 'gke'", &lines)))]).alarms()
+    };
+    for version in ["34.0.0", "~> 34.0", "~> 33.1.2", ">= 30, < 35.0", "<= 34.2"] {
+        assert!(matches!(&alarms(version)[..], [only] if only.starts_with("error range-overlap")), "{version}");
+    }
+    for version in ["35.0.0", "~> 35.0", ">= 30", "< 35.0.1", "!= 34.0.0"] {
+        assert!(alarms(version).is_empty(), "{version}");
+    }
+    let network = block("module 'net'", &["source = 'Azure/vnet/azurerm'", "subnet_prefixes = ['10.0.1.0/24']"]);
+    assert_breaks(&[("main.tf", &network)], ("10.0.1.", "10.1.1."), "error not-contained: 10.1.1.0/24");
+}
+
+#[test]
+fn a_company_s_modules_are_read_for_each_cloud() {
+    let app = |name, range: &str| {
+        company(
+            name,
+            &["virtual_network = { name = 'core', resource_group_name = 'east' }", &format!("subnet_cidr = '{range}'")],
+        )
+    };
+    let azure = app("a", "10.8.1.0/24") + &app("b", "10.8.2.0/25");
+    assert_breaks(&[("main.tf", &azure)], ("10.8.2.", "10.8.1."), "warning range-overlap: 10.8.1.0/25");
+
+    let google = company("net", &["project_id = 'p'", "subnets = [{ name = 'a', ip_cidr_range = '10.8.0.0/20' }]"])
+        + &company("gke", &["subnetwork = 'a'", "master_ipv4_cidr_block = '10.9.0.0/28'"]);
+    assert_breaks(&[("main.tf", &google)], ("10.9.", "10.8."), "warning range-overlap: 10.8.0.0/28");
+
+    let aws = company("net", &["vpc_cidr = '10.8.0.0/16'", "private_cidr_blocks = ['10.8.1.0/24']"])
+        + &company("eks", &["vpc_id = module.net.vpc_id", SERVICES]).replace("//part\"", "//eks\"");
+    assert_breaks(&[("main.tf", &aws)], INTO_VPC, "warning range-overlap: 10.8.16.0/20");
+    assert_breaks(&[("main.tf", &aws)], ("10.8.1.", "10.9.1."), "warning not-contained: 10.9.1.0/24");
+}
+
+#[test]
+fn a_root_s_variables_for_pods_and_services_stay_apart_and_are_reported_once() {
+    let variables = block("variable 'pod_cidr'", &["default = '10.42.0.0/16'"])
+        + &block("variable 'service_cidr'", &["default = '10.43.0.0/20'"]);
+    let (change, unseen) = (("10.43.", "10.42."), vpc("quay", "10.8.0.0/16"));
+    assert_breaks(&[("main.tf", &format!("{variables}{unseen}"))], change, "warning range-overlap: 10.42.0.0/20");
+    let profile = "network_profile {\npod_cidr = var.pod_cidr\nservice_cidr = var.service_cidr\ndns_service_ip = cidrhost(var.service_cidr, 10)\n}";
+    let seen = variables + &block("resource 'azurerm_kubernetes_cluster' 'a'", &[profile]);
+    let alarms = vet_files(&[("main.tf", &seen.replace(change.0, change.1))]).alarms();
+    assert!(matches!(&alarms[..], [only] if only.starts_with("error range-overlap")), "{alarms:?}");
+}
+
+#[test]
+fn a_hypervisor_s_machines_on_one_bridge_have_addresses_of_their_own() {
+    let machine = |name: &str, bridge: &str, address: &str| {
+        let lines =
+            [format!("network {{ bridge = '{bridge}' }}"), format!("ipconfig0 = 'ip={address}/24,gw=10.8.0.1'")];
+        block(&format!("resource 'proxmox_vm_qemu' '{name}'"), &[&lines[0], &lines[1]])
+    };
+    let text = machine("a", "lan", "10.8.0.5") + &machine("b", "lan", "10.8.0.6") + &machine("c", "lab", "10.8.0.5");
+    assert_breaks(&[("main.tf", &text)], ("10.8.0.6", "10.8.0.5"), "warning duplicate-node-address: 10.8.0.5");
+}

@@ -3,7 +3,7 @@
 use netvet_base::finding::{Draft, Findings};
 use netvet_base::paths;
 use netvet_base::source::{Object, Place};
-use netvet_checks::plan::cloud::{Borrowed, Cloud, CloudFact, Name, Subnet, Vpc};
+use netvet_checks::plan::cloud::{Borrowed, Cloud, CloudFact, Name, Peering, Subnet, Vpc};
 use netvet_checks::plan::{Fact, Group, Layout};
 use netvet_checks::rules::UNCHECKED_VALUE;
 use std::collections::{BTreeSet, HashMap};
@@ -29,6 +29,8 @@ pub struct Estate<'e, 's> {
     additions: Index<'s>,
     /// By their hub's name.
     spokes: Index<'s>,
+    /// By the name of their far end.
+    peerings: Index<'s>,
 }
 
 /// What one cluster takes from other deployments.
@@ -67,14 +69,23 @@ fn vpc_in<'s>(facts: &[Stated<'s>], name: &Name) -> Option<&'s Vpc> {
     })
 }
 
+/// The name in the cloud that a data source stands for.
+fn looked_up<'s>(facts: &[Stated<'s>], name: &'s Name) -> &'s Name {
+    let wanted = facts.iter().find_map(|stated| match stated.fact {
+        CloudFact::Lookup(lookup) if answers(&lookup.aliases, name) => Some(&lookup.wanted),
+        _ => None,
+    });
+    wanted.unwrap_or(name)
+}
+
 fn subnets_in<'s>(facts: &[Stated<'s>]) -> impl Iterator<Item = &'s Subnet> {
     facts.iter().filter_map(|stated| if let CloudFact::Subnet(subnet) = stated.fact { Some(subnet) } else { None })
 }
 
 impl<'e, 's> Estate<'e, 's> {
     pub fn of(layout: &'e Layout<'s>) -> Estate<'e, 's> {
-        let (by_bundle, stages, networks, subnets, additions, spokes) = Default::default();
-        let mut estate = Estate { layout, by_bundle, stages, networks, subnets, additions, spokes };
+        let (by_bundle, stages, networks, subnets, additions, spokes, peerings) = Default::default();
+        let mut estate = Estate { layout, by_bundle, stages, networks, subnets, additions, spokes, peerings };
         for (position, bundle) in layout.bundles.iter().enumerate() {
             if !bundle.is_applied() || bundle.is_unused || layout.is_aside(bundle.file) {
                 continue;
@@ -89,6 +100,9 @@ impl<'e, 's> Estate<'e, 's> {
                         enter(&mut estate.additions, std::slice::from_ref(&subnet.network), stated);
                     }
                     CloudFact::Spoke(spoke) => enter(&mut estate.spokes, &spoke.ends[..1], stated),
+                    CloudFact::Peering(peering) => {
+                        enter(&mut estate.peerings, std::slice::from_ref(looked_up(&facts, &peering.ends[1])), stated)
+                    }
                     _ => {}
                 }
             }
@@ -112,7 +126,10 @@ impl<'e, 's> Estate<'e, 's> {
         for &asker in &ours {
             let (networks, subnets): (Vec<&'s Name>, Vec<&'s Name>) = match asker.fact {
                 CloudFact::Subnet(subnet) => (vec![&subnet.network], Vec::new()),
-                CloudFact::Peering(peering) => (peering.ends.iter().collect(), Vec::new()),
+                CloudFact::Peering(peering) => {
+                    self.lend_fellow_peers(asker, peering, &ours, &mut loan);
+                    (peering.ends.iter().collect(), Vec::new())
+                }
                 CloudFact::Siting(siting) => (vec![&siting.network], siting.subnets.iter().collect()),
                 CloudFact::Lookup(lookup) if lookup.is_of_subnet => (Vec::new(), vec![&lookup.wanted]),
                 CloudFact::Lookup(lookup) => (vec![&lookup.wanted], Vec::new()),
@@ -123,7 +140,7 @@ impl<'e, 's> Estate<'e, 's> {
                 _ => continue,
             };
             for name in networks.into_iter().filter(|name| name.public_text().is_some()) {
-                if asked.insert((false, name)) && vpc_in(&ours, name).is_none() {
+                if asked.insert((false, name)) && (name.is_in_state() || vpc_in(&ours, name).is_none()) {
                     self.lend_network(asker, name, &ours, &mut loan);
                 }
             }
@@ -222,16 +239,41 @@ impl<'e, 's> Estate<'e, 's> {
         }
     }
 
+    /// Spokes are often made in a root each, and peered with a hub that none of them makes.
+    fn lend_fellow_peers(&self, asker: Stated<'s>, peering: &'s Peering, ours: &[Stated<'s>], loan: &mut Loan<'s>) {
+        let hub = looked_up(ours, &peering.ends[1]);
+        let Some(own) = vpc_in(ours, &peering.ends[0]).filter(|own| own.cloud.keeps_peers_apart && hub.is_specific())
+        else {
+            return;
+        };
+        let is_named = |vpc: &Vpc| vpc.names.iter().any(|name| name.public_text().is_some());
+        for (theirs, stated) in self.find(&self.peerings, asker, hub) {
+            let (CloudFact::Peering(other), facts) = (stated.fact, &self.by_bundle[&stated.bundle]) else { continue };
+            let Some(spoke) = vpc_in(facts, &other.ends[0]).filter(|_| theirs.is_specific()) else { continue };
+            // Two roots that make a network of one name are alternatives.
+            let is_namesake = own.names.iter().any(|a| spoke.names.iter().any(|b| a.may_mean_anywhere(b)));
+            if is_named(own) && is_named(spoke) && !is_namesake && vpc_in(facts, theirs).is_none() {
+                self.lend_statement(stated, loan);
+                self.lend_all_of(stated.bundle, &other.ends[0], loan);
+                loan.borrowed.networks.push((own.cloud, vec![hub, &other.ends[1]]));
+            }
+        }
+    }
+
     /// Lends all that one deployment states of a network. Returns its cloud, if that deployment makes it.
     fn lend_all_of(&self, bundle: usize, network: &Name, loan: &mut Loan<'s>) -> Option<&'static Cloud> {
         let facts = &self.by_bundle[&bundle];
         let vpc = vpc_in(facts, network);
         let is_it = |name: &Name| name.may_mean(network) || vpc.is_some_and(|vpc| answers(&vpc.names, name));
+        let is_alone = facts.iter().filter(|stated| matches!(stated.fact, CloudFact::Vpc(_))).count() == 1;
         for &stated in facts {
             let is_part = match stated.fact {
                 CloudFact::Vpc(other) => answers(&other.names, network),
                 CloudFact::FurtherBlock(further) => is_it(&further.network),
                 CloudFact::Subnet(subnet) => is_it(&subnet.network),
+                CloudFact::Lookup(table) => !table.is_of_subnet && is_it(&table.wanted),
+                CloudFact::StaticRoute(route) => route.leaves_network && is_it(looked_up(facts, &route.network)),
+                CloudFact::Site(_) => is_alone && vpc.is_some(),
                 CloudFact::Firewall(rule) => rule.network.as_ref().is_some_and(is_it),
                 _ => false,
             };

@@ -4,10 +4,11 @@ use super::Cluster;
 use super::dilemmas::Trials;
 use crate::clusters::ClusterPaths;
 use netvet_base::finding::{Components, Draft, Severity};
+use netvet_base::source::Place;
 use netvet_checks::plan::{Layout, Reason, Statement, Territory};
 use netvet_checks::rules::LOAD_BALANCER_ADDRESS;
 use std::cell::LazyCell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 /// Each draft is still one cluster's alone.
 pub fn doubt(
@@ -49,6 +50,16 @@ pub fn doubt(
 /// The same for what rests on an unknown module, or on another deployment's network. What lies wholly in that network
 /// is for its own deployment to report.
 pub fn doubt_networks(drafts: &mut Vec<Draft>, clusters: &[Cluster<'_>], statements: &[Statement]) {
+    let is_guess = |draft: &Draft| {
+        draft
+            .places()
+            .any(|place| place.object.statement.and_then(|at| statements.get(at)).is_some_and(|it| it.is_guessed))
+    };
+    let key = |draft: &Draft, place: &Place| (draft.rule.id, place.object.file, place.span.start);
+    let sure = drafts.iter().filter(|draft| !is_guess(draft));
+    let sure: HashSet<_> = sure.flat_map(|draft| draft.places().map(|place| key(draft, place))).collect();
+    // What is found for certain needs no guess.
+    drafts.retain(|draft| !is_guess(draft) || !draft.places().all(|place| sure.contains(&key(draft, place))));
     drafts.retain_mut(|draft| {
         // A change's finding may cite the base, whose statements are others.
         let cited = draft.places().filter_map(|place| {
@@ -62,7 +73,7 @@ pub fn doubt_networks(drafts: &mut Vec<Draft>, clusters: &[Cluster<'_>], stateme
         let advice = if !cited.is_empty() && cited.iter().all(is_borrowed) && draft.clusters.len() < 2 {
             return false;
         } else if cited.iter().any(|statement| statement.is_guessed) {
-            "The module is out of sight, so what it does is a guess from its arguments' names."
+            "What the module does is out of sight, so this is a guess from the names of its inputs."
         } else if cited.iter().any(is_borrowed) {
             "The network is another deployment's, and that this one uses it is inferred."
         } else {

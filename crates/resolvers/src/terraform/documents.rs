@@ -7,9 +7,10 @@ use super::scalars::used_at;
 use super::value::{Data, Outcome, Text, Value};
 use super::{helm, manifests, registry, wanted};
 use hcl_edit::expr::{Expression, ObjectKey};
+use netvet_base::net::grammar;
 use netvet_base::source::{Cause, Place};
 use netvet_base::{limits, paths};
-use netvet_deploy::cloud::{Meaning, Mode, Resource};
+use netvet_deploy::cloud::{Meaning, Mode, RELEASES, Resource};
 use netvet_deploy::rules::UNCHECKED_VALUE;
 use netvet_deploy::{Body, Deployment, Item};
 
@@ -69,6 +70,35 @@ impl<'t> Evaluator<'_, 't> {
             self.note_actions(id);
         }
         Ok(())
+    }
+
+    /// A root may hand its pod and service ranges to an installer in ways that are not followed. If the variables that
+    /// are named for them overlap, they are read as an unknown module's arguments would be.
+    pub fn add_named_ranges(&mut self, scope: &str, items: &mut Vec<Item<'t>>) {
+        let module = self.frames[0].module;
+        let mut only = |meaning| {
+            let names = module.blocks.keys().filter_map(|name| name.strip_prefix("var."));
+            let [name] = names.filter(|name| Meaning::of(name) == Some(meaning)).collect::<Vec<_>>()[..] else {
+                return None;
+            };
+            let value = self.variable(0, name).ok()?;
+            let range = grammar::range(value.str()).ok().filter(|range| range.cidr.prefix() > 0)?;
+            Some((range.cidr, (name, self.exported(&value))))
+        };
+        if let Some(((pods, first), (services, second))) = only(Meaning::Pods).zip(only(Meaning::Services))
+            && pods.overlaps(services)
+        {
+            let place = first.1.place();
+            items.push(Item::new(Body::Resource(Resource {
+                mode: Mode::UnknownModule,
+                type_name: String::new(),
+                address: "var".into(),
+                scope: scope.into(),
+                properties: Text::map(place.clone(), [first, second]),
+                is_uncertain: false,
+                place,
+            })));
+        }
     }
 
     /// Adds the networks of the states that were read, as far as `add_module` has followed them.
@@ -140,7 +170,7 @@ impl<'t> Evaluator<'_, 't> {
             "data" => (Mode::LookedUp, block.label(0).into()),
             _ => (Mode::Managed, block.label(0).into()),
         };
-        let properties = match &instance.inputs {
+        let mut properties = match &instance.inputs {
             Some(inputs) => {
                 inputs.known.values().try_for_each(|value| self.spend_on(value))?;
                 let entries = inputs.known.iter().map(|(name, value)| (name.as_str(), self.exported(value)));
@@ -148,6 +178,9 @@ impl<'t> Evaluator<'_, 't> {
             }
             None => self.values_of(id, true)?,
         };
+        if let Some(version) = registry::version(block).filter(|_| mode == Mode::Module) {
+            properties.set(&[RELEASES], Text::computed(version, block.place.clone()));
+        }
         Ok(Resource {
             mode,
             type_name,
@@ -165,8 +198,6 @@ impl<'t> Evaluator<'_, 't> {
         let is_read = |name: &str| match name {
             _ if is_unknown_module => Meaning::of(name).is_some(),
             "version" if block.kind != "module" => true,
-            // Its defaults have changed with its releases.
-            "version" if block.literal("source").is_some_and(|source| source.contains("/kubernetes-engine/")) => true,
             // Other roots find a VPC by its tag.
             "tags" if block.label(0) == "aws_vpc" => true,
             _ => !is_top || !LEFT_OUT.contains(&name),

@@ -209,6 +209,7 @@ impl Evaluator<'_, '_> {
                 ("terraform_remote_state", "outputs") | ("tfe_outputs", "values" | "nonsensitive_values") => {
                     Some(self.once(Slot::Instance(id), "outputs", &instance.scope, &mut |this| this.state(id)))
                 }
+                ("aws_ec2_transit_gateway", "id") => self.argument_of(id, name),
                 // What is looked up by its name has that name.
                 (
                     "azurerm_resource_group" | "azurerm_virtual_network" | "google_compute_network",

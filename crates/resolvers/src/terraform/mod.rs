@@ -161,6 +161,7 @@ impl<'t> Deployer<'_, 't> {
         let mut items = Vec::new();
         evaluator.roots = roots;
         let outcome = evaluator.add_module(0, &scope, &mut items);
+        evaluator.add_named_ranges(&scope, &mut items);
         let outcome =
             outcome.and_then(|()| evaluator.add_borrowed(&scope, &mut items)).and_then(|()| evaluator.spend(0));
         self.budget.spend(evaluator.budget.spent());

@@ -1,5 +1,6 @@
 //! Modules that are not in the repository: their names, and those of their outputs that follow from their inputs.
 
+use super::hcl::Block;
 use super::value::{Data, Fault, Outcome, Sequence, Value};
 use netvet_base::order::Order;
 use netvet_base::source::{Place, Reference, Step};
@@ -13,6 +14,13 @@ pub fn normalise(source: &str) -> String {
     let address = address.trim_start_matches("tfr://").trim_matches('/').trim_end_matches("//.").to_ascii_lowercase();
     let name = HOSTS.iter().find_map(|host| address.strip_prefix(host)).map(String::from);
     name.or_else(|| of_repository(&address)).unwrap_or(address)
+}
+
+/// The releases that a call allows, as a constraint or as a tag.
+pub fn version(call: &Block) -> Option<&str> {
+    let query = call.literal("source")?.split_once('?').map_or("", |(_, query)| query);
+    let mut pinned = query.split('&').filter_map(|pair| pair.strip_prefix("ref=").or(pair.strip_prefix("version=")));
+    call.literal("version").or(pinned.next())
 }
 
 /// The registry publishes `OWNER/terraform-PROVIDER-NAME` as `OWNER/NAME/PROVIDER`.

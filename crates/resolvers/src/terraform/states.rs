@@ -5,8 +5,9 @@ use super::evaluator::{Evaluator, Frame, Instance, Root};
 use super::hcl::Block;
 use super::modules::Module;
 use super::value::{Data, Fault, Outcome, Value};
-use netvet_base::source::folder_of;
+use netvet_base::source::{folder_of, key_step};
 use netvet_base::{limits, paths};
+use netvet_deploy::cloud::STATE;
 use netvet_deploy::rules::UNCHECKED_VALUE;
 
 /// The settings of each backend that together say where a state is kept. The last is its path.
@@ -98,7 +99,10 @@ impl<'t> Evaluator<'_, 't> {
         }
         let inputs = Some(self.inputs_in(environment));
         let (module, call, callee) = (roots[position].module, self.instances.len(), Some(self.frames.len()));
-        let address = format!("state.{}", reader.address.rsplit("data.").next().unwrap_or(""));
+        let workspace = self.environment.choice.as_ref().filter(|_| self.reads_workspace(module));
+        let names = environment.name.iter().chain(workspace.map(|choice| &choice.key)).map(String::as_str);
+        let names = Vec::from_iter([module.folder.trim_end_matches('/')].into_iter().chain(names));
+        let address = format!("{}{}", STATE.trim_end_matches('['), key_step(&names.join(":")));
         let prefix = format!("{address}.");
         self.frames.push(Frame { call: Some(call), prefix, ..Frame::root(module, &module.folder) });
         self.states.push((position, call));
@@ -130,7 +134,11 @@ impl<'t> Evaluator<'_, 't> {
     fn shares_workspace(&self, reader: &Block, writer: &Module) -> bool {
         let passed = reader.argument("workspace").and_then(|workspace| workspace.expression.as_traversal());
         passed.and_then(|passed| passed.expr.as_variable()).is_some_and(|name| name.as_str() == "terraform")
-            || writer.files.iter().all(|&file| !self.repository.file(file).text.contains("terraform.workspace"))
+            || !self.reads_workspace(writer)
+    }
+
+    fn reads_workspace(&self, root: &Module) -> bool {
+        root.files.iter().any(|&file| self.repository.file(file).text.contains("terraform.workspace"))
     }
 
     /// Those of this one's name, or of the stage that the state's path says; or else all, unless they are named otherwise.

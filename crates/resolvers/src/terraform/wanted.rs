@@ -7,19 +7,26 @@ use netvet_deploy::cloud::Meaning;
 /// Types of resources and data sources that are part of a network.
 const NETWORK_TYPES: &[&str] = &[
     "aws_ec2_transit_gateway_vpc_attachment",
+    "aws_route",
+    "aws_route_table",
     "aws_subnet",
     "aws_vpc",
     "aws_vpc_ipv4_cidr_block_association",
     "aws_vpc_ipv6_cidr_block_association",
     "aws_vpc_peering_connection",
+    "aws_vpn_connection_route",
+    "azurerm_local_network_gateway",
     "azurerm_subnet",
+    "azurerm_virtual_hub",
     "azurerm_virtual_hub_connection",
     "azurerm_virtual_network",
     "azurerm_virtual_network_peering",
+    "azurerm_vpn_site",
     "google_compute_global_address",
     "google_compute_network",
     "google_compute_network_peering",
     "google_compute_subnetwork",
+    "google_compute_vpn_tunnel",
     "hcloud_network",
     "hcloud_network_subnet",
     "oci_core_subnet",
@@ -32,8 +39,6 @@ const TYPES: &[&str] = &[
     "aws_eks_cluster",
     "aws_eks_node_group",
     "aws_instance",
-    "aws_route",
-    "aws_route_table",
     "azurerm_kubernetes_cluster",
     "azurerm_kubernetes_cluster_node_pool",
     "azurerm_linux_virtual_machine",
@@ -84,7 +89,9 @@ const NETWORK_MODULES: &[&str] = &[
     "azure/network/azurerm",
     "azure/vnet/azurerm",
     "cloudposse/dynamic-subnets/aws",
+    "cloudposse/transit-gateway/aws",
     "cloudposse/vpc/aws",
+    "terraform-aws-modules/transit-gateway/aws",
     "terraform-aws-modules/vpc/aws",
     "terraform-google-modules/network/google",
 ];
@@ -123,7 +130,9 @@ pub fn is_telling_call(block: &Block) -> bool {
     let Some(source) = block.literal("source").filter(|_| block.kind == "module") else { return false };
     let is_out_of_sight = !source.starts_with('.') || source.contains(".terraform/");
     let source = super::registry::normalise(source);
-    let is_onlooker = source.rsplit('/').take(2).any(|name| ONLOOKERS.iter().any(|word| name.contains(word)));
+    let is_hub = source.contains("transit") && block.argument("transit_gateway_id").is_some();
+    let is_onlooker =
+        !is_hub && source.rsplit('/').take(2).any(|name| ONLOOKERS.iter().any(|word| name.contains(word)));
     is_out_of_sight
         && !is_module(&source)
         && !is_onlooker
@@ -133,7 +142,8 @@ pub fn is_telling_call(block: &Block) -> bool {
 /// Whether it makes a network, or a part of one, and no cluster.
 pub fn is_of_network(block: &Block) -> bool {
     let source = super::registry::normalise(block.literal("source").unwrap_or(""));
-    let is_of_cluster = |name: &str| matches!(Meaning::of(name), Some(Meaning::Services | Meaning::Profile));
+    let is_of_cluster =
+        |name: &str| matches!(Meaning::of(name), Some(Meaning::Services | Meaning::Profile | Meaning::ControlPlane));
     NETWORK_TYPES.contains(&block.label(0)) && block.kind != "module"
         || NETWORK_MODULES.contains(&source.split("//").next().unwrap_or(""))
         || is_telling_call(block) && !block.arguments.iter().any(|argument| is_of_cluster(&argument.name))

@@ -30,12 +30,29 @@ fn read_proxmox(machine: &Resource<'_>, cx: &mut Reader<'_>) {
     let mut settings = machine.text("ipconfig0").into_iter().flat_map(|text| text.parts(b','));
     let in_line = settings.find_map(|setting| Some(setting.part(setting.as_str().strip_prefix("ip=")?)));
     let text = machine.text("initialization.ip_config.ipv4.address").or(in_line);
-    let Some(text) = text.filter(|_| cx.statement.is_called_a_node && !machine.is_uncertain) else { return };
+    let Some(text) = text.filter(|_| !machine.is_uncertain) else { return };
     // `dhcp` is no address, and the prefix length may be unknown where the address is not.
     let written = text.parts(b'/').into_iter().next().filter(|address| !address.is_unknown());
-    if let Some((value, written)) = written.and_then(|address| Some((grammar::lenient(&address)?, address))) {
-        let at = Located { value, place: written.place() };
+    let Some((value, written)) = written.and_then(|address| Some((grammar::lenient(&address)?, address))) else {
+        return;
+    };
+    let at = Located { value, place: written.place() };
+    if cx.statement.is_called_a_node {
         let name = machine.text("name").filter(|name| !name.is_unknown()).map_or(machine.address, Text::as_str);
         cx.plan.state(Fact::Node(Node { ordered: false, ..Node::new(name, Origin::Host, machine.place(), vec![at]) }));
+    } else {
+        put_on_bridge(machine, at, cx);
+    }
+}
+
+/// Whatever the machines are for, no two on one bridge and VLAN may share an address.
+fn put_on_bridge(machine: &Resource<'_>, address: Located, cx: &mut Reader<'_>) {
+    let keys = ["network.bridge", "network.tag", "network_device.bridge", "network_device.vlan_id"];
+    let segment = keys.map(|key| machine.text(key));
+    let is_named = segment.iter().flatten().all(|text| !text.is_unknown() || text.reference().is_some());
+    if is_named && !machine.get("template").is_on() && !machine.get("started").is_off() {
+        let network = machine.name_for(&segment.map(|text| text.map_or("", Text::as_str)).join(" "));
+        let (owner, label) = (machine.name(), machine.address.into());
+        cx.cloud(CloudFact::Interface(Interface { cloud: &providers::ANY, network, owner, label, address }));
     }
 }

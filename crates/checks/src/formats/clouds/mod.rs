@@ -8,6 +8,7 @@ mod cluster_api;
 mod command;
 mod google;
 mod hetzner;
+mod links;
 mod machines;
 mod oracle;
 mod prelude;
@@ -52,6 +53,7 @@ static KINDS: &[&[Kind]] = &[
     hetzner::network::KINDS,
     hetzner::clusters::KINDS,
     oracle::KINDS,
+    links::KINDS,
     machines::KINDS,
     talos::KINDS,
 ];

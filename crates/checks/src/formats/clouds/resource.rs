@@ -63,6 +63,22 @@ impl<'t> Resource<'t> {
         paths.iter().find_map(|path| self.text(path))
     }
 
+    /// Whether the call allows only releases of its module before this one. Terraform takes the newest that it may.
+    pub fn is_before(&self, release: [u32; 2]) -> bool {
+        self.get(cloud::RELEASES).str().split(',').any(|constraint| {
+            let version = constraint.trim().trim_start_matches(['~', '>', '<', '=', '!', ' ']);
+            let numbers = version.trim_start_matches('v').split('.').map(|number| number.parse().ok());
+            let Some(numbers) = numbers.collect::<Option<Vec<u32>>>() else { return false };
+            let written = [numbers[0], numbers.get(1).copied().unwrap_or(0)];
+            match constraint.trim().trim_end_matches(version).trim() {
+                "~>" if numbers.len() < 3 => written[0] < release[0],
+                "<" if numbers.get(2).is_none_or(|&patch| patch == 0) => written <= release,
+                "" | "=" | "~>" | "<" | "<=" => written < release,
+                _ => false,
+            }
+        })
+    }
+
     pub fn place(&self) -> Place {
         self.values.place()
     }

@@ -17,6 +17,8 @@ pub enum CloudFact {
     Peering(Peering),
     /// Its ends are a transit gateway or a virtual hub, and a network.
     Spoke(Peering),
+    /// What lies at the far end of one of the deployment's tunnels.
+    Site(Range),
     Lookup(Lookup),
     Interface(Interface),
     Siting(Siting),

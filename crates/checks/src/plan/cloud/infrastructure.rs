@@ -3,7 +3,9 @@
 use super::names::Directory;
 use super::*;
 use crate::plan::{Fact, Range, RangeList, Role};
+use netvet_base::net::Cidr;
 use netvet_base::order::Order;
+use netvet_base::source::Place;
 
 #[derive(Default)]
 pub struct Infrastructure<'f> {
@@ -14,6 +16,7 @@ pub struct Infrastructure<'f> {
     pub hubs: Vec<Vec<(usize, &'f Peering)>>,
     pub home: Option<Home<'f>>,
     pub routes: Vec<&'f StaticRoute>,
+    pub sites: Vec<&'f Range>,
     pub firewalls: Vec<&'f Firewall>,
     network_names: Directory<'f>,
     /// Each with the position of its network.
@@ -100,6 +103,7 @@ impl<'f> Infrastructure<'f> {
                     linked.networks[network].added_ranges.push(&route.destination);
                 }
                 CloudFact::StaticRoute(route) => linked.routes.push(route),
+                CloudFact::Site(range) => linked.sites.push(range),
                 CloudFact::Firewall(firewall) => linked.firewalls.push(firewall),
                 CloudFact::Interface(interface) => {
                     let network = linked.network(&interface.network, interface.cloud);
@@ -127,11 +131,10 @@ impl<'f> Infrastructure<'f> {
             None => linked.only_home(),
         };
         linked.add_peerings(peerings);
-        for &fact in facts {
-            if let CloudFact::Spoke(spoke) = fact {
-                linked.add_spoke(spoke);
-            }
-        }
+        let spokes = facts.iter().filter_map(|&fact| if let CloudFact::Spoke(it) = fact { Some(it) } else { None });
+        // A hub that is a network may itself be on a virtual WAN, which then comes first.
+        let (of_hubs, others): (Vec<_>, Vec<_>) = spokes.partition(|spoke| linked.network_names.has(&spoke.ends[0]));
+        others.into_iter().chain(of_hubs).for_each(|spoke| linked.add_spoke(spoke));
         linked
     }
 
@@ -178,6 +181,9 @@ impl<'f> Infrastructure<'f> {
     fn add_spoke(&mut self, spoke: &'f Peering) {
         let [hub, network] = &spoke.ends;
         let Some(network) = self.network_names.find(network) else { return };
+        let as_network = self.network_names.find(hub);
+        let wan = as_network.and_then(|hub| self.hubs.iter().flatten().find(|&&(spoke, _)| spoke == hub));
+        let hub = wan.map_or(hub, |&(_, spoke)| &spoke.ends[0]);
         let is_same = |other: &Name| hub.may_mean(other) || (hub.is_id() && hub.may_mean_anywhere(other));
         match self.hubs.iter_mut().find(|spokes| is_same(&spokes[0].1.ends[0])) {
             Some(spokes) if spokes.iter().any(|&(other, _)| other == network) => {}
@@ -200,8 +206,10 @@ impl<'f> Infrastructure<'f> {
         positions.order();
         positions.dedup();
         // However many subnets a module makes, they lie in its network.
-        let of_module =
-            siting.subnets.iter().filter(|name| siting.network.is_unknown() && name.public_text().is_none());
+        let of_module = siting
+            .subnets
+            .iter()
+            .filter(|name| siting.network.is_unknown() && (name.public_text().is_none() || name.is_in_state()));
         let of_module = of_module.filter_map(|name| self.network_names.find(name)).next();
         let network = match positions.first() {
             Some(&first) => self.subnets[first].1,
@@ -262,6 +270,22 @@ impl<'f> Infrastructure<'f> {
 
     pub fn subnet(&self, name: &Name) -> Option<&'f Subnet> {
         self.subnet_names.find(name).map(|position| self.subnets[position].0)
+    }
+
+    /// The service range that EKS chooses to suit the cluster's own VPC, and where it is left to.
+    pub fn chosen_services(&self) -> Option<(Cidr, &'f Place)> {
+        let network = &self.networks[self.home.as_ref()?.network];
+        let first = network.blocks.first().filter(|_| network.complete)?;
+        let is_in_ten = Cidr::v4(10, 0, 0, 8).covers(first.cidr);
+        let chosen = if is_in_ten { Cidr::v4(172, 20, 0, 16) } else { Cidr::v4(10, 100, 0, 16) };
+        Some((chosen, self.siting()?.leaves_services.as_ref()?))
+    }
+
+    /// The networks that the cluster's own is linked to, each with its link.
+    pub fn linked_to_home(&self) -> impl Iterator<Item = (&LinkedNetwork<'f>, &'f Peering)> {
+        let linked =
+            self.home.iter().flat_map(|home| self.peers_of(home.network).chain(self.spokes_beside(home.network)));
+        linked.map(|(network, link)| (&self.networks[network], link))
     }
 
     pub fn siting(&self) -> Option<&'f Siting> {

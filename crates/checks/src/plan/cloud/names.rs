@@ -1,5 +1,6 @@
 //! How one cloud resource names another.
 
+use netvet_deploy::cloud::STATE;
 use std::collections::HashMap;
 
 /// An address in a configuration, or a name in the cloud.
@@ -16,7 +17,7 @@ pub struct Name {
 
 impl Name {
     pub fn new(deployment: &str, text: &str) -> Name {
-        Name { deployment: deployment.into(), text: text.into(), within: None, is_public: false }
+        Name { deployment: deployment.into(), text: text.into(), within: None, is_public: text.starts_with(STATE) }
     }
 
     pub fn in_cloud(deployment: &str, text: &str) -> Name {
@@ -28,10 +29,17 @@ impl Name {
         (self.is_public && self.text != "default").then_some(self.text.as_str())
     }
 
-    /// Whether it is one that AWS gives out, which no two things have.
+    /// Whether it is an address in another root's state, which all of that state's readers share.
+    pub fn is_in_state(&self) -> bool {
+        self.text.starts_with(STATE)
+    }
+
+    /// Whether no two things have it, as with the ids that AWS gives out.
     pub fn is_id(&self) -> bool {
         let digits = self.public_text().and_then(|text| text.strip_prefix("vpc-").or(text.strip_prefix("tgw-")));
-        digits.is_some_and(|digits| matches!(digits.len(), 8 | 17) && digits.bytes().all(|c| c.is_ascii_hexdigit()))
+        self.is_in_state()
+            || digits
+                .is_some_and(|digits| matches!(digits.len(), 8 | 17) && digits.bytes().all(|c| c.is_ascii_hexdigit()))
     }
 
     /// Whether it is unlikely to mean two things, even with neither in sight.

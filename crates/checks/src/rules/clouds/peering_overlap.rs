@@ -1,7 +1,7 @@
 use crate::plan::cloud::{Infrastructure, Peering};
 use crate::rules::prelude::*;
 use crate::rules::shared::neighbours::{Neighbour, hidden_neighbours};
-use netvet_base::net::{Cidr, overlapping_pairs, space};
+use netvet_base::net::{overlapping_pairs, space};
 use netvet_base::order::Order;
 
 pub static PEERING_OVERLAP: Rule = Rule {
@@ -59,6 +59,8 @@ fn keep_apart(infrastructure: &Infrastructure<'_>, networks: &[(usize, &Peering)
     for &(network, peering) in networks {
         ranges.extend(infrastructure.networks[network].routed().into_iter().map(|range| (range, network, peering)));
     }
+    // Each deployment must word a collision the same, for it to be one finding.
+    ranges.order_by_key(|(range, ..)| range.place.object.statement);
     for (later, earlier) in overlapping_pairs(ranges.iter().map(|(range, ..)| range.cidr.interval()).collect()) {
         let ((range, network, peering), (other, other_network, _)) = (ranges[later], ranges[earlier]);
         if network != other_network {
@@ -89,14 +91,9 @@ fn keep_spokes_apart(infrastructure: &Infrastructure<'_>, spokes: &[(usize, &Pee
 
 /// EKS chooses its service range to suit the cluster's own VPC, and looks at no other.
 fn check_chosen_services(infrastructure: &Infrastructure<'_>, findings: &mut Findings) {
-    let Some(home) = &infrastructure.home else { return };
-    let Some(place) = home.siting.and_then(|siting| siting.leaves_services.as_ref()) else { return };
-    let network = &infrastructure.networks[home.network];
-    let Some(first) = network.blocks.first().filter(|_| network.complete) else { return };
-    let is_in_ten = Cidr::v4(10, 0, 0, 8).covers(first.cidr);
-    let chosen = if is_in_ten { Cidr::v4(172, 20, 0, 16) } else { Cidr::v4(10, 100, 0, 16) };
-    for (other, link) in infrastructure.peers_of(home.network).chain(infrastructure.spokes_beside(home.network)) {
-        for block in infrastructure.networks[other].routed().into_iter().filter(|block| block.cidr.overlaps(chosen)) {
+    let Some((chosen, place)) = infrastructure.chosen_services() else { return };
+    for (other, link) in infrastructure.linked_to_home() {
+        for block in other.routed().into_iter().filter(|block| block.cidr.overlaps(chosen)) {
             let message = format!("EKS's default service range {chosen} overlaps {block}, which its VPC is linked to");
             let finding = point_at(findings.add(&PEERING_OVERLAP, place, message), block).severity(Severity::Warning);
             finding.related(&link.place, "the link").help("Set `service_ipv4_cidr` before the cluster is made.");

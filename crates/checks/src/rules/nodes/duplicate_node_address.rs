@@ -50,10 +50,12 @@ fn interfaces(network: &LinkedNetwork<'_>, findings: &mut Findings) {
         }
         let message =
             format!("{} and {} both have the address {}", other.label, interface.label, interface.address.value);
-        findings
-            .add(&DUPLICATE_NODE_ADDRESS, &interface.address.place, message)
-            .related(&other.address.place, "also here")
-            .rejected_by(network.cloud.refuser);
+        let finding = findings.add(&DUPLICATE_NODE_ADDRESS, &interface.address.place, message);
+        finding.related(&other.address.place, "also here").rejected_by(network.cloud.refuser);
+        // Two hosts may each have a private bridge of that name.
+        if network.cloud.refuser.is_none() {
+            finding.severity(Severity::Warning);
+        }
     }
 }
 

@@ -122,6 +122,8 @@ fn module(vpc: &Resource<'_>, cx: &mut Reader<'_>) {
     let is_from_pool = vpc.text("use_ipam_pool").is_some() && !vpc.get("use_ipam_pool").is_off();
     let mut blocks = vec![match vpc.text("cidr") {
         _ if is_from_pool => None,
+        // Its default was then a placeholder.
+        None if vpc.is_before([4, 0]) => None,
         None => Some(vpc_ranges.assumed(MODULE_DEFAULT, AWS.network, Component::TerraformModule, vpc.place())),
         written => vpc_ranges.block(written, cx),
     }];

@@ -21,7 +21,8 @@ const MODULE_NODES: i64 = 2;
 fn cluster(resource: &Resource<'_>, cx: &mut Reader<'_>) {
     resource.declare(resource.text("name"), cx);
     cx.plan.version(resource.get("kubernetes_version").str(), Rank::Declared);
-    let (profile, first_pool) = (resource.get("network_profile"), resource.get("default_node_pool"));
+    let (profile, first_pool) =
+        (resource.get("network_profile"), resource.get("default_node_pool").or(resource.get("agent_pool_profile")));
     let mode =
         Mode::of(resource.text("network_profile.network_plugin"), resource.text("network_profile.network_plugin_mode"));
     state(resource, PROFILE, mode, subnet(resource, first_pool, "vnet_subnet"), profile.place(), cx);

@@ -16,8 +16,7 @@ pub static KINDS: &[Kind] = &[
 
 /// In each zone.
 const MODULE_MAX_NODES: i64 = 100;
-/// The safer clusters' default, which the other private ones had before this release.
-const MODULE_CONTROL_PLANE: (Cidr, u32) = (Cidr::v4(10, 0, 0, 28), 35);
+const MODULE_CONTROL_PLANE: Cidr = Cidr::v4(10, 0, 0, 28);
 
 fn cluster(resource: &Resource<'_>, cx: &mut Reader<'_>) {
     resource.declare(resource.text("name"), cx);
@@ -106,11 +105,13 @@ fn module(module: &Resource<'_>, cx: &mut Reader<'_>) {
     let is_regional = module.get("regional").is_left_out() || module.get("regional").is_on();
     let is_autopilot = module.kind.contains("autopilot");
     let is_safer = module.kind.contains("safer-cluster");
-    let is_older = major_release(module.get("version").str()).is_some_and(|major| major < MODULE_CONTROL_PLANE.1);
-    let has_default = is_safer || (is_older && !is_autopilot && module.get("enable_private_nodes").is_on());
     // The module passes the control plane's range on only where no subnet is named for it.
-    let has_control_plane_range =
-        !module.get("enable_private_nodes").is_off() && module.text("private_endpoint_subnetwork").is_none();
+    let private_nodes = module.get("enable_private_nodes");
+    let is_public = private_nodes.is_off() || (private_nodes.is_left_out() && !is_safer && module.is_before([33, 0]));
+    let has_control_plane_range = !is_public && module.text("private_endpoint_subnetwork").is_none();
+    let had_default = module.kind.contains("private-cluster")
+        && !private_nodes.is_templated()
+        && module.is_before(if is_autopilot { [30, 3] } else { [35, 0] });
     let cluster = Cluster {
         label: module.address,
         names: vec![module.name(), module.named_by(module.text("name"))],
@@ -120,7 +121,7 @@ fn module(module: &Resource<'_>, cx: &mut Reader<'_>) {
         services: Choice { name: module.text("ip_range_services"), block: None },
         further_pod_names: module.texts("additional_ip_range_pods"),
         control_plane: if has_control_plane_range { module.text("master_ipv4_cidr_block") } else { None },
-        default_control_plane: (has_default && has_control_plane_range).then_some(MODULE_CONTROL_PLANE.0),
+        default_control_plane: ((is_safer || had_default) && has_control_plane_range).then_some(MODULE_CONTROL_PLANE),
         max_pods: module.text("default_max_pods_per_node"),
         is_autopilot,
         is_open: !module.get("additional_ip_ranges_config").each().is_empty(),
@@ -139,11 +140,6 @@ fn module(module: &Resource<'_>, cx: &mut Reader<'_>) {
         let group = module_group(pool, cx);
         cx.cloud(CloudFact::NodeGroup(group));
     }
-}
-
-/// The one major release that a constraint such as `~> 33.0` allows.
-fn major_release(constraint: &str) -> Option<u32> {
-    constraint.trim_start_matches("~>").trim_start_matches(['=', ' ', 'v']).split_once('.')?.0.parse().ok()
 }
 
 fn module_group(pool: Field<'_>, cx: &mut Reader<'_>) -> NodeGroup {

@@ -156,3 +156,32 @@ fn a_file_of_other_resources_that_only_an_old_release_parses_costs_only_itself()
     let old = "resource \"aws_s3_bucket\" \"logs\" {\n  tags {\n    \"a/b\" = \"c\"\n  }\n}\n";
     assert_breaks(&[("main.tf", network), ("logs.tf", old)], ASTRAY, OUTSIDE);
 }
+
+#[test]
+fn each_file_that_the_workspace_may_name_is_an_environment() {
+    let root = "locals { site = yamldecode(file(\"${path.cwd}/sites/${terraform.workspace}.yaml\")) }\n\
+                module \"net\" {\nsource = \"./net\"\nblock = local.site.block\nzone = local.site.zone\n}\n";
+    let files = [
+        ("main.tf", root),
+        ("net/main.tf", NETWORK),
+        ("sites/oslo.yaml", "block: 10.8.0.0/16\nzone: 10.8.2.0/24\n"),
+        ("sites/rome.yaml", "block: 10.9.0.0/16\nzone: 10.9.3.0/24\n"),
+    ];
+    assert_breaks(&files, ASTRAY, OUTSIDE);
+}
+
+#[test]
+fn roots_pair_by_an_environment_s_name_whatever_stray_files_there_are() {
+    let network =
+        NETWORK.replace("{ cidr_block = var.block }", "{\ncidr_block = var.block\ntags = { Name = var.name }\n}");
+    let apps = "variable \"zone\" {}\ndata \"aws_vpc\" \"it\" { tags = { Name = \"quay\" } }\n\
+                resource \"aws_subnet\" \"b\" {\nvpc_id = data.aws_vpc.it.id\ncidr_block = var.zone\n}\n";
+    let files = [
+        ("net/main.tf", &*format!("variable \"name\" {{}}\n{network}")),
+        ("net/demo.tfvars", &format!("{BLOCK}name = \"quay\"\n")),
+        ("backups/demo.tfvars", "name = \"quay\"\n"),
+        ("apps/main.tf", apps),
+        ("apps/demo-apps.tfvars", ZONE),
+    ];
+    assert_breaks(&files, ASTRAY, "warning not-contained: 10.9.2.0/24");
+}

@@ -62,6 +62,15 @@ fn answers(names: &[Name], name: &Name) -> bool {
     names.iter().any(|known| known.may_mean(name))
 }
 
+/// A root may add its own name to the environment's, as in `demo-gke`.
+fn are_one_environment(a: &str, b: &str) -> bool {
+    let extends = |longer: &str, shorter: &str| {
+        let rest = longer.strip_prefix(shorter).filter(|rest| rest.starts_with(['-', '_', '.']));
+        rest.is_some_and(|rest| !rest.contains(|character: char| character.is_ascii_digit()))
+    };
+    a == b || extends(a, b) || extends(b, a)
+}
+
 fn vpc_in<'s>(facts: &[Stated<'s>], name: &Name) -> Option<&'s Vpc> {
     facts.iter().find_map(|stated| match stated.fact {
         CloudFact::Vpc(vpc) if answers(&vpc.names, name) => Some(vpc),
@@ -161,7 +170,11 @@ impl<'e, 's> Estate<'e, 's> {
         let bundles = self.layout.bundles;
         let pairs = |other: usize| match (self.stages[&asker.bundle], self.stages[&other]) {
             (Some(ours), Some(theirs)) => ours == theirs,
-            _ => bundles[asker.bundle].target.as_ref().zip(bundles[other].target.as_ref()).is_none_or(|(a, b)| a == b),
+            _ => bundles[asker.bundle]
+                .target
+                .as_ref()
+                .zip(bundles[other].target.as_ref())
+                .is_none_or(|(a, b)| are_one_environment(a, b)),
         };
         let fits = |(known, stated): &(&Name, Stated<'_>)| {
             bundles[stated.bundle].file != bundles[asker.bundle].file

@@ -5,6 +5,7 @@ use super::modules::Module;
 use super::parsing;
 use super::sameness::fingerprint;
 use super::value::Value;
+use super::wanted;
 use netvet_base::finding::Findings;
 use netvet_base::order::Order;
 use netvet_base::paths;
@@ -142,6 +143,13 @@ fn combine<'t>(
         layers.into_iter().partition(|layer| folder_of(path(layer)) == root.folder && is_automatic(stem_of(layer)));
     let (mut shared, mut specific): (Vec<_>, Vec<_>) =
         others.into_iter().partition(|layer| paths::is_shared(stem_of(layer)));
+    // A root with environments of its own has no use for a stray file that only shares some names with it.
+    let is_own = |layer: &Environment<'t>| path(layer).starts_with(&root.folder);
+    if specific.iter().any(is_own) {
+        specific.retain(|layer| {
+            is_own(layer) || layer.file.is_some_and(|it| wanted::holds_addresses(&repository.file(it).text))
+        });
+    }
     // Where each stage has a `common.tfvars` and nothing over it, that file is the stage.
     let is_stage = |layer: &Environment<'t>| {
         let (ours, folder) = (path(layer), folder_of(path(layer)));

@@ -38,6 +38,7 @@ impl Evaluator<'_, '_> {
             ("local", name) => self.local(frame, name)?,
             ("path", "module") => Value::string(&self.frames[frame].path, &scope.at),
             ("terraform" | "tofu", "workspace") => self.open_choice(workspace(), &scope.at),
+            ("path", "cwd") => working_folder(&scope.at),
             ("path", "root") => Value::string(".", &scope.at),
             ("data", kind) => return Ok((self.declared(frame, &format!("data.{kind}.{}", word(1)?))?, &steps[2..])),
             (kind, name) => self.declared(frame, &format!("{kind}.{name}"))?,
@@ -130,6 +131,10 @@ impl Evaluator<'_, '_> {
             _ => Err(value.mismatch()),
         }
     }
+}
+
+fn working_folder(place: &source::Place) -> Value {
+    Value::new(Data::Reference(Reference::to("path").then_key("cwd").into()), place)
 }
 
 fn workspace() -> Reference {

@@ -1,10 +1,12 @@
 //! Functions that read files.
 
+use crate::terraform::environments::Choice;
 use crate::terraform::evaluator::{Evaluator, Scope};
-use crate::terraform::value::{Fault, Outcome, Value};
+use crate::terraform::value::{Data, Fault, Outcome, Value};
+use crate::terraform::wanted;
 use netvet_base::limits;
 use netvet_base::paths;
-use netvet_base::source::{Object, Place};
+use netvet_base::source::{Cause, Object, Place, Reference};
 use std::rc::Rc;
 
 impl Evaluator<'_, '_> {
@@ -23,6 +25,33 @@ impl Evaluator<'_, '_> {
             }
         };
         self.repository.find(&path).ok_or(Fault::OUT_OF_SIGHT)
+    }
+
+    /// A path from `path.cwd` is relative too. One that the workspace or an unset variable completes offers a choice of
+    /// the files with addresses that it could name.
+    pub(super) fn settle_path(&mut self, path: &mut Value, scope: &Scope) -> Outcome<()> {
+        let Data::Sketch(whole) = &path.data else { return Ok(()) };
+        let start = format!("{}/", Reference::to("path").then_key("cwd").spelling());
+        let text = whole.slice(if whole.str().starts_with(&start) { start.len() } else { 0 }..whole.str().len());
+        match text.why_unknown().map(|unknown| unknown.cause) {
+            None if text.str().len() < whole.str().len() => *path = Value::of_text(text),
+            Some(Cause::Provided(of)) if matches!(&*of.address, "terraform" | "var") && of.steps.len() == 1 => {
+                let (repository, from) = (self.repository, self.frames[scope.frame.unwrap_or(0)].folder);
+                let pattern = paths::join(from, text.str());
+                let Some((before, after)) = pattern.split_once(&of.spelling()) else { return Ok(()) };
+                for file in repository.under(before) {
+                    self.spend(1)?;
+                    let key = repository.path(file)[before.len()..].strip_suffix(after);
+                    if let Some(key) = key.filter(|key| !key.is_empty() && !key.contains('/') && !paths::is_shared(key))
+                        && wanted::holds_addresses(&repository.file(file).text)
+                    {
+                        self.choices.insert(Choice { of: of.clone(), key: key.into() });
+                    }
+                }
+            }
+            _ => {}
+        }
+        Ok(())
     }
 
     /// It now counts as Terraform uses it, unless it holds objects that stand alone.

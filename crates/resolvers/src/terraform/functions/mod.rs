@@ -37,6 +37,9 @@ impl Evaluator<'_, '_> {
         {
             arguments.extend(last.items()?);
         }
+        if let ("file" | "fileexists", [path]) = (name, &mut arguments[..]) {
+            self.settle_path(path, scope)?;
+        }
         self.may_have_failed |= !matches!(name, "lookup" | "element" | "merge")
             && arguments.iter().any(|argument| !argument.extent().is_traceable);
         if let Some(context) = scope.frame.and_then(|frame| self.frames[frame].terragrunt)

@@ -433,3 +433,17 @@ fn what_a_branch_may_have_exported_is_unknown() {
     with("set -a").assert_alarms(&["error invalid-range: 10.1.0.0/33"]);
     with("probe && set -a").assert_quiet_for_an_unknown();
 }
+
+#[test]
+fn a_variable_is_known_only_where_it_is_surely_local_or_exported() {
+    let init = "kubeadm init --pod-network-cidr=\"$A\"";
+    for (script, sure, doubtful) in [
+        (format!("probe && export A\nA=10.1.0.0/33\nbash -c '{init}'"), "export A", "probe && export A"),
+        (format!("f() {{\nexport A\n}}\nA=10.2.0.0/16 f\n{init}"), "true", "export A"),
+        (format!("f() {{\nprobe && local A\nA=10.2.0.0/16\n}}\n$(pick)\n{init}"), "local A", "probe && local A"),
+    ] {
+        let with = |script: &str| vet_files(&[("up.sh", &format!("A=10.1.0.0/33\n{script}\n"))]);
+        with(&script).assert_quiet_for_an_unknown();
+        with(&script.replace(doubtful, sure)).assert_alarms(&["error invalid-range: 10.1.0.0/33"]);
+    }
+}

@@ -298,7 +298,12 @@ impl<'r, 't> Shell<'r, 't> {
         let exit = self.execute(words, input);
         for name in names() {
             self.state.restore(name, outer.get(name));
-            if outer.unexported.contains(name) {
+            if self.functions.contains_key(words[0].str()) && self.may_export(name) {
+                self.forget(&Value::computed(name, words[0].place()), Cause::NotModelled);
+                self.state.doubt_export(name);
+            } else if outer.doubtfully_exported.contains(name) {
+                self.state.doubt_export(name);
+            } else if outer.unexported.contains(name) {
                 Rc::make_mut(&mut self.state.unexported).insert(name.into());
             }
         }

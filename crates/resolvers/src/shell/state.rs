@@ -15,6 +15,8 @@ pub struct State<'t> {
     pub variables: Rc<Variables<'t>>,
     /// Those that the programs which this shell starts do not see.
     pub(super) unexported: Rc<BTreeSet<String>>,
+    /// Those that they see on some paths only.
+    pub(super) doubtfully_exported: Rc<BTreeSet<String>>,
     /// `set -a`.
     pub(super) exports_all: bool,
     /// It is set on some paths only.
@@ -50,11 +52,12 @@ impl<'t> State<'t> {
     }
 
     /// As a script sets it: a new variable is the shell's alone.
-    pub(super) fn assign(&mut self, name: &str, mut value: Value<'t>) {
-        if self.may_export_all && (self.unexported.contains(name) || !self.variables.contains_key(name)) {
-            value = Value::placeholder(Cause::RunTime, name, value.place());
-        }
-        if self.exports_all && !self.may_export_all {
+    pub(super) fn assign(&mut self, name: &str, value: Value<'t>) {
+        if self.may_export_all {
+            if self.unexported.contains(name) || !self.variables.contains_key(name) {
+                self.doubt_export(name);
+            }
+        } else if self.exports_all {
             self.export(name);
         } else if !self.variables.contains_key(name) {
             Rc::make_mut(&mut self.unexported).insert(name.into());
@@ -67,6 +70,14 @@ impl<'t> State<'t> {
         if self.unexported.contains(name) {
             Rc::make_mut(&mut self.unexported).remove(name);
         }
+        if self.doubtfully_exported.contains(name) {
+            Rc::make_mut(&mut self.doubtfully_exported).remove(name);
+        }
+    }
+
+    pub(super) fn doubt_export(&mut self, name: &str) {
+        self.export(name);
+        Rc::make_mut(&mut self.doubtfully_exported).insert(name.into());
     }
 
     pub(super) fn unset(&mut self, name: &str) {
@@ -88,10 +99,13 @@ impl<'t> State<'t> {
 
     /// Leaves what a program that this shell starts would see.
     pub(super) fn keep_exported(&mut self) {
-        let (unexported, is_in_doubt) = (std::mem::take(&mut self.unexported), self.exports_all && self.may_export_all);
-        let is_kept =
-            |name: &String, value: &Value<'t>| !unexported.contains(name) || (is_in_doubt && value.is_unknown());
-        Rc::make_mut(&mut self.variables).retain(|name, value| is_kept(name, value));
+        let unexported = std::mem::take(&mut self.unexported);
+        Rc::make_mut(&mut self.variables).retain(|name, _| !unexported.contains(name));
+        for name in std::mem::take(&mut self.doubtfully_exported).iter() {
+            if self.get(name).is_set() && !self.get(name).is_unknown() {
+                self.set(name, Value::placeholder(Cause::RunTime, name, self.get(name).place()));
+            }
+        }
         (self.exports_all, self.may_export_all) = (false, false);
     }
 
@@ -136,10 +150,13 @@ impl<'t> State<'t> {
             let joined = |name: &String| (name.clone(), either(name, &self.get(name), &other.get(name)));
             self.variables = Rc::new(names.into_iter().map(joined).collect());
         }
+        if !Rc::ptr_eq(&self.doubtfully_exported, &other.doubtfully_exported) {
+            other.doubtfully_exported.iter().for_each(|name| self.doubt_export(name));
+        }
         if !Rc::ptr_eq(&self.unexported, &other.unexported) {
             let in_doubt: Vec<String> = self.unexported.symmetric_difference(&other.unexported).cloned().collect();
             for name in in_doubt {
-                self.export(&name);
+                self.doubt_export(&name);
                 if self.get(&name).is_set() && !self.get(&name).is_unknown() {
                     self.set(&name, Value::placeholder(Cause::RunTime, &name, self.get(&name).place()));
                 }

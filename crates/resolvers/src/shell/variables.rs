@@ -126,29 +126,43 @@ impl<'t> Shell<'_, 't> {
         }
     }
 
-    /// The variables that a statement's own text may set, but for those that it makes local.
+    /// The variables that a statement's own text may set, but for those that it has surely made local by then.
     pub(super) fn names_set_by(&self, statement: &Statement) -> BTreeSet<String> {
-        let (mut names, mut locals, mut pending) = (BTreeSet::new(), BTreeSet::new(), vec![statement]);
+        let (mut names, mut locals) = (BTreeSet::new(), BTreeSet::new());
         let written = |span: &std::ops::Range<usize>| self.source.str().get(span.clone()).unwrap_or("");
-        while let Some(statement) = pending.pop() {
-            pending.extend(statement.children());
+        let steps = if let Statement::Group { body, .. } = statement { body.iter().collect() } else { vec![statement] };
+        // The next is last, and each says whether it is surely run.
+        let mut pending: Vec<(&Statement, bool)> = steps.into_iter().rev().map(|step| (step, true)).collect();
+        while let Some((statement, is_sure)) = pending.pop() {
+            pending.extend(statement.children().into_iter().map(|inner| (inner, false)));
+            let mut set = Vec::new();
             if let Statement::For { name, .. } = statement {
-                names.insert(written(name));
+                set.push(written(name));
             } else if let Statement::Command(command) = statement {
                 let program = command.words.first().map_or("", |word| written(&word.span));
                 let assigned = command.assignments.iter().map(|assignment| written(&assignment.name));
                 let words = command.words.iter().skip(1).map(|word| written(&word.span));
-                if program == "local" {
-                    locals.extend(assigned.chain(words));
-                } else {
-                    names.extend(assigned);
-                    if SETTERS.contains(&program) {
-                        names.extend(words);
-                    }
+                match program {
+                    "local" if is_sure => locals.extend(assigned.chain(words)),
+                    "local" => {}
+                    _ if SETTERS.contains(&program) => set.extend(assigned.chain(words)),
+                    _ => set.extend(assigned),
                 }
             }
+            names.extend(set.into_iter().filter(|name| is_name(name) && !locals.contains(name)).map(String::from));
         }
-        names.difference(&locals).filter(|name| is_name(name)).map(|name| name.to_string()).collect()
+        names
+    }
+
+    /// Whether a function may export the variable, which makes an assignment in front of its call last.
+    pub(super) fn may_export(&self, name: &str) -> bool {
+        let exports = |line: &str| {
+            let has = |wanted: &str| line.split(|letter| !is_in_name(letter)).any(|word| word == wanted);
+            has(name) && ["export", "readonly", "declare", "typeset"].into_iter().any(has)
+        };
+        let mut seen = BTreeSet::new();
+        let mut sources = self.functions.values().map(|(source, _)| source.str());
+        sources.any(|source| seen.insert(source.as_ptr()) && source.lines().any(exports))
     }
 }
 

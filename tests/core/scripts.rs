@@ -447,3 +447,13 @@ fn a_variable_is_known_only_where_it_is_surely_local_or_exported() {
         with(&script.replace(doubtful, sure)).assert_alarms(&["error invalid-range: 10.1.0.0/33"]);
     }
 }
+
+#[test]
+fn exporting_a_local_variable_exports_no_other() {
+    let with = |body: &str| {
+        let init = "bash -c 'kubeadm init --pod-network-cidr=\"$A\"'";
+        vet_files(&[("up.sh", &format!("A=10.1.0.0/33\nf() {{\n{body}\n}}\nf\n{init}\n"))])
+    };
+    with("export A").assert_alarms(&["error invalid-range: 10.1.0.0/33"]);
+    with("local A\nexport A").assert_quiet_for_an_unknown();
+}

@@ -23,7 +23,7 @@ impl Unopened {
         let (mut seen, mut locator) = (HashSet::new(), Locator::new(text));
         let found: Vec<Mention> =
             mentions(text).filter(|mention| seen.insert((mention.address, mention.cidr.prefix()))).collect();
-        let lines = found.iter().map(|mention| locator.position(mention.span.start).line as usize).collect();
+        let lines = found.iter().map(|mention| locator.position(mention.span.start).line).collect();
         (!found.is_empty()).then(|| Unopened { name: name.into(), mentions: Some((found, lines)) })
     }
 

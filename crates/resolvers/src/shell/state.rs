@@ -121,6 +121,10 @@ impl<'t> State<'t> {
     pub(super) fn leave_function(&mut self) {
         for (name, outer) in std::mem::take(&mut self.shadowed).iter() {
             self.restore(name, outer.clone());
+            // It may be the local one alone that was exported.
+            if outer.is_set() && !self.unexported.contains(name) {
+                self.doubt_export(name);
+            }
         }
     }
 

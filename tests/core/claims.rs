@@ -290,7 +290,7 @@ fn a_gateways_claims_are_judged_as_a_services_are() {
     );
     let spec = format!("{{provider: {{kubernetes: {{envoyService: {pin}}}}}}}");
     let template = object("gateway.envoyproxy.io/v1alpha1", "EnvoyProxy", &spec).replace("one", "proxy");
-    in_cluster(&[CILIUM_POOL, &template, &pinned]).assert_alarms(&[]);
+    in_cluster(&[CILIUM_POOL, &template, &template.replace("name: proxy", "name: own"), &pinned]).assert_alarms(&[]);
     in_cluster(&[CILIUM_POOL, &wiki, &template]).assert_quiet_until(
         "10.41",
         "10.40",

@@ -334,6 +334,8 @@ fn a_kustomization_that_applies_itself_shows_all_sources_whatever_its_name() {
     with("", &web, "").assert_alarms(&["error unfilled-variable: ${WEB_ADDR}"]);
     with(FROM_SETTINGS, &pinned("web", "${WIKI}"), &settings("WIKI: 192.168.8.56"))
         .assert_alarms(&["error unfilled-variable: ${WIKI}"]);
+    let template = object("template.openshift.io/v1", "Template", "web", "loadBalancerIP: '${WEB_ADDR}'");
+    with("", &stream(&[&template, &service("db", "type: ClusterIP")]), "").assert_alarms(&[]);
     let storage = release("wiki", "values: {nfs: {server: '${WEB_ADDR}'}, title: '${TITLE}'}");
     let storage = stream(&[&storage, &service("db", "type: ClusterIP")]);
     with(FROM_SETTINGS, &storage, "").assert_quiet_until(

@@ -11,8 +11,7 @@ use std::rc::Rc;
 /// Parts of the keys, in lower case, that give a Service its load balancer's address.
 const PIN_KEYS: [&str; 3] = ["lb-ipam-ips", "lbipam.cilium.io/ips", "loadbalancerip"];
 /// The same for other addresses that a cluster or a Service cannot do without.
-const NEEDED_KEYS: [&str; 6] =
-    ["clusterip", "externalips", "k8sservicehost", "nativeroutingcidr", "peeraddress", "podcidr"];
+const NEEDED_KEYS: [&str; 5] = ["clusterip", "externalips", "nativeroutingcidr", "peeraddress", "podcidr"];
 const POOL_KEYS: [&str; 4] = ["addresses", "cidr", "start", "stop"];
 const ADDRESS_WORDS: [&str; 10] =
     ["addr", "address", "addresses", "cidr", "cidrs", "ip", "ips", "subnet", "subnets", "vip"];
@@ -35,6 +34,8 @@ impl<'t> Checker<'_, 't> {
     /// What it reports is taken out, or becomes unknown, so that one cause gives one finding.
     pub fn check(&mut self, body: &mut Body<'t>) {
         match body {
+            // Its `${NAME}` are its own parameters.
+            Body::Object(object) if self.variables.are_none() && object.str_at("kind").ends_with("Template") => {}
             Body::Object(object) if !has_opted_out(object) && object.str_at("kind") != "CustomResourceDefinition" => {
                 if let Some(changed) = self.visit(object, Holds::Other, object.str_at("kind").ends_with("Pool")) {
                     *object = changed;
@@ -176,7 +177,7 @@ impl Holds {
             Holds::Pin
         } else if (is_pool && POOL_KEYS.contains(&key)) || NEEDED_KEYS.iter().any(|part| lower.contains(part)) {
             Holds::NeededAddress
-        } else if names_address(key) {
+        } else if names_address(key) || key == "k8sServiceHost" {
             Holds::Address
         } else {
             Holds::Other

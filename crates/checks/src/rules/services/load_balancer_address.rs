@@ -263,6 +263,8 @@ fn may_be_one_service((a, a_pin): (&LoadBalancer, &Place), (b, b_pin): (&LoadBal
     let is_made_of = |made: &LoadBalancer, source: &LoadBalancer| match (made.written_as, source.written_as) {
         (_, WrittenAs::Service) => false,
         (WrittenAs::Service | WrittenAs::Gateway, WrittenAs::GatewayTemplate) => true,
+        // A Gateway's own takes the place of its class's.
+        (WrittenAs::GatewayTemplate, WrittenAs::GatewayTemplate) => true,
         (WrittenAs::Service, _) => is_one_value || made.name.contains(&source.name),
         _ => false,
     };

@@ -7,6 +7,8 @@ use std::collections::HashSet;
 /// A folder of one of these names holds one folder for each cluster, or for each variant of a deployment.
 const PARENTS_OF_CLUSTERS: &[&str] = &["clusters", "inventories", "sites", "targets"];
 const PARENTS_OF_VARIANTS: &[&str] = &["overlays", "environments", "envs", "env", "stages"];
+/// Here `main` is production. Under `src` it is a program's code, and `test` beside it is test data.
+const PARENTS_OF_A_MAIN_CLUSTER: &[&str] = &["ansible", "k8s", "kubernetes", "talos"];
 const PARENTS_OF_APPLICATIONS: &[&str] = &["apps", "applications"];
 const SHARED: &[&str] = &["base", "bases", "common", "shared", "components", "all", "global", "globals"];
 /// Installers' default names, which are also the usual names of folders.
@@ -66,8 +68,13 @@ pub struct Evidence<'p>(HashSet<(&'p str, Vec<String>)>);
 impl<'p> Evidence<'p> {
     pub fn of(paths: impl Iterator<Item = &'p str>) -> Evidence<'p> {
         let folders: HashSet<&str> = paths.flat_map(folders_above).collect();
-        let is_real = |folder: &&str| matches!(stage(folder_name(folder)), Some(PRODUCTION | STAGING));
-        Evidence(folders.into_iter().filter(is_real).map(without_stage).collect())
+        let twin = |folder: &'p str| match folder_name(folder) {
+            "main" if PARENTS_OF_A_MAIN_CLUSTER.contains(&folder_name(parent_of(folder))) => {
+                Some((parent_of(folder), Vec::new()))
+            }
+            name => matches!(stage(name), Some(PRODUCTION | STAGING)).then(|| without_stage(folder)),
+        };
+        Evidence(folders.into_iter().filter_map(twin).collect())
     }
 
     /// The environment that a folder's last name stands for.

@@ -47,6 +47,8 @@ fn a_word_in_a_longer_name_says_nothing() {
 fn test_is_an_environment_beside_production_or_in_a_list_of_them() {
     let live = |name: &str| (Standing::Live, Some(name.to_string()));
     assert_eq!(classify(&["k8s/test/a.yaml", "k8s/Production/a.yaml"]), live("test"));
+    assert_eq!(classify(&["k8s/test/a.yaml", "k8s/main/a.yaml", "b.yaml"]), live("test"));
+    assert_eq!(classify(&["src/test/a.yaml", "src/main/a.yaml", "b.yaml"]), (Standing::TestData, None));
     assert_eq!(classify(&["eu-test/a.yaml", "eu-prod/a.yaml"]), live("eu-test"));
     assert_eq!(classify(&["overlays/testing/a.yaml"]), live("test"));
     assert_eq!(classify(&["test/a.yaml", "k8s/prod/a.yaml"]), (Standing::TestData, None));

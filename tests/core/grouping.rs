@@ -125,3 +125,37 @@ fn a_k3s_drop_in_replaces_or_appends() {
     ])
     .assert_quiet();
 }
+
+#[test]
+fn each_clusters_paths_confirm_it_and_move_no_file() {
+    let policy = "apiVersion: networking.k8s.io/v1\nkind: NetworkPolicy\nmetadata: {name: a}\n\
+        spec: {egress: [to: [ipBlock: {cidr: 10.9.0.0/16}]]}\n";
+    let (config, overlay) = (kubeadm("10.244.0.0/16", "10.96.0.0/12"), "resources: [pool.yaml, policy.yaml]");
+    let (dev, prod) = (metallb("lan", "192.168.1.16/28"), metallb("lan", "192.168.1.32/28"));
+    let files = [
+        ("install/kubeadm.yaml", &*config),
+        ("lb/overlays/dev/kustomization.yaml", overlay),
+        ("lb/overlays/dev/policy.yaml", policy),
+        ("lb/overlays/dev/pool.yaml", &dev),
+        ("lb/overlays/prod/kustomization.yaml", overlay),
+        ("lb/overlays/prod/policy.yaml", policy),
+        ("lb/overlays/prod/pool.yaml", &prod),
+    ];
+    let described = run("describe", vet_files(&files).args);
+    let paths: Vec<_> = list(&described["clusters"]).iter().map(|cluster| cluster["paths"].clone()).collect();
+    assert_eq!(paths, [json!(["install", "lb/overlays/dev"]), json!(["install", "lb/overlays/prod"])]);
+}
+
+#[test]
+fn a_listed_root_goes_where_it_is_listed_whatever_its_folder_is_called() {
+    let sync = "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: lb}\n\
+        spec: {path: ./lb, sourceRef: {kind: GitRepository, name: flux-system}}\n";
+    let files = json!([
+        { "name": "install/kubeadm.yaml", "input": pods_over_lan() },
+        { "name": "clusters/dev/lb.yaml", "input": sync },
+        { "name": "lb/pool.yaml", "input": metallb("lan", "192.168.1.16/28") },
+    ]);
+    let errors = |clusters| vet_with(json!({ "files": files, "options": { "clusters": clusters } })).alarms().len();
+    assert_eq!(errors(json!({ "dev": ["install"] })), 1);
+    assert_eq!(errors(json!({ "dev": ["install"], "laptop": ["clusters/dev"] })), 0);
+}

@@ -27,9 +27,14 @@ fn clusters_of(layout: &Layout<'_>, index: usize) -> Vec<usize> {
         (0..layout.chosen.len()).filter(|&cluster| test(&layout.chosen[cluster])).collect()
     };
     // One file can define a deployment for each cluster.
-    let targeted = those(&|chosen| bundle.target.as_deref().map(canonical) == Some(canonical(&chosen.name)));
+    let mut targeted = those(&|chosen| bundle.target.as_deref().map(canonical) == Some(canonical(&chosen.name)));
     let listing = those(&|chosen| chosen.lists(bundle.file));
     let holding = those(&|chosen| bundle.statements.iter().all(|&at| chosen.lists(layout.statements[at].file)));
+    // The user's word beats a name that only the file's path gives.
+    let of_path = layout.paths.classification(bundle.file).environment.as_ref().map(|environment| &environment.name);
+    if !listing.is_empty() && of_path.is_some() && bundle.target.as_deref().map(canonical).as_ref() == of_path {
+        targeted.retain(|cluster| listing.contains(cluster));
+    }
     let is_overlay = layout.position(index).environment.is_some();
     [targeted, listing, if is_overlay { Vec::new() } else { holding }]
         .into_iter()

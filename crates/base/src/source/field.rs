@@ -51,10 +51,12 @@ impl<'t> Field<'t> {
         let nodes: &[Node] = &self.tree.nodes;
         let (map, mut found, mut merge) = (&nodes[self.id() as usize], self.marked_id | ABSENT, None);
         let mut id = self.id() + 1;
-        while self.is_present() && map.kind == Kind::Map && id < map.after {
+        let after = if self.is_present() && map.kind == Kind::Map { map.after } else { id };
+        while id < after {
             let name = &nodes[id as usize];
             let length = (name.end - name.start) as usize;
-            if (length == key.len() || name.decoded != NONE) && self.tree.value(id).as_bytes() == key {
+            let may_be_it = length == key.len() && self.tree.text.as_bytes().get(name.start as usize) == key.first();
+            if (may_be_it || name.decoded != NONE || key.is_empty()) && self.tree.value(id).as_bytes() == key {
                 found = id + 1;
             } else if length == 2 && self.tree.is_merge_key(id) {
                 merge = Some(Field::at(self.tree, id + 1));

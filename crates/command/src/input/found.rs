@@ -1,6 +1,6 @@
 //! Reads the files that a search found, on all cores, and keeps only those that can be netvet's business.
 
-use super::read;
+use super::{encoding, read};
 use crate::failure::cause_of;
 use crate::host::Host;
 use crate::session::Session;
@@ -67,7 +67,7 @@ fn text_of(host: &dyn Host, name: &str, size: u64, room: usize) -> Result<String
     if size > room as u64 {
         return Err(too_large(name));
     }
-    let text = read::text(host, name).map_err(unreadable)?;
+    let text = encoding::into_text(host.open(name).and_then(|file| read::all_of(file, size)).map_err(unreadable)?);
     relevance::require_text(name, &text)?;
     Ok(text)
 }

@@ -8,11 +8,15 @@ use std::io::{self, Read};
 pub const STANDARD_INPUT: &str = "-";
 
 pub fn bytes(host: &dyn Host, path: &str) -> io::Result<Vec<u8>> {
+    match path {
+        STANDARD_INPUT => all_of(host.standard_input(), 0),
+        _ => all_of(host.open(path)?, host.metadata(path)?.size),
+    }
+}
+
+/// `size` is how much there is thought to be.
+pub fn all_of(reader: Box<dyn Read + '_>, size: u64) -> io::Result<Vec<u8>> {
     let too_large = || io::Error::other(format!("it is larger than the limit of {}", size_limit()));
-    let (reader, size) = match path {
-        STANDARD_INPUT => (host.standard_input(), 0),
-        _ => (host.open(path)?, host.metadata(path)?.size),
-    };
     if size > limits::INPUT_BYTES as u64 {
         return Err(too_large());
     }

@@ -44,6 +44,8 @@ struct Folder {
     /// Both end in a slash, unless the name is empty.
     name: String,
     absolute: String,
+    /// With no link in it, where that follows from the folder above.
+    real: Option<String>,
     gitignores: Vec<Layer>,
     /// The folder above in which a file's path gives it its meaning, so that a link there repeats no other.
     view: Option<String>,
@@ -67,7 +69,7 @@ pub fn search(session: &Session<'_>, root: &str, project: &Project) -> io::Resul
     let view = paths::is_among_variables(&absolute).then(|| name.clone());
     let mut walk =
         Walk { session, excluded, entered: HashSet::new(), linked: VecDeque::new(), found: Found::default() };
-    walk.enter(Folder { name, absolute, gitignores, view })?;
+    walk.enter(Folder { name, absolute, real: None, gitignores, view })?;
     while let Some(folder) = walk.linked.pop_front() {
         walk.enter_or_note(folder);
     }
@@ -86,7 +88,7 @@ impl Walk<'_> {
     fn enter(&mut self, mut folder: Folder) -> io::Result<()> {
         let host = self.session.host;
         let path = if folder.name.is_empty() { "." } else { &folder.name };
-        let real = host.real_path(path)?;
+        let real = folder.real.take().map_or_else(|| host.real_path(path), Ok)?;
         if !self.entered.insert((folder.view.clone(), real.clone())) {
             return Ok(());
         }
@@ -99,7 +101,7 @@ impl Walk<'_> {
         for entry in entries {
             let [name, absolute] = [&folder.name, &folder.absolute].map(|path| [path, &*entry.name].concat());
             match self.follow(&entry, &name, &real) {
-                Ok((Kind::Folder, target)) => self.visit_folder(&folder, &entry, contains(&target, &real)),
+                Ok((Kind::Folder, target)) => self.visit_folder(&folder, &entry, contains(&target, &real), target),
                 Ok((Kind::File, target)) => match self.reason_to_pass(&folder, &absolute) {
                     None if targets.insert(target) || folder.view.is_some() => self.found.files.push(name),
                     pass => self.found.passed_over.push((name, pass.unwrap_or(Pass::Repeat))),
@@ -131,13 +133,13 @@ impl Walk<'_> {
         }
     }
 
-    fn visit_folder(&mut self, outer: &Folder, entry: &Entry, leads_upward: bool) {
+    fn visit_folder(&mut self, outer: &Folder, entry: &Entry, leads_upward: bool, real: String) {
         let [name, absolute] = [&outer.name, &outer.absolute].map(|path| [path, &*entry.name, "/"].concat());
         if let Some(pass) = self.reason_to_pass(outer, &absolute).or(leads_upward.then_some(Pass::Repeat)) {
             return self.found.passed_over.push((name, pass));
         }
         let view = outer.view.clone().or_else(|| paths::is_among_variables(&absolute).then(|| name.clone()));
-        let folder = Folder { name, absolute, gitignores: outer.gitignores.clone(), view };
+        let folder = Folder { name, absolute, real: Some(real), gitignores: outer.gitignores.clone(), view };
         if entry.kind == Kind::Link { self.linked.push_back(folder) } else { self.enter_or_note(folder) }
     }
 }

@@ -5,6 +5,7 @@
 
 use super::local_roles::LocalRoles;
 use memchr::memmem::Finder;
+use netvet_base::order::Order;
 use netvet_base::source::{Field, Type};
 use netvet_deploy::Repository;
 use std::cell::{Cell, OnceCell, RefCell};
@@ -46,6 +47,8 @@ pub struct Bearing<'r, 't> {
     has_sign: Vec<OnceCell<bool>>,
     /// For each file: nothing that it leads to has a sign.
     is_cleared: Vec<Cell<bool>>,
+    /// All files, in the order of their paths when read backwards.
+    by_ending: OnceCell<Vec<usize>>,
     is_role_unrelated: RefCell<BTreeMap<&'t str, bool>>,
     does_role_set_variables: RefCell<BTreeMap<&'t str, bool>>,
 }
@@ -58,6 +61,7 @@ impl<'r, 't> Bearing<'r, 't> {
             signs: SIGNS.iter().map(Finder::new).collect(),
             has_sign: repository.all().map(|_| OnceCell::new()).collect(),
             is_cleared: repository.all().map(|_| Cell::new(false)).collect(),
+            by_ending: OnceCell::new(),
             is_role_unrelated: RefCell::default(),
             does_role_set_variables: RefCell::default(),
         }
@@ -144,11 +148,15 @@ impl<'r, 't> Bearing<'r, 't> {
         let path = path.rsplit("../").next().unwrap_or(path).trim_start_matches("./");
         let (start, end) = path.rsplit_once(ANYTHING).unwrap_or(("", path));
         let literals = start.split(ANYTHING).map(|literal| literal.trim_start_matches('/'));
-        self.repository.all().filter(move |&file| {
-            let candidate = self.repository.path(file);
-            candidate.ends_with(end.trim_start_matches('/'))
-                && literals.clone().all(|literal| candidate.contains(literal))
-        })
+        let (end, backwards) = (end.trim_start_matches('/'), |file: usize| self.repository.path(file).bytes().rev());
+        let by_ending = self.by_ending.get_or_init(|| {
+            let mut files: Vec<usize> = self.repository.all().collect();
+            files.order_by(|&a, &b| backwards(a).cmp(backwards(b)));
+            files
+        });
+        let from = &by_ending[by_ending.partition_point(|&file| backwards(file).lt(end.bytes().rev()))..];
+        let ending_so = from.iter().copied().take_while(move |&file| self.repository.path(file).ends_with(end));
+        ending_so.filter(move |&file| literals.clone().all(|literal| self.repository.path(file).contains(literal)))
     }
 }
 

@@ -6,7 +6,7 @@ use netvet_base::source::{Cause, Place, Type, Value};
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-type Variables<'t> = BTreeMap<String, Value<'t>>;
+type Variables<'t> = BTreeMap<Rc<str>, Value<'t>>;
 
 /// Cheap to clone, since each branch works on its own copy.
 #[derive(Clone, Default)]
@@ -14,9 +14,9 @@ pub struct State<'t> {
     /// A string, or a list for an array. One that is missing may still come from the caller's environment.
     pub variables: Rc<Variables<'t>>,
     /// Those that the programs which this shell starts do not see.
-    pub(super) unexported: Rc<BTreeSet<String>>,
+    pub(super) unexported: Rc<BTreeSet<Rc<str>>>,
     /// Those that they see on some paths only.
-    pub(super) doubtfully_exported: Rc<BTreeSet<String>>,
+    pub(super) doubtfully_exported: Rc<BTreeSet<Rc<str>>>,
     /// `set -a`.
     pub(super) exports_all: bool,
     /// It is set on some paths only.
@@ -66,7 +66,9 @@ impl<'t> State<'t> {
     }
 
     pub(super) fn export(&mut self, name: &str) {
-        Rc::make_mut(&mut self.variables).entry(name.into()).or_default();
+        if !self.variables.contains_key(name) {
+            self.set(name, Value::default());
+        }
         if self.unexported.contains(name) {
             Rc::make_mut(&mut self.unexported).remove(name);
         }
@@ -87,7 +89,7 @@ impl<'t> State<'t> {
 
     /// Something that is not followed may have set any variable. Scripts leave `IFS` as they found it.
     pub(super) fn forget_all(&mut self, cause: &Cause, place: &Place) {
-        for (name, value) in Rc::make_mut(&mut self.variables).iter_mut().filter(|(name, _)| *name != "IFS") {
+        for (name, value) in Rc::make_mut(&mut self.variables).iter_mut().filter(|(name, _)| &***name != "IFS") {
             *value = Value::placeholder(cause.clone(), name, place.clone());
         }
         self.has_unseen_variables = true;
@@ -150,15 +152,15 @@ impl<'t> State<'t> {
             self.shadowed = Rc::new(self.shadowed_on_either(other));
         }
         if !Rc::ptr_eq(&self.variables, &other.variables) {
-            let names: BTreeSet<&String> = self.variables.keys().chain(other.variables.keys()).collect();
-            let joined = |name: &String| (name.clone(), either(name, &self.get(name), &other.get(name)));
-            self.variables = Rc::new(names.into_iter().map(joined).collect());
+            for name in differing(&self.variables, &other.variables) {
+                self.set(&name, either(&name, &self.get(&name), &other.get(&name)));
+            }
         }
         if !Rc::ptr_eq(&self.doubtfully_exported, &other.doubtfully_exported) {
             other.doubtfully_exported.iter().for_each(|name| self.doubt_export(name));
         }
         if !Rc::ptr_eq(&self.unexported, &other.unexported) {
-            let in_doubt: Vec<String> = self.unexported.symmetric_difference(&other.unexported).cloned().collect();
+            let in_doubt: Vec<Rc<str>> = self.unexported.symmetric_difference(&other.unexported).cloned().collect();
             for name in in_doubt {
                 self.doubt_export(&name);
                 if self.get(&name).is_set() && !self.get(&name).is_unknown() {
@@ -170,7 +172,7 @@ impl<'t> State<'t> {
 
     /// What is local on one path only is unknown outside the function, which may go on to set it.
     fn shadowed_on_either(&self, other: &State<'t>) -> Variables<'t> {
-        let joined = |(name, outer): (&String, &Value<'t>)| {
+        let joined = |(name, outer): (&Rc<str>, &Value<'t>)| {
             let value = match (self.shadowed.get(name), other.shadowed.get(name)) {
                 (Some(one), Some(other)) => either(name, one, other),
                 _ => {
@@ -191,6 +193,21 @@ impl<'t> State<'t> {
         };
         flags(self) == flags(other) && self.variables.iter().all(|(name, value)| is_same(value, &other.get(name)))
     }
+}
+
+/// The names that are not the very same value in both. A branch leaves most as they are.
+fn differing(one: &Variables<'_>, other: &Variables<'_>) -> Vec<Rc<str>> {
+    let (mut names, mut others) = (Vec::new(), other.iter().peekable());
+    for (name, value) in one {
+        while let Some((earlier, _)) = others.next_if(|(theirs, _)| !Rc::ptr_eq(theirs, name) && *theirs < name) {
+            names.push(earlier.clone());
+        }
+        if others.next_if(|(theirs, _)| *theirs == name).is_none_or(|(_, theirs)| theirs.id() != value.id()) {
+            names.push(name.clone());
+        }
+    }
+    names.extend(others.map(|(name, _)| name.clone()));
+    names
 }
 
 fn is_same(one: &Value<'_>, other: &Value<'_>) -> bool {

@@ -6,6 +6,7 @@ use crate::machine::{Content, Distribution, Launch};
 use crate::text;
 use netvet_base::paths::file_name;
 use netvet_base::source::{Cause, Place, Value};
+use std::rc::Rc;
 
 impl<'t> Shell<'_, 't> {
     pub(super) fn tool(&mut self, words: &[Value<'t>], input: &Content<'t>) {
@@ -133,14 +134,9 @@ impl<'t> Shell<'_, 't> {
     /// States the proxy variables that are set.
     pub fn pass_on_proxy(&mut self, is_of_runtime: bool) {
         let is_of_proxy =
-            |(name, value): &(&String, &Value<'t>)| value.is_set() && name.to_ascii_uppercase().ends_with("_PROXY");
-        let variables: Vec<_> = self
-            .state
-            .variables
-            .iter()
-            .filter(is_of_proxy)
-            .map(|(name, value)| (name.as_str(), value.clone()))
-            .collect();
+            |(name, value): &(&Rc<str>, &Value<'t>)| value.is_set() && name.to_ascii_uppercase().ends_with("_PROXY");
+        let variables: Vec<_> =
+            self.state.variables.iter().filter(is_of_proxy).map(|(name, value)| (&**name, value.clone())).collect();
         if let Some(place) = variables.first().map(|(_, value)| value.place()) {
             let mut variables = Value::map(place, variables);
             // The list may be in the machine's own environment.

@@ -84,7 +84,7 @@ fn define<'t>(shell: &mut Shell<'_, 't>, owner: &Value<'t>, variables: &mut Vari
         if let Content::Text(text) = shell.read(filled(&path, variables).str()) {
             environment::load(shell, &text);
         }
-        variables.extend(shell.state.variables.iter().map(|(name, value)| (name.clone(), value.clone())));
+        variables.extend(shell.state.variables.iter().map(|(name, value)| (name.to_string(), value.clone())));
     }
     for section in ["vars", "env"] {
         for (name, value) in owner.key(section).entries() {

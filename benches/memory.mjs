@@ -11,15 +11,17 @@ const CEILING = 150e6;
 
 /** Node cannot ask for a child's use of resources. */
 const PRINT_PEAK = `import resource, subprocess, sys
-subprocess.run(sys.argv[1:], check=True, stderr=subprocess.DEVNULL)
+run = subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
-print(peak if sys.platform == "darwin" else peak * 1024, file=sys.stderr)`;
+print(peak if sys.platform == "darwin" else peak * 1024, file=sys.stderr)
+sys.exit(run.returncode)`;
 
 /**
  * In bytes.
  * @param {string[]} command
  */
-const peakMemory = (command) => Number(runProcess(["python3", "-c", PRINT_PEAK, ...command]));
+export const peakMemory = (command, expectedStatus = 0) =>
+  Number(runProcess(["python3", "-c", PRINT_PEAK, ...command], expectedStatus));
 
 /** @param {string} scratch */
 export function unrelatedData(scratch) {

@@ -30,7 +30,11 @@ export function race({ rounds, calls = 1 }, ...jobs) {
 export function runProcess([program, ...args], expectedStatus = 0) {
   // Extra certificates more than double Node's own start, which would flatter the ratio.
   const { NODE_EXTRA_CA_CERTS: _, ...env } = process.env;
-  const { status, stderr } = spawnSync(program, args, { env, encoding: "utf8" });
+  const { status, stderr } = spawnSync(program, args, {
+    env,
+    encoding: "utf8",
+    maxBuffer: 2 ** 28,
+  });
   if (status !== expectedStatus) throw new Error(`${program} exited with ${status}: ${stderr}`);
   return stderr;
 }

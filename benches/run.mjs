@@ -9,6 +9,7 @@ import { fail } from "../scripts/lib/process.mjs";
 import { CEILINGS, gzippedSize } from "../scripts/lib/size.mjs";
 import { buildPlayground } from "../scripts/lib/steps.mjs";
 import { dumps, smallFiles } from "./documents.mjs";
+import { fleets } from "./fleets.mjs";
 import { printLimits } from "./limits.mjs";
 import { unrelatedData } from "./memory.mjs";
 import { playbooks } from "./playbooks.mjs";
@@ -27,6 +28,7 @@ const PARTS = {
   memory: unrelatedData,
   playground: () => runApart("playground"),
   terraform,
+  fleets,
   dumps,
   limits: printLimits,
   engines() {

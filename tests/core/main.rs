@@ -20,6 +20,7 @@ mod cross_checks;
 mod estate;
 mod files_as_saved;
 mod fixes;
+mod fleets;
 mod gitops;
 mod grouping;
 mod harm;

@@ -201,7 +201,7 @@ fn past_a_limit_the_report_names_it() {
     };
     let nested = |open: &str, close: &str| showing(&format!("{}1{}", open.repeat(100_000), close.repeat(100_000)));
     for (input, limit) in [
-        (subnets("1000000000"), "2,000 instances"),
+        (subnets("1000000000"), "10,000 instances"),
         (nested("[", "]"), "64 levels"),
         (nested("\"${", "}\""), "64 levels"),
         (nested("!", ""), "64 levels"),

@@ -25,6 +25,17 @@ impl Budget {
         self.spent
     }
 
+    /// Adds a share of `reserve`, which pays for it, unless this one has said no already.
+    pub fn draw_on(&mut self, reserve: &mut Budget, steps: usize) {
+        let granted = if self.is_exhausted() { 0 } else { reserve.share(steps).limit };
+        reserve.spend(granted);
+        self.limit += granted;
+    }
+
+    pub fn limit(&self) -> usize {
+        self.limit
+    }
+
     /// A budget for one part of the work: `limit`, or what is left of this one. The caller pays for what it spent.
     pub fn share(&self, limit: usize) -> Budget {
         Budget::new(limit.min(self.limit.saturating_sub(self.spent)))

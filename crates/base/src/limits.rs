@@ -6,6 +6,9 @@ pub const INPUT_BYTES: usize = 512 << 20;
 pub const START_BYTES: usize = 16 << 10;
 /// JSON with no object and no range that the command holds, the smallest files first.
 pub const HELD_DATA_BYTES: usize = 16 << 20;
+/// Text that other threads parse before it is asked for, and so is held as trees: in all, and of one file.
+pub const PARSED_AHEAD_BYTES: usize = 16 << 20;
+pub const PARSED_AHEAD_BYTES_A_FILE: usize = 256 << 10;
 /// Collections inside one another. The reader recurses, and WebAssembly's stack is 1 MB.
 pub const NESTING: usize = 200;
 /// Values held at once: those of one document, or of one item of a list.
@@ -66,13 +69,15 @@ pub const SEARCHED_BYTES: usize = 4 << 20;
 /// Kustomizations inside one another, and the documents that one gathers.
 pub const KUSTOMIZE_DEPTH: usize = 100;
 pub const KUSTOMIZE_DOCUMENTS: usize = 50_000;
-/// Kustomizations and components applied in one request, and the documents that they pass on.
-pub const KUSTOMIZE_LAYERS: usize = 50_000;
-pub const KUSTOMIZE_WORK: usize = 5_000_000;
-/// Flux Kustomizations or Argo CD Applications that one root leads to.
-pub const GITOPS_OBJECTS: usize = 10_000;
+/// Kustomizations and components applied for one build, and for all of one tool's, with the documents that they pass on.
+pub const KUSTOMIZE_LAYERS_A_BUILD: usize = 50_000;
+pub const KUSTOMIZE_LAYERS: usize = 1_000_000;
+pub const KUSTOMIZE_WORK: usize = 10_000_000;
+/// Flux Kustomizations or Argo CD Applications that one root leads to in one cluster, and in all.
+pub const GITOPS_OBJECTS_A_CLUSTER: usize = 10_000;
+pub const GITOPS_OBJECTS: usize = 250_000;
 /// Sets of parameters that the generators of one ApplicationSet make, at every level.
-pub const GENERATED_PARAMETERS: usize = 20_000;
+pub const GENERATED_PARAMETERS: usize = 250_000;
 /// A local chart's subcharts, at any depth.
 pub const SUBCHARTS: usize = 200;
 /// That one helmfile leads to, in one environment.
@@ -85,6 +90,8 @@ pub const COPIED_BYTES: usize = 100_000;
 /// Steps of Terraform's evaluation in one request, and for one root module in one environment. An expression is one.
 pub const TERRAFORM_STEPS: usize = 10_000_000;
 pub const TERRAFORM_STEPS_A_ROOT: usize = 1_000_000;
+/// What each instance of a module that a root repeats adds to the root's, since a fleet has one for each cluster.
+pub const TERRAFORM_STEPS_A_CALL: usize = 2_000;
 pub const TERRAFORM_STEPS_A_RELEASE: usize = 250_000;
 pub const TERRAFORM_STEPS_AN_INSTANCE: usize = 20;
 /// Parts and bytes of a value that cost a step to go through.
@@ -92,7 +99,7 @@ pub const TERRAFORM_SIZE_A_STEP: usize = 16;
 /// The ways in which one command's paths can be read. Past this its files go with the roots that declare their variables.
 pub const TERRAFORM_RUNS_A_COMMAND: usize = 10_000;
 /// Instances of one block.
-pub const TERRAFORM_INSTANCES: usize = 2_000;
+pub const TERRAFORM_INSTANCES: usize = 10_000;
 /// Expressions and references inside one another, and modules that call one another.
 pub const TERRAFORM_DEPTH: usize = 200;
 pub const TERRAFORM_MODULE_DEPTH: usize = 32;
@@ -134,8 +141,9 @@ pub const TAB_TRIAL_BYTES: usize = 4 << 20;
 pub const TALOS_PATCH_BYTES: usize = 256 << 20;
 /// Reserved networks that one finding names; the rest are only counted.
 pub const NAMED_NETWORKS: usize = 100;
-/// Clusters that anything may link. Each pair of them is looked at.
-pub const LINKED_CLUSTERS: usize = 1_000;
+/// Clusters that a mesh or the settings may link, and the pairs that anything does link. Each of those is compared.
+pub const LINKED_CLUSTERS: usize = 10_000;
+pub const LINKED_PAIRS: usize = 500_000;
 /// Free addresses or blocks that one request asks for.
 pub const FREE_ADDRESSES: usize = 65_536;
 /// Files that are left out for passing a limit. Each has the others read again.

@@ -5,6 +5,8 @@ use super::{Cidr, Family, IntervalSet, IpAddr};
 pub const PRIVATE: [Cidr; 3] = [Cidr::v4(10, 0, 0, 8), Cidr::v4(172, 16, 0, 12), Cidr::v4(192, 168, 0, 16)];
 pub const SHARED: Cidr = Cidr::v4(100, 64, 0, 10);
 pub const DOCKER_BRIDGE: Cidr = Cidr::v4(172, 17, 0, 16);
+/// The service range of a cluster that names none: the first if its VPC lies in 10.0.0.0/8, and else the second.
+pub const CHOSEN_BY_EKS: [Cidr; 2] = [Cidr::v4(172, 20, 0, 16), Cidr::v4(10, 100, 0, 16)];
 pub const SITE_LOCAL: Cidr = Cidr::v6(0xfec0, 0, 0, 10);
 pub const LINK_LOCAL: [Cidr; 2] = [Cidr::v4(169, 254, 0, 16), Cidr::v6(0xfe80, 0, 0, 10)];
 

@@ -1,6 +1,7 @@
 //! What joins two clusters, so that they must not share addresses.
 
 use super::Plan;
+use super::cloud::Vpc;
 use netvet_base::source::Place;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,12 +43,21 @@ impl<'f> Plan<'f> {
     }
 
     pub fn is_peered_with(&self, other: &Plan<'f>) -> bool {
-        let networks = &self.infrastructure;
-        let (Some(home), Some(theirs)) = (&networks.home, &other.infrastructure.home) else { return false };
-        let Some(vpc) = other.infrastructure.networks[theirs.network].vpc else { return false };
-        networks
-            .peers_of(home.network)
-            .any(|(peer, _)| networks.networks[peer].vpc.is_some_and(|peered| std::ptr::eq(peered, vpc)))
+        other.home_vpc().is_some_and(|vpc| self.peered_vpcs().any(|peered| std::ptr::eq(peered, vpc)))
+    }
+
+    pub fn home_vpc(&self) -> Option<&'f Vpc> {
+        self.infrastructure.networks[self.infrastructure.home.as_ref()?.network].vpc
+    }
+
+    /// Those that its own is peered with.
+    pub fn peered_vpcs(&self) -> impl Iterator<Item = &'f Vpc> {
+        let linked = &self.infrastructure;
+        linked
+            .home
+            .iter()
+            .flat_map(|home| linked.peers_of(home.network))
+            .filter_map(|(peer, _)| linked.networks[peer].vpc)
     }
 }
 

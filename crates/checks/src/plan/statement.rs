@@ -15,7 +15,7 @@ pub enum Part {
     StaticPod,
     /// A patch that nothing in sight applies: it means nothing without its base.
     Alone,
-    /// A cloud network or the like. It joins every cluster that its bundle declares, and another only for its nodes.
+    /// A cloud network or the like. It joins those of its bundle's clusters that it bears on, another only for its nodes.
     Infrastructure,
     Declares,
     /// One machine's file. Those that name one endpoint are one cluster.

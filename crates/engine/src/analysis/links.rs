@@ -3,11 +3,13 @@
 use super::Cluster;
 use netvet_base::finding::{Draft, Findings, Severity};
 use netvet_base::limits::{self, Exceeded};
+use netvet_base::order::distinct_in_order;
 use netvet_base::paths::stage;
 use netvet_base::source::Place;
+use netvet_checks::plan::cloud::Vpc;
 use netvet_checks::plan::{Basis, Bond, Layout, Reason};
 use netvet_checks::rules::{self, LinkedPair, UNCHECKED_VALUE};
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 /// A cluster that something may link.
 struct Party<'p, 's> {
@@ -19,6 +21,31 @@ struct Party<'p, 's> {
     declarer: Option<usize>,
 }
 
+/// The parties so far, by their positions.
+#[derive(Default)]
+struct Earlier {
+    meeting_any: Vec<usize>,
+    /// By a network that their own is peered with.
+    by_peer: HashMap<*const Vpc, Vec<usize>>,
+}
+
+impl Earlier {
+    /// Takes the next party in, and returns those that may have a bond with it.
+    fn meet(&mut self, party: &Party<'_, '_>, position: usize) -> Vec<usize> {
+        let plan = &party.cluster.plan;
+        let peered = plan.home_vpc().and_then(|vpc| self.by_peer.get(&std::ptr::from_ref(vpc)));
+        let mut met = peered.cloned().unwrap_or_default();
+        if party.may_meet_any() {
+            met = distinct_in_order(self.meeting_any.iter().copied().chain(met));
+            self.meeting_any.push(position);
+        }
+        for peer in plan.peered_vpcs() {
+            self.by_peer.entry(peer).or_default().push(position);
+        }
+        met
+    }
+}
+
 /// Also tells each cluster whom it is linked to.
 pub fn check(
     clusters: &mut [Cluster<'_>],
@@ -28,16 +55,20 @@ pub fn check(
 ) -> Result<Vec<Draft>, Exceeded> {
     let parties: Vec<Party<'_, '_>> =
         clusters.iter().filter_map(|cluster| Party::of(cluster, layout, settings)).collect();
-    if parties.len() > limits::LINKED_CLUSTERS {
-        return Err(Exceeded("more than 1,000 clusters are in meshes, peerings and links".into()));
+    if parties.iter().filter(|party| party.may_meet_any()).count() > limits::LINKED_CLUSTERS {
+        return Err(Exceeded("more than 10,000 clusters are in meshes and links".into()));
     }
     let (mut drafts, mut pairs) = (unknown_names(&parties, settings, sees_whole_project), Vec::new());
+    let mut earlier = Earlier::default();
     for (position, second) in parties.iter().enumerate() {
         // A range that many clusters share is one cause in each.
         let mut reported = HashSet::new();
-        for first in &parties[..position] {
+        for first in earlier.meet(second, position).into_iter().map(|first| &parties[first]) {
             let Some(bond) = first.bond(second) else { continue };
             pairs.push([first.cluster.index, second.cluster.index]);
+            if pairs.len() > limits::LINKED_PAIRS {
+                return Err(Exceeded("more than 500,000 pairs of clusters are in meshes, peerings and links".into()));
+            }
             let mut findings = Findings::default();
             rules::check_link(&LinkedPair { plans: [&first.cluster.plan, &second.cluster.plan], bond }, &mut findings);
             for mut draft in findings.drafts {
@@ -86,6 +117,11 @@ impl<'p, 's> Party<'p, 's> {
         let path = layout.files[layout.bundles[declarer.unwrap_or(group.members[0].entry).bundle].file].path();
         let stage = [group.environment.as_deref().unwrap_or(""), &plan.name, &path].into_iter().find_map(stage);
         Some(Party { cluster, settings, stage, declarer: declarer.map(|entry| entry.statement) })
+    }
+
+    /// A mesh or a setting names clusters, where a peering leads to them.
+    fn may_meet_any(&self) -> bool {
+        !(self.settings.is_empty() && self.cluster.plan.meshes.is_empty())
     }
 
     fn bond(&self, other: &Party<'_, 's>) -> Option<Bond<'s>> {

@@ -182,10 +182,17 @@ impl<'f> Survey<'f> {
         }
         let of = |statement| of_statement.get(&statement).into_iter().flatten().copied();
         let mut drafts: Vec<Draft> = of(None).cloned().collect();
+        let mut room = limits::FINDINGS;
         for cluster in clusters {
             let mut findings = cluster.check(cluster.group.statements().flat_map(|statement| of(Some(statement))));
             drafts.append(&mut findings.drafts);
-            if findings.overflowed || drafts.len() > limits::FINDINGS {
+            let is_last = cluster.index + 1 == clusters.len();
+            if drafts.len() > if is_last { limits::FINDINGS } else { room } {
+                drafts = sharing::merge_sure_repeats(drafts, clusters);
+                findings.overflowed |= drafts.len() > limits::FINDINGS;
+                room = drafts.len() + limits::FINDINGS / 2;
+            }
+            if findings.overflowed {
                 return Err(Exceeded(limits::TOO_MANY_FINDINGS.into()));
             }
         }

@@ -5,6 +5,7 @@ use netvet_base::finding::Draft;
 use netvet_base::order::Order;
 use netvet_base::source::Place;
 use netvet_checks::plan::Statement;
+use netvet_checks::report;
 use std::collections::HashMap;
 
 /// The clusters that use each part of the input, in order.
@@ -34,6 +35,19 @@ impl Users {
         let mut users = of_statement.into_iter().chain(self.of_layer.get(&place.object.source())).flatten();
         users.any(|user| clusters.binary_search(user).is_err())
     }
+}
+
+/// A fault counts once, however many clusters share it. What is yet to be doubted for one cluster stays that one's.
+pub fn merge_sure_repeats(drafts: Vec<Draft>, clusters: &[Cluster<'_>]) -> Vec<Draft> {
+    let is_sure = |draft: &Draft| {
+        let [only] = draft.clusters[..] else { return true };
+        let Cluster { group, borrowed, .. } = &clusters[only];
+        let cited: Vec<usize> = draft.places().filter_map(|place| place.object.statement).collect();
+        !(draft.is_cross_check && group.rests_on_guess(&cited)) && !cited.iter().any(|one| borrowed.contains(one))
+    };
+    let (sure, mut drafts): (Vec<_>, Vec<_>) = drafts.into_iter().partition(is_sure);
+    drafts.append(&mut report::merge(sure));
+    drafts
 }
 
 /// Where a value that suits other clusters clashes with one of this cluster's own, the own one is the line to edit.

@@ -4,11 +4,11 @@ mod generators;
 mod sources;
 mod template;
 
-use crate::gitops::{self, Checkout, Destination, Holders, Reference, Root, Unit};
+use crate::gitops::{self, Census, Checkout, Destination, Holders, Reference, Root, Unit};
 use crate::helm;
 use crate::kustomize::{Build, Builder};
 use netvet_base::glob::split_at_wildcard;
-use netvet_base::limits::{self, Exceeded};
+use netvet_base::limits::Exceeded;
 use netvet_base::paths::{self, folders_above};
 use netvet_base::source::Value;
 use netvet_deploy::{Body, Document, Item, Repository, Resolution};
@@ -58,7 +58,7 @@ pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>)
 impl<'t> Context<'_, 't> {
     fn follow(&self, builder: &mut Builder<'_, 't>, root: &Root, seed: Build<'t>) -> Result<Vec<Unit<'t>>, Exceeded> {
         let (mut units, mut seen) = (vec![Unit::new(Value::default(), Destination::Local, seed)], HashSet::new());
-        let mut next = 0;
+        let (mut census, mut next) = (Census::new(self.repository.path(root.file), "Applications"), 0);
         while let Some(parent) = units.get_mut(next) {
             next += 1;
             let (applications, home) = (self.applications_in(parent)?, parent.destination.clone());
@@ -69,10 +69,7 @@ impl<'t> Context<'_, 't> {
                 if !seen.insert((application.file, gitops::identity(&application.value), paths, destination.clone())) {
                     continue;
                 }
-                if units.len() > limits::GITOPS_OBJECTS {
-                    let (path, limit) = (self.repository.path(root.file), limits::GITOPS_OBJECTS);
-                    return Err(Exceeded(format!("{path}: it leads to over {limit} Applications")));
-                }
+                census.count(&destination)?;
                 let build = Sources { cx: self, builder, application: &application }.build()?;
                 let mut unit = Unit::new(application.value, destination, build);
                 default_namespace(&mut unit);

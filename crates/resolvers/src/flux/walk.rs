@@ -3,10 +3,10 @@
 use super::kustomization::{folder_of, is_kustomization};
 use super::objects::Objects;
 use super::substitution::Variables;
-use crate::gitops::{self, Checkout, Destination, Root, Unit};
+use crate::gitops::{self, Census, Checkout, Destination, Root, Unit};
 use crate::kustomize::{Build, Builder};
 use crate::missing;
-use netvet_base::limits::{self, Exceeded};
+use netvet_base::limits::Exceeded;
 use netvet_base::paths;
 use netvet_base::source::{Cause, Value};
 use netvet_deploy::{Document, Repository};
@@ -40,18 +40,17 @@ impl<'t> Walk<'_, '_, 't> {
 
         let mut seen: HashSet<_> = syncs.iter().map(|sync| key(sync, &Destination::Local)).collect();
         let mut pending: VecDeque<usize> = (0..units.len()).collect();
+        let mut census = Census::new(self.repository.path(self.root.file), "Flux Kustomizations");
         while let Some(parent) = pending.pop_front() {
             let destination = units[parent].destination.clone();
             for child in self.substituted_children(&units[parent])? {
                 if !seen.insert(key(&child, &destination)) {
                     continue;
                 }
-                if units.len() > limits::GITOPS_OBJECTS {
-                    let (path, limit) = (self.repository.path(self.root.file), limits::GITOPS_OBJECTS);
-                    return Err(Exceeded(format!("{path}: it leads to over {limit} Flux Kustomizations")));
-                }
+                let unit = self.apply(&child, destination.clone())?;
+                census.count(&unit.destination)?;
                 pending.push_back(units.len());
-                units.push(self.apply(&child, destination.clone())?);
+                units.push(unit);
             }
         }
         Ok(units)

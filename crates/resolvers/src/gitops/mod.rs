@@ -2,11 +2,13 @@
 //!
 //! A root is what somebody applies by hand. It is found by elimination: nothing else that is in sight leads to it.
 
+mod census;
 mod checkout;
 mod passed_by;
 mod root;
 mod tree;
 
+pub use census::Census;
 pub use checkout::{Checkout, Reference};
 pub use root::{Holders, Root};
 pub use tree::{Destination, Tree, Unit, identity, merge};

@@ -125,6 +125,8 @@ pub struct Builder<'r, 't> {
     /// The reference that closes each cycle.
     cycles: Vec<(Place, String)>,
     budget: Budget,
+    /// How many kustomizations the outermost has had applied so far.
+    layers: usize,
 }
 
 impl<'r, 't> Builder<'r, 't> {
@@ -140,6 +142,7 @@ impl<'r, 't> Builder<'r, 't> {
             aside: BTreeMap::new(),
             cycles: Vec::new(),
             budget: Budget::new(limits::KUSTOMIZE_WORK),
+            layers: 0,
         }
     }
 
@@ -263,6 +266,10 @@ impl<'r, 't> Builder<'r, 't> {
     fn apply_file(&mut self, file: usize, build: &mut Build<'t>) -> Result<(), Exceeded> {
         if self.open.len() >= limits::KUSTOMIZE_DEPTH {
             return Err(self.exceeded(&format!("kustomizations are nested over {} deep", limits::KUSTOMIZE_DEPTH)));
+        }
+        self.layers = if self.open.is_empty() { 1 } else { self.layers + 1 };
+        if self.layers > limits::KUSTOMIZE_LAYERS_A_BUILD {
+            return Err(self.exceeded(&format!("it applies over {} kustomizations", limits::KUSTOMIZE_LAYERS_A_BUILD)));
         }
         self.used.insert(file);
         self.open.push(file);

@@ -28,6 +28,8 @@ pub struct Evaluator<'e, 't> {
     pub instances: Vec<Rc<Instance>>,
     known: HashMap<(Slot, String), Value>,
     pub budget: Budget,
+    /// What the request has beyond this root's share.
+    pub reserve: Budget,
     pub depth: usize,
     /// Terraform may have failed on something since this was last cleared, unseen. `try` needs to know.
     pub may_have_failed: bool,
@@ -162,6 +164,7 @@ impl<'e, 't> Evaluator<'e, 't> {
             instances,
             known,
             budget,
+            reserve: Budget::new(0),
             depth,
             may_have_failed: false,
             limits_reported,

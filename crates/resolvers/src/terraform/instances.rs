@@ -10,7 +10,7 @@ use netvet_base::paths;
 use netvet_base::source::{Cause, Step, key_step};
 use std::rc::Rc;
 
-const TOO_MANY: &str = "a block has more than 2,000 instances";
+const TOO_MANY: &str = "a block has more than 10,000 instances";
 
 impl Evaluator<'_, '_> {
     /// A block's one instance, or a list or a map of them. If their number is unknown, one uncertain instance.
@@ -66,7 +66,7 @@ impl Evaluator<'_, '_> {
             self.counted(block, number, address, &Scope { at: count.place.clone(), ..scope.clone() })
         } else if let Some(for_each) = block.argument("for_each") {
             let pairs = self.argument(for_each, scope).pairs()?;
-            self.allow(pairs.len(), scope)?;
+            self.allow(pairs.len(), block, scope)?;
             if pairs.iter().any(|(key, _)| !matches!(key.data, Data::String(_))) {
                 return Err(Fault::NOT_MODELLED);
             }
@@ -84,7 +84,7 @@ impl Evaluator<'_, '_> {
 
     fn counted(&mut self, block: &Rc<Block>, number: usize, address: &str, scope: &Scope) -> Outcome {
         let inner = Scope { at: block.place.clone(), ..scope.clone() };
-        self.allow(number, &inner)?;
+        self.allow(number, block, &inner)?;
         let instances = (0..number).map(|index| {
             let count = Value::object(vec![("index", Value::index(index))], &scope.at);
             self.instantiate(block, format!("{address}[{index}]"), inner.with("count", count))
@@ -100,10 +100,13 @@ impl Evaluator<'_, '_> {
         self.counted(block, number, address, &scope).ok()
     }
 
-    fn allow(&mut self, instances: usize, scope: &Scope) -> Outcome<()> {
+    fn allow(&mut self, instances: usize, block: &Block, scope: &Scope) -> Outcome<()> {
         if instances > limits::TERRAFORM_INSTANCES {
             self.report_limit(&scope.at, TOO_MANY);
             return Err(Fault::Unknown(Cause::Limit));
+        }
+        if block.kind == "module" && scope.frame == Some(0) {
+            self.budget.draw_on(&mut self.reserve, instances * limits::TERRAFORM_STEPS_A_CALL);
         }
         Ok(())
     }
@@ -178,7 +181,7 @@ impl Evaluator<'_, '_> {
         let iterator = block.argument("iterator").and_then(|iterator| iterator.expression.as_variable());
         let name = iterator.map_or(block.label(0), |name| name.as_str());
         let pairs = self.argument(block.argument("for_each").ok_or(Fault::NOT_MODELLED)?, scope).pairs()?;
-        self.allow(pairs.len(), scope)?;
+        self.allow(pairs.len(), block, scope)?;
         let bind = |(key, value)| scope.with(name, Value::object(vec![("key", key), ("value", value)], &block.place));
         Ok(pairs.into_iter().map(|pair| (content.clone(), bind(pair))).collect())
     }

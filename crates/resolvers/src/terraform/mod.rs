@@ -160,6 +160,8 @@ impl<'t> Deployer<'_, 't> {
         let mut evaluator = Evaluator::new(repository, self.modules, (root, environment), self.resolution, share);
         let mut items = Vec::new();
         evaluator.roots = roots;
+        evaluator.reserve = self.budget;
+        evaluator.reserve.spend(share.limit());
         let outcome = evaluator.add_module(0, &scope, &mut items);
         evaluator.add_named_ranges(&scope, &mut items);
         let outcome =

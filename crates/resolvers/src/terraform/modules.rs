@@ -2,6 +2,7 @@
 
 use super::hcl::{Argument, Block};
 use super::parsing::parse;
+use super::value::Value;
 use super::wanted;
 use netvet_base::finding::{Component, Findings, Severity};
 use netvet_base::limits;
@@ -9,8 +10,8 @@ use netvet_base::order::Order;
 use netvet_base::paths;
 use netvet_deploy::Repository;
 use netvet_deploy::rules::INCLUDE_CYCLE;
-use std::cell::OnceCell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::cell::{OnceCell, RefCell};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::rc::Rc;
 use typed_arena::Arena;
 
@@ -49,6 +50,15 @@ pub struct Modules {
     pub terragrunt: BTreeMap<usize, OnceCell<Option<Configuration>>>,
     /// Those that Terragrunt puts together from several folders.
     pub assembled: Arena<Module>,
+    /// The files that functions have read. Every root of a fleet may read the same one.
+    pub read: RefCell<HashMap<usize, ReadFile>>,
+}
+
+/// It is paid for once, and shared from then on.
+pub struct ReadFile {
+    pub text: Value,
+    /// As YAML, and as JSON.
+    pub decoded: [Option<Value>; 2],
 }
 
 impl Modules {

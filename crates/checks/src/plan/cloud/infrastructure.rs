@@ -3,7 +3,7 @@
 use super::names::Directory;
 use super::*;
 use crate::plan::{Fact, Range, RangeList, Role};
-use netvet_base::net::Cidr;
+use netvet_base::net::{Cidr, space};
 use netvet_base::order::Order;
 use netvet_base::source::Place;
 
@@ -35,6 +35,9 @@ pub struct LinkedNetwork<'f> {
     /// What clusters, their node groups and routes take of it.
     pub added_ranges: Vec<&'f Range>,
     pub interfaces: Vec<&'f Interface>,
+    peers: Vec<(usize, &'f Peering)>,
+    /// Those that it is on, by their positions.
+    hubs: Vec<usize>,
 }
 
 /// The cluster's own place.
@@ -49,8 +52,8 @@ pub struct Home<'f> {
 
 impl<'f> LinkedNetwork<'f> {
     fn out_of_sight(cloud: &'static Cloud) -> LinkedNetwork<'f> {
-        let (blocks, subnets, added_ranges, interfaces) = Default::default();
-        LinkedNetwork { cloud, vpc: None, blocks, complete: false, subnets, added_ranges, interfaces }
+        let (blocks, subnets, added_ranges, interfaces, peers, hubs) = Default::default();
+        LinkedNetwork { cloud, vpc: None, blocks, complete: false, subnets, added_ranges, interfaces, peers, hubs }
     }
 
     /// Of the subnets that certainly exist.
@@ -176,6 +179,10 @@ impl<'f> Infrastructure<'f> {
         }
         self.peerings.order_by_key(|(ends, _)| *ends);
         self.peerings.dedup_by_key(|(ends, _)| *ends);
+        for &([a, b], peering) in &self.peerings {
+            self.networks[a].peers.push((b, peering));
+            self.networks[b].peers.push((a, peering));
+        }
     }
 
     fn add_spoke(&mut self, spoke: &'f Peering) {
@@ -185,17 +192,20 @@ impl<'f> Infrastructure<'f> {
         let wan = as_network.and_then(|hub| self.hubs.iter().flatten().find(|&&(spoke, _)| spoke == hub));
         let hub = wan.map_or(hub, |&(_, spoke)| &spoke.ends[0]);
         let is_same = |other: &Name| hub.may_mean(other) || (hub.is_id() && hub.may_mean_anywhere(other));
-        match self.hubs.iter_mut().find(|spokes| is_same(&spokes[0].1.ends[0])) {
-            Some(spokes) if spokes.iter().any(|&(other, _)| other == network) => {}
-            Some(spokes) => spokes.push((network, spoke)),
-            None => self.hubs.push(vec![(network, spoke)]),
+        let hub = self.hubs.iter().position(|spokes| is_same(&spokes[0].1.ends[0])).unwrap_or_else(|| {
+            self.hubs.push(Vec::new());
+            self.hubs.len() - 1
+        });
+        if !self.networks[network].hubs.contains(&hub) {
+            self.networks[network].hubs.push(hub);
+            self.hubs[hub].push((network, spoke));
         }
     }
 
     /// The other networks on the hubs that this one is on.
     pub fn spokes_beside(&self, network: usize) -> impl Iterator<Item = (usize, &'f Peering)> {
-        let hubs = self.hubs.iter().filter(move |spokes| spokes.iter().any(|&(spoke, _)| spoke == network));
-        hubs.flatten().copied().filter(move |&(spoke, _)| spoke != network)
+        let spokes = self.networks[network].hubs.iter().flat_map(|&hub| &self.hubs[hub]);
+        spokes.copied().filter(move |&(spoke, _)| spoke != network)
     }
 
     fn home_of(&mut self, siting: &'f Siting, mut groups: Vec<&'f NodeGroup>) -> Home<'f> {
@@ -277,7 +287,7 @@ impl<'f> Infrastructure<'f> {
         let network = &self.networks[self.home.as_ref()?.network];
         let first = network.blocks.first().filter(|_| network.complete)?;
         let is_in_ten = Cidr::v4(10, 0, 0, 8).covers(first.cidr);
-        let chosen = if is_in_ten { Cidr::v4(172, 20, 0, 16) } else { Cidr::v4(10, 100, 0, 16) };
+        let chosen = space::CHOSEN_BY_EKS[usize::from(!is_in_ten)];
         Some((chosen, self.siting()?.leaves_services.as_ref()?))
     }
 
@@ -293,8 +303,7 @@ impl<'f> Infrastructure<'f> {
     }
 
     pub fn peers_of(&self, network: usize) -> impl Iterator<Item = (usize, &'f Peering)> {
-        let touching = self.peerings.iter().filter(move |(ends, _)| ends.contains(&network));
-        touching.map(move |&([a, b], peering)| (if a == network { b } else { a }, peering))
+        self.networks[network].peers.iter().copied()
     }
 
     /// What the cluster's pods and Services must keep clear of.

@@ -66,6 +66,11 @@ impl Name {
         self.text.rsplit("/subnets/").next().is_some_and(|own| own.eq_ignore_ascii_case(name))
     }
 
+    /// Its deployment, its text, and where that is unique.
+    pub(crate) fn parts(&self) -> (&str, &str, Option<&str>) {
+        (&self.deployment, &self.text, self.within.as_deref())
+    }
+
     pub fn is_unknown(&self) -> bool {
         self.text.is_empty()
     }

@@ -6,7 +6,7 @@ use super::declared::{Declared, Found, Scope, one_of};
 use super::guessing::Guesser;
 use super::layout::Layout;
 use super::membership::{Answer, Basis, Entry, Group, Member, Reason};
-use super::{gathering, rivals};
+use super::{catchment, gathering, rivals};
 use crate::plan::Part;
 use std::cell::LazyCell;
 use std::collections::HashSet;
@@ -16,7 +16,7 @@ pub fn join(layout: &Layout<'_>) -> Vec<Group> {
     let declared = Declared::find(layout, &choice);
     let guesser = LazyCell::new(|| Guesser::new(layout, &declared));
     let mut groups = declared_groups(layout, &declared);
-    let mut left = Vec::new();
+    let (mut left, mut shared) = (Vec::new(), Vec::new());
     // A dump repeats one question thousands of times.
     let mut last: Option<((usize, Part, bool), Answer)> = None;
     for entry in layout.entries().filter(|&entry| !layout.statement(entry).declares()) {
@@ -41,9 +41,16 @@ pub fn join(layout: &Layout<'_>) -> Vec<Group> {
             Answer::StandsAlone(basis) => {
                 groups.push(Group::new(basis, vec![Member { entry, reason: Reason::Bundle }]))
             }
+            Answer::IsSharedOut => shared.push(entry),
             Answer::Stays(basis) => left.push((entry, Some(basis))),
             Answer::Undeclared => left.push((entry, None)),
         }
+    }
+    for entries in shared.chunk_by(|a, b| a.bundle == b.bundle) {
+        let beside = declared.in_scope(Scope::Bundle(entries[0].bundle));
+        let clusters: Vec<usize> = beside.iter().map(|candidate| candidate.cluster).collect();
+        let vacant = catchment::share_out(layout, entries, &clusters, &mut groups);
+        left.extend(vacant.into_iter().map(|entry| (entry, Some(Basis::Gathered))));
     }
 
     let mut turned_away = Vec::new();
@@ -92,9 +99,8 @@ fn by_bundle(layout: &Layout<'_>, declared: &Declared<'_>, entry: Entry) -> Opti
     let is_deployed = layout.bundles[entry.bundle].is_applied();
     match beside {
         [] if statement.part == Part::Infrastructure => None,
-        _ if statement.part == Part::Infrastructure => {
-            Some(Answer::Joins(beside.iter().map(|candidate| candidate.cluster).collect(), Reason::Bundle))
-        }
+        [only] if statement.part == Part::Infrastructure => Some(Answer::Joins(vec![only.cluster], Reason::Bundle)),
+        _ if statement.part == Part::Infrastructure => Some(Answer::IsSharedOut),
         _ if statement.part == Part::OfWorkload => {
             match one_of(beside.iter().filter(|candidate| candidate.is_workload)) {
                 Found::Clusters(found) if !statement.is_labelled => Some(Answer::Joins(found, Reason::Bundle)),

@@ -125,6 +125,8 @@ impl Group {
 pub enum Answer {
     /// More than one where overlays share a declaration, or the user lists a file twice.
     Joins(Vec<usize>, Reason),
+    /// It is a cloud's resource, for those of its bundle's several clusters that it bears on.
+    IsSharedOut,
     /// It stays with the rest of its bundle.
     Stays(Basis),
     /// It is compared with nothing.

@@ -1,6 +1,7 @@
 //! Which documents belong together. A wrong join is the likeliest source of false alarms, so a tie joins nothing.
 //! Membership is many to many: a statement is in every cluster that one of its bundles joins.
 
+mod catchment;
 mod chosen;
 mod declared;
 mod evidence;
@@ -14,11 +15,13 @@ mod position;
 mod rivals;
 mod sites;
 mod territory;
+mod topology;
 
 pub use layout::{Chosen, Layout};
 pub use membership::{Basis, Dilemma, Entry, Group, Member, Reason};
 pub use territory::Territory;
 
+use super::Part;
 use netvet_base::order::Order;
 use serde::Deserialize;
 
@@ -31,7 +34,7 @@ pub enum Grouping {
     None,
 }
 
-/// The clusters, in the order of their first statements.
+/// The clusters, in the order of their first statements. Networks, which several may share, count last.
 pub fn group(layout: &Layout<'_>, grouping: Grouping) -> Vec<Group> {
     let told = |entries: Vec<Entry>| {
         let declares = entries.iter().any(|&entry| layout.statement(entry).declares());
@@ -47,7 +50,10 @@ pub fn group(layout: &Layout<'_>, grouping: Grouping) -> Vec<Group> {
     for group in &mut groups {
         group.members.order();
     }
-    groups.order_by_key(|group| group.members[0].entry);
+    groups.order_by_key(|group| {
+        let mut entries = group.members.iter().map(|member| member.entry);
+        entries.find(|&entry| layout.statement(entry).part != Part::Infrastructure).unwrap_or(group.members[0].entry)
+    });
     if grouping == Grouping::Auto {
         evidence::weigh(layout, &mut groups);
     }

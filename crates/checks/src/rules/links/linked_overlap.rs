@@ -67,7 +67,7 @@ pub(super) fn check(LinkedPair { plans, bond }: &LinkedPair<'_, '_>, findings: &
         ranges.extend(apart.chain(plan.ranges_of(Role::Nodes)).map(|range| (range, side)));
     }
     // Clusters may share a network, unless each declares another.
-    let vpcs = plans.map(|plan| plan.infrastructure.networks[plan.infrastructure.home.as_ref()?.network].vpc);
+    let vpcs = plans.map(Plan::home_vpc);
     let are_in_two_networks =
         matches!((bond, vpcs), (Bond::Setting, [Some(ours), Some(theirs)]) if !std::ptr::eq(ours, theirs));
     for pair in overlapping_pairs(ranges.iter().map(|(range, _)| range.cidr.interval()).collect()) {

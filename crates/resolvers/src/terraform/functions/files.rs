@@ -2,6 +2,7 @@
 
 use crate::terraform::environments::Choice;
 use crate::terraform::evaluator::{Evaluator, Scope};
+use crate::terraform::modules::ReadFile;
 use crate::terraform::value::{Data, Fault, Outcome, Value};
 use crate::terraform::wanted;
 use netvet_base::limits;
@@ -56,7 +57,7 @@ impl Evaluator<'_, '_> {
 
     /// It now counts as Terraform uses it, unless it holds objects that stand alone.
     fn claim(&mut self, file: usize) {
-        if !self.repository.file(file).text.contains("apiVersion") {
+        if !self.resolution.is_claimed(file) && !self.repository.file(file).text.contains("apiVersion") {
             self.resolution.claim(file);
         }
     }
@@ -73,8 +74,31 @@ impl Evaluator<'_, '_> {
     }
 
     pub fn unclaimed_file(&mut self, path: &Value, scope: &Scope) -> Outcome {
-        let (text, place) = self.whole(self.find(path, scope)?)?;
-        Ok(Value::verbatim(text, &place.with_span(0..text.len(), true)))
+        let file = self.find(path, scope)?;
+        if let Some(read) = self.modules.read.borrow().get(&file) {
+            return Ok(read.text.clone());
+        }
+        let (text, place) = self.whole(file)?;
+        let text = Value::verbatim(text, &place.with_span(0..text.len(), true));
+        self.modules.read.borrow_mut().insert(file, ReadFile { text: text.clone(), decoded: [None, None] });
+        Ok(text)
+    }
+
+    pub(super) fn decode(&mut self, text: &Value, is_json: bool) -> Outcome {
+        let mut read = self.modules.read.borrow_mut();
+        let is_all_of = |file: &&mut ReadFile| match (&text.data, &file.text.data) {
+            (Data::String(ours), Data::String(whole)) => ours.id() == whole.id() && text.used_at.is_none(),
+            _ => false,
+        };
+        let mut unshared = None;
+        let file = read.get_mut(&text.origin.object.file).filter(is_all_of);
+        let decoded = file.map_or(&mut unshared, |file| &mut file.decoded[usize::from(is_json)]);
+        if let Some(value) = decoded {
+            return Ok(value.clone());
+        }
+        let value = super::decode(self.repository, text, is_json)?;
+        self.spend_on(&value)?;
+        Ok(decoded.insert(value).clone())
     }
 
     pub(super) fn template_file(&mut self, path: &Value, variables: &Value, scope: &Scope) -> Outcome {

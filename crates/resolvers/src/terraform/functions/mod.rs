@@ -59,10 +59,10 @@ impl Evaluator<'_, '_> {
             {
                 self.open_choice(whole.then_key(&format!("{name} {}", part.str())), place)
             }
-            ("file", [path]) => self.file(path, scope)?,
+            ("file", [path]) => return self.file(path, scope),
             ("fileexists", [path]) => self.find(path, scope).map(|_| Value::new(Data::Bool(true), place))?,
             ("templatefile", [path, variables]) => self.template_file(path, variables, scope)?,
-            ("yamldecode" | "jsondecode", [text]) => encoding::decode(self.repository, text, name == "jsondecode")?,
+            ("yamldecode" | "jsondecode", [text]) => return self.decode(text, name == "jsondecode"),
             _ => {
                 self.spend(arguments.iter().map(|argument| cost(name, argument)).sum())?;
                 let least = super::least::arguments(name, &arguments, place);

@@ -7,6 +7,10 @@ mod replace;
 use std::panic;
 use std::process::ExitCode;
 
+/// A third of a large run goes on allocation with the C library's.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     panic::set_hook(Box::new(|panic| eprintln!("netvet: this is a bug in netvet, not in your files: {panic}")));
     let words = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();

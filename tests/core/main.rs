@@ -59,6 +59,7 @@ mod support;
 mod talos;
 mod terraform;
 mod terragrunt;
+mod threads;
 mod unearned;
 mod unknowns;
 mod updates;

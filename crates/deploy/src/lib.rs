@@ -17,5 +17,5 @@ pub use deployment::Deployment;
 pub use document::Document;
 pub use item::{Body, Item, Placement, Title};
 pub use missing::Missing;
-pub use repository::{Parsed, Repository};
+pub use repository::{Parsed, Repository, Supply};
 pub use resolution::{Resolution, Resolver};

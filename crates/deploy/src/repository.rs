@@ -5,12 +5,17 @@ use memchr::memmem::Finder;
 use netvet_base::glob::{Glob, split_at_wildcard};
 use netvet_base::limits::{self, Exceeded};
 use netvet_base::paths::{self, Classification, Language, Paths};
-use netvet_base::source::yaml::{Parser, SyntaxError};
+use netvet_base::source::shell::{self, syntax::Block};
+use netvet_base::source::yaml::{Detached, Parser, SyntaxError};
 use netvet_base::source::{Field, File, Object, Place, Tree, Value, folder_of, paste};
 use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::rc::Rc;
 use typed_arena::Arena;
+
+/// Hands over a file's documents, once, if they were parsed ahead.
+pub type Supply<'s> = &'s dyn Fn(usize) -> Option<Vec<Detached>>;
 
 pub struct Repository<'t> {
     files: Vec<&'t File>,
@@ -20,6 +25,8 @@ pub struct Repository<'t> {
     parsed: Vec<OnceCell<Parsed<'t>>>,
     /// For each file, the first bound that cut work on it short.
     pub(crate) bounds: RefCell<BTreeMap<usize, (Place, &'static str)>>,
+    scripts: Vec<OnceCell<Option<Rc<Block>>>>,
+    pub supply: Supply<'t>,
 }
 
 /// A file as YAML or JSON.
@@ -36,7 +43,17 @@ impl<'t> Repository<'t> {
         let mut by_path = BTreeMap::new();
         by_path.extend(paths.all().iter().map(String::as_str).zip(0..));
         let parsed = files.iter().map(|_| OnceCell::new()).collect();
-        Repository { files: files.iter().collect(), paths, by_path, trees, parsed, bounds: RefCell::default() }
+        let scripts = files.iter().map(|_| OnceCell::new()).collect();
+        Repository {
+            files: files.iter().collect(),
+            paths,
+            by_path,
+            trees,
+            parsed,
+            bounds: RefCell::default(),
+            scripts,
+            supply: &|_| None,
+        }
     }
 
     /// Puts a file out of sight. `empty` takes its place, so that the others keep their numbers.
@@ -78,7 +95,7 @@ impl<'t> Repository<'t> {
     }
 
     /// Every file, in the order given.
-    pub fn all(&self) -> std::ops::Range<usize> {
+    pub fn all(&self) -> Range<usize> {
         0..self.files.len()
     }
 
@@ -121,6 +138,9 @@ impl<'t> Repository<'t> {
 
     pub fn parsed(&self, file: usize) -> &Parsed<'t> {
         self.parsed[file].get_or_init(|| {
+            if let Some(trees) = self.take_parsed_ahead(file) {
+                return self.collect(&mut trees.map(|(tree, _)| Ok(tree)), file);
+            }
             let File { text, literal, .. } = self.files[file];
             // A program's fences are in its strings.
             if Language::of(self.path(file), text) == Language::Program {
@@ -128,6 +148,24 @@ impl<'t> Repository<'t> {
             }
             self.read(paste::unfenced(text).into_iter().map(|span| Parser::new(text, span, *literal)), file)
         })
+    }
+
+    /// The file's trees, each with its text's span, if they are ready and nothing has taken them.
+    pub fn take_parsed_ahead(&self, file: usize) -> Option<impl Iterator<Item = (Tree<'t>, Range<usize>)> + use<'t>> {
+        let input = self.files[file];
+        // One that is left out has no text.
+        let documents = (self.supply)(file).filter(|_| !input.text.is_empty())?;
+        Some(documents.into_iter().map(move |document| {
+            let span = document.span.clone();
+            (document.into_tree(input), span)
+        }))
+    }
+
+    /// The statements of a script that is all of a file, and within the limits. Many scripts may source one library.
+    pub fn script(&self, text: &Value<'t>) -> Option<Rc<Block>> {
+        let file = text.as_written()?.tree().sources().first()?.0;
+        let is_whole = std::ptr::eq(text.str(), self.files.get(file)?.text.as_str());
+        is_whole.then(|| self.scripts[file].get_or_init(|| shell::parse(text.str()).ok().map(Rc::new)).clone())?
     }
 
     /// The file's documents, if a resolver has asked for them.
@@ -161,9 +199,13 @@ impl<'t> Repository<'t> {
     }
 
     fn read(&self, parsers: impl IntoIterator<Item = Parser<'t>>, file: usize) -> Parsed<'t> {
-        let mut parsed = Parsed::default();
         let documents = |mut parser: Parser<'t>| std::iter::from_fn(move || parser.next_document(&mut |_| false));
-        for (index, document) in parsers.into_iter().flat_map(documents).enumerate() {
+        self.collect(&mut parsers.into_iter().flat_map(documents), file)
+    }
+
+    fn collect(&self, documents: &mut dyn Iterator<Item = Result<Tree<'t>, SyntaxError>>, file: usize) -> Parsed<'t> {
+        let mut parsed = Parsed::default();
+        for (index, document) in documents.enumerate() {
             match document {
                 Ok(tree) => parsed.documents.push(Document { value: self.keep(tree, file, index).into(), file, index }),
                 Err(error) => parsed.errors.push((index, error)),

@@ -44,6 +44,7 @@ pub use baseline::Baseline;
 pub use engine::Engine;
 pub use error::Error;
 pub use input::{DOCUMENT_SEPARATOR, Objects};
+pub use netvet_deploy::Supply;
 pub use options::Options;
 pub use request::{parse, request_text};
 pub use sources::Sources;

@@ -30,14 +30,18 @@ pub fn read(engine: Engine, files: &[File], paths: &Paths<'_>) -> Result<(Readin
     let may_leave_out = files.iter().all(|file| file.purpose == Purpose::Input);
     let (empty, mut left_out) = (File::default(), Vec::<PastLimit>::new());
     loop {
-        let trees = Arena::new();
-        let mut repository = Repository::new(files, paths, &trees);
-        for past in &left_out {
-            repository.leave_out(past.file, &empty);
-        }
-        let read = Resolution::of(&repository, engine.resolvers)
-            .and_then(|resolution| formats::read(&repository, resolution, engine.item_formats));
-        let exceeded = match read {
+        let mut read = None;
+        (engine.parse_ahead)(files, &mut |supply| {
+            let trees = Arena::new();
+            let mut repository = Repository::new(files, paths, &trees);
+            repository.supply = supply;
+            for past in &left_out {
+                repository.leave_out(past.file, &empty);
+            }
+            let resolution = Resolution::of(&repository, engine.resolvers);
+            read = Some(resolution.and_then(|resolution| formats::read(&repository, resolution, engine.item_formats)));
+        });
+        let exceeded = match read.expect("the work is run") {
             Ok(reading) => return Ok((reading, left_out)),
             Err(exceeded) => exceeded,
         };

@@ -114,7 +114,10 @@ impl<'r, 't> Shell<'r, 't> {
     /// Follows a script in this shell, as `source` does.
     pub fn run(&mut self, script: &Value<'t>) -> Exit<'t> {
         self.has_template_conditions |= template::has_statement(script.str()) || script.str().contains("%{ if");
-        let statements = self.parsed(script, shell::parse);
+        let statements = match self.repository.script(script) {
+            Some(statements) if self.spend(script.str().len() / 32) => statements,
+            _ => Rc::new(self.parsed(script, shell::parse)),
+        };
         self.within(script, |shell| shell.block(&statements, &Content::default()))
     }
 

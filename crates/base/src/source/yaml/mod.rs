@@ -6,11 +6,14 @@
 
 mod block;
 mod cursor;
+mod detached;
 mod flow;
 mod scalar;
 #[cfg(test)]
 mod tests;
 pub mod writer;
+
+pub use detached::Detached;
 
 use super::layout::{Kind, NONE, Node};
 use super::template::{self, Scanner};

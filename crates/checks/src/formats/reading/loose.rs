@@ -56,6 +56,15 @@ struct Scan<'s, 't> {
 
 impl Scan<'_, '_> {
     fn stream(&mut self, span: Range<usize>) {
+        if let Some(documents) = self.repository.take_parsed_ahead(self.site.file) {
+            for (tree, span) in documents {
+                if self.reading.exceeded.is_none() {
+                    self.document(&tree, span, false);
+                    self.site.document += 1;
+                }
+            }
+            return;
+        }
         let mut parser = Parser::new(&self.input.text, span, self.input.literal);
         let checked = self.reading.checked;
         while self.reading.exceeded.is_none() {

@@ -77,6 +77,8 @@ fn peered_clusters_see_each_other_and_no_third() {
     let described = run("describe", vetted.args);
     let links: Vec<usize> = list(&described["clusters"]).iter().map(|one| list(&one["linkedTo"]).len()).collect();
     assert_eq!(links, [1, 0, 1]);
+    let in_a_peer = fleet(3, EKS, &format!("{OWN_RANGE}\ningress = count.index == 2 ? 0 : 7"), peering);
+    assert_eq!(blamed(&in_a_peer), [("range-overlap", "c2")]);
 }
 
 #[test]

@@ -176,7 +176,7 @@ impl Area<'_> {
                     _ => {}
                 }
                 is_outline |= matches!(fact, CloudFact::Vpc(_) | CloudFact::FurtherBlock(_) | CloudFact::Lookup(_));
-                self.is_network |= !matches!(fact, CloudFact::Peering(_) | CloudFact::Spoke(_));
+                self.is_network |= !matches!(fact, CloudFact::Peering(_) | CloudFact::Spoke(_) | CloudFact::Lookup(_));
             }
             if is_outline {
                 self.outline.push(position);

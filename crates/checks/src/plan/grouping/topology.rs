@@ -71,7 +71,10 @@ impl Topology {
     pub fn of<'f>(statements: &[&'f Statement]) -> Topology {
         let mut facts = Vec::new();
         for (position, statement) in statements.iter().enumerate() {
-            facts.extend(facts_of(statement).map(|fact| (position, fact, Mentions::of(fact))));
+            // A peering has names of its own for its ends, which do not make them one network.
+            let is_link = facts_of(statement).any(|fact| matches!(fact, CloudFact::Peering(_)));
+            let binding = facts_of(statement).filter(|fact| !(is_link && matches!(fact, CloudFact::Lookup(_))));
+            facts.extend(binding.map(|fact| (position, fact, Mentions::of(fact))));
         }
         // A name that does not say where it is unique may mean any of its namesakes.
         let all = facts.iter().flat_map(|(.., mentions)| mentions.wanted().chain(mentions.names));

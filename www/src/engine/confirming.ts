@@ -1,6 +1,6 @@
 // Turns a guess into settings, without changing which files make which cluster.
 import * as netvet from "netvet";
-import { SETTINGS_FILE, type Snapshot } from "../workspace/snapshot.js";
+import { isCalledAfter, SETTINGS_FILE, type Snapshot } from "../workspace/snapshot.js";
 import { readableNetworks, toSources } from "./sources.js";
 
 type Confirmed = Record<string, string[]>;
@@ -9,7 +9,7 @@ const filesOf = ({ files }: netvet.DescribedCluster) => files.map(({ file }) => 
 const membership = (clusters: netvet.DescribedCluster[]) =>
   JSON.stringify(clusters.map(filesOf).sort());
 
-/** Those that share a file with it must be listed too, or the settings would take that file from them. */
+/** Those that share a file or a name with it must be listed too, or the settings would take their files. */
 export function confirmed(snapshot: Snapshot, name: string): Confirmed {
   const clustersWith = (confirmed?: Confirmed) =>
     netvet.describe(toSources({ ...snapshot, confirmed }).sources).clusters;
@@ -17,12 +17,13 @@ export function confirmed(snapshot: Snapshot, name: string): Confirmed {
   const chosen = clusters.filter((cluster) => cluster.name === name);
   const members = new Set(chosen.flatMap(filesOf));
   const sharing = clusters.filter((cluster) => filesOf(cluster).some((file) => members.has(file)));
+  const namesakes = clusters.filter((cluster) => isCalledAfter(cluster.name, name));
   const byFolder = ({ paths }: netvet.DescribedCluster) => paths;
   const byFile = ({ files }: netvet.DescribedCluster) =>
     files.flatMap(({ file, deployedBy }) => deployedBy ?? file ?? []);
 
   for (const pathsOf of [byFolder, byFile]) {
-    for (const listed of [chosen, sharing]) {
+    for (const listed of [chosen, sharing, [...sharing, ...namesakes]]) {
       const entries = listed.map((cluster) => [cluster.name, [...new Set(pathsOf(cluster))]]);
       const candidate = { ...snapshot.confirmed, ...Object.fromEntries(entries) };
       if (membership(clustersWith(candidate)) === membership(clusters)) return candidate;

@@ -3,7 +3,7 @@ import type { ClusterAccount, ClusterFile, DescribedCluster } from "netvet";
 import { FACTS, REASONS } from "../../../pkg/wording.js";
 import { run } from "../engine/client.js";
 import type { Check } from "../engine/jobs.js";
-import { SETTINGS_FILE } from "../workspace/snapshot.js";
+import { isCalledAfter, SETTINGS_FILE } from "../workspace/snapshot.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { reveal } from "./actions.js";
 import { button, byId, h, type Pages, paged, plural, prose } from "./dom.js";
@@ -53,11 +53,18 @@ export function drawAccount(
     if (workspace.result === check) workspace.amend({ confirmed: all });
   }
 
-  /** Clusters that list one path were confirmed together, and one alone would claim it. */
+  /** Clusters that share a path or a name were confirmed together, and one alone would claim it. */
   function takeBack(name: string) {
-    const isApart = ([, paths]: [string, string[]]) =>
-      !paths.some((path) => confirmed[name].includes(path));
-    workspace.amend({ confirmed: Object.fromEntries(Object.entries(confirmed).filter(isApart)) });
+    const areBound = (a: string, b: string) =>
+      isCalledAfter(a, b) ||
+      isCalledAfter(b, a) ||
+      confirmed[a].some((path) => confirmed[b].includes(path));
+    const taken = new Set([name]);
+    for (const one of taken) {
+      for (const other of Object.keys(confirmed)) if (areBound(one, other)) taken.add(other);
+    }
+    const rest = Object.entries(confirmed).filter(([other]) => !taken.has(other));
+    workspace.amend({ confirmed: Object.fromEntries(rest) });
   }
 
   function drawCluster(cluster: DescribedCluster) {

@@ -68,3 +68,6 @@ export function withLines(text = "", more = "") {
   if (text === "" || added.length === 0) return text || more || undefined;
   return [text.trimEnd(), ...added].join("\n");
 }
+
+/** Whether it is `dev (…)` beside `dev`, which is how a report tells namesakes apart. */
+export const isCalledAfter = (cluster: string, other: string) => cluster.startsWith(`${other} (`);

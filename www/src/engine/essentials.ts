@@ -8,6 +8,7 @@ import {
 } from "../workspace/snapshot.js";
 import { gistOf } from "./gist.js";
 import { byHalves } from "./halving.js";
+import { leadingTo } from "./leads.js";
 import { GRAINS, masker } from "./masking.js";
 import { toSources } from "./sources.js";
 
@@ -15,6 +16,10 @@ import { toSources } from "./sources.js";
 const FILES_MS = 35_000;
 /** The page gives up on a worker after a minute. */
 const ALL_MS = 55_000;
+/** In characters of text that take as long to check. */
+const COST_OF_A_FILE = 300;
+/** So many files are worth a trial of their own, before the end. */
+const BULK = 24;
 const TOO_SLOW =
   "There is too much here to work out what a link needs. Share one cluster, or fewer files.";
 
@@ -54,7 +59,9 @@ export function essentials(snapshot: Snapshot, cluster?: string): Snapshot {
     ...files.map(({ name, text, old, format }) => ({ name, text, format, ...(update && { old }) })),
     ...(base?.files ?? []).map((file) => ({ ...file, isOfBase: true })),
   ];
-  const needed = withoutSpareFiles(all, filesNamed(whole), isEnough, start + FILES_MS);
+  const shown = whole.clusters.filter(({ name }) => name === cluster);
+  const named = filesNamed({ ...whole, clusters: shown.length > 0 ? shown : whole.clusters });
+  const needed = withoutSpareFiles(all, named, isEnough, start + FILES_MS);
   return withItems(withoutSpareValues(needed, gist.text, isEnough, start + ALL_MS));
 }
 
@@ -71,21 +78,31 @@ function withoutSpareFiles(
     if (isSpare) kept = fewer;
     return isSpare;
   }
-  const drop = (spare: Set<Item>) => settleFor(kept.filter((item) => !spare.has(item)));
-  function doWithout(items: Item[]) {
+  function drop(items: Item[]) {
+    const spare = new Set(items);
+    return settleFor(kept.filter((item) => !spare.has(item)));
+  }
+  function empty(items: Item[]) {
     const spare = new Set(items);
     const emptied = ({ name, isOfBase }: Item) => ({ name, text: "", isOfBase });
-    return drop(spare) || settleFor(kept.map((item) => (spare.has(item) ? emptied(item) : item)));
+    return settleFor(kept.map((item) => (spare.has(item) ? emptied(item) : item)));
   }
-  // Files of one name tend to have one job, so halving finds them together.
-  const baseName = ({ name }: Item) => name.slice(name.lastIndexOf("/") + 1);
-  const sorted = all.toSorted((a, b) => baseName(a).localeCompare(baseName(b)));
-  const groups = [false, true].map((isNamed) =>
-    sorted.filter(({ name }) => named.has(name) === isNamed),
-  );
-  byHalves(groups, doWithout, deadline);
-  // What named an emptied file may have gone since.
-  byHalves([kept.filter(({ text }) => text === "")], (items) => drop(new Set(items)), deadline);
+  const search = { deadline, cost: ({ text }: Item) => text.length + COST_OF_A_FILE };
+  // By path, so that halving finds a folder's files together.
+  const still = (test: (item: Item) => boolean) =>
+    kept.filter(test).sort((a, b) => a.name.localeCompare(b.name));
+
+  // A trial costs what is still kept, so the bulk goes first. Emptying breaks no path that names it.
+  const likely = leadingTo(named, all);
+  for (const isLikely of [false, true]) {
+    const doWithout = (items: Item[]) => (items.length >= BULK && drop(items)) || empty(items);
+    const written = still(({ name, text }) => text !== "" && likely.has(name) === isLikely);
+    byHalves(written, doWithout, search);
+    const blank = still(({ text }) => text === "");
+    byHalves(blank, drop, { ...search, fewest: isLikely ? 1 : BULK / 4 });
+  }
+  // What named a file may have gone since, and some tools mind an empty file more than none.
+  for (const item of kept) byHalves([item], drop, search);
   return kept;
 }
 
@@ -117,7 +134,7 @@ function withoutSpareValues(all: Item[], shown: string, isEnough: IsEnough, dead
       return isSpare;
     }
     const untried = [...pieces].filter((piece) => !needed.has(piece)).sort();
-    if (!byHalves([untried], doWithout, deadline)) throw new Error(TOO_SLOW);
+    if (!byHalves(untried, doWithout, { deadline })) throw new Error(TOO_SLOW);
   }
   return kept;
 }

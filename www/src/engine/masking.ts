@@ -30,7 +30,8 @@ export function masker(shown: string, fileNames: string[]) {
       const [lead = "", , key = ""] = KEY.exec(line) ?? [];
       const rest = line.slice(lead.length);
       const isName = NAMING_KEYS.has(key) && /^\s*["']?[\w./-]+["']?,?$/.test(rest);
-      const isListedFile = key === "" && isPath(/^\s*- (\S+)$/.exec(rest)?.[1] ?? MASK);
+      const listed = key === "" ? /^\s*- (\S+)$/ : key === "path" ? /^ +(\S+)$/ : undefined;
+      const isListedFile = isPath(listed?.exec(rest)?.[1] ?? MASK);
       if (isName || isListedFile) return line;
       const mask = (piece: string) =>
         !SYNTAX.test(piece) && !addresses.has(piece) && isMasked(`${key} ${piece}`) ? MASK : piece;

@@ -186,7 +186,11 @@ impl Holds {
 }
 
 fn names_address(name: &str) -> bool {
-    words(name).last().is_some_and(|word| ADDRESS_WORDS.contains(&word.as_str()))
+    // Most names end otherwise, and need not be split.
+    let letters = name.trim_end_matches(|c: char| !c.is_alphabetic()).as_bytes();
+    let ends_in =
+        |word: &str| letters[letters.len().saturating_sub(word.len())..].eq_ignore_ascii_case(word.as_bytes());
+    ADDRESS_WORDS.iter().any(|word| ends_in(word) && words(name).last().is_some_and(|last| last == word))
 }
 
 fn is_name(text: &str) -> bool {

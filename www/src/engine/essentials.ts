@@ -8,7 +8,7 @@ import {
 } from "../workspace/snapshot.js";
 import { gistOf } from "./gist.js";
 import { byHalves } from "./halving.js";
-import { leadingTo } from "./leads.js";
+import { leadsAmong } from "./leads.js";
 import { GRAINS, masker } from "./masking.js";
 import { toSources } from "./sources.js";
 
@@ -18,8 +18,6 @@ const FILES_MS = 35_000;
 const ALL_MS = 55_000;
 /** In characters of text that take as long to check. */
 const COST_OF_A_FILE = 300;
-/** So many files are worth a trial of their own, before the end. */
-const BULK = 24;
 const TOO_SLOW =
   "There is too much here to work out what a link needs. Share one cluster, or fewer files.";
 
@@ -82,27 +80,40 @@ function withoutSpareFiles(
     const spare = new Set(items);
     return settleFor(kept.filter((item) => !spare.has(item)));
   }
-  function empty(items: Item[]) {
+  function emptied(items: Item[]) {
     const spare = new Set(items);
-    const emptied = ({ name, isOfBase }: Item) => ({ name, text: "", isOfBase });
-    return settleFor(kept.map((item) => (spare.has(item) ? emptied(item) : item)));
+    const blank = ({ name, isOfBase }: Item) => ({ name, text: "", isOfBase });
+    return kept.map((item) => (spare.has(item) ? blank(item) : item));
+  }
+  const leads = leadsAmong(all);
+  /** An empty file is left where a path leads to it, since a tool may miss it. */
+  function doWithout(items: Item[]) {
+    const fewer = emptied(items);
+    const written = new Set(fewer.filter(({ text }) => text !== "").map(({ name }) => name));
+    const isLeft = ({ name }: Item) =>
+      [name, ...leads.namersOf(name)].some((one) => written.has(one));
+    return settleFor(fewer.filter(isLeft));
   }
   const search = { deadline, cost: ({ text }: Item) => text.length + COST_OF_A_FILE };
   // By path, so that halving finds a folder's files together.
   const still = (test: (item: Item) => boolean) =>
     kept.filter(test).sort((a, b) => a.name.localeCompare(b.name));
 
-  // A trial costs what is still kept, so the bulk goes first. Emptying breaks no path that names it.
-  const likely = leadingTo(named, all);
+  // A trial costs what is still kept, so the bulk goes first.
+  const likely = leads.around(named);
   for (const isLikely of [false, true]) {
-    const doWithout = (items: Item[]) => (items.length >= BULK && drop(items)) || empty(items);
     const written = still(({ name, text }) => text !== "" && likely.has(name) === isLikely);
     byHalves(written, doWithout, search);
-    const blank = still(({ text }) => text === "");
-    byHalves(blank, drop, { ...search, fewest: isLikely ? 1 : BULK / 4 });
   }
-  // What named a file may have gone since, and some tools mind an empty file more than none.
-  for (const item of kept) byHalves([item], drop, search);
+  byHalves(
+    still(({ text }) => text === ""),
+    drop,
+    search,
+  );
+  // The guess at what leads where decides nothing: each file that is left is tried by itself.
+  for (const item of still(({ text }) => text !== "")) {
+    byHalves([item], (items) => drop(items) || settleFor(emptied(items)), search);
+  }
   return kept;
 }
 

@@ -2,8 +2,6 @@ type Search<Item> = {
   deadline: number;
   /** What an item adds to the cost of each later attempt, for as long as it stays. */
   cost?: (item: Item) => number;
-  /** A smaller group is not worth an attempt. */
-  fewest?: number;
 };
 type Group<Item> = { items: Item[]; cost: number; twin?: Group<Item>; isRefused?: boolean };
 
@@ -14,7 +12,7 @@ type Group<Item> = { items: Item[]; cost: number; twin?: Group<Item>; isRefused?
 export function byHalves<Item>(
   all: Item[],
   attempt: (items: Item[]) => boolean,
-  { deadline, cost = () => 1, fewest = 1 }: Search<Item>,
+  { deadline, cost = () => 1 }: Search<Item>,
 ) {
   const groupOf = (items: Item[]): Group<Item> => ({
     items,
@@ -23,7 +21,7 @@ export function byHalves<Item>(
   const queue = [groupOf(all)];
   for (let group = queue.pop(); group; group = queue.sort((a, b) => a.cost - b.cost).pop()) {
     const { items, twin, isRefused } = group;
-    if (items.length < fewest) continue;
+    if (items.length === 0) continue;
     if (performance.now() > deadline) return false;
     // Where one half goes, the reason for the refusal lies in the other.
     if ((!isRefused || items.length === 1) && attempt(items)) {

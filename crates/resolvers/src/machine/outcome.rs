@@ -281,6 +281,10 @@ fn written_at(place: &Place, machine: &str) -> Identity {
 }
 
 fn are_rivals(one: &Entry<'_>, other: &Entry<'_>) -> bool {
+    if !matches!((&one.identity, &other.identity), (Identity::Object(ours), Identity::Object(theirs)) if ours == theirs)
+    {
+        return false;
+    }
     let is_same_text = one.item.body.place().is_same(&other.item.body.place());
     let are_one_release = match (&one.item.body, &other.item.body) {
         (Body::Release(a), Body::Release(b)) => {
@@ -288,8 +292,5 @@ fn are_rivals(one: &Entry<'_>, other: &Entry<'_>) -> bool {
         }
         _ => false,
     };
-    match (&one.identity, &other.identity) {
-        (Identity::Object(name), Identity::Object(other)) => name == other && !is_same_text && !are_one_release,
-        _ => false,
-    }
+    !is_same_text && !are_one_release
 }

@@ -77,7 +77,7 @@ pub const KUSTOMIZE_WORK: usize = 10_000_000;
 pub const GITOPS_OBJECTS_A_CLUSTER: usize = 10_000;
 pub const GITOPS_OBJECTS: usize = 250_000;
 /// Sets of parameters that the generators of one ApplicationSet make, at every level.
-pub const GENERATED_PARAMETERS: usize = 250_000;
+pub const GENERATED_PARAMETERS: usize = 600_000;
 /// A local chart's subcharts, at any depth.
 pub const SUBCHARTS: usize = 200;
 /// That one helmfile leads to, in one environment.

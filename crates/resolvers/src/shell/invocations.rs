@@ -14,7 +14,7 @@ impl<'t> Shell<'_, 't> {
     pub(super) fn note_invocation(&mut self, words: &[Value<'t>]) {
         if self.watch.programs.contains(&file_name(words[0].str())) && self.spend(self.state.variables.len()) {
             let exported = self.state.variables.iter().filter(|(name, _)| !self.state.unexported.contains(*name));
-            let environment = exported.map(|(name, value)| (name.clone(), value.clone())).collect();
+            let environment = exported.map(|(name, value)| (name.to_string(), value.clone())).collect();
             self.watch.seen.push(Invocation { folder: self.state.get(FOLDER), words: words.to_vec(), environment });
         }
     }

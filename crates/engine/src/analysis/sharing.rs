@@ -43,7 +43,8 @@ pub fn merge_sure_repeats(drafts: Vec<Draft>, clusters: &[Cluster<'_>]) -> Vec<D
         let [only] = draft.clusters[..] else { return true };
         let Cluster { group, borrowed, .. } = &clusters[only];
         let cited: Vec<usize> = draft.places().filter_map(|place| place.object.statement).collect();
-        !(draft.is_cross_check && group.rests_on_guess(&cited)) && !cited.iter().any(|one| borrowed.contains(one))
+        let is_guessed = draft.is_cross_check && group.rests_on_guess(&cited);
+        !is_guessed && !cited.iter().any(|one| borrowed.contains(one))
     };
     let (sure, mut drafts): (Vec<_>, Vec<_>) = drafts.into_iter().partition(is_sure);
     drafts.append(&mut report::merge(sure));

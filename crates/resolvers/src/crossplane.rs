@@ -8,7 +8,7 @@ use netvet_base::limits::{self, Exceeded};
 use netvet_base::source::{Cause, Key, Type, Value};
 use netvet_deploy::cloud::{Mode, Resource};
 use netvet_deploy::{Body, Deployment, Document, Item, Repository, Resolution};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 pub const TOOL: &str = "Crossplane";
 const DOMAIN: &str = ".upbound.io/";
@@ -104,7 +104,7 @@ pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>)
 
 /// A folder's files go together, unless they are versions of one another or for different environments.
 fn applied_together<'t>(repository: &Repository<'t>, documents: Vec<Document<'t>>) -> Vec<Vec<Document<'t>>> {
-    let mut files_by_address = BTreeMap::new();
+    let mut files_by_address = HashMap::new();
     let stages = |document: &Document<'_>| &repository.classification(document.file).stages;
     let are_alternatives = documents.iter().any(|document| {
         let earlier = files_by_address.insert(address(&document.value), document.file);

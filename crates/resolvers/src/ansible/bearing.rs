@@ -9,7 +9,7 @@ use netvet_base::order::Order;
 use netvet_base::source::{Field, Type};
 use netvet_deploy::Repository;
 use std::cell::{Cell, OnceCell, RefCell};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 
 /// One of these stands in the name or the text of some file of whatever sets a cluster up.
 const SIGNS: &[&str] = &[
@@ -49,8 +49,8 @@ pub struct Bearing<'r, 't> {
     is_cleared: Vec<Cell<bool>>,
     /// All files, in the order of their paths when read backwards.
     by_ending: OnceCell<Vec<usize>>,
-    is_role_unrelated: RefCell<BTreeMap<&'t str, bool>>,
-    does_role_set_variables: RefCell<BTreeMap<&'t str, bool>>,
+    is_role_unrelated: RefCell<HashMap<&'t str, bool>>,
+    does_role_set_variables: RefCell<HashMap<&'t str, bool>>,
 }
 
 impl<'r, 't> Bearing<'r, 't> {

@@ -8,9 +8,9 @@ use netvet_deploy::Repository;
 use netvet_deploy::inventory::Inventory;
 use std::borrow::Cow;
 use std::cell::{OnceCell, RefCell};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Host {
     Listed(usize),
     /// The machine that Ansible runs on.
@@ -68,7 +68,7 @@ pub struct Variables<'r, 't> {
     pub inventory: Cow<'r, Inventory<'t>>,
     pub host: Host,
     pub layers: Layers<'t>,
-    pub facts: BTreeMap<Host, Facts<'t>>,
+    pub facts: HashMap<Host, Facts<'t>>,
     /// What Vagrant passes on the command line, which beats all else.
     pub extra: Value<'t>,
     /// Names that a task sets on other hosts than its own.

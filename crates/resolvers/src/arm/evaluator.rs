@@ -8,7 +8,7 @@ use netvet_base::limits;
 use netvet_base::paths;
 use netvet_base::source::{Cause, Place, Reference, Type};
 use netvet_deploy::{Repository, cloud};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
 /// What `resourceGroup()` and the like give is the same throughout a deployment.
@@ -37,7 +37,7 @@ pub struct Frame {
     pub group: String,
     pub is_uncertain: bool,
     /// The symbols worked out so far.
-    pub values: BTreeMap<String, Value>,
+    pub values: HashMap<String, Value>,
 }
 
 #[derive(Clone)]

@@ -23,7 +23,7 @@ use netvet_base::paths;
 use netvet_base::source::{Cause, Object, Place};
 use netvet_deploy::rules::{RANGE_FUNCTION_FAILS, SYNTAX_ERROR};
 use netvet_deploy::{Body, Deployment, Item, Repository, Resolution, cloud};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::rc::Rc;
 use syntax::{Declaration, Expression, Template, Value};
 
@@ -199,7 +199,7 @@ impl Sources {
 
 fn frame(template: Rc<Template>, file: usize, place: &Place) -> Frame {
     let arguments = Value::map::<&str>(place.clone(), []);
-    Frame { template, file, arguments, group: String::new(), is_uncertain: false, values: BTreeMap::new() }
+    Frame { template, file, arguments, group: String::new(), is_uncertain: false, values: HashMap::new() }
 }
 
 fn place_in(file: usize, at: usize) -> Place {
@@ -209,7 +209,7 @@ fn place_in(file: usize, at: usize) -> Place {
 /// A template may deploy one resource twice, the second time to change a part of it, so the first counts. Where an
 /// unknown condition chooses between the two, both stay, and neither is certain.
 fn distinct(all: Vec<cloud::Resource<'static>>) -> Vec<cloud::Resource<'static>> {
-    let (mut kept, mut positions) = (Vec::<cloud::Resource<'static>>::new(), BTreeMap::new());
+    let (mut kept, mut positions) = (Vec::<cloud::Resource<'static>>::new(), HashMap::new());
     for resource in all {
         let position = *positions.entry(resource.address.clone()).or_insert(kept.len());
         match kept.get_mut(position) {

@@ -6,7 +6,7 @@ use crate::cloud_values::{
 use netvet_base::budget::Budget;
 use netvet_base::limits;
 use netvet_base::source::{Cause, Field, Place, Type, Value};
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 /// As many as `Fn::Cidr` makes.
 const MOST_BLOCKS: i64 = 256;
@@ -14,7 +14,7 @@ const MOST_BLOCKS: i64 = 256;
 pub struct Evaluator<'t> {
     pub template: Field<'t>,
     /// What a parameter file gives, by name.
-    pub arguments: BTreeMap<String, Value<'t>>,
+    pub arguments: HashMap<String, Value<'t>>,
     /// The calls of `Fn::Cidr` that fail, with why.
     pub failures: Vec<(Place, String)>,
     pub budget: Budget,

@@ -12,7 +12,7 @@ use netvet_base::source::{Cause, Field, Type, Value};
 use netvet_deploy::cloud::{Mode, Resource};
 use netvet_deploy::rules::RANGE_FUNCTION_FAILS;
 use netvet_deploy::{Body, Deployment, Item, Repository, Resolution};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 pub const TOOL: &str = "CloudFormation";
 
@@ -31,7 +31,7 @@ const TYPES: &[&str] = &[
 const ATTENDANTS: [&str; 4] =
     ["AWS::EC2::RouteTable", "AWS::EC2::SecurityGroup", "AWS::EC2::SecurityGroupIngress", "AWS::EKS::Addon"];
 
-type Arguments<'t> = BTreeMap<String, Value<'t>>;
+type Arguments<'t> = HashMap<String, Value<'t>>;
 
 /// The templates that declare something that bears on addresses, by file.
 pub fn templates<'t>(repository: &Repository<'t>) -> BTreeMap<usize, Field<'t>> {

@@ -97,7 +97,7 @@ impl Modules {
 struct Search<'s> {
     modules: &'s BTreeMap<String, Module>,
     path: Vec<&'s str>,
-    is_wanted: BTreeMap<&'s str, bool>,
+    is_wanted: HashMap<&'s str, bool>,
     in_cycle: &'s mut BTreeSet<String>,
     findings: &'s mut Findings,
 }

@@ -2,9 +2,10 @@
 //! nothing but `pod` and `service`, such as `shop:podCidr` and `shop:serviceCidr`.
 
 use crate::formats::prelude::*;
+use netvet_base::order::in_key_order;
 use netvet_base::paths;
 use netvet_base::source::words;
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 pub const FORMAT: Format = Format { recognises: |doc| stack(doc).is_some() && !pairs(doc).is_empty(), read };
 
@@ -17,7 +18,7 @@ fn stack<'t>(doc: &Doc<'t>) -> Option<&'t str> {
 
 /// Each pod range with its service range.
 fn pairs<'t>(doc: &Doc<'t>) -> Vec<[Field<'t>; 2]> {
-    let mut by_rest: BTreeMap<Vec<String>, [Option<Field<'t>>; 2]> = BTreeMap::new();
+    let mut by_rest: HashMap<Vec<String>, [Option<Field<'t>>; 2]> = HashMap::new();
     for (key, value) in doc.get("config").entries().into_iter().filter(|(_, value)| value.str().contains('/')) {
         let (namespace, name) = key.rsplit_once(':').unwrap_or(("", key));
         let mut rest = words(name);
@@ -32,7 +33,7 @@ fn pairs<'t>(doc: &Doc<'t>) -> Vec<[Field<'t>; 2]> {
             by_rest.entry(rest).or_default()[side] = Some(value);
         }
     }
-    by_rest.into_values().filter_map(|[pods, services]| Some([pods?, services?])).collect()
+    in_key_order(by_rest).into_iter().filter_map(|(_, [pods, services])| Some([pods?, services?])).collect()
 }
 
 fn read(doc: &Doc<'_>, cx: &mut Reader<'_>) {

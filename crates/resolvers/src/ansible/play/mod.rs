@@ -19,7 +19,7 @@ use netvet_base::source::{Cause, Value};
 use netvet_deploy::Repository;
 use netvet_deploy::inventory::{Inventory, groups};
 use std::borrow::Cow;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 pub struct Run<'r, 't> {
     pub shell: Shell<'r, 't>,
@@ -31,7 +31,7 @@ pub struct Run<'r, 't> {
     pub has_further_hosts: bool,
     bearing: &'r Bearing<'r, 't>,
     /// The templates of objects that are filled in, each with the host that it is filled in for.
-    filled_for: BTreeMap<usize, Host>,
+    filled_for: HashMap<usize, Host>,
     /// The files of tasks that are being followed.
     active: Vec<usize>,
     /// The play in hand, and then each role, block and task in hand, for their keywords.
@@ -100,7 +100,7 @@ impl<'r, 't> Run<'r, 't> {
     /// Follows plays that see the same inventory. Those that speak of no cluster are followed only on hosts that do.
     pub fn plays(&mut self, plays: &[Play<'t>]) {
         let listed = (0..self.variables.inventory.hosts.len()).map(Host::Listed);
-        let telling: BTreeSet<Host> = listed.chain([Host::Local]).filter(|host| self.is_telling(host)).collect();
+        let telling: HashSet<Host> = listed.chain([Host::Local]).filter(|host| self.is_telling(host)).collect();
         let may_be_telling = self.variables.inventory.hosts.is_empty() || !telling.is_empty();
         for play in plays.iter().filter(|play| play.leads_to_cluster || may_be_telling) {
             self.shell.is_of_cluster |= play.leads_to_cluster;
@@ -127,7 +127,7 @@ impl<'r, 't> Run<'r, 't> {
             || layers.iter().flat_map(|layer| layer.tree().sources()).any(|(file, _)| self.bearing.has_sign(file))
     }
 
-    fn play(&mut self, Play { file, value: play, imports, leads_to_cluster }: &Play<'t>, telling: &BTreeSet<Host>) {
+    fn play(&mut self, Play { file, value: play, imports, leads_to_cluster }: &Play<'t>, telling: &HashSet<Host>) {
         let folder = self.shell.repository.folder(*file);
         let play_vars = [play].into_iter().chain(imports).flat_map(|owner| owner.key("vars").each()).collect();
         let layers = Layers { play_vars, playbook_folder: folder, task_folder: folder, ..Layers::default() };

@@ -4,11 +4,11 @@ use crate::shell::Shell;
 use crate::text;
 use netvet_base::limits;
 use netvet_base::source::{Cause, Splice, Type, Value, range_of};
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 pub struct Ruby<'t> {
     pub source: Value<'t>,
-    pub variables: BTreeMap<String, Value<'t>>,
+    pub variables: HashMap<String, Value<'t>>,
 }
 
 impl<'t> Ruby<'t> {

@@ -6,7 +6,7 @@ use crate::shell::{Shell, state};
 use crate::text;
 use netvet_base::source::{Cause, Value, folder_of, range_of};
 use netvet_deploy::Repository;
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::net::IpAddr;
 
 const SIGNS_OF_A_CLUSTER: [&str; 5] = ["k8s", "k3s", "rke2", "kube", "k0s"];
@@ -89,7 +89,7 @@ pub fn extra_variables<'t>(repository: &Repository<'t>, playbook: usize, has_hos
 }
 
 /// What a loop may change (`count += 1`) is unknown, above that line too.
-fn counters<'t>(source: &Value<'t>) -> BTreeMap<String, Value<'t>> {
+fn counters<'t>(source: &Value<'t>) -> HashMap<String, Value<'t>> {
     let changed = source.str().lines().filter_map(|line| line.split_once("+=").or(line.split_once("-=")));
     let unknown = |name: &str| {
         (name.into(), Value::opaque(Cause::NotModelled, &format!("#{{{name}}}"), text::part(source, name).place()))

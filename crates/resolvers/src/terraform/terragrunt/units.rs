@@ -10,10 +10,10 @@ use crate::terraform::modules::{Module, is_override};
 use crate::terraform::stacks::Context;
 use crate::terraform::value::{Data, Fault, Outcome, Value};
 use crate::terraform::{registry, wanted};
+use netvet_base::order::distinct_in_order;
 use netvet_base::source::{Place, Reference};
 use netvet_base::{limits, paths};
 use netvet_deploy::rules::UNCHECKED_VALUE;
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
 impl<'e> Evaluator<'e, '_> {
@@ -82,7 +82,7 @@ impl<'e> Evaluator<'e, '_> {
     /// The module of the `local` folder, as the working folder has it.
     fn module_in(&mut self, local: &str, working: &WorkingFolder) -> Outcome<&'e Module> {
         let code = working.code();
-        let is_unchanged = |module: &&Module| module.files.iter().collect::<BTreeSet<_>>() == code.iter().collect();
+        let is_unchanged = |module: &&Module| distinct_in_order(&module.files) == distinct_in_order(&code);
         if let Some(module) = self.modules.by_folder.get(local).filter(is_unchanged) {
             return Ok(module);
         }

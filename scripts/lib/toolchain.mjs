@@ -96,7 +96,8 @@ export async function optimise(path) {
   const apart = ["--one-caller-inline-max-function-size=10", "--skip-pass=merge-similar-functions"];
   // The lowest addresses are the far end of the stack.
   const memory = ["--low-memory-unused", "--zero-filled-memory"];
-  await wasmOpt("optimising the module", path, ["-Oz", ...memory, ...apart, "--strip-producers"]);
+  const passes = ["-Oz", ...memory, ...apart, "--reorder-functions", "--strip-producers"];
+  await wasmOpt("optimising the module", path, passes);
   await runStep("ranking its functions", await moduleTool("netvet-rank"), [path]);
   await wasmOpt("ordering them", path, ["--reorder-functions-by-name"]);
 }

@@ -12,6 +12,8 @@ const RUN: usize = 6;
 /// A run in more functions than this is in reach wherever a function stands.
 const COMMON: usize = 300;
 const REACH: usize = 30_000;
+/// A call takes one byte to name these. They stay where wasm-opt has put them, as those that are called most.
+const SHORT_INDICES: usize = 128;
 
 fn main() -> Result<()> {
     let args: Vec<_> = std::env::args_os().collect();
@@ -28,7 +30,9 @@ fn main() -> Result<()> {
         }
     }
     let (mut functions, mut names) = (NameMap::new(), NameSection::new());
-    for (index, rank) in (u32::try_from(imported)?..).zip(ranks(&bodies)) {
+    let staying = SHORT_INDICES.saturating_sub(imported).min(bodies.len());
+    let ranks = (0..staying).chain(ranks(&bodies[staying..]).into_iter().map(|rank| staying + rank));
+    for (index, rank) in (u32::try_from(imported)?..).zip(ranks) {
         functions.append(index, &format!("f{rank:06}"));
     }
     names.functions(&functions);

@@ -57,8 +57,11 @@ fn decoded(word: &str) -> String {
     let (mut bytes, mut bits) = (Vec::new(), 0usize);
     for (index, letter) in word.bytes().enumerate() {
         bits = bits << 6 | BASE64.iter().position(|&known| known == letter).unwrap_or(0);
-        if index % 4 > 0 {
-            bytes.push((bits >> (6 - 2 * (index % 4))) as u8);
+        match (index % 4, (bits >> (6 - 2 * (index % 4))) as u8) {
+            (0, _) => {}
+            // A large blob is not decoded to its end.
+            (_, byte) if byte < b' ' && !byte.is_ascii_whitespace() => return String::new(),
+            (_, byte) => bytes.push(byte),
         }
     }
     String::from_utf8(bytes).unwrap_or_default()

@@ -21,8 +21,10 @@ pub use build::{Build, Builder};
 pub use includers::Includers;
 
 use netvet_base::limits::Exceeded;
+use netvet_base::paths::folders_above;
 use netvet_base::source::{Cause, Value};
 use netvet_deploy::{Deployment, Missing, Repository, Resolution};
+use std::collections::HashMap;
 
 const TOOL: &str = "Kustomize";
 const GROUP: &str = "kustomize.config.k8s.io";
@@ -53,12 +55,16 @@ pub fn resolve<'t>(repository: &Repository<'t>, resolution: &mut Resolution<'t>)
     let has_pools =
         |build: &Build<'t>| build.resources().any(|resource| resource.value().str_at("kind").ends_with("Pool"));
     let is_root_with_pools = |(file, build): &&(usize, Build<'t>)| !builder.is_included(*file) && has_pools(build);
-    let roots_with_pools: Vec<usize> = builds.iter().filter(is_root_with_pools).map(|(file, _)| *file).collect();
+    let mut roots_with_pools_in: HashMap<&str, Vec<usize>> = HashMap::new();
+    for &(root, _) in builds.iter().filter(is_root_with_pools) {
+        for folder in folders_above(repository.path(root)) {
+            roots_with_pools_in.entry(folder).or_default().push(root);
+        }
+    }
     for (file, mut build) in builds {
         // A root inside another's folder may be a further stage for the same cluster.
-        let is_inside =
-            |&&other: &&usize| other != file && repository.folder(other).starts_with(repository.folder(file));
-        if let Some(&stage) = roots_with_pools.iter().find(is_inside) {
+        let mut inside = roots_with_pools_in.get(repository.folder(file)).into_iter().flatten();
+        if let Some(&stage) = inside.find(|&&other| other != file) {
             build.missing.add(Missing::anything(Cause::OutOfSight.at(repository.text(stage).slice(0..0).place())));
         }
         if builder.is_switched_off(file) && !builder.is_included(file) {
